@@ -1,0 +1,30 @@
+import { SnaprefError } from "./errors.ts";
+
+const MIB = 1024 * 1024;
+
+/** Bounds on input, set far above real use. The config's `limits` overrides any of them. */
+export const DEFAULT_LIMITS = {
+  /** A playbook, fragment or data table. */
+  maxFileBytes: 8 * MIB,
+  maxNesting: 100,
+  /** Values that YAML aliases may add to one file. */
+  maxAliasExpansion: 100_000,
+  maxIncludeDepth: 32,
+  maxRows: 50_000,
+  /** Steps of one test, includes expanded. */
+  maxSteps: 50_000,
+  maxResponseBytes: 64 * MIB,
+  maxDownloadBytes: 1024 * MIB,
+  /** A screenshot's height in pixels. */
+  maxImageHeight: 100_000,
+  /** Tabs open at once in one context. */
+  maxPages: 50,
+};
+export type Limits = typeof DEFAULT_LIMITS;
+
+/** The refusal for passing a limit; `what` says what was found, such as "the file has 9000000 bytes". */
+export function limitError(name: keyof Limits, limits: Limits, what: string): SnaprefError {
+  return new SnaprefError("policy", `${what}, over the limit ${name} of ${limits[name]}`, {
+    hint: `if that is intended, raise limits.${name} in snapref.config.ts`,
+  });
+}

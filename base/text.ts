@@ -1,0 +1,36 @@
+/** Trimmed, with each run of white space (no-break spaces too) as one space, and no invisible break hints. */
+export function collapseSpace(text: string): string {
+  return text
+    .replace(/[\u200b\u00ad]/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
+}
+
+/** The first `max` UTF-16 units, never ending inside a character. */
+export function head(text: string, max: number): string {
+  const splitsPair = /[\ud800-\udbff]/.test(text.charAt(max - 1)) && text.length > max;
+  return text.slice(0, splitsPair ? max - 1 : max).toWellFormed();
+}
+
+/** At most about `max` units; a longer text ends `… N more`. Mask secrets first: half a secret is not recognised. */
+export function cut(text: string, max: number): string {
+  const kept = head(text, max);
+  return kept.length === text.length ? kept : `${kept}… ${text.length - kept.length} more`;
+}
+
+/** In double quotes and on one line, whatever the text holds. */
+export function quote(text: string): string {
+  return JSON.stringify(text.toWellFormed()).replace(
+    /[\u007f-\u009f\u2028\u2029]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[.*+?^${}()|[\]\\/]/g, "\\$&");
+}
+
+/** `1 file`, `2 files`. */
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${amount} ${amount === 1 ? noun : plural}`;
+}

@@ -1,0 +1,42 @@
+// What the browser saw, as plain data for verbs and reports.
+
+export interface ConsoleEntry {
+  /** `console` for the console API, `exception` for an uncaught error, `log` for the browser's own messages. */
+  kind: "console" | "exception" | "log";
+  level: "debug" | "log" | "info" | "warning" | "error";
+  text: string;
+  url: string;
+  line: number;
+}
+
+export interface RequestEntry {
+  method: string;
+  url: string;
+  /** Chrome's resource type, such as `Document` or `Fetch`. */
+  type: string;
+  status?: number;
+  /** The network error, such as `net::ERR_CONNECTION_REFUSED`. */
+  failure?: string;
+  mocked?: boolean;
+  duration_ms?: number;
+}
+
+/** The element that a step acted on or read. */
+export interface ElementSummary {
+  ref?: string;
+  role: string;
+  name: string;
+}
+
+/** Bounded: the newest entries, errors kept longest. */
+export interface PageEvidence {
+  url: string;
+  console: ConsoleEntry[];
+  requests: RequestEntry[];
+  /** How many older entries were left out. */
+  dropped: { console: number; requests: number };
+}
+
+export function isFailedRequest(request: RequestEntry): boolean {
+  return request.failure !== undefined || (request.status ?? 0) >= 400;
+}

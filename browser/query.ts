@@ -1,0 +1,40 @@
+// What a target asks for, as plain data. Shared with the injected code, so it imports nothing.
+
+/** A whole text, compared after collapsing white space, or a regular expression. */
+export type TextPattern = string | { source: string; flags: string };
+
+/** All given conditions must hold for one element. */
+export interface Query {
+  /** A snapshot ref. It stands alone. */
+  ref?: string;
+  role?: string;
+  /** With `role`: elements whose tag has that name match too, as for a bare `button`. */
+  orTag?: boolean;
+  name?: TextPattern;
+  text?: TextPattern;
+  label?: TextPattern;
+  placeholder?: TextPattern;
+  testid?: TextPattern;
+  xpath?: string;
+  css?: string;
+  /** A part of the element's text. */
+  hasText?: TextPattern;
+  within?: Query;
+  /** From 0; -1 is the last. */
+  nth?: number;
+  includeHidden?: boolean;
+  /** Go SnapRef's `selector`: of several matches the first wins, and a count includes hidden ones. */
+  firstMatch?: boolean;
+}
+
+/** Every role that a target may name. */
+export const ROLES: ReadonlySet<string> = new Set(
+  `alert alertdialog application article banner blockquote button caption cell checkbox code columnheader combobox
+  complementary contentinfo definition deletion dialog document emphasis feed figure form generic grid gridcell group
+  heading image img insertion link list listbox listitem log main mark marquee math menu menubar menuitem
+  menuitemcheckbox menuitemradio meter navigation note option paragraph progressbar radio radiogroup region row rowgroup
+  rowheader scrollbar search searchbox separator slider spinbutton status strong subscript superscript switch tab table
+  tablist tabpanel term textbox time timer toolbar tooltip tree treegrid treeitem`.split(/\s+/),
+);
+
+export const REF_PATTERN: RegExp = /^sr-[0-9a-f]{12}:e\d+$/;

@@ -1,0 +1,21 @@
+export type Grant = "drive" | "host-read" | "host-write";
+
+/** What a caller may do. Each method returns, or throws a `policy` error. */
+export interface Policy {
+  /** `what` names the thing that needs the grant, for the refusal. */
+  require(grant: Grant, what: string): void;
+  /** Checks an absolute URL that a step is about to open or request. */
+  checkUrl(url: string): void;
+  /** Checks an absolute, caller-chosen path, with the grant for it. Returns the path to use. */
+  checkPath(file: string, access: "read" | "write"): string;
+  /** The value of `${env.NAME}`. */
+  readEnv(name: string): string | undefined;
+}
+
+/** The runner's policy: a person's own playbooks need no grants. */
+export const ALLOW_ALL: Policy = {
+  require() {},
+  checkUrl() {},
+  checkPath: (file) => file,
+  readEnv: (name) => process.env[name],
+};

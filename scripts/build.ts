@@ -1,0 +1,42 @@
+// Bundles the package into dist/. `dependencies` stay external; every other import is bundled, so it loads in one read.
+import { execFileSync } from "node:child_process";
+import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
+import path from "node:path";
+import { build } from "esbuild";
+import { builtFile, PACKAGE_ROOT } from "../base/package.ts";
+
+const NODE_ENTRIES = { snapref: "cli/main.ts", index: "index.ts", worker: "runner/worker.ts" };
+
+/** Code that runs in a page. */
+const PAGE_ENTRIES = { injected: "browser/injected/main.ts" };
+
+const { dependencies } = JSON.parse(readFileSync(path.join(PACKAGE_ROOT, "package.json"), "utf8")) as {
+  dependencies: Record<string, string>;
+};
+const present = (entries: Record<string, string>): Record<string, string> =>
+  Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file)));
+const common = { absWorkingDir: PACKAGE_ROOT, outdir: "dist", bundle: true, logLevel: "warning" } as const;
+
+rmSync(builtFile(""), { recursive: true, force: true });
+await build({ ...common, entryPoints: present(PAGE_ENTRIES), format: "iife", target: "chrome120", minify: true });
+await build({
+  ...common,
+  entryPoints: present(NODE_ENTRIES),
+  format: "esm",
+  platform: "node",
+  target: "node20.19",
+  mainFields: ["module", "main"],
+  splitting: true,
+  chunkNames: "chunks/[name]-[hash]",
+  external: [...Object.keys(dependencies), "bufferutil", "utf-8-validate"],
+  // Bundled CommonJS packages call require() for Node's own modules.
+  banner: {
+    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+  },
+});
+if (existsSync(builtFile("snapref.js"))) chmodSync(builtFile("snapref.js"), 0o755);
+
+if (process.argv.includes("--types")) {
+  const compiler = path.join(PACKAGE_ROOT, "node_modules/typescript/bin/tsc");
+  execFileSync(process.execPath, [compiler, "-p", "tsconfig.types.json"], { cwd: PACKAGE_ROOT, stdio: "inherit" });
+}
