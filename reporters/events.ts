@@ -1,0 +1,99 @@
+// What a run tells its reporters, and the shape of report.json (schemas/report.schema.json). Plain data, already masked.
+import type { ErrorData } from "../base/errors.ts";
+import type { AttemptResult } from "../dsl/result.ts";
+
+export const REPORT_FORMAT = "snapref.report";
+export const REPORT_VERSION = 1;
+
+export const TEST_STATUSES = ["passed", "failed", "flaky", "skipped", "invalid"] as const;
+/** `flaky` passed on a retry. `invalid` is a file that could not be loaded. */
+export type TestStatus = (typeof TEST_STATUSES)[number];
+
+export interface TestInfo {
+  /** From `testId`: the same in every run, on every machine and for every repeat. */
+  id: string;
+  name: string;
+  /** Relative to the run's `root`, with forward slashes. */
+  file: string;
+  /** The `each` row, counted from 0. */
+  row?: number;
+  /** Which run of `--repeat` this is, counted from 1. Absent when the test runs once. */
+  repeat?: number;
+  tags: string[];
+  description?: string;
+  /** The playbook's format and hash. Absent when it is invalid. */
+  source?: "yaml" | "json" | "star";
+  hash?: string;
+}
+
+export interface TestResult extends TestInfo {
+  status: TestStatus;
+  /** Why it was skipped. */
+  skip?: string;
+  /** Set while the test is in quarantine: its failure is shown, but does not fail the run. */
+  quarantine?: { reason: string; until: string };
+  /** Why it is invalid. */
+  errors?: ErrorData[];
+  /** Oldest first. Empty when it is skipped or invalid. */
+  attempts: AttemptResult[];
+  /** Of all its attempts. */
+  duration_ms: number;
+  /** The `snapref run …` command that runs this test again. */
+  rerun: string;
+}
+
+export interface RunInfo {
+  /** The absolute folder that the run was started in. */
+  root: string;
+  started_at: string;
+  /** How many results to expect, skipped and invalid ones included. */
+  planned: number;
+  workers: number;
+  base_url?: string;
+  /** `index` counts from 1. */
+  shard?: { index: number; total: number };
+}
+
+/** What only the runner knows when the last test has ended. */
+export interface RunOutcome {
+  /** Whether the run exits with 0. */
+  ok: boolean;
+  interrupted: boolean;
+  /** The browser. Absent when none was needed. */
+  runtime?: { name: string; version: string };
+  /** Errors outside any test, such as an app that did not start. */
+  errors: ErrorData[];
+  warnings: string[];
+  /** Defaults to now. */
+  ended_at?: string;
+}
+
+/** A failure in quarantine counts as `quarantined`, not as `failed`. `not_run` were cut off by `--bail` or Ctrl-C. */
+export type Counts = Record<TestStatus | "quarantined" | "not_run", number>;
+
+/** The content of report.json. */
+export interface Report extends RunInfo, RunOutcome {
+  format: typeof REPORT_FORMAT;
+  version: typeof REPORT_VERSION;
+  build_version: string;
+  ended_at: string;
+  duration_ms: number;
+  counts: Counts;
+  /** Ordered by file, row and repeat. */
+  tests: TestResult[];
+}
+
+/** Every hook is optional. Calls never overlap: a returned promise is awaited before the next one. */
+export interface Reporter {
+  /** `output` is the absolute output folder, to which the paths in results are relative. */
+  onRunStart?(run: RunInfo & { output: string }): void | Promise<void>;
+  /** Once per test, however many attempts it takes. Not called for skipped and invalid tests. */
+  onTestStart?(test: TestInfo): void | Promise<void>;
+  onTestEnd?(test: TestResult): void | Promise<void>;
+  onRunEnd?(report: Report): void | Promise<void>;
+}
+
+/** `playbooks/cart.yaml`, or `playbooks/cart.yaml#2` for the `each` row at index 2. */
+export function testId(file: string, row?: number): string {
+  return row === undefined ? file : `${file}#${row}`;
+}
