@@ -1,0 +1,106 @@
+/** Chrome reads only the last `--disable-features`, so they are all in one list. */
+const DISABLED_FEATURES = [
+  // A restored page fires no load events, and a held paint swallows the first input after a navigation.
+  "BackForwardCache",
+  "PaintHolding",
+  // Keeps a frame's host across same-site navigations, which is faster and loses no CDP state.
+  "RenderDocument",
+  // These change what a URL loads, or show browser UI over the page.
+  "HttpsUpgrades",
+  "Translate",
+  "LensOverlay",
+  "GlobalMediaControls",
+  "PasswordLeakDetection",
+  // These talk to Google or to the local network.
+  "AutofillServerCommunication",
+  "DialMediaRouteProvider",
+  "MediaRouter",
+  "OptimizationHints",
+  "NetworkTimeServiceQuerying",
+  // Would unload the profile when its last tab closes.
+  "DestroyProfileOnBrowserClose",
+  // Branded builds ignore --load-extension otherwise.
+  "DisableLoadExtensionCommandLineSwitch",
+];
+
+const NO_PROMPTS = [
+  "--no-first-run",
+  "--no-default-browser-check",
+  "--no-startup-window",
+  "--disable-search-engine-choice-screen",
+  "--disable-infobars",
+  "--disable-hang-monitor",
+  "--disable-prompt-on-repost",
+  "--disable-popup-blocking",
+  "--hide-crash-restore-bubble",
+  "--password-store=basic",
+  "--use-mock-keychain",
+];
+
+const NO_BACKGROUND_WORK = [
+  "--disable-background-networking",
+  "--disable-breakpad",
+  "--disable-client-side-phishing-detection",
+  "--disable-component-extensions-with-background-pages",
+  "--disable-component-update",
+  "--disable-default-apps",
+  "--disable-domain-reliability",
+  "--disable-sync",
+  "--metrics-recording-only",
+  "--no-service-autorun",
+];
+
+const SAME_ON_EVERY_RUN = [
+  "--allow-pre-commit-input",
+  "--disable-back-forward-cache",
+  "--disable-background-timer-throttling",
+  "--disable-backgrounding-occluded-windows",
+  "--disable-renderer-backgrounding",
+  "--disable-field-trial-config",
+  "--disable-ipc-flooding-protection",
+  "--disable-smooth-scrolling",
+  "--force-color-profile=srgb",
+  // Containers give /dev/shm 64 MB, which a large page fills.
+  "--disable-dev-shm-usage",
+];
+
+const HEADLESS = [
+  "--headless",
+  "--disable-gpu",
+  "--enable-unsafe-swiftshader",
+  "--hide-scrollbars",
+  "--mute-audio",
+  // A machine with no mouse would otherwise match `(hover: none)` and `(pointer: none)`.
+  "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+];
+
+export interface FlagOptions {
+  headful?: boolean;
+  /** `port` adds a debugging port, which every local user can reach. The pipe is always there. */
+  transport: "port" | "pipe";
+  /** Absolute folders of unpacked extensions. */
+  extensions?: readonly string[];
+  /** More of Chrome's own flags. They come last, so they win. */
+  args?: readonly string[];
+}
+
+export function browserFlags(profileDir: string, options: FlagOptions): string[] {
+  const extensions = options.extensions?.join(",");
+  return [
+    `--user-data-dir=${profileDir}`,
+    // Chrome exits when this pipe closes, so it ends with us even after SIGKILL.
+    "--remote-debugging-pipe",
+    ...(options.transport === "port" ? ["--remote-debugging-port=0"] : []),
+    // Chrome refuses to start its sandbox as root.
+    ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+    ...NO_PROMPTS,
+    ...NO_BACKGROUND_WORK,
+    ...SAME_ON_EVERY_RUN,
+    `--disable-features=${DISABLED_FEATURES.join(",")}`,
+    ...(options.headful ? [] : HEADLESS),
+    ...(extensions
+      ? [`--disable-extensions-except=${extensions}`, `--load-extension=${extensions}`]
+      : ["--disable-extensions"]),
+    ...(options.args ?? []),
+  ];
+}

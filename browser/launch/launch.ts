@@ -1,0 +1,135 @@
+// The runner starts the browser while the rest of the program loads, so this file imports as little as it can.
+import { type ChildProcess, spawn } from "node:child_process";
+import type { Readable, Writable } from "node:stream";
+import { messageOf } from "../../base/errors.ts";
+import { launchFailure } from "./failure.ts";
+import { browserFlags, type FlagOptions } from "./flags.ts";
+import { abandonedProfiles, createTemporaryProfile, removeTemporaryProfile } from "./temporary-profile.ts";
+
+const START_TIMEOUT_MS = 60_000;
+const CLOSE_TIMEOUT_MS = 10_000;
+const KEPT_LOG_LENGTH = 16_384;
+const IS_WINDOWS = process.platform === "win32";
+
+export interface LaunchOptions extends FlagOptions {
+  executable: string;
+  /** A profile to keep. Without it the browser gets a temporary one, which is removed when it ends. */
+  profileDir?: string;
+}
+
+export interface BrowserProcess {
+  pid: number;
+  /** Such as `156.0.8000.10`, as the running browser gives it. */
+  version: string;
+  /** The WebSocket URL, with the `port` transport. */
+  endpoint: string | undefined;
+  /** CDP messages, each ended by a NUL. Closing `input` ends the browser. */
+  pipe: { input: Writable; output: Readable };
+  /** Resolves, never rejects, once the browser has ended for any reason and its temporary profile is gone. */
+  exited: Promise<void>;
+  /** Ends the browser, letting it save a kept profile first. */
+  close(): Promise<void>;
+  /** Ends the browser at once. */
+  kill(): void;
+}
+
+/** What `process.exit` must still do, for each browser that is running. */
+const lastRites = new Set<() => void>();
+const performLastRites = (): void => lastRites.forEach((rite) => rite());
+
+/** Spawns the browser before it returns, and resolves once the browser answers. */
+export async function launchBrowser(options: LaunchOptions): Promise<BrowserProcess> {
+  const isTemporary = options.profileDir === undefined;
+  const profileDir = options.profileDir ?? createTemporaryProfile();
+  const child = spawn(options.executable, browserFlags(profileDir, options), {
+    stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"],
+    // A process group (on Windows, a console) of its own keeps Ctrl-C from it, so teardown still has a browser.
+    detached: !IS_WINDOWS,
+    windowsHide: !options.headful,
+  });
+  const [stderr, input, output] = child.stdio.slice(2) as [Readable, Writable, Readable];
+  for (const stream of [stderr, input, output]) stream.on("error", () => {});
+
+  const kill = (): void => {
+    if (lastRites.has(cleanUp)) killWithChildren(child);
+  };
+  const cleanUp = (): void => {
+    kill();
+    lastRites.delete(cleanUp);
+    if (lastRites.size === 0) process.off("exit", performLastRites);
+    if (isTemporary) removeTemporaryProfile(profileDir);
+  };
+  if (lastRites.size === 0) process.on("exit", performLastRites);
+  lastRites.add(cleanUp);
+
+  const ended = new Promise<string>((resolve) => {
+    child.on("error", (error) => resolve(messageOf(error)));
+    child.on("exit", (code, signal) => resolve(signal ? `it was ended by ${signal}` : `it exited with code ${code}`));
+  });
+  const exited = ended.then(cleanUp);
+  const log = followLog(stderr);
+  if (isTemporary) void abandonedProfiles().then((folders) => folders.forEach(removeTemporaryProfile));
+
+  const ready = Promise.all([askVersion(input, output), options.transport === "port" ? log.endpoint : undefined]);
+  const started = await within(START_TIMEOUT_MS, Promise.race([ready, ended]));
+  if (!Array.isArray(started) || child.pid === undefined) {
+    kill();
+    await Promise.all([exited, within(500, log.closed)]);
+    const outcome = typeof started === "string" ? started : `it gave no answer in ${START_TIMEOUT_MS / 1000}s`;
+    throw launchFailure(options.executable, outcome, log.text());
+  }
+  // Chrome's crash handler leaves the process group and would hold these open.
+  void exited.then(() => [stderr, input, output].forEach((stream) => stream.destroy()));
+
+  const close = async (): Promise<void> => {
+    if (!isTemporary) {
+      input.end();
+      await within(CLOSE_TIMEOUT_MS, exited);
+    }
+    kill();
+    await exited;
+  };
+  return { pid: child.pid, version: started[0], endpoint: started[1], pipe: { input, output }, exited, close, kill };
+}
+
+function killWithChildren(child: ChildProcess): void {
+  try {
+    if (IS_WINDOWS) child.kill();
+    else if (child.pid !== undefined) process.kill(-child.pid, "SIGKILL");
+  } catch {
+    // Nothing of it is left.
+  }
+}
+
+async function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<undefined>((resolve) => (timer = setTimeout(() => resolve(undefined), ms)));
+  return Promise.race([work, late]).finally(() => clearTimeout(timer));
+}
+
+function followLog(stderr: Readable): { text: () => string; endpoint: Promise<string>; closed: Promise<void> } {
+  let text = "";
+  const endpoint = new Promise<string>((resolve) => {
+    stderr.setEncoding("utf8").on("data", (chunk: string) => {
+      if (process.env.SNAPREF_DEBUG) process.stderr.write(chunk);
+      const url = /DevTools listening on (ws:\S+)\s/.exec(text + chunk)?.[1];
+      if (url) resolve(url);
+      text = (text + chunk).slice(-KEPT_LOG_LENGTH);
+    });
+  });
+  return { text: () => text, endpoint, closed: new Promise((resolve) => stderr.on("close", resolve)) };
+}
+
+/** The first answer on the pipe shows that the browser is up. The pipe is left clean for its next reader. */
+function askVersion(input: Writable, output: Readable): Promise<string> {
+  input.write('{"id":0,"method":"Browser.getVersion"}\0');
+  return new Promise((resolve) => {
+    let reply = "";
+    output.on("readable", function read(): void {
+      reply += (output.read() as Buffer | null)?.toString() ?? "";
+      if (!reply.includes("\0")) return;
+      output.off("readable", read);
+      resolve(/"product":"[^"/]*\/([^"]+)"/.exec(reply)?.[1] ?? "unknown");
+    });
+  });
+}

@@ -1,0 +1,74 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import path from "node:path";
+import { homePath } from "../../base/home.ts";
+
+export const RUNTIME_KINDS = ["headless-shell", "chrome-for-testing"] as const;
+export type RuntimeKind = (typeof RUNTIME_KINDS)[number];
+
+export const MANIFEST_NAME = "snapref-runtime.json";
+export const MANIFEST_FORMAT = "snapref.runtime.v1";
+
+export interface Manifest {
+  format: typeof MANIFEST_FORMAT;
+  kind: RuntimeKind;
+  /** `system` is the distribution's own build, standing in for that kind. Its files are not ours. */
+  source: "download" | "system";
+  version: string;
+  /** Relative to the runtime's folder for a download, so that a home can be moved or cached. */
+  executable: string;
+  sha256: string;
+  size: number;
+  modified_ms: number;
+  installed_at: string;
+  /** The outcome of the local acceptance check for this exact version. */
+  acceptance?: { passed: boolean; checked_at: string; error?: string };
+}
+
+export interface InstalledRuntime {
+  folder: string;
+  /** The executable's absolute path. */
+  path: string;
+  manifest: Manifest;
+}
+
+/** The runtime in `folder`, unless the folder is another program's or its manifest is damaged. */
+export function readRuntime(folder: string): InstalledRuntime | undefined {
+  try {
+    const manifest = JSON.parse(readFileSync(path.join(folder, MANIFEST_NAME), "utf8")) as Manifest;
+    const isOurs = manifest.format === MANIFEST_FORMAT && RUNTIME_KINDS.includes(manifest.kind);
+    if (!isOurs || typeof manifest.version !== "string") return undefined;
+    return { folder, path: path.resolve(folder, manifest.executable), manifest };
+  } catch {
+    return undefined;
+  }
+}
+
+/** Newest version first. */
+export function installedRuntimes(): InstalledRuntime[] {
+  let names: string[];
+  try {
+    names = readdirSync(homePath("runtimes"));
+  } catch {
+    return [];
+  }
+  return names
+    .filter((name) => !name.startsWith("."))
+    .flatMap((name) => readRuntime(homePath("runtimes", name)) ?? [])
+    .sort((a, b) => compareVersions(b.manifest.version, a.manifest.version));
+}
+
+function compareVersions(a: string, b: string): number {
+  const [left, right] = [a.split(".").map(Number), b.split(".").map(Number)];
+  return left.map((part, index) => part - (right[index] ?? 0)).find(Boolean) ?? 0;
+}
+
+/** The quick check before a launch: size and time, with no hashing. */
+export function fileState({ path: file, manifest }: InstalledRuntime): "unchanged" | "changed" | "missing" {
+  try {
+    const { size, mtimeMs } = statSync(file);
+    // Archives and CI caches keep times to the second at best.
+    return size === manifest.size && Math.abs(mtimeMs - manifest.modified_ms) < 2000 ? "unchanged" : "changed";
+  } catch {
+    return "missing";
+  }
+}
