@@ -5,6 +5,10 @@ import type { AttemptResult } from "../dsl/result.ts";
 export const REPORT_FORMAT = "snapref.report";
 export const REPORT_VERSION = 1;
 
+/** The first three are always on. */
+export const REPORTER_NAMES = ["terminal", "receipt", "json", "junit", "html", "github"] as const;
+export type ReporterName = (typeof REPORTER_NAMES)[number];
+
 export const TEST_STATUSES = ["passed", "failed", "flaky", "skipped", "invalid"] as const;
 /** `flaky` passed on a retry. `invalid` is a file that could not be loaded. */
 export type TestStatus = (typeof TEST_STATUSES)[number];
@@ -40,6 +44,10 @@ export interface TestResult extends TestInfo {
   duration_ms: number;
   /** The `snapref run …` command that runs this test again. */
   rerun: string;
+  /** Its receipt, relative to the output folder. The reporters write it and set this, unless it is set already. */
+  receipt?: string;
+  /** Set by the reporters when texts or lists were cut to keep the report small. The receipt is never cut. */
+  truncated?: boolean;
 }
 
 export interface RunInfo {

@@ -1,0 +1,108 @@
+// Annotations on the failing lines, and the job's summary page.
+import { appendFileSync } from "node:fs";
+import path from "node:path";
+import { formatDuration } from "../base/duration.ts";
+import { describeError, type ErrorData } from "../base/errors.ts";
+import { fileError, shownPath } from "../base/files.ts";
+import { count } from "../base/text.ts";
+import type { Report, Reporter, TestResult } from "./events.ts";
+import type { OutputFolder } from "./output-folder.ts";
+import { countsInWords, errorsOf, problemsIn, titleOf, verdictOf } from "./results.ts";
+import { errorLines } from "./terminal/error.ts";
+import { failureLines } from "./terminal/failure.ts";
+import { fit, LOOKS, NO_COLORS, printable, withoutCiCommands } from "./terminal/text.ts";
+
+/** GitHub drops a step's summary that is over 1 MiB. */
+const MAX_SUMMARY_BYTES = 500_000;
+const ANNOTATIONS_PER_TEST = 3;
+const SLOWEST = 5;
+
+const percentEncode = (text: string, special: RegExp): string => text.replace(special, encodeURIComponent);
+
+function annotation(level: "error" | "warning", error: ErrorData, about: { title: string; file?: string }): string {
+  const file = error.position?.file ?? about.file;
+  const properties = {
+    file: file && shownPath(process.env.GITHUB_WORKSPACE || process.cwd(), file),
+    line: error.position?.line,
+    col: error.position?.column,
+    title: withoutCiCommands(printable(about.title, 150)),
+  };
+  const written = Object.entries(properties)
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `${key}=${percentEncode(String(value), /[%\r\n:,]/g)}`);
+  const lines = describeError(error)
+    .split("\n")
+    .map((line) => printable(line));
+  return `::${level} ${written.join(",")}::${percentEncode(withoutCiCommands(fit(lines, 1500).join("\n")), /[%\n]/g)}\n`;
+}
+
+function annotationsOf(test: TestResult, root: string): string[] {
+  const verdict = verdictOf(test);
+  const level = LOOKS[verdict].color === "red" ? "error" : "warning";
+  const about = { title: `${titleOf(test)} (${verdict})`, file: path.resolve(root, test.file) };
+  return errorsOf(test)
+    .slice(0, ANNOTATIONS_PER_TEST)
+    .map((error) => annotation(level, error, about));
+}
+
+/** As entities, characters mean nothing to Markdown or HTML. */
+function plain(text: string): string {
+  return printable(text).replace(/[&<>|\\`*_[\]~$@]/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+function codeBlock(lines: string[]): string {
+  const text = lines.join("\n");
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}text\n${text}\n${fence}\n`;
+}
+
+function summaryOf(report: Report, output: string): string {
+  const style = { root: report.root, output, colors: NO_COLORS };
+  const shard = report.shard ? ` (shard ${report.shard.index}/${report.shard.total})` : "";
+  const counts = countsInWords(report.counts).map(({ words }) => words);
+  const parts = [
+    `## ${report.ok ? "✅" : "❌"} snapref${shard}: ${counts.join(", ") || "no tests"}\n`,
+    `${count(report.planned, "test")} in ${formatDuration(report.duration_ms)}${report.interrupted ? ", interrupted" : ""}.\n`,
+    ...report.errors.map((error) => codeBlock(errorLines(error, style))),
+  ];
+  const problems = problemsIn(report.tests);
+  let bytes = 0;
+  for (const [index, { test, times }] of problems.entries()) {
+    if (bytes > MAX_SUMMARY_BYTES) {
+      parts.push(`${problems.length - index} more are in the log.\n`);
+      break;
+    }
+    const verdict = `${verdictOf(test)}${times > 1 ? ` ${times} times` : ""}`;
+    const title = `<b>${plain(titleOf(test))}</b> ${verdict} in <code>${plain(test.file)}</code>`;
+    const part = `<details${index < 5 ? " open" : ""}><summary>${title}</summary>\n\n${codeBlock(failureLines(test, style))}\n</details>\n`;
+    bytes += Buffer.byteLength(part);
+    parts.push(part);
+  }
+  const slowest = report.tests
+    .filter((test) => test.attempts.length > 0)
+    .sort((a, b) => b.duration_ms - a.duration_ms)
+    .slice(0, SLOWEST)
+    .map((test) => `| ${plain(titleOf(test))} | ${plain(test.file)} | ${formatDuration(test.duration_ms)} |\n`);
+  if (slowest.length > 0) parts.push(`| Slowest tests | File | Time |\n| --- | --- | ---: |\n${slowest.join("")}`);
+  return `\n${parts.join("\n")}`;
+}
+
+export function githubReporter(output: OutputFolder): Reporter {
+  return {
+    onRunEnd(report) {
+      const annotations = [
+        ...report.errors.map((error) => annotation("error", error, { title: "snapref" })),
+        ...problemsIn(report.tests).flatMap(({ test }) => annotationsOf(test, report.root)),
+      ];
+      process.stdout.write(annotations.join(""));
+      const file = process.env.GITHUB_STEP_SUMMARY;
+      if (!file) return;
+      try {
+        appendFileSync(file, summaryOf(report, output.path));
+      } catch (error) {
+        throw fileError("write the job summary", file, error);
+      }
+    },
+  };
+}

@@ -1,0 +1,124 @@
+import path from "node:path";
+import { shownPath, writeWhole } from "../base/files.ts";
+import type { Report, Reporter, TestResult } from "./events.ts";
+import type { OutputFolder } from "./output-folder.ts";
+import { errorsOf, filesOf, titleOf, verdictOf, type Verdict } from "./results.ts";
+import { errorLines } from "./terminal/error.ts";
+import { failureLines, type FailureStyle } from "./terminal/failure.ts";
+import { NO_COLORS, printable } from "./terminal/text.ts";
+
+const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
+
+/** `flakyFailure` is Maven Surefire's: readers that do not know it see a pass. */
+const ELEMENTS: Record<Verdict, string | undefined> = {
+  passed: undefined,
+  failed: "failure",
+  invalid: "error",
+  flaky: "flakyFailure",
+  skipped: "skipped",
+  quarantined: "skipped",
+};
+
+interface Case {
+  name: string;
+  duration_ms: number;
+  /** The element that says how it went, if it did not simply pass. */
+  outcome?: { element: string; message: string; type?: string; lines: string[] };
+  attachments: string[];
+}
+
+/** XML cannot hold most control characters, even as entities, so `printable` spells them out. */
+function escape(line: string): string {
+  return printable(line, Infinity).replace(/[&<>"]/g, (character) => ENTITIES[character] ?? character);
+}
+
+function element(name: string, attributes: Record<string, string | number | undefined>, content = ""): string {
+  const written = Object.entries(attributes).map(([key, value]) =>
+    value === undefined ? "" : ` ${key}="${escape(String(value))}"`,
+  );
+  return `<${name}${written.join("")}${content ? `>${content}</${name}>` : "/>"}`;
+}
+
+const nested = (children: string[], depth: number): string =>
+  children.length > 0
+    ? `${children.map((child) => `\n${"  ".repeat(depth)}${child}`).join("")}\n${"  ".repeat(depth - 1)}`
+    : "";
+const seconds = (ms: number): string => (ms / 1000).toFixed(3);
+
+function totals(cases: Case[]): Record<string, number> {
+  const having = (name: string): number => cases.filter((entry) => entry.outcome?.element === name).length;
+  return { tests: cases.length, failures: having("failure"), errors: having("error"), skipped: having("skipped") };
+}
+
+function toCase(test: TestResult, style: FailureStyle): Case {
+  const [error] = errorsOf(test);
+  const verdict = verdictOf(test);
+  const name = ELEMENTS[verdict];
+  const reason = verdict === "quarantined" ? `failed in quarantine: ${test.quarantine?.reason}` : test.skip;
+  const message = printable(reason ?? error?.message.split("\n", 1)[0] ?? verdict, 500);
+  const type = name === "skipped" ? undefined : error?.class;
+  return {
+    name: printable(titleOf(test), 500),
+    duration_ms: test.duration_ms,
+    outcome: name ? { element: name, message, type, lines: failureLines(test, style) } : undefined,
+    // The last attempt first: GitLab shows only the first attachment.
+    attachments: test.attempts
+      .toReversed()
+      .flatMap(filesOf)
+      .filter((file) => file.role !== "trace" && file.role !== "download")
+      .map((file) => shownPath(style.root, path.resolve(style.output, file.path))),
+  };
+}
+
+function caseXml({ duration_ms, outcome, attachments }: Case, name: string, file: string): string {
+  const children: string[] = [];
+  if (outcome) {
+    // Page text must not pass for an attachment, which would have the CI server publish a file of its choice.
+    const text = outcome.lines.map(escape).join("\n").replaceAll("[[ATTACHMENT|", "[[ATTACHMENT\\|");
+    const content = outcome.element === "flakyFailure" ? element("stackTrace", {}, text) : text;
+    children.push(element(outcome.element, { message: outcome.message, type: outcome.type }, content));
+  }
+  const links = attachments.map((attachment) => `[[ATTACHMENT|${escape(attachment)}]]\n`);
+  if (links.length > 0) children.push(element("system-out", {}, `\n${links.join("")}`));
+  return element("testcase", { classname: file, name, file, time: seconds(duration_ms) }, nested(children, 3));
+}
+
+function suiteXml(file: string, cases: Case[], timestamp: string): string {
+  // Readers keep one result for each name, and two rows of a table may share theirs.
+  const taken = new Set<string>();
+  const children = cases.map((entry) => {
+    let name = entry.name;
+    for (let copy = 2; taken.has(name); copy += 1) name = `${entry.name} (${copy})`;
+    taken.add(name);
+    return caseXml(entry, name, file);
+  });
+  const time = seconds(cases.reduce((sum, entry) => sum + entry.duration_ms, 0));
+  return element("testsuite", { name: file, ...totals(cases), time, timestamp }, nested(children, 2));
+}
+
+function toJunit(report: Report, output: string): string {
+  const style = { root: report.root, output, colors: NO_COLORS };
+  const suites = new Map<string, Case[]>();
+  const add = (file: string, entry: Case): unknown => suites.get(file)?.push(entry) ?? suites.set(file, [entry]);
+  for (const test of report.tests) add(test.file, toCase(test, style));
+  // Otherwise a run that never got to its tests would read as a pass.
+  const stopped = report.interrupted ? [{ class: "timeout", message: "the run was interrupted" } as const] : [];
+  for (const error of [...report.errors, ...stopped]) {
+    const outcome = {
+      element: "error",
+      message: printable(error.message),
+      type: error.class,
+      lines: errorLines(error, style),
+    };
+    add("snapref", { name: "the run", duration_ms: 0, outcome, attachments: [] });
+  }
+  const timestamp = report.started_at.slice(0, 19);
+  const children = [...suites].map(([file, cases]) => suiteXml(file, cases, timestamp));
+  const attributes = { name: "snapref", ...totals([...suites.values()].flat()), time: seconds(report.duration_ms) };
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${element("testsuites", attributes, nested(children, 1) || "\n")}\n`;
+}
+
+export function junitReporter(output: OutputFolder): Reporter {
+  const file = output.claim("junit.xml", '<testsuites name="snapref"');
+  return { onRunEnd: (report) => writeWhole(file, toJunit(report, output.path)) };
+}

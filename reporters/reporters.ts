@@ -1,0 +1,84 @@
+import { messageOf, SnaprefError } from "../base/errors.ts";
+import { toReceipt } from "../dsl/receipt.ts";
+import { boundTest } from "./bounds.ts";
+import type { Report, Reporter, ReporterName, RunInfo, RunOutcome, TestInfo, TestResult } from "./events.ts";
+import { buildReport, jsonReporter } from "./json.ts";
+import type { OutputFolder } from "./output-folder.ts";
+import { terminalReporter } from "./terminal/reporter.ts";
+
+const ON_REQUEST: Partial<Record<ReporterName, (output: OutputFolder) => Promise<Reporter>>> = {
+  junit: async (output) => (await import("./junit.ts")).junitReporter(output),
+  github: async (output) => (await import("./github.ts")).githubReporter(output),
+};
+
+/** All the reporters of one run, as one. Calls are queued, so only `runEnd` has to be awaited. */
+export interface Reporters {
+  testStart(test: TestInfo): void;
+  /** Resolves once every reporter has seen the test. */
+  testEnd(test: TestResult): Promise<void>;
+  /** Writes every report. If a reporter failed during the run, the others still finish, and then this rejects. */
+  runEnd(outcome: RunOutcome): Promise<Report>;
+}
+
+export interface ReporterOptions {
+  run: RunInfo;
+  output: OutputFolder;
+  /** Beside those that are always on: names, and the user's own reporters. */
+  reporters?: readonly (ReporterName | Reporter)[];
+}
+
+/** Loads the reporters and tells them that the run starts. */
+export async function createReporters({ run, output, reporters = [] }: ReporterOptions): Promise<Reporters> {
+  const wanted = new Set(reporters);
+  if (process.env.GITHUB_ACTIONS === "true") wanted.add("github");
+  const json = jsonReporter(output);
+  const loaded = await Promise.all(
+    [...wanted].map(async (entry) => (typeof entry === "string" ? ON_REQUEST[entry]?.(output) : entry)),
+  );
+  const all = [...loaded.filter((reporter) => reporter !== undefined), terminalReporter()];
+  const tests: TestResult[] = [];
+  const faults = new Map<Reporter, SnaprefError>();
+  let queue = Promise.resolve();
+
+  async function attempt(reporter: Reporter, call: (reporter: Reporter) => void | Promise<void>): Promise<void> {
+    try {
+      await call(reporter);
+    } catch (error) {
+      const isUsers = wanted.has(reporter);
+      const fault = isUsers ? new SnaprefError("usage", `a reporter of the config threw: ${messageOf(error)}`) : error;
+      if (!faults.has(reporter)) faults.set(reporter, SnaprefError.from(fault));
+    }
+  }
+  function tell(call: (reporter: Reporter) => void | Promise<void>): Promise<void> {
+    for (const reporter of all) queue = queue.then(() => attempt(reporter, call));
+    return queue;
+  }
+  function withReceipt(test: TestResult): TestResult {
+    const [last, { name, hash, source }] = [test.attempts.at(-1), test];
+    let { receipt } = test;
+    void attempt(json, () => {
+      output.recordFilesOf(test);
+      if (last && hash && source) receipt ??= output.writeReceipt(test, toReceipt({ name, hash, source }, last));
+    });
+    return { ...test, receipt };
+  }
+
+  await tell((reporter) => reporter.onRunStart?.({ ...run, output: output.path }));
+  return {
+    testStart: (test) => void tell((reporter) => reporter.onTestStart?.(test)),
+    testEnd(result) {
+      const test = boundTest(withReceipt(result));
+      tests.push(test);
+      return tell((reporter) => reporter.onTestEnd?.(test));
+    },
+    async runEnd(outcome) {
+      const report = buildReport(run, outcome, tests);
+      await tell((reporter) => reporter.onRunEnd?.(report));
+      const errors = [...report.errors, ...[...faults.values()].map((fault) => fault.toData())];
+      await attempt(json, () => json.onRunEnd?.({ ...report, errors, ok: report.ok && faults.size === 0 }));
+      const [fault] = faults.values();
+      if (fault) throw fault;
+      return report;
+    },
+  };
+}

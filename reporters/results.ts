@@ -1,0 +1,83 @@
+// Questions that every reporter asks of a result. No I/O: the HTML report's page uses them too.
+import type { ErrorData, SourcePosition } from "../base/errors.ts";
+import type { RequestEntry } from "../browser/evidence.ts";
+import type { Attachment, AttemptResult } from "../dsl/result.ts";
+import type { Counts, TestInfo, TestResult, TestStatus } from "./events.ts";
+
+/** A test's status, with a failure in quarantine told apart. */
+export type Verdict = TestStatus | "quarantined";
+
+/** Worst first. */
+export const VERDICTS: readonly Verdict[] = ["failed", "invalid", "flaky", "quarantined", "passed", "skipped"];
+
+export function verdictOf(test: TestResult): Verdict {
+  return test.status === "failed" && test.quarantine ? "quarantined" : test.status;
+}
+
+/** The counts that are not zero, worst first, each with its words: `2 failed`. */
+export function countsInWords(counts: Counts): { kind: keyof Counts; words: string }[] {
+  return [...VERDICTS, "not_run" as const]
+    .filter((kind) => counts[kind] > 0)
+    .map((kind) => ({ kind, words: `${counts[kind]} ${kind.replace("_", " ")}` }));
+}
+
+export function titleOf(test: TestInfo): string {
+  return test.repeat === undefined ? test.name : `${test.name} (repeat ${test.repeat})`;
+}
+
+export function lastFailedAttempt(test: TestResult): AttemptResult | undefined {
+  return test.attempts.findLast((attempt) => !attempt.ok);
+}
+
+/** The errors of an attempt in order. One with no position of its own is at its step. */
+export function errorsIn(attempt: AttemptResult | undefined): ErrorData[] {
+  return (attempt?.steps ?? []).flatMap(({ error, position }) =>
+    error ? [{ ...error, position: error.position ?? position }] : [],
+  );
+}
+
+/** Why a test is invalid, or why it last failed. */
+export function errorsOf(test: TestResult): ErrorData[] {
+  return test.errors?.length ? test.errors : errorsIn(lastFailedAttempt(test));
+}
+
+/** Every file that an attempt refers to, its failure's screenshot first. */
+export function filesOf(attempt: AttemptResult): { role: Attachment["role"] | "screenshot"; path: string }[] {
+  const screenshot = (path: string | undefined): { role: "screenshot"; path: string }[] =>
+    path === undefined ? [] : [{ role: "screenshot", path }];
+  return [
+    ...screenshot(attempt.failure_screenshot),
+    ...attempt.steps.flatMap((step) => [...screenshot(step.screenshot?.path), ...(step.attachments ?? [])]),
+    ...(attempt.attachments ?? []),
+  ];
+}
+
+/** `playbooks/cart.yaml:3:5`. Works on a report from any system, so it does not use `node:path`. */
+export function placeOf(root: string, { file, line, column }: SourcePosition): string {
+  const below = file.startsWith(root) && /^[\\/]/.test(file.slice(root.length));
+  return `${below ? file.slice(root.length + 1).replaceAll("\\", "/") : file}:${line}:${column}`;
+}
+
+/** How a request ended: `404`, `net::ERR_FAILED` or `pending`. */
+export function outcomeOf(request: RequestEntry): string {
+  return `${request.failure ?? request.status ?? "pending"}${request.mocked ? " (mocked)" : ""}`;
+}
+
+export function warningsOf(attempt: AttemptResult | undefined): string[] {
+  return attempt ? [...new Set([...attempt.steps.flatMap((step) => step.warnings ?? []), ...attempt.warnings])] : [];
+}
+
+/** Tests that went wrong, worst first. The repeats of a test that failed the same way share one entry. */
+export function problemsIn(tests: readonly TestResult[]): { test: TestResult; times: number }[] {
+  const problems = new Map<string, { test: TestResult; times: number }>();
+  for (const test of tests) {
+    const [error] = errorsOf(test);
+    if (!error) continue;
+    const key = JSON.stringify([test.id, test.status, error.class, error.position?.line, error.message, error.actual]);
+    const known = problems.get(key);
+    if (known) known.times += 1;
+    else problems.set(key, { test, times: 1 });
+  }
+  const rank = ({ test }: { test: TestResult }): number => VERDICTS.indexOf(verdictOf(test));
+  return [...problems.values()].sort((a, b) => rank(a) - rank(b));
+}

@@ -1,0 +1,92 @@
+// All that is needed to understand a failure without opening anything else, in under 20 KB.
+import path from "node:path";
+import { formatDuration } from "../../base/duration.ts";
+import { shownPath } from "../../base/files.ts";
+import { isFailedRequest, type PageEvidence } from "../../browser/evidence.ts";
+import type { AttemptResult } from "../../dsl/result.ts";
+import type { TestResult } from "../events.ts";
+import { errorsOf, filesOf, lastFailedAttempt, outcomeOf, warningsOf } from "../results.ts";
+import { errorLines, type ErrorStyle } from "./error.ts";
+import { fit, labelled, LOOKS, printable, type Colors } from "./text.ts";
+
+const STEPS_BEFORE = 4;
+const ERRORS_BYTES = 11_000;
+
+export interface FailureStyle extends ErrorStyle {
+  /** The absolute output folder. */
+  output: string;
+}
+
+/** The steps that led to the first failure. */
+function stepLines({ steps }: AttemptResult, colors: Colors): string[] {
+  const end = steps.findIndex((step) => !step.ok) + 1;
+  const shown = steps.slice(Math.max(0, end - 1 - STEPS_BEFORE), end);
+  const width = String((shown.at(-1)?.index ?? 0) + 1).length;
+  return shown.map((step) => {
+    const { mark, color } = LOOKS[step.skipped ? "skipped" : step.ok ? "passed" : "failed"];
+    const title = printable(step.label ? `${step.label}: ${step.title}` : step.title, 90);
+    const number = String(step.index + 1).padStart(width);
+    return `${colors[color](mark)} ${colors.dim(number)} ${title} ${colors.dim(formatDuration(step.duration_ms))}`;
+  });
+}
+
+/** Equal lines once, with their number. */
+function tally(lines: string[]): string[] {
+  const times = new Map<string, number>();
+  for (const line of lines) times.set(line, (times.get(line) ?? 0) + 1);
+  return [...times].map(([line, amount]) => (amount > 1 ? `${line} (${amount} times)` : line));
+}
+
+function evidenceLines({ url, console, requests }: PageEvidence, colors: Colors): string[] {
+  const failed = requests.filter(isFailedRequest);
+  // Chrome logs each failed request to the console too, where it says less.
+  const errors = console
+    .filter((entry) => entry.level === "error")
+    .filter((entry) => entry.kind !== "log" || !failed.some((request) => request.url === entry.url))
+    .map((entry) => {
+      const place = entry.url ? colors.dim(` ${printable(entry.url, 120)}${entry.line ? `:${entry.line}` : ""}`) : "";
+      return `${printable(entry.text.replace(/\n\s+at [^]*/, ""))}${place}`;
+    });
+  const answers = failed.map(
+    (request) =>
+      `${colors.red(printable(outcomeOf(request), 60))} ${printable(`${request.method} ${request.url}`, 250)}`,
+  );
+  return [
+    ...labelled("page", url ? [printable(url)] : [], colors),
+    ...labelled("console", fit(tally(errors), 2000), colors),
+    ...labelled("requests", fit(tally(answers), 1400), colors),
+  ];
+}
+
+function fileLines(attempt: AttemptResult, { root, output, colors }: FailureStyle): string[] {
+  const steps = attempt.steps.filter((step) => !step.ok);
+  const lines = filesOf({ ...attempt, steps })
+    .filter((file) => file.role !== "trace")
+    .flatMap(({ role, path: file }) => {
+      const label = role === "expected" || role === "actual" ? `${role} at` : role;
+      return labelled(label, [printable(shownPath(root, path.resolve(output, file)), 500)], colors);
+    });
+  return fit(lines, 1200);
+}
+
+export function failureLines(test: TestResult, style: FailureStyle): string[] {
+  const { colors } = style;
+  const attempt = lastFailedAttempt(test);
+  const errors = errorsOf(test).flatMap((error) => [...errorLines(error, style), ""]);
+  if (!attempt) return fit(errors.slice(0, -1), ERRORS_BYTES);
+  return [
+    ...fit(errors, ERRORS_BYTES),
+    ...labelled("steps", fit(stepLines(attempt, colors), 1600), colors),
+    ...(attempt.evidence ? evidenceLines(attempt.evidence, colors) : []),
+    ...labelled(
+      "warnings",
+      fit(
+        warningsOf(attempt).map((warning) => printable(warning, 200)),
+        600,
+      ),
+      colors,
+    ),
+    ...fileLines(attempt, style),
+    ...labelled("rerun", [colors.cyan(printable(test.rerun, 1000))], colors),
+  ];
+}

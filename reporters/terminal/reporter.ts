@@ -1,0 +1,138 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { formatDuration } from "../../base/duration.ts";
+import { shownPath } from "../../base/files.ts";
+import { VERSION } from "../../base/package.ts";
+import { count } from "../../base/text.ts";
+import type { Counts, Report, Reporter, TestInfo, TestResult } from "../events.ts";
+import { noCounts } from "../json.ts";
+import { countsInWords, errorsOf, problemsIn, titleOf, verdictOf, warningsOf } from "../results.ts";
+import { canShowLive, showLive } from "./live.ts";
+import { colorsFor, fit, LOOKS, printable, withoutCiCommands, type Colors } from "./text.ts";
+
+const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
+
+function print(lines: string[]): void {
+  process.stdout.write(withoutCiCommands(`${lines.join("\n")}\n`));
+}
+
+function badge(text: string, color: "red" | "yellow" | "green" | "gray" | "cyan", colors: Colors): string {
+  return colors.bold(colors.inverse(colors[color](` ${text} `)));
+}
+
+function nameAndFile(test: TestInfo, colors: Colors): string {
+  return `${printable(titleOf(test), 150)}  ${colors.dim(printable(test.file, 200))}`;
+}
+
+function remarkOn(test: TestResult): string | undefined {
+  if (test.status === "skipped") return test.skip ? `skipped: ${test.skip}` : "skipped";
+  if (test.status === "flaky") return `flaky: passed on attempt ${test.attempts.length}`;
+  if (test.quarantine) return `in quarantine until ${test.quarantine.until}: ${test.quarantine.reason}`;
+  return test.attempts.length > 1 ? `${test.attempts.length} attempts` : undefined;
+}
+
+function resultLines(test: TestResult, colors: Colors): string[] {
+  const { mark, color } = LOOKS[verdictOf(test)];
+  const time = test.attempts.length > 0 ? colors.dim(` ${formatDuration(test.duration_ms)}`) : "";
+  const remark = remarkOn(test);
+  const [error] = errorsOf(test);
+  const notes = error
+    ? [colors[color](`→ ${printable(error.message.split("\n", 1).join(""), 160)}`)]
+    : warningsOf(test.attempts.at(-1)).map((warning) => colors.yellow(`warning: ${printable(warning)}`));
+  return [
+    ` ${colors[color](mark)} ${nameAndFile(test, colors)}${time}${remark ? `  ${colors[color](printable(remark, 150))}` : ""}`,
+    ...fit(notes, 2000).map((note) => `   ${note}`),
+  ];
+}
+
+const row = (label: string, text: string, colors: Colors): string => `${colors.dim(label.padStart(9))}  ${text}`;
+
+function countsRow(counts: Counts, planned: number, colors: Colors): string {
+  const parts = countsInWords(counts).map(({ kind, words }) => colors.bold(colors[LOOKS[kind].color](words)));
+  return row("Tests", `${parts.join(colors.dim(" | ")) || "0 finished"} ${colors.dim(`(${planned})`)}`, colors);
+}
+
+async function printProblems(report: Report, output: string, colors: Colors): Promise<void> {
+  const problems = problemsIn(report.tests);
+  if (problems.length === 0 && report.errors.length === 0) return;
+  const [{ failureLines }, { formatErrors }] = await Promise.all([import("./failure.ts"), import("./error.ts")]);
+  // The worst come last, where the eye is when the run ends.
+  const failed = ({ test }: { test: TestResult }): number => Number(LOOKS[verdictOf(test)].color === "red");
+  for (const { test, times } of problems.sort((a, b) => failed(a) - failed(b))) {
+    const verdict = verdictOf(test);
+    const title = `${badge(verdict.toUpperCase(), LOOKS[verdict].color, colors)} ${nameAndFile(test, colors)}`;
+    const again = times > 1 ? `  and ${count(times - 1, "more repeat")} in the same way` : "";
+    print(["", title + again, "", ...failureLines(test, { root: report.root, output, colors })]);
+  }
+  if (report.errors.length > 0) print(["", formatErrors(report.errors, report.root).trimEnd()]);
+}
+
+function summaryLines(report: Report, output: string, colors: Colors): string[] {
+  const page = path.join(output, "report.html");
+  const browser = report.runtime
+    ? colors.dim(` on ${printable(`${report.runtime.name} ${report.runtime.version}`)}`)
+    : "";
+  return [
+    "",
+    ...report.warnings.map((warning) => row("Warning", colors.yellow(printable(warning, 500)), colors)),
+    ...(report.interrupted ? [row("Stopped", colors.yellow("the run was interrupted"), colors)] : []),
+    countsRow(report.counts, report.planned, colors),
+    row("Duration", formatDuration(report.duration_ms) + browser, colors),
+    row("Results", printable(shownPath(report.root, existsSync(page) ? page : output), 500), colors),
+    "",
+  ];
+}
+
+/** A line for each test as it ends, then each failure in full. On a terminal, the running tests show below. */
+export function terminalReporter(): Reporter {
+  const colors = colorsFor(process.stdout);
+  const counts = noCounts();
+  const running = new Map<string, { test: TestInfo; since: number }>();
+  const keyOf = (test: TestInfo): string => `${test.repeat}:${test.id}`;
+  let output = "";
+  let stopLive: (() => void) | undefined;
+
+  function progressLines(frame: number, planned: number, startedAt: number): string[] {
+    const since = (time: number): string => `${((Date.now() - time) / 1000).toFixed(1)}s`;
+    const spinner = colors.yellow(SPINNER.charAt(frame % SPINNER.length));
+    return [
+      ...[...running.values()].map(
+        (entry) => ` ${spinner} ${nameAndFile(entry.test, colors)} ${colors.dim(since(entry.since))}`,
+      ),
+      "",
+      countsRow(counts, planned, colors),
+      row("Duration", since(startedAt), colors),
+    ];
+  }
+
+  return {
+    onRunStart(run) {
+      output = run.output;
+      const facts = [
+        count(run.planned, "test"),
+        count(run.workers, "worker"),
+        ...(run.shard ? [`shard ${run.shard.index}/${run.shard.total}`] : []),
+        ...(run.base_url ? [printable(run.base_url)] : []),
+      ];
+      print([
+        "",
+        `${badge("RUN", "cyan", colors)} ${colors.cyan(`snapref ${VERSION}`)}  ${colors.dim(facts.join(" · "))}`,
+        "",
+      ]);
+      if (canShowLive()) stopLive = showLive((frame) => progressLines(frame, run.planned, Date.parse(run.started_at)));
+    },
+    onTestStart(test) {
+      running.set(keyOf(test), { test, since: Date.now() });
+    },
+    onTestEnd(test) {
+      running.delete(keyOf(test));
+      counts[verdictOf(test)] += 1;
+      print(resultLines(test, colors));
+    },
+    async onRunEnd(report) {
+      stopLive?.();
+      await printProblems(report, output, colors);
+      print(summaryLines(report, output, colors));
+    },
+  };
+}
