@@ -1,0 +1,3 @@
+steps:
+  - include: ../_steps/sign-in.yaml
+    with: { role: editor }
