@@ -1,0 +1,56 @@
+import type { ErrorData, SourcePosition } from "../../../base/errors.ts";
+import { cut } from "../../../base/text.ts";
+import { diffByLine, markDifference, type Marked } from "../../comparison.ts";
+import { placeOf } from "../../results.ts";
+import { report } from "./data.ts";
+import { el, facts, type Child } from "./elements.ts";
+
+const SIGNS = { expected: "-", actual: "+", same: " ", gap: " " };
+
+export function sourceView(position: SourcePosition): HTMLElement {
+  const { line, source } = position;
+  return el(
+    "div",
+    "source",
+    el("div", "place", placeOf(report.root, position)),
+    source !== undefined && el("pre", "", el("span", "line-number", String(line)), el("code", "", cut(source, 400))),
+  );
+}
+
+function valueView(kind: "expected" | "actual", [same, different, sameEnd]: Marked): HTMLElement {
+  const parts = [same, different && el("mark", "", different), sameEnd];
+  return el("pre", `value ${kind}`, parts.some(Boolean) ? parts : el("i", "", "empty"));
+}
+
+export function comparison(check: Pick<ErrorData, "mode" | "expected" | "actual">): Record<string, Child> {
+  const diff = diffByLine(check);
+  if (diff) {
+    const lines = [{ kind: "expected", text: "expected" } as const, { kind: "actual", text: "actual" } as const, ...diff];
+    return { Difference: el("pre", "value diff", lines.map(({ kind, text }) => el("span", kind, `${SIGNS[kind]} ${text}`))) };
+  }
+  const { expected, actual } = markDifference(check);
+  return {
+    Check: check.mode !== "equals" && check.mode,
+    Expected: check.expected !== undefined && valueView("expected", expected),
+    Actual: check.actual !== undefined && valueView("actual", actual),
+  };
+}
+
+export function errorView(error: ErrorData): HTMLElement {
+  const [headline, ...more] = error.message.split("\n");
+  const codeLines = (lines: string[] = []): Child[] => lines.map((line) => el("pre", "", line));
+  return el(
+    "div",
+    "error",
+    el("p", "message", el("span", "error-class", error.class), " ", headline),
+    more.length > 0 && el("pre", "", more.join("\n")),
+    error.position && sourceView(error.position),
+    facts({
+      From: codeLines(error.trace?.map((frame) => `${placeOf(report.root, frame)}${frame.name ? ` in ${frame.name}` : ""}`)),
+      ...comparison(error),
+      "Waited for": error.waitedFor,
+      Candidates: codeLines(error.candidates),
+      Hint: error.hint,
+    }),
+  );
+}

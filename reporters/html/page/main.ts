@@ -1,0 +1,55 @@
+import { formatDuration } from "../../../base/duration.ts";
+import { count } from "../../../base/text.ts";
+import { countsInWords } from "../../results.ts";
+import { report } from "./data.ts";
+import { button, el, mark } from "./elements.ts";
+import { errorView } from "./error.ts";
+import { testList } from "./list.ts";
+
+function themeButton(): HTMLElement {
+  const { dataset } = document.documentElement;
+  const isDark = (): boolean => (dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches);
+  const toggle = button({ "aria-pressed": String(isDark()) }, "Dark", () => {
+    dataset.theme = isDark() ? "light" : "dark";
+    toggle.ariaPressed = String(isDark());
+  });
+  return toggle;
+}
+
+function header(): HTMLElement {
+  const { runtime, shard } = report;
+  const counts = countsInWords(report.counts);
+  const details = [
+    new Date(report.started_at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }),
+    `${count(report.planned, "test")} in ${formatDuration(report.duration_ms)}`,
+    count(report.workers, "worker"),
+    shard && `shard ${shard.index}/${shard.total}`,
+    runtime && `${runtime.name} ${runtime.version}`,
+    report.base_url,
+  ];
+  const shares = counts.map(({ kind }) => {
+    const share = el("span", kind);
+    share.style.flexGrow = String(report.counts[kind]);
+    return share;
+  });
+  return el(
+    "header",
+    "",
+    el("div", "bar", el("p", "brand", el("b", "", "snapref"), ` ${report.build_version}`), themeButton()),
+    el("h1", "", mark(report.ok ? "passed" : "failed"), counts.map(({ words }) => words).join(", ") || "No tests"),
+    el("p", "soft", details.filter(Boolean).join("  ·  ")),
+    el("div", "shares", shares),
+  );
+}
+
+const notices = [...(report.interrupted ? ["The run was interrupted."] : []), ...report.warnings];
+document.getElementById("no-script")?.replaceWith(
+  header(),
+  el(
+    "main",
+    "",
+    notices.map((notice) => el("p", "notice", notice)),
+    report.errors.map((error) => el("div", "notice failed", errorView(error))),
+    testList(),
+  ),
+);
