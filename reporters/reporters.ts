@@ -8,6 +8,7 @@ import { terminalReporter } from "./terminal/reporter.ts";
 
 const ON_REQUEST: Partial<Record<ReporterName, (output: OutputFolder) => Promise<Reporter>>> = {
   junit: async (output) => (await import("./junit.ts")).junitReporter(output),
+  html: async (output) => (await import("./html/reporter.ts")).htmlReporter(output),
   github: async (output) => (await import("./github.ts")).githubReporter(output),
 };
 

@@ -8,7 +8,11 @@ import { builtFile, PACKAGE_ROOT } from "../base/package.ts";
 const NODE_ENTRIES = { snapref: "cli/main.ts", index: "index.ts", worker: "runner/worker.ts" };
 
 /** Code that runs in a page. */
-const PAGE_ENTRIES = { injected: "browser/injected/main.ts" };
+const PAGE_ENTRIES = {
+  report: "reporters/html/page/main.ts",
+  "report-style": "reporters/html/page/style.css",
+  injected: "browser/injected/main.ts",
+};
 
 const { dependencies } = JSON.parse(readFileSync(path.join(PACKAGE_ROOT, "package.json"), "utf8")) as {
   dependencies: Record<string, string>;

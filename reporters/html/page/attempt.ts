@@ -19,13 +19,35 @@ interface Log {
 
 function logView({ name, columns, rows, dropped, fault }: Log): Child {
   const bad = rows.filter((row) => row.bad).length;
-  const summary = [name, el("span", "count", String(rows.length)), bad > 0 && el("span", "tag failed", count(bad, fault))];
+  const summary = [
+    name,
+    el("span", "count", String(rows.length)),
+    bad > 0 && el("span", "tag failed", count(bad, fault)),
+  ];
   const content = (): Child[] => [
     el(
       "table",
       name.toLowerCase(),
-      el("thead", "", el("tr", "", columns.map((column) => el("th", "", column)))),
-      el("tbody", "", rows.map((row) => el("tr", row.bad ? "failed" : "", row.cells.map((cell) => el("td", "", cell))))),
+      el(
+        "thead",
+        "",
+        el(
+          "tr",
+          "",
+          columns.map((column) => el("th", "", column)),
+        ),
+      ),
+      el(
+        "tbody",
+        "",
+        rows.map((row) =>
+          el(
+            "tr",
+            row.bad ? "failed" : "",
+            row.cells.map((cell) => el("td", "", cell)),
+          ),
+        ),
+      ),
     ),
     dropped > 0 && el("p", "soft", `${dropped} more are not kept.`),
   ];
@@ -37,7 +59,10 @@ function logViews({ console, requests, dropped }: PageEvidence): Child[] {
     logView({
       name: "Console",
       columns: ["Level", "Message", "Source"],
-      rows: console.map(({ level, text, url, line }) => ({ bad: level === "error", cells: [level, text, line ? `${url}:${line}` : url] })),
+      rows: console.map(({ level, text, url, line }) => ({
+        bad: level === "error",
+        cells: [level, text, line ? `${url}:${line}` : url],
+      })),
       dropped: dropped.console,
       fault: "error",
     }),
@@ -46,7 +71,10 @@ function logViews({ console, requests, dropped }: PageEvidence): Child[] {
       columns: ["Status", "Request", "Type", "Time"],
       rows: requests.map((request) => {
         const time = request.duration_ms === undefined ? "" : formatDuration(request.duration_ms);
-        return { bad: isFailedRequest(request), cells: [outcomeOf(request), `${request.method} ${request.url}`, request.type, time] };
+        return {
+          bad: isFailedRequest(request),
+          cells: [outcomeOf(request), `${request.method} ${request.url}`, request.type, time],
+        };
       }),
       dropped: dropped.requests,
       fault: "failure",
@@ -76,13 +104,24 @@ export function attemptView(attempt: AttemptResult, options: { number?: number; 
   return el(
     "div",
     "attempt",
-    options.number !== undefined && el("h2", "", mark(attempt.ok ? "passed" : "failed"), `Attempt ${options.number}`, time),
+    options.number !== undefined &&
+      el("h2", "", mark(attempt.ok ? "passed" : "failed"), `Attempt ${options.number}`, time),
     attempt.ok
       ? context
-      : el("div", "failure", el("div", "reasons", errorsIn(attempt).map(errorView), context), gallery("single", path ? [{ path, caption: "The page at the failure" }] : [])),
+      : el(
+          "div",
+          "failure",
+          el("div", "reasons", errorsIn(attempt).map(errorView), context),
+          gallery("single", path ? [{ path, caption: "The page at the failure" }] : []),
+        ),
     steps.filter((step) => !step.ok).map((step) => gallery("compared", comparedPictures(step))),
     frames.length > 0 && disclosure("section", ["Trace"], () => gallery("row", frames), options.showSteps),
-    disclosure("section", ["Steps", el("span", "count", String(steps.length))], () => stepList(steps), options.showSteps),
+    disclosure(
+      "section",
+      ["Steps", el("span", "count", String(steps.length))],
+      () => stepList(steps),
+      options.showSteps,
+    ),
     evidence && logViews(evidence),
   );
 }

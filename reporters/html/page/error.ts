@@ -25,8 +25,18 @@ function valueView(kind: "expected" | "actual", [same, different, sameEnd]: Mark
 export function comparison(check: Pick<ErrorData, "mode" | "expected" | "actual">): Record<string, Child> {
   const diff = diffByLine(check);
   if (diff) {
-    const lines = [{ kind: "expected", text: "expected" } as const, { kind: "actual", text: "actual" } as const, ...diff];
-    return { Difference: el("pre", "value diff", lines.map(({ kind, text }) => el("span", kind, `${SIGNS[kind]} ${text}`))) };
+    const lines = [
+      { kind: "expected", text: "expected" } as const,
+      { kind: "actual", text: "actual" } as const,
+      ...diff,
+    ];
+    return {
+      Difference: el(
+        "pre",
+        "value diff",
+        lines.map(({ kind, text }) => el("span", kind, `${SIGNS[kind]} ${text}`)),
+      ),
+    };
   }
   const { expected, actual } = markDifference(check);
   return {
@@ -46,7 +56,9 @@ export function errorView(error: ErrorData): HTMLElement {
     more.length > 0 && el("pre", "", more.join("\n")),
     error.position && sourceView(error.position),
     facts({
-      From: codeLines(error.trace?.map((frame) => `${placeOf(report.root, frame)}${frame.name ? ` in ${frame.name}` : ""}`)),
+      From: codeLines(
+        error.trace?.map((frame) => `${placeOf(report.root, frame)}${frame.name ? ` in ${frame.name}` : ""}`),
+      ),
       ...comparison(error),
       "Waited for": error.waitedFor,
       Candidates: codeLines(error.candidates),

@@ -30,7 +30,12 @@ function openViewer(pictures: Picture[], first: number): void {
   }
   const arrows = pictures.length > 1 ? [button("", "Previous", () => move(-1)), button("", "Next", () => move(1))] : [];
   const close = button({ autofocus: "" }, "Close", () => viewer.close());
-  const viewer = el("dialog", { "aria-label": "Picture viewer", closedby: "any" }, el("div", "bar", title, arrows, close), stage);
+  const viewer = el(
+    "dialog",
+    { "aria-label": "Picture viewer", closedby: "any" },
+    el("div", "bar", title, arrows, close),
+    stage,
+  );
   viewer.addEventListener("keydown", ({ key }) => {
     if (key === "ArrowLeft" || key === "ArrowRight") move(key === "ArrowLeft" ? -1 : 1);
   });
@@ -43,7 +48,10 @@ function openViewer(pictures: Picture[], first: number): void {
 /** Thumbnails that open in the viewer. */
 export function gallery(className: string, pictures: Picture[]): Child {
   const thumbnails = pictures.map((picture, index) => {
-    const attributes = { class: `thumbnail${picture.failed ? " failed" : ""}`, "aria-label": `${picture.caption}: enlarge` };
+    const attributes = {
+      class: `thumbnail${picture.failed ? " failed" : ""}`,
+      "aria-label": `${picture.caption}: enlarge`,
+    };
     const content = [image({ ...picture, caption: "" }), el("span", "caption", picture.caption)];
     return button(attributes, content, () => openViewer(pictures, index));
   });

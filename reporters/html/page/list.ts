@@ -37,16 +37,32 @@ export function testList(): HTMLElement {
   let status = address.get("status") ?? "all";
   let matches: TestResult[] = [];
 
-  const search = el("input", { type: "search", "aria-label": "Search", placeholder: "Search names, files, @tags and errors", value: address.get("q") ?? "" });
-  const order = el("select", { "aria-label": "Order" }, Object.keys(ORDERS).map((name) => el("option", "", name)));
-  const counts = [["all", report.tests.length] as const, ...VERDICTS.map((kind) => [kind, report.counts[kind]] as const)];
+  const search = el("input", {
+    type: "search",
+    "aria-label": "Search",
+    placeholder: "Search names, files, @tags and errors",
+    value: address.get("q") ?? "",
+  });
+  const order = el(
+    "select",
+    { "aria-label": "Order" },
+    Object.keys(ORDERS).map((name) => el("option", "", name)),
+  );
+  const counts = [
+    ["all", report.tests.length] as const,
+    ...VERDICTS.map((kind) => [kind, report.counts[kind]] as const),
+  ];
   const filters = counts
     .filter(([, amount]) => amount > 0)
     .map(([kind, amount]) =>
-      button({ class: `filter ${kind}`, value: kind }, [kind.charAt(0).toUpperCase() + kind.slice(1), " ", el("b", "", String(amount))], () => {
-        status = status === kind ? "all" : kind;
-        choose();
-      }),
+      button(
+        { class: `filter ${kind}`, value: kind },
+        [kind.charAt(0).toUpperCase() + kind.slice(1), " ", el("b", "", String(amount))],
+        () => {
+          status = status === kind ? "all" : kind;
+          choose();
+        },
+      ),
     );
   const list = el("ul", { class: "tests", "aria-label": "Tests" });
   const note = el("p", { role: "status", class: "soft" });
@@ -55,7 +71,10 @@ export function testList(): HTMLElement {
   function show(amount: number): void {
     for (const test of matches.slice(list.children.length, amount)) list.append(viewOf(test));
     more.hidden = amount >= matches.length;
-    note.textContent = matches.length > 0 ? `Showing ${list.children.length} of ${count(report.tests.length, "test")}` : "No test matches";
+    note.textContent =
+      matches.length > 0
+        ? `Showing ${list.children.length} of ${count(report.tests.length, "test")}`
+        : "No test matches";
   }
   function update(): void {
     const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
@@ -80,5 +99,11 @@ export function testList(): HTMLElement {
     search.focus();
   });
   update();
-  return el("div", "", el("div", "toolbar", el("div", { role: "group", "aria-label": "Status" }, filters), search, order), list, el("div", "bar", note, more));
+  return el(
+    "div",
+    "",
+    el("div", "toolbar", el("div", { role: "group", "aria-label": "Status" }, filters), search, order),
+    list,
+    el("div", "bar", note, more),
+  );
 }

@@ -8,7 +8,8 @@ import { testList } from "./list.ts";
 
 function themeButton(): HTMLElement {
   const { dataset } = document.documentElement;
-  const isDark = (): boolean => (dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches);
+  const isDark = (): boolean =>
+    dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   const toggle = button({ "aria-pressed": String(isDark()) }, "Dark", () => {
     dataset.theme = isDark() ? "light" : "dark";
     toggle.ariaPressed = String(isDark());

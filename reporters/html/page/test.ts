@@ -22,7 +22,9 @@ function commandView(command: string): HTMLElement {
 
 function testDetails(test: TestResult, showSteps: boolean): Child[] {
   const { attempts, quarantine } = test;
-  const views = attempts.map((attempt, index) => attemptView(attempt, { number: attempts.length > 1 ? index + 1 : undefined, showSteps }));
+  const views = attempts.map((attempt, index) =>
+    attemptView(attempt, { number: attempts.length > 1 ? index + 1 : undefined, showSteps }),
+  );
   return [
     facts({
       About: test.description,
@@ -45,5 +47,9 @@ export function testView(test: TestResult, options: { open: boolean; showSteps: 
     ...test.tags.map((tag) => el("span", "tag own", `@${tag}`)),
     el("span", "time", test.attempts.length > 0 && formatDuration(test.duration_ms)),
   ];
-  return el("li", "", disclosure("test", summary, () => testDetails(test, options.showSteps), options.open));
+  return el(
+    "li",
+    "",
+    disclosure("test", summary, () => testDetails(test, options.showSteps), options.open),
+  );
 }
