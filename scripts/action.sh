@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# The steps of action.yml. Written for bash 3.2, which macOS runners have.
+set -euo pipefail
+
+snapref=(node "$GITHUB_ACTION_PATH/dist/snapref.js")
+
+refuse() {
+  echo "::error title=snapref::$1"
+  exit 2
+}
+
+set_output() {
+  case $2 in *[$'\r\n']*) refuse "the value for $1 must be on one line" ;; esac
+  echo "$1=$2" >>"$GITHUB_OUTPUT"
+}
+
+# Appends each line of $1 that is not blank to `words`, trimmed.
+add_lines() {
+  local line
+  while read -r line; do
+    if [[ -n $line ]]; then words+=("$line"); fi
+  done <<<"${1//$'\r'/}"
+}
+
+build() {
+  node -e 'const [major, minor] = process.versions.node.split("."); process.exit(major * 100 + +minor >= 2019 ? 0 : 1)' ||
+    refuse "snapref needs Node 20.19 or later: add actions/setup-node before this step"
+  # The package's prepare script builds it, whatever the job's own npm settings are.
+  (cd "$GITHUB_ACTION_PATH" && npm ci --include=dev --ignore-scripts=false --no-audit --no-fund)
+  # Only the browsers are cached. The rest of the home folder holds saved logins.
+  set_output runtimes "$(node -p 'path.resolve(process.env.SNAPREF_HOME || path.join(os.homedir(), ".snapref/browser"), "runtimes")')"
+  set_output cache-key "snapref-browser-$RUNNER_OS-$RUNNER_ARCH-${INPUT_BROWSER_VERSION:-$(date -u +%G-week%V)}"
+}
+
+install() {
+  # Ubuntu 24.04 denies Chrome's sandbox its user namespace. A hosted runner is thrown away after the job, so allow it there.
+  local restriction=/proc/sys/kernel/apparmor_restrict_unprivileged_userns
+  if [[ ${RUNNER_ENVIRONMENT:-} == github-hosted && -e $restriction && $EUID != 0 ]]; then
+    sudo -n sysctl -q -w kernel.apparmor_restrict_unprivileged_userns=0 || true
+  fi
+  if [[ -n ${INPUT_BROWSER_VERSION:-} ]]; then
+    "${snapref[@]}" runtime install --with-deps "--version=$INPUT_BROWSER_VERSION"
+  else
+    "${snapref[@]}" runtime install --with-deps --if-missing
+  fi
+}
+
+run() {
+  local words=() flags output=${INPUT_OUTPUT:-snapref-results} shard=${INPUT_SHARD:-}
+  # xargs splits words as a shell would, and expands nothing.
+  flags=$(xargs printf '%s\n' <<<"${INPUT_ARGS:-}") || refuse "the input args has a quote that is not closed"
+  set_output results "$(OUTPUT=$output node -p 'path.resolve(process.env.OUTPUT)')"
+  if [[ -n ${INPUT_ARTIFACT_NAME:-} ]]; then set_output artifact "$INPUT_ARTIFACT_NAME${shard:+-${shard%%/*}}"; fi
+
+  words+=("--output=$output" --reporter=junit --reporter=html)
+  add_lines "$flags"
+  if [[ -n ${INPUT_MERGE:-} ]]; then
+    # A single downloaded artifact may be unpacked without a folder of its own.
+    if [[ -f $INPUT_MERGE/report.json ]]; then words+=(-- "$INPUT_MERGE"); else words+=(-- "$INPUT_MERGE"/*/); fi
+    exec "${snapref[@]}" merge "${words[@]}"
+  fi
+  if [[ -n ${INPUT_BASE_URL:-} ]]; then words+=("--base-url=$INPUT_BASE_URL"); fi
+  if [[ -n $shard ]]; then words+=("--shard=$shard"); fi
+  words+=(--)
+  add_lines "${INPUT_PATHS:-}"
+  exec "${snapref[@]}" run "${words[@]}"
+}
+
+case ${1:-} in
+  build | install | run) "$1" ;;
+  *) refuse "usage: action.sh build|install|run" ;;
+esac
