@@ -15,6 +15,17 @@ export interface Step {
   when?: Record<string, unknown>;
   as?: string;
   position?: SourcePosition;
+  /** A short form such as `viewport: ${size}`, which can be read into fields only once its variables are known. */
+  short?: string;
+  /** What the step includes, when its path was known at load. */
+  fragment?: Fragment;
+}
+
+/** A file of steps for `include`. Its `vars` are defaults. */
+export interface Fragment {
+  vars: Record<string, unknown>;
+  secrets: string[];
+  steps: Step[];
 }
 
 /** One test, ready to run. Plain data, so that it can be sent to a worker. A file with `each` gives one per row. */

@@ -47,6 +47,8 @@ export interface VerbContext {
   /** Runs another step, in either form, as part of this one, and returns its value. */
   step(step: Record<string, unknown>): Promise<unknown>;
   setVariable(name: string, value: unknown): void;
+  /** Runs a fragment's steps, each with its own record. `variables` hold for those steps only. */
+  include(file: string, variables: Record<string, unknown>): Promise<void>;
 }
 
 export interface VerbDefinition<
@@ -82,6 +84,8 @@ export interface VerbDefinition<
   valueName?: string;
   /** A named session runs it at once, even while another step is waiting. */
   skipsQueue?: boolean;
+  /** The field that names a fragment, which is loaded with the playbook. Its steps are recorded in place of this one. */
+  includes?: string;
   /** Rules between fields, checked before any browser starts: what is wrong and its fix, or undefined. */
   validate?(fields: Readonly<Record<string, unknown>>): string | undefined;
   /** Short playbooks in YAML, each a list of steps that passes on the page in `examples/verbs/`. */

@@ -1,0 +1,19 @@
+import type { Query } from "../browser/query.ts";
+import { isVisible } from "../browser/targets/visibility.ts";
+import { judge } from "./matching/match.ts";
+import { readMatchers } from "./matching/read-matchers.ts";
+import { parseTarget } from "./target.ts";
+import type { TargetReading } from "./target-text.ts";
+import type { VerbContext } from "./verb.ts";
+
+/** Checks a step's `when` once. The value comes first, so a step that it rules out opens no browser. */
+export async function conditionHolds(when: Record<string, unknown>, reading: TargetReading, context: VerbContext): Promise<boolean> {
+  const { visible, hidden, value, ...matchers } = when;
+  if (value !== undefined) {
+    const check = { matchers: readMatchers(matchers, reading.substitution) };
+    if ((await judge(reading.substitution.value(value), check, context.redactor)).error) return false;
+  }
+  const shows = async (query: Query): Promise<boolean> => isVisible(await context.page(), query, context.deadline);
+  if (visible !== undefined && !(await shows(parseTarget(visible, reading)))) return false;
+  return hidden === undefined || !(await shows(parseTarget(hidden, reading)));
+}
