@@ -7,7 +7,11 @@ import type { TargetReading } from "./target-text.ts";
 import type { VerbContext } from "./verb.ts";
 
 /** Checks a step's `when` once. The value comes first, so a step that it rules out opens no browser. */
-export async function conditionHolds(when: Record<string, unknown>, reading: TargetReading, context: VerbContext): Promise<boolean> {
+export async function conditionHolds(
+  when: Record<string, unknown>,
+  reading: TargetReading,
+  context: VerbContext,
+): Promise<boolean> {
   const { visible, hidden, value, ...matchers } = when;
   if (value !== undefined) {
     const check = { matchers: readMatchers(matchers, reading.substitution) };

@@ -11,7 +11,8 @@ import type { Query } from "../browser/query.ts";
  * - `secret`: masked in every output.
  * - `variables`: a map of variables, whose numbers stay as written (`1.10`).
  */
-export type FieldKind = "target" | "duration" | "url" | "input-path" | "output-path" | "code" | "typed" | "secret" | "variables";
+export type FieldKind =
+  "target" | "duration" | "url" | "input-path" | "output-path" | "code" | "typed" | "secret" | "variables";
 
 /** The JSON Schema of one field. A list also accepts a single item. With no `type`, any JSON value. */
 export interface FieldSchema {

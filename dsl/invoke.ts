@@ -32,7 +32,8 @@ async function runStep(step: Step, call: Call): Promise<{ outcome: Outcome; goes
   let error: SnaprefError | undefined;
   try {
     const { limits } = call.settings;
-    if (call.log.length >= limits.maxSteps && !call.teardown) throw limitError("maxSteps", limits, `this is step ${call.log.length + 1}`);
+    if (call.log.length >= limits.maxSteps && !call.teardown)
+      throw limitError("maxSteps", limits, `this is step ${call.log.length + 1}`);
     value = await run.perform();
     if (!run.record.skipped) await call.hooks.verify?.();
   } catch (thrown) {
@@ -49,7 +50,8 @@ async function runStep(step: Step, call: Call): Promise<{ outcome: Outcome; goes
     }
   }
   const facts = { step, value, error, user: run.user, ready: run.ready };
-  if (!error && run.ready?.verb.includes) return { outcome: { ...facts, result: call.log.preview(record) }, goesOn: run.goesOn };
+  if (!error && run.ready?.verb.includes)
+    return { outcome: { ...facts, result: call.log.preview(record) }, goesOn: run.goesOn };
   const outcome = { ...facts, result: call.log.add(record) };
   await call.hooks.after?.(outcome);
   return { outcome, goesOn: run.goesOn };

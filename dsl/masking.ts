@@ -37,10 +37,12 @@ export function maskError(error: ErrorData, redactor: Redactor): ErrorData {
     const text = error[key];
     if (text !== undefined) masked[key] = maskText(text, redactor);
   }
-  if (expected !== undefined && actual !== undefined) Object.assign(masked, maskCompared({ mode, expected, actual }, redactor, LONGEST.compared));
+  if (expected !== undefined && actual !== undefined)
+    Object.assign(masked, maskCompared({ mode, expected, actual }, redactor, LONGEST.compared));
   if (position) masked.position = maskPosition(position, redactor);
   if (trace) masked.trace = trace.map((place) => maskPosition(place, redactor));
-  if (candidates) masked.candidates = candidates.slice(0, MOST_CANDIDATES).map((line) => maskText(line, redactor, LONGEST.line));
+  if (candidates)
+    masked.candidates = candidates.slice(0, MOST_CANDIDATES).map((line) => maskText(line, redactor, LONGEST.line));
   return masked;
 }
 
@@ -52,11 +54,13 @@ export function maskStep(step: StepResult, masking: Masking): StepResult {
   if (label !== undefined) masked.label = line(label);
   if (position) masked.position = maskPosition(position, redactor);
   if (captured) masked.captured = mapEntries(captured, (value, name) => maskVariable(name, value, masking));
-  if (assert) masked.assert = { ...assert, ...maskCompared(assert, redactor, assert.ok ? LONGEST.line : LONGEST.compared) };
+  if (assert)
+    masked.assert = { ...assert, ...maskCompared(assert, redactor, assert.ok ? LONGEST.line : LONGEST.compared) };
   if (error) masked.error = maskError(error, redactor);
   if (element) masked.element = { ...element, name: line(element.name) };
   if (screenshot) masked.screenshot = { ...screenshot, path: shownPath(outputFolder, screenshot.path) };
-  if (attachments) masked.attachments = attachments.map((file) => ({ ...file, path: shownPath(outputFolder, file.path) }));
+  if (attachments)
+    masked.attachments = attachments.map((file) => ({ ...file, path: shownPath(outputFolder, file.path) }));
   if (warnings) masked.warnings = warnings.map((warning) => maskText(warning, redactor));
   return masked;
 }
@@ -66,7 +70,11 @@ export function maskEvidence(evidence: PageEvidence, redactor: Redactor): PageEv
   return {
     ...evidence,
     url: redactor.url(evidence.url),
-    console: evidence.console.map((entry) => ({ ...entry, text: redactor.text(entry.text), url: redactor.url(entry.url) })),
+    console: evidence.console.map((entry) => ({
+      ...entry,
+      text: redactor.text(entry.text),
+      url: redactor.url(entry.url),
+    })),
     requests: evidence.requests.map((request) => ({ ...request, url: redactor.url(request.url) })),
   };
 }
@@ -76,7 +84,11 @@ function maskPosition<T extends SourcePosition>(position: T, redactor: Redactor)
 }
 
 /** Long texts that should be equal are shown from just before their first difference. */
-function maskCompared(pair: { mode?: string; expected: string; actual: string }, redactor: Redactor, longest: number): { expected: string; actual: string } {
+function maskCompared(
+  pair: { mode?: string; expected: string; actual: string },
+  redactor: Redactor,
+  longest: number,
+): { expected: string; actual: string } {
   const [expected, actual] = [redactor.text(pair.expected), redactor.text(pair.actual)];
   let same = 0;
   if (pair.mode === "equals" && expected !== actual) while (expected[same] === actual[same]) same++;

@@ -37,7 +37,9 @@ export class Observer {
   /** Under `page_errors: fail`, throws for an uncaught error since the last look. */
   async checkPageErrors(): Promise<void> {
     if (this.#pageErrors !== "fail") return;
-    const settling = [...this.#session.contexts.values()].map((context) => Deadline.run(LOOK_MS, "the page", (deadline) => context.settle(deadline)));
+    const settling = [...this.#session.contexts.values()].map((context) =>
+      Deadline.run(LOOK_MS, "the page", (deadline) => context.settle(deadline)),
+    );
     await Promise.allSettled(settling);
     const [first, ...others] = this.#takePageErrors();
     if (first === undefined) return;
@@ -56,7 +58,9 @@ export class Observer {
   async savePicture(name: string): Promise<string | undefined> {
     const context = this.#context();
     if (!context || context.broken) return undefined;
-    const picture = await Deadline.run(LOOK_MS, "the picture", (deadline) => context.picture(deadline)).catch(() => undefined);
+    const picture = await Deadline.run(LOOK_MS, "the picture", (deadline) => context.picture(deadline)).catch(
+      () => undefined,
+    );
     if (!picture) return undefined;
     const file = path.join(this.#settings.artifactFolder, name);
     try {
@@ -72,7 +76,13 @@ export class Observer {
   findings(): Pick<AttemptResult, "warnings" | "evidence" | "failure_screenshot"> {
     const { redactor, contexts } = this.#session;
     const pageErrors = this.#pageErrors === "ignore" ? [] : this.#takePageErrors();
-    const all = [...new Set([...[...contexts.values()].flatMap((context) => context.warnings()), ...this.#warnings, ...pageErrors])];
+    const all = [
+      ...new Set([
+        ...[...contexts.values()].flatMap((context) => context.warnings()),
+        ...this.#warnings,
+        ...pageErrors,
+      ]),
+    ];
     const warnings = all.slice(0, MOST_WARNINGS).map((warning) => maskText(warning, redactor, LONGEST_WARNING));
     if (all.length > warnings.length) warnings.push(`… and ${all.length - warnings.length} more warnings`);
     const evidence = this.#failure?.evidence ?? this.#context()?.evidence();
@@ -90,8 +100,12 @@ export class Observer {
   }
 
   #takePageErrors(): string[] {
-    const fresh = [...this.#session.contexts.values()].flatMap((context) => context.pageErrors).filter((entry) => !this.#seenErrors.has(entry));
+    const fresh = [...this.#session.contexts.values()]
+      .flatMap((context) => context.pageErrors)
+      .filter((entry) => !this.#seenErrors.has(entry));
     for (const entry of fresh) this.#seenErrors.add(entry);
-    return fresh.map(({ text, url, line }) => `the page threw: ${text}${url && !text.includes(url) ? ` (${url}:${line})` : ""}`);
+    return fresh.map(
+      ({ text, url, line }) => `the page threw: ${text}${url && !text.includes(url) ? ` (${url}:${line})` : ""}`,
+    );
   }
 }

@@ -32,7 +32,10 @@ export function resolveFields(verb: Verb, step: Step, reading: TargetReading): R
   const short = step.short === undefined ? [] : readShortForm(verb, reading.substitution.value(step.short));
   const fields = parseVerbFields(
     verb,
-    { ...coerceMap(schema, Object.fromEntries(short.map(({ key, value }) => [key, value]))), ...coerceMap(schema, step.fields, reading.substitution) },
+    {
+      ...coerceMap(schema, Object.fromEntries(short.map(({ key, value }) => [key, value]))),
+      ...coerceMap(schema, step.fields, reading.substitution),
+    },
     reading,
   );
   checkRules(verb, fields);
@@ -49,7 +52,12 @@ export function resolvePath(folder: string, written: string): string {
 }
 
 /** Asks the policy for everything that the step needs. Returns its fields with URLs and paths made absolute. */
-export function authorise(verb: Verb, fields: Record<string, unknown>, folder: string, call: Call): { grant: "read" | "drive"; fields: Record<string, unknown> } {
+export function authorise(
+  verb: Verb,
+  fields: Record<string, unknown>,
+  folder: string,
+  call: Call,
+): { grant: "read" | "drive"; fields: Record<string, unknown> } {
   const { policy, settings, session } = call;
   const schema = fieldsSchema(verb);
   convertKinds(schema, fields, { secret: (value) => session.redactor.add(textOf(value), { declared: true }) });
@@ -77,5 +85,8 @@ function resolveUrl(written: string, baseUrl: string | undefined): URL {
   if (/^(localhost|[\w-]+(\.[\w-]+)+):\d+(\/|$)/i.test(written)) refuse("has no scheme", `write http://${written}`);
   if (URL.canParse(written, baseUrl)) return new URL(written, baseUrl);
   if (baseUrl !== undefined || written.includes("://")) refuse("is not a valid URL", "check its host and port");
-  return refuse("is relative, and there is no base URL", "pass --base-url, set webServer in snapref.config.ts, or write the whole URL");
+  return refuse(
+    "is relative, and there is no base URL",
+    "pass --base-url, set webServer in snapref.config.ts, or write the whole URL",
+  );
 }

@@ -5,7 +5,10 @@ import { VERSION } from "../base/package.ts";
 import type { Playbook } from "./playbook.ts";
 import type { AttemptResult, ScreenshotMode, StepResult } from "./result.ts";
 
-export interface ReceiptStep extends Pick<StepResult, "index" | "verb" | "ok" | "duration_ms" | "label" | "skipped" | "captured" | "assert"> {
+export interface ReceiptStep extends Pick<
+  StepResult,
+  "index" | "verb" | "ok" | "duration_ms" | "label" | "skipped" | "captured" | "assert"
+> {
   schema_version: 2;
   build_version: string;
   screenshot?: string;
@@ -16,7 +19,10 @@ export interface ReceiptStep extends Pick<StepResult, "index" | "verb" | "ok" | 
   error_class?: ErrorClass;
 }
 
-export interface Receipt extends Pick<AttemptResult, "run_id" | "session" | "started_at" | "ended_at" | "ok" | "outputs" | "vars"> {
+export interface Receipt extends Pick<
+  AttemptResult,
+  "run_id" | "session" | "started_at" | "ended_at" | "ok" | "outputs" | "vars"
+> {
   schema_version: 2;
   build_version: string;
   plan: string;
@@ -36,7 +42,18 @@ const VERSIONS = { schema_version: 2, build_version: VERSION } as const;
 export function toReceipt(playbook: PlaybookInfo, attempt: AttemptResult): Receipt {
   const { run_id, session, started_at, ended_at, ok, outputs, vars } = attempt;
   const plan = { plan: playbook.name, plan_hash: playbook.hash, source: playbook.source };
-  return { ...VERSIONS, run_id, ...plan, session, started_at, ended_at, ok, steps: attempt.steps.map(toReceiptStep), outputs, vars };
+  return {
+    ...VERSIONS,
+    run_id,
+    ...plan,
+    session,
+    started_at,
+    ended_at,
+    ok,
+    steps: attempt.steps.map(toReceiptStep),
+    outputs,
+    vars,
+  };
 }
 
 export function toReceiptStep(step: StepResult): ReceiptStep {
@@ -62,5 +79,8 @@ export function toReceiptStep(step: StepResult): ReceiptStep {
 
 /** A receipt has no field for where a step failed, so its error text ends with that. */
 function placesOf({ position, trace = [] }: NonNullable<StepResult["error"]>): string[] {
-  return [...(position ? [position] : []), ...trace].map(({ file, line, column }, index) => `${index === 0 ? "at" : "from"} ${shownPath(process.cwd(), file)}:${line}:${column}`);
+  return [...(position ? [position] : []), ...trace].map(
+    ({ file, line, column }, index) =>
+      `${index === 0 ? "at" : "from"} ${shownPath(process.cwd(), file)}:${line}:${column}`,
+  );
 }

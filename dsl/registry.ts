@@ -10,7 +10,10 @@ export class VerbRegistry {
 
   constructor(verbs: readonly Verb[]) {
     for (const verb of verbs) {
-      if (this.#verbs.has(verb.name)) throw new SnaprefError("usage", `there is already a verb named ${verb.name}`, { hint: "give yours another name" });
+      if (this.#verbs.has(verb.name))
+        throw new SnaprefError("usage", `there is already a verb named ${verb.name}`, {
+          hint: "give yours another name",
+        });
       this.#verbs.set(verb.name, verb);
     }
   }
@@ -38,7 +41,10 @@ function adopt(verb: Verb): Verb {
     throw new SnaprefError("usage", message, { hint });
   };
   if (!isMap(verb) || typeof verb.name !== "string" || typeof verb.run !== "function") {
-    refuse("each of the config's verbs needs a name and a run function", "make it with defineVerb({ name, summary, fields, run })");
+    refuse(
+      "each of the config's verbs needs a name and a run function",
+      "make it with defineVerb({ name, summary, fields, run })",
+    );
   }
   const { name, fields = {} } = verb;
   if (!/^[a-z][a-z\d_]*$/i.test(name) || [...RESERVED_KEYS, ...MATCHER_NAMES, ...MATCHER_GROUPS].includes(name)) {
@@ -63,7 +69,8 @@ function adopt(verb: Verb): Verb {
 function userError(name: string, thrown: unknown): SnaprefError {
   if (thrown instanceof SnaprefError) return thrown;
   // The config may have imported another copy of this package.
-  if (isMap(thrown) && thrown.name === "SnaprefError") return SnaprefError.fromData((thrown as unknown as SnaprefError).toData());
+  if (isMap(thrown) && thrown.name === "SnaprefError")
+    return SnaprefError.fromData((thrown as unknown as SnaprefError).toData());
   const isAssertion = isMap(thrown) && (thrown.name === "AssertionError" || "matcherResult" in thrown);
   return new SnaprefError(isAssertion ? "assertion" : "usage", `${name}: ${messageOf(thrown)}`);
 }

@@ -17,7 +17,10 @@ import type { SessionSettings } from "./verb.ts";
 export const PLAYBOOK_TIMEOUT_MS = 120_000;
 export const TEARDOWN_TIMEOUT_MS = 60_000;
 
-export interface PlaybookTerms extends Pick<PlaybookHost, "parent" | "policy" | "vars" | "overrides" | "secrets" | "trace" | "onStep"> {
+export interface PlaybookTerms extends Pick<
+  PlaybookHost,
+  "parent" | "policy" | "vars" | "overrides" | "secrets" | "trace" | "onStep"
+> {
   /** In place of the session's own. */
   settings?: Partial<SessionSettings>;
   hooks?: Omit<CallHooks, "verify">;
@@ -48,14 +51,18 @@ export async function runOnSession(playbook: Playbook, session: Session, terms: 
     deadline.dispose();
     // Not a child of the parent: it runs after Ctrl-C too.
     const budget = new Deadline(TEARDOWN_TIMEOUT_MS, "teardown");
-    await stage("teardown", async () => program?.teardown({ ...call, parent: budget, teardown: true, hooks: { ...call.hooks, verify: undefined } }));
+    await stage("teardown", async () =>
+      program?.teardown({ ...call, parent: budget, teardown: true, hooks: { ...call.hooks, verify: undefined } }),
+    );
     budget.dispose();
   }
   await stage("finish", async () => terms.finish?.(log.ok));
 
   const runId = `${startedAt.toISOString().replace(/[-:]|\.\d+/g, "")}-${randomBytes(4).toString("hex")}`;
   const duration = Math.round(performance.now() - began);
-  const outputs = program?.outputs?.map((row) => mapEntries(row, (value, name) => session.redactor.value(value, call.variables.isSecret(name))));
+  const outputs = program?.outputs?.map((row) =>
+    mapEntries(row, (value, name) => session.redactor.value(value, call.variables.isSecret(name))),
+  );
   return {
     run_id: runId,
     session: playbook.session ?? `run-${runId.slice(-8)}`,
@@ -65,13 +72,19 @@ export async function runOnSession(playbook: Playbook, session: Session, terms: 
     duration_ms: duration,
     steps: log.results(),
     ...(outputs?.length && { outputs }),
-    ...(Object.keys(vars).length > 0 && { vars: mapEntries(vars, (value, name) => textOf(maskVariable(name, value, log.masking))) }),
+    ...(Object.keys(vars).length > 0 && {
+      vars: mapEntries(vars, (value, name) => textOf(maskVariable(name, value, log.masking))),
+    }),
     ...observer.findings(),
   };
 }
 
 /** The playbook's call, and `stage`, which records what `work` throws as a failed step of that name. */
-function watchedCall(playbook: Playbook, session: Session, terms: PlaybookTerms): { call: Call; observer: Observer; stage: (name: string, work: () => Promise<unknown>) => Promise<void> } {
+function watchedCall(
+  playbook: Playbook,
+  session: Session,
+  terms: PlaybookTerms,
+): { call: Call; observer: Observer; stage: (name: string, work: () => Promise<unknown>) => Promise<void> } {
   const settings = { ...session.settings, ...terms.settings };
   settings.screenshotMode = playbook.screenshotMode ?? settings.screenshotMode;
   const observer = new Observer(session, settings, playbook.pageErrors);
@@ -110,13 +123,19 @@ function watchedCall(playbook: Playbook, session: Session, terms: PlaybookTerms)
 }
 
 /** From weakest to strongest: the config's variables, the playbook's, the row's, and `--var`. */
-function startVariables(playbook: Playbook, terms: PlaybookTerms, { variables, policy }: Call): Record<string, unknown> {
+function startVariables(
+  playbook: Playbook,
+  terms: PlaybookTerms,
+  { variables, policy }: Call,
+): Record<string, unknown> {
   const [row, overrides] = [playbook.row?.values ?? {}, terms.overrides ?? {}];
   variables.declareSecrets([...(terms.secrets ?? []), ...playbook.secrets]);
   variables.define(terms.vars ?? {});
   variables.define(row, { foreign: true });
   variables.define(overrides);
-  const own = Object.fromEntries(Object.entries(playbook.vars).filter(([name]) => !Object.hasOwn(row, name) && !Object.hasOwn(overrides, name)));
+  const own = Object.fromEntries(
+    Object.entries(playbook.vars).filter(([name]) => !Object.hasOwn(row, name) && !Object.hasOwn(overrides, name)),
+  );
   if (playbook.source === "star") variables.define(own);
   else variables.defineWritten(own, policy);
   return variables.values();

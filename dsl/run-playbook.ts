@@ -11,9 +11,13 @@ export type { PlaybookHost };
 export async function runPlaybook(playbook: Playbook, host: PlaybookHost): Promise<AttemptResult> {
   // A playbook that names a device means that device, not the config's size with another user agent.
   const { locale, timezone, color_scheme, geolocation, permissions } = host.emulate ?? {};
-  const surroundings = Object.entries({ locale, timezone, color_scheme, geolocation, permissions }).filter(([, value]) => value !== undefined);
+  const surroundings = Object.entries({ locale, timezone, color_scheme, geolocation, permissions }).filter(
+    ([, value]) => value !== undefined,
+  );
   const inherited = playbook.emulate?.device ? Object.fromEntries(surroundings) : host.emulate;
-  const context: SessionOptions["context"] = { emulate: (inherited ?? playbook.emulate) && { ...inherited, ...playbook.emulate } };
+  const context: SessionOptions["context"] = {
+    emulate: (inherited ?? playbook.emulate) && { ...inherited, ...playbook.emulate },
+  };
   const session = new Session({
     verbs: host.verbs,
     settings: { ...host.settings, screenshotMode: "full-page" },
@@ -25,11 +29,19 @@ export async function runPlaybook(playbook: Playbook, host: PlaybookHost): Promi
   try {
     const { parent, policy, vars, overrides, secrets, trace } = host;
     const attempt = await runOnSession(playbook, session, {
-      parent, policy, vars, overrides, secrets, trace,
+      parent,
+      policy,
+      vars,
+      overrides,
+      secrets,
+      trace,
       onStep: (result) => host.onStep?.(result),
       async prepare() {
         if (playbook.login === undefined) return;
-        if (!host.login) throw new SnaprefError("usage", `there is no login named ${playbook.login}`, { hint: "define it under logins in snapref.config.ts" });
+        if (!host.login)
+          throw new SnaprefError("usage", `there is no login named ${playbook.login}`, {
+            hint: "define it under logins in snapref.config.ts",
+          });
         context.storage = await parent.race(host.login(playbook.login)).catch((error: unknown) => {
           session.openFailure = error;
           throw error;

@@ -65,7 +65,10 @@ export class Session {
     this.#closed = true;
     const wait = new Deadline(Infinity);
     const closings = [...this.#opening].map(([user, opening]) => {
-      const closing = opening.then((context) => context.close(), () => {});
+      const closing = opening.then(
+        (context) => context.close(),
+        () => {},
+      );
       return this.#open.has(user) ? closing : wait.atMost(OPENING_GRACE_MS, closing);
     });
     this.#opening.clear();

@@ -36,7 +36,15 @@ export class StepLog {
   /** Records a failure outside any step as a step of its own. */
   addFailure(stage: string, error: SnaprefError, teardown = false): StepResult {
     const { position } = error.details;
-    return this.add({ verb: stage, title: stage, ok: false, duration_ms: 0, error: error.toData(), ...(position && { position }), ...(teardown && { teardown }) });
+    return this.add({
+      verb: stage,
+      title: stage,
+      ok: false,
+      duration_ms: 0,
+      error: error.toData(),
+      ...(position && { position }),
+      ...(teardown && { teardown }),
+    });
   }
 
   attach(index: number, attachment: Attachment): void {

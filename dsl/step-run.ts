@@ -44,7 +44,13 @@ export class StepRun {
 
   constructor(step: Step, call: Call, runSteps: StepsRunner) {
     const { verb, label, position } = step;
-    this.record = { verb, title: verb, ...(label && { label }), ...(position && { position }), ...(call.teardown && { teardown: true }) };
+    this.record = {
+      verb,
+      title: verb,
+      ...(label && { label }),
+      ...(position && { position }),
+      ...(call.teardown && { teardown: true }),
+    };
     this.user = call.user;
     this.goesOn = step.on_error === "continue";
     this.#step = step;
@@ -122,7 +128,8 @@ export class StepRun {
     const call = this.#call;
     const { session, settings, policy, variables } = call;
     const folder = folderOf(this.#step, call);
-    const browser = async (): Promise<BrowserContext> => session.contexts.get(this.user) ?? deadline.race(session.browser(this.user));
+    const browser = async (): Promise<BrowserContext> =>
+      session.contexts.get(this.user) ?? deadline.race(session.browser(this.user));
     return {
       deadline,
       settings,
@@ -138,7 +145,11 @@ export class StepRun {
       include: (file, values) => this.#include(file, values, deadline),
       step: async (written) => {
         const step = { ...readStep(written, session.verbs), position: this.#step.position };
-        const part = new StepRun(step, { ...call, parent: deadline, substitute: false, user: this.user }, this.#runSteps);
+        const part = new StepRun(
+          step,
+          { ...call, parent: deadline, substitute: false, user: this.user },
+          this.#runSteps,
+        );
         try {
           return await part.perform();
         } finally {
@@ -160,15 +171,26 @@ export class StepRun {
     const [{ position, fragment: loaded }, call] = [this.#step, this.#call];
     const { limits } = call.settings;
     const trace = [...(position ? [position] : []), ...(call.trace ?? [])];
-    if (trace.length > limits.maxIncludeDepth) throw limitError("maxIncludeDepth", limits, `includes are nested ${trace.length} deep`);
+    if (trace.length > limits.maxIncludeDepth)
+      throw limitError("maxIncludeDepth", limits, `includes are nested ${trace.length} deep`);
     const loading = { verbs: call.session.verbs, limits, policy: call.policy };
     const fragment = loaded ?? (await import("./loading/load.ts")).loadFragment(file, trace, loading);
 
     const variables = call.variables.scope();
     variables.declareSecrets(fragment.secrets);
     variables.define(values);
-    variables.defineWritten(Object.fromEntries(Object.entries(fragment.vars).filter(([name]) => !variables.has(name))), call.policy);
-    const stopped = await this.#runSteps(fragment.steps, { ...call, parent: deadline, substitute: true, user: this.user, variables, trace });
+    variables.defineWritten(
+      Object.fromEntries(Object.entries(fragment.vars).filter(([name]) => !variables.has(name))),
+      call.policy,
+    );
+    const stopped = await this.#runSteps(fragment.steps, {
+      ...call,
+      parent: deadline,
+      substitute: true,
+      user: this.user,
+      variables,
+      trace,
+    });
     if (stopped) throw new FragmentStopped(stopped);
   }
 }

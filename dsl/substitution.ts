@@ -27,7 +27,11 @@ export interface VariableSource {
   markForeign(value: unknown): void;
 }
 
-export const NO_SUBSTITUTION: Substitution = { value: (written) => written, text: (written) => written, code: (written) => written };
+export const NO_SUBSTITUTION: Substitution = {
+  value: (written) => written,
+  text: (written) => written,
+  code: (written) => written,
+};
 
 export function holdsVariable(written: unknown): boolean {
   return someLeaf(written, (leaf) => typeof leaf === "string" && leaf.includes("${"));
@@ -58,7 +62,8 @@ export function substitutionFrom(source: VariableSource): Substitution {
 
   const value = (written: unknown): unknown => {
     if (Array.isArray(written)) return written.map(value);
-    if (isMap(written)) return Object.fromEntries(Object.entries(written).map(([key, item]) => [text(key), value(item)]));
+    if (isMap(written))
+      return Object.fromEntries(Object.entries(written).map(([key, item]) => [text(key), value(item)]));
     if (typeof written !== "string") return written;
     const name = WHOLE.exec(written)?.[1];
     if (name === undefined) return text(written);
@@ -73,9 +78,13 @@ export function substitutionFrom(source: VariableSource): Substitution {
       const found = name.startsWith("env.") ? need(name) : source.find(name);
       if (found instanceof SnaprefError) return placeholder;
       if (!found.foreign || SAFE_IN_CODE.test(textOf(found.value))) return textOf(found.value);
-      throw new SnaprefError("usage", `${placeholder} comes from a page or a data row, and holds characters that could run as code`, {
-        hint: `pass it as args: { value: "${placeholder}" } and read args.value in the code`,
-      });
+      throw new SnaprefError(
+        "usage",
+        `${placeholder} comes from a page or a data row, and holds characters that could run as code`,
+        {
+          hint: `pass it as args: { value: "${placeholder}" } and read args.value in the code`,
+        },
+      );
     });
 
   return { value, text, code };

@@ -67,20 +67,27 @@ export function parseTextPattern(written: string, substitution: Substitution): T
   return source === undefined ? substitution.text(written) : checkedRegex(source, flags, substitution);
 }
 
-function readName(rest: string, kind: string): { length: number; read: (substitution: Substitution) => TextPattern | undefined } {
+function readName(
+  rest: string,
+  kind: string,
+): { length: number; read: (substitution: Substitution) => TextPattern | undefined } {
   const closing = CLOSING_QUOTES[rest.charAt(0)];
   if (closing) {
     let end = 1;
     while (end < rest.length && rest[end] !== closing) end += rest[end] === "\\" ? 2 : 1;
     if (end >= rest.length) {
-      throw new SnaprefError("usage", `the target ${kind} ${rest} has no closing quote`, { hint: `end its name with ${closing}` });
+      throw new SnaprefError("usage", `the target ${kind} ${rest} has no closing quote`, {
+        hint: `end its name with ${closing}`,
+      });
     }
     return { length: end + 1, read: (substitution) => substitution.text(unescapeName(rest.slice(1, end))) };
   }
   if (rest.startsWith("[")) return { length: 0, read: () => undefined };
   const [whole, source, flags = ""] = REGEX.exec(rest) ?? [];
   if (whole === undefined || source === undefined) {
-    throw new SnaprefError("usage", `${rest} is neither a quoted text nor a /regular expression/`, { hint: `write ${kind} ${quote(rest)}` });
+    throw new SnaprefError("usage", `${rest} is neither a quoted text nor a /regular expression/`, {
+      hint: `write ${kind} ${quote(rest)}`,
+    });
   }
   return { length: whole.length, read: (substitution) => checkedRegex(source, flags, substitution) };
 }
@@ -102,7 +109,13 @@ function checkedRegex(written: string, flags: string, substitution: Substitution
 }
 
 function unknownKind(kind: string): SnaprefError {
-  const byTag: Record<string, string> = { a: "link", input: "textbox", textarea: "textbox", select: "combobox", li: "listitem" };
+  const byTag: Record<string, string> = {
+    a: "link",
+    input: "textbox",
+    textarea: "textbox",
+    select: "combobox",
+    li: "listitem",
+  };
   const meant = /^h[1-6]$/.test(kind) ? "heading" : Object.hasOwn(byTag, kind) ? byTag[kind] : nearestName(kind, KINDS);
   return new SnaprefError("usage", `${quote(kind)} is not a role or a kind of target`, {
     hint: meant ? `did you mean ${meant}?` : `start with an ARIA role, or with ${FINDERS.join(", ")} or xpath`,

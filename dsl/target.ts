@@ -3,7 +3,13 @@ import { type Query, REF_PATTERN, ROLES } from "../browser/query.ts";
 import { isMap, numberOf, textOf } from "./reading/literal.ts";
 import { Mistake, suggestion, unknownKey, within } from "./reading/mistake.ts";
 import { isWholeVariable, NO_SUBSTITUTION } from "./substitution.ts";
-import { parseCssOrRef, parseNamedTarget, parseTargetText, parseTextPattern, type TargetReading } from "./target-text.ts";
+import {
+  parseCssOrRef,
+  parseNamedTarget,
+  parseTargetText,
+  parseTextPattern,
+  type TargetReading,
+} from "./target-text.ts";
 
 type KeyReader = (written: unknown, reading: TargetReading) => Query;
 
@@ -64,22 +70,45 @@ function parseMap(written: Record<string, unknown>, reading: TargetReading): Que
   const keys = Object.keys(written).filter((key) => written[key] !== undefined);
   const stray = keys.find((key) => !Object.hasOwn(MAP_KEYS, key));
   if (stray === "target" || stray === "selector") {
-    throw new Mistake([stray], `${stray} is not a key of a target`, "give the target as the verb's value, and its other fields beside the verb", true);
+    throw new Mistake(
+      [stray],
+      `${stray} is not a key of a target`,
+      "give the target as the verb's value, and its other fields beside the verb",
+      true,
+    );
   }
   if (stray !== undefined) throw unknownKey([stray], "key of a target", Object.keys(MAP_KEYS));
   if (keys.every((key) => NARROWING_KEYS.includes(key))) {
-    throw new Mistake([], "the target does not say what to find", "add role, text, label, placeholder, testid, xpath or css");
+    throw new Mistake(
+      [],
+      "the target does not say what to find",
+      "add role, text, label, placeholder, testid, xpath or css",
+    );
   }
   const query: Query = {};
-  for (const key of keys) Object.assign(query, within([key], () => MAP_KEYS[key]?.(written[key], reading)));
-  if (query.ref && keys.length > 1) throw new Mistake([], "a ref names one element and takes no other key", "remove the other keys, or put the ref under within");
+  for (const key of keys)
+    Object.assign(
+      query,
+      within([key], () => MAP_KEYS[key]?.(written[key], reading)),
+    );
+  if (query.ref && keys.length > 1)
+    throw new Mistake(
+      [],
+      "a ref names one element and takes no other key",
+      "remove the other keys, or put the ref under within",
+    );
   return query;
 }
 
 function scalarText(written: unknown): string {
   if (Array.isArray(written)) {
-    throw new Mistake([], "a target is a text or a map, not a list", `put CSS that starts with a bracket in quotes: '[${written.map(textOf).join(", ")}]'`);
+    throw new Mistake(
+      [],
+      "a target is a text or a map, not a list",
+      `put CSS that starts with a bracket in quotes: '[${written.map(textOf).join(", ")}]'`,
+    );
   }
-  if (written === null || written === undefined || typeof written === "object") throw new Mistake([], "a text is needed here");
+  if (written === null || written === undefined || typeof written === "object")
+    throw new Mistake([], "a text is needed here");
   return textOf(written);
 }

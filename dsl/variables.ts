@@ -90,7 +90,8 @@ export class Variables {
     const visit = (part: unknown, secret: boolean): void => {
       if (Array.isArray(part)) for (const item of part) visit(item, secret);
       else if (isMap(part)) for (const [key, item] of Object.entries(part)) visit(item, secret || this.isSecret(key));
-      else if (secret && (typeof part === "string" || typeof part === "number")) this.#shared.redactor.add(String(part), { declared });
+      else if (secret && (typeof part === "string" || typeof part === "number"))
+        this.#shared.redactor.add(String(part), { declared });
     };
     visit(value, this.isSecret(name));
   }
@@ -119,7 +120,8 @@ export class Variables {
 
   #findIn(root: unknown, name: string, path: string): Found | SnaprefError {
     const picked = pick(root, path);
-    if (!picked.found) return new SnaprefError("usage", `\${${name}${path}} has no part "${picked.key}"`, { hint: pickHint(picked) });
+    if (!picked.found)
+      return new SnaprefError("usage", `\${${name}${path}} has no part "${picked.key}"`, { hint: pickHint(picked) });
     const isForeign = (value: unknown): boolean => this.#shared.foreign.has(value);
     const { value, parents } = picked;
     return { value, foreign: isForeign(value) || parents.some(isForeign) || someLeaf(value, isForeign) };
@@ -131,7 +133,9 @@ export class Variables {
     if (root === "env" && rest) {
       const value = policy.readEnv(rest);
       if (typeof value !== "string") {
-        return new SnaprefError("usage", `the environment variable ${rest} is not set`, { hint: `set ${rest} before the run` });
+        return new SnaprefError("usage", `the environment variable ${rest} is not set`, {
+          hint: `set ${rest} before the run`,
+        });
       }
       for (const name of [rest, path]) this.learn(name, value);
       return { value, foreign: false };
@@ -142,7 +146,9 @@ export class Variables {
     }
     const nearest = nearestName(root, this.#names());
     return new SnaprefError("usage", `unknown variable \${${path}}`, {
-      hint: nearest ? `did you mean \${${nearest}}?` : "define it under vars or with --var, or write $${ for a literal ${",
+      hint: nearest
+        ? `did you mean \${${nearest}}?`
+        : "define it under vars or with --var, or write $${ for a literal ${",
     });
   }
 }

@@ -8,7 +8,13 @@ import { BUILT_IN_VERBS } from "../dsl/verbs/index.ts";
 
 /** A CommonJS module with the validator of every built-in schema, so that no run pays for loading ajv. */
 export function compileValidators(): string {
-  const fields = [PLAYBOOK_SCHEMA, OPTIONS_SCHEMA, MATCHERS_SCHEMA, CONDITION_SCHEMA, ...BUILT_IN_VERBS.map(fieldsSchema)];
+  const fields = [
+    PLAYBOOK_SCHEMA,
+    OPTIONS_SCHEMA,
+    MATCHERS_SCHEMA,
+    CONDITION_SCHEMA,
+    ...BUILT_IN_VERBS.map(fieldsSchema),
+  ];
   const texts = [...new Set(fields.map((field) => JSON.stringify(validationSchema(field))))];
   const ajv = new Ajv({ ...AJV_OPTIONS, code: { source: true } });
   for (const [index, text] of texts.entries()) ajv.addSchema(JSON.parse(text), `schema${index}`);

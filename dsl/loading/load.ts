@@ -49,7 +49,11 @@ export async function loadPlaybookFile(given: string, options: PlaybookLoadOptio
     loader.errors.push(withDetails(SnaprefError.from(thrown), { position: { file, line: 1, column: 1 } }));
   }
   const errors = loader.errors.map((error) => maskLoadError(error.toData(), loading));
-  return { playbooks: errors.length > 0 ? [] : playbooks, errors, dependencies: [...loader.dependencies].filter((other) => other !== file) };
+  return {
+    playbooks: errors.length > 0 ? [] : playbooks,
+    errors,
+    dependencies: [...loader.dependencies].filter((other) => other !== file),
+  };
 }
 
 /** A fragment whose path became known only while running. Throws its first error. */
@@ -65,11 +69,17 @@ async function loadDataPlaybook(file: string, loading: Loading): Promise<Playboo
   const read = readDataFile(file, options.limits);
   const { data } = read;
   if (!isMap(data) && !isNothing(data)) {
-    throw read.source.error(0, "a playbook is a map with the key steps", "put steps: above the list; for a fragment or data, start the file's name with _");
+    throw read.source.error(
+      0,
+      "a playbook is a map with the key steps",
+      "put steps: above the list; for a fragment or data, start the file's name with _",
+    );
   }
   const keys = isMap(data) ? data : {};
   variables.declareSecrets([asWritten(keys.secrets)].flat().map(textOf));
-  if (isMap(keys.vars)) for (const [name, value] of Object.entries(keys.vars)) if (!holdsVariable(value)) variables.learn(name, asWritten(value));
+  if (isMap(keys.vars))
+    for (const [name, value] of Object.entries(keys.vars))
+      if (!holdsVariable(value)) variables.learn(name, asWritten(value));
 
   const settings = loader.attempt(read, [], [], () => readSettings(keys));
   // With a misspelt `steps`, that there are none is no news.
@@ -78,7 +88,9 @@ async function loadDataPlaybook(file: string, loading: Loading): Promise<Playboo
   const rows = await loadRows(read, keys.each, loading);
   if (!settings) return [];
 
-  const hash = createHash("sha256").update(JSON.stringify([{ ...settings, vars: undefined }, main.digest, teardown.digest]));
+  const hash = createHash("sha256").update(
+    JSON.stringify([{ ...settings, vars: undefined }, main.digest, teardown.digest]),
+  );
   const playbook: Playbook = {
     ...settings,
     file,
@@ -88,7 +100,13 @@ async function loadDataPlaybook(file: string, loading: Loading): Promise<Playboo
     steps: main.steps,
     teardown: teardown.steps,
   };
-  return rows?.map((row, index) => ({ ...playbook, name: `${playbook.name} [${rowName(row, loading)}]`, row: { index, values: row.values } })) ?? [playbook];
+  return (
+    rows?.map((row, index) => ({
+      ...playbook,
+      name: `${playbook.name} [${rowName(row, loading)}]`,
+      row: { index, values: row.values },
+    })) ?? [playbook]
+  );
 }
 
 async function loadRows(read: DataFile, each: unknown, { loader, options }: Loading): Promise<Row[] | undefined> {
@@ -114,8 +132,12 @@ function rowName({ values, first }: Row, { redactor, variables }: Loading): stri
 function maskLoadError(error: ErrorData, { redactor, variables }: Loading): ErrorData {
   const line = error.position?.source ?? "";
   for (const { 0: key, 1: name = "", index } of line.matchAll(/([\w.-]+)"?:\s*/g)) {
-    const value = line.slice(index + key.length).replace(/,\s*"?[\w.-]+"?:.*|[\s,}]*$/, "").replace(/^(["'])(.*)\1$/, "$2");
-    if (!holdsVariable(value)) for (const form of [value, value.replaceAll("'", "''"), value.split(" #")[0]]) variables.learn(name, form);
+    const value = line
+      .slice(index + key.length)
+      .replace(/,\s*"?[\w.-]+"?:.*|[\s,}]*$/, "")
+      .replace(/^(["'])(.*)\1$/, "$2");
+    if (!holdsVariable(value))
+      for (const form of [value, value.replaceAll("'", "''"), value.split(" #")[0]]) variables.learn(name, form);
   }
   return maskError(error, redactor);
 }

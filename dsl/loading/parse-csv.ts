@@ -15,7 +15,10 @@ interface Line {
 /** A table with a header, as its column names and a map of texts for each row. */
 export function parseCsv(source: SourceFile, limits: Limits): { columns: string[]; rows: Record<string, string>[] } {
   const refuse = (line: number, message: string, hint: string): never => {
-    throw new SnaprefError("usage", message, { position: { file: source.file, line, column: 1, source: source.line(line) }, hint });
+    throw new SnaprefError("usage", message, {
+      position: { file: source.file, line, column: 1, source: source.line(line) },
+      hint,
+    });
   };
   // Excel reads and sometimes writes a first line that names the delimiter.
   const [declaration = "", declared] = /^"?sep=(.)"?[,;\t]*(?=\n)/i.exec(source.text) ?? [];
@@ -26,7 +29,11 @@ export function parseCsv(source: SourceFile, limits: Limits): { columns: string[
     lines = readLines(text, delimiter, limits.maxRows + 2);
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    return refuse(unclosedLine(text), "a quoted cell is never closed", 'end it with a quote, and write a quote inside it as ""');
+    return refuse(
+      unclosedLine(text),
+      "a quoted cell is never closed",
+      'end it with a quote, and write a quote inside it as ""',
+    );
   }
 
   const [header, ...body] = lines;
@@ -42,9 +49,18 @@ export function parseCsv(source: SourceFile, limits: Limits): { columns: string[
   const rows = body.map(({ cells, line }) => {
     const stray = cells.findIndex((cell, index) => cell.trim() !== "" && !names[index]);
     if (stray >= 0) {
-      refuse(line, `cell ${stray + 1} of this row has no column name above it on line ${header.line}`, `the first line must name every column, with no title above it; put a cell that holds ${quote(delimiter)} in double quotes`);
+      refuse(
+        line,
+        `cell ${stray + 1} of this row has no column name above it on line ${header.line}`,
+        `the first line must name every column, with no title above it; put a cell that holds ${quote(delimiter)} in double quotes`,
+      );
     }
-    if (cells.length < width) refuse(line, `this row has ${count(cells.length, "cell")}, and the header has ${width}`, `add ${quote(delimiter)} for each empty cell, or remove the line if it is a note`);
+    if (cells.length < width)
+      refuse(
+        line,
+        `this row has ${count(cells.length, "cell")}, and the header has ${width}`,
+        `add ${quote(delimiter)} for each empty cell, or remove the line if it is a note`,
+      );
     return Object.fromEntries(names.flatMap((name, index) => (name === "" ? [] : [[name, cells[index] ?? ""]])));
   });
   return { columns: [...seen], rows };
@@ -90,6 +106,7 @@ function guessDelimiter(text: string): string {
 /** The first line with an odd number of quotes that no later line makes even. */
 function unclosedLine(text: string): number {
   let opened = 0;
-  for (const [index, line] of text.split("\n").entries()) if (line.split('"').length % 2 === 0) opened = opened ? 0 : index + 1;
+  for (const [index, line] of text.split("\n").entries())
+    if (line.split('"').length % 2 === 0) opened = opened ? 0 : index + 1;
   return opened || 1;
 }

@@ -20,13 +20,16 @@ export function parseJson(source: SourceFile, limits: Limits): unknown {
 
   const add = (value: unknown, offset: number): void => {
     const container = open.at(-1) ?? top;
-    if (Array.isArray(container)) source.placesIn(container).set(String(container.push(value) - 1), { key: offset, value: offset });
+    if (Array.isArray(container))
+      source.placesIn(container).set(String(container.push(value) - 1), { key: offset, value: offset });
     else source.addEntry(container, key.name, value, { key: key.offset, value: offset });
   };
   const begin = (container: object, offset: number): void => {
     add(container, offset);
     if (open.push(container) <= limits.maxNesting + 1) return;
-    throw withDetails(limitError("maxNesting", limits, "lists and maps are nested too deep"), { position: source.positionAt(offset) });
+    throw withDetails(limitError("maxNesting", limits, "lists and maps are nested too deep"), {
+      position: source.positionAt(offset),
+    });
   };
 
   visit(
@@ -43,7 +46,11 @@ export function parseJson(source: SourceFile, limits: Limits): unknown {
       onError(code, offset) {
         const name = printParseErrorCode(code);
         const words = name.replace(/\B[A-Z]/g, " $&").toLowerCase();
-        throw source.error(offset, `this is not valid JSON: ${words}`, FIXES[name] ?? "check the brackets, colons and commas up to here");
+        throw source.error(
+          offset,
+          `this is not valid JSON: ${words}`,
+          FIXES[name] ?? "check the brackets, colons and commas up to here",
+        );
       },
     },
     { allowTrailingComma: true, allowEmptyContent: true },

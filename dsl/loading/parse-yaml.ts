@@ -16,7 +16,12 @@ export function parseYaml(source: SourceFile, limits: Limits): unknown {
   const [problem] = documents.flatMap((document) => document.errors);
   if (problem) throw syntaxError(source, problem);
   const [first, second] = documents.filter(({ contents }) => contents && contents.range[1] > contents.range[0]);
-  if (second) throw source.error(second.range[0], "the file holds a second YAML document", "move what follows --- to a file of its own");
+  if (second)
+    throw source.error(
+      second.range[0],
+      "the file holds a second YAML document",
+      "move what follows --- to a file of its own",
+    );
   return new YamlReader(source, limits).read(first?.contents ?? null);
 }
 
@@ -27,14 +32,19 @@ function* tokens(source: SourceFile, limits: Limits): Generator<CST.Token> {
     yield* parser.next(lexeme);
     // The stack also holds the document and the scalar being read.
     if (parser.stack.length > limits.maxNesting + 2) {
-      throw withDetails(limitError("maxNesting", limits, "lists and maps are nested too deep"), { position: source.positionAt(parser.offset - 1) });
+      throw withDetails(limitError("maxNesting", limits, "lists and maps are nested too deep"), {
+        position: source.positionAt(parser.offset - 1),
+      });
     }
   }
   yield* parser.end();
 }
 
 function syntaxError(source: SourceFile, problem: YAMLError): SnaprefError {
-  const error = source.error(problem.pos[0], `this is not valid YAML: ${problem.message.replace(/^./, (first) => first.toLowerCase())}`);
+  const error = source.error(
+    problem.pos[0],
+    `this is not valid YAML: ${problem.message.replace(/^./, (first) => first.toLowerCase())}`,
+  );
   const { line: last } = source.positionAt(problem.pos[0]);
   if (problem.code === "TAB_AS_INDENT" || /^ *[\t\u00a0]/.test(source.line(last) ?? "")) {
     error.details.hint = "indent with plain spaces, not tabs or no-break spaces";

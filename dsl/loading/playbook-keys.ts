@@ -51,16 +51,29 @@ export const PLAYBOOK_FIELDS = {
   login: { type: "string", description: "The login of the config to start from." },
   session: { type: "string", description: "The named session for script run." },
   emulate: EMULATE_FIELD,
-  page_errors: { type: "string", enum: ["warn", "fail", "ignore"], description: "What an uncaught error in the page does." },
-  screenshot_mode: { type: "string", enum: ["full-page", "viewport"], description: "What a screenshot step shows by default." },
+  page_errors: {
+    type: "string",
+    enum: ["warn", "fail", "ignore"],
+    description: "What an uncaught error in the page does.",
+  },
+  screenshot_mode: {
+    type: "string",
+    enum: ["full-page", "viewport"],
+    description: "What a screenshot step shows by default.",
+  },
   steps: { description: "The steps, in order." },
   teardown: { description: "Steps that run at the end, whatever happened." },
 } as const satisfies Fields;
 export const PLAYBOOK_SCHEMA: FieldSchema = { type: "object", properties: PLAYBOOK_FIELDS };
 
-export type PlaybookSettings = Omit<Playbook, "file" | "source" | "name" | "hash" | "row" | "steps" | "teardown" | "modules"> & { name?: string };
+export type PlaybookSettings = Omit<
+  Playbook,
+  "file" | "source" | "name" | "hash" | "row" | "steps" | "teardown" | "modules"
+> & { name?: string };
 
-interface ParsedKeys extends Partial<Pick<Playbook, "name" | "description" | "tags" | "skip" | "retries" | "secrets" | "login" | "session">> {
+interface ParsedKeys extends Partial<
+  Pick<Playbook, "name" | "description" | "tags" | "skip" | "retries" | "secrets" | "login" | "session">
+> {
   timeout?: number;
   emulate?: Emulation;
   page_errors?: Playbook["pageErrors"];
@@ -70,9 +83,13 @@ interface ParsedKeys extends Partial<Pick<Playbook, "name" | "description" | "ta
 /** Reads a playbook's keys other than its steps and rows. Throws a `usage` error. */
 export function readSettings(written: Record<string, unknown>): PlaybookSettings {
   const { steps: _steps, teardown: _teardown, each: _each, ...keys } = written;
-  const parsed: ParsedKeys = parseFields(PLAYBOOK_SCHEMA, coerceMap(PLAYBOOK_SCHEMA, keys), "a playbook", { substitution: NO_SUBSTITUTION, live: false });
+  const parsed: ParsedKeys = parseFields(PLAYBOOK_SCHEMA, coerceMap(PLAYBOOK_SCHEMA, keys), "a playbook", {
+    substitution: NO_SUBSTITUTION,
+    live: false,
+  });
   const { name, description, tags = [], skip, retries, secrets = [], login, session, emulate, timeout } = parsed;
-  if (timeout === 0) throw new Mistake(["timeout"], "a playbook cannot have a timeout of 0", "give it a long one, such as 1h");
+  if (timeout === 0)
+    throw new Mistake(["timeout"], "a playbook cannot have a timeout of 0", "give it a long one, such as 1h");
   checkEmulation(emulate ?? {});
   const isSkipped = skip !== undefined && !/^(false|no|null|)$/i.test(skip);
   return {

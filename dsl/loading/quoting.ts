@@ -18,7 +18,10 @@ function singleQuoted(value: string): string {
 }
 
 function isWellQuoted(value: string): boolean {
-  return matchAt(QUOTED, value, 0) === value && (value.startsWith("'") || /^(?:[^\\]|\\[0abtnvfre "/\\N_LP]|\\(?:x|u..|U.{6})[\da-fA-F]{2})*$/.test(value));
+  return (
+    matchAt(QUOTED, value, 0) === value &&
+    (value.startsWith("'") || /^(?:[^\\]|\\[0abtnvfre "/\\N_LP]|\\(?:x|u..|U.{6})[\da-fA-F]{2})*$/.test(value))
+  );
 }
 
 /** The line, trimmed, with each value that needs them in single quotes; undefined if none does. */
@@ -31,8 +34,12 @@ export function rewriteWithQuotes(line: string): string | undefined {
   const isList = /^\[[^=]*\]$/.test(value);
   let rewritten = value;
   if (isFlow) rewritten = rewriteFlow(value);
-  else if (isList) rewritten = value.replace(/(?<=[[,]\s*)[^\s,"'[\]](?:"[^"]*"|[^,"\]])*/g, (item) => rewriteFlowValue(item.trimEnd()));
-  else if (start !== "" && NEEDS_QUOTES.test(value) && !isWellQuoted(value) && !/^[>|][-+\d]*$/.test(value)) rewritten = singleQuoted(value);
+  else if (isList)
+    rewritten = value.replace(/(?<=[[,]\s*)[^\s,"'[\]](?:"[^"]*"|[^,"\]])*/g, (item) =>
+      rewriteFlowValue(item.trimEnd()),
+    );
+  else if (start !== "" && NEEDS_QUOTES.test(value) && !isWellQuoted(value) && !/^[>|][-+\d]*$/.test(value))
+    rewritten = singleQuoted(value);
   return rewritten === value ? undefined : start + rewritten;
 }
 
@@ -42,7 +49,7 @@ function rewriteFlowValue(value: string): string {
 
 function rewriteFlow(text: string): string {
   let result = "";
-  for (let at = 0; at < text.length; ) {
+  for (let at = 0; at < text.length;) {
     const key = matchAt(KEY, text, at);
     const piece = key ?? text.charAt(at);
     result += piece;
@@ -50,7 +57,11 @@ function rewriteFlow(text: string): string {
     if (!key || text[at] === "{") continue;
     const value = text.slice(at, endOfValue(text, at)).trimEnd();
     if (/^\[\s*\{/.test(value)) continue;
-    result += /^\[[^=$]*\]$/.test(value) ? value : /^\[[^=]*\]$/.test(value) ? value.replace(/(?<!["'])\$\{[^}]*\}/g, "'$&'") : rewriteFlowValue(value);
+    result += /^\[[^=$]*\]$/.test(value)
+      ? value
+      : /^\[[^=]*\]$/.test(value)
+        ? value.replace(/(?<!["'])\$\{[^}]*\}/g, "'$&'")
+        : rewriteFlowValue(value);
     at += value.length;
   }
   return result;
@@ -61,7 +72,10 @@ function endOfValue(text: string, start: number): number {
   let depth = 0;
   for (let at = start; at < text.length; at++) {
     const character = text.charAt(at);
-    const quoted = character === '"' || (character === "'" && !/\w/.test(text.charAt(at - 1))) ? matchAt(QUOTED, text, at) : undefined;
+    const quoted =
+      character === '"' || (character === "'" && !/\w/.test(text.charAt(at - 1)))
+        ? matchAt(QUOTED, text, at)
+        : undefined;
     if (quoted) at += quoted.length - 1;
     else if ("([{".includes(character)) depth++;
     else if (depth > 0 && ")]}".includes(character)) depth--;

@@ -20,7 +20,8 @@ export function variablesOf(map: Record<string, unknown>): Record<string, unknow
 /** The rows of a list of maps in `source`. */
 export function rowsOf(list: unknown, source: SourceFile, limits: Limits): Row[] {
   const usage = "write a list of maps, one for each test";
-  if (!Array.isArray(list) || list.length === 0) throw new Mistake([], "there are no rows, so no test would run", usage);
+  if (!Array.isArray(list) || list.length === 0)
+    throw new Mistake([], "there are no rows, so no test would run", usage);
   if (list.length > limits.maxRows) throw limitError("maxRows", limits, `there are ${list.length} rows`);
   return list.map((row: unknown, index) => {
     const [first] = isMap(row) ? source.placesIn(row).keys() : [];
@@ -43,5 +44,7 @@ export async function readRows(file: string, limits: Limits): Promise<Row[]> {
   const { columns, rows } = parseCsv(new SourceFile(file, readText(file, limits)), limits);
   const [first] = columns;
   if (first !== undefined && rows.length > 0) return rows.map((values) => ({ values, first }));
-  throw new SnaprefError("usage", `${file} has no rows, so no test would run`, { hint: "name the columns on the first line, and add a line for each test" });
+  throw new SnaprefError("usage", `${file} has no rows, so no test would run`, {
+    hint: "name the columns on the first line, and add a line for each test",
+  });
 }

@@ -39,7 +39,11 @@ export class SourceFile {
     const earlier = places.get(key);
     if (earlier) {
       const { line } = this.positionAt(earlier.key);
-      throw this.error(place.key, `duplicate key ${quote(key)}: it is also on line ${line}`, "remove one, or start a new step with a dash");
+      throw this.error(
+        place.key,
+        `duplicate key ${quote(key)}: it is also on line ${line}`,
+        "remove one, or start a new step with a dash",
+      );
     }
     places.set(key, place);
     // Assigning would treat a key named __proto__ specially.

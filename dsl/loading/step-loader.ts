@@ -83,7 +83,8 @@ export class StepLoader {
         hash.update(included?.digest ?? "");
         steps.push({ ...step, position, ...(included && { fragment: included.fragment }) });
         count += included?.count ?? 1;
-        if (count > limits.maxSteps && this.errors.length === 0) throw limitError("maxSteps", limits, `there are ${count} steps up to here`);
+        if (count > limits.maxSteps && this.errors.length === 0)
+          throw limitError("maxSteps", limits, `there are ${count} steps up to here`);
       });
     }
     return { steps, count, digest: hash.digest("hex") };
@@ -98,10 +99,16 @@ export class StepLoader {
     const start = chain.findIndex((other) => realPath(other) === realPath(file));
     if (start >= 0) {
       const cycle = [...chain.slice(start), file].map((name) => path.basename(name)).join(" → ");
-      throw new SnaprefError("usage", `these includes form a cycle: ${cycle}`, { hint: "move the steps that both need to a third file" });
+      throw new SnaprefError("usage", `these includes form a cycle: ${cycle}`, {
+        hint: "move the steps that both need to a third file",
+      });
     }
-    if (trace.length > limits.maxIncludeDepth) throw limitError("maxIncludeDepth", limits, `includes are nested ${trace.length} deep`);
-    if (extensionOf(file) === ".star") throw new SnaprefError("usage", "include takes a YAML or JSON file", { hint: "use load() from a Starlark playbook" });
+    if (trace.length > limits.maxIncludeDepth)
+      throw limitError("maxIncludeDepth", limits, `includes are nested ${trace.length} deep`);
+    if (extensionOf(file) === ".star")
+      throw new SnaprefError("usage", "include takes a YAML or JSON file", {
+        hint: "use load() from a Starlark playbook",
+      });
 
     let read: DataFile;
     try {
@@ -112,19 +119,30 @@ export class StepLoader {
     const { data } = read;
     const settings = isMap(data) ? this.attempt(read, [], trace, () => fragmentSettings(data)) : undefined;
     const loaded = this.steps(read, "steps", trace);
-    const result = { ...loaded, fragment: { vars: settings?.vars ?? {}, secrets: settings?.secrets ?? [], steps: loaded.steps } };
+    const result = {
+      ...loaded,
+      fragment: { vars: settings?.vars ?? {}, secrets: settings?.secrets ?? [], steps: loaded.steps },
+    };
     this.#fragments.set(file, result);
     return result;
   }
 
   /** Notes the files that a step reads, and loads the one that it includes. */
-  #follow(step: Step, position: SourcePosition, trace: SourcePosition[]): (LoadedSteps & { fragment: Fragment }) | undefined {
+  #follow(
+    step: Step,
+    position: SourcePosition,
+    trace: SourcePosition[],
+  ): (LoadedSteps & { fragment: Fragment }) | undefined {
     const verb = this.#options.verbs.get(step.verb);
     if (!verb) return undefined;
     const resolve = (written: unknown): string => resolvePath(path.dirname(position.file), textOf(written));
-    convertKinds(fieldsSchema(verb), step.fields, { "input-path": (written) => holdsVariable(written) || this.dependencies.add(resolve(written)) });
+    convertKinds(fieldsSchema(verb), step.fields, {
+      "input-path": (written) => holdsVariable(written) || this.dependencies.add(resolve(written)),
+    });
     const included = verb.includes === undefined ? undefined : step.fields[verb.includes];
-    return included === undefined || holdsVariable(included) ? undefined : this.fragment(resolve(included), [position, ...trace]);
+    return included === undefined || holdsVariable(included)
+      ? undefined
+      : this.fragment(resolve(included), [position, ...trace]);
   }
 }
 
@@ -132,12 +150,20 @@ function checkedList(list: unknown, key: string): unknown[] {
   if (Array.isArray(list) && (list.length > 0 || key === "teardown")) return list;
   if (isNothing(list) && key === "teardown") return [];
   const example = `write ${key}: and under it a line such as "- navigate: /"`;
-  throw isNothing(list) || Array.isArray(list) ? new Mistake([], "there are no steps", example) : new Mistake([], `${key} must be a list`, example);
+  throw isNothing(list) || Array.isArray(list)
+    ? new Mistake([], "there are no steps", example)
+    : new Mistake([], `${key} must be a list`, example);
 }
 
 function fragmentSettings(data: Record<string, unknown>): Pick<Fragment, "vars" | "secrets"> {
   const key = NOT_IN_FRAGMENTS.find((name) => !isNothing(data[name]));
-  if (key) throw new Mistake([key], `an included file cannot have ${key}`, "move it to the playbook that includes this file", true);
+  if (key)
+    throw new Mistake(
+      [key],
+      `an included file cannot have ${key}`,
+      "move it to the playbook that includes this file",
+      true,
+    );
   return readSettings(data);
 }
 

@@ -1,4 +1,14 @@
-import { type Alias, isAlias, isMap as isMapNode, isPair, isScalar, type ParsedNode, type Scalar, type YAMLMap, type YAMLSeq } from "yaml";
+import {
+  type Alias,
+  isAlias,
+  isMap as isMapNode,
+  isPair,
+  isScalar,
+  type ParsedNode,
+  type Scalar,
+  type YAMLMap,
+  type YAMLSeq,
+} from "yaml";
 import type { SnaprefError } from "../../base/errors.ts";
 import { limitError, type Limits } from "../../base/limits.ts";
 import { quote } from "../../base/text.ts";
@@ -28,24 +38,33 @@ export class YamlReader {
   read(node: ParsedNode | null, depth = 0, inFlow = false): unknown {
     if (node === null) return null;
     if (isAlias(node)) return this.#readAlias(node, depth);
-    if (node.tag && !node.tag.startsWith("tag:yaml.org,2002:")) throw this.#wantsQuotes(node.range[0], `YAML reads ${node.tag} as a tag`);
+    if (node.tag && !node.tag.startsWith("tag:yaml.org,2002:"))
+      throw this.#wantsQuotes(node.range[0], `YAML reads ${node.tag} as a tag`);
     const [sizeBefore, deepestBefore] = [this.#size++, this.#deepest];
     this.#deepest = depth;
-    const value = isScalar(node) ? this.#readScalar(node, inFlow) : isMapNode(node) ? this.#readMap(node, depth + 1) : this.#readList(node, depth + 1);
-    if (node.anchor) this.#anchors.set(node.anchor, { value, size: this.#size - sizeBefore, height: this.#deepest - depth });
+    const value = isScalar(node)
+      ? this.#readScalar(node, inFlow)
+      : isMapNode(node)
+        ? this.#readMap(node, depth + 1)
+        : this.#readList(node, depth + 1);
+    if (node.anchor)
+      this.#anchors.set(node.anchor, { value, size: this.#size - sizeBefore, height: this.#deepest - depth });
     this.#deepest = Math.max(this.#deepest, deepestBefore);
     return value;
   }
 
   #readAlias({ source: name, range }: Alias.Parsed, depth: number): unknown {
     const anchored = this.#anchors.get(name);
-    if (!anchored) throw this.#wantsQuotes(range[0], `YAML reads *${name} as an alias, and no anchor &${name} ends before it`);
+    if (!anchored)
+      throw this.#wantsQuotes(range[0], `YAML reads *${name} as an alias, and no anchor &${name} ends before it`);
     this.#size += anchored.size;
     this.#sizeFromAliases += anchored.size;
     this.#deepest = Math.max(this.#deepest, depth + anchored.height);
     const tooMuch =
-      (this.#sizeFromAliases > this.#limits.maxAliasExpansion && limitError("maxAliasExpansion", this.#limits, `aliases expand to ${this.#sizeFromAliases} values`)) ||
-      (this.#deepest > this.#limits.maxNesting && limitError("maxNesting", this.#limits, "aliases nest lists and maps too deep"));
+      (this.#sizeFromAliases > this.#limits.maxAliasExpansion &&
+        limitError("maxAliasExpansion", this.#limits, `aliases expand to ${this.#sizeFromAliases} values`)) ||
+      (this.#deepest > this.#limits.maxNesting &&
+        limitError("maxNesting", this.#limits, "aliases nest lists and maps too deep"));
     if (tooMuch) throw withDetails(tooMuch, { position: this.#source.positionAt(range[0]) });
     return anchored.value;
   }
@@ -56,10 +75,15 @@ export class YamlReader {
     CUTTING_HASH.lastIndex = range[1];
     if (CUTTING_HASH.test(this.#source.text)) {
       const effect = text === "" ? "left this value empty" : `cut this value after ${quote(text)}`;
-      throw this.#wantsQuotes(CUTTING_HASH.lastIndex - 1, `a # starts a comment, which ${effect}`, " (or, for a comment, put a space after the #)");
+      throw this.#wantsQuotes(
+        CUTTING_HASH.lastIndex - 1,
+        `a # starts a comment, which ${effect}`,
+        " (or, for a comment, put a space after the #)",
+      );
     }
     if (text === "" && anchor) throw this.#wantsQuotes(range[0], `YAML reads &${anchor} as an anchor with no value`);
-    if (inFlow && /\s"/.test(text) && text.split('"').length === 2) throw this.#wantsQuotes(range[0], "a comma or bracket split this value inside its quotes");
+    if (inFlow && /\s"/.test(text) && text.split('"').length === 2)
+      throw this.#wantsQuotes(range[0], "a comma or bracket split this value inside its quotes");
     if (text === "") return null;
     return typeof value === "number" || typeof value === "boolean" || value === null ? new Literal(text, value) : text;
   }
@@ -68,7 +92,8 @@ export class YamlReader {
     const list: unknown[] = [];
     const places = this.#source.placesIn(list);
     for (const item of node.items) {
-      if (isPair(item)) throw this.#source.error(node.range[0], "this kind of list is not supported", "remove its !! tag");
+      if (isPair(item))
+        throw this.#source.error(node.range[0], "this kind of list is not supported", "remove its !! tag");
       places.set(String(list.length), { key: item.range[0], value: item.range[0] });
       list.push(this.read(item, depth, node.flow));
     }
@@ -82,7 +107,8 @@ export class YamlReader {
     for (const [index, { key: keyNode, value: valueNode }] of node.items.entries()) {
       const at = keyNode.range[0];
       if (!isScalar(keyNode)) throw this.#wantsQuotes(at, "YAML reads these brackets as a key");
-      if (node.flow && valueNode === null && index > 0) throw this.#wantsQuotes(at, `a comma split the value before ${quote(keyNode.source)}`);
+      if (node.flow && valueNode === null && index > 0)
+        throw this.#wantsQuotes(at, `a comma split the value before ${quote(keyNode.source)}`);
       const key = keyNode.source;
       const value = this.read(valueNode, depth, node.flow);
       if (key === "<<" && keyNode.type === "PLAIN") {
@@ -90,17 +116,25 @@ export class YamlReader {
         if (!maps.every(isMap)) throw this.#source.error(at, "<< merges a map or a list of maps", "write <<: *name");
         merged.push(...maps);
       } else {
-        this.#source.addEntry(map, key, value, { key: at, value: value === null || !valueNode ? at : valueNode.range[0] });
+        this.#source.addEntry(map, key, value, {
+          key: at,
+          value: value === null || !valueNode ? at : valueNode.range[0],
+        });
       }
     }
     for (const other of merged) {
-      for (const [key, place] of this.#source.placesIn(other)) if (!places.has(key)) this.#source.addEntry(map, key, other[key], place);
+      for (const [key, place] of this.#source.placesIn(other))
+        if (!places.has(key)) this.#source.addEntry(map, key, other[key], place);
     }
     return map;
   }
 
   #wantsQuotes(offset: number, message: string, otherwise = ""): SnaprefError {
     const rewritten = rewriteWithQuotes(this.#source.positionAt(offset).source ?? "");
-    return this.#source.error(offset, message, (rewritten ? `quote the value: ${rewritten}` : "put the whole value in single quotes") + otherwise);
+    return this.#source.error(
+      offset,
+      message,
+      (rewritten ? `quote the value: ${rewritten}` : "put the whole value in single quotes") + otherwise,
+    );
   }
 }

@@ -6,11 +6,29 @@ import { Mistake, unknownKey, within } from "../reading/mistake.ts";
 
 const WITHOUT_ARGUMENT = ["toBeDefined", "toBeFalsy", "toBeNaN", "toBeNull", "toBeTruthy", "toBeUndefined"];
 const WITH_TWO_ARGUMENTS = ["toBeCloseTo", "toHaveProperty"];
-const WITH_NUMBER = ["toBeCloseTo", "toBeGreaterThan", "toBeGreaterThanOrEqual", "toBeLessThan", "toBeLessThanOrEqual", "toHaveLength"];
+const WITH_NUMBER = [
+  "toBeCloseTo",
+  "toBeGreaterThan",
+  "toBeGreaterThanOrEqual",
+  "toBeLessThan",
+  "toBeLessThanOrEqual",
+  "toHaveLength",
+];
 
 /** Those that apply to plain data; the others need functions or mocks. */
 export const EXPECT_MATCHERS: readonly string[] = [
-  ...new Set(["toBe", "toContain", "toContainEqual", "toEqual", "toMatch", "toMatchObject", "toStrictEqual", ...WITHOUT_ARGUMENT, ...WITH_TWO_ARGUMENTS, ...WITH_NUMBER]),
+  ...new Set([
+    "toBe",
+    "toContain",
+    "toContainEqual",
+    "toEqual",
+    "toMatch",
+    "toMatchObject",
+    "toStrictEqual",
+    ...WITHOUT_ARGUMENT,
+    ...WITH_TWO_ARGUMENTS,
+    ...WITH_NUMBER,
+  ]),
 ].sort();
 
 export interface Expectation {
@@ -34,7 +52,10 @@ export function readExpectations(written: unknown, negated = false): Expectation
 }
 
 /** The package's own account of why the expectation does not hold, or undefined if it does. */
-export async function unmetExpectation({ name, negated, args }: Expectation, actual: unknown): Promise<string | undefined> {
+export async function unmetExpectation(
+  { name, negated, args }: Expectation,
+  actual: unknown,
+): Promise<string | undefined> {
   const { expect } = await import("expect");
   const matchers = negated ? expect(actual).not : expect(actual);
   const [, source, flags] = (name === "toMatch" && /^\/(.+)\/([imsu]*)$/s.exec(String(args[0]))) || [];
@@ -43,6 +64,8 @@ export async function unmetExpectation({ name, negated, args }: Expectation, act
     return undefined;
   } catch (error) {
     // The first line only repeats the call.
-    return stripVTControlCharacters(messageOf(error)).replace(/^expect\(.*\n+/, "").replace(/\n{2,}/g, "\n");
+    return stripVTControlCharacters(messageOf(error))
+      .replace(/^expect\(.*\n+/, "")
+      .replace(/\n{2,}/g, "\n");
   }
 }

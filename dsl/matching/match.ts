@@ -57,7 +57,10 @@ const MATCHERS: Record<string, { failure: string; holds: (subject: Subject, expe
     failure: "does not match the pattern",
     holds: ({ texts }, expected) => texts.some((text) => compileRegex(textOf(expected)).test(text)),
   },
-  at_least: { failure: "is below the least allowed", holds: (subject, expected) => amount(subject) >= Number(expected) },
+  at_least: {
+    failure: "is below the least allowed",
+    holds: (subject, expected) => amount(subject) >= Number(expected),
+  },
   at_most: { failure: "is above the most allowed", holds: (subject, expected) => amount(subject) <= Number(expected) },
 };
 
@@ -68,7 +71,10 @@ export async function judge(whole: unknown, check: Check, redactor: Redactor): P
   const picked = pick(whole ?? null, check.pick ?? "");
   if (!picked.found) {
     const details = { mode: "pick", expected: `a value at ${check.pick}`, actual: show(picked.value) };
-    const error = new SnaprefError("assertion", `pick ${check.pick} finds no "${picked.key}"`, { ...details, hint: pickHint(picked) });
+    const error = new SnaprefError("assertion", `pick ${check.pick} finds no "${picked.key}"`, {
+      ...details,
+      hint: pickHint(picked),
+    });
     return { value: undefined, assert: { ok: false, ...details }, error };
   }
   const verdict: Verdict = { value: picked.value };
@@ -81,7 +87,8 @@ export async function judge(whole: unknown, check: Check, redactor: Redactor): P
     const failure = await failureOf(mode, wanted, subject, redactor);
     const details = { mode, expected: show(wanted), actual };
     verdict.assert = { ok: failure === undefined, ...details };
-    if (failure !== undefined) return { ...verdict, error: new SnaprefError("assertion", `${noun} ${failure}`, details) };
+    if (failure !== undefined)
+      return { ...verdict, error: new SnaprefError("assertion", `${noun} ${failure}`, details) };
   }
   return verdict;
 }
@@ -95,7 +102,12 @@ function subjectOf(value: unknown, matchAs: Verb["matchAs"]): Subject {
   return { value, texts, tidy: textOf };
 }
 
-async function failureOf(mode: string, wanted: unknown, subject: Subject, redactor: Redactor): Promise<string | undefined> {
+async function failureOf(
+  mode: string,
+  wanted: unknown,
+  subject: Subject,
+  redactor: Redactor,
+): Promise<string | undefined> {
   const matcher = MATCHERS[mode];
   if (matcher) {
     if (matcher.holds(subject, wanted)) return undefined;

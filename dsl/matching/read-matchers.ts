@@ -36,6 +36,10 @@ export function compileRegex(pattern: string): RegExp {
   try {
     return new RegExp(pattern.slice(prefix.length), flags + (/\\p\{/i.test(pattern) ? "u" : ""));
   } catch (error) {
-    throw new Mistake([], messageOf(error), "put a backslash before a character that is meant as it is, or use contains");
+    throw new Mistake(
+      [],
+      messageOf(error),
+      "put a backslash before a character that is meant as it is, or use contains",
+    );
   }
 }

@@ -14,7 +14,10 @@ export function isLeftOut(schema: FieldSchema, written: unknown): boolean {
   if (!isNothing(written)) return false;
   if (written === undefined) return true;
   if (!schema.type && !schema.kind) return false;
-  const isFreeText = (schema.items ?? schema).type === "string" && !schema.enum && [undefined, "typed", "secret"].includes((schema.items ?? schema).kind);
+  const isFreeText =
+    (schema.items ?? schema).type === "string" &&
+    !schema.enum &&
+    [undefined, "typed", "secret"].includes((schema.items ?? schema).kind);
   return !(isFreeText && written instanceof Literal);
 }
 
@@ -30,17 +33,24 @@ export function coerce(schema: FieldSchema, written: unknown, substitution: Subs
     const { items = {} } = schema;
     return (Array.isArray(written) ? written : [written]).flatMap((item) => {
       // An item that is one whole `${name}` may turn out to be a list of items.
-      const whole = typeof item === "string" && isWholeVariable(item) && items.type !== "array" && items.kind !== "code";
+      const whole =
+        typeof item === "string" && isWholeVariable(item) && items.type !== "array" && items.kind !== "code";
       const value = whole ? substitution.value(item) : undefined;
       return Array.isArray(value) ? value.map((part) => coerce(items, part)) : [coerce(items, item, substitution)];
     });
   }
-  if (isMap(written) && (schema.properties ?? schema.additionalProperties)) return coerceMap(schema, written, substitution);
-  if (!schema.type || typeof written === "object" && !(written instanceof Literal)) return substitution.value(asJson(written));
+  if (isMap(written) && (schema.properties ?? schema.additionalProperties))
+    return coerceMap(schema, written, substitution);
+  if (!schema.type || (typeof written === "object" && !(written instanceof Literal)))
+    return substitution.value(asJson(written));
   return coerceScalar(schema, written);
 }
 
-export function coerceMap(schema: FieldSchema, written: Record<string, unknown>, substitution: Substitution = NO_SUBSTITUTION): Record<string, unknown> {
+export function coerceMap(
+  schema: FieldSchema,
+  written: Record<string, unknown>,
+  substitution: Substitution = NO_SUBSTITUTION,
+): Record<string, unknown> {
   return Object.fromEntries(
     Object.entries(written).flatMap(([key, item]) => {
       const field = schemaOfEntry(schema, key) ?? {};

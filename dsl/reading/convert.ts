@@ -13,12 +13,18 @@ import { validate } from "./validate.ts";
 export type Converters = Partial<Record<FieldKind, (value: unknown) => unknown>>;
 
 /** A copy of validated fields in which each value of a given kind is converted. */
-export function convertKinds(schema: FieldSchema, fields: Record<string, unknown>, converters: Converters): Record<string, unknown> {
+export function convertKinds(
+  schema: FieldSchema,
+  fields: Record<string, unknown>,
+  converters: Converters,
+): Record<string, unknown> {
   const convert = (field: FieldSchema | undefined, value: unknown): unknown => {
     if (!field) return value;
     const converter = field.kind && converters[field.kind];
     if (Array.isArray(value) && field.type === "array") {
-      return value.map((item, index) => within([index], () => (converter ? converter(item) : convert(field.items, item))));
+      return value.map((item, index) =>
+        within([index], () => (converter ? converter(item) : convert(field.items, item))),
+      );
     }
     if (converter) return converter(value);
     return isMap(value) && !field.kind ? convertKinds(field, value, converters) : value;
@@ -47,11 +53,19 @@ export function unlessPending<T>(read: () => T): T | undefined {
 }
 
 /** Validates coerced fields, and parses their targets and durations. */
-export function parseFields(schema: FieldSchema, fields: Record<string, unknown>, owner: string, reading: TargetReading): Record<string, unknown> {
+export function parseFields(
+  schema: FieldSchema,
+  fields: Record<string, unknown>,
+  owner: string,
+  reading: TargetReading,
+): Record<string, unknown> {
   const variablesPending = reading.substitution === PENDING;
   validate(schema, fields, { owner, variablesPending });
   return convertKinds(schema, fields, {
-    target: (value) => unlessPending(() => (value instanceof Selector ? parseSelector(value.written, reading) : parseTarget(value, reading))),
+    target: (value) =>
+      unlessPending(() =>
+        value instanceof Selector ? parseSelector(value.written, reading) : parseTarget(value, reading),
+      ),
     duration: (value) => unlessPending(() => parseDuration(textOf(variablesPending ? stopAtVariable(value) : value))),
   });
 }
@@ -66,11 +80,21 @@ class Selector {
 }
 
 /** A verb's coerced fields as its `run` takes them, except that URLs and paths are still as written. */
-export function parseVerbFields(verb: Verb, fields: Record<string, unknown>, reading: TargetReading): Record<string, unknown> {
+export function parseVerbFields(
+  verb: Verb,
+  fields: Record<string, unknown>,
+  reading: TargetReading,
+): Record<string, unknown> {
   const { selector, ...others } = fields;
   const aliased = selector !== undefined && hasSelectorAlias(verb);
-  if (aliased && "target" in others) throw new Mistake(["selector"], `${verb.name} has both a target and a selector`, "keep one of them", true);
-  return parseFields(fieldsSchema(verb), aliased ? { ...others, target: new Selector(selector) } : fields, verb.name, reading);
+  if (aliased && "target" in others)
+    throw new Mistake(["selector"], `${verb.name} has both a target and a selector`, "keep one of them", true);
+  return parseFields(
+    fieldsSchema(verb),
+    aliased ? { ...others, target: new Selector(selector) } : fields,
+    verb.name,
+    reading,
+  );
 }
 
 /** The verb's own rules between fields. */

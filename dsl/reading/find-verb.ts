@@ -25,7 +25,12 @@ export function findVerb(step: Record<string, unknown>, verbs: VerbRegistry): Ve
   }
   if (stray === undefined) return best;
   if (verbs.get(stray) && !isLong) {
-    throw new Mistake([stray], `one step has two verbs, ${best.name} and ${stray}`, `start a new step with "- ${stray}:"`, true);
+    throw new Mistake(
+      [stray],
+      `one step has two verbs, ${best.name} and ${stray}`,
+      `start a new step with "- ${stray}:"`,
+      true,
+    );
   }
   // In `{ fil: …, text: … }` the verb is misspelt, and `text` only looks like one.
   const meant = isLong ? undefined : verbs.get(nearestName(stray, verbs.names()) ?? "");
@@ -35,11 +40,19 @@ export function findVerb(step: Record<string, unknown>, verbs: VerbRegistry): Ve
 
 function noVerb(keys: string[], verbs: VerbRegistry): Mistake {
   const common = [...RESERVED_KEYS, ...MATCHER_NAMES, ...MATCHER_GROUPS];
-  const isField = (key: string): boolean => key === "selector" || verbs.all().some((verb) => Object.hasOwn(verb.fields, key));
+  const isField = (key: string): boolean =>
+    key === "selector" || verbs.all().some((verb) => Object.hasOwn(verb.fields, key));
   const distance = (key: string): number => unlikeness(key, nearestName(key, verbs.names()) ?? "");
-  const [typed] = keys.filter((key) => !common.includes(key) && !isField(key)).slice(0, 20).toSorted((a, b) => distance(a) - distance(b));
+  const [typed] = keys
+    .filter((key) => !common.includes(key) && !isField(key))
+    .slice(0, 20)
+    .toSorted((a, b) => distance(a) - distance(b));
   if (typed !== undefined) return unknownVerb([typed], typed, verbs, true);
-  return new Mistake([], "the step has no verb", "start it with one, such as click:, or remove its dash to make it part of the step above");
+  return new Mistake(
+    [],
+    "the step has no verb",
+    "start it with one, such as click:, or remove its dash to make it part of the step above",
+  );
 }
 
 function unknownVerb(path: Path, typed: string, verbs: VerbRegistry, inKey: boolean): Mistake {

@@ -4,7 +4,10 @@ import { mapEntries } from "./literal.ts";
 export type JsonSchema = Record<string, unknown>;
 
 /** Standard JSON Schema for a field. `adapt` may rewrite each level, innermost first. */
-export function toJsonSchema(field: FieldSchema, adapt: (schema: JsonSchema, field: FieldSchema) => JsonSchema): JsonSchema {
+export function toJsonSchema(
+  field: FieldSchema,
+  adapt: (schema: JsonSchema, field: FieldSchema) => JsonSchema,
+): JsonSchema {
   const { kind: _kind, items, properties, additionalProperties, ...standard } = field;
   const schema: JsonSchema = standard;
   if (items) schema.items = toJsonSchema(items, adapt);
@@ -16,5 +19,7 @@ export function toJsonSchema(field: FieldSchema, adapt: (schema: JsonSchema, fie
 
 /** What ajv checks. Targets and durations are left to their own parsers, whose errors say more. */
 export function validationSchema(field: FieldSchema): JsonSchema {
-  return toJsonSchema(field, ({ description: _description, ...schema }, { kind }) => (kind === "target" || kind === "duration" ? {} : schema));
+  return toJsonSchema(field, ({ description: _description, ...schema }, { kind }) =>
+    kind === "target" || kind === "duration" ? {} : schema,
+  );
 }

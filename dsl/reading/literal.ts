@@ -26,7 +26,10 @@ export function entryOf<T>(map: Readonly<Record<string, T>> | undefined, key: st
   return map && Object.hasOwn(map, key) ? map[key] : undefined;
 }
 
-export function mapEntries<T, U>(map: Readonly<Record<string, T>>, change: (value: T, key: string) => U): Record<string, U> {
+export function mapEntries<T, U>(
+  map: Readonly<Record<string, T>>,
+  change: (value: T, key: string) => U,
+): Record<string, U> {
   return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
 }
 
@@ -37,7 +40,9 @@ export function mapLeaves(value: unknown, change: (leaf: unknown) => unknown): u
 }
 
 export function someLeaf(value: unknown, holds: (leaf: unknown) => boolean): boolean {
-  return Array.isArray(value) || isMap(value) ? Object.values(value).some((item) => someLeaf(item, holds)) : holds(value);
+  return Array.isArray(value) || isMap(value)
+    ? Object.values(value).some((item) => someLeaf(item, holds))
+    : holds(value);
 }
 
 /** Plain data that prints as it was typed: `3` is a number, but `00420` and `1.10` stay texts. */

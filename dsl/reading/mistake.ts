@@ -35,7 +35,8 @@ export function within<T>(path: Path, read: () => T): T {
     return read();
   } catch (error) {
     if (error instanceof Mistake) error.path = [...path, ...error.path];
-    else if (error instanceof SnaprefError && error.errorClass === "usage") throw new Mistake(path, error.message, error.details.hint);
+    else if (error instanceof SnaprefError && error.errorClass === "usage")
+      throw new Mistake(path, error.message, error.details.hint);
     throw error;
   }
 }

@@ -10,7 +10,17 @@ import { findVerb } from "./find-verb.ts";
 import { asWritten, isMap, isNothing } from "./literal.ts";
 import { Mistake, unknownKey, within } from "./mistake.ts";
 import { entriesOf, type Entry, readShortForm } from "./short-form.ts";
-import { CONDITION_FIELDS, CONDITION_SCHEMA, fieldNames, MATCHER_GROUPS, MATCHER_NAMES, OPTION_FIELDS, OPTIONS_SCHEMA, stepKeys, writtenFieldsSchema } from "./step-keys.ts";
+import {
+  CONDITION_FIELDS,
+  CONDITION_SCHEMA,
+  fieldNames,
+  MATCHER_GROUPS,
+  MATCHER_NAMES,
+  OPTION_FIELDS,
+  OPTIONS_SCHEMA,
+  stepKeys,
+  writtenFieldsSchema,
+} from "./step-keys.ts";
 
 type Group = Map<string, Entry>;
 
@@ -25,13 +35,16 @@ export function readStep(written: unknown, verbs: VerbRegistry, options: { subst
   const reading: TargetReading = { substitution: options.substitute ? PENDING : NO_SUBSTITUTION, live: false };
   const step: Step = { verb: verb.name, fields: {} };
 
-  const entries = entriesOf(map, []).filter(({ key }) => key !== "verb").flatMap((entry) => {
-    if (entry.key !== verb.name || ("verb" in map && Object.hasOwn(verb.fields, entry.key))) return [entry];
-    const readsText = verb.short === "fields" || typeof verb.short === "function";
-    if (!readsText || !options.substitute || typeof entry.value !== "string" || !holdsVariable(entry.value)) return readShortForm(verb, entry.value);
-    step.short = entry.value;
-    return [];
-  });
+  const entries = entriesOf(map, [])
+    .filter(({ key }) => key !== "verb")
+    .flatMap((entry) => {
+      if (entry.key !== verb.name || ("verb" in map && Object.hasOwn(verb.fields, entry.key))) return [entry];
+      const readsText = verb.short === "fields" || typeof verb.short === "function";
+      if (!readsText || !options.substitute || typeof entry.value !== "string" || !holdsVariable(entry.value))
+        return readShortForm(verb, entry.value);
+      step.short = entry.value;
+      return [];
+    });
   const { fields, matchers, settings, when } = sortEntries(verb, entries);
 
   readGroup(fields, (values) => {
@@ -46,7 +59,12 @@ export function readStep(written: unknown, verbs: VerbRegistry, options: { subst
     Object.assign(step, coerced);
   });
   if (matchers.size > 0) step.matchers = readGroup(matchers, (values) => readMatchers(values, reading.substitution));
-  else if (verb.needsMatcher) throw new Mistake([], `${verb.name} has no matcher, so it checks nothing`, `add one of ${MATCHER_NAMES.join(", ")}`);
+  else if (verb.needsMatcher)
+    throw new Mistake(
+      [],
+      `${verb.name} has no matcher, so it checks nothing`,
+      `add one of ${MATCHER_NAMES.join(", ")}`,
+    );
   if (when) step.when = within(when.path, () => readCondition(when.value, reading));
   return step;
 }
@@ -103,5 +121,7 @@ function readCondition(written: unknown, reading: TargetReading): Record<string,
   }
   const targets = coerceMap(CONDITION_SCHEMA, { visible, hidden });
   parseFields(CONDITION_SCHEMA, targets, "when", reading);
-  return hasMatchers ? { ...targets, value: asWritten(value), ...readMatchers(matchers, reading.substitution) } : targets;
+  return hasMatchers
+    ? { ...targets, value: asWritten(value), ...readMatchers(matchers, reading.substitution) }
+    : targets;
 }

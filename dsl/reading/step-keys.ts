@@ -5,7 +5,11 @@ import type { Verb } from "../verb.ts";
 export const OPTION_FIELDS = {
   label: { type: "string", description: "A name for the step in reports." },
   timeout: { kind: "duration", description: "How long the step may take, such as 5s." },
-  on_error: { type: "string", enum: ["continue", "stop"], description: "With continue, the playbook goes on after a failure here, and still fails." },
+  on_error: {
+    type: "string",
+    enum: ["continue", "stop"],
+    description: "With continue, the playbook goes on after a failure here, and still fails.",
+  },
   capture: { type: "string", description: "The variable that keeps the step's value." },
   pick: { type: "string", description: "The part of the value to match and capture, such as json.items.0." },
   as: { type: "string", description: "Runs the step as this user, in a separate browser context." },
@@ -17,7 +21,10 @@ export const MATCHER_FIELDS = {
   not_equals: { description: "The value is anything but this." },
   contains: { description: "The value's text has this in it." },
   not_contains: { description: "The value's text does not have this in it." },
-  regex: { type: "string", description: "The value's text matches this JavaScript pattern. Start with (?i) to ignore case." },
+  regex: {
+    type: "string",
+    description: "The value's text matches this JavaScript pattern. Start with (?i) to ignore case.",
+  },
   at_least: { type: "number", description: "The value is this number or more." },
   at_most: { type: "number", description: "The value is this number or less." },
   expect: { type: "object", description: "Matchers of the expect package, such as toMatchObject." },
@@ -61,5 +68,7 @@ export function fieldsSchema(verb: Verb): FieldSchema {
 
 /** As `fieldsSchema`, with `selector` where it may stand for `target`. For coercion only. */
 export function writtenFieldsSchema(verb: Verb): FieldSchema {
-  return hasSelectorAlias(verb) ? { type: "object", properties: { ...verb.fields, selector: { kind: "target" } } } : fieldsSchema(verb);
+  return hasSelectorAlias(verb)
+    ? { type: "object", properties: { ...verb.fields, selector: { kind: "target" } } }
+    : fieldsSchema(verb);
 }

@@ -37,8 +37,16 @@ export function validate(schema: FieldSchema, value: unknown, validation: Valida
 
 const rank = (error: ErrorObject): number => (error.keyword === "additionalProperties" ? 0 : 1);
 
-function explain(error: ErrorObject, rootSchema: FieldSchema, root: unknown, { owner, variablesPending }: Validation): Mistake | undefined {
-  const path = error.instancePath.split("/").slice(1).map((part) => part.replaceAll("~1", "/").replaceAll("~0", "~"));
+function explain(
+  error: ErrorObject,
+  rootSchema: FieldSchema,
+  root: unknown,
+  { owner, variablesPending }: Validation,
+): Mistake | undefined {
+  const path = error.instancePath
+    .split("/")
+    .slice(1)
+    .map((part) => part.replaceAll("~1", "/").replaceAll("~0", "~"));
   let [schema, value, name] = [rootSchema, root, owner];
   for (const key of path) {
     schema = schema.items ?? schemaOfEntry(schema, key) ?? {};
@@ -46,23 +54,49 @@ function explain(error: ErrorObject, rootSchema: FieldSchema, root: unknown, { o
     value = Reflect.get(Object(value), key);
   }
   if (variablesPending && typeof value === "string" && holdsVariable(value)) return undefined;
-  const shown = Array.isArray(value) ? "a list" : isMap(value) ? "a map" : typeof value === "string" ? quote(value) : textOf(value);
+  const shown = Array.isArray(value)
+    ? "a list"
+    : isMap(value)
+      ? "a map"
+      : typeof value === "string"
+        ? quote(value)
+        : textOf(value);
 
   if (error.keyword === "additionalProperties") {
-    return unknownKey([...path, String(error.params.additionalProperty)], `key of ${name}`, Object.keys(schema.properties ?? {}));
+    return unknownKey(
+      [...path, String(error.params.additionalProperty)],
+      `key of ${name}`,
+      Object.keys(schema.properties ?? {}),
+    );
   }
   if (error.keyword === "required") {
     const missing = String(error.params.missingProperty);
     const meaning = schema.properties?.[missing]?.description;
-    return new Mistake(path, `${name} needs ${missing}`, `add ${missing}: …${meaning ? ` (${meaning.replace(/\.$/, "")})` : ""}`);
+    return new Mistake(
+      path,
+      `${name} needs ${missing}`,
+      `add ${missing}: …${meaning ? ` (${meaning.replace(/\.$/, "")})` : ""}`,
+    );
   }
   if (schema.enum) {
     const nearest = nearestName(textOf(value), schema.enum);
-    return new Mistake(path, `${name} must be one of ${schema.enum.join(", ")}, not ${shown}`, nearest && `did you mean ${nearest}?`);
+    return new Mistake(
+      path,
+      `${name} must be one of ${schema.enum.join(", ")}, not ${shown}`,
+      nearest && `did you mean ${nearest}?`,
+    );
   }
   if (error.keyword === "minimum") return new Mistake(path, `${name} must be at least ${schema.minimum}, not ${shown}`);
   if (error.keyword === "maximum") return new Mistake(path, `${name} must be at most ${schema.maximum}, not ${shown}`);
-  if (error.keyword !== "type") return new Mistake(path, `${name} breaks its schema's rule ${error.keyword} ${textOf(error.params)}`);
-  const hint = schema.type === "string" ? "put a text that starts with [ or { in quotes; other fields go beside this one, not under it" : undefined;
-  return new Mistake(path, `${name} must be ${TYPE_NAMES[schema.type ?? ""] ?? textOf(schema.type)}, not ${shown}`, hint);
+  if (error.keyword !== "type")
+    return new Mistake(path, `${name} breaks its schema's rule ${error.keyword} ${textOf(error.params)}`);
+  const hint =
+    schema.type === "string"
+      ? "put a text that starts with [ or { in quotes; other fields go beside this one, not under it"
+      : undefined;
+  return new Mistake(
+    path,
+    `${name} must be ${TYPE_NAMES[schema.type ?? ""] ?? textOf(schema.type)}, not ${shown}`,
+    hint,
+  );
 }

@@ -21,7 +21,9 @@ export function validatorFor(field: FieldSchema): ValidateFunction {
     const schema = validationSchema(field);
     const file = builtFile(COMPILED_VALIDATORS);
     compiled ??= existsSync(file) ? (load(file) as Record<string, ValidateFunction>) : {};
-    validator = compiled[JSON.stringify(schema)] ?? (ajv ??= new (load("ajv") as typeof import("ajv")).Ajv(AJV_OPTIONS)).compile(schema);
+    validator =
+      compiled[JSON.stringify(schema)] ??
+      (ajv ??= new (load("ajv") as typeof import("ajv")).Ajv(AJV_OPTIONS)).compile(schema);
     validators.set(field, validator);
   }
   return validator;

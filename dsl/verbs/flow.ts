@@ -4,7 +4,9 @@ import { defineVerb } from "../verb.ts";
 export const set = defineVerb({
   name: "set",
   summary: "Set variables for the steps that follow.",
-  fields: { vars: { type: "object", kind: "variables", additionalProperties: {}, description: "The variables, by name." } },
+  fields: {
+    vars: { type: "object", kind: "variables", additionalProperties: {}, description: "The variables, by name." },
+  },
   required: ["vars"],
   grant: "read",
   examples: ['- set: { email: "${unique}@example.test" }\n- assert_that: ${email}\n  contains: "@"'],
@@ -16,10 +18,16 @@ export const set = defineVerb({
 export const include = defineVerb({
   name: "include",
   summary: "Run the steps of another file in place.",
-  notes: "The fragment's steps are recorded in place of this one, and what they capture stays visible afterwards. `when`, `as`, `timeout` and `on_error` apply to the fragment as a whole.",
+  notes:
+    "The fragment's steps are recorded in place of this one, and what they capture stays visible afterwards. `when`, `as`, `timeout` and `on_error` apply to the fragment as a whole.",
   fields: {
     file: { type: "string", kind: "input-path", description: "A YAML or JSON file of steps." },
-    with: { type: "object", kind: "variables", additionalProperties: {}, description: "Variables for the fragment's steps only." },
+    with: {
+      type: "object",
+      kind: "variables",
+      additionalProperties: {},
+      description: "Variables for the fragment's steps only.",
+    },
   },
   required: ["file"],
   grant: "read",
