@@ -1,0 +1,21 @@
+import type { Command } from "commander";
+import type { RunOptions } from "../../runner/config/project.ts";
+import { withWarmPool } from "../../runner/warm-start.ts";
+import { exitSoon, listenForInterrupts } from "../interrupts.ts";
+import { addRunFlags, ALL_FLAGS } from "../run-options.ts";
+
+async function runCommand(options: RunOptions, json: boolean): Promise<number> {
+  if (options.list) return (await import("../list-tests.ts")).listTests(options, json);
+  return withWarmPool({ ...options, signal: listenForInterrupts() }, async (pool, stop) => {
+    const { openStage, runOnce } = await import("../../runner/run-once.ts");
+    return (await runOnce(await openStage(options, pool), stop)).exitCode;
+  });
+}
+
+export function define(command: Command, fixed: RunOptions = {}): void {
+  command.argument("[paths...]", "playbooks, or folders of them (default: playbooks)");
+  const readFlags = addRunFlags(command, ALL_FLAGS.filter((name) => !(name in fixed)));
+  command.action(async (paths: string[], { json = false }: { json?: boolean }) => {
+    process.exitCode = await runCommand({ ...readFlags(), ...fixed, paths }, json).finally(exitSoon);
+  });
+}

@@ -1,0 +1,105 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { DEFAULT_LIMITS, type Limits } from "../../base/limits.ts";
+import { type CommandServer, type Config, type FolderServer, listOf } from "./types.ts";
+import { assertConfig } from "./validate.ts";
+
+export const CONFIG_NAMES: string[] = ["ts", "mts", "js", "mjs"].map((extension) => `snapref.config.${extension}`);
+
+/** What a command was given. Any key of the config may be overridden. */
+export interface RunOptions extends Config {
+  /** The config file. By default the nearest `snapref.config.*`. */
+  config?: string;
+  /** Where the paths of these options start. By default the working folder. */
+  cwd?: string;
+  /** Interrupts the run as Ctrl-C does: running tests fail, their teardown runs, and every report is written. */
+  signal?: AbortSignal;
+}
+
+/** The config and a command's options as one, with every path absolute. */
+export interface Project extends Config {
+  cwd: string;
+  /** The config's folder, or without a config the working folder. */
+  folder: string;
+  configFile: string | undefined;
+  /** The config and the modules that it imports. */
+  configFiles: string[];
+  /** The options alone, as they were given. */
+  given: RunOptions;
+  paths: string[];
+  output: string;
+  webServer: (CommandServer | FolderServer)[];
+  limits: Limits;
+}
+
+/** The nearest config, from `folder` up to the top of its package or repository. */
+function findConfig(folder: string): string | undefined {
+  const upward = (from: string): string[] => (from === path.dirname(from) ? [from] : [from, ...upward(path.dirname(from))]);
+  const folders = upward(folder);
+  const top = folders.findIndex((above) => [".git", "package.json"].some((name) => existsSync(path.join(above, name))));
+  // Outside any project, a folder above may be anyone's, and a config is code.
+  const searched = folders.slice(0, Math.max(top, 0) + 1);
+  return searched.flatMap((above) => CONFIG_NAMES.map((name) => path.join(above, name))).find(existsSync);
+}
+
+function withoutUnset<T extends object>(values: T): Partial<T> {
+  return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Partial<T>;
+}
+
+function withAbsolutePaths(config: Config, folder: string): Config {
+  const resolve = (file: string | undefined): string | undefined => file && path.resolve(folder, file);
+  const paths = listOf(config.paths).map((file) => path.resolve(folder, file));
+  const logins = Object.entries(config.logins ?? {}).map(([name, login]) => {
+    const [playbook, storageState, check] = [login.playbook, login.storageState, login.check].map(resolve);
+    return [name, { ...login, playbook, storageState, check }] as const;
+  });
+  const servers = listOf(config.webServer).map((server) =>
+    "folder" in server
+      ? { ...server, folder: path.resolve(folder, server.folder) }
+      : { ...server, cwd: path.resolve(folder, server.cwd ?? ".") },
+  );
+  return withoutUnset({
+    ...config,
+    paths: paths.length > 0 ? paths : undefined,
+    output: resolve(config.output),
+    durations: resolve(config.durations),
+    logins: config.logins && Object.fromEntries(logins),
+    webServer: config.webServer && servers,
+  });
+}
+
+/** `--base-url` aimed at somewhere else, such as a staging site, needs no local server. */
+function serversToStart(servers: Project["webServer"], baseUrl: string | undefined): Project["webServer"] {
+  const portOf = (url: string): string => new URL(url).port;
+  const isAimedAt = (server: CommandServer | FolderServer): boolean =>
+    baseUrl === undefined || portOf(baseUrl) === ("folder" in server ? String(server.port) : portOf(server.url));
+  return servers.some(isAimedAt) ? servers : [];
+}
+
+export async function loadProject(given: RunOptions): Promise<Project> {
+  const { config: named, cwd: start = ".", signal: _signal, ...overrides } = given;
+  assertConfig(overrides);
+  const cwd = path.resolve(start);
+  const configFile = named === undefined ? findConfig(cwd) : path.resolve(cwd, named);
+  const imported = configFile ? await (await import("./import.ts")).importConfig(configFile) : undefined;
+  const folder = configFile ? path.dirname(configFile) : cwd;
+  const defaults = withAbsolutePaths(imported?.config ?? {}, folder);
+  const flags = withAbsolutePaths(overrides, cwd);
+  const merged = { ...defaults, ...flags };
+  return {
+    ...merged,
+    cwd,
+    folder,
+    configFile,
+    configFiles: imported?.files ?? [],
+    given,
+    paths: listOf(merged.paths ?? path.join(folder, "playbooks")),
+    output: merged.output ?? path.join(folder, "snapref-results"),
+    webServer: serversToStart(listOf(merged.webServer), flags.baseUrl),
+    limits: { ...DEFAULT_LIMITS, ...withoutUnset(merged.limits ?? {}) },
+    reporter: [...listOf(defaults.reporter), ...listOf(flags.reporter)],
+    coverage: flags.coverage === true ? defaults.coverage || true : merged.coverage,
+    // A playbook's own variables rank between the config's and the command's, so those two stay apart.
+    vars: withoutUnset(defaults.vars ?? {}),
+  };
+}

@@ -1,0 +1,114 @@
+import type { Limits } from "../../base/limits.ts";
+import type { Emulation } from "../../browser/options.ts";
+import type { Target } from "../../dsl/fields.ts";
+import type { Verb } from "../../dsl/verb.ts";
+import type { Reporter, ReporterName } from "../../reporters/events.ts";
+
+type OneOrMore<T> = T | T[];
+
+export interface CommandServer {
+  /** A shell command that starts the application and keeps running. */
+  command: string;
+  /** Polled until it answers with a status below 500. It is the base URL. */
+  url: string;
+  cwd?: string;
+  env?: Record<string, string>;
+  /** How long the application may take to answer. Default `60s`. */
+  timeout?: string;
+  /** Use a server that already answers at `url`. On by default, except when `CI` is set. */
+  reuseExisting?: boolean;
+}
+
+export interface FolderServer {
+  /** A folder of static files. */
+  folder: string;
+  /** A free one by default. */
+  port?: number;
+  /** The file for a page that has none of its own, such as a single-page application's `index.html`. */
+  fallback?: string;
+}
+
+export interface Login {
+  /** The playbook that signs in. */
+  playbook?: string;
+  /** In place of a playbook: a Playwright `storageState` file. */
+  storageState?: string;
+  /** A playbook that passes only while a saved login still works. */
+  check?: string;
+  /** How long a saved login may serve later runs, such as `8h`. */
+  maxAge?: string;
+}
+
+/** Tests whose failures are shown but do not fail the run, until a date. */
+export interface QuarantineEntry {
+  /** A playbook file, a folder, or a test's whole name. */
+  test: string;
+  reason: string;
+  /** The last day, as `YYYY-MM-DD` in UTC. */
+  until: string;
+}
+
+export interface CoverageOptions {
+  /** Globs, from the config's folder, of the source files to report. All by default. */
+  include?: OneOrMore<string>;
+  exclude?: OneOrMore<string>;
+}
+
+/** The flags of `snapref run`. The config gives their defaults. */
+export interface RunFlags {
+  baseUrl?: string;
+  output?: string;
+  workers?: number;
+  reporter?: OneOrMore<ReporterName | Reporter>;
+  vars?: Record<string, unknown>;
+  grep?: string | RegExp;
+  tag?: OneOrMore<string>;
+  retries?: number;
+  failOnFlaky?: boolean;
+  repeat?: number;
+  bail?: number | boolean;
+  lastFailed?: boolean;
+  shard?: string;
+  durations?: string;
+  list?: boolean;
+  watch?: boolean;
+  trace?: boolean;
+  updateBaselines?: boolean;
+  coverage?: boolean | CoverageOptions;
+  headful?: boolean;
+  pauseOnFailure?: boolean;
+  runtime?: string;
+  connect?: string;
+}
+
+/** What `snapref.config.ts` exports. Paths are relative to that file. */
+export interface Config extends RunFlags {
+  /** What runs when the command names no path. Default `playbooks`. */
+  paths?: OneOrMore<string>;
+  /** The application to start. The first one sets the base URL. */
+  webServer?: OneOrMore<CommandServer | FolderServer>;
+  /** The names of variables to mask. */
+  secrets?: string[];
+  /** Shared targets, used as `${targets.name}`. */
+  targets?: Record<string, Target>;
+  logins?: Record<string, Login>;
+  /** A target awaited after each page load. */
+  ready?: Target;
+  emulate?: Emulation;
+  /** The only origins that pages and steps may reach. */
+  allowOrigins?: string[];
+  limits?: Partial<Limits>;
+  quarantine?: QuarantineEntry[];
+  /** Steps of your own, made with `defineVerb`. */
+  verbs?: Verb[];
+}
+
+/** Gives an editor the config's types. */
+export function defineConfig(config: Config): Config {
+  return config;
+}
+
+export function listOf<T>(value: OneOrMore<T> | undefined): T[] {
+  if (value === undefined) return [];
+  return Array.isArray(value) ? value : [value];
+}

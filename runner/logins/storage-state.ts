@@ -1,0 +1,56 @@
+import { readFileSync } from "node:fs";
+import { SnaprefError } from "../../base/errors.ts";
+import { fileError } from "../../base/files.ts";
+import type { Cookie, OriginStorage, StorageState, StoredItem } from "../../browser/options.ts";
+import { isMap } from "../config/shapes.ts";
+
+function hasTexts(value: unknown, ...keys: string[]): value is Record<string, unknown> {
+  return isMap(value) && keys.every((key) => typeof value[key] === "string");
+}
+
+function isListOf<T>(value: unknown, isItem: (item: unknown) => item is T): value is T[] | undefined {
+  return value === undefined || (Array.isArray(value) && value.every(isItem));
+}
+
+const isItem = (value: unknown): value is StoredItem => hasTexts(value, "name", "value");
+const isCookie = (value: unknown): value is Cookie => hasTexts(value, "name", "value", "domain");
+const isOrigin = (value: unknown): value is OriginStorage =>
+  hasTexts(value, "origin") && isListOf(value.localStorage, isItem) && isListOf(value.sessionStorage, isItem);
+
+const COOKIE_DEFAULTS = { path: "/", expires: -1, httpOnly: false, secure: false };
+
+/** `data` as a storage state with nothing left out, if it is one. */
+export function toStorageState(data: unknown): StorageState | undefined {
+  if (!isMap(data) || !(data.cookies ?? data.origins)) return undefined;
+  if (!isListOf(data.cookies, isCookie) || !isListOf(data.origins, isOrigin)) return undefined;
+  return {
+    cookies: (data.cookies ?? []).map((cookie) => {
+      // Playwright writes a partition as its site alone.
+      const partition: unknown = cookie.partitionKey;
+      const partitionKey =
+        typeof partition === "string" ? { topLevelSite: partition, hasCrossSiteAncestor: true } : cookie.partitionKey;
+      return { ...COOKIE_DEFAULTS, ...cookie, partitionKey };
+    }),
+    origins: (data.origins ?? []).map((origin) => ({ ...origin, localStorage: origin.localStorage ?? [] })),
+  };
+}
+
+/** Reads a Playwright `storageState` file. No error quotes it, as it is full of credentials. */
+export function readStorageState(file: string): StorageState {
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(file);
+  } catch (error) {
+    throw fileError("read", file, error);
+  }
+  let state: StorageState | undefined;
+  try {
+    state = toStorageState(JSON.parse(decodeText(bytes)));
+  } catch {
+    state = undefined;
+  }
+  if (state) return state;
+  throw new SnaprefError("usage", `${file} is not a storageState file`, {
+    hint: 'it is JSON with "cookies" (each with name, value and domain) and "origins"',
+  });
+}

@@ -1,0 +1,75 @@
+import { EnvironmentError } from "../../base/errors.ts";
+import { type BrowserProcess, launchBrowser } from "../../browser/launch/launch.ts";
+import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
+import type { RunFlags } from "../config/types.ts";
+import type { BrowserAddress } from "./protocol.ts";
+
+/** A browser may be killed while it starts, as when memory is short. */
+const LAUNCH_TRIES = 3;
+
+export type BrowserChoice = Pick<RunFlags, "runtime" | "headful" | "connect">;
+
+/** One thread's browser. The main thread owns the process, so that it outlives no thread and no run. */
+export class BrowserSupply {
+  /** The browser that was handed out, once one has been. */
+  used: { name: string; version: string } | undefined;
+  readonly choice: BrowserChoice;
+  #current: Promise<{ name: string; browser: BrowserProcess }> | undefined;
+  #closed = false;
+
+  constructor(choice: BrowserChoice) {
+    this.choice = choice;
+  }
+
+  /** Starts the browser ahead of need. A failure waits until a playbook asks for it. */
+  warm(): void {
+    if (!this.choice.connect) (this.#current ??= this.#launch()).catch(() => {});
+  }
+
+  async address(broken?: { endpoint: string; reason: string }): Promise<BrowserAddress> {
+    const { connect } = this.choice;
+    if (connect && broken) {
+      throw new EnvironmentError(
+        `cannot use the browser at ${new URL(connect).origin}: ${broken.reason}`,
+        "check that it is running with --remote-debugging-port, and that --connect gives its address",
+      );
+    }
+    if (connect) return { endpoint: connect, remote: true };
+    try {
+      if (broken && (await this.#current)?.browser.endpoint === broken.endpoint) void this.discard();
+      const { name, browser } = await (this.#current ??= this.#launch());
+      this.used = { name, version: browser.version };
+      return { endpoint: browser.endpoint ?? "", remote: false };
+    } catch (error) {
+      this.#current = undefined;
+      throw error;
+    }
+  }
+
+  /** Ends the browser at once. The next request gets a new one. */
+  async discard(): Promise<void> {
+    const ending = this.#current?.catch(() => undefined);
+    this.#current = undefined;
+    await (await ending)?.browser.close();
+  }
+
+  close(): Promise<void> {
+    this.#closed = true;
+    return this.discard();
+  }
+
+  async #launch(): Promise<{ name: string; browser: BrowserProcess }> {
+    const { kind, path } = await resolveRuntime(this.choice);
+    for (let tries = 1; ; tries++) {
+      if (this.#closed) throw new EnvironmentError("the run has ended");
+      const began = performance.now();
+      try {
+        const browser = await launchBrowser({ executable: path, transport: "port", headful: this.choice.headful });
+        return { name: kind, browser };
+      } catch (error) {
+        const hung = performance.now() - began > 10_000;
+        if (hung || tries === LAUNCH_TRIES) throw error;
+      }
+    }
+  }
+}

@@ -1,0 +1,34 @@
+import { randomUUID } from "node:crypto";
+import type { AttemptResult, StepResult } from "../../dsl/result.ts";
+import { redactorFor } from "../secrets.ts";
+import type { Job } from "./protocol.ts";
+import type { LostJob } from "./thread.ts";
+
+/** The record of an attempt whose thread died: the steps that it finished, then a failed one that says why it ended. */
+export function lostAttempt({ playbook, host }: Job, { lost, beganAt, steps }: LostJob): AttemptResult {
+  const endedAt = new Date();
+  const startedAt = beganAt ?? endedAt;
+  const duration = Math.max(0, endedAt.getTime() - startedAt.getTime());
+  const redactor = redactorFor([host.vars, playbook.vars, playbook.row?.values, host.overrides], [
+    ...(host.secrets ?? []),
+    ...playbook.secrets,
+  ]);
+  const last: StepResult = {
+    index: steps.length,
+    verb: "playbook",
+    title: "playbook",
+    ok: false,
+    duration_ms: Math.max(0, duration - steps.reduce((sum, step) => sum + step.duration_ms, 0)),
+    error: { ...lost.toData(), message: redactor.text(lost.message) },
+  };
+  return {
+    run_id: randomUUID(),
+    session: playbook.session ?? "run",
+    ok: false,
+    started_at: startedAt.toISOString(),
+    ended_at: endedAt.toISOString(),
+    duration_ms: duration,
+    steps: [...steps, last],
+    warnings: [],
+  };
+}

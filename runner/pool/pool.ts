@@ -1,0 +1,89 @@
+import type { Deadline } from "../../base/deadline.ts";
+import { type BrowserChoice, BrowserSupply } from "./browser-supply.ts";
+import { PLAYBOOKS_PER_THREAD } from "./capacity.ts";
+import type { Job, JobResult } from "./protocol.ts";
+import { Thread } from "./thread.ts";
+
+/** How often a job that never began is handed to a new thread before its thread's death counts against it. */
+const HANDOVERS = 2;
+
+/** A worker thread and its own browser. Either is replaced when it dies. */
+export class Lane {
+  browser: BrowserSupply;
+  #thread: Thread | undefined;
+
+  constructor(choice: BrowserChoice) {
+    this.browser = new BrowserSupply(choice);
+  }
+
+  warm(withBrowser: boolean): void {
+    if (withBrowser) this.browser.warm();
+    this.#livingThread();
+  }
+
+  async run(job: Job, stop: Deadline): Promise<JobResult> {
+    for (let handovers = 0; ; handovers++) {
+      const result = await this.#livingThread().run(job, stop);
+      if ("attempt" in result) return result;
+      if (result.beganAt || stop.reason || handovers === HANDOVERS) {
+        const { lostAttempt } = await import("./lost-attempt.ts");
+        return { attempt: lostAttempt(job, result) };
+      }
+    }
+  }
+
+  /** Ends the thread alone. The next job gets a new one, which imports the config afresh. */
+  retireThread(): void {
+    this.#thread?.close();
+    this.#thread = undefined;
+  }
+
+  #livingThread(): Thread {
+    if (this.#thread?.death) {
+      this.#thread = undefined;
+      // The dead thread's pages are still open in it.
+      void this.browser.discard();
+    }
+    return (this.#thread ??= new Thread(() => this.browser));
+  }
+}
+
+/** The lanes of one command. They are made on demand and stay warm until `close`. */
+export class Pool {
+  readonly #lanes: Lane[] = [];
+  readonly #ending: Promise<void>[] = [];
+  #choice: BrowserChoice = {};
+
+  /** The browser that was used, if one was. */
+  get runtime(): { name: string; version: string } | undefined {
+    return this.#lanes.find((lane) => lane.browser.used)?.browser.used;
+  }
+
+  /** Browsers that were started for another choice are ended. */
+  choose({ runtime = "auto", headful = false, connect }: BrowserChoice): void {
+    const choice = { runtime, headful, connect };
+    if (JSON.stringify(choice) === JSON.stringify(this.#choice)) return;
+    this.#choice = choice;
+    for (const lane of this.#lanes.splice(0)) this.#end(lane);
+  }
+
+  /** One entry for each of `count` playbooks that run at once: the lane that it runs in. */
+  slots(count: number): Lane[] {
+    const lanes = this.#choice.connect ? 1 : Math.ceil(count / PLAYBOOKS_PER_THREAD);
+    return Array.from({ length: count }, (_, slot) => (this.#lanes[slot % lanes] ??= new Lane(this.#choice)));
+  }
+
+  retireThreads(): void {
+    for (const lane of this.#lanes) lane.retireThread();
+  }
+
+  async close(): Promise<void> {
+    for (const lane of this.#lanes) this.#end(lane);
+    await Promise.all(this.#ending);
+  }
+
+  #end(lane: Lane): void {
+    lane.retireThread();
+    this.#ending.push(lane.browser.close());
+  }
+}

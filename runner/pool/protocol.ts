@@ -1,0 +1,43 @@
+// What passes between the main thread and a worker thread. All of it is plain data.
+import type { ErrorData } from "../../base/errors.ts";
+import type { StorageState } from "../../browser/options.ts";
+import type { PlaybookHost } from "../../dsl/playbook-host.ts";
+import type { Playbook } from "../../dsl/playbook.ts";
+import type { AttemptResult, StepResult } from "../../dsl/result.ts";
+
+/** One attempt at one playbook. */
+export interface Job {
+  playbook: Playbook;
+  host: Pick<PlaybookHost, "settings" | "vars" | "overrides" | "secrets" | "targets" | "ready" | "emulate" | "trace">;
+  /** The config, when it has verbs: functions cannot be sent, so the worker imports it too. */
+  verbsFrom?: string;
+  /** What the playbook's `login` starts from, or why it could not be made. */
+  login?: { state: StorageState } | { error: ErrorData };
+  /** The playbook signs in: return what it leaves in the browser. */
+  keepStorage?: boolean;
+}
+
+export interface JobResult {
+  attempt: AttemptResult;
+  storage?: StorageState;
+}
+
+export interface BrowserAddress {
+  endpoint: string;
+  /** It may be on another machine, with other files. */
+  remote: boolean;
+}
+
+export type FromWorker =
+  | { type: "alive" }
+  /** `broken` is the browser that the worker had, and why it is of no more use. */
+  | { type: "need-browser"; broken?: { endpoint: string; reason: string } }
+  | { type: "began"; id: number }
+  | { type: "step"; id: number; step: StepResult };
+
+export type ToWorker =
+  | { type: "browser"; address: BrowserAddress }
+  | { type: "no-browser"; error: ErrorData }
+  | { type: "interrupt"; id: number; error: ErrorData };
+
+export const HEARTBEAT_MS = 1000;

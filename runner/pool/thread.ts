@@ -1,0 +1,136 @@
+import { MessageChannel, type MessagePort, receiveMessageOnPort } from "node:worker_threads";
+import Tinypool from "tinypool";
+import type { Deadline } from "../../base/deadline.ts";
+import { formatDuration } from "../../base/duration.ts";
+import { messageOf, SnaprefError } from "../../base/errors.ts";
+import { builtFile } from "../../base/package.ts";
+import type { StepResult } from "../../dsl/result.ts";
+import type { BrowserSupply } from "./browser-supply.ts";
+import { type FromWorker, HEARTBEAT_MS, type Job, type JobResult, type ToWorker } from "./protocol.ts";
+
+/** A thread may be silent for its playbooks' timeout and this much more, but never longer than the limit. */
+const SILENCE_GRACE_MS = 5000;
+const SILENCE_LIMIT_MS = 60_000;
+
+/** What is left of a job whose thread died under it. */
+export interface LostJob {
+  lost: SnaprefError;
+  beganAt: Date | undefined;
+  steps: StepResult[];
+}
+
+interface Running extends Omit<LostJob, "lost"> {
+  job: Job;
+  stop: Deadline;
+  /** The run's own trouble, met while this job waited for a browser. */
+  noBrowser?: SnaprefError;
+  leaveStop?: () => void;
+  lose(job: LostJob): void;
+}
+
+/** One worker thread. It has a tinypool to itself, because a pool can neither address nor end one of its threads. */
+export class Thread {
+  /** Why it can run nothing more. */
+  death: SnaprefError | undefined;
+  readonly #pool: Tinypool;
+  readonly #port: MessagePort;
+  readonly #browser: () => BrowserSupply;
+  readonly #running = new Map<number, Running>();
+  readonly #watchdog: NodeJS.Timeout;
+  #silentMs = 0;
+  #lastId = 0;
+
+  constructor(browser: () => BrowserSupply) {
+    this.#browser = browser;
+    this.#pool = new Tinypool({
+      filename: builtFile("worker.js"),
+      minThreads: 1,
+      maxThreads: 1,
+      // The caller shares the jobs out, so none should wait here.
+      concurrentTasksPerWorker: Number.MAX_SAFE_INTEGER,
+      // An idle thread must keep reading its browser's socket, which it cannot do inside Atomics.wait.
+      useAtomics: false,
+      // The host's own flags, such as --input-type, may be ones that a thread refuses.
+      execArgv: [],
+    });
+    const crash = (what: string): void => this.#die(new SnaprefError("internal", `the worker thread ${what}`));
+    this.#pool.on("error", (error) => crash(`crashed: ${messageOf(error)}`));
+    this.#pool.threads[0]?.on("error", (error) => crash(`crashed: ${messageOf(error)}`));
+    this.#pool.threads[0]?.on("exit", (code) => crash(`exited with code ${code}`));
+
+    const { port1, port2 } = new MessageChannel();
+    this.#port = port1.on("message", (message: FromWorker) => this.#receive(message));
+    this.#pool.run(port2, { name: "connect", transferList: [port2] }).catch((error) => crash(messageOf(error)));
+    this.#watchdog = setInterval(() => this.#checkPulse(), HEARTBEAT_MS);
+  }
+
+  /** Throws only when no browser can be had, which is the run's trouble and not the playbook's. */
+  async run(job: Job, stop: Deadline): Promise<JobResult | LostJob> {
+    const id = ++this.#lastId;
+    const result = await new Promise<JobResult | LostJob>((resolve) => {
+      this.#running.set(id, { job, stop, beganAt: undefined, steps: [], lose: resolve });
+      this.#pool.run({ id, job }).then(resolve, (error: unknown) => {
+        this.#die(new SnaprefError("internal", `the worker thread crashed: ${messageOf(error)}`));
+      });
+    });
+    const { leaveStop, noBrowser } = this.#running.get(id) ?? {};
+    this.#running.delete(id);
+    leaveStop?.();
+    if (noBrowser && !("attempt" in result && result.attempt.ok)) throw noBrowser;
+    return result;
+  }
+
+  close(): void {
+    this.#die(new SnaprefError("internal", "the run has ended"));
+  }
+
+  #send(message: ToWorker): void {
+    this.#port.postMessage(message);
+  }
+
+  #receive(message: FromWorker): void {
+    this.#silentMs = 0;
+    if (message.type === "alive") return;
+    if (message.type === "need-browser") return void this.#supplyBrowser(message);
+    const { id } = message;
+    const running = this.#running.get(id);
+    if (!running) return;
+    if (message.type === "step") return void running.steps.push(message.step);
+    running.beganAt = new Date();
+    running.leaveStop = running.stop.onEnd((reason) => this.#send({ type: "interrupt", id, error: reason.toData() }));
+  }
+
+  async #supplyBrowser({ broken }: Extract<FromWorker, { type: "need-browser" }>): Promise<void> {
+    if (this.death) return;
+    try {
+      this.#send({ type: "browser", address: await this.#browser().address(broken) });
+    } catch (thrown) {
+      const error = SnaprefError.from(thrown);
+      for (const running of this.#running.values()) running.noBrowser = error;
+      this.#send({ type: "no-browser", error: error.toData() });
+    }
+  }
+
+  /** Counts ticks, not the clock, so that a machine that slept does not look like a hang. */
+  #checkPulse(): void {
+    this.#silentMs = this.#running.size > 0 ? this.#silentMs + HEARTBEAT_MS : 0;
+    const allowed = [...this.#running.values()].map(({ job, stop, beganAt }) => {
+      if (stop.reason) return 0;
+      return beganAt ? (job.playbook.timeoutMs ?? Infinity) : Infinity;
+    });
+    if (this.#silentMs <= Math.min(Math.max(0, ...allowed) + SILENCE_GRACE_MS, SILENCE_LIMIT_MS)) return;
+    const message = `the worker thread was stuck for ${formatDuration(this.#silentMs)}, and was ended`;
+    const hint = "look for an endless loop or a blocking call in a verb of the config";
+    this.#die(new SnaprefError("timeout", message, { hint }));
+  }
+
+  #die(reason: SnaprefError): void {
+    if (this.death) return;
+    this.death = reason;
+    clearInterval(this.#watchdog);
+    for (let last; (last = receiveMessageOnPort(this.#port)); ) this.#receive(last.message as FromWorker);
+    this.#port.close();
+    this.#pool.destroy().catch(() => {});
+    for (const { lose, beganAt, steps } of this.#running.values()) lose({ lost: reason, beganAt, steps });
+  }
+}

@@ -1,0 +1,75 @@
+import { Deadline } from "../../base/deadline.ts";
+import { messageOf, SnaprefError } from "../../base/errors.ts";
+import { Browser } from "../../browser/browser.ts";
+import { connectToEndpoint } from "../../browser/cdp/transports.ts";
+import type { BrowserContext } from "../../browser/context.ts";
+import type { ContextOptions } from "../../browser/options.ts";
+import type { BrowserAddress } from "./protocol.ts";
+
+/** A browser that takes longer than this to connect, or to make a context, is frozen. */
+const ANSWER_TIMEOUT_MS = 30_000;
+const TRIES = 4;
+
+type Broken = { endpoint: string; reason: string };
+
+interface Link {
+  browser: Browser;
+  address: BrowserAddress;
+  /** Why it cannot be used any more. */
+  lost?: string;
+}
+
+/** A worker's connection to its browser. A playbook that has not yet touched a dead browser simply gets the next one. */
+export class WorkerBrowser {
+  readonly #ask: (broken?: Broken) => Promise<BrowserAddress>;
+  #link: Promise<Link> | undefined;
+
+  constructor(ask: (broken?: Broken) => Promise<BrowserAddress>) {
+    this.#ask = ask;
+  }
+
+  async connected(): Promise<Link> {
+    const awaited = (this.#link ??= this.#connect());
+    try {
+      const link = await awaited;
+      if (!link.lost) return link;
+      // A remote browser cannot be replaced, but its connection can.
+      const broken = link.address.remote ? undefined : { endpoint: link.address.endpoint, reason: link.lost };
+      if (this.#link === awaited) this.#link = this.#connect(broken);
+    } catch (error) {
+      if (this.#link === awaited) this.#link = undefined;
+      throw error;
+    }
+    return this.connected();
+  }
+
+  async openContext(options: ContextOptions): Promise<BrowserContext> {
+    for (let tries = 1; ; tries++) {
+      const link = await this.connected();
+      try {
+        return await Deadline.run(ANSWER_TIMEOUT_MS, "opening a browser context", () => link.browser.newContext(options));
+      } catch (thrown) {
+        const { errorClass, message } = SnaprefError.from(thrown);
+        if (errorClass === "timeout") link.lost = message;
+        if (tries === TRIES || (errorClass !== "transport" && !link.lost)) throw thrown;
+      }
+    }
+  }
+
+  async #connect(broken?: Broken): Promise<Link> {
+    for (let tries = 1; ; tries++) {
+      const address = await this.#ask(broken);
+      try {
+        const browser = await Deadline.run(ANSWER_TIMEOUT_MS, "connecting to the browser", async () =>
+          Browser.attach(await connectToEndpoint(address.endpoint), { remote: address.remote }),
+        );
+        const link: Link = { browser, address };
+        void browser.closed.then(() => (link.lost = "its connection closed"));
+        return link;
+      } catch (thrown) {
+        if (tries === TRIES) throw thrown;
+        broken = { endpoint: address.endpoint, reason: messageOf(thrown) };
+      }
+    }
+  }
+}

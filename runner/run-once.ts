@@ -1,0 +1,18 @@
+import type { Deadline } from "../base/deadline.ts";
+import { loadProject, type RunOptions } from "./config/project.ts";
+import type { Pool } from "./pool/pool.ts";
+import { type RunResult, runTests } from "./run-tests.ts";
+import { selectTests } from "./selection.ts";
+import { Stage } from "./stage.ts";
+
+export async function openStage(options: RunOptions, pool: Pool): Promise<Stage> {
+  return new Stage(await loadProject(options), pool);
+}
+
+export async function runOnce(stage: Stage, stop: Deadline): Promise<RunResult> {
+  try {
+    return await runTests(stage, await selectTests(stage.project, stage.loader), stop);
+  } finally {
+    await Promise.all([stage.close(), stage.pool.close()]);
+  }
+}

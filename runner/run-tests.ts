@@ -1,0 +1,93 @@
+import type { Deadline } from "../base/deadline.ts";
+import { SnaprefError } from "../base/errors.ts";
+import { Redactor } from "../base/redactor.ts";
+import type { Report } from "../reporters/events.ts";
+import { OutputFolder } from "../reporters/output-folder.ts";
+import { createReporters } from "../reporters/reporters.ts";
+import type { Project } from "./config/project.ts";
+import { listOf } from "./config/types.ts";
+import { EXIT, exitCodeOf } from "./exit-codes.ts";
+import { rememberedDurations } from "./history.ts";
+import { defaultWorkers } from "./pool/capacity.ts";
+import { playbookToRun, Scheduler } from "./scheduler.ts";
+import type { Selection } from "./selection.ts";
+import { longestFirst } from "./shards.ts";
+import type { Stage } from "./stage.ts";
+import type { Test } from "./suite.ts";
+
+export interface RunResult {
+  /** What `snapref run` would exit with. */
+  exitCode: number;
+  /** The content of report.json. */
+  report: Report;
+}
+
+function repeated(tests: Test[], times: number): Test[] {
+  if (times === 1) return tests;
+  const round = (repeat: number): Test[] => tests.map((test) => ({ ...test, info: { ...test.info, repeat } }));
+  return Array.from({ length: times }, (_, index) => round(index + 1)).flat();
+}
+
+/** A long test that starts last keeps everyone waiting. With one slot, or one for each test, order changes nothing. */
+function inRunningOrder(tests: Test[], workers: number, project: Project, { durations }: Selection): Test[] {
+  if (workers === 1 || tests.length <= workers) return tests;
+  const known = durations ?? rememberedDurations(project);
+  return longestFirst(tests, ({ info }) => known.get(info.id)).map(({ test }) => test);
+}
+
+/** One run, from the first test to the last report. */
+export async function runTests(
+  stage: Stage,
+  selection: Selection,
+  stop: Deadline,
+  updateBaselines = stage.project.updateBaselines,
+): Promise<RunResult> {
+  const { project, pool } = stage;
+  const startedAt = new Date().toISOString();
+  const idle = selection.tests.filter((test) => !playbookToRun(test));
+  const runnable = repeated(selection.tests.filter(playbookToRun), project.repeat ?? 1);
+  const wanted = project.workers ?? (project.headful ? 1 : defaultWorkers());
+  const workers = Math.max(1, Math.min(wanted, runnable.length));
+  const queue = inRunningOrder(runnable, workers, project, selection);
+  const playbooks = selection.tests.flatMap((test) => playbookToRun(test) ?? []);
+  const slots = queue.length > 0 ? pool.slots(workers) : [];
+  for (const lane of slots) lane.warm(playbooks.some(({ source }) => source !== "star"));
+
+  const unprepared = await stage.prepare(playbooks, stop).then(() => undefined, SnaprefError.from.bind(SnaprefError));
+  const output = OutputFolder.open(project.output);
+  const reporters = await createReporters({
+    output,
+    reporters: listOf(project.reporter),
+    run: {
+      root: project.cwd,
+      started_at: startedAt,
+      planned: idle.length + queue.length,
+      workers,
+      base_url: stage.baseUrl && new Redactor().url(stage.baseUrl),
+      shard: selection.shard,
+    },
+  });
+  const scheduler = new Scheduler({ stage, output, reporters, stop, updateBaselines });
+  await scheduler.reportIdle(idle);
+  if (!unprepared) await scheduler.run(queue, slots);
+
+  const error = unprepared === stop.reason ? scheduler.error : (unprepared ?? scheduler.error);
+  const exitCode = Math.max(
+    stop.reason ? EXIT.interrupted : EXIT.ok,
+    error ? exitCodeOf(error) : EXIT.ok,
+    idle.some(({ playbook }) => !playbook) ? EXIT.usage : EXIT.ok,
+    scheduler.failures > 0 ? EXIT.failed : EXIT.ok,
+  );
+  const reused = stage.servers.filter((server) => server.reused);
+  const report = await reporters.runEnd({
+    ok: exitCode === EXIT.ok,
+    interrupted: Boolean(stop.reason),
+    runtime: pool.runtime,
+    errors: error ? [error.toData()] : [],
+    warnings: [
+      ...reused.map(({ url }) => `${new URL(url).origin} was already up, so the webServer command was not run`),
+      ...scheduler.warnings,
+    ],
+  });
+  return { exitCode, report };
+}

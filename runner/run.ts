@@ -1,0 +1,14 @@
+import type { RunOptions } from "./config/project.ts";
+import type { RunResult } from "./run-tests.ts";
+
+/**
+ * Runs playbooks as `snapref run` does, and writes the same output. It resolves whether or not the tests pass, and
+ * rejects with a SnaprefError when no run could begin, as for a bad config or when nothing matches.
+ */
+export async function run(options: Omit<RunOptions, "list" | "watch" | "verbs"> = {}): Promise<RunResult> {
+  const { withWarmPool } = await import("./warm-start.ts");
+  return withWarmPool(options, async (pool, stop) => {
+    const { openStage, runOnce } = await import("./run-once.ts");
+    return runOnce(await openStage(options, pool), stop);
+  });
+}

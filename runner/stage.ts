@@ -1,0 +1,57 @@
+import type { Deadline } from "../base/deadline.ts";
+import { resolveRuntime } from "../browser/runtimes/resolve.ts";
+import type { Playbook } from "../dsl/playbook.ts";
+import type { Project } from "./config/project.ts";
+import type { Pool } from "./pool/pool.ts";
+import type { Job } from "./pool/protocol.ts";
+import { redactorFor } from "./secrets.ts";
+import { Loader } from "./suite.ts";
+import { startWebServers, type WebServer } from "./web-server/start.ts";
+
+/** What tests run on: the project, its application and the pool. Watch mode keeps one from run to run. */
+export class Stage {
+  readonly project: Project;
+  readonly pool: Pool;
+  readonly loader: Loader;
+  #servers: WebServer[] | undefined;
+
+  constructor(project: Project, pool: Pool) {
+    this.project = project;
+    this.pool = pool;
+    this.loader = new Loader(project);
+    pool.choose(project);
+  }
+
+  get servers(): WebServer[] {
+    return this.#servers ?? [];
+  }
+
+  get baseUrl(): string | undefined {
+    return this.project.baseUrl ?? this.servers[0]?.url;
+  }
+
+  /** Starts the application, unless it is up. A missing browser is reported first, as that takes no time to see. */
+  async prepare(playbooks: Playbook[], stop: Deadline): Promise<void> {
+    const { project } = this;
+    if (playbooks.length === 0) return;
+    if (!project.connect && playbooks.some(({ source }) => source !== "star")) await resolveRuntime(project);
+    const redactor = redactorFor([project.vars, project.given.vars], project.secrets ?? []);
+    this.#servers ??= await startWebServers(project.webServer, stop, redactor);
+  }
+
+  job(playbook: Playbook, artifactFolder: string, updateBaselines: boolean | undefined): Job {
+    const { output, limits, vars, given, secrets, targets, ready, emulate, trace, verbs, configFile } = this.project;
+    const isCi = !["", "0", "false"].includes(process.env.CI ?? "");
+    const baselines = updateBaselines ? "update" : isCi ? "compare" : "write-missing";
+    const settings = { baseUrl: this.baseUrl, outputFolder: output, artifactFolder, baselines, limits } as const;
+    return {
+      playbook,
+      host: { settings, vars, overrides: given.vars, secrets, targets, ready, emulate, trace },
+      verbsFrom: verbs?.length ? configFile : undefined,
+    };
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.servers.map((server) => server.stop()));
+  }
+}

@@ -1,0 +1,40 @@
+// The first thing a run does. It imports little, so that the browser and the worker start while the rest loads.
+import path from "node:path";
+import { Deadline } from "../base/deadline.ts";
+import { SnaprefError } from "../base/errors.ts";
+import type { RunOptions } from "./config/project.ts";
+import { listOf } from "./config/types.ts";
+import { discoverPlaybooks } from "./discovery.ts";
+import { Pool } from "./pool/pool.ts";
+
+/** A guess made before the config is read. A wrong one costs time only. */
+async function likelyPlaybooks(options: RunOptions): Promise<string[]> {
+  const resolve = (file: string): string => path.resolve(options.cwd ?? ".", file);
+  const named = listOf(options.paths);
+  const paths = (named.length > 0 ? named : ["playbooks"]).map(resolve);
+  return discoverPlaybooks({ cwd: resolve("."), paths, output: resolve(options.output ?? "snapref-results") });
+}
+
+export function interruption(): SnaprefError {
+  return new SnaprefError("timeout", "the run was interrupted");
+}
+
+/** Gives `work` a warm pool and a deadline that ends when the command is interrupted, and ends the pool after it. */
+export async function withWarmPool<T>(options: RunOptions, work: (pool: Pool, stop: Deadline) => Promise<T>): Promise<T> {
+  const pool = new Pool();
+  const stop = new Deadline(Infinity);
+  const interrupt = (): void => stop.abort(interruption());
+  if (options.signal?.aborted) interrupt();
+  options.signal?.addEventListener("abort", interrupt);
+  try {
+    const files = await likelyPlaybooks(options).catch(() => []);
+    if (files.length > 0) {
+      pool.choose(options);
+      pool.slots(1)[0]?.warm(files.some((file) => !/\.star$/i.test(file)));
+    }
+    return await work(pool, stop);
+  } finally {
+    options.signal?.removeEventListener("abort", interrupt);
+    await pool.close();
+  }
+}

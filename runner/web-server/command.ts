@@ -1,0 +1,100 @@
+import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { stripVTControlCharacters } from "node:util";
+import type { Deadline } from "../../base/deadline.ts";
+import { formatDuration, parseDuration } from "../../base/duration.ts";
+import { EnvironmentError, errorCode, messageOf } from "../../base/errors.ts";
+import { builtFile } from "../../base/package.ts";
+import { Redactor } from "../../base/redactor.ts";
+import { isSecretName } from "../../base/secret-names.ts";
+import { cut } from "../../base/text.ts";
+import type { CommandServer } from "../config/types.ts";
+import type { WebServer } from "./start.ts";
+
+const POLL_MS = 40;
+const KEPT_OUTPUT = 64 * 1024;
+const SHOWN_LINES = 20;
+
+/** Why `url` is not ready, or undefined when it is. Only the status is read, so any certificate will do. */
+async function whyNotReady(url: string, signal: AbortSignal): Promise<string | undefined> {
+  const { get } = url.startsWith("https:") ? await import("node:https") : await import("node:http");
+  return new Promise((resolve) => {
+    get(url, { signal, agent: false, rejectUnauthorized: false }, (response) => {
+      response.destroy();
+      resolve((response.statusCode ?? 500) < 500 ? undefined : `status ${response.statusCode}`);
+    }).on("error", (error) => resolve(errorCode(error) ?? messageOf(error)));
+  });
+}
+
+function lastLines(output: string, env: NodeJS.ProcessEnv, redactor: Redactor): string {
+  for (const [name, value] of Object.entries(env)) {
+    if (value && name !== "PWD" && isSecretName(name)) redactor.add(value);
+  }
+  const lines = redactor.text(stripVTControlCharacters(output)).split(/[\r\n]+/);
+  // The first line of a full buffer may begin in the middle of a secret.
+  const whole = lines.slice(output.length < KEPT_OUTPUT ? 0 : 1).filter((line) => line.trim());
+  return whole
+    .slice(-SHOWN_LINES)
+    .map((line) => `\n  | ${cut(line, 300)}`)
+    .join("");
+}
+
+/** Starts the application's own server, and waits until its URL answers. */
+export async function startCommand(app: CommandServer, run: Deadline, redactor: Redactor): Promise<WebServer> {
+  const timeoutMs = parseDuration(app.timeout ?? "60s");
+  const shownUrl = new Redactor().url(app.url);
+  if ((await whyNotReady(app.url, AbortSignal.any([run.signal, AbortSignal.timeout(2000)]))) === undefined) {
+    if (app.reuseExisting ?? !process.env.CI) return { url: app.url, reused: true, stop: async () => {} };
+    throw new EnvironmentError(
+      `something already answers at ${shownUrl}`,
+      "stop it, or set webServer.reuseExisting to test against it",
+    );
+  }
+  if (app.cwd && !existsSync(app.cwd)) throw new EnvironmentError(`the webServer cwd ${app.cwd} does not exist`);
+
+  const env = { ...process.env, ...app.env };
+  // Detached, so that Ctrl-C in a terminal leaves the application up for teardown steps.
+  const guard = spawn(process.execPath, [builtFile("web-server-guard.js"), app.command], {
+    cwd: app.cwd,
+    env,
+    detached: true,
+    windowsHide: true,
+  });
+  let output = "";
+  for (const stream of [guard.stdout, guard.stderr]) {
+    stream.setEncoding("utf8").on("data", (text: string) => (output = (output + text).slice(-KEPT_OUTPUT)));
+  }
+  const ended = new Promise<string>((resolve) => {
+    guard.on("error", (error) => resolve(`could not be started: ${error.message}`));
+    guard.on("exit", (code) => resolve(`exited with code ${code} before ${shownUrl} answered`));
+  });
+  const stop = async (): Promise<void> => {
+    guard.stdin.destroy();
+    await ended;
+    guard.stdout.destroy();
+    guard.stderr.destroy();
+  };
+
+  const deadline = run.child(timeoutMs);
+  const { signal } = deadline;
+  let lastAnswer: string | undefined = "no reply";
+  let problem: string | undefined;
+  try {
+    while (!problem) {
+      lastAnswer = await deadline.race(whyNotReady(app.url, signal));
+      if (lastAnswer === undefined) return { url: app.url, stop };
+      problem = await deadline.atMost(POLL_MS, ended);
+    }
+  } catch {
+    problem = `did not answer at ${shownUrl} within ${formatDuration(timeoutMs)} (${lastAnswer})`;
+  } finally {
+    deadline.dispose();
+  }
+  await stop();
+  run.throwIfEnded();
+  const printed = lastLines(output, env, redactor);
+  throw new EnvironmentError(
+    `the webServer command \`${redactor.text(app.command)}\` ${problem}${printed}`,
+    "run the command by hand, and check webServer.url and webServer.timeout",
+  );
+}

@@ -1,0 +1,92 @@
+// The entry of a worker thread: it runs several playbooks at once, each in a fresh context of the thread's browser.
+import type { MessagePort } from "node:worker_threads";
+import { Deadline } from "../base/deadline.ts";
+import { SnaprefError } from "../base/errors.ts";
+import type { StorageState } from "../browser/options.ts";
+import { createRegistry, type VerbRegistry } from "../dsl/registry.ts";
+import type { StepResult } from "../dsl/result.ts";
+import { runPlaybook } from "../dsl/run-playbook.ts";
+import {
+  type BrowserAddress,
+  type FromWorker,
+  HEARTBEAT_MS,
+  type Job,
+  type JobResult,
+  type ToWorker,
+} from "./pool/protocol.ts";
+import { WorkerBrowser } from "./pool/worker-browser.ts";
+import { addLoginSecrets } from "./secrets.ts";
+
+const STORAGE_TIMEOUT_MS = 30_000;
+
+const running = new Map<number, Deadline>();
+let port: MessagePort | undefined;
+let request: { resolve(address: BrowserAddress): void; reject(error: SnaprefError): void } | undefined;
+let registry: Promise<VerbRegistry> | undefined;
+
+const send = (message: FromWorker): void => port?.postMessage(message);
+const browser = new WorkerBrowser(
+  (broken) =>
+    new Promise((resolve, reject) => {
+      request = { resolve, reject };
+      send({ type: "need-browser", broken });
+    }),
+);
+
+function receive(message: ToWorker): void {
+  if (message.type === "browser") request?.resolve(message.address);
+  else if (message.type === "no-browser") request?.reject(SnaprefError.fromData(message.error));
+  else running.get(message.id)?.abort(SnaprefError.fromData(message.error));
+}
+
+/** The thread's first task: its line to the main thread. */
+export function connect(line: MessagePort): void {
+  port = line.on("message", receive);
+  setInterval(() => send({ type: "alive" }), HEARTBEAT_MS);
+}
+
+async function loadVerbs(configFile: string | undefined): Promise<VerbRegistry> {
+  if (!configFile) return createRegistry();
+  const { importConfig } = await import("./config/import.ts");
+  return createRegistry((await importConfig(configFile)).config.verbs);
+}
+
+/** For the receipt if this thread dies. It has no texts, as a secret in one may be recognised only by a later step. */
+function outline({ index, verb, ok, skipped, teardown, duration_ms, error }: StepResult): StepResult {
+  const failure = error && { class: error.class, message: "it failed, and its details were lost with the worker thread" };
+  return { index, verb, title: verb, ok, skipped, teardown, duration_ms, error: failure };
+}
+
+export default async function runJob({ id, job }: { id: number; job: Job }): Promise<JobResult> {
+  const { playbook, login } = job;
+  const verbs = await (registry ??= loadVerbs(job.verbsFrom));
+  // A browser's start is not the playbook's time. A failure is met again, and recorded, by the first step.
+  if (playbook.source !== "star") await browser.connected().catch(() => {});
+
+  const parent = new Deadline(Infinity);
+  running.set(id, parent);
+  send({ type: "began", id });
+  let storage: StorageState | undefined;
+  const attempt = await runPlaybook(playbook, {
+    ...job.host,
+    verbs,
+    parent,
+    onStep: (step) => send({ type: "step", id, step: outline(step) }),
+    login:
+      login &&
+      (async () => {
+        if ("error" in login) throw SnaprefError.fromData(login.error);
+        return login.state;
+      }),
+    async openContext(options) {
+      if (options.storage) addLoginSecrets(options.redactor, options.storage);
+      return browser.openContext(options);
+    },
+    async beforeClose(context, ok, user) {
+      if (!job.keepStorage || !ok || user) return;
+      storage = await Deadline.run(STORAGE_TIMEOUT_MS, "saving the login", (deadline) => context.storageState(deadline));
+    },
+  });
+  running.delete(id);
+  return { attempt, storage };
+}
