@@ -58,8 +58,8 @@ export interface RunInfo {
   planned: number;
   workers: number;
   base_url?: string;
-  /** `index` counts from 1. */
-  shard?: { index: number; total: number };
+  /** `index` counts from 1. `split` is a hash of which shard has which test, and so the same on every shard. */
+  shard?: { index: number; total: number; split?: string };
 }
 
 /** What only the runner knows when the last test has ended. */

@@ -55,6 +55,7 @@ export async function runTests(
 
   const unprepared = await stage.prepare(playbooks, stop).then(() => undefined, SnaprefError.from.bind(SnaprefError));
   const output = OutputFolder.open(project.output);
+  const coverage = project.coverage ? (await import("./coverage/measure.ts")).measureCoverage(stage, output) : undefined;
   const reporters = await createReporters({
     output,
     reporters: listOf(project.reporter),
@@ -67,9 +68,12 @@ export async function runTests(
       shard: selection.shard,
     },
   });
-  const scheduler = new Scheduler({ stage, output, reporters, stop, updateBaselines });
+  const scheduler = new Scheduler({ stage, output, reporters, stop, updateBaselines, coverage: coverage?.job });
   await scheduler.reportIdle(idle);
   if (!unprepared) await scheduler.run(queue, slots);
+  const coverageWarnings = await coverage?.report().catch((thrown: unknown) => {
+    scheduler.error ??= SnaprefError.from(thrown);
+  });
 
   const error = unprepared === stop.reason ? scheduler.error : (unprepared ?? scheduler.error);
   const exitCode = Math.max(
@@ -87,6 +91,7 @@ export async function runTests(
     warnings: [
       ...reused.map(({ url }) => `${new URL(url).origin} was already up, so the webServer command was not run`),
       ...scheduler.warnings,
+      ...(coverageWarnings ?? []),
     ],
   });
   return { exitCode, report };

@@ -5,6 +5,7 @@ import type { AttemptResult } from "../dsl/result.ts";
 import type { TestInfo, TestResult } from "../reporters/events.ts";
 import type { OutputFolder } from "../reporters/output-folder.ts";
 import type { Reporters } from "../reporters/reporters.ts";
+import type { CoverageJob } from "./coverage/raw.ts";
 import { Logins, type RunLogin } from "./logins/logins.ts";
 import type { Lane } from "./pool/pool.ts";
 import { readQuarantine } from "./quarantine.ts";
@@ -19,6 +20,7 @@ export interface SchedulerOptions {
   /** Ends when the run is interrupted. */
   stop: Deadline;
   updateBaselines: boolean | undefined;
+  coverage: CoverageJob | undefined;
 }
 
 export function playbookToRun({ playbook }: Test): Playbook | undefined {
@@ -88,13 +90,13 @@ export class Scheduler {
   }
 
   async #attempt(playbook: Playbook, info: TestInfo, number: number, lane: Lane): Promise<AttemptResult> {
-    const { stage, output, stop, updateBaselines } = this.#options;
+    const { stage, output, stop, updateBaselines, coverage } = this.#options;
     const runLogin: RunLogin = (signIn, extras) => {
       const folder = output.artifactFolder({ file: relativeName(stage.project.cwd, signIn.file) }, ++this.#loginRuns);
-      return lane.run({ ...stage.job(signIn, folder, updateBaselines), ...extras }, stop);
+      return lane.run({ ...stage.job(signIn, folder, updateBaselines), coverage, ...extras }, stop);
     };
     const login = playbook.login === undefined ? undefined : await this.#logins.get(playbook.login, runLogin);
-    const job = { ...stage.job(playbook, output.artifactFolder(info, number), updateBaselines), login };
+    const job = { ...stage.job(playbook, output.artifactFolder(info, number), updateBaselines), coverage, login };
     return (await lane.run(job, stop)).attempt;
   }
 

@@ -8,8 +8,9 @@ import { grepPattern } from "./config/flags.ts";
 import type { Project } from "./config/project.ts";
 import { listOf } from "./config/types.ts";
 import { splitRow } from "./discovery.ts";
+import { hashOf } from "./hash.ts";
 import { type Durations, lastFailures, statedDurations } from "./history.ts";
-import { parseShard, takeShard } from "./shards.ts";
+import { parseShard, splitTests } from "./shards.ts";
 import type { Loader, Test } from "./suite.ts";
 
 export interface Selection {
@@ -77,5 +78,7 @@ export async function selectTests(project: Project, loader: Loader): Promise<Sel
   const shard = parseShard(project.shard);
   const durationOf = ({ playbook, info }: Test): number | undefined =>
     playbook && playbook.skip === undefined ? durations?.get(info.id) : 0;
-  return { tests: takeShard(matching, shard, durationOf), shard, durations };
+  const shards = splitTests(matching, shard.total, durationOf);
+  const split = hashOf(matching.map((test) => [test.info.id, shards.get(test)])).slice(0, 16);
+  return { tests: matching.filter((test) => shards.get(test) === shard.index), shard: { ...shard, split }, durations };
 }

@@ -21,16 +21,16 @@ export function longestFirst<T>(tests: T[], durationOf: (test: T) => number | un
 }
 
 /**
- * This shard's tests, in their given order. Each test, longest first, goes to the shard with the least work so far, so
+ * Each test's shard. Each test, longest first, goes to the shard with the least work so far, so
  * shards that are given the same tests and durations compute the same split.
  */
-export function takeShard<T>(tests: T[], shard: Shard, durationOf: (test: T) => number | undefined): T[] {
-  const loads = Array.from({ length: Math.min(shard.total, tests.length) }, (_, at) => ({ index: at + 1, ms: 0 }));
-  const mine = new Set<T>();
+export function splitTests<T>(tests: T[], total: number, durationOf: (test: T) => number | undefined): Map<T, number> {
+  const loads = Array.from({ length: Math.min(total, tests.length) }, (_, at) => ({ index: at + 1, ms: 0 }));
+  const shards = new Map<T, number>();
   for (const { test, ms } of longestFirst(tests, durationOf)) {
     const lightest = loads.reduce((least, load) => (load.ms < least.ms ? load : least));
     lightest.ms += ms;
-    if (lightest.index === shard.index) mine.add(test);
+    shards.set(test, lightest.index);
   }
-  return tests.filter((test) => mine.has(test));
+  return shards;
 }

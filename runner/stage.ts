@@ -51,6 +51,15 @@ export class Stage {
     };
   }
 
+  /** The stage for a config that has changed. The application keeps running unless its own settings changed. */
+  async replacedBy(project: Project): Promise<Stage> {
+    const next = new Stage(project, this.pool);
+    if (this.project.verbs?.length || project.verbs?.length) this.pool.retireThreads();
+    if (JSON.stringify(project.webServer) === JSON.stringify(this.project.webServer)) next.#servers = this.#servers;
+    else await this.close();
+    return next;
+  }
+
   async close(): Promise<void> {
     await Promise.all(this.servers.map((server) => server.stop()));
   }

@@ -63,6 +63,7 @@ export default async function runJob({ id, job }: { id: number; job: Job }): Pro
   // A browser's start is not the playbook's time. A failure is met again, and recorded, by the first step.
   if (playbook.source !== "star") await browser.connected().catch(() => {});
 
+  const coverage = job.coverage && new (await import("./coverage/collect.ts")).CoverageCollector(job.coverage);
   const parent = new Deadline(Infinity);
   running.set(id, parent);
   send({ type: "began", id });
@@ -80,13 +81,17 @@ export default async function runJob({ id, job }: { id: number; job: Job }): Pro
       }),
     async openContext(options) {
       if (options.storage) addLoginSecrets(options.redactor, options.storage);
-      return browser.openContext(options);
+      const context = await browser.openContext(options);
+      coverage?.watch(context);
+      return context;
     },
     async beforeClose(context, ok, user) {
+      await coverage?.take();
       if (!job.keepStorage || !ok || user) return;
       storage = await Deadline.run(STORAGE_TIMEOUT_MS, "saving the login", (deadline) => context.storageState(deadline));
     },
   });
   running.delete(id);
+  coverage?.save();
   return { attempt, storage };
 }

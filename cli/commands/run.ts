@@ -8,7 +8,9 @@ async function runCommand(options: RunOptions, json: boolean): Promise<number> {
   if (options.list) return (await import("../list-tests.ts")).listTests(options, json);
   return withWarmPool({ ...options, signal: listenForInterrupts() }, async (pool, stop) => {
     const { openStage, runOnce } = await import("../../runner/run-once.ts");
-    return (await runOnce(await openStage(options, pool), stop)).exitCode;
+    const stage = await openStage(options, pool);
+    if (stage.project.watch) return (await import("../../runner/watch/watch.ts")).watchTests(stage, stop);
+    return (await runOnce(stage, stop)).exitCode;
   });
 }
 

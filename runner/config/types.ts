@@ -6,7 +6,12 @@ import type { Reporter, ReporterName } from "../../reporters/events.ts";
 
 type OneOrMore<T> = T | T[];
 
-export interface CommandServer {
+interface Server {
+  /** The application's source files and folders. In watch mode, a change in them reruns every test. */
+  watch?: OneOrMore<string>;
+}
+
+export interface CommandServer extends Server {
   /** A shell command that starts the application and keeps running. */
   command: string;
   /** Polled until it answers with a status below 500. It is the base URL. */
@@ -19,7 +24,7 @@ export interface CommandServer {
   reuseExisting?: boolean;
 }
 
-export interface FolderServer {
+export interface FolderServer extends Server {
   /** A folder of static files. */
   folder: string;
   /** A free one by default. */

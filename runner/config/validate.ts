@@ -5,6 +5,7 @@ import { FLAG_SHAPES } from "./flags.ts";
 import * as is from "./shapes.ts";
 import type { Config, RunFlags } from "./types.ts";
 
+const watch = is.oneOrMore(is.text);
 const commandServer = is.keys(
   {
     command: is.text,
@@ -13,11 +14,12 @@ const commandServer = is.keys(
     env: is.map(is.rule("a text", (value) => typeof value === "string" || typeof value === "number")),
     timeout: is.duration,
     reuseExisting: is.yesOrNo,
+    watch,
   },
   "command",
   "url",
 );
-const folderServer = is.keys({ folder: is.text, port: is.wholeNumber(0, 65_535), fallback: is.text }, "folder");
+const folderServer = is.keys({ folder: is.text, port: is.wholeNumber(0, 65_535), fallback: is.text, watch }, "folder");
 
 const webServer: is.Shape = (value, at) => {
   const isCommand = is.isMap(value) && ("command" in value || "url" in value);

@@ -6,10 +6,11 @@ import type { StorageState } from "../../browser/options.ts";
 import type { Playbook } from "../../dsl/playbook.ts";
 import type { AttemptResult } from "../../dsl/result.ts";
 import type { Login } from "../config/types.ts";
+import { hashOf } from "../hash.ts";
 import type { Job, JobResult } from "../pool/protocol.ts";
 import type { Stage } from "../stage.ts";
 import { readStorageState } from "./storage-state.ts";
-import { hashOf, type LoginKey, readSavedLogin, type SavedLogin, saveLogin } from "./store.ts";
+import { type LoginKey, readSavedLogin, type SavedLogin, saveLogin } from "./store.ts";
 
 /** Runs a login's playbook in the place of the test that first needs it. */
 export type RunLogin = (playbook: Playbook, extras: Pick<Job, "login" | "keepStorage">) => Promise<JobResult>;

@@ -1,10 +1,10 @@
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { safeFileName, writeWhole } from "../../base/files.ts";
 import { ensureHomeFolder, homePath } from "../../base/home.ts";
 import type { StorageState } from "../../browser/options.ts";
 import { isMap } from "../config/shapes.ts";
+import { hashOf } from "../hash.ts";
 import { toStorageState } from "./storage-state.ts";
 
 const HEADER = { format: "snapref.login", version: 1 };
@@ -22,10 +22,6 @@ export interface SavedLogin {
   recipe: string;
   base_url?: string;
   state: StorageState;
-}
-
-export function hashOf(value: unknown): string {
-  return createHash("sha256").update(JSON.stringify(value)).digest("hex");
 }
 
 function fileNameOf({ configFile, site, name }: LoginKey): string {

@@ -4,6 +4,7 @@ import type { StorageState } from "../../browser/options.ts";
 import type { PlaybookHost } from "../../dsl/playbook-host.ts";
 import type { Playbook } from "../../dsl/playbook.ts";
 import type { AttemptResult, StepResult } from "../../dsl/result.ts";
+import type { CoverageJob } from "../coverage/raw.ts";
 
 /** One attempt at one playbook. */
 export interface Job {
@@ -15,6 +16,7 @@ export interface Job {
   login?: { state: StorageState } | { error: ErrorData };
   /** The playbook signs in: return what it leaves in the browser. */
   keepStorage?: boolean;
+  coverage?: CoverageJob;
 }
 
 export interface JobResult {

@@ -1,0 +1,21 @@
+import type { OutputFolder } from "../../reporters/output-folder.ts";
+import type { Stage } from "../stage.ts";
+import { convertCoverage } from "./convert.ts";
+import { type CoverageJob, rawFolder } from "./raw.ts";
+import { writeCoverage } from "./report.ts";
+
+/** One run's coverage: what its jobs are told, and the reports at its end, which return their warnings. */
+export function measureCoverage(stage: Stage, output: OutputFolder): { job: CoverageJob; report(): Promise<string[]> } {
+  const { project, baseUrl, servers } = stage;
+  const folder = output.claimFolder("coverage");
+  const raw = rawFolder(folder);
+  return {
+    job: { folder: raw, host: baseUrl && new URL(baseUrl).hostname.replace(/^www\./, "") },
+    async report() {
+      const options = typeof project.coverage === "object" ? project.coverage : {};
+      const { files, warnings } = await convertCoverage(raw, { folder: project.folder, servers }, options);
+      await writeCoverage(files, folder, project);
+      return files.length > 0 ? warnings : [...warnings, "coverage found no script file of the application"];
+    },
+  };
+}

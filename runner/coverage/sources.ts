@@ -1,0 +1,103 @@
+// Finds what a script was made from: through its source map if it has one, and on this disk if the files are here.
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { messageOf } from "../../base/errors.ts";
+import { isInside } from "../../base/files.ts";
+import { isMap } from "../config/shapes.ts";
+import { relativeName } from "../suite.ts";
+import { servedPath } from "../web-server/folder.ts";
+import type { WebServer } from "../web-server/start.ts";
+import type { RawScript } from "./raw.ts";
+
+const FETCH_TIMEOUT_MS = 30_000;
+const CODE_FILE = /\.([cm]?[jt]sx?|vue|svelte)$/;
+
+export interface Source {
+  /** From the project's folder when the file is there; otherwise the path of its URL. */
+  name: string;
+  text: string;
+}
+
+export interface ScriptSources {
+  /** Absent when the script is its own source. */
+  map?: Record<string, unknown>;
+  /** In the map's order. Undefined where a source's text cannot be had. */
+  sources: (Source | undefined)[];
+  warning?: string;
+}
+
+export interface Places {
+  /** The project's folder. */
+  folder: string;
+  servers: WebServer[];
+}
+
+/** As a browser reads it: without a byte order mark. */
+export function readText(file: string): string | undefined {
+  try {
+    return new TextDecoder().decode(readFileSync(file));
+  } catch {
+    return undefined;
+  }
+}
+
+function namesIn(url: string): string[] {
+  const written = url.replace(/^[\w+.-]+:\/\/[^/]*/, "").replace(/[?#].*/s, "");
+  const decoded = written.replace(/(%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll("%", ""), "hex").toString());
+  return decoded.split(/[/\\]/).filter((name) => !["", ".", ".."].includes(name));
+}
+
+/** The files that a URL may stand for, likeliest first. None is outside the project or a served folder. */
+function candidatesFor(url: string, { folder, servers }: Places): string[] {
+  const names = namesIn(url);
+  const site = servers.find((server) => url.startsWith(server.url))?.folder;
+  const roots = [folder, ...["public", "static", "src", "dist", "build"].map((name) => path.join(folder, name))];
+  const tails = names.flatMap((_, from) => roots.map((root) => path.join(root, ...names.slice(from))));
+  const served = site && servedPath(site, new URL(url).pathname);
+  const direct = url.startsWith("file:///") ? [fileURLToPath(url)] : [];
+  return [...(served ? [served] : []), ...[...direct, ...tails].filter((file) => isInside(folder, file))];
+}
+
+/** A file on disk counts if it has the very text that ran or, when the map gave none to compare, if it is code. */
+function locate(url: string, text: string | undefined, places: Places, likely: string[] = []): Source | undefined {
+  for (const file of [...likely, ...candidatesFor(url, places)]) {
+    const found = readText(file);
+    const isIt = text === undefined ? CODE_FILE.test(file) : found === text;
+    if (found !== undefined && isIt) return { name: relativeName(places.folder, file), text: found };
+  }
+  return text === undefined ? undefined : { name: namesIn(url).join("/") || "index.js", text };
+}
+
+async function fetchMap(url: URL, script: URL | undefined): Promise<Record<string, unknown> & { sources: unknown[] }> {
+  if (url.protocol !== "data:" && url.origin !== script?.origin) throw new Error("it is on another origin");
+  const response = await fetch(url, { signal: AbortSignal.timeout(FETCH_TIMEOUT_MS), redirect: "error" });
+  if (!response.ok) throw new Error(`status ${response.status}`);
+  const map: unknown = JSON.parse((await response.text()).replace(/^\)\]\}'.*/, ""));
+  if (isMap(map) && Array.isArray(map.sources) && typeof map.mappings === "string") return { ...map, sources: map.sources };
+  throw new Error("it is not a plain source map");
+}
+
+export async function sourcesOf({ url, source, sourceMapUrl }: RawScript, places: Places): Promise<ScriptSources> {
+  const own = locate(url, source, places);
+  if (!sourceMapUrl) return { sources: [own] };
+  try {
+    const scriptUrl = URL.canParse(url) ? new URL(url) : undefined;
+    const mapUrl = new URL(sourceMapUrl, scriptUrl);
+    const map = await fetchMap(mapUrl, scriptUrl);
+    const texts: unknown[] = Array.isArray(map.sourcesContent) ? map.sourcesContent : [];
+    const root = typeof map.sourceRoot === "string" && map.sourceRoot ? map.sourceRoot.replace(/\/?$/, "/") : "";
+    const base = mapUrl.protocol === "data:" ? url : mapUrl.href;
+    const sources = map.sources.map((entry, index) => {
+      const [name, text] = [root + String(entry), texts[index]];
+      // A URL cannot climb above its site, but `../src/app.ts` beside a served folder does.
+      const beside = path.resolve(places.folder, path.dirname(own?.name ?? "."), name);
+      const likely = isInside(places.folder, beside) ? [beside] : [];
+      const sourceUrl = URL.canParse(name, base) ? new URL(name, base).href : name;
+      return locate(sourceUrl, typeof text === "string" ? text : undefined, places, likely);
+    });
+    return sources.some(Boolean) ? { map, sources } : { sources: [own] };
+  } catch (error) {
+    return { sources: [own], warning: `coverage could not use the source map of ${own?.name}: ${messageOf(error)}` };
+  }
+}

@@ -1,0 +1,126 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import path from "node:path";
+import { type ErrorData, SnaprefError } from "../base/errors.ts";
+import { shownPath } from "../base/files.ts";
+import { count } from "../base/text.ts";
+import type { Report, ReporterName } from "../reporters/events.ts";
+import { OutputFolder } from "../reporters/output-folder.ts";
+import { readReport } from "../reporters/read-report.ts";
+import { createReporters } from "../reporters/reporters.ts";
+import { loadProject, type RunOptions } from "./config/project.ts";
+import { listOf } from "./config/types.ts";
+import { readCoverage, writeCoverage } from "./coverage/report.ts";
+import { EXIT } from "./exit-codes.ts";
+import type { RunResult } from "./run-tests.ts";
+
+/** What any shard wrote, the merged run writes too. */
+const REPORTER_OF_FILE: Record<string, ReporterName> = { "junit.xml": "junit", "report.html": "html" };
+
+interface Part {
+  folder: string;
+  /** As messages name it. */
+  shown: string;
+  report: Report;
+}
+
+const describeShard = ({ report: { shard } }: Part): string => (shard ? `shard ${shard.index}/${shard.total}` : "not a shard");
+
+function refuseMismatches(parts: Part[]): void {
+  const refuse = (message: string, hint: string): never => {
+    throw new SnaprefError("usage", message, { hint });
+  };
+  const owners = new Map<string, Part>();
+  for (const part of parts) {
+    const [first = part, { shard, tests }] = [parts[0], part.report];
+    if (shard?.total !== first.report.shard?.total) {
+      const both = `${first.shown} is ${describeShard(first)}, but ${part.shown} is ${describeShard(part)}`;
+      refuse(both, "merge the folders of one sharded run");
+    }
+    if (shard?.split !== first.report.shard?.split) {
+      const hint = "give every shard the same playbooks, filters and --durations file";
+      refuse(`${first.shown} and ${part.shown} split the suite differently`, hint);
+    }
+    for (const held of new Set([...(shard ? [describeShard(part)] : []), ...tests.map(({ id }) => id)])) {
+      const other = owners.get(held);
+      if (other) refuse(`${other.shown} and ${part.shown} both hold ${held}`, "name each shard's folder once");
+      owners.set(held, part);
+    }
+  }
+}
+
+function missingShards(parts: Part[]): ErrorData[] {
+  const total = parts[0]?.report.shard?.total ?? 0;
+  const present = new Set(parts.map(({ report }) => report.shard?.index));
+  const missing = Array.from({ length: total }, (_, at) => at + 1).filter((index) => !present.has(index));
+  if (missing.length === 0) return [];
+  const names = missing.slice(0, 20).map((index) => `${index}/${total}`);
+  const message = `${count(missing.length, "shard is", "shards are")} missing: ${names.join(", ")}`;
+  return [{ class: "usage", message, hint: "check that every shard ran, and that its folder was collected" }];
+}
+
+async function readPart(given: string, cwd: string, output: string): Promise<Part> {
+  const place = path.resolve(cwd, given);
+  const report = await readReport(place);
+  const folder = statSync(place).isDirectory() ? place : path.dirname(place);
+  const shown = shownPath(cwd, folder);
+  if (existsSync(output) && realpathSync(output) === realpathSync(folder)) {
+    throw new SnaprefError("usage", `${shown} cannot be both a shard and the output`, {
+      hint: "choose another folder with --output",
+    });
+  }
+  return { folder, shown, report };
+}
+
+/** Joins the output folders of shards into one, as if a single run had written it. */
+export async function mergeRuns(folders: string[], options: RunOptions): Promise<RunResult> {
+  const project = await loadProject(options);
+  const parts: Part[] = [];
+  for (const folder of folders) parts.push(await readPart(folder, project.cwd, project.output));
+  refuseMismatches(parts);
+  const coverage = parts.map(({ folder }) => readCoverage(folder));
+  const reports = parts.map(({ report }) => report);
+  const sum = (of: (report: Report) => number): number => reports.reduce((total, report) => total + of(report), 0);
+  const written = Object.entries(REPORTER_OF_FILE).filter(([name]) =>
+    parts.some(({ folder }) => existsSync(path.join(folder, name))),
+  );
+
+  const output = OutputFolder.open(project.output);
+  const reporters = await createReporters({
+    output,
+    reporters: [...listOf(project.reporter), ...written.map(([, reporter]) => reporter)],
+    run: {
+      root: reports[0]?.root ?? project.cwd,
+      started_at: reports.map((report) => report.started_at).sort()[0] ?? "",
+      planned: sum((report) => report.planned),
+      workers: sum((report) => report.workers),
+      base_url: reports[0]?.base_url,
+    },
+  });
+  const warnings = new Set(reports.flatMap((report) => report.warnings));
+  for (const { folder, shown, report } of parts) {
+    const lacking: string[] = [];
+    for (const test of report.tests) {
+      const lost = output.copyFilesOf(test, folder);
+      lacking.push(...lost);
+      // A receipt that was left behind is written again from the report.
+      await reporters.testEnd(lost.includes(test.receipt ?? "") ? { ...test, receipt: undefined } : test);
+    }
+    if (lacking.length > 0) warnings.add(`${shown} lacks ${count(lacking.length, "file")}, such as ${lacking[0]}`);
+  }
+  if (coverage.some(Boolean)) {
+    if (!coverage.every(Boolean)) warnings.add("some shards ran without --coverage, so the coverage is incomplete");
+    await writeCoverage(coverage.flatMap((files) => files ?? []), output.claimFolder("coverage"), project);
+  }
+
+  const missing = missingShards(parts);
+  const ok = missing.length === 0 && reports.every((report) => report.ok);
+  const report = await reporters.runEnd({
+    ok,
+    interrupted: reports.some(({ interrupted }) => interrupted),
+    runtime: reports.find(({ runtime }) => runtime)?.runtime,
+    errors: [...missing, ...reports.flatMap(({ errors }) => errors)],
+    warnings: [...warnings],
+    ended_at: reports.map(({ ended_at }) => ended_at).sort().at(-1),
+  });
+  return { exitCode: ok ? EXIT.ok : missing.length + report.counts.invalid > 0 ? EXIT.usage : EXIT.failed, report };
+}

@@ -1,0 +1,70 @@
+import path from "node:path";
+import { isInside } from "../../base/files.ts";
+import { listOf } from "../config/types.ts";
+import { splitRow } from "../discovery.ts";
+import type { Stage } from "../stage.ts";
+import type { Test } from "../suite.ts";
+
+/** A stage's tests, loaded once and again only when a file that they read has changed. */
+export class WatchedSuite {
+  readonly #stage: Stage;
+  #testsByFile = new Map<string, Test[]>();
+  /** The files behind each login, by its name. */
+  readonly #logins = new Map<string, string[]>();
+
+  constructor(stage: Stage) {
+    this.#stage = stage;
+  }
+
+  get tests(): Test[] {
+    return [...this.#testsByFile.values()].flat();
+  }
+
+  /** Everything whose change would matter, as far as is known. */
+  get places(): string[] {
+    const { paths, configFiles } = this.#stage.project;
+    const searched = paths.map((given) => splitRow(given).file.replace(/[/\\][^/\\]*[*?{].*$/s, ""));
+    return [...searched, ...this.#application, ...configFiles, ...this.#inputs];
+  }
+
+  get #application(): string[] {
+    const { webServer, folder } = this.#stage.project;
+    return webServer.flatMap((server) => [
+      ...("folder" in server ? [server.folder] : []),
+      ...listOf(server.watch).map((place) => path.resolve(folder, place)),
+    ]);
+  }
+
+  get #inputs(): string[] {
+    return [...this.tests.flatMap(({ dependencies }) => dependencies), ...[...this.#logins.values()].flat()];
+  }
+
+  /** Takes in the changes, and returns the tests that they touch. New tests are among them. */
+  async update(changed: string[]): Promise<Test[]> {
+    const { loader, project } = this.#stage;
+    const known = new Set([...this.#testsByFile.keys(), ...this.#inputs]);
+    const isChanged = (file: string): boolean => changed.includes(file);
+    for (const [name, login] of Object.entries(project.logins ?? {})) {
+      const playbooks = [login.playbook, login.check].flatMap((file) => file ?? []);
+      const read = (await Promise.all(playbooks.map((file) => loader.file(file)))).flatMap((file) => file.dependencies);
+      this.#logins.set(name, [...playbooks, ...read, ...listOf(login.storageState)]);
+    }
+
+    const current = new Map<string, Test[]>();
+    const touched = new Set<Test>();
+    for (const file of await loader.discover()) {
+      const before = this.#testsByFile.get(file);
+      const isStale = !before || isChanged(file) || before.some(({ dependencies }) => dependencies.some(isChanged));
+      const tests = isStale ? await loader.tests([file]) : before;
+      const usesChangedLogin = ({ playbook }: Test): boolean => this.#logins.get(playbook?.login ?? "")?.some(isChanged) ?? false;
+      for (const test of tests) if (isStale || usesChangedLogin(test)) touched.add(test);
+      current.set(file, tests);
+      known.add(file);
+    }
+    this.#testsByFile = current;
+
+    // Playbooks may lie inside the served folder, and are not the application for that.
+    const isApplication = (file: string): boolean => !known.has(file) && this.#application.some((place) => isInside(place, file));
+    return changed.some(isApplication) ? this.tests : [...touched];
+  }
+}
