@@ -14,10 +14,18 @@ export interface CommandEntry {
 export const COMMANDS: Record<string, CommandEntry[]> = {
   "Tests:": [
     { name: "run", summary: "Run playbooks", load: () => import("./commands/run.ts") },
-    { name: "watch", summary: "Run playbooks, and again when a file changes", load: () => import("./commands/watch.ts") },
+    {
+      name: "watch",
+      summary: "Run playbooks, and again when a file changes",
+      load: () => import("./commands/watch.ts"),
+    },
     { name: "check", summary: "Validate playbooks without a browser", load: () => import("./commands/check.ts") },
     { name: "merge", summary: "Join the results of shards", load: () => import("./commands/merge.ts") },
-    { name: "init", summary: "Write a config, a first playbook and a workflow", load: () => import("./commands/init.ts") },
+    {
+      name: "init",
+      summary: "Write a config, a first playbook and a workflow",
+      load: () => import("./commands/init.ts"),
+    },
   ],
   "Named sessions:": [],
   "Agents:": [],

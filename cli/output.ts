@@ -1,7 +1,8 @@
-import { describeError, EnvironmentError, errorCode, SnaprefError } from "../base/errors.ts";
+import { describeError, errorCode, SnaprefError } from "../base/errors.ts";
 import { shownPath } from "../base/files.ts";
+import { EXIT, exitCodeOf } from "../runner/exit-codes.ts";
 
-export const EXIT = { ok: 0, failed: 1, usage: 2, environment: 3, interrupted: 130 } as const;
+export { EXIT, exitCodeOf };
 
 export function printLine(text = ""): void {
   process.stdout.write(`${text}\n`);
@@ -10,11 +11,6 @@ export function printLine(text = ""): void {
 /** Indented for a person at a terminal, on one line for a program. */
 export function printJson(value: unknown): void {
   printLine(JSON.stringify(value, undefined, process.stdout.isTTY ? 2 : undefined));
-}
-
-export function exitCodeOf(error: SnaprefError): number {
-  if (error instanceof EnvironmentError) return EXIT.environment;
-  return error.errorClass === "usage" ? EXIT.usage : EXIT.failed;
 }
 
 /** Writes `snapref: CLASS: message` with its place and hint to stderr, and sets the exit code. */

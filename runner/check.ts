@@ -17,7 +17,9 @@ export async function checkPlaybooks(options: RunOptions): Promise<CheckResult> 
   const loader = new Loader(project);
   const found = await loader.discover();
   if (found.length === 0) throw nothingMatched([], project);
-  const logins = Object.values(project.logins ?? {}).flatMap(({ playbook, check }) => [playbook ?? [], check ?? []].flat());
+  const logins = Object.values(project.logins ?? {}).flatMap(({ playbook, check }) =>
+    [playbook ?? [], check ?? []].flat(),
+  );
   const files = new Set([...found, ...logins]);
   const loaded = await loader.tests([...files]);
   const named = new Set(found);

@@ -53,7 +53,9 @@ async function matchGlob(pattern: string, search: Search): Promise<string[]> {
   const { globSync } = await import("tinyglobby");
   const relative = path.relative(search.cwd, pattern).split(path.sep).join("/");
   return globSync(relative, { cwd: search.cwd })
-    .filter((file) => PLAYBOOK_EXTENSION.test(file) && !file.split("/").some((name) => name !== ".." && isLeftOut(name)))
+    .filter(
+      (file) => PLAYBOOK_EXTENSION.test(file) && !file.split("/").some((name) => name !== ".." && isLeftOut(name)),
+    )
     .map((file) => path.resolve(search.cwd, file))
     .filter((file) => !isInside(search.output, file))
     .sort();

@@ -23,7 +23,8 @@ interface Part {
   report: Report;
 }
 
-const describeShard = ({ report: { shard } }: Part): string => (shard ? `shard ${shard.index}/${shard.total}` : "not a shard");
+const describeShard = ({ report: { shard } }: Part): string =>
+  shard ? `shard ${shard.index}/${shard.total}` : "not a shard";
 
 function refuseMismatches(parts: Part[]): void {
   const refuse = (message: string, hint: string): never => {
@@ -109,7 +110,11 @@ export async function mergeRuns(folders: string[], options: RunOptions): Promise
   }
   if (coverage.some(Boolean)) {
     if (!coverage.every(Boolean)) warnings.add("some shards ran without --coverage, so the coverage is incomplete");
-    await writeCoverage(coverage.flatMap((files) => files ?? []), output.claimFolder("coverage"), project);
+    await writeCoverage(
+      coverage.flatMap((files) => files ?? []),
+      output.claimFolder("coverage"),
+      project,
+    );
   }
 
   const missing = missingShards(parts);
@@ -120,7 +125,10 @@ export async function mergeRuns(folders: string[], options: RunOptions): Promise
     runtime: reports.find(({ runtime }) => runtime)?.runtime,
     errors: [...missing, ...reports.flatMap(({ errors }) => errors)],
     warnings: [...warnings],
-    ended_at: reports.map(({ ended_at }) => ended_at).sort().at(-1),
+    ended_at: reports
+      .map(({ ended_at }) => ended_at)
+      .sort()
+      .at(-1),
   });
   return { exitCode: ok ? EXIT.ok : missing.length + report.counts.invalid > 0 ? EXIT.usage : EXIT.failed, report };
 }

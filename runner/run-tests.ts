@@ -55,7 +55,9 @@ export async function runTests(
 
   const unprepared = await stage.prepare(playbooks, stop).then(() => undefined, SnaprefError.from.bind(SnaprefError));
   const output = OutputFolder.open(project.output);
-  const coverage = project.coverage ? (await import("./coverage/measure.ts")).measureCoverage(stage, output) : undefined;
+  const coverage = project.coverage
+    ? (await import("./coverage/measure.ts")).measureCoverage(stage, output)
+    : undefined;
   const reporters = await createReporters({
     output,
     reporters: listOf(project.reporter),

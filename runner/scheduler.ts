@@ -52,7 +52,9 @@ export class Scheduler {
   async reportIdle(tests: Test[]): Promise<void> {
     for (const { info, playbook, errors } of tests) {
       const rerun = rerunCommand(this.#options.stage.project, info, undefined);
-      const verdict = playbook ? ({ status: "skipped", skip: playbook.skip } as const) : ({ status: "invalid", errors } as const);
+      const verdict = playbook
+        ? ({ status: "skipped", skip: playbook.skip } as const)
+        : ({ status: "invalid", errors } as const);
       await this.#options.reporters.testEnd({ ...info, ...verdict, attempts: [], duration_ms: 0, rerun });
     }
   }

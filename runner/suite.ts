@@ -4,6 +4,7 @@ import type { ErrorData } from "../base/errors.ts";
 import { nearestName } from "../base/spelling.ts";
 import { quote } from "../base/text.ts";
 import { loadPlaybookFile } from "../dsl/loading/load.ts";
+import { readText } from "../dsl/loading/read-text.ts";
 import type { LoadedFile, Playbook } from "../dsl/playbook.ts";
 import { createRegistry, type VerbRegistry } from "../dsl/registry.ts";
 import { testId, type TestInfo } from "../reporters/events.ts";
@@ -37,13 +38,15 @@ export class Loader {
   }
 
   async file(file: string): Promise<LoadedFile> {
-    return loadPlaybookFile(file, { verbs: this.#verbs, limits: this.#project.limits });
+    return loadPlaybookFile(file, { verbs: this.#verbs, limits: this.#project.limits, secrets: this.#project.secrets });
   }
 
   /** The playbooks that make and check logins. They are not tests, wherever they lie. */
   loginFiles(): string[] {
     const logins = Object.values(this.#project.logins ?? {});
-    return logins.flatMap(({ playbook, storageState, check }) => [playbook, storageState, check].flatMap((file) => file ?? []));
+    return logins.flatMap(({ playbook, storageState, check }) =>
+      [playbook, storageState, check].flatMap((file) => file ?? []),
+    );
   }
 
   async discover(): Promise<string[]> {
@@ -83,6 +86,13 @@ export class Loader {
     if (playbook?.login === undefined || known.includes(playbook.login)) return [];
     const nearest = nearestName(playbook.login, known);
     const hint = nearest ? `did you mean ${nearest}?` : "add it under `logins` in snapref.config.ts";
-    return [{ class: "usage", message: `the config has no login named ${quote(playbook.login)}`, hint }];
+    const lines = readText(playbook.file, this.#project.limits).split("\n");
+    const key = /\blogin"?\s*[:=]/;
+    const at = Math.max(
+      0,
+      lines.findIndex((line) => key.test(line)),
+    );
+    const position = { file: playbook.file, line: at + 1, column: Math.max(0, lines[at]?.search(key) ?? 0) + 1 };
+    return [{ class: "usage", message: `the config has no login named ${quote(playbook.login)}`, hint, position }];
   }
 }

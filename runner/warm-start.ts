@@ -20,7 +20,10 @@ export function interruption(): SnaprefError {
 }
 
 /** Gives `work` a warm pool and a deadline that ends when the command is interrupted, and ends the pool after it. */
-export async function withWarmPool<T>(options: RunOptions, work: (pool: Pool, stop: Deadline) => Promise<T>): Promise<T> {
+export async function withWarmPool<T>(
+  options: RunOptions,
+  work: (pool: Pool, stop: Deadline) => Promise<T>,
+): Promise<T> {
   const pool = new Pool();
   const stop = new Deadline(Infinity);
   const interrupt = (): void => stop.abort(interruption());

@@ -1,7 +1,7 @@
 // The entry of a worker thread: it runs several playbooks at once, each in a fresh context of the thread's browser.
 import type { MessagePort } from "node:worker_threads";
 import { Deadline } from "../base/deadline.ts";
-import { SnaprefError } from "../base/errors.ts";
+import { EnvironmentError, SnaprefError } from "../base/errors.ts";
 import type { StorageState } from "../browser/options.ts";
 import { createRegistry, type VerbRegistry } from "../dsl/registry.ts";
 import type { StepResult } from "../dsl/result.ts";
@@ -12,6 +12,7 @@ import {
   HEARTBEAT_MS,
   type Job,
   type JobResult,
+  type MachineFault,
   type ToWorker,
 } from "./pool/protocol.ts";
 import { WorkerBrowser } from "./pool/worker-browser.ts";
@@ -35,7 +36,8 @@ const browser = new WorkerBrowser(
 
 function receive(message: ToWorker): void {
   if (message.type === "browser") request?.resolve(message.address);
-  else if (message.type === "no-browser") request?.reject(SnaprefError.fromData(message.error));
+  else if (message.type === "no-browser")
+    request?.reject(new EnvironmentError(message.error.message, message.error.hint));
   else running.get(message.id)?.abort(SnaprefError.fromData(message.error));
 }
 
@@ -53,15 +55,18 @@ async function loadVerbs(configFile: string | undefined): Promise<VerbRegistry> 
 
 /** For the receipt if this thread dies. It has no texts, as a secret in one may be recognised only by a later step. */
 function outline({ index, verb, ok, skipped, teardown, duration_ms, error }: StepResult): StepResult {
-  const failure = error && { class: error.class, message: "it failed, and its details were lost with the worker thread" };
+  const failure = error && {
+    class: error.class,
+    message: "it failed, and its details were lost with the worker thread",
+  };
   return { index, verb, title: verb, ok, skipped, teardown, duration_ms, error: failure };
 }
 
-export default async function runJob({ id, job }: { id: number; job: Job }): Promise<JobResult> {
+async function attemptJob(id: number, job: Job): Promise<JobResult> {
   const { playbook, login } = job;
   const verbs = await (registry ??= loadVerbs(job.verbsFrom));
-  // A browser's start is not the playbook's time. A failure is met again, and recorded, by the first step.
-  if (playbook.source !== "star") await browser.connected().catch(() => {});
+  // A browser's start is not the playbook's time.
+  if (playbook.source !== "star") await browser.connected();
 
   const coverage = job.coverage && new (await import("./coverage/collect.ts")).CoverageCollector(job.coverage);
   const parent = new Deadline(Infinity);
@@ -88,10 +93,22 @@ export default async function runJob({ id, job }: { id: number; job: Job }): Pro
     async beforeClose(context, ok, user) {
       await coverage?.take();
       if (!job.keepStorage || !ok || user) return;
-      storage = await Deadline.run(STORAGE_TIMEOUT_MS, "saving the login", (deadline) => context.storageState(deadline));
+      storage = await Deadline.run(STORAGE_TIMEOUT_MS, "saving the login", (deadline) =>
+        context.storageState(deadline),
+      );
     },
   });
-  running.delete(id);
   coverage?.save();
   return { attempt, storage };
+}
+
+export default async function runJob({ id, job }: { id: number; job: Job }): Promise<JobResult | MachineFault> {
+  try {
+    return await attemptJob(id, job);
+  } catch (error) {
+    if (error instanceof EnvironmentError) return { fault: error.toData() };
+    throw error;
+  } finally {
+    running.delete(id);
+  }
 }

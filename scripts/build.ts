@@ -5,7 +5,12 @@ import path from "node:path";
 import { build } from "esbuild";
 import { builtFile, PACKAGE_ROOT } from "../base/package.ts";
 
-const NODE_ENTRIES = { snapref: "cli/main.ts", index: "index.ts", worker: "runner/worker.ts", "web-server-guard": "runner/web-server/guard.ts" };
+const NODE_ENTRIES = {
+  snapref: "cli/main.ts",
+  index: "index.ts",
+  worker: "runner/worker.ts",
+  "web-server-guard": "runner/web-server/guard.ts",
+};
 
 /** Code that runs in a page. */
 const PAGE_ENTRIES = {

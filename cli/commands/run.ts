@@ -16,7 +16,10 @@ async function runCommand(options: RunOptions, json: boolean): Promise<number> {
 
 export function define(command: Command, fixed: RunOptions = {}): void {
   command.argument("[paths...]", "playbooks, or folders of them (default: playbooks)");
-  const readFlags = addRunFlags(command, ALL_FLAGS.filter((name) => !(name in fixed)));
+  const readFlags = addRunFlags(
+    command,
+    ALL_FLAGS.filter((name) => !(name in fixed)),
+  );
   command.action(async (paths: string[], { json = false }: { json?: boolean }) => {
     process.exitCode = await runCommand({ ...readFlags(), ...fixed, paths }, json).finally(exitSoon);
   });

@@ -1,9 +1,11 @@
 // The one table of the runner's flags: the command line, the config's keys and `run()` are all read through it.
 import { SnaprefError } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
+import { RUNTIME_CHOICES } from "../../browser/runtimes/resolve.ts";
 import { REPORTER_NAMES } from "../../reporters/events.ts";
 import { parseShard } from "../shards.ts";
 import * as is from "./shapes.ts";
+import { isMap } from "../../dsl/reading/literal.ts";
 import { listOf, type RunFlags } from "./types.ts";
 
 export interface Flag {
@@ -12,20 +14,20 @@ export interface Flag {
   summary: string;
   shape: is.Shape;
   /** Reads the command line's text. `earlier` is the value so far, for a flag that may be repeated. */
-  read?: (text: string, earlier: never) => unknown;
+  read?: (text: string, earlier: unknown) => unknown;
 }
 
 const HOOKS = ["onRunStart", "onTestStart", "onTestEnd", "onRunEnd"];
 
 const readNumber = (text: string): unknown => (/^\d+$/.test(text) ? Number(text) : text);
-const readList = (text: string, earlier: string[] | undefined): string[] => [
+const readList = (text: string, earlier: unknown): unknown[] => [
   ...listOf(earlier),
   ...text.split(",").map((item) => item.trim()),
 ];
 
-function readVariable(text: string, earlier: Record<string, string> | undefined): Record<string, string> {
+function readVariable(text: string, earlier: unknown): Record<string, unknown> {
   const [, name, value = ""] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
-  if (name) return { ...earlier, [name]: value };
+  if (name) return { ...(isMap(earlier) && earlier), [name]: value };
   // The text is not shown: it may be a secret without its name.
   throw new SnaprefError("usage", "--var needs a name and a value", { hint: "write it like --var user=ada" });
 }
@@ -43,7 +45,7 @@ export function grepPattern(grep: string | RegExp): RegExp {
 
 const ownReporter = is.rule(
   `a reporter's name, or an object with one of ${HOOKS.join(", ")}`,
-  (value) => is.isMap(value) && HOOKS.some((hook) => typeof value[hook] === "function"),
+  (value) => isMap(value) && HOOKS.some((hook) => typeof value[hook] === "function"),
 );
 const globs = is.oneOrMore(is.text);
 const toggle = (usage: string, summary: string): Flag => ({ usage, summary, shape: is.yesOrNo });
@@ -59,7 +61,12 @@ export const FLAGS: Record<keyof RunFlags, Flag> = {
     shape: is.oneOrMore((value, at) => (typeof value === "string" ? is.oneOf(REPORTER_NAMES) : ownReporter)(value, at)),
     read: readList,
   },
-  vars: { usage: "--var <name=value>", summary: "set a variable; repeatable", shape: is.map(is.plainData), read: readVariable },
+  vars: {
+    usage: "--var <name=value>",
+    summary: "set a variable; repeatable",
+    shape: is.map(is.plainData),
+    read: readVariable,
+  },
   grep: {
     usage: "--grep <pattern>",
     summary: "run the tests whose name matches a regular expression",
@@ -91,11 +98,15 @@ export const FLAGS: Record<keyof RunFlags, Flag> = {
   coverage: {
     usage: "--coverage",
     summary: "report which of the application's JavaScript ran",
-    shape: (value, at) => (is.isMap(value) ? is.keys({ include: globs, exclude: globs }) : is.yesOrNo)(value, at),
+    shape: (value, at) => (isMap(value) ? is.keys({ include: globs, exclude: globs }) : is.yesOrNo)(value, at),
   },
   headful: toggle("--headful", "show the browser"),
   pauseOnFailure: toggle("--pause-on-failure", "keep a failed test's browser open as a named session"),
-  runtime: { usage: "--runtime <name>", summary: "the browser to launch (default: auto)", shape: is.text },
+  runtime: {
+    usage: "--runtime <name>",
+    summary: "the browser to launch (default: auto)",
+    shape: is.oneOf(RUNTIME_CHOICES),
+  },
   connect: {
     usage: "--connect <url>",
     summary: "use a running browser, by its CDP URL",

@@ -1,11 +1,12 @@
-import { readFileSync } from "node:fs";
 import path from "node:path";
 import { createJiti } from "jiti";
 import { messageOf, SnaprefError, type SourcePosition } from "../../base/errors.ts";
-import { fileError, isInside } from "../../base/files.ts";
+import { isInside } from "../../base/files.ts";
+import { DEFAULT_LIMITS } from "../../base/limits.ts";
 import { builtFile } from "../../base/package.ts";
 import { escapeRegExp } from "../../base/text.ts";
-import { isMap } from "./shapes.ts";
+import { readText } from "../../dsl/loading/read-text.ts";
+import { isMap } from "../../dsl/reading/literal.ts";
 import type { Config } from "./types.ts";
 import { assertConfig, findKey } from "./validate.ts";
 
@@ -13,15 +14,6 @@ export interface ImportedConfig {
   config: Config;
   /** The config and the project's own modules that it imports. */
   files: string[];
-}
-
-function readSource(file: string): string {
-  try {
-    const bytes = readFileSync(file);
-    return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
-  } catch (error) {
-    throw fileError("read", file, error);
-  }
 }
 
 /** A syntax error names its place in its message, with columns from 0; any other error does so in its stack. */
@@ -37,7 +29,7 @@ function placeOfError(thrown: unknown, file: string, source: string): SourcePosi
 
 /** Evaluates a config afresh. "snapref" means this very package, so a config works where it is not installed. */
 export async function importConfig(file: string): Promise<ImportedConfig> {
-  const source = readSource(file);
+  const source = readText(file, DEFAULT_LIMITS);
   const jiti = createJiti(file, { alias: { snapref: builtFile("index.js") }, interopDefault: false });
   const before = new Set(Object.keys(jiti.cache));
   const isOwnModule = (name: string): boolean =>

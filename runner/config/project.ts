@@ -34,7 +34,8 @@ export interface Project extends Config {
 
 /** The nearest config, from `folder` up to the top of its package or repository. */
 function findConfig(folder: string): string | undefined {
-  const upward = (from: string): string[] => (from === path.dirname(from) ? [from] : [from, ...upward(path.dirname(from))]);
+  const upward = (from: string): string[] =>
+    from === path.dirname(from) ? [from] : [from, ...upward(path.dirname(from))];
   const folders = upward(folder);
   const top = folders.findIndex((above) => [".git", "package.json"].some((name) => existsSync(path.join(above, name))));
   // Outside any project, a folder above may be anyone's, and a config is code.

@@ -2,8 +2,9 @@
 import { parseDuration } from "../../base/duration.ts";
 import { SnaprefError } from "../../base/errors.ts";
 import { Redactor } from "../../base/redactor.ts";
-import { nearestName } from "../../base/spelling.ts";
 import { cut, quote } from "../../base/text.ts";
+import { isMap } from "../../dsl/reading/literal.ts";
+import { Mistake, suggestion } from "../../dsl/reading/mistake.ts";
 
 export type KeyPath = (string | number)[];
 
@@ -17,10 +18,6 @@ export interface Problem {
 /** What is wrong with a value. */
 export type Shape = (value: unknown, at: KeyPath) => Problem[];
 
-export function isMap(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof RegExp);
-}
-
 function describe(value: unknown): string {
   if (typeof value === "string") return quote(cut(new Redactor().url(value), 60));
   if (typeof value === "function") return "a function";
@@ -32,7 +29,6 @@ export function rule(wanted: string, holds: (value: unknown) => boolean, hint?: 
   return (value, at) => (holds(value) ? [] : [{ at, message: `must be ${wanted}, not ${describe(value)}`, hint }]);
 }
 
-export const anything: Shape = () => [];
 export const text: Shape = rule("a text", (value) => typeof value === "string" && value.trim() !== "");
 export const yesOrNo: Shape = rule("true or false", (value) => typeof value === "boolean");
 
@@ -47,20 +43,16 @@ export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): Shap
 export function url(...schemes: string[]): Shape {
   return rule(
     `a URL that starts with ${schemes.map((scheme) => `${scheme}://`).join(" or ")}`,
-    (value) => typeof value === "string" && URL.canParse(value) && schemes.includes(new URL(value).protocol.slice(0, -1)),
+    (value) =>
+      typeof value === "string" && URL.canParse(value) && schemes.includes(new URL(value).protocol.slice(0, -1)),
   );
-}
-
-function choicesHint(typed: string, choices: readonly string[]): string {
-  const nearest = nearestName(typed, choices);
-  return nearest ? `did you mean ${nearest}?` : `choose from ${choices.join(", ")}`;
 }
 
 export function oneOf(choices: readonly string[]): Shape {
   return (value, at) =>
     choices.some((choice) => choice === value)
       ? []
-      : [{ at, message: `cannot be ${describe(value)}`, hint: choicesHint(String(value), choices) }];
+      : [{ at, message: `cannot be ${describe(value)}`, hint: suggestion(String(value), choices) }];
 }
 
 /** Whatever `parse` accepts without throwing. */
@@ -71,7 +63,8 @@ export function parsedBy(parse: (value: unknown) => unknown): Shape {
       return [];
     } catch (thrown) {
       const { message, details } = SnaprefError.from(thrown);
-      return [{ at, message: `is wrong: ${message}`, hint: details.hint }];
+      const inner = thrown instanceof Mistake ? thrown.path : [];
+      return [{ at: [...at, ...inner], message: `is wrong: ${message}`, hint: details.hint }];
     }
   };
 }
@@ -82,7 +75,10 @@ export const duration: Shape = parsedBy((value) => parseDuration(String(value)))
 export const plainData: Shape = (value, at) => {
   if (Array.isArray(value)) return list(plainData)(value, at);
   if (isMap(value)) return map(plainData)(value, at);
-  return rule("a text, number, list or object", () => !["function", "symbol", "bigint"].includes(typeof value))(value, at);
+  return rule("a text, number, list or object", () => !["function", "symbol", "bigint"].includes(typeof value))(
+    value,
+    at,
+  );
 };
 
 export function list(item: Shape): Shape {
@@ -108,7 +104,7 @@ export function keys(known: Record<string, Shape>, ...required: string[]): Shape
   const entries = map((item, at) => {
     const key = String(at.at(-1));
     const shape = Object.hasOwn(known, key) ? known[key] : undefined;
-    return shape?.(item, at) ?? [{ at, message: "is not a known key", hint: choicesHint(key, Object.keys(known)) }];
+    return shape?.(item, at) ?? [{ at, message: "is not a known key", hint: suggestion(key, Object.keys(known)) }];
   });
   return (value, at) => {
     const problems = entries(value, at);

@@ -1,6 +1,9 @@
 import { SnaprefError, type SourcePosition } from "../../base/errors.ts";
 import { DEFAULT_LIMITS } from "../../base/limits.ts";
 import { escapeRegExp } from "../../base/text.ts";
+import { readSettings } from "../../dsl/loading/playbook-keys.ts";
+import { isMap } from "../../dsl/reading/literal.ts";
+import { parseTarget } from "../../dsl/target.ts";
 import { FLAG_SHAPES } from "./flags.ts";
 import * as is from "./shapes.ts";
 import type { Config, RunFlags } from "./types.ts";
@@ -22,7 +25,7 @@ const commandServer = is.keys(
 const folderServer = is.keys({ folder: is.text, port: is.wholeNumber(0, 65_535), fallback: is.text, watch }, "folder");
 
 const webServer: is.Shape = (value, at) => {
-  const isCommand = is.isMap(value) && ("command" in value || "url" in value);
+  const isCommand = isMap(value) && ("command" in value || "url" in value);
   if (isCommand && "folder" in value) return [{ at, message: "takes command and url, or folder, not both" }];
   return (isCommand ? commandServer : folderServer)(value, at);
 };
@@ -30,7 +33,7 @@ const webServer: is.Shape = (value, at) => {
 const login: is.Shape = (value, at) => {
   const made = is.keys({ playbook: is.text, check: is.text, maxAge: is.duration }, "playbook");
   const saved = is.keys({ storageState: is.text, check: is.text }, "storageState");
-  if (!is.isMap(value) || value.storageState === undefined) return made(value, at);
+  if (!isMap(value) || value.storageState === undefined) return made(value, at);
   return value.playbook ? [{ at, message: "takes playbook or storageState, not both" }] : saved(value, at);
 };
 
@@ -38,10 +41,11 @@ const day = is.rule('a date like "2027-03-31"', (value) => {
   const date = new Date(String(value));
   return !Number.isNaN(date.getTime()) && date.toISOString().slice(0, 10) === value;
 });
-const target = is.rule("a target, as a text or a map", (value) => typeof value === "string" || is.isMap(value));
+const target = is.parsedBy((value) => parseTarget(value));
+const emulate: is.Shape = (value) => is.parsedBy(() => readSettings({ emulate: value }))(value, []);
 const verb = is.rule(
   "a step made with defineVerb",
-  (value) => is.isMap(value) && typeof value.name === "string" && typeof value.run === "function" && is.isMap(value.fields),
+  (value) => isMap(value) && typeof value.name === "string" && typeof value.run === "function" && isMap(value.fields),
 );
 
 const OWN_KEYS: Record<Exclude<keyof Config, keyof RunFlags>, is.Shape> = {
@@ -51,7 +55,7 @@ const OWN_KEYS: Record<Exclude<keyof Config, keyof RunFlags>, is.Shape> = {
   targets: is.map(target),
   logins: is.map(login),
   ready: target,
-  emulate: is.map(is.anything),
+  emulate,
   allowOrigins: is.list(is.text),
   limits: is.keys(Object.fromEntries(Object.keys(DEFAULT_LIMITS).map((name) => [name, is.wholeNumber(1)]))),
   quarantine: is.list(is.keys({ test: is.text, reason: is.text, until: day }, "test", "reason", "until")),

@@ -54,7 +54,10 @@ export class CoverageCollector {
 
   save(): void {
     if (this.#counts.length === 0) return;
-    writeWhole(path.join(countsFolder(this.#job.folder), `${randomUUID()}.json`), JSON.stringify({ result: this.#counts }));
+    writeWhole(
+      path.join(countsFolder(this.#job.folder), `${randomUUID()}.json`),
+      JSON.stringify({ result: this.#counts }),
+    );
   }
 
   async #start(session: CdpSession, isWorker: boolean): Promise<void> {
@@ -74,7 +77,13 @@ export class CoverageCollector {
     ]);
   }
 
-  #isApplications({ url, startLine, startColumn, sourceMapURL, hasSourceURL }: Protocol.Debugger.ScriptParsedEvent): boolean {
+  #isApplications({
+    url,
+    startLine,
+    startColumn,
+    sourceMapURL,
+    hasSourceURL,
+  }: Protocol.Debugger.ScriptParsedEvent): boolean {
     // Bundlers in development evaluate each module under a made-up name, with its map inline.
     if (hasSourceURL) return Boolean(sourceMapURL?.startsWith("data:"));
     if (startLine > 0 || startColumn > 0 || !/^(https?|file):/.test(url)) return false;

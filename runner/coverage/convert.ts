@@ -14,7 +14,10 @@ const NEVER_REPORTED = ["**/node_modules/**", "webpack/**", "@*/**", "**/*.{css,
 
 function filterFor({ include, exclude }: CoverageOptions): (name: string) => boolean {
   const matcher = (globs: string[]): ((name: string) => boolean) =>
-    picomatch(globs.flatMap((glob) => [glob, `${glob.replace(/\/$/, "")}/**`]), { dot: true });
+    picomatch(
+      globs.flatMap((glob) => [glob, `${glob.replace(/\/$/, "")}/**`]),
+      { dot: true },
+    );
   const [isIncluded, isExcluded] = [matcher(listOf(include)), matcher([...NEVER_REPORTED, ...listOf(exclude)])];
   return (name) => (include === undefined || isIncluded(name)) && !isExcluded(name);
 }
@@ -26,7 +29,9 @@ export async function convertCoverage(
   options: CoverageOptions,
 ): Promise<{ files: CoveredFile[]; warnings: string[] }> {
   const records = existsSync(scriptsFolder(raw)) ? readdirSync(scriptsFolder(raw)) : [];
-  const scripts = records.map((name) => scriptFile(raw, name.split(".")[0] ?? "")).filter((file) => existsSync(recordOf(file)));
+  const scripts = records
+    .map((name) => scriptFile(raw, name.split(".")[0] ?? ""))
+    .filter((file) => existsSync(recordOf(file)));
   const sourceAt = new Map<string, Source | undefined>();
   const maps: Record<string, { data: object }> = {};
   const warnings: string[] = [];
@@ -47,10 +52,14 @@ export async function convertCoverage(
 
   const report = await c8Report({ reporter: [], tempDirectory: countsFolder(raw), mergeAsync: true });
   const isWanted = filterFor(options);
-  const files = Object.entries((await report.getCoverageMapFromAllCoverageFiles()).toJSON()).flatMap(([place, counts]) => {
-    const source = sourceAt.get(place);
-    // Through JSON, as istanbul keeps a file's data behind getters.
-    return source && isWanted(source.name) ? [{ ...source, counts: JSON.parse(JSON.stringify(counts)) as object }] : [];
-  });
+  const files = Object.entries((await report.getCoverageMapFromAllCoverageFiles()).toJSON()).flatMap(
+    ([place, counts]) => {
+      const source = sourceAt.get(place);
+      // Through JSON, as istanbul keeps a file's data behind getters.
+      return source && isWanted(source.name)
+        ? [{ ...source, counts: JSON.parse(JSON.stringify(counts)) as object }]
+        : [];
+    },
+  );
   return { files, warnings };
 }

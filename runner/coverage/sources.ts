@@ -4,7 +4,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { messageOf } from "../../base/errors.ts";
 import { isInside } from "../../base/files.ts";
-import { isMap } from "../config/shapes.ts";
+import { isMap } from "../../dsl/reading/literal.ts";
 import { relativeName } from "../suite.ts";
 import { servedPath } from "../web-server/folder.ts";
 import type { WebServer } from "../web-server/start.ts";
@@ -74,7 +74,8 @@ async function fetchMap(url: URL, script: URL | undefined): Promise<Record<strin
   const response = await fetch(url, { signal: AbortSignal.timeout(FETCH_TIMEOUT_MS), redirect: "error" });
   if (!response.ok) throw new Error(`status ${response.status}`);
   const map: unknown = JSON.parse((await response.text()).replace(/^\)\]\}'.*/, ""));
-  if (isMap(map) && Array.isArray(map.sources) && typeof map.mappings === "string") return { ...map, sources: map.sources };
+  if (isMap(map) && Array.isArray(map.sources) && typeof map.mappings === "string")
+    return { ...map, sources: map.sources };
   throw new Error("it is not a plain source map");
 }
 

@@ -46,7 +46,7 @@ export class Logins {
     const check = async (state: StorageState): Promise<AttemptResult | undefined> =>
       login.check ? (await run(await this.#load(login.check), { login: { state } })).attempt : undefined;
     if (!login.playbook) {
-      const state = asLoginError(() => readStorageState(login.storageState ?? ""));
+      const state = asLoginError(() => readStorageState(login.storageState ?? "", this.#stage.project.limits));
       const checked = await check(state);
       if (checked?.ok === false) throw this.#failure(checked, "its storageState file no longer passes the check: ");
       return state;
@@ -118,5 +118,8 @@ function isYoungEnough(saved: SavedLogin, { maxAge, check }: Login): boolean {
 function movedTo(baseUrl: string | undefined, { base_url: oldUrl, state }: SavedLogin): StorageState {
   if (!baseUrl || !oldUrl) return state;
   const [from, to] = [new URL(oldUrl).origin, new URL(baseUrl).origin];
-  return { ...state, origins: state.origins.map((entry) => (entry.origin === from ? { ...entry, origin: to } : entry)) };
+  return {
+    ...state,
+    origins: state.origins.map((entry) => (entry.origin === from ? { ...entry, origin: to } : entry)),
+  };
 }

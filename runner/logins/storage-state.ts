@@ -1,8 +1,8 @@
-import { readFileSync } from "node:fs";
 import { SnaprefError } from "../../base/errors.ts";
-import { fileError } from "../../base/files.ts";
+import type { Limits } from "../../base/limits.ts";
 import type { Cookie, OriginStorage, StorageState, StoredItem } from "../../browser/options.ts";
-import { isMap } from "../config/shapes.ts";
+import { readText } from "../../dsl/loading/read-text.ts";
+import { isMap } from "../../dsl/reading/literal.ts";
 
 function hasTexts(value: unknown, ...keys: string[]): value is Record<string, unknown> {
   return isMap(value) && keys.every((key) => typeof value[key] === "string");
@@ -36,16 +36,11 @@ export function toStorageState(data: unknown): StorageState | undefined {
 }
 
 /** Reads a Playwright `storageState` file. No error quotes it, as it is full of credentials. */
-export function readStorageState(file: string): StorageState {
-  let bytes: Buffer;
-  try {
-    bytes = readFileSync(file);
-  } catch (error) {
-    throw fileError("read", file, error);
-  }
+export function readStorageState(file: string, limits: Limits): StorageState {
+  const text = readText(file, limits);
   let state: StorageState | undefined;
   try {
-    state = toStorageState(JSON.parse(decodeText(bytes)));
+    state = toStorageState(JSON.parse(text));
   } catch {
     state = undefined;
   }

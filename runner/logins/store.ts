@@ -3,7 +3,7 @@ import path from "node:path";
 import { safeFileName, writeWhole } from "../../base/files.ts";
 import { ensureHomeFolder, homePath } from "../../base/home.ts";
 import type { StorageState } from "../../browser/options.ts";
-import { isMap } from "../config/shapes.ts";
+import { isMap } from "../../dsl/reading/literal.ts";
 import { hashOf } from "../hash.ts";
 import { toStorageState } from "./storage-state.ts";
 

@@ -9,10 +9,10 @@ export function lostAttempt({ playbook, host }: Job, { lost, beganAt, steps }: L
   const endedAt = new Date();
   const startedAt = beganAt ?? endedAt;
   const duration = Math.max(0, endedAt.getTime() - startedAt.getTime());
-  const redactor = redactorFor([host.vars, playbook.vars, playbook.row?.values, host.overrides], [
-    ...(host.secrets ?? []),
-    ...playbook.secrets,
-  ]);
+  const redactor = redactorFor(
+    [host.vars, playbook.vars, playbook.row?.values, host.overrides],
+    [...(host.secrets ?? []), ...playbook.secrets],
+  );
   const last: StepResult = {
     index: steps.length,
     verb: "playbook",

@@ -24,6 +24,11 @@ export interface JobResult {
   storage?: StorageState;
 }
 
+/** In place of a result, when the machine is at fault and not the playbook: no browser starts, or the disk is full. */
+export interface MachineFault {
+  fault: ErrorData;
+}
+
 export interface BrowserAddress {
   endpoint: string;
   /** It may be on another machine, with other files. */

@@ -2,11 +2,18 @@ import { MessageChannel, type MessagePort, receiveMessageOnPort } from "node:wor
 import Tinypool from "tinypool";
 import type { Deadline } from "../../base/deadline.ts";
 import { formatDuration } from "../../base/duration.ts";
-import { messageOf, SnaprefError } from "../../base/errors.ts";
+import { EnvironmentError, messageOf, SnaprefError } from "../../base/errors.ts";
 import { builtFile } from "../../base/package.ts";
 import type { StepResult } from "../../dsl/result.ts";
 import type { BrowserSupply } from "./browser-supply.ts";
-import { type FromWorker, HEARTBEAT_MS, type Job, type JobResult, type ToWorker } from "./protocol.ts";
+import {
+  type FromWorker,
+  HEARTBEAT_MS,
+  type Job,
+  type JobResult,
+  type MachineFault,
+  type ToWorker,
+} from "./protocol.ts";
 
 /** A thread may be silent for its playbooks' timeout and this much more, but never longer than the limit. */
 const SILENCE_GRACE_MS = 5000;
@@ -22,8 +29,6 @@ export interface LostJob {
 interface Running extends Omit<LostJob, "lost"> {
   job: Job;
   stop: Deadline;
-  /** The run's own trouble, met while this job waited for a browser. */
-  noBrowser?: SnaprefError;
   leaveStop?: () => void;
   lose(job: LostJob): void;
 }
@@ -67,16 +72,15 @@ export class Thread {
   /** Throws only when no browser can be had, which is the run's trouble and not the playbook's. */
   async run(job: Job, stop: Deadline): Promise<JobResult | LostJob> {
     const id = ++this.#lastId;
-    const result = await new Promise<JobResult | LostJob>((resolve) => {
+    const result = await new Promise<JobResult | MachineFault | LostJob>((resolve) => {
       this.#running.set(id, { job, stop, beganAt: undefined, steps: [], lose: resolve });
       this.#pool.run({ id, job }).then(resolve, (error: unknown) => {
         this.#die(new SnaprefError("internal", `the worker thread crashed: ${messageOf(error)}`));
       });
     });
-    const { leaveStop, noBrowser } = this.#running.get(id) ?? {};
+    this.#running.get(id)?.leaveStop?.();
     this.#running.delete(id);
-    leaveStop?.();
-    if (noBrowser && !("attempt" in result && result.attempt.ok)) throw noBrowser;
+    if ("fault" in result) throw new EnvironmentError(result.fault.message, result.fault.hint);
     return result;
   }
 
@@ -105,9 +109,7 @@ export class Thread {
     try {
       this.#send({ type: "browser", address: await this.#browser().address(broken) });
     } catch (thrown) {
-      const error = SnaprefError.from(thrown);
-      for (const running of this.#running.values()) running.noBrowser = error;
-      this.#send({ type: "no-browser", error: error.toData() });
+      this.#send({ type: "no-browser", error: SnaprefError.from(thrown).toData() });
     }
   }
 
@@ -128,7 +130,7 @@ export class Thread {
     if (this.death) return;
     this.death = reason;
     clearInterval(this.#watchdog);
-    for (let last; (last = receiveMessageOnPort(this.#port)); ) this.#receive(last.message as FromWorker);
+    for (let last; (last = receiveMessageOnPort(this.#port));) this.#receive(last.message as FromWorker);
     this.#port.close();
     this.#pool.destroy().catch(() => {});
     for (const { lose, beganAt, steps } of this.#running.values()) lose({ lost: reason, beganAt, steps });

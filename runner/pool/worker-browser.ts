@@ -47,7 +47,9 @@ export class WorkerBrowser {
     for (let tries = 1; ; tries++) {
       const link = await this.connected();
       try {
-        return await Deadline.run(ANSWER_TIMEOUT_MS, "opening a browser context", () => link.browser.newContext(options));
+        return await Deadline.run(ANSWER_TIMEOUT_MS, "opening a browser context", () =>
+          link.browser.newContext(options),
+        );
       } catch (thrown) {
         const { errorClass, message } = SnaprefError.from(thrown);
         if (errorClass === "timeout") link.lost = message;

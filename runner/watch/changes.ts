@@ -19,7 +19,11 @@ export class Changes {
   #quiet: NodeJS.Timeout | undefined;
 
   constructor(onChange: (files: string[]) => void, onError: (error: unknown) => void) {
-    this.#watcher = watch([], { ignoreInitial: true, atomic: false, ignored: (file) => this.#ignores(path.resolve(file)) });
+    this.#watcher = watch([], {
+      ignoreInitial: true,
+      atomic: false,
+      ignored: (file) => this.#ignores(path.resolve(file)),
+    });
     this.#watcher.on("error", onError).on("all", (event, file) => {
       if (event === "addDir" || event === "unlinkDir") return;
       this.#changed.add(path.resolve(file));
@@ -53,7 +57,8 @@ export class Changes {
 
   #ignores(file: string): boolean {
     if (isInside(this.output, file)) return true;
-    const isLitter = (name: string): boolean => name.startsWith(".") || NEVER_WATCHED.includes(name) || EDITOR_LITTER.test(name);
+    const isLitter = (name: string): boolean =>
+      name.startsWith(".") || NEVER_WATCHED.includes(name) || EDITOR_LITTER.test(name);
     const roots = this.#rootsAbove(file);
     return roots.length > 0 && roots.every((root) => path.relative(root, file).split(path.sep).some(isLitter));
   }

@@ -139,7 +139,8 @@ class Watch {
     const filters = { ...this.#filters, ...change };
     const tests = this.#matching(this.#suite.tests, filters);
     this.#filters = filters;
-    if (tests.length === 0 && !filters.grep && !filters.file) throw nothingMatched(this.#suite.tests, this.#stage.project);
+    if (tests.length === 0 && !filters.grep && !filters.file)
+      throw nothingMatched(this.#suite.tests, this.#stage.project);
     await this.#run(tests);
   }
 
@@ -179,7 +180,11 @@ class Watch {
   }
 
   #showHelp(): void {
-    const keys = [...Object.entries(this.#keys).map(([key, [help]]) => [key, help]), ["c", "cancel the run"], ["q", "quit"]];
+    const keys = [
+      ...Object.entries(this.#keys).map(([key, [help]]) => [key, help]),
+      ["c", "cancel the run"],
+      ["q", "quit"],
+    ];
     say(`\n${keys.map(([key, help]) => `  ${colors.bold(key)}  ${help}`).join("\n")}\n`);
   }
 }

@@ -56,7 +56,8 @@ export class WatchedSuite {
       const before = this.#testsByFile.get(file);
       const isStale = !before || isChanged(file) || before.some(({ dependencies }) => dependencies.some(isChanged));
       const tests = isStale ? await loader.tests([file]) : before;
-      const usesChangedLogin = ({ playbook }: Test): boolean => this.#logins.get(playbook?.login ?? "")?.some(isChanged) ?? false;
+      const usesChangedLogin = ({ playbook }: Test): boolean =>
+        this.#logins.get(playbook?.login ?? "")?.some(isChanged) ?? false;
       for (const test of tests) if (isStale || usesChangedLogin(test)) touched.add(test);
       current.set(file, tests);
       known.add(file);
@@ -64,7 +65,8 @@ export class WatchedSuite {
     this.#testsByFile = current;
 
     // Playbooks may lie inside the served folder, and are not the application for that.
-    const isApplication = (file: string): boolean => !known.has(file) && this.#application.some((place) => isInside(place, file));
+    const isApplication = (file: string): boolean =>
+      !known.has(file) && this.#application.some((place) => isInside(place, file));
     return changed.some(isApplication) ? this.tests : [...touched];
   }
 }

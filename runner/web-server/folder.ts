@@ -81,7 +81,10 @@ export async function serveFolder(site: FolderServer): Promise<WebServer> {
     await once(server.listen(site.port ?? 0, "127.0.0.1"), "listening");
   } catch (error) {
     const reason = errorCode(error) === "EADDRINUSE" ? "it is in use" : messageOf(error);
-    throw new EnvironmentError(`cannot serve on port ${site.port}: ${reason}`, "leave webServer.port out to get a free one");
+    throw new EnvironmentError(
+      `cannot serve on port ${site.port}: ${reason}`,
+      "leave webServer.port out to get a free one",
+    );
   }
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
