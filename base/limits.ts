@@ -19,6 +19,12 @@ export const DEFAULT_LIMITS = {
   maxImageHeight: 100_000,
   /** Tabs open at once in one context. */
   maxPages: 50,
+  /** Operations that a Starlark playbook may compute. */
+  maxScriptSteps: 400_000_000,
+  /** Held at once by a Starlark playbook's values. */
+  maxScriptMemoryBytes: 256 * MIB,
+  /** The JSON text of the rows that a Starlark playbook emits. */
+  maxOutputBytes: 32 * MIB,
 };
 export type Limits = typeof DEFAULT_LIMITS;
 

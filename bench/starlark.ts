@@ -1,4 +1,6 @@
 // Times the Starlark interpreter alone: npx jiti bench/starlark.ts
+import { DEFAULT_LIMITS } from "../base/limits.ts";
+import { budgetOf } from "../dsl/starlark/errors.ts";
 import { parseScript, StarlarkError, Thread } from "../starlark/index.ts";
 
 const ROUNDS = 5;
@@ -16,9 +18,11 @@ const WORKLOADS = {
 
 async function time(source: string): Promise<number> {
   const start = performance.now();
-  await new Thread().run(parseScript("bench.star", source)).catch((thrown: unknown) => {
-    if (!(source.startsWith("while") && thrown instanceof StarlarkError && thrown.kind === "budget")) throw thrown;
-  });
+  await new Thread({ budget: budgetOf(DEFAULT_LIMITS) })
+    .run(parseScript("bench.star", source))
+    .catch((thrown: unknown) => {
+      if (!(source.startsWith("while") && thrown instanceof StarlarkError && thrown.kind === "budget")) throw thrown;
+    });
   return performance.now() - start;
 }
 

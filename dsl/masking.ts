@@ -9,6 +9,8 @@ import type { StepResult } from "./result.ts";
 import type { Variables } from "./variables.ts";
 
 const LONGEST = { line: 300, message: 3000, compared: 2000, value: 20_000 };
+/** A longer source line is not kept: cutting it could leave half a secret; minified JSON would be copied for each step. */
+export const LONGEST_KEPT_LINE = 1000;
 const MOST_CANDIDATES = 12;
 const CONTEXT_BEFORE_DIFFERENCE = 100;
 

@@ -8,8 +8,11 @@ export interface Program {
   teardown(call: Call): Promise<unknown>;
   /** Rows for the receipt's `outputs`, unmasked. */
   readonly outputs?: Record<string, unknown>[];
+  /** Lines to show with the attempt's warnings, unmasked. */
+  readonly printed?: string[];
 }
 
 export async function programOf(playbook: Playbook): Promise<Program> {
+  if (playbook.source === "star") return new (await import("./starlark/program.ts")).StarlarkProgram(playbook);
   return { run: (call) => invokeAll(playbook.steps, call), teardown: (call) => invokeAll(playbook.teardown, call) };
 }

@@ -3,7 +3,7 @@ import path from "node:path";
 import { Deadline } from "../base/deadline.ts";
 import { SnaprefError } from "../base/errors.ts";
 import { type Call, type CallHooks, createCall } from "./call.ts";
-import { maskVariable } from "./masking.ts";
+import { maskText, maskVariable } from "./masking.ts";
 import { Observer } from "./observer.ts";
 import type { Playbook } from "./playbook.ts";
 import type { PlaybookHost } from "./playbook-host.ts";
@@ -63,6 +63,8 @@ export async function runOnSession(playbook: Playbook, session: Session, terms: 
   const outputs = program?.outputs?.map((row) =>
     mapEntries(row, (value, name) => session.redactor.value(value, call.variables.isSecret(name))),
   );
+  const findings = observer.findings();
+  const printed = (program?.printed ?? []).map((line) => maskText(line, session.redactor));
   return {
     run_id: runId,
     session: playbook.session ?? `run-${runId.slice(-8)}`,
@@ -75,7 +77,8 @@ export async function runOnSession(playbook: Playbook, session: Session, terms: 
     ...(Object.keys(vars).length > 0 && {
       vars: mapEntries(vars, (value, name) => textOf(maskVariable(name, value, log.masking))),
     }),
-    ...observer.findings(),
+    ...findings,
+    warnings: [...printed, ...findings.warnings],
   };
 }
 

@@ -15,7 +15,7 @@ import { NO_SUBSTITUTION } from "./substitution.ts";
 import type { TargetReading } from "./target-text.ts";
 import type { Verb, VerbContext } from "./verb.ts";
 
-const DEFAULT_TIMEOUT_MS = 10_000;
+export const DEFAULT_TIMEOUT_MS = 10_000;
 
 type StepsRunner = (steps: readonly Step[], call: Call) => Promise<Outcome | undefined>;
 

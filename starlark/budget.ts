@@ -7,8 +7,6 @@ export interface BudgetLimits {
   memoryBytes: number;
 }
 
-export const DEFAULT_BUDGET: BudgetLimits = { steps: 400_000_000, memoryBytes: 256 * 1024 * 1024 };
-
 /** Estimated sizes in bytes. */
 export const SIZE = { character: 2, item: 8, object: 64, entry: 96 } as const;
 
@@ -39,6 +37,7 @@ export class Budget {
     if (this.steps <= this.limits.steps) return;
     throw new StarlarkError("budget", `the script used up its budget of ${this.limits.steps} computation steps`, {
       hint: "look for a loop that never ends",
+      limit: "steps",
     });
   }
 
@@ -68,6 +67,7 @@ export class Budget {
   #outOfMemory(): StarlarkError {
     return new StarlarkError("budget", `the script went over its memory budget of ${this.limits.memoryBytes} bytes`, {
       hint: "look for a list or string that grows without end",
+      limit: "memoryBytes",
     });
   }
 }

@@ -14,6 +14,8 @@ export type ErrorKind = "static" | "runtime" | "fail" | "budget";
 
 export interface Advice {
   hint?: string;
+  /** The limit that was passed, if it is one that the host sets. */
+  limit?: "steps" | "memoryBytes";
   /** A name that does not exist and those that do, from which a host can suggest a spelling. */
   misspelt?: { name: string; known: readonly string[] };
 }

@@ -1,5 +1,5 @@
 // What a host needs to run scripts and to give them built-ins of its own.
-export { type BudgetLimits, DEFAULT_BUDGET } from "./budget.ts";
+export type { BudgetLimits } from "./budget.ts";
 export { type Place, raise, StarlarkError } from "./errors.ts";
 export { asCallable, checkCount, checkKeywords, keywords, positional, wrongType } from "./library/arguments.ts";
 export { UNIVERSE } from "./library/universe.ts";
@@ -11,4 +11,4 @@ export { freeze } from "./values/heap.ts";
 export { fromPlain, toPlain } from "./values/plain.ts";
 export { repr } from "./values/repr.ts";
 export { Dict } from "./values/tables.ts";
-export { Struct, type Value } from "./values/values.ts";
+export { List, Struct, type Value } from "./values/values.ts";

@@ -44,7 +44,8 @@ export async function loadPlaybookFile(given: string, options: PlaybookLoadOptio
   variables.declareSecrets(options.secrets ?? []);
   let playbooks: Playbook[] = [];
   try {
-    playbooks = await loadDataPlaybook(loader.admit(file), loading);
+    const load = extensionOf(file) === ".star" ? loadStarlarkPlaybook : loadDataPlaybook;
+    playbooks = await load(loader.admit(file), loading);
   } catch (thrown) {
     loader.errors.push(withDetails(SnaprefError.from(thrown), { position: { file, line: 1, column: 1 } }));
   }
@@ -65,7 +66,7 @@ export function loadFragment(file: string, trace: SourcePosition[], options: Loa
 }
 
 async function loadDataPlaybook(file: string, loading: Loading): Promise<Playbook[]> {
-  const { loader, variables, options } = loading;
+  const { loader, options } = loading;
   const read = readDataFile(file, options.limits);
   const { data } = read;
   if (!isMap(data) && !isNothing(data)) {
@@ -76,10 +77,7 @@ async function loadDataPlaybook(file: string, loading: Loading): Promise<Playboo
     );
   }
   const keys = isMap(data) ? data : {};
-  variables.declareSecrets([asWritten(keys.secrets)].flat().map(textOf));
-  if (isMap(keys.vars))
-    for (const [name, value] of Object.entries(keys.vars))
-      if (!holdsVariable(value)) variables.learn(name, asWritten(value));
+  learnSecrets(keys, loading);
 
   const settings = loader.attempt(read, [], [], () => readSettings(keys));
   // With a misspelt `steps`, that there are none is no news.
@@ -100,6 +98,40 @@ async function loadDataPlaybook(file: string, loading: Loading): Promise<Playboo
     steps: main.steps,
     teardown: teardown.steps,
   };
+  return onePerRow(playbook, rows, loading);
+}
+
+async function loadStarlarkPlaybook(file: string, loading: Loading): Promise<Playbook[]> {
+  const { loader, variables, options } = loading;
+  const { readScripts } = await import("../starlark/read-scripts.ts");
+  const { header, modules } = readScripts(file, loader, variables, options);
+  const keys = isMap(header.data) ? header.data : {};
+  learnSecrets(keys, loading);
+  const settings = loader.attempt(header, [], [], () => readSettings(keys));
+  const rows = await loadRows(header, keys.each, loading);
+  if (!settings) return [];
+  const hash = createHash("sha256").update(JSON.stringify(Object.values(modules)));
+  const playbook: Playbook = {
+    ...settings,
+    file,
+    source: "star",
+    name: settings.name ?? path.basename(file),
+    hash: `sha256:${hash.digest("hex")}`,
+    steps: [],
+    teardown: [],
+    modules,
+  };
+  return onePerRow(playbook, rows, loading);
+}
+
+function learnSecrets(keys: Record<string, unknown>, { variables }: Loading): void {
+  variables.declareSecrets([asWritten(keys.secrets)].flat().map(textOf));
+  if (isMap(keys.vars))
+    for (const [name, value] of Object.entries(keys.vars))
+      if (!holdsVariable(value)) variables.learn(name, asWritten(value));
+}
+
+function onePerRow(playbook: Playbook, rows: Row[] | undefined, loading: Loading): Playbook[] {
   return (
     rows?.map((row, index) => ({
       ...playbook,

@@ -1,10 +1,8 @@
 import { LineCounter } from "yaml";
 import { type ErrorDetails, SnaprefError, type SourcePosition } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
+import { LONGEST_KEPT_LINE } from "../masking.ts";
 import { Mistake, type Path } from "../reading/mistake.ts";
-
-/** A longer line is not kept: cutting it could leave half a secret, and minified JSON would be copied for every step. */
-const LONGEST_KEPT_LINE = 1000;
 
 /** Offsets of an entry's key and value. A list item has one for both. */
 export interface Place {

@@ -1,4 +1,4 @@
-import { Budget, type BudgetLimits, charging, DEFAULT_BUDGET } from "../budget.ts";
+import { Budget, type BudgetLimits, charging } from "../budget.ts";
 import { fromEngine, type Place, raise, StarlarkError, withContext } from "../errors.ts";
 import { UNIVERSE } from "../library/universe.ts";
 import type { Script } from "../script.ts";
@@ -17,7 +17,7 @@ export interface Host {
   print?(line: string): void;
   /** Called whenever the event loop has had a turn during computation. What it throws ends the script. */
   checkInterrupt?(): void;
-  budget?: BudgetLimits;
+  budget: BudgetLimits;
 }
 
 type Exports = ReadonlyMap<string, Value>;
@@ -36,10 +36,11 @@ export class Thread implements Caller {
   readonly #loaded = new Map<Script, Exports | undefined>();
   #budget: Budget;
   #turnEndsAt = 0;
+  #failure: { thrown: unknown; trace: Place[] } | undefined;
 
-  constructor(host: Host = {}) {
+  constructor(host: Host) {
     this.#host = host;
-    this.#budget = new Budget(host.budget ?? DEFAULT_BUDGET);
+    this.#budget = new Budget(host.budget);
   }
 
   /** Its globals are not frozen afterwards, so that the functions it handed to the host may still change them. */
@@ -56,6 +57,12 @@ export class Thread implements Caller {
   /** Where the script is now, then the calls that led there. */
   backtrace(): Place[] {
     return this.#frames.map(({ code, at }) => ({ ...code.source.place(at), name: code.node?.name })).reverse();
+  }
+
+  /** Where the script was when `thrown` ended it. For the host's own errors, which carry no trace. */
+  traceOf(thrown: unknown): Place[] {
+    if (thrown instanceof StarlarkError) return thrown.trace;
+    return this.#failure && this.#failure.thrown === thrown ? this.#failure.trace : [];
   }
 
   print(line: string): void {
@@ -111,7 +118,10 @@ export class Thread implements Caller {
       return frame.returned;
     } catch (thrown) {
       const error = fromEngine(thrown);
-      if (error instanceof StarlarkError && error.trace.length === 0) error.trace = this.backtrace();
+      if (this.traceOf(error).length === 0) {
+        if (error instanceof StarlarkError) error.trace = this.backtrace();
+        else this.#failure = { thrown: error, trace: this.backtrace() };
+      }
       throw error;
     } finally {
       while (frame.loops.length > 0) frame.endLoop();

@@ -2,6 +2,7 @@
 import type { StarlarkError } from "../errors.ts";
 import type { Source } from "./source.ts";
 import {
+  type Call,
   type Comprehension,
   type Expression,
   type FunctionNode,
@@ -35,6 +36,8 @@ export interface Resolution {
   module: Layout;
   /** What other files may load: the globals that were not themselves loaded. */
   exports: Map<string, Variable>;
+  /** The calls of predeclared names, for a host that wants to look at them before running. */
+  builtinCalls: { name: string; call: Call }[];
   errors: StarlarkError[];
 }
 
@@ -53,7 +56,14 @@ const MAX_ERRORS = 20;
 
 export function resolve(source: Source, body: Statement[], predeclared: ReadonlySet<string>): Resolution {
   const module: Layout = { level: 0, slotCount: 0, captures: new Set() };
-  const result: Resolution = { variables: new Map(), layouts: new Map(), module, exports: new Map(), errors: [] };
+  const result: Resolution = {
+    variables: new Map(),
+    layouts: new Map(),
+    module,
+    exports: new Map(),
+    builtinCalls: [],
+    errors: [],
+  };
   const globals: Scope = { names: new Map(), layout: module };
   const assignedSoFar = new Set<Variable>();
   let scope = globals;
@@ -118,7 +128,9 @@ export function resolve(source: Source, body: Statement[], predeclared: Readonly
     }
     for (const operand of operandsOf(node)) expression(operand);
     if (node.kind === "name") use(node);
-    else if (node.kind === "comprehension") comprehension(node);
+    else if (node.kind === "call" && node.callee.kind === "name" && !result.variables.has(node.callee)) {
+      result.builtinCalls.push({ name: node.callee.name, call: node });
+    } else if (node.kind === "comprehension") comprehension(node);
     else if (node.kind === "function") {
       const layout: Layout = { level: scope.layout.level + 1, slotCount: 0, captures: new Set(), outer: scope.layout };
       result.layouts.set(node, layout);

@@ -39,7 +39,12 @@ export async function runSource(source, { files = {}, ...host } = {}) {
   const predeclared = new Map(CHECKS);
   const parse = (file, text) => parseScript(file, text, predeclared.keys());
   const scripts = new Map(Object.entries(files).map(([file, text]) => [file, parse(file, text)]));
-  return new Thread({ predeclared, load: (name) => scripts.get(name), ...host }).run(parse("main.star", source));
+  return new Thread({
+    predeclared,
+    budget: { steps: 1e8, memoryBytes: 1e8 },
+    load: (name) => scripts.get(name),
+    ...host,
+  }).run(parse("main.star", source));
 }
 
 export const errorOf = (source, options) =>

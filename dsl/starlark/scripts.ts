@@ -1,0 +1,25 @@
+// What reading and running a Starlark playbook must agree on.
+import path from "node:path";
+import { parseScript, type Script } from "../../starlark/index.ts";
+import { resolvePath } from "../prepare-step.ts";
+import type { VerbRegistry } from "../registry.ts";
+import type { Variables } from "../variables.ts";
+import { signaturesOf } from "./signatures.ts";
+
+/** The predeclared names that record no step. */
+export const PLAYBOOK_NAMES = ["defer", "emit", "params", "playbook", "targets", "unique", "visible"] as const;
+
+/** Parses a file, and teaches `variables` the secrets that its top level spells out, as in `password = "…"`. */
+export function parseModule(file: string, text: string, verbs: VerbRegistry, variables: Variables): Script {
+  const script = parseScript(file, text, [...signaturesOf(verbs).keys(), ...PLAYBOOK_NAMES]);
+  for (const node of script.body) {
+    if (node.kind !== "assign" || node.target.kind !== "name" || node.value.kind !== "literal") continue;
+    if (typeof node.value.value === "string") variables.learn(node.target.name, node.value.value);
+  }
+  return script;
+}
+
+/** A path that `script` holds, made absolute. */
+export function pathFrom(script: Script, written: string): string {
+  return resolvePath(path.dirname(script.source.file), written);
+}

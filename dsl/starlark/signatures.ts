@@ -1,0 +1,84 @@
+// The built-in of each verb, and how its arguments become a step.
+import { checkCount, type Named, raise, toPlain, UNIVERSE, type Value } from "../../starlark/index.ts";
+import { entryOf, isMap } from "../reading/literal.ts";
+import { stepKeys } from "../reading/step-keys.ts";
+import type { VerbRegistry } from "../registry.ts";
+import type { Verb } from "../verb.ts";
+
+export interface Signature {
+  verb: Verb;
+  /** What the positional arguments stand for. */
+  order: readonly string[];
+  /** Other spellings of the step's keys. */
+  aliases: Readonly<Record<string, string>>;
+}
+
+/** Go SnapRef's built-ins, where they differ from what the verb's definition gives. */
+const GO_SIGNATURES: Record<string, { verb?: string } & Partial<Omit<Signature, "verb">>> = {
+  nav: { verb: "navigate" },
+  select_option: { verb: "select" },
+  click_xpath: { aliases: { xpath: "selector" } },
+  wait_xpath: { aliases: { xpath: "selector" } },
+  screenshot: { aliases: { mode: "screenshot_mode" } },
+  snapshot: { order: ["max", "role", "filter"], aliases: { role: "roles" } },
+  assert_text: { order: ["target", "equals", "contains", "regex"] },
+  assert_count: { order: ["target", "equals", "at_least", "at_most"] },
+  assert_url: { order: ["equals", "contains", "regex"] },
+};
+
+/** The one name that a verb shares with the language. With a single argument it is the language's. */
+export const SHARED_NAME = "type";
+
+function defaultOrder(verb: Verb): string[] {
+  const matcher = verb.short === "contains" ? [verb.short] : verb.needsMatcher ? ["equals"] : [];
+  return [...Object.keys(verb.fields), ...matcher];
+}
+
+/** By the built-in's name. The language has its own ways to set a variable and to include a file. */
+export function signaturesOf(verbs: VerbRegistry): Map<string, Signature> {
+  const signatures = new Map<string, Signature>();
+  for (const name of [...verbs.names(), ...Object.keys(GO_SIGNATURES)]) {
+    const go = entryOf(GO_SIGNATURES, name);
+    const verb = verbs.get(name) ?? verbs.get(go?.verb ?? name);
+    if (!verb || verb.includes || (UNIVERSE.has(name) && name !== SHARED_NAME)) continue;
+    signatures.set(name, { verb, order: go?.order ?? defaultOrder(verb), aliases: go?.aliases ?? {} });
+  }
+  return signatures;
+}
+
+/** A key that is a reserved word, such as `as`, is written with a trailing underscore. */
+function keyOf({ verb, aliases }: Signature, keyword: string): string {
+  const keys = stepKeys(verb).filter((key) => key !== "verb");
+  const key = entryOf(aliases, keyword) ?? keys.find((each) => each === keyword || `${each}_` === keyword);
+  const known = [...keys, ...Object.keys(aliases)];
+  return key ?? raise(`unexpected keyword argument ${keyword}`, { misspelt: { name: keyword, known } });
+}
+
+/** The step that a call stands for, as it could be written in JSON. A positional None is an argument left out. */
+export function writtenStep(signature: Signature, args: Value[], named: Named): Record<string, unknown> {
+  const { verb, order } = signature;
+  const step = new Map<string, unknown>([["verb", verb.name]]);
+  const give = (keyword: string, value: unknown): void => {
+    const key = keyOf(signature, keyword);
+    if (step.has(key)) raise(`got multiple values for ${key}`);
+    const isCommaList = key !== keyword && verb.fields[key]?.type === "array" && typeof value === "string";
+    step.set(key, isCommaList ? value.match(/[^,\s]+/g) : value);
+  };
+
+  checkCount(args, 0, order.length);
+  const values = args.map((value) => toPlain(value));
+  if (values.length === 1 && isShortForm(verb, values[0])) step.set(verb.name, values.pop());
+  values.forEach((value, index) => {
+    const key = order[index] ?? "";
+    if (value !== null || verb.required?.includes(key) || (key === "equals" && index === values.length - 1))
+      give(key, value);
+  });
+  for (const [keyword, value] of named) give(keyword, toPlain(value));
+  return Object.fromEntries(step);
+}
+
+/** `snapshot({"max": 5})` and `viewport("390x844")`. */
+function isShortForm({ short }: Verb, value: unknown): boolean {
+  if (short === undefined || short === "contains") return false;
+  return isMap(value) || (short !== "fields" && typeof value === "string" && !/^\d+$/.test(value));
+}

@@ -1,0 +1,71 @@
+// The built-ins that wait: each verb, and `visible`.
+import { isVisible } from "../../browser/targets/visibility.ts";
+import type { Query } from "../../browser/query.ts";
+import {
+  Builtin,
+  type Caller,
+  fromPlain,
+  keywords,
+  type Native,
+  Pending,
+  type Place,
+  raise,
+  toPlain,
+  UNIVERSE,
+  type Value,
+} from "../../starlark/index.ts";
+import type { Call } from "../call.ts";
+import { invoke } from "../invoke.ts";
+import { textOf } from "../reading/literal.ts";
+import { readStep } from "../reading/read-step.ts";
+import { DEFAULT_TIMEOUT_MS } from "../step-run.ts";
+import { parseSelector, parseTarget } from "../target.ts";
+import { whereabouts } from "./errors.ts";
+import { SHARED_NAME, type Signature, writtenStep } from "./signatures.ts";
+
+/** The terms that steps run under now, which change for teardown, and the script's place. */
+export interface Stage {
+  call(): Call;
+  backtrace(): Place[];
+}
+
+/** Ends the script after a failed step, which is already on record. */
+export class StepFailed extends Error {}
+
+export function verbBuiltin(name: string, signature: Signature, stage: Stage): Builtin {
+  const ofLanguage = name === SHARED_NAME ? UNIVERSE.get(name) : undefined;
+  return new Builtin(name, (caller, args, named) => {
+    if (ofLanguage instanceof Builtin && args.length === 1 && named.size === 0)
+      return ofLanguage.run(caller, args, named);
+    const call = stage.call();
+    const { position, trace } = whereabouts(stage.backtrace());
+    const step = { ...readStep(writtenStep(signature, args, named), call.session.verbs), position };
+    return Pending.on(invoke(step, { ...call, trace }), ({ value, error, result }) => {
+      if (error && (step.on_error !== "continue" || call.parent.reason)) throw new StepFailed();
+      if (error || result.skipped) return null;
+      // As with a capture, the parts that have secret names are masked from here on.
+      call.variables.learn("", value);
+      return fromPlain(signature.verb.jsonInStarlark ? (JSON.stringify(value) ?? "null") : value);
+    });
+  });
+}
+
+async function looksVisible(query: Query, user: string | undefined, call: Call): Promise<boolean> {
+  const deadline = call.parent.child(DEFAULT_TIMEOUT_MS, "visible");
+  try {
+    deadline.throwIfEnded();
+    const context = await deadline.race(call.session.browser(user));
+    return await deadline.race(isVisible(await context.page(deadline), query, deadline));
+  } finally {
+    deadline.dispose();
+  }
+}
+
+export function visible(stage: Stage): Native<Caller> {
+  return keywords(["target", "selector", "as_"], 0, (_, target?: Value, selector?: Value, user: Value = null) => {
+    if ((target === undefined) === (selector === undefined)) raise("give either a target or a selector");
+    const query = selector === undefined ? parseTarget(toPlain(target ?? null)) : parseSelector(toPlain(selector));
+    const call = stage.call();
+    return Pending.on(looksVisible(query, user === null ? call.user : textOf(toPlain(user)), call), (shows) => shows);
+  });
+}
