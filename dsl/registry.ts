@@ -46,7 +46,8 @@ function adopt(verb: Verb): Verb {
       "make it with defineVerb({ name, summary, fields, run })",
     );
   }
-  const { name, fields = {} } = verb;
+  const { name } = verb;
+  const fields = verb.fields ?? {};
   if (!/^[a-z][a-z\d_]*$/i.test(name) || [...RESERVED_KEYS, ...MATCHER_NAMES, ...MATCHER_GROUPS].includes(name)) {
     refuse(`a verb cannot be named "${name}"`, "use letters, digits and _, and no key that every step takes");
   }

@@ -48,6 +48,7 @@ const MAP_KEYS: Record<string, KeyReader> = {
     throw new Mistake([], "include_hidden must be true or false");
   },
 };
+export const TARGET_KEYS: readonly string[] = Object.keys(MAP_KEYS);
 const NARROWING_KEYS = ["has_text", "within", "nth", "include_hidden"];
 const AS_IS: TargetReading = { substitution: NO_SUBSTITUTION, live: true };
 
@@ -77,7 +78,7 @@ function parseMap(written: Record<string, unknown>, reading: TargetReading): Que
       true,
     );
   }
-  if (stray !== undefined) throw unknownKey([stray], "key of a target", Object.keys(MAP_KEYS));
+  if (stray !== undefined) throw unknownKey([stray], "key of a target", TARGET_KEYS);
   if (keys.every((key) => NARROWING_KEYS.includes(key))) {
     throw new Mistake(
       [],

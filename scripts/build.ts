@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
-import { build } from "esbuild";
+import { build, type BuildOptions } from "esbuild";
 import { builtFile, PACKAGE_ROOT } from "../base/package.ts";
 
 const NODE_ENTRIES = {
@@ -28,21 +28,25 @@ const common = { absWorkingDir: PACKAGE_ROOT, outdir: "dist", bundle: true, logL
 
 rmSync(builtFile(""), { recursive: true, force: true });
 await build({ ...common, entryPoints: present(PAGE_ENTRIES), format: "iife", target: "chrome120", minify: true });
-await build({
+const forNode: BuildOptions = {
   ...common,
-  entryPoints: present(NODE_ENTRIES),
   format: "esm",
   platform: "node",
   target: "node20.19",
   mainFields: ["module", "main"],
-  splitting: true,
-  chunkNames: "chunks/[name]-[hash]",
   external: [...Object.keys(dependencies), "bufferutil", "utf-8-validate"],
   // Bundled CommonJS packages call require() for Node's own modules.
   banner: {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
   },
-});
+};
+await build({ ...forNode, entryPoints: present(NODE_ENTRIES), splitting: true, chunkNames: "chunks/[name]-[hash]" });
+
+// Bundled first, since loading every verb's TypeScript one file at a time takes seconds.
+await build({ ...forNode, entryPoints: { "write-validators": "scripts/write-validators.ts" } });
+execFileSync(process.execPath, [builtFile("write-validators.js")], { stdio: "inherit" });
+rmSync(builtFile("write-validators.js"));
+
 if (existsSync(builtFile("snapref.js"))) chmodSync(builtFile("snapref.js"), 0o755);
 
 if (process.argv.includes("--types")) {

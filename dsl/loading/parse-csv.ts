@@ -6,6 +6,7 @@ import type { SourceFile } from "./source-file.ts";
 
 const DELIMITERS = [",", ";", "\t"];
 const SAMPLE_RECORDS = 50;
+const DOS_END_OF_FILE = "\u001a";
 
 interface Line {
   cells: string[];
@@ -22,7 +23,7 @@ export function parseCsv(source: SourceFile, limits: Limits): { columns: string[
   };
   // Excel reads and sometimes writes a first line that names the delimiter.
   const [declaration = "", declared] = /^"?sep=(.)"?[,;\t]*(?=\n)/i.exec(source.text) ?? [];
-  const text = source.text.slice(declaration.length).replace(/\u001a\s*$/, "");
+  const text = source.text.slice(declaration.length).replace(DOS_END_OF_FILE, "");
   const delimiter = declared ?? guessDelimiter(text);
   let lines: Line[];
   try {

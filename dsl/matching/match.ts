@@ -28,7 +28,7 @@ interface Subject {
   /** Every text that the value matches by. */
   texts: string[];
   /** An expected value as text, tidied as the subject was. */
-  tidy(expected: unknown): string;
+  tidy: (expected: unknown) => string;
 }
 
 function equals({ value, texts, tidy }: Subject, expected: unknown): boolean {

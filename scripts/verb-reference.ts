@@ -1,0 +1,73 @@
+import { formatDuration } from "../base/duration.ts";
+import type { FieldSchema } from "../dsl/fields.ts";
+import type { VerbRegistry } from "../dsl/registry.ts";
+import type { Verb } from "../dsl/verb.ts";
+
+const INTRODUCTION = `# Verbs
+
+<!-- Written by \`npm run generate\` from the definitions in dsl/verbs/. -->
+
+In the short form, a verb's value is its first field unless its entry says otherwise. Every step also takes the
+[common keys](playbooks.md#keys-of-every-step) and [matchers](playbooks.md#matchers), and may run for 10s by default.
+A field of type target is described in [Targets](targets.md).`;
+
+const KINDS: Record<string, string> = {
+  target: "target",
+  duration: "duration",
+  url: "URL",
+  "input-path": "path",
+  "output-path": "path",
+  code: "JavaScript",
+};
+const TYPES: Record<string, string> = {
+  string: "text",
+  number: "number",
+  integer: "whole number",
+  boolean: "true or false",
+  object: "map",
+};
+
+const code = (text: string): string => `\`${text}\``;
+const row = (cells: string[]): string =>
+  `| ${cells.map((cell) => cell.replaceAll("|", "\\|").replaceAll("\n", " ")).join(" | ")} |`;
+const table = (header: string[], rows: string[][]): string =>
+  [header, header.map(() => "---"), ...rows].map(row).join("\n");
+
+function typeOf(field: FieldSchema): string {
+  if (field.items) return `${typeOf(field.items)}, or a list`;
+  if (field.enum) return field.enum.map(code).join(", ");
+  if (field.properties) return code(`{ ${Object.keys(field.properties).join(", ")} }`);
+  return KINDS[field.kind ?? ""] ?? TYPES[field.type ?? ""] ?? "any";
+}
+
+function entry(verb: Verb): string {
+  const fields = Object.entries(verb.fields).map(([name, field]) => [
+    code(name) + (verb.required?.includes(name) ? " (required)" : ""),
+    typeOf(field),
+    field.description ?? "",
+  ]);
+  const facts = [
+    verb.short === "fields" && "The short form takes a map of the fields.",
+    verb.short === "contains" && "The short form's value is the matcher `contains`.",
+    verb.needsMatcher && "It needs a matcher.",
+    Number.isFinite(verb.timeoutMs) && `Its default timeout is ${formatDuration(verb.timeoutMs ?? 0)}.`,
+  ];
+  return [
+    `## ${verb.name}`,
+    [verb.summary, ...facts].filter(Boolean).join(" "),
+    fields.length > 0 && table(["Field", "Type", "Meaning"], fields),
+    verb.notes?.trim(),
+    ...(verb.examples ?? []).map((example) => `\`\`\`yaml\n${example.trim()}\n\`\`\``),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+/** docs/verbs.md */
+export function verbReference(verbs: VerbRegistry): string {
+  const contents = table(
+    ["Verb", "Use it to"],
+    verbs.all().map(({ name, summary }) => [`[${code(name)}](#${name})`, summary]),
+  );
+  return `${[INTRODUCTION, contents, ...verbs.all().map(entry)].join("\n\n")}\n`;
+}
