@@ -20,7 +20,7 @@ export const DEFAULT_LIMITS = {
   /** Tabs open at once in one context. */
   maxPages: 50,
   /** Operations that a Starlark playbook may compute. */
-  maxScriptSteps: 400_000_000,
+  maxScriptSteps: 200_000_000,
   /** Held at once by a Starlark playbook's values. */
   maxScriptMemoryBytes: 256 * MIB,
   /** The JSON text of the rows that a Starlark playbook emits. */

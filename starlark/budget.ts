@@ -95,14 +95,19 @@ export function allocate(bytes: number): void {
   charged?.allocate(bytes);
 }
 
-/** Pays for a pass of the engine's own code over `length` characters. */
+/** Pays for a search of the engine's own through `length` characters. */
 export function scanText(length: number): void {
-  spend(length / 8);
+  spend(length / 4);
+}
+
+/** Pays for moving, comparing or hashing `length` characters or items in one block. */
+export function touchBlock(length: number): void {
+  spend(length / 32);
 }
 
 export function makeText(length: number): void {
   allocate(length * SIZE.character);
-  scanText(length);
+  spend(length / 8);
 }
 
 export function makeItems(count: number, bytesEach: number = SIZE.item): void {
@@ -121,7 +126,7 @@ export class TextBuilder {
   readonly #pieces: string[] = [];
 
   add(piece: string): void {
-    spend(4);
+    spend(8);
     makeText(piece.length + SIZE.item);
     this.#pieces.push(piece);
   }

@@ -1,4 +1,4 @@
-import { scanText } from "../budget.ts";
+import { touchBlock } from "../budget.ts";
 import { raise } from "../errors.ts";
 import { equal } from "../values/compare.ts";
 import { checkIndex, span } from "../values/indexing.ts";
@@ -7,7 +7,7 @@ import type { List, Value } from "../values/values.ts";
 import { asSmallInt, type Natives, positional } from "./arguments.ts";
 
 function removeAt(list: List, index: number): Value {
-  scanText(list.length - index);
+  touchBlock(list.length - index);
   return list.items.splice(index, 1)[0] ?? null;
 }
 
@@ -34,7 +34,7 @@ export const LIST_METHODS: Natives<List> = {
   insert: positional(2, 2, (list, index, item) => {
     const [at] = span(list.length, asSmallInt(index));
     list.checkMutable("insert into");
-    scanText(list.length - at);
+    touchBlock(list.length - at);
     list.items.splice(at, 0, item);
     return null;
   }),

@@ -1,5 +1,5 @@
 // The names that every script has.
-import { makeItems, SIZE, TextBuilder } from "../budget.ts";
+import { makeItems, SIZE, spend, TextBuilder } from "../budget.ts";
 import { raise, StarlarkError } from "../errors.ts";
 import type { Caller, Named } from "../values/callable.ts";
 import { addInts, subtractInts } from "../values/integers.ts";
@@ -36,7 +36,7 @@ function messageOf(args: Value[], named: Named): string {
 
 function hasElement(iterable: Value, truth: boolean): boolean {
   for (const element of iterate(iterable)) {
-    makeItems(1);
+    spend(3);
     if (isTrue(element) === truth) return true;
   }
   return false;

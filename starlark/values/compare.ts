@@ -1,4 +1,4 @@
-import { scanText, spend } from "../budget.ts";
+import { spend, touchBlock } from "../budget.ts";
 import { raise } from "../errors.ts";
 import { Dict, StarSet } from "./tables.ts";
 import { Bytes, Float, type Int, isNumber, isSequence, Module, Struct, typeOf, type Value } from "./values.ts";
@@ -13,7 +13,7 @@ function inside(depth: number): number {
 
 export function equal(a: Value, b: Value, depth = 0): boolean {
   spend(1);
-  if (typeof a === "string" && typeof b === "string" && a.length === b.length) scanText(a.length);
+  if (typeof a === "string" && typeof b === "string" && a.length === b.length) touchBlock(a.length);
   if (typeof a !== "object" && typeof b !== "object") return a === b;
   if (isNumber(a) && isNumber(b)) return orderNumbers(a, b) === 0;
   if (typeOf(a) !== typeOf(b)) return false;
@@ -65,7 +65,7 @@ function orderNumbers(a: Int | Float, b: Int | Float): number {
 export function order(a: Value, b: Value, operator: string, depth = 0): number {
   if (isNumber(a) && isNumber(b)) return orderNumbers(a, b);
   if (typeof a === "string" && typeof b === "string") {
-    scanText(Math.min(a.length, b.length));
+    touchBlock(Math.min(a.length, b.length));
     return a < b ? -1 : Number(a > b);
   }
   if (typeof a === "boolean" && typeof b === "boolean") return Number(a) - Number(b);

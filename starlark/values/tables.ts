@@ -1,5 +1,5 @@
 // Dicts and sets: JavaScript Maps under a key that is the same for equal values.
-import { deeper, makeText, scanText, SIZE, spend } from "../budget.ts";
+import { deeper, makeText, SIZE, spend, touchBlock } from "../budget.ts";
 import { raise } from "../errors.ts";
 import { Callable } from "./callable.ts";
 import { Bytes, Float, Module, Mutable, Struct, Tuple, typeOf, type Value } from "./values.ts";
@@ -19,7 +19,7 @@ let identityCount = 0;
 /** Undefined for a value that is not hashable. */
 function keyOf(value: Value, depth: number): Key | undefined {
   if (typeof value === "string") {
-    scanText(value.length);
+    touchBlock(value.length);
     return value.startsWith(MARK) ? `${MARK}s${value}` : value;
   }
   if (typeof value === "bigint") return spelled("i", value.toString(16));

@@ -22,7 +22,7 @@ export const RUNAWAYS = {
   "a squaring int": [forever("x = 3", "x *= x"), /integer/],
   "a huge repeat": ['"ab" * (1 << 70)', /memory/],
   "a huge range as a list": ["list(range(1 << 40))", /memory/],
-  "a huge range searched": ["all(range(1, 1 << 40))", /steps|memory/],
+  "a huge range searched": ["all(range(1, 1 << 40))", /steps/],
   "a huge join": ['("a" * 100000).join(["b"] * 100000)', /memory/],
   "a huge replace": ['x = "a" * 100000\nx.replace("a", x)', /memory/],
   "shared parts compared": [doubled("[x, x]", "x == x"), /steps/],
