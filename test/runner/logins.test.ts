@@ -1,0 +1,87 @@
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { project, readJson, snapref } from "../support/cli.ts";
+import { serve } from "../support/site.ts";
+import { FAILS, firstError, statuses } from "./samples.ts";
+
+const sessions = new Set<string>();
+const signIns: string[] = [];
+const site = await serve({
+  "/in": ({ url, html }) => {
+    const id = `${url.search.slice(1)}-session-${signIns.push(url.search.slice(1))}`;
+    sessions.add(id);
+    html("", 200, { "set-cookie": `id=${id}; HttpOnly` });
+  },
+  "/me": ({ request, html }) => {
+    const id = request.headers.cookie?.slice("id=".length) ?? "";
+    html(`<title>${sessions.has(id) ? id.split("-")[0] : "nobody"}</title><p>${id}</p>`);
+  },
+});
+const signIn = (user: string) => `steps:\n  - navigate: /in?${user}`;
+const expectUser = (user: string) => `steps:\n  - navigate: /me\n  - {eval: document.title, equals: ${user}}`;
+
+test("a login is made once in a run, and later runs reuse it only while maxAge and check allow", async () => {
+  const users = ["plain", "young", "old", "checked"];
+  const cwd = project({
+    "snapref.config.mjs": `export default { baseUrl: "${site.origin}", logins: {
+      plain: { playbook: "logins/plain.yaml" },
+      young: { playbook: "logins/young.yaml", maxAge: "1h" },
+      old: { playbook: "logins/old.yaml", maxAge: "1ms" },
+      checked: { playbook: "logins/checked.yaml", check: "logins/check.yaml" },
+    } };`,
+    "logins/check.yaml": expectUser("checked"),
+    ...Object.fromEntries(users.map((user) => [`logins/${user}.yaml`, signIn(user)])),
+    ...Object.fromEntries(users.map((user) => [`playbooks/${user}.yaml`, `login: ${user}\n${expectUser(user)}`])),
+  });
+  const home = path.join(cwd, "home");
+  const { path: chrome } = JSON.parse((await snapref(["doctor", "--json"])).stdout);
+  async function signInsOf(...flags: string[]) {
+    const before = signIns.length;
+    const { code, text } = await snapref(["run", ...flags], {
+      cwd,
+      env: { SNAPREF_HOME: home, SNAPREF_CHROME: chrome },
+    });
+    expect(code, text).toBe(0);
+    return signIns.slice(before).sort();
+  }
+  expect(await signInsOf("--repeat", "2", "--workers", "8")).toEqual(["checked", "old", "plain", "young"]);
+  expect(await signInsOf()).toEqual(["old", "plain"]);
+
+  const files = fs.readdirSync(path.join(home, "logins")).map((name) => path.join(home, "logins", name));
+  expect(files.map((file) => [fs.statSync(file).mode & 0o777, readJson(file).version])).toEqual(
+    users.map(() => [0o600, 1]),
+  );
+  sessions.clear();
+  fs.writeFileSync(
+    files.find((file) => file.includes("young"))!,
+    "{ damaged",
+  );
+  expect(await signInsOf("--grep", "young|checked")).toEqual(["checked", "young"]);
+});
+
+test("a storageState file signs in with its cookie masked, and a broken login fails only its own tests", async () => {
+  sessions.add("ada-from-a-file");
+  const cookies = [{ name: "id", value: "ada-from-a-file", domain: "127.0.0.1", httpOnly: true }];
+  const cwd = project({
+    "snapref.config.mjs": `export default { baseUrl: "${site.origin}", logins: {
+      file: { storageState: "state.json" }, garbled: { storageState: "garbled.json" }, broken: { playbook: "playbooks/sign-in.yaml" },
+    } };`,
+    "state.json": `\ufeff${JSON.stringify({ cookies, origins: [] })}`,
+    "garbled.json": '{"cookies": [{"value": "hunter2!"',
+    "playbooks/sign-in.yaml": FAILS,
+    "playbooks/file.yaml": `login: file\n${expectUser("ada")}\n  - {text: p, capture: shown}`,
+    "playbooks/garbled.yaml": `login: garbled\n${expectUser("ada")}`,
+    "playbooks/broken.yaml": `login: broken\n${expectUser("ada")}`,
+  });
+  const { text } = await snapref(["run"], { cwd });
+  const report = readJson(cwd, "snapref-results/report.json");
+  expect(statuses(report), text).toEqual({ "broken.yaml": "failed", "file.yaml": "passed", "garbled.yaml": "failed" });
+  expect(firstError(report, "broken")).toMatchObject({
+    message: expect.stringContaining('the login "broken" failed'),
+    position: { file: path.join(cwd, "playbooks/sign-in.yaml"), line: 2 },
+  });
+  expect(firstError(report, "garbled")?.message).toContain("is not a storageState file");
+  expect(JSON.stringify(report)).toContain('"shown":"[redacted]"');
+  expect(JSON.stringify(report) + text).not.toMatch(/from-a-file|hunter2/);
+});

@@ -1,0 +1,117 @@
+import fs from "node:fs";
+import path from "node:path";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { Redactor } from "../../base/redactor.ts";
+import { discoverPlaybooks } from "../../runner/discovery.ts";
+import { containerLimits, defaultWorkers } from "../../runner/pool/capacity.ts";
+import { addLoginSecrets } from "../../runner/secrets.ts";
+import { longestFirst, parseShard, splitTests } from "../../runner/shards.ts";
+import { project } from "../support/cli.ts";
+import { seeded } from "../support/sample.ts";
+
+const GIB = 1024 ** 3;
+
+describe("discovery", () => {
+  const names =
+    "b.yaml A.YML deep/c.Star deep/d.json _part.yaml _data/e.yaml .git/f.yaml node_modules/g.json out/h.json i.md";
+  const cwd = project(Object.fromEntries(names.split(" ").map((name) => [`p/${name}`, ""])));
+  fs.symlinkSync(path.join(cwd, "p"), path.join(cwd, "p/deep/loop"), "junction");
+  const find = async (...paths: string[]) => {
+    const search = { cwd, paths: paths.map((given) => path.join(cwd, given)), output: path.join(cwd, "p/out") };
+    return (await discoverPlaybooks(search)).map((file) => path.relative(cwd, file).replaceAll("\\", "/"));
+  };
+
+  test("leaves out fragments, dot-folders, packages and the output, and survives a loop of links", async () => {
+    expect(await find("p", "p/b.yaml")).toEqual(["p/A.YML", "p/b.yaml", "p/deep/c.Star", "p/deep/d.json"]);
+  });
+
+  test("takes a file that is named outright, a row of one, and a glob", async () => {
+    expect(await find("p/_part.yaml", "p/b.yaml#2", "p/*/*.json")).toEqual([
+      "p/_part.yaml",
+      "p/b.yaml",
+      "p/deep/d.json",
+    ]);
+  });
+
+  test("explains a path that is no playbook", async () => {
+    await expect(find("p/b.yml")).rejects.toMatchObject({ details: { hint: "did you mean p/b.yaml?" } });
+    await expect(find("p/i.md")).rejects.toThrow("p/i.md is not a playbook");
+  });
+});
+
+describe("shards", () => {
+  test.each(["0/3", "4/3", "1/0", "1", "a/b", "-1/2", "1.5/2"])("%s is refused", (text) => {
+    expect(() => parseShard(text)).toThrow("is not a shard");
+  });
+
+  test("200 very uneven tests are split to within 10%", () => {
+    const lengths = fc.array(fc.integer({ min: 0, max: 1000 }), { minLength: 200, maxLength: 200 });
+    const balanced = fc.property(lengths, fc.integer({ min: 2, max: 8 }), (draws, total) => {
+      const tests = draws.map((draw, at) => ({ ms: 100 * 600 ** (((draw + at * 37) % 1000) / 1000) }));
+      const loads = Array<number>(total).fill(0);
+      const shards = splitTests(tests, total, ({ ms }) => ms);
+      for (const [{ ms }, shard] of shards) loads[shard - 1]! += ms;
+      expect(shards.size).toBe(200);
+      expect(Math.max(...loads) / Math.min(...loads)).toBeLessThan(1.1);
+    });
+    fc.assert(balanced, seeded(30));
+  });
+
+  test("without durations the tests are dealt in turn, and a new test counts as an average one", () => {
+    expect([...splitTests([..."abcde"], 3, () => undefined).values()]).toEqual([1, 2, 3, 1, 2]);
+    const known: Record<string, number> = { a: 10, c: 90 };
+    expect(longestFirst([..."abc"], (name) => known[name]).map((entry) => entry.test)).toEqual(["c", "b", "a"]);
+  });
+});
+
+describe("the default number of workers", () => {
+  test("follows cores until memory runs short", () => {
+    const machines = [
+      [2, 8],
+      [0.25, 8],
+      [8, 1],
+      [64, 256],
+      [4, 0.25],
+    ];
+    const workers = machines.map(([cores, gib]) => defaultWorkers({ cores: cores!, memoryBytes: gib! * GIB }));
+    expect(workers).toEqual([4, 1, 2, 16, 1]);
+  });
+
+  test("reads the tightest limit above the process, in both versions of control groups", () => {
+    const second = project({
+      "proc/self/cgroup": "0::/pod/job\n",
+      "sys/fs/cgroup/pod/cpu.max": "150000 100000\n",
+      "sys/fs/cgroup/pod/job/cpu.max": "max 100000\n",
+      "sys/fs/cgroup/pod/memory.max": "max\n",
+      "sys/fs/cgroup/pod/job/memory.max": `${GIB}\n`,
+    });
+    const first = project({
+      "sys/fs/cgroup/cpu/cpu.cfs_quota_us": "300000",
+      "sys/fs/cgroup/cpu/cpu.cfs_period_us": "100000",
+    });
+    expect(containerLimits(second)).toEqual({ cores: 1.5, memoryBytes: GIB });
+    expect(containerLimits(first)).toEqual({ cores: 3, memoryBytes: Infinity });
+  });
+});
+
+test("a login's credentials are masked, and its preferences are not", () => {
+  const cookie = { domain: "shop.test", path: "/", expires: -1, httpOnly: false, secure: false };
+  const redactor = new Redactor();
+  addLoginSecrets(redactor, {
+    cookies: [
+      { ...cookie, name: "id", value: "opensesame", httpOnly: true },
+      { ...cookie, name: "theme", value: "compact" },
+    ],
+    origins: [
+      {
+        origin: "http://shop.test",
+        localStorage: [{ name: "user", value: JSON.stringify({ name: "Lovelace", accessToken: "abracadabra" }) }],
+        indexedDB: [{ records: [{ value: "9f8e7d6c5b4a39281706" }] }],
+      },
+    ],
+  });
+  expect(redactor.text("opensesame compact Lovelace abracadabra 9f8e7d6c5b4a39281706")).toBe(
+    "[redacted] compact Lovelace [redacted] [redacted]",
+  );
+});

@@ -1,0 +1,59 @@
+import fs from "node:fs";
+import path from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { project, readJson, startSnapref, writeFiles } from "../support/cli.ts";
+import { serve } from "../support/site.ts";
+import { FAILS, PASSES, statuses } from "./samples.ts";
+
+test("watch mode reruns what a save touches, and survives bad saves", async () => {
+  let release = () => {};
+  const site = await serve({ "/held": ({ html }) => ((release = () => html("")), site.seen.push("held")) });
+  const config = (word: string) => `export default { vars: { word: "${word}" }, webServer: { folder: "site" } };`;
+  const cwd = project({
+    "snapref.config.mjs": config("old"),
+    "site/index.html": "<title>old</title>",
+    "shared/part.yaml": PASSES,
+    "playbooks/a.yaml": "steps:\n  - include: ../shared/part.yaml",
+    "playbooks/b.yaml": 'steps:\n  - navigate: /\n  - {eval: document.title, equals: "${word}"}',
+  });
+  const { child, seen, done } = startSnapref(["watch"], { cwd });
+  onTestFinished(() => void child.kill("SIGKILL"));
+  const saveByRename = (name: string, text: string) =>
+    fs.renameSync(path.join(writeFiles(cwd, { ".draft": text }), ".draft"), path.join(cwd, name));
+  let waits = 0;
+  async function nextRun() {
+    waits += 1;
+    await vi.waitFor(
+      () => expect(seen.text.split("Waiting for changes").length, seen.text).toBeGreaterThan(waits),
+      60_000,
+    );
+    return statuses(readJson(cwd, "snapref-results/report.json"));
+  }
+
+  expect(await nextRun()).toEqual({ "a.yaml": "passed", "b.yaml": "passed" });
+  for (const [text, status] of [
+    [FAILS, "failed"],
+    ["steps: [", "invalid"],
+    [PASSES, "passed"],
+  ]) {
+    saveByRename("shared/part.yaml", text!);
+    expect(await nextRun()).toEqual({ "a.yaml": status });
+  }
+  writeFiles(cwd, { "site/index.html": "<title>new</title>" });
+  expect(await nextRun()).toEqual({ "a.yaml": "passed", "b.yaml": "failed" });
+  saveByRename("snapref.config.mjs", "export default { retrys: 1 };");
+  await nextRun();
+  expect(seen.text).toContain("did you mean retries?");
+  saveByRename("snapref.config.mjs", config("new"));
+  expect(await nextRun()).toEqual({ "a.yaml": "passed", "b.yaml": "passed" });
+
+  writeFiles(cwd, { "playbooks/new/c.yaml": `steps:\n  - navigate: ${site.origin}/held` });
+  await vi.waitFor(() => expect(site.seen).toContain("held"), 60_000);
+  saveByRename("playbooks/new/c.yaml", FAILS);
+  release();
+  await nextRun();
+  expect(await nextRun()).toEqual({ "c.yaml": "failed" });
+
+  child.kill("SIGINT");
+  expect((await done).code).toBe(130);
+});
