@@ -5,10 +5,12 @@ import { exitSoon, listenForInterrupts } from "../interrupts.ts";
 import { addRunFlags, ALL_FLAGS } from "../run-options.ts";
 
 async function runCommand(options: RunOptions, json: boolean): Promise<number> {
-  if (options.list) return (await import("../list-tests.ts")).listTests(options, json);
+  const list = async (): Promise<number> => (await import("../list-tests.ts")).listTests(options, json);
+  if (options.list) return list();
   return withWarmPool({ ...options, signal: listenForInterrupts() }, async (pool, stop) => {
     const { openStage, runOnce } = await import("../../runner/run-once.ts");
     const stage = await openStage(options, pool);
+    if (stage.project.list) return list();
     if (stage.project.watch) return (await import("../../runner/watch/watch.ts")).watchTests(stage, stop);
     return (await runOnce(stage, stop)).exitCode;
   });

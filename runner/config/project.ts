@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
+import { SnaprefError } from "../../base/errors.ts";
 import { DEFAULT_LIMITS, type Limits } from "../../base/limits.ts";
 import { type CommandServer, type Config, type FolderServer, listOf } from "./types.ts";
 import { assertConfig } from "./validate.ts";
@@ -80,6 +81,8 @@ function serversToStart(servers: Project["webServer"], baseUrl: string | undefin
 export async function loadProject(given: RunOptions): Promise<Project> {
   const { config: named, cwd: start = ".", signal: _signal, ...overrides } = given;
   assertConfig(overrides);
+  if (overrides.verbs)
+    throw new SnaprefError("usage", "verbs belong in a config file, which worker threads can import");
   const cwd = path.resolve(start);
   const configFile = named === undefined ? findConfig(cwd) : path.resolve(cwd, named);
   const imported = configFile ? await (await import("./import.ts")).importConfig(configFile) : undefined;
