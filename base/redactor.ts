@@ -36,8 +36,7 @@ export class Redactor {
     }
     for (const form of base64Forms(secret)) this.#forms.add(form);
     const spaced = trimmed.replace(SPACING.pattern, " ").trim();
-    if (/\s/.test(secret) && spaced !== "")
-      (spaced.length < SHORTEST_SECRET ? this.#words : this.#spacedForms).add(spaced);
+    if (/\s/.test(secret) && spaced !== "") this.#spacedForms.add(spaced);
   }
 
   /** Whether `text` holds a secret in any of its forms. */
@@ -68,13 +67,13 @@ export class Redactor {
 
   #find(text: string): Span[] {
     const spans: Span[] = [];
-    if (this.#forms.size + this.#words.size === 0) return spans;
+    if (this.#known.size + this.#words.size === 0) return spans;
     const search = (view: DecodedText, depth: number): void => {
       for (const form of this.#forms) collect(spans, view, form, false);
       for (const word of this.#words) collect(spans, view, word, true);
       if (this.#spacedForms.size > 0) {
         const spaced = decodeLayer(view, SPACING) ?? view;
-        for (const form of this.#spacedForms) collect(spans, spaced, form, false);
+        for (const form of this.#spacedForms) collect(spans, spaced, form, form.length < SHORTEST_SECRET);
       }
       if (depth === DEEPEST_ESCAPING) return;
       for (const escaping of ESCAPINGS) {

@@ -52,7 +52,7 @@ export function maskStep(step: StepResult, masking: Masking): StepResult {
   const { redactor, outputFolder } = masking;
   const { label, position, captured, assert, error, element, screenshot, attachments, warnings } = step;
   const line = (text: string): string => maskText(text, redactor, LONGEST.line);
-  const masked = { ...step, title: cut(redactor.text(step.title).replace(/\s*\n\s*/g, " "), LONGEST.line) };
+  const masked = { ...step, title: cut(redactor.text(step.title).replace(/\s+/g, " "), LONGEST.line) };
   if (label !== undefined) masked.label = line(label);
   if (position) masked.position = maskPosition(position, redactor);
   if (captured) masked.captured = mapEntries(captured, (value, name) => maskVariable(name, value, masking));

@@ -73,6 +73,8 @@ export class StepRun {
     this.#capture = options.capture;
     Object.assign(this.#check, { pick: options.pick, matchAs: verb.matchAs });
 
+    // Loading the package takes long enough to use up a short timeout.
+    if (step.matchers?.expect) await import("expect");
     // A timeout of 0 is Go SnapRef's way to say "the default".
     const deadline = call.parent.child(options.timeout || (verb.timeoutMs ?? DEFAULT_TIMEOUT_MS), verb.name);
     try {

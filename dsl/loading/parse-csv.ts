@@ -97,7 +97,10 @@ function guessDelimiter(text: string): string {
     } catch (error) {
       if (!(error instanceof CsvError)) throw error;
     }
-    const [width = 1] = widths;
+    const [width = 1, ...others] = widths;
+    // One cell above rows that all split is a title. Read as a single column, it would pass unnoticed.
+    if (width === 1 && others.length > 1 && others.every((other) => other > 1))
+      return { delimiter, width, fitting: 0.5 };
     return { delimiter, width, fitting: width > 1 ? widths.filter((other) => other === width).length : 0 };
   });
   const [best] = scored.toSorted((a, b) => b.fitting - a.fitting || b.width - a.width);

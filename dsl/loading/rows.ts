@@ -14,7 +14,7 @@ export interface Row {
 
 /** Variables as written. One with no value is an empty text. */
 export function variablesOf(map: Record<string, unknown>): Record<string, unknown> {
-  return mapEntries(map, (value) => (value === null ? "" : asWritten(value)));
+  return mapEntries(map, asWritten);
 }
 
 /** The rows of a list of maps in `source`. */

@@ -12,7 +12,7 @@ import {
 import type { SnaprefError } from "../../base/errors.ts";
 import { limitError, type Limits } from "../../base/limits.ts";
 import { quote } from "../../base/text.ts";
-import { isMap, Literal } from "../reading/literal.ts";
+import { EMPTY, isMap, Literal } from "../reading/literal.ts";
 import { rewriteWithQuotes } from "./quoting.ts";
 import { type SourceFile, withDetails } from "./source-file.ts";
 
@@ -36,7 +36,7 @@ export class YamlReader {
   }
 
   read(node: ParsedNode | null, depth = 0, inFlow = false): unknown {
-    if (node === null) return null;
+    if (node === null) return EMPTY;
     if (isAlias(node)) return this.#readAlias(node, depth);
     if (node.tag && !node.tag.startsWith("tag:yaml.org,2002:"))
       throw this.#wantsQuotes(node.range[0], `YAML reads ${node.tag} as a tag`);
@@ -84,7 +84,7 @@ export class YamlReader {
     if (text === "" && anchor) throw this.#wantsQuotes(range[0], `YAML reads &${anchor} as an anchor with no value`);
     if (inFlow && /\s"/.test(text) && text.split('"').length === 2)
       throw this.#wantsQuotes(range[0], "a comma or bracket split this value inside its quotes");
-    if (text === "") return null;
+    if (text === "") return EMPTY;
     return typeof value === "number" || typeof value === "boolean" || value === null ? new Literal(text, value) : text;
   }
 
@@ -118,7 +118,7 @@ export class YamlReader {
       } else {
         this.#source.addEntry(map, key, value, {
           key: at,
-          value: value === null || !valueNode ? at : valueNode.range[0],
+          value: value === EMPTY || !valueNode ? at : valueNode.range[0],
         });
       }
     }

@@ -2,7 +2,7 @@ import { messageOf } from "../../base/errors.ts";
 import { escapeRegExp } from "../../base/text.ts";
 import { coerce } from "../reading/coerce.ts";
 import { PENDING, unlessPending } from "../reading/convert.ts";
-import { asJson, asWritten, entryOf, Literal, mapEntries, textOf } from "../reading/literal.ts";
+import { asJson, asWritten, EMPTY, entryOf, Literal, mapEntries, textOf } from "../reading/literal.ts";
 import { Mistake, within } from "../reading/mistake.ts";
 import { MATCHER_FIELDS, MATCHERS_SCHEMA } from "../reading/step-keys.ts";
 import { validate } from "../reading/validate.ts";
@@ -15,9 +15,7 @@ export function readMatchers(written: Record<string, unknown>, substitution: Sub
   const variablesPending = substitution === PENDING;
   const now = variablesPending ? NO_SUBSTITUTION : substitution;
   const matchers = mapEntries(written, (value, name) => {
-    if (value === null && variablesPending && name !== "equals" && name !== "not_equals") {
-      throw new Mistake([name], `${name} has no value`, "give it one, or remove it", true);
-    }
+    if (value === EMPTY) throw new Mistake([name], `${name} has no value`, 'give it one; an empty text is ""', true);
     if (name === "regex" && typeof value === "string" && !isWholeVariable(value)) return now.text(value, escapeRegExp);
     // `equals: 1.10` keeps its spelling for page text; a number is compared with what it spells.
     const plain = value instanceof Literal ? asWritten(value) : asJson(value);

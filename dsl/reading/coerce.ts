@@ -1,7 +1,7 @@
 // Gives each written value the type that its field asks for. What does not fit is left for validation to explain.
 import type { FieldSchema } from "../fields.ts";
 import { isWholeVariable, NO_SUBSTITUTION, type Substitution } from "../substitution.ts";
-import { asJson, asWritten, entryOf, isMap, isNothing, Literal, numberOf } from "./literal.ts";
+import { asJson, asWritten, EMPTY, entryOf, isMap, isNothing, Literal, numberOf } from "./literal.ts";
 
 const BOOLEANS: Record<string, boolean> = { true: true, yes: true, on: true, false: false, no: false, off: false };
 
@@ -12,13 +12,12 @@ export function schemaOfEntry(schema: FieldSchema, key: string): FieldSchema | u
 /** Whether a field counts as left out. In a text, YAML's `null` is four letters; in free data it is a value. */
 export function isLeftOut(schema: FieldSchema, written: unknown): boolean {
   if (!isNothing(written)) return false;
-  if (written === undefined) return true;
-  if (!schema.type && !schema.kind) return false;
+  if (!schema.type && !schema.kind) return written === undefined;
   const isFreeText =
     (schema.items ?? schema).type === "string" &&
     !schema.enum &&
     [undefined, "typed", "secret"].includes((schema.items ?? schema).kind);
-  return !(isFreeText && written instanceof Literal);
+  return !(isFreeText && written instanceof Literal && written !== EMPTY);
 }
 
 export function coerce(schema: FieldSchema, written: unknown, substitution: Substitution = NO_SUBSTITUTION): unknown {

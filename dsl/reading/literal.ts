@@ -9,6 +9,9 @@ export class Literal {
   }
 }
 
+/** What a YAML key with nothing after it holds. */
+export const EMPTY: Literal = new Literal("", null);
+
 const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i;
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 

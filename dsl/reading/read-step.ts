@@ -7,7 +7,7 @@ import type { Verb } from "../verb.ts";
 import { coerceMap } from "./coerce.ts";
 import { checkRules, parseFields, parseVerbFields, PENDING } from "./convert.ts";
 import { findVerb } from "./find-verb.ts";
-import { asWritten, isMap, isNothing } from "./literal.ts";
+import { asWritten, EMPTY, isMap, isNothing } from "./literal.ts";
 import { Mistake, unknownKey, within } from "./mistake.ts";
 import { entriesOf, type Entry, readShortForm } from "./short-form.ts";
 import {
@@ -29,7 +29,7 @@ type Group = Map<string, Entry>;
  * With `substitute`, a value that holds `${…}` is checked when the step runs.
  */
 export function readStep(written: unknown, verbs: VerbRegistry, options: { substitute?: boolean } = {}): Step {
-  const map = typeof written === "string" ? { [written]: null } : written;
+  const map = typeof written === "string" ? { [written]: EMPTY } : written;
   if (!isMap(map)) throw new Mistake([], "a step must be a verb or a map", 'write it like: - click: button "Save"');
   const verb = findVerb(map, verbs);
   const reading: TargetReading = { substitution: options.substitute ? PENDING : NO_SUBSTITUTION, live: false };

@@ -1,6 +1,6 @@
 import type { Verb } from "../verb.ts";
 import { isLeftOut } from "./coerce.ts";
-import { asWritten, isMap, isNothing, textOf } from "./literal.ts";
+import { asWritten, EMPTY, isMap, isNothing, textOf } from "./literal.ts";
 import { Mistake, type Path, within } from "./mistake.ts";
 
 /** A key of a step with its value, and where in the written step it stands. */
@@ -22,7 +22,7 @@ export function readShortForm(verb: Verb, value: unknown): Entry[] {
   const path = [name];
   const [first] = Object.entries(verb.fields);
   if (short === undefined && first) {
-    return value === null || isLeftOut(first[1], value) ? [] : [{ key: first[0], value, path }];
+    return value === EMPTY || isLeftOut(first[1], value) ? [] : [{ key: first[0], value, path }];
   }
   if (isNothing(value)) return [];
   if (isMap(value)) return entriesOf(value, path);

@@ -1,0 +1,118 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { Redactor } from "../../base/redactor.ts";
+import { isSecretName } from "../../base/secret-names.ts";
+import { seeded } from "../support/sample.ts";
+
+function knowing(...secrets: string[]) {
+  const redactor = new Redactor();
+  for (const secret of secrets) redactor.add(secret);
+  return redactor;
+}
+
+const everyUnit = (text: string, write: (code: number) => string) =>
+  text
+    .split("")
+    .map((unit) => write(unit.charCodeAt(0)))
+    .join("");
+const json = (text: string) => JSON.stringify(text).slice(1, -1);
+const ENCODINGS: Record<string, (text: string) => string> = {
+  raw: (text) => text,
+  component: encodeURIComponent,
+  uri: encodeURI,
+  "lower-case percent": (text) => encodeURIComponent(text).replace(/%../g, (escape) => escape.toLowerCase()),
+  form: (text) => new URLSearchParams({ q: text }).toString().slice(2),
+  "percent twice": (text) => encodeURIComponent(encodeURIComponent(text)),
+  json,
+  "json twice": (text) => json(json(text)),
+  "json in a URL": (text) => encodeURIComponent(json(text)),
+  "json in ASCII": (text) => everyUnit(text, (code) => `\\u${code.toString(16).padStart(4, "0")}`),
+  xml: (text) =>
+    text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll('"', "&quot;").replaceAll("'", "&#39;"),
+  "hex entities": (text) => Array.from(text, (character) => `&#x${character.codePointAt(0)!.toString(16)};`).join(""),
+  base64: (text) => Buffer.from(text).toString("base64"),
+  base64url: (text) => Buffer.from(text).toString("base64url"),
+  "base64 in a URL": (text) => encodeURIComponent(Buffer.from(text).toString("base64")),
+};
+const secrets = fc
+  .array(fc.constantFrom(...Array.from("aZ09 +%&\"'<\\/=?é東🎉\n")), { minLength: 4, maxLength: 16 })
+  .map((middle) => `k${middle.join("")}q`);
+
+describe("a secret", () => {
+  test.each(Object.entries(ENCODINGS))("is masked as %s", (_, encode) => {
+    fc.assert(
+      fc.property(secrets, (secret) => {
+        expect(knowing(secret).text(`«%20 ${encode(secret)} \\n»`)).toBe("«%20 [redacted] \\n»");
+      }),
+      seeded(100),
+    );
+  });
+
+  test("is masked inside a longer base64 text, at any alignment", () => {
+    fc.assert(
+      fc.property(secrets, fc.string({ maxLength: 7 }), fc.string({ maxLength: 7 }), (secret, before, after) => {
+        const masked = knowing(secret).text(Buffer.from(before + secret + after).toString("base64"));
+        expect(masked.replace("[redacted]", "").length).toBeLessThanOrEqual(((before + after).length * 4) / 3 + 6);
+      }),
+      seeded(),
+    );
+  });
+
+  test("is masked after a page collapsed its white space", () => {
+    expect(knowing("open  sesame\nnow ").text("say open sesame\u00a0now.")).toBe("say [redacted].");
+  });
+
+  test("leaves no part behind when it overlaps another, or itself", () => {
+    expect(knowing("abcdefgh", "efghijkl").text("-abcdefghijkl-")).toBe("-[redacted]-");
+    expect(knowing("ababab").text("-abababab-")).toBe("-[redacted]-");
+    expect(knowing("a".repeat(1000)).text("a".repeat(2_000_000))).toBe("[redacted]");
+  });
+
+  test("of under six characters is masked only if declared, and as a whole word", () => {
+    const redactor = knowing("1234");
+    expect(redactor.text("pin 1234")).toBe("pin 1234");
+    redactor.add("1234", { declared: true });
+    expect(redactor.text("pin 1234, order 912345, a%201234")).toBe("pin [redacted], order 912345, a%20[redacted]");
+  });
+
+  test("is not found again in its own mask", () => {
+    const redactor = knowing("redacted");
+    expect(redactor.text(redactor.text("a redacted b"))).toBe("a [redacted] b");
+  });
+});
+
+test("URLs lose their user part and the values of secret-named parameters", () => {
+  const redactor = new Redactor();
+  expect(redactor.url("https://ada:p@ss@shop.test/a?page=2&access_token=xyz#apiKey=1")).toBe(
+    "https://shop.test/a?page=2&access_token=[redacted]#apiKey=[redacted]",
+  );
+  expect(redactor.text("GET http://u:p@h/?author=ada&token=${token} failed")).toBe(
+    "GET http://h/?author=ada&token=${token} failed",
+  );
+  expect(redactor.reveals("http://h/?token=unknown")).toBe(false);
+});
+
+test("deep values keep their keys", () => {
+  expect(
+    knowing("hunter22", "123456").value({ hunter22: ["hunter22", 123456, 7, null], auth: { id: "x", ok: true } }),
+  ).toEqual({
+    hunter22: ["[redacted]", "[redacted]", 7, null],
+    auth: { id: "[redacted]", ok: true },
+  });
+});
+
+test("names are secret by whole words", () => {
+  const secret = [
+    "password",
+    "DB_PASSWORD",
+    "apiKey",
+    "APIKey",
+    "x-api-key",
+    "sessionID",
+    "authToken",
+    "pwd2",
+    "private_key",
+  ];
+  const plain = ["author", "tokenizer", "key", "session", "secretary", "keyboard", "id"];
+  expect([...secret, ...plain].filter(isSecretName)).toEqual(secret);
+});
