@@ -4,6 +4,7 @@ import { boundTest } from "./bounds.ts";
 import type { Report, Reporter, ReporterName, RunInfo, RunOutcome, TestInfo, TestResult } from "./events.ts";
 import { buildReport, jsonReporter } from "./json.ts";
 import type { OutputFolder } from "./output-folder.ts";
+import { telemetryReporter } from "./telemetry.ts";
 import { terminalReporter } from "./terminal/reporter.ts";
 
 const ON_REQUEST: Partial<Record<ReporterName, (output: OutputFolder) => Promise<Reporter>>> = {
@@ -36,7 +37,7 @@ export async function createReporters({ run, output, reporters = [] }: ReporterO
   const loaded = await Promise.all(
     [...wanted].map(async (entry) => (typeof entry === "string" ? ON_REQUEST[entry]?.(output) : entry)),
   );
-  const all = [...loaded.filter((reporter) => reporter !== undefined), terminalReporter()];
+  const all = [...loaded.filter((reporter) => reporter !== undefined), terminalReporter(), telemetryReporter()];
   const tests: TestResult[] = [];
   const faults = new Map<Reporter, SnaprefError>();
   let queue = Promise.resolve();

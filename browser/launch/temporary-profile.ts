@@ -2,18 +2,14 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { EnvironmentError, messageOf } from "../../base/errors.ts";
-import { type Owner, ownerOf, ownerState } from "../../base/owner.ts";
+import { claimFolder, isAbandonedFolder, OWNER_FILE } from "../../base/owner.ts";
 
 const PREFIX = "snapref-profile-";
-const MARKER = "snapref-owner.json";
-const FORMAT = "snapref.temporary-profile.v1";
 
 /** A new profile folder that says which process it belongs to. */
 export function createTemporaryProfile(): string {
   try {
-    const folder = fs.mkdtempSync(path.join(os.tmpdir(), PREFIX));
-    fs.writeFileSync(path.join(folder, MARKER), JSON.stringify({ format: FORMAT, owner: ownerOf() }));
-    return folder;
+    return claimFolder(path.join(os.tmpdir(), PREFIX));
   } catch (error) {
     throw new EnvironmentError(
       `cannot create a browser profile in ${os.tmpdir()}: ${messageOf(error)}`,
@@ -27,7 +23,7 @@ export function removeTemporaryProfile(folder: string): void {
   removeSingletonFolder(folder);
   try {
     for (const name of fs.readdirSync(folder)) {
-      if (name !== MARKER) fs.rmSync(path.join(folder, name), { recursive: true, force: true, maxRetries: 3 });
+      if (name !== OWNER_FILE) fs.rmSync(path.join(folder, name), { recursive: true, force: true, maxRetries: 3 });
     }
     fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   } catch {
@@ -52,16 +48,5 @@ export async function abandonedProfiles(): Promise<string[]> {
   return names
     .filter((name) => name.startsWith(PREFIX))
     .map((name) => path.join(os.tmpdir(), name))
-    .filter(isAbandoned);
-}
-
-function isAbandoned(folder: string): boolean {
-  try {
-    const stats = fs.lstatSync(folder);
-    if (!stats.isDirectory() || stats.uid !== (process.getuid?.() ?? stats.uid)) return false;
-    const marker = JSON.parse(fs.readFileSync(path.join(folder, MARKER), "utf8")) as { format: string; owner: Owner };
-    return marker.format === FORMAT && ownerState(marker.owner) === "ended";
-  } catch {
-    return false;
-  }
+    .filter(isAbandonedFolder);
 }
