@@ -27,7 +27,18 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       load: () => import("./commands/init.ts"),
     },
   ],
-  "Named sessions:": [],
+  "Named sessions:": [
+    { name: "open", summary: "Start a browser that outlives the command", load: () => import("./commands/open.ts") },
+    { name: "exec", summary: "Run one step in a session", load: () => import("./commands/exec.ts") },
+    { name: "script", summary: "Run a playbook in a session", load: () => import("./commands/script.ts") },
+    { name: "list", summary: "List the sessions", load: () => import("./commands/list.ts") },
+    { name: "close", summary: "End a session", load: () => import("./commands/close.ts") },
+    {
+      name: "gc",
+      summary: "Preview or remove dead sessions and unused profiles",
+      load: () => import("./commands/gc.ts"),
+    },
+  ],
   "Agents:": [],
   "Browsers:": [
     { name: "doctor", summary: "Say which browser would be launched", load: () => import("./commands/doctor.ts") },

@@ -13,6 +13,10 @@ export function printJson(value: unknown): void {
   printLine(JSON.stringify(value, undefined, process.stdout.isTTY ? 2 : undefined));
 }
 
+export function printWarning(text: string): void {
+  process.stderr.write(`snapref: warning: ${withoutControlCharacters(text)}\n`);
+}
+
 /** Writes `snapref: CLASS: message` with its place and hint to stderr, and sets the exit code. */
 export function reportError(thrown: unknown): void {
   const error = SnaprefError.from(thrown);

@@ -35,6 +35,11 @@ export class Stage {
     const { project } = this;
     if (playbooks.length === 0) return;
     if (!project.connect && playbooks.some(({ source }) => source !== "star")) await resolveRuntime(project);
+    await this.startApplication(stop);
+  }
+
+  async startApplication(stop: Deadline): Promise<void> {
+    const { project } = this;
     const redactor = redactorFor([project.vars, project.given.vars], project.secrets ?? []);
     this.#servers ??= await startWebServers(project.webServer, stop, redactor);
   }

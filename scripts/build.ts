@@ -8,7 +8,7 @@ import { builtFile, PACKAGE_ROOT } from "../base/package.ts";
 const NODE_ENTRIES = {
   snapref: "cli/main.ts",
   index: "index.ts",
-  ...(existsSync("browser/browser.ts") && { worker: "runner/worker.ts" }),
+  ...(existsSync("browser/browser.ts") && { worker: "runner/worker.ts", holder: "cli/holder.ts" }),
   "web-server-guard": "runner/web-server/guard.ts",
 };
 

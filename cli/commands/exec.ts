@@ -1,0 +1,31 @@
+import type { Command } from "commander";
+import { SnaprefError } from "../../base/errors.ts";
+import { callSession } from "../../sessions/client.ts";
+import type { Grants } from "../../sessions/grants.ts";
+import { EXIT, printJson, printLine, printWarning, reportError } from "../output.ts";
+import { logged } from "../session-command.ts";
+
+/** A person's own command needs no grants. */
+const GRANTS: Grants = { drive: true, hostRead: true, hostWrite: true, allowEnv: "all", env: process.env };
+
+export function define(command: Command): void {
+  command
+    .argument("<name>", "the session")
+    .argument("[verb]", "any step of a playbook; leave it out to list them")
+    .argument("[fields...]", "the verb's fields in order, or as --field value; --help lists them")
+    .passThroughOptions()
+    .action((name: string, _verb: unknown, _fields: unknown, _options: unknown, { args }: Command) => {
+      const words = args.slice(args[1] === "--json" ? 2 : 1);
+      return logged("exec", { session: name, isPrivate: true }, async (notes) => {
+        const outcome = await callSession(name, "exec", { words, cwd: process.cwd(), grants: GRANTS });
+        if (typeof outcome === "string") return printLine(outcome);
+        const { result, output, text } = outcome;
+        notes.operation = result.verb;
+        result.warnings?.forEach(printWarning);
+        if (!result.error) return text === undefined ? printJson(output) : printLine(text);
+        notes.failure = SnaprefError.fromData(result.error);
+        reportError(notes.failure);
+        if (result.error.class !== "usage") process.exitCode = EXIT.failed;
+      });
+    });
+}

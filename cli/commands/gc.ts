@@ -1,0 +1,14 @@
+import type { Command } from "commander";
+import { parseDuration } from "../../base/duration.ts";
+import { collectGarbage } from "../../sessions/gc.ts";
+import { printJson } from "../output.ts";
+import { logged } from "../session-command.ts";
+
+export function define(command: Command): void {
+  command
+    .option("--older-than <duration>", "only what has been unused for this long", "24h")
+    .option("--apply", "remove what the preview lists")
+    .action(({ olderThan, apply = false }: { olderThan: string; apply?: boolean }) =>
+      logged("gc", {}, async () => printJson(await collectGarbage(parseDuration(olderThan), apply))),
+    );
+}

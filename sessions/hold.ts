@@ -1,0 +1,115 @@
+// The life of a detached holder: a name, a profile, a browser of its own on a pipe, and a Session served over them.
+import { Deadline } from "../base/deadline.ts";
+import { ownerOf } from "../base/owner.ts";
+import { Browser } from "../browser/browser.ts";
+import { connectOverPipe } from "../browser/cdp/transports.ts";
+import { type BrowserProcess, launchBrowser } from "../browser/launch/launch.ts";
+import { Session, type SessionOptions } from "../dsl/session.ts";
+import { type Claim, claimName } from "./claim.ts";
+import { ensureFolder, isMarked, markFolderUsed, removeFolder } from "./marked-folder.ts";
+import type { HoldOrder } from "./open.ts";
+import type { Workplace } from "./operations.ts";
+import { type ServedSession, serveSession } from "./serve.ts";
+import { restoreSessionCookies } from "./session-cookies.ts";
+
+const FIRST_TAB_MS = 60_000;
+const CLOSE_TAB_MS = 5000;
+
+/** What the project around a session gives it. Without a config, the defaults. */
+export interface Surroundings
+  extends Omit<SessionOptions, "settings" | "openContext">, Pick<Workplace, "vars" | "secrets"> {
+  settings: Pick<SessionOptions["settings"], "baseUrl" | "limits">;
+  /** Stops what was started for the session, such as the application. */
+  close(): Promise<void>;
+}
+
+/** `prepare` runs while the browser starts. If opening fails, a profile that it made is removed again. */
+export async function holdSession(
+  order: HoldOrder,
+  prepare: () => Promise<Surroundings>,
+): Promise<{ served: ServedSession; profileCreated: boolean }> {
+  const { name, headful, extensions } = order;
+  const claim = await claimName(name);
+  const profileCreated = !isMarked("profile", name);
+  const launch = async (): Promise<BrowserProcess> => {
+    const profileDir = ensureFolder("profile", name);
+    return launchBrowser({ executable: order.browser.path, transport: "pipe", headful, extensions, profileDir });
+  };
+  const starting = [launch(), prepare()] as const;
+  try {
+    return { served: await serve(order, claim, ...(await Promise.all(starting))), profileCreated };
+  } catch (error) {
+    await Promise.allSettled(starting.map(async (part) => (await part).close()));
+    claim.release();
+    if (profileCreated) removeFolder("profile", name);
+    throw error;
+  }
+}
+
+async function serve(
+  order: HoldOrder,
+  claim: Claim,
+  chrome: BrowserProcess,
+  around: Surroundings,
+): Promise<ServedSession> {
+  const { name } = order;
+  claim.update({ browser: ownerOf(chrome.pid) });
+  const [profileDir, files] = [ensureFolder("profile", name), ensureFolder("files", name)];
+  const browser = await Browser.attach(connectOverPipe(chrome.pipe));
+  const saveCookies = await restoreSessionCookies(browser, profileDir);
+  const session = new Session({
+    ...around,
+    settings: {
+      ...around.settings,
+      outputFolder: files,
+      artifactFolder: files,
+      screenshotMode: "full-page",
+      baselines: process.env.CI ? "compare" : "write-missing",
+    },
+    openContext: (options, user) =>
+      user === undefined ? browser.defaultContext(options) : browser.newContext(options),
+  });
+  session.variables.declareSecrets(around.secrets ?? []);
+  session.variables.define(around.vars ?? {});
+  await Deadline.run(FIRST_TAB_MS, "opening the first tab", async (deadline) =>
+    (await session.browser()).page(deadline),
+  );
+
+  const keepProfile = (): Promise<void> => {
+    markFolderUsed("profile", name);
+    markFolderUsed("files", name);
+    return saveCookies();
+  };
+  await keepProfile();
+  const served = await serveSession({
+    name: claim,
+    session,
+    vars: around.vars,
+    secrets: around.secrets,
+    idleTimeoutMs: order.idleTimeoutMs,
+    about: {
+      profile_dir: profileDir,
+      runtime_kind: order.browser.kind,
+      runtime_version: chrome.version,
+      headful: Boolean(order.headful),
+    },
+    async afterOperation() {
+      await Promise.all([keepProfile(), closeCrashedTabs(session)]);
+    },
+    async onClose() {
+      await keepProfile();
+      await Promise.all([chrome.close(), around.close()]);
+      await session.close();
+    },
+  });
+  void chrome.exited.then(() => served.close());
+  return served;
+}
+
+/** The operation that met the crash has reported it. The next one gets a new tab. */
+async function closeCrashedTabs({ contexts }: Session): Promise<void> {
+  const crashed = [...contexts.values()].flatMap(({ pages }) => pages).filter((page) => page.ended && !page.isClosed);
+  await Promise.all(
+    crashed.map((page) => Deadline.run(CLOSE_TAB_MS, "closing a tab", (deadline) => page.close(deadline))),
+  );
+}
