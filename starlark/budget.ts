@@ -95,11 +95,6 @@ export function allocate(bytes: number): void {
   charged?.allocate(bytes);
 }
 
-/** Pays for a search of the engine's own through `length` characters. */
-export function scanText(length: number): void {
-  spend(length / 4);
-}
-
 /** Pays for moving, comparing or hashing `length` characters or items in one block. */
 export function touchBlock(length: number): void {
   spend(length / 32);

@@ -1,6 +1,7 @@
 // The built-ins that wait: each verb, and `visible`.
-import { isVisible } from "../../browser/targets/visibility.ts";
+import { limitError } from "../../base/limits.ts";
 import type { Query } from "../../browser/query.ts";
+import { isVisible } from "../../browser/targets/visibility.ts";
 import {
   Builtin,
   type Caller,
@@ -38,10 +39,15 @@ export function verbBuiltin(name: string, signature: Signature, stage: Stage): B
     if (ofLanguage instanceof Builtin && args.length === 1 && named.size === 0)
       return ofLanguage.run(caller, args, named);
     const call = stage.call();
+    const { limits } = call.settings;
+    // `invoke` lets teardown pass the limit, but a deferred function may loop.
+    if (call.log.length >= 2 * limits.maxSteps)
+      throw limitError("maxSteps", limits, `this is step ${call.log.length + 1}`);
     const { position, trace } = whereabouts(stage.backtrace());
     const step = { ...readStep(writtenStep(signature, args, named), call.session.verbs), position };
     return Pending.on(invoke(step, { ...call, trace }), ({ value, error, result }) => {
-      if (error && (step.on_error !== "continue" || call.parent.reason)) throw new StepFailed();
+      const goesOn = step.on_error === "continue" && !call.parent.reason && call.log.length <= limits.maxSteps;
+      if (error && !goesOn) throw new StepFailed();
       if (error || result.skipped) return null;
       // As with a capture, the parts that have secret names are masked from here on.
       call.variables.learn("", value);

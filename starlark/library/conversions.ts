@@ -1,5 +1,5 @@
 // The built-ins that turn one kind of scalar into another.
-import { scanText, spend } from "../budget.ts";
+import { spend } from "../budget.ts";
 import { raise } from "../errors.ts";
 import type { Caller } from "../values/callable.ts";
 import { parseDouble, toDouble, truncate } from "../values/floats.ts";
@@ -70,7 +70,7 @@ export const CONVERSIONS: Natives<Caller> = {
   }),
   float: positional(0, 1, (_, value = 0) => {
     if (typeof value === "string") {
-      scanText(value.length);
+      spend(value.length);
       return new Float(parseDouble(value));
     }
     if (typeof value === "boolean") return new Float(Number(value));

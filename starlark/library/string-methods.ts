@@ -1,8 +1,9 @@
-import { makeItems, makeText, scanText } from "../budget.ts";
+import { makeItems, makeText } from "../budget.ts";
 import { raise } from "../errors.ts";
 import type { Native } from "../values/callable.ts";
 import { span } from "../values/indexing.ts";
 import { collect } from "../values/iteration.ts";
+import { findFirst, findLast, hasAffix } from "../values/search.ts";
 import { type Bytes, Tuple, typeOf, type Value } from "../values/values.ts";
 import { TextView, type TextViewMethod } from "../values/views.ts";
 import { asSmallInt, asString, type Natives, positional, wrongType } from "./arguments.ts";
@@ -17,10 +18,9 @@ const searching = (search: (part: string, sought: Value, offset: number) => Valu
     return search(text.slice(from, to), sought, from);
   });
 
-const finding = (direction: "indexOf" | "lastIndexOf", whenAbsent: () => Value): Native<string> =>
+const finding = (find: (text: string, sought: string) => number, whenAbsent: () => Value): Native<string> =>
   searching((part, sought, offset) => {
-    const at = part[direction](asString(sought));
-    scanText(at >= 0 && direction === "indexOf" ? at : part.length);
+    const at = find(part, asString(sought));
     return at < 0 ? whenAbsent() : at + offset;
   });
 
@@ -30,10 +30,7 @@ const matchingEnd = (test: "startsWith" | "endsWith"): Native<string> =>
   searching((part, sought) => {
     if (typeof sought !== "string" && !(sought instanceof Tuple))
       return wrongType(sought, "string or tuple of strings");
-    return (sought instanceof Tuple ? sought.items : [sought]).some((affix) => {
-      scanText(asString(affix).length + 8);
-      return part[test](asString(affix));
-    });
+    return (sought instanceof Tuple ? sought.items : [sought]).some((affix) => hasAffix(part, asString(affix), test));
   });
 
 const viewing = <Self extends string | Bytes>(method: TextViewMethod): Native<Self> =>
@@ -60,10 +57,10 @@ export const STRING_METHODS: Natives<string> = {
   elem_ords: viewing("elem_ords"),
   elems: viewing("elems"),
   count: searching((part, sought) => piecesAround(part, asString(sought)).length - 1),
-  find: finding("indexOf", () => -1),
-  rfind: finding("lastIndexOf", () => -1),
-  index: finding("indexOf", notFound),
-  rindex: finding("lastIndexOf", notFound),
+  find: finding(findFirst, () => -1),
+  rfind: finding(findLast, () => -1),
+  index: finding(findFirst, notFound),
+  rindex: finding(findLast, notFound),
   startswith: matchingEnd("startsWith"),
   endswith: matchingEnd("endsWith"),
   format,
@@ -76,10 +73,10 @@ export const STRING_METHODS: Natives<string> = {
     ),
   ),
   removeprefix: positional(1, 1, (text, prefix) =>
-    text.slice(text.startsWith(asString(prefix)) ? asString(prefix).length : 0),
+    text.slice(hasAffix(text, asString(prefix), "startsWith") ? asString(prefix).length : 0),
   ),
   removesuffix: positional(1, 1, (text, suffix) =>
-    text.endsWith(asString(suffix)) ? text.slice(0, text.length - asString(suffix).length) : text,
+    hasAffix(text, asString(suffix), "endsWith") ? text.slice(0, text.length - asString(suffix).length) : text,
   ),
   replace: positional(2, 3, (text, old, replacement, count = -1) =>
     join(

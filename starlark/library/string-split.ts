@@ -1,7 +1,8 @@
 // The methods that cut a string up or trim it.
-import { makeItems, scanText, SIZE, spend } from "../budget.ts";
+import { makeItems, SIZE, spend } from "../budget.ts";
 import { raise } from "../errors.ts";
 import type { Native } from "../values/callable.ts";
+import { findFirst, findLast } from "../values/search.ts";
 import { List, Tuple, type Value } from "../values/values.ts";
 import { asBool, asSmallInt, asString, type Natives, positional } from "./arguments.ts";
 
@@ -10,19 +11,16 @@ const WORD = /\P{White_Space}+/gu;
 
 type Side = "left" | "right";
 
-const payForPiece = (): void => makeItems(1, SIZE.object);
-
 function asSeparator(value: Value): string {
   return asString(value) || raise("empty separator");
 }
 
 /** Cuts at the first `most` separators. */
 export function splitAt(text: string, separator: string, most = Infinity): string[] {
-  scanText(text.length);
   const pieces: string[] = [];
   let from = 0;
-  for (let at; pieces.length < most && (at = text.indexOf(separator, from)) >= 0; from = at + separator.length) {
-    payForPiece();
+  for (let at; pieces.length < most && (at = findFirst(text, separator, from)) >= 0; from = at + separator.length) {
+    makeItems(1, SIZE.object);
     pieces.push(text.slice(from, at));
   }
   pieces.push(text.slice(from));
@@ -57,8 +55,7 @@ const splitting = (side: Side): Native<string> =>
 const partitioning = (side: Side): Native<string> =>
   positional(1, 1, (text, value) => {
     const separator = asSeparator(value);
-    scanText(text.length);
-    const at = side === "left" ? text.indexOf(separator) : text.lastIndexOf(separator);
+    const at = (side === "left" ? findFirst : findLast)(text, separator);
     if (at < 0) return new Tuple(side === "left" ? [text, "", ""] : ["", "", text]);
     return new Tuple([text.slice(0, at), separator, text.slice(at + separator.length)]);
   });

@@ -13,6 +13,7 @@ import {
   asString,
   builtinsOf,
   checkKeywords,
+  keywords,
   type Natives,
   positional,
   variadic,
@@ -72,7 +73,7 @@ const FUNCTIONS: Natives<Caller> = {
   any: positional(1, 1, (_, iterable) => hasElement(iterable, true)),
   dict: (_, args, named) => updateDict(new Dict(), args, named),
   dir: positional(1, 1, (_, value) => new List(attributeNames(value))),
-  enumerate: positional(1, 2, (_, iterable, start = 0) => {
+  enumerate: keywords(["iterable", "start"], 1, (_, iterable, start = 0) => {
     const first = asSmallInt(start);
     const items = collect(iterable);
     makeItems(items.length, SIZE.entry);

@@ -1,4 +1,4 @@
-import { allocate, makeItems, makeText, scanText, SIZE, spend } from "../budget.ts";
+import { allocate, makeItems, makeText, SIZE, spend } from "../budget.ts";
 import { raise } from "../errors.ts";
 import type { ArithmeticOperator, BinaryOperator, UnaryOperator } from "../syntax/tree.ts";
 import { equal, order } from "./compare.ts";
@@ -6,6 +6,7 @@ import { toDouble } from "./floats.ts";
 import * as ints from "./integers.ts";
 import { interpolate } from "./interpolate.ts";
 import { collect, elementsOf } from "./iteration.ts";
+import { findFirst } from "./search.ts";
 import { Dict, isHashable, StarSet } from "./tables.ts";
 import {
   Bytes,
@@ -120,10 +121,8 @@ function isIn(item: Value, container: Value): boolean {
   if (container instanceof StarSet) return container.has(item);
   const needs = (what: string): never =>
     raise(`'in ${typeOf(container)}' requires ${what} as left operand, not ${typeOf(item)}`);
-  if (typeof container === "string") {
-    scanText(container.length);
-    return container.includes(typeof item === "string" ? item : needs("string"));
-  }
+  if (typeof container === "string")
+    return findFirst(container, typeof item === "string" ? item : needs("string")) >= 0;
   if (container instanceof Bytes) {
     if (item instanceof Bytes) return isIn(item.data, container.data);
     if (!isInt(item)) return needs("bytes or int");

@@ -8,6 +8,7 @@ export const RUNAWAYS = {
   "endless calls": [forever("def f(x): return x", "f(1)"), /steps/],
   "endless formatting": [forever("", '"{} {}".format(1.5, [1]).upper().split()'), /steps/],
   "endless searching": [forever('s = "a" * 100000', '"ab" in s'), /steps/],
+  "one slow search": ['part = "a" * 50000\n("a" * 500000).rfind(part + "b" + part)', /steps/],
   "endless copying": [forever("d = {n: n for n in range(1000)}", "dict(d)"), /steps/],
   "a doubling list": [forever("x = [0]", "x = x + x"), /memory/],
   "a doubling string": [forever('x = "ab"', "x += x"), /memory/],

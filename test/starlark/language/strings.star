@@ -15,6 +15,8 @@ eq(["k=v=w".partition("="), "k".rpartition("=")], [("k", "=", "v=w"), ("", "", "
 eq([" a ".strip(), "$$5$".lstrip("$"), "😀😁😀".strip("😀"), "a.txt".removesuffix(".txt"), "ab".removeprefix("b")], ["a", "5$", "😁", "a", "ab"])
 eq(["a-b".replace("-", "$&"), "aaa".replace("a", "b", 2), "ab".replace("", "."), "ab".replace("", ".", 2)], ["a$&b", "bba", ".a.b.", ".a.b"])
 eq(["abab".find("b", 2), "abab".rfind("a", 0, 2), "abab".count("ab"), "ab".count(""), "ab".startswith(("x", "b"), 1)], [3, 0, 2, 3, True])
+long = "-" * 20 + "x"
+eq([("--" + long * 2).find(long), (long * 2 + "-" * 30).rfind(long), ("-" * 30).rfind(long), ("a" + long + "b").split(long)], [2, 21, -1, ["a", "b"]])
 fails(lambda: "a".index("b"), "substring not found")
 fails(lambda: "a".split(""), "empty separator")
 fails(lambda: ",".join([1]), "want string, got int")
