@@ -13,8 +13,9 @@ const PERCENT: Escaping = {
   pattern: /%[cd][\da-f]%[89ab][\da-f]|%e[\da-f](?:%[89ab][\da-f]){2}|%f[0-4](?:%[89ab][\da-f]){3}|%[\da-f]{2}/gi,
   decode: (escape) => Buffer.from(escape.replaceAll("%", ""), "hex").toString(escape.length > 3 ? "utf8" : "latin1"),
 };
+/** JSON, and the escaped punctuation of regular expressions and CSS. */
 const BACKSLASH: Escaping = {
-  pattern: /\\(?:u[\da-fA-F]{4}|x[\da-fA-F]{2}|[bfnrt"'/\\])/g,
+  pattern: /\\(?:u[\da-fA-F]{4}|x[\da-fA-F]{2}|[bfnrt!-/:-@[-`{-~])/g,
   decode: (escape) =>
     escape.length > 2
       ? String.fromCharCode(Number.parseInt(escape.slice(2), 16))

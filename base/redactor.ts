@@ -31,7 +31,9 @@ export class Redactor {
     this.#known.add(secret);
     // A URL keeps a secret's own `%41` while it escapes the characters around it.
     const halfDecoded = ESCAPINGS.map((escaping) => decodeLayer(undecoded(secret), escaping)?.text ?? secret);
-    for (const form of [secret, trimmed, ...halfDecoded, secret.replace(/[\r\n\u200b\u00ad]/g, "")]) {
+    const inYamlQuotes = secret.replaceAll("'", "''");
+    const inOneLineField = secret.replace(/[\r\n\u200b\u00ad]/g, "");
+    for (const form of [secret, trimmed, inYamlQuotes, inOneLineField, ...halfDecoded]) {
       if (form.length >= SHORTEST_SECRET) this.#forms.add(form);
     }
     for (const form of base64Forms(secret)) this.#forms.add(form);

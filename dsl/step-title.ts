@@ -12,7 +12,13 @@ export function stepTitle(verb: Verb, step: Step, parsed?: Record<string, unknow
 
 function subjectOf(verb: Verb, step: Step, parsed: Record<string, unknown> | undefined): unknown {
   if (verb.short === "contains") return Object.values(step.matchers ?? {})[0];
-  if (verb.short) return step.short ?? (Object.keys(step.fields).length > 0 ? step.fields : undefined);
+  if (verb.short)
+    return (
+      step.short ??
+      Object.entries(step.fields)
+        .map(([key, value]) => `${key}=${textOf(value)}`)
+        .join(" ")
+    );
   const [name, field] = Object.entries(verb.fields)[0] ?? [];
   if (name === undefined || !field || field.kind === "typed" || field.kind === "secret") return undefined;
   const written = step.fields[name] ?? step.fields.selector;

@@ -168,8 +168,7 @@ function maskLoadError(error: ErrorData, { redactor, variables }: Loading): Erro
       .slice(index + key.length)
       .replace(/,\s*"?[\w.-]+"?:.*|[\s,}]*$/, "")
       .replace(/^(["'])(.*)\1$/, "$2");
-    if (!holdsVariable(value))
-      for (const form of [value, value.replaceAll("'", "''"), value.split(" #")[0]]) variables.learn(name, form);
+    if (!holdsVariable(value)) for (const form of [value, value.split(" #")[0]]) variables.learn(name, form);
   }
   return maskError(error, redactor);
 }

@@ -7,6 +7,11 @@ import { YamlReader } from "./yaml-reader.ts";
 
 /** An unclosed brace is noticed some lines after the value that swallowed its end. */
 const LINES_TO_LOOK_BACK = 10;
+const PASTING_FAULTS: [line: RegExp, hint: string][] = [
+  [/^ *\t/, "indent with spaces, not tabs"],
+  [/(^ *|[:-])\u00a0/, "this line has a no-break space where YAML needs a plain one: type it again"],
+  [/^\s*```/, "remove the Markdown fence"],
+];
 
 /** The file's data, with a Literal for each unquoted number, boolean and null. Throws an error with its position. */
 export function parseYaml(source: SourceFile, limits: Limits): unknown {
@@ -46,10 +51,8 @@ function syntaxError(source: SourceFile, problem: YAMLError): SnaprefError {
     `this is not valid YAML: ${problem.message.replace(/^./, (first) => first.toLowerCase())}`,
   );
   const { line: last } = source.positionAt(problem.pos[0]);
-  if (problem.code === "TAB_AS_INDENT" || /^ *[\t\u00a0]/.test(source.line(last) ?? "")) {
-    error.details.hint = "indent with plain spaces, not tabs or no-break spaces";
-    return error;
-  }
+  error.details.hint = PASTING_FAULTS.find(([pattern]) => pattern.test(source.line(last) ?? ""))?.[1];
+  if (error.details.hint) return error;
   const parses = (text: string): boolean => parseDocument(text).errors.length === 0;
   // Only an unclosed bracket or quote can have its cause on an earlier line.
   const first = /flow|closing/i.test(problem.message) ? Math.max(1, last - LINES_TO_LOOK_BACK) : last;

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Redactor } from "../../base/redactor.ts";
 import { isSecretName } from "../../base/secret-names.ts";
+import { escapeRegExp } from "../../base/text.ts";
 import { seeded } from "../support/sample.ts";
 
 function knowing(...secrets: string[]) {
@@ -24,6 +25,8 @@ const ENCODINGS: Record<string, (text: string) => string> = {
   form: (text) => new URLSearchParams({ q: text }).toString().slice(2),
   "percent twice": (text) => encodeURIComponent(encodeURIComponent(text)),
   json,
+  "a regular expression": escapeRegExp,
+  "single-quoted YAML": (text) => text.replaceAll("'", "''"),
   "json twice": (text) => json(json(text)),
   "json in a URL": (text) => encodeURIComponent(json(text)),
   "json in ASCII": (text) => everyUnit(text, (code) => `\\u${code.toString(16).padStart(4, "0")}`),

@@ -137,6 +137,7 @@ test.each([
   [`screenshot_mode: fullpage\n${steps("back")}`, "1:18", "full-page, viewport"],
   [`emulate: {timezone: Tokio}\n${steps("back")}`, "1:21", "time zone"],
   ["step:\n  - back", "1:1", "did you mean steps?"],
+  ["name:\u00a0Cart\nsteps: [back]", "1:1", "no-break"],
   ["steps: []", "1:8", "no steps"],
   ["", "1:1", "no steps"],
   ["- back", "1:1", "steps:"],
