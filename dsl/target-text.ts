@@ -56,6 +56,12 @@ export function parseCssOrRef(written: string, substitution: Substitution): Quer
     );
   if (REF_PATTERN.test(css)) return { ref: css };
   if (css === "") throw new SnaprefError("usage", "the target is empty", { hint: 'write one such as button "Save"' });
+  if (/^\d/.test(css)) {
+    const hint = /^[\d.]+\s*(ms|s|m)?$/.test(css)
+      ? 'a step waits for something to appear, such as text "Saved", never for a time'
+      : `write text ${quote(css)}`;
+    throw new SnaprefError("usage", `${css} is not a target`, { hint });
+  }
   const [, engine = "xpath", body = css] = /^(text|xpath|css)=(.*)/s.exec(css) ?? [];
   if (body === css && !/^\(*\.?\/\//.test(css)) return { css };
   throw new SnaprefError("usage", `${css} is not CSS`, { hint: `write ${engine} ${quote(body)}` });

@@ -70,14 +70,6 @@ export function parseSelector(written: unknown, reading: TargetReading = AS_IS):
 function parseMap(written: Record<string, unknown>, reading: TargetReading): Query {
   const keys = Object.keys(written).filter((key) => written[key] !== undefined);
   const stray = keys.find((key) => !Object.hasOwn(MAP_KEYS, key));
-  if (stray === "target" || stray === "selector") {
-    throw new Mistake(
-      [stray],
-      `${stray} is not a key of a target`,
-      "give the target as the verb's value, and its other fields beside the verb",
-      true,
-    );
-  }
   if (stray !== undefined) throw unknownKey([stray], "key of a target", TARGET_KEYS);
   if (keys.every((key) => NARROWING_KEYS.includes(key))) {
     throw new Mistake(

@@ -3,7 +3,8 @@
 const KEY = /(?:[\w$.-]+|"[^"]*"):[ \t]+/y;
 const NEXT_KEY = /,\s*(?:[\w$.-]+|"[^"]*"):(?:\s|$)/y;
 const QUOTED = /"(?:\\.|[^"\\])*"|'(?:''|[^'])*'/y;
-const COMMENT = /\s+#+(\s.*)?$/;
+/** Not one inside double quotes, as in `button "Row # 1"`. */
+const COMMENT = /^((?:"[^"]*"|[^"])*?)\s+#+(?:\s.*)?$/;
 const NEEDS_QUOTES = /^[!&*#@`%"'[\]{}>|,]|^[-?](\s|$)|:(\s|$)|\s#/;
 
 function matchAt(pattern: RegExp, text: string, at: number): string | undefined {
@@ -12,8 +13,8 @@ function matchAt(pattern: RegExp, text: string, at: number): string | undefined 
 }
 
 function singleQuoted(value: string): string {
-  // Double quotes around a text with an unknown escape, as in "\d+" or "C:\Users".
-  const meant = /^"[^"]*"$/.test(value) ? value.slice(1, -1) : value;
+  // Dropped: double quotes around an unknown escape, as in "\d+", and a quote that is never closed.
+  const meant = /^"[^"]*"$/.test(value) ? value.slice(1, -1) : value.replace(/^(?:"(?=[^"]*$)|'(?=[^']*$))/, "");
   return `'${meant.replaceAll("'", "''")}'`;
 }
 
@@ -26,7 +27,7 @@ function isWellQuoted(value: string): boolean {
 
 /** The line, trimmed, with each value that needs them in single quotes; undefined if none does. */
 export function rewriteWithQuotes(line: string): string | undefined {
-  const text = line.trim().replace(COMMENT, "");
+  const text = line.trim().replace(COMMENT, "$1");
   const dashes = /^(?:-\s+)*/.exec(text)?.[0] ?? "";
   const start = dashes + (matchAt(KEY, text, dashes.length) ?? "");
   const value = text.slice(start.length);

@@ -18,6 +18,7 @@ import { type SourceFile, withDetails } from "./source-file.ts";
 
 /** A `#` with no space after it, right after a value or where one should be. */
 const CUTTING_HASH = /[ \t]*(?::[ \t]+)?#(?!#*(?:\s|$))/y;
+const ANY_HASH = /[ \t]+#/y;
 /** An alias to a long text counts as several values. */
 const CHARACTERS_PER_VALUE = 100;
 
@@ -71,18 +72,26 @@ export class YamlReader {
 
   #readScalar({ value, source: text, type, range, anchor }: Scalar.Parsed, inFlow: boolean): unknown {
     this.#size += Math.floor(text.length / CHARACTERS_PER_VALUE);
+    if (text === "" && type?.startsWith("BLOCK"))
+      throw this.#source.error(
+        range[0],
+        "YAML reads this sign as the start of a block of text, and none follows",
+        "put it in quotes, or indent the block",
+      );
     if (type !== "PLAIN") return typeof value === "string" ? value : text;
-    CUTTING_HASH.lastIndex = range[1];
-    if (CUTTING_HASH.test(this.#source.text)) {
+    const leavesQuoteOpen = /\s"/.test(text) && text.split('"').length === 2;
+    const hash = leavesQuoteOpen ? ANY_HASH : CUTTING_HASH;
+    hash.lastIndex = range[1];
+    if (hash.test(this.#source.text)) {
       const effect = text === "" ? "left this value empty" : `cut this value after ${quote(text)}`;
       throw this.#wantsQuotes(
-        CUTTING_HASH.lastIndex - 1,
+        hash.lastIndex - 1,
         `a # starts a comment, which ${effect}`,
-        " (or, for a comment, put a space after the #)",
+        leavesQuoteOpen ? "" : " (or, for a comment, put a space after the #)",
       );
     }
     if (text === "" && anchor) throw this.#wantsQuotes(range[0], `YAML reads &${anchor} as an anchor with no value`);
-    if (inFlow && /\s"/.test(text) && text.split('"').length === 2)
+    if (inFlow && leavesQuoteOpen)
       throw this.#wantsQuotes(range[0], "a comma or bracket split this value inside its quotes");
     if (text === "") return EMPTY;
     return typeof value === "number" || typeof value === "boolean" || value === null ? new Literal(text, value) : text;

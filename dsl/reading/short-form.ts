@@ -22,6 +22,15 @@ export function readShortForm(verb: Verb, value: unknown): Entry[] {
   const path = [name];
   const [first] = Object.entries(verb.fields);
   if (short === undefined && first) {
+    const takesMap = first[1].type === "object" || (!first[1].type && !first[1].kind);
+    if (!takesMap && isMap(value) && (Object.hasOwn(value, first[0]) || Object.hasOwn(value, "selector"))) {
+      throw new Mistake(
+        path,
+        `the value of ${name} is its ${first[0]}, not a map of its fields`,
+        `write verb: ${name} with the fields beside it, not under it`,
+        true,
+      );
+    }
     return value === EMPTY || isLeftOut(first[1], value) ? [] : [{ key: first[0], value, path }];
   }
   if (isNothing(value)) return [];
