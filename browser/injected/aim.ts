@@ -1,0 +1,150 @@
+// Actionability: attached, visible, enabled, in view, still and uncovered.
+import type { Aim, AimRequest, ControlKind, NotReady, PageApi, Point, Rect } from "../page-api.ts";
+import { controlFor, FIELD_KINDS, isEditable, isEnabled, isSecretField, kindOf } from "./controls.ts";
+import { bounded, markupOf } from "./describe.ts";
+import { boxesOf, findPoint, isInViewport, surfacesOf } from "./hit.ts";
+import { styleOf } from "./look.ts";
+import { isStill } from "./motion.ts";
+import { captionOf } from "./names.ts";
+import { attachedElement, DETACHED, frameOwner, idOf } from "./nodes.ts";
+import { roleOf } from "./roles.ts";
+import { shownText } from "./text.ts";
+import { closest, contains, elementAt, parentOf } from "./tree.ts";
+import { isCheckbox, isInert, isVisible, labelsOf } from "./visibility.ts";
+
+/** A sticky header or footer hides some places in a scroller and not others. */
+const ALIGNMENTS = ["center", "end", "start"] as const;
+const MOVING: NotReady = { notReady: "is still moving" };
+const INERT: NotReady = { notReady: "is inert, behind a modal dialog or inside an inert element" };
+
+const CONTROL_FOR: Partial<Record<AimRequest["purpose"], [kinds: readonly ControlKind[], inner: boolean]>> = {
+  fill: [FIELD_KINDS, true],
+  type: [FIELD_KINDS, false],
+  select: [["select"], true],
+  check: [["checkable"], true],
+};
+
+const viewport = (): Aim["viewport"] => ({ width: innerWidth, height: innerHeight });
+
+function obstacle(element: Element, purpose: AimRequest["purpose"]): NotReady | undefined {
+  if (!element.isConnected) return DETACHED;
+  if (!isVisible(element) && !(isCheckbox(element) && labelsOf(element).some(isVisible))) return { notReady: "is not visible" };
+  if (isInert(element)) return INERT;
+  if (purpose !== "hover" && !isEnabled(element)) return { notReady: "is disabled" };
+  const typing = (purpose === "fill" || purpose === "type") && FIELD_KINDS.includes(kindOf(element));
+  return typing && !isEditable(element) ? { notReady: "is read-only" } : undefined;
+}
+
+function covered(element: Element, cover: Element | null): NotReady {
+  if (!cover) return { notReady: "is outside the viewport and cannot be scrolled into it" };
+  if (styleOf(element).pointerEvents === "none") return { notReady: "takes no pointer events (pointer-events: none)" };
+  // The layer that the cover belongs to says more than the paragraph that happens to be hit.
+  const isLayer = (ancestor: Element): boolean => !contains(ancestor, element) && /fixed|sticky/.test(styleOf(ancestor).position);
+  const layer = closest(cover, isLayer) ?? cover;
+  const text = contains(layer, element) ? "" : bounded(shownText(layer));
+  return { notReady: "is covered by", detail: `${markupOf(layer)} ${text}`.trim() };
+}
+
+function scrollTo(element: Element, way: number): void {
+  const block = ALIGNMENTS[way % ALIGNMENTS.length];
+  const boxed = closest(element, (ancestor) => styleOf(ancestor).display !== "contents") ?? element;
+  boxed.scrollIntoView({ block, inline: block, behavior: "instant" });
+}
+
+/** Scrolls, if need be, until the element can be reached. */
+function bringIntoReach(element: Element, position: Point | undefined): { place: Point | Element | null; scrolled: boolean } {
+  const found = (place: Point | Element | null): boolean => place !== null && !(place instanceof Element);
+  const first = findPoint(element, position, true);
+  if (found(first)) return { place: first, scrolled: false };
+  const before = JSON.stringify(boxesOf(element));
+  let place = first;
+  for (const surface of surfacesOf(element)) {
+    for (let way = 0; way <= ALIGNMENTS.length && !found(place); way++) {
+      scrollTo(surface, way);
+      place = findPoint(element, position, false);
+    }
+  }
+  return { place, scrolled: before !== JSON.stringify(boxesOf(element)) };
+}
+
+export async function aim({ node, purpose, position, scroll }: AimRequest): Promise<Aim | NotReady> {
+  const target = attachedElement(node);
+  if (!target) return DETACHED;
+  const wanted = CONTROL_FOR[purpose];
+  const isAriaList = purpose === "select" && ["combobox", "listbox"].includes(roleOf(target));
+  const element = wanted && !isAriaList ? controlFor(target, ...wanted) : target;
+  const blocked = obstacle(element, purpose);
+  if (blocked) return blocked;
+
+  if (scroll !== undefined) scrollTo(element, scroll);
+  const { place, scrolled } = bringIntoReach(element, position);
+  if (place === null || place instanceof Element) return covered(element, place);
+  if (!(await isStill(element, scrolled || scroll !== undefined))) return element.isConnected ? MOVING : DETACHED;
+  return (
+    obstacle(element, purpose) ?? {
+      ...place,
+      node: idOf(element),
+      kind: kindOf(element),
+      secret: isSecretField(element),
+      role: roleOf(element),
+      name: bounded(captionOf(element)),
+      viewport: viewport(),
+    }
+  );
+}
+
+/** The scaling and turning that the element and its ancestors apply. */
+function linearTransform(element: Element): DOMMatrix {
+  let matrix = new DOMMatrix();
+  for (let ancestor: Element | null = element; ancestor; ancestor = parentOf(ancestor)) {
+    const { transform, scale, rotate } = styleOf(ancestor);
+    const own = [
+      /^\S+deg$/.test(rotate) ? `rotate(${rotate})` : "",
+      scale === "none" ? "" : `scale(${scale.split(" ").slice(0, 2).join()})`,
+      transform === "none" ? "" : transform,
+    ];
+    matrix = new DOMMatrix(own.join(" ").trim()).multiply(matrix);
+  }
+  return matrix.scale(element.currentCSSZoom);
+}
+
+/** The point of this viewport that shows `place`, a fraction of a child frame's viewport. */
+function pointInFrame(owner: HTMLElement, place: Point): Point {
+  const style = styleOf(owner);
+  const [left = 0, right = 0, top = 0, bottom = 0] = [style.paddingLeft, style.paddingRight, style.paddingTop, style.paddingBottom].map(Number.parseFloat);
+  const x = owner.clientLeft + left + place.x * (owner.clientWidth - left - right) - owner.offsetWidth / 2;
+  const y = owner.clientTop + top + place.y * (owner.clientHeight - top - bottom) - owner.offsetHeight / 2;
+  // Whatever the transform, the centre of the bounding box is the element's centre.
+  const box = owner.getBoundingClientRect();
+  const { a, b, c, d } = linearTransform(owner);
+  return { x: box.x + box.width / 2 + a * x + c * y, y: box.y + box.height / 2 + b * x + d * y };
+}
+
+export const aimAtFrame: PageApi["aimAtFrame"] = async (frame, place) => {
+  const owner = frameOwner(frame);
+  if (!(owner instanceof HTMLElement)) return DETACHED;
+  if (isInert(owner)) return INERT;
+  if (!(await isStill(owner))) return MOVING;
+  const point = pointInFrame(owner, place);
+  const hit = isInViewport(point) ? elementAt(point.x, point.y) : null;
+  return hit === owner ? { ...point, viewport: viewport() } : covered(owner, hit);
+};
+
+export function frameRect(frame: string): Rect | NotReady {
+  const owner = frameOwner(frame);
+  if (!(owner instanceof HTMLElement)) return DETACHED;
+  const [from, to] = [pointInFrame(owner, { x: 0, y: 0 }), pointInFrame(owner, { x: 1, y: 1 })];
+  return { ...from, w: to.x - from.x, h: to.y - from.y };
+}
+
+export const scrollIntoView: PageApi["scrollIntoView"] = async (node) => {
+  const element = attachedElement(node);
+  if (!element) return DETACHED;
+  const { top, left, bottom, right } = element.getBoundingClientRect();
+  const inFullView = top >= 0 && left >= 0 && bottom <= innerHeight && right <= innerWidth && window === parent;
+  const hidden = !inFullView || findPoint(element, undefined, true) instanceof Element;
+  if (hidden) scrollTo(element, 0);
+  if (!(await isStill(element, hidden))) return MOVING;
+  const box = element.getBoundingClientRect();
+  return { rect: { x: box.x, y: box.y, w: box.width, h: box.height } };
+};

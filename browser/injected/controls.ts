@@ -1,0 +1,112 @@
+// What kind of control an element is, and its state.
+import { isSecretName } from "../../base/secret-names.ts";
+import type { ControlKind, ElementState, Reading } from "../page-api.ts";
+import { CONTROL_ROLES, isEditingHost, roleOf } from "./roles.ts";
+import { readableText } from "./text.ts";
+import { closest, contains, focusedElement, subtree } from "./tree.ts";
+import { isCheckbox, isVisible } from "./visibility.ts";
+
+const PICKERS = new Set(["date", "time", "datetime-local", "month", "week", "color", "range"]);
+const TEXT_INPUTS = new Set(["text", "search", "email", "url", "tel", "password", "number"]);
+const CHECKABLE_ROLES = new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"]);
+const SECRET_AUTOCOMPLETE = /\b(cc-(number|csc|exp)|one-time-code|(current|new)-password)/i;
+const CARD_OR_CODE = /^(cc-?_?num(ber)?|card-?_?num(ber)?|cvv2?|cvc|otp|totp)$/i;
+
+export type TextField = HTMLInputElement | HTMLTextAreaElement;
+
+export function isTextField(element: Element): element is TextField {
+  return element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+}
+
+export function kindOf(element: Element): ControlKind {
+  if (element instanceof HTMLTextAreaElement) return "text";
+  if (element instanceof HTMLSelectElement) return "select";
+  if (element instanceof HTMLInputElement) {
+    if (TEXT_INPUTS.has(element.type)) return "text";
+    if (PICKERS.has(element.type)) return "picker";
+    if (element.type === "file") return "file";
+  }
+  if (isCheckbox(element) || CHECKABLE_ROLES.has(roleOf(element)) || element.hasAttribute("aria-checked")) return "checkable";
+  return element instanceof HTMLElement && element.isContentEditable ? "rich" : "other";
+}
+
+export const FIELD_KINDS: readonly ControlKind[] = ["text", "rich", "picker"];
+
+const wasPassword = new WeakSet<Element>();
+
+/** Whether the field's value must never be shown. A password stays one when "show password" makes its field plain. */
+export function isSecretField(element: Element): boolean {
+  if (!isTextField(element) || kindOf(element) !== "text") return false;
+  if (element.type === "password") wasPassword.add(element);
+  if (wasPassword.has(element) || SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete") ?? "")) return true;
+  return [element.name, element.id].some((name) => isSecretName(name) || CARD_OR_CODE.test(name));
+}
+
+export function isControl(element: Element): boolean {
+  return CONTROL_ROLES.has(roleOf(element));
+}
+
+/**
+ * The control of one of `kinds` that `element` stands for: itself, the one it labels, or with `inner` the only one that it
+ * wraps, as a web component does. Otherwise the element itself.
+ */
+export function controlFor(element: Element, kinds: readonly ControlKind[], inner: boolean): Element {
+  const fits = (candidate: Element): boolean => kinds.includes(kindOf(candidate));
+  if (fits(element)) return element;
+  const label = closest(element, (ancestor) => ancestor instanceof HTMLLabelElement || isControl(ancestor));
+  if (label instanceof HTMLLabelElement && label.control && fits(label.control)) return label.control;
+  if (label && kindOf(label) === "checkable" && fits(label)) return label;
+  if (!inner) return element;
+  const wrapped = subtree(element).filter((part) => fits(part) && (kindOf(part) !== "rich" || isEditingHost(part)) && isVisible(part));
+  return wrapped.length === 1 && wrapped[0] ? wrapped[0] : element;
+}
+
+export function isEnabled(element: Element): boolean {
+  const control = closest(element, (ancestor) => ancestor.matches("button,input,select,textarea,option,optgroup,label"));
+  const subject = control instanceof HTMLLabelElement ? (isControl(element) ? element : control.control) : control;
+  if (element.matches(":disabled") || subject?.matches(":disabled")) return false;
+  return closest(element, (ancestor) => ancestor.hasAttribute("aria-disabled"))?.getAttribute("aria-disabled") !== "true";
+}
+
+export function isEditable(element: Element): boolean {
+  if (!FIELD_KINDS.includes(kindOf(element)) && kindOf(element) !== "select") return false;
+  return isEnabled(element) && !(isTextField(element) && element.readOnly) && element.getAttribute("aria-readonly") !== "true";
+}
+
+export function checkedState(element: Element): ElementState["checked"] {
+  if (isCheckbox(element)) return element.indeterminate ? "mixed" : element.checked;
+  const state = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
+  if (state === null) return kindOf(element) === "checkable" ? false : null;
+  return state === "mixed" ? state : state === "true";
+}
+
+export function stateOf(element: Element): ElementState {
+  const checkable = checkedState(element) === null ? controlFor(element, ["checkable"], true) : element;
+  const focus = focusedElement();
+  return {
+    attached: element.isConnected,
+    checked: checkedState(checkable),
+    radio: roleOf(checkable).endsWith("radio"),
+    enabled: isEnabled(element),
+    editable: isEditable(controlFor(element, FIELD_KINDS, element.shadowRoot !== null)),
+    focused: document.hasFocus() && (focus === element || (element.shadowRoot !== null && contains(element, focus))),
+    expanded: element.getAttribute("aria-expanded") === "true",
+  };
+}
+
+export function valueOf(element: Element): Reading["value"] {
+  if (isTextField(element)) return { text: element.value, secret: isSecretField(element) };
+  const text = plainValue(element);
+  return text === null ? null : { text, secret: false };
+}
+
+function plainValue(element: Element): string | string[] | null {
+  if (element instanceof HTMLSelectElement) {
+    return element.multiple ? [...element.selectedOptions].map((option) => option.value) : element.value;
+  }
+  if (element instanceof HTMLOutputElement || element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) {
+    return String(element.value);
+  }
+  if (kindOf(element) === "rich" || ["combobox", "textbox"].includes(roleOf(element))) return readableText(element, true);
+  return element.getAttribute("aria-valuenow");
+}

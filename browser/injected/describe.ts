@@ -1,0 +1,89 @@
+// Elements in words, for refs to remember and for errors to show.
+import { collapseSpace, head } from "../../base/text.ts";
+import type { Description, Identity } from "../page-api.ts";
+import type { Query } from "../query.ts";
+import { isControl } from "./controls.ts";
+import { perLook } from "./look.ts";
+import { captionOf, labelTexts, nameOf } from "./names.ts";
+import { canonicalRole, roleOf } from "./roles.ts";
+import { shownText, wholeText } from "./text.ts";
+import { allElements, childrenOf, closest, parentOf } from "./tree.ts";
+import { isAriaHidden, isVisible } from "./visibility.ts";
+
+/** Far longer than anything is shown, so that Node can mask a secret whole before it cuts the text. */
+const LONGEST_TEXT = 10_000;
+const MOST_LOOKALIKES = 1500;
+
+export const bounded = (text: string): string => head(collapseSpace(text), LONGEST_TEXT);
+
+export function markupOf(element: Element): string {
+  const attributes = ["id", "class", "role", "data-testid", "type", "name"]
+    .filter((name) => element.getAttribute(name))
+    .map((name) => ` ${name}="${element.getAttribute(name)}"`);
+  return bounded(`<${element.localName}${attributes.join("")}>`);
+}
+
+const isTableRow = (element: Element): boolean => element.localName === "tr" || roleOf(element) === "row";
+const isItem = (element: Element): boolean => element.localName === "li" || roleOf(element) === "listitem";
+
+export function inTableRow(element: Element): boolean {
+  return closest(element, isTableRow) !== null;
+}
+
+const rowText = perLook((row: Element) => ({ shown: bounded(shownText(row)), whole: bounded(wholeText(row)) }));
+
+/** The element's table row or list item. Cards have neither: then the nearest thing around it that says more than it. */
+function rowOf(element: Element): Element | null {
+  const own = rowText(element).shown;
+  const saysMore = (ancestor: Element): boolean => rowText(ancestor).shown !== own;
+  const row =
+    closest(element, (ancestor) => isTableRow(ancestor) || (isItem(ancestor) && saysMore(ancestor))) ??
+    closest(parentOf(element), saysMore);
+  return row === document.body || row === document.documentElement ? null : row;
+}
+
+export function identityOf(element: Element, withRow: boolean): Identity {
+  const row = withRow ? rowOf(element) : null;
+  return { role: roleOf(element), name: head(captionOf(element), LONGEST_TEXT), ...(row && { row: rowText(row) }) };
+}
+
+export function describe(element: Element): Description {
+  const visible = isVisible(element);
+  return {
+    ...identityOf(element, true),
+    name: bounded(nameOf(element)),
+    markup: markupOf(element),
+    text: bounded(visible ? shownText(element) : wholeText(element)),
+    visible,
+    ariaHidden: isAriaHidden(element),
+  };
+}
+
+const hasOwnText = (element: Element): boolean =>
+  childrenOf(element).some((child) => child instanceof Text && child.data.trim() !== "");
+
+/** The elements among which a slip in `query` is likely to have its answer. `text` holds what to compare it with. */
+export function lookalikes(query: Query): Description[] {
+  const comparedText = (element: Element): string | null | undefined => {
+    if (query.testid !== undefined) return element.getAttribute("data-testid");
+    if (query.placeholder !== undefined) return element.getAttribute("placeholder");
+    if (query.label !== undefined) return labelTexts(element)[0] ?? (isControl(element) ? nameOf(element) : null);
+    if (query.role !== undefined) {
+      return roleOf(element) === canonicalRole(query.role) || isControl(element) ? nameOf(element) : null;
+    }
+    if (query.css !== undefined) {
+      const id = element.getAttribute("id");
+      return query.css.includes("#") ? id && `#${id}` : element.classList[0] && `.${[...element.classList].join(".")}`;
+    }
+    return hasOwnText(element) ? shownText(element) : null;
+  };
+  const found: Description[] = [];
+  for (const element of allElements()) {
+    const text = comparedText(element);
+    if (typeof text !== "string" || !isVisible(element)) continue;
+    const name = bounded(nameOf(element));
+    found.push({ role: roleOf(element), name, markup: markupOf(element), text: bounded(text), visible: true, ariaHidden: isAriaHidden(element) });
+    if (found.length === MOST_LOOKALIKES) break;
+  }
+  return found;
+}

@@ -1,0 +1,119 @@
+// Focus, and the fields whose value is set whole.
+import { collapseSpace } from "../../base/text.ts";
+import type { NodeId, NotReady, PageApi } from "../page-api.ts";
+import { controlFor, FIELD_KINDS, isEnabled, isSecretField, isTextField, valueOf } from "./controls.ts";
+import { bounded, markupOf } from "./describe.ts";
+import { guard } from "./guard.ts";
+import { newLook } from "./look.ts";
+import { captionOf } from "./names.ts";
+import { attachedElement, DETACHED, idOf, onElement } from "./nodes.ts";
+import { isEditingHost, roleOf } from "./roles.ts";
+import { closest, contains, focusedElement, referencedBy, subtree } from "./tree.ts";
+import { isInert, isVisible } from "./visibility.ts";
+import { nextFrame } from "./waits.ts";
+
+function takeFocus(element: Element): boolean {
+  const focusable = closest(element, isEditingHost) ?? element;
+  const taker = element instanceof HTMLElement && element.isContentEditable ? focusable : element;
+  if (taker instanceof HTMLElement || taker instanceof SVGElement) taker.focus();
+  newLook();
+  return contains(taker, focusedElement());
+}
+
+function announceChange(element: Element): void {
+  element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  element.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+export const focus: PageApi["focus"] = onElement((target) => {
+  const element = controlFor(target, [...FIELD_KINDS, "select", "checkable"], target.shadowRoot !== null);
+  if (!isEnabled(element)) return { notReady: "is disabled" };
+  if (isInert(element)) return { notReady: "is inert, behind a modal dialog or inside an inert element" };
+  const identity = { role: roleOf(element), name: bounded(captionOf(element)), secret: isSecretField(element) };
+  return { focused: takeFocus(element), ...identity };
+});
+
+export function focused(): { node: NodeId; secret: boolean } | null {
+  const element = focusedElement();
+  if (!element || !document.hasFocus() || element.matches("iframe,frame")) return null;
+  return { node: idOf(element), secret: isSecretField(element) };
+}
+
+function selectContent(element: Element, append: boolean): void {
+  if (isTextField(element)) element.select();
+  else getSelection()?.selectAllChildren(element);
+  if (!append) return;
+  // Email and number fields have no setSelectionRange.
+  if (isTextField(element)) getSelection()?.modify("move", "forward", "documentboundary");
+  else getSelection()?.modify("move", "forward", "character");
+}
+
+export const beginTyping: PageApi["beginTyping"] = async (node, append) => {
+  const element = attachedElement(node);
+  if (!element) return DETACHED;
+  const hasFocus = takeFocus(element);
+  if (!element.isConnected) return DETACHED;
+  if (!hasFocus) return { focusOn: markupOf(focusedElement() ?? document.documentElement) };
+  const before = String(valueOf(element)?.text ?? "");
+  if (isTextField(element)) {
+    selectContent(element, append);
+    // Input masks move the caret a moment after the focus.
+    guard("keys", node, before ? () => selectContent(element, append) : undefined);
+    return { before };
+  }
+  // An editor keeps its own selection: it restores that after the focus, and learns of ours by an event that comes later.
+  await nextFrame();
+  await nextFrame();
+  if (before) selectContent(element, append);
+  if (before) await nextFrame();
+  guard("keys", node);
+  return { before };
+};
+
+export const setPicker: PageApi["setPicker"] = onElement((element, text: string) => {
+  if (!(element instanceof HTMLInputElement)) return DETACHED;
+  // A twin shows what the browser makes of the text, so that a refused one leaves the field as it was.
+  const twin = element.cloneNode() as HTMLInputElement;
+  twin.value = text.trim();
+  const plain = (value: string): string => value.trim().toLowerCase().replace(" ", "t").replace(/(\d\d:\d\d):00$/, "$1");
+  const accepted = element.type === "range" ? text.trim() !== "" && Number(twin.value) === Number(text) : plain(twin.value) === plain(text);
+  if (!accepted) return { accepted, value: twin.value };
+  takeFocus(element);
+  element.value = twin.value;
+  announceChange(element);
+  return { accepted: element.value === twin.value, value: element.value };
+});
+
+export const selectOptions: PageApi["selectOptions"] = onElement((element, by: "label" | "value", wanted: string[]) => {
+  if (!(element instanceof HTMLSelectElement)) return DETACHED;
+  if (wanted.length !== 1 && !element.multiple) return { notReady: `takes one option, not ${wanted.length}` };
+  const all = [...element.options];
+  const keyOf = (option: HTMLOptionElement): string => (by === "value" ? option.value : collapseSpace(option.label));
+  const chosen: HTMLOptionElement[] = [];
+  for (const key of wanted) {
+    const named = all.filter((option) => keyOf(option) === (by === "value" ? key : collapseSpace(key)));
+    const usable = named.filter((option) => !option.matches(":disabled"));
+    const problem = (what: string, detail: string): NotReady => ({ notReady: `has ${what} with the ${by}`, detail: JSON.stringify(key) + detail });
+    if (named.length === 0) return problem("no option", `; it has ${bounded(all.map((option) => JSON.stringify(keyOf(option))).join(", ")) || "none"}`);
+    if (usable.length !== 1) return problem(usable.length === 0 ? "only a disabled option" : `${usable.length} options`, "");
+    chosen.push(...usable);
+  }
+  takeFocus(element);
+  for (const option of all) if (element.multiple || chosen.includes(option)) option.selected = chosen.includes(option);
+  const keys = chosen.map(keyOf);
+  announceChange(element);
+  const selected = [...element.selectedOptions].map(keyOf);
+  return { selected, kept: !element.isConnected || (keys.every((key) => selected.includes(key)) && selected.every((key) => keys.includes(key))) };
+});
+
+export const popupOf: PageApi["popupOf"] = onElement((element) => {
+  const lists = roleOf(element) === "listbox" ? [element] : [...referencedBy(element, "aria-controls"), ...referencedBy(element, "aria-owns")];
+  const list = lists.find((candidate) => subtree(candidate).some((part) => roleOf(part) === "option" && isVisible(part)));
+  return { node: list ? idOf(list) : null };
+});
+
+export const fileInput: PageApi["fileInput"] = onElement((element) => {
+  const input = controlFor(element, ["file"], false);
+  if (!(input instanceof HTMLInputElement) || input.type !== "file") return { node: null, multiple: true, enabled: true };
+  return { node: idOf(input), multiple: input.multiple, enabled: isEnabled(input) };
+});

@@ -1,0 +1,109 @@
+// The check at the press. The page can change between aiming and input, so the first real event decides: on the intended
+// element it all goes through, anywhere else it is swallowed before the page sees it.
+import { REPORT_NAME, type GuardKind, type NodeId, type Verdict } from "../page-api.ts";
+import { isEnabled, isTextField, valueOf } from "./controls.ts";
+import { reaches } from "./hit.ts";
+import { newLook } from "./look.ts";
+import { knownElement } from "./nodes.ts";
+import { contains } from "./tree.ts";
+import { isCheckbox } from "./visibility.ts";
+
+const PRESS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+/** The events of each kind of input. */
+const EVENTS: Record<GuardKind, string[]> = {
+  press: PRESS,
+  tap: [...PRESS, "touchstart", "touchend"],
+  hover: ["pointermove"],
+  keys: ["keydown", "keypress", "beforeinput", "keyup"],
+};
+/** A guard whose step was cut short must not swallow a person's input in a headful browser for ever. */
+const LONGEST_GUARD_MS = 60_000;
+
+interface Guard {
+  kind: GuardKind;
+  element: Element | undefined;
+  verdict: Verdict;
+  until: number;
+  /** The page changed, or claimed the event, while it handled the press. */
+  reacted: boolean;
+  pressHandled: boolean;
+  beforeFirstInput?: () => void;
+}
+
+let active: Guard | undefined;
+const reactions = new MutationObserver(() => {
+  if (active && !active.pressHandled) active.reacted = true;
+});
+
+function report(guard: Guard, change: Partial<Verdict>): void {
+  Object.assign(guard.verdict, change);
+  // Sent at once, because the input may end this document or open a dialog before Node can ask.
+  (Reflect.get(globalThis, REPORT_NAME) as ((json: string) => void) | undefined)?.(JSON.stringify(guard.verdict));
+}
+
+function decide(guard: Guard, hit: Element | null): void {
+  const { element, kind } = guard;
+  newLook();
+  const landed =
+    element?.isConnected &&
+    (kind === "keys" ? contains(element, hit) || (hit !== null && contains(hit, element) && hit !== document.body) : reaches(element, hit)) &&
+    (kind === "hover" || isEnabled(element));
+  report(guard, { outcome: landed ? "hit" : "miss" });
+  if (!landed) return;
+  guard.beforeFirstInput?.();
+  if (kind === "press") reactions.observe(element.getRootNode(), { subtree: true, childList: true, attributes: true, characterData: true });
+}
+
+function intercept(event: Event): void {
+  const guard = active;
+  if (!guard || !event.isTrusted || performance.now() > guard.until) return;
+  const target = event.composedPath()[0];
+  const hit = target instanceof Element ? target : null;
+  if (event.type === "input") {
+    const { element } = guard;
+    if (!element || !contains(element, hit)) return;
+    newLook();
+    report(guard, isCheckbox(element) ? { checked: element.checked } : { value: String(valueOf(element)?.text ?? "") });
+  }
+  if (!EVENTS[guard.kind].includes(event.type)) return;
+  if (guard.verdict.outcome === "none") decide(guard, hit);
+  else if (event.type === "pointerup" && guard.verdict.outcome === "hit") {
+    // A timer redrew the element under the button: the browser will send no click, and the page has done nothing.
+    if (guard.pressHandled && !guard.reacted && !guard.element?.isConnected) report(guard, { outcome: "lost" });
+    guard.reacted = true;
+  }
+  if (guard.verdict.outcome === "hit" || guard.kind === "hover") return;
+  event.stopImmediatePropagation();
+  // Cancelling pointerdown would hide the mousedown, whose default of moving the focus must be cancelled too.
+  if (event.type !== "pointerdown" && event.cancelable) event.preventDefault();
+}
+
+function afterPress(event: Event): void {
+  if (!active) return;
+  active.pressHandled = true;
+  active.reacted ||= event.defaultPrevented || !active.element?.isConnected;
+}
+
+/** Runs before the page's scripts, so that these listeners come first. `document.open` removes them. */
+export function listenForInput(): void {
+  for (const type of [...PRESS, ...EVENTS.keys, ...EVENTS.hover, "input"]) addEventListener(type, intercept, true);
+  addEventListener("mousedown", afterPress);
+}
+
+export function guard(kind: GuardKind, node: NodeId | null, beforeFirstInput?: () => void): void {
+  listenForInput();
+  // A touch listener changes how the page scrolls, so it is there only when needed.
+  if (kind === "tap") for (const type of ["touchstart", "touchend"]) addEventListener(type, intercept, { capture: true, passive: false });
+  const element = node === null ? undefined : knownElement(node);
+  const until = performance.now() + LONGEST_GUARD_MS;
+  active = { kind, element, verdict: { outcome: "none" }, until, reacted: false, pressHandled: false, beforeFirstInput };
+}
+
+export function endGuard(): Verdict {
+  const { verdict = { outcome: "none" }, element, kind } = active ?? {};
+  active = undefined;
+  reactions.disconnect();
+  for (const type of ["touchstart", "touchend"]) if (kind === "tap") removeEventListener(type, intercept, true);
+  if (kind === "keys" && element?.isConnected) verdict.value = isTextField(element) ? element.value : String(valueOf(element)?.text ?? "");
+  return verdict;
+}

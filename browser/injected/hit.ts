@@ -1,0 +1,64 @@
+// Where on an element a pointer can land, and whether one did.
+import type { Point } from "../page-api.ts";
+import { isControl } from "./controls.ts";
+import { childrenOf, closest, contains, elementAt } from "./tree.ts";
+import { hasArea, labelsOf, textRects } from "./visibility.ts";
+
+/** The centre first, then around it. */
+const SPOTS = [0.5, 0.2, 0.8, 0.04, 0.96].flatMap((y) => [0.5, 0.2, 0.8, 0.04, 0.96].map((x) => ({ x, y })));
+const MOST_BOXES = 6;
+
+/** Whether input that reaches `hit` is input on `element`. */
+export function reaches(element: Element, hit: Element | null): boolean {
+  if (!hit) return false;
+  if (contains(element, hit)) return true;
+  const taker = closest(hit, (ancestor) => ancestor instanceof HTMLLabelElement || isControl(ancestor));
+  // A control's label passes a press on, unless it lands on a link or another control inside the label.
+  if (taker instanceof HTMLLabelElement && taker.control === element) return true;
+  // Text or an icon is pressed through the control that it belongs to.
+  return taker !== null && !isControl(element) && closest(element, (ancestor) => ancestor === taker || isControl(ancestor)) === taker;
+}
+
+/** One box per line of a wrapped link; for an element with no box of its own, those of its content. */
+export function boxesOf(element: Element): DOMRect[] {
+  const own = [...element.getClientRects()].filter(hasArea);
+  if (own.length > 0) return own;
+  return childrenOf(element).flatMap((child) => (child instanceof Text ? textRects(child) : child instanceof Element ? boxesOf(child) : []));
+}
+
+export function isInViewport({ x, y }: Point): boolean {
+  return x >= 0 && y >= 0 && x < innerWidth && y < innerHeight;
+}
+
+function spotsOn(surface: Element): Point[] {
+  return boxesOf(surface)
+    .map((box) => ({
+      left: Math.max(box.left, 0),
+      top: Math.max(box.top, 0),
+      right: Math.min(box.right, innerWidth),
+      bottom: Math.min(box.bottom, innerHeight),
+    }))
+    .filter(({ left, top, right, bottom }) => right > left && bottom > top)
+    .slice(0, MOST_BOXES)
+    .flatMap(({ left, top, right, bottom }) => SPOTS.map(({ x, y }) => ({ x: left + (right - left) * x, y: top + (bottom - top) * y })));
+}
+
+/** What is pressed for `element`: itself, or one of its labels when it takes no pointer. */
+export function surfacesOf(element: Element): Element[] {
+  return [element, ...labelsOf(element)].filter((surface) => boxesOf(surface).length > 0);
+}
+
+/** A point that reaches the element. Otherwise what is in the way, or null when no part of it is in view. */
+export function findPoint(element: Element, position: Point | undefined, centreOnly: boolean): Point | Element | null {
+  let cover: Element | null = null;
+  for (const surface of position ? [element] : surfacesOf(element)) {
+    const box = surface.getBoundingClientRect();
+    const spots = position ? [{ x: box.left + position.x, y: box.top + position.y }].filter(isInViewport) : spotsOn(surface);
+    for (const spot of centreOnly ? spots.slice(0, 1) : spots) {
+      const hit = elementAt(spot.x, spot.y);
+      if (reaches(element, hit)) return spot;
+      cover ??= hit;
+    }
+  }
+  return cover;
+}

@@ -1,0 +1,69 @@
+// Runs in an isolated world at the start of every document: the page can neither see it nor patch what it uses.
+import { ENTRY_NAME, type PageApi } from "../page-api.ts";
+import { aim, aimAtFrame, frameRect, scrollIntoView } from "./aim.ts";
+import { describe, identityOf, lookalikes } from "./describe.ts";
+import { beginTyping, fileInput, focus, focused, popupOf, selectOptions, setPicker } from "./fields.ts";
+import { endGuard, guard, listenForInput } from "./guard.ts";
+import { list, needsRow, noteListeners } from "./listing.ts";
+import { newLook } from "./look.ts";
+import { watchForMotion } from "./motion.ts";
+import { attachedElement, linkFrame, onElement } from "./nodes.ts";
+import { outline } from "./outline.ts";
+import { fieldValues, metrics, pose, unpose } from "./pose.ts";
+import { runQuery } from "./query.ts";
+import { attribute, html, lastState, read } from "./reading.ts";
+import { changed, loaded, nextFrame } from "./waits.ts";
+
+const api: PageApi = {
+  query: runQuery,
+  lookalikes,
+  describe: onElement(describe),
+  identify: onElement((element, withRow: boolean | "if-needed") => identityOf(element, withRow === "if-needed" ? needsRow(element) : withRow)),
+  read,
+  attribute,
+  lastState,
+  list,
+  outline: (node) => (node === null ? outline(document.body ?? document.documentElement) : onElement(outline)(node)),
+  document: () => ({ url: location.href, title: document.title }),
+  html,
+  loaded,
+  changed,
+  nextFrame,
+  aim,
+  aimAtFrame,
+  scrollIntoView,
+  frameRect,
+  guard,
+  endGuard,
+  focus,
+  beginTyping,
+  focused,
+  setPicker,
+  selectOptions,
+  popupOf,
+  fileInput,
+  metrics,
+  fieldValues,
+  pose,
+  unpose,
+};
+
+/** One JSON text crosses the protocol much faster than a tree of values. */
+function toJson(result: unknown): string {
+  newLook();
+  return JSON.stringify(result ?? null);
+}
+
+function call(method: keyof PageApi, json: string): string | Promise<string> {
+  newLook();
+  const result: unknown = Reflect.apply(api[method], undefined, JSON.parse(json) as unknown[]);
+  return result instanceof Promise ? result.then(toJson) : toJson(result);
+}
+
+if (!Object.hasOwn(globalThis, ENTRY_NAME)) {
+  // These two pass elements by reference, so they are called directly.
+  Reflect.set(globalThis, ENTRY_NAME, Object.assign(call, { linkFrame, element: attachedElement }));
+  listenForInput();
+  watchForMotion();
+  noteListeners();
+}

@@ -1,0 +1,58 @@
+import type { FrameMark, NodeId, NotReady } from "../page-api.ts";
+import { isInert, isVisible } from "./visibility.ts";
+
+const ids = new WeakMap<Element, NodeId>();
+const elements = new Map<NodeId, WeakRef<Element>>();
+const forget = new FinalizationRegistry<NodeId>((id) => elements.delete(id));
+let lastId = 0;
+
+export const DETACHED: NotReady = { notReady: "was removed from the page", gone: true };
+
+export function idOf(element: Element): NodeId {
+  let id = ids.get(element);
+  if (id === undefined) {
+    id = ++lastId;
+    ids.set(element, id);
+    elements.set(id, new WeakRef(element));
+    forget.register(element, id);
+  }
+  return id;
+}
+
+/** The element with that number, in the document or not. */
+export function knownElement(id: NodeId): Element | undefined {
+  return elements.get(id)?.deref();
+}
+
+export function attachedElement(id: NodeId): Element | undefined {
+  const element = knownElement(id);
+  return element?.isConnected && element.ownerDocument === document ? element : undefined;
+}
+
+/** Makes a function of an element into one of its number. */
+export function onElement<Args extends unknown[], Result>(
+  work: (element: Element, ...args: Args) => Result,
+): (id: NodeId, ...args: Args) => Result | NotReady {
+  return (id, ...args) => {
+    const element = attachedElement(id);
+    return element ? work(element, ...args) : DETACHED;
+  };
+}
+
+const frameIds = new WeakMap<Element, string>();
+const frameOwners = new Map<string, NodeId>();
+
+/** Only the browser knows which element holds which frame, so Node says so once. */
+export function linkFrame(owner: Element, frame: string): void {
+  frameIds.set(owner, frame);
+  frameOwners.set(frame, idOf(owner));
+}
+
+export function frameOwner(frame: string): Element | undefined {
+  return attachedElement(frameOwners.get(frame) ?? 0);
+}
+
+export function frameMark(element: Element, inScope: boolean): FrameMark | undefined {
+  const frame = frameOwners.size > 0 ? frameIds.get(element) : undefined;
+  return frame === undefined ? undefined : { frame, inScope, inert: isInert(element), visible: isVisible(element) };
+}

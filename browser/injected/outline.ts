@@ -1,0 +1,62 @@
+// The page as a tree of roles and names, for `assert_snapshot`.
+import type { FrameMark, OutlineNode } from "../page-api.ts";
+import { checkedState, isControl, isEnabled } from "./controls.ts";
+import { bounded } from "./describe.ts";
+import { styleOf } from "./look.ts";
+import { nameOf } from "./names.ts";
+import { frameMark } from "./nodes.ts";
+import { roleOf } from "./roles.ts";
+import { drawnChildren } from "./text.ts";
+import { isAriaHidden, isInert, isVisible } from "./visibility.ts";
+
+type Part = OutlineNode | FrameMark | string;
+
+/** Roles that only style or group what they hold. */
+const TRANSPARENT = new Set("generic rowgroup strong emphasis code mark time subscript superscript".split(" "));
+
+function joinTexts(parts: Part[]): (OutlineNode | FrameMark)[] {
+  const joined: (OutlineNode | FrameMark)[] = [];
+  let text = "";
+  for (const part of [...parts, undefined]) {
+    if (typeof part === "string") {
+      text += part;
+      continue;
+    }
+    if (text.trim()) joined.push({ role: "text", name: bounded(text), states: [], children: [] });
+    text = "";
+    if (part) joined.push(part);
+  }
+  return joined;
+}
+
+function statesOf(element: Element): string[] {
+  const checked = checkedState(element);
+  return [
+    checked === "mixed" && "mixed",
+    checked === true && "checked",
+    isControl(element) && !isEnabled(element) && "disabled",
+    element.getAttribute("aria-expanded") === "true" && "expanded",
+    element.getAttribute("aria-selected") === "true" && "selected",
+  ].filter((state) => typeof state === "string");
+}
+
+function partsOf(node: Node): Part[] {
+  if (node instanceof Text) return [node.data];
+  if (node instanceof HTMLBRElement) return [" "];
+  if (!(node instanceof Element) || !isVisible(node) || isAriaHidden(node)) return [];
+  const mark = frameMark(node, true);
+  if (mark) return [mark];
+  const inner = node.matches("textarea,select,svg") ? [] : drawnChildren(node).filter((child) => child instanceof Element || !isInert(node)).flatMap(partsOf);
+  const role = roleOf(node);
+  if (TRANSPARENT.has(role) || isInert(node)) return styleOf(node).display === "inline" ? inner : [" ", ...inner, " "];
+  const children = joinTexts(inner);
+  const name = role === "row" ? "" : bounded(nameOf(node));
+  const [only] = children;
+  const onlyText = children.length === 1 && only && "role" in only && only.role === "text" ? only.name : undefined;
+  if (onlyText !== undefined && (name === "" || name === onlyText)) return [{ role, name: onlyText, states: statesOf(node), children: [] }];
+  return [{ role, name, states: statesOf(node), children }];
+}
+
+export function outline(root: Element): (OutlineNode | FrameMark)[] {
+  return joinTexts(partsOf(root));
+}

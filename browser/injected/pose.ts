@@ -1,0 +1,74 @@
+// Readies the page for a picture, and puts it back.
+import type { PageApi, PageMetrics } from "../page-api.ts";
+import { isSecretField, isTextField } from "./controls.ts";
+import { attachedElement, idOf } from "./nodes.ts";
+import { allElements, shadowRoots } from "./tree.ts";
+
+let undo: (() => void)[] = [];
+
+export function metrics(): PageMetrics {
+  const root = document.scrollingElement ?? document.documentElement;
+  return {
+    viewport: { width: innerWidth, height: innerHeight },
+    document: { width: Math.max(root.scrollWidth, innerWidth), height: Math.max(root.scrollHeight, innerHeight) },
+    scroll: { x: scrollX, y: scrollY },
+    pixelRatio: devicePixelRatio,
+  };
+}
+
+export const fieldValues: PageApi["fieldValues"] = () =>
+  allElements()
+    .filter(isTextField)
+    .filter((field) => field.value !== "" && field.type !== "password")
+    .map((field) => ({ node: idOf(field), value: field.value, secret: isSecretField(field) }));
+
+function cover(element: Element): void {
+  const { left, top, width, height } = element.getBoundingClientRect();
+  const box = document.createElement("div");
+  box.popover = "manual";
+  box.style.cssText = `all:initial;position:absolute;background:#f0f;left:${Math.floor(left + scrollX)}px;top:${Math.floor(top + scrollY)}px;width:${Math.ceil(width + (left % 1))}px;height:${Math.ceil(height + (top % 1))}px`;
+  document.documentElement.append(box);
+  // The top layer is above everything, modal dialogs too.
+  box.showPopover();
+  undo.push(() => box.remove());
+}
+
+function showAsDots(field: Element): void {
+  if (!(field instanceof HTMLElement)) return;
+  const { cssText } = field.style;
+  const hadStyle = field.hasAttribute("style");
+  field.style.setProperty("-webkit-text-security", "disc", "important");
+  undo.push(() => {
+    field.style.cssText = cssText;
+    if (!hadStyle) field.removeAttribute("style");
+  });
+}
+
+function holdStill(root: Document | ShadowRoot): void {
+  const noCaret = new CSSStyleSheet();
+  noCaret.replaceSync("* { caret-color: transparent !important }");
+  root.adoptedStyleSheets = [...root.adoptedStyleSheets, noCaret];
+  undo.push(() => (root.adoptedStyleSheets = root.adoptedStyleSheets.filter((sheet) => sheet !== noCaret)));
+  for (const animation of root.getAnimations()) {
+    if (animation.playState !== "running" || animation.playbackRate === 0 || animation.timeline !== document.timeline) continue;
+    if (Number.isFinite(animation.effect?.getComputedTiming().endTime)) animation.finish();
+    else {
+      animation.cancel();
+      undo.push(() => animation.play());
+    }
+  }
+}
+
+export const pose: PageApi["pose"] = async ({ boxes, dots, still }) => {
+  if (still) {
+    await document.fonts.ready;
+    [document, ...shadowRoots()].forEach(holdStill);
+  }
+  boxes.flatMap((node) => attachedElement(node) ?? []).forEach(cover);
+  dots.flatMap((node) => attachedElement(node) ?? []).forEach(showAsDots);
+};
+
+export function unpose(): void {
+  for (const step of undo.reverse()) step();
+  undo = [];
+}

@@ -1,0 +1,143 @@
+import type { FrameMark, Match, NodeId, NotReady } from "../page-api.ts";
+import type { Query, TextPattern } from "../query.ts";
+import { cssTest } from "./css.ts";
+import { styleOf } from "./look.ts";
+import { captionOf, labelTexts } from "./names.ts";
+import { attachedElement, DETACHED, frameMark, idOf } from "./nodes.ts";
+import { canonicalRole, roleOf } from "./roles.ts";
+import { shownText, textTest, transformed, wholeText, writtenText, type TextTest } from "./text.ts";
+import { allElements, childrenOf, parentOf, shadowRoots, subtree } from "./tree.ts";
+import { isAriaHidden, isInert, isVisible } from "./visibility.ts";
+
+type ElementTest = (element: Element) => boolean;
+
+const ICON_GLYPHS = /[\ue000-\uf8ff]/g;
+const TEXTLESS = "head,script,style,noscript,template,textarea,title";
+
+/** People write a text as they see it or as the markup has it, which `text-transform` can make differ. */
+function textOf(test: TextTest, hidden: boolean | undefined): ElementTest {
+  return (element) => test(shownText(element)) || test(writtenText(element)) || (hidden === true && test(wholeText(element)));
+}
+
+function nameTest(pattern: TextPattern): (element: Element, name: string) => boolean {
+  const test = textTest(pattern);
+  // An icon font's glyph is part of the name, but nobody can type it.
+  return (element, name) =>
+    test(name) || test(name.replace(ICON_GLYPHS, "")) || test(transformed(name, styleOf(element).textTransform));
+}
+
+function innermostWithText(pattern: TextPattern, hidden: boolean | undefined): ElementTest {
+  const found = new Set<Element>();
+  const matches = textOf(textTest(pattern), hidden);
+  const mayHold = typeof pattern === "string" ? textOf(textTest(pattern, true), hidden) : () => true;
+  const search = (element: Element): boolean => {
+    if (element.matches(TEXTLESS) || (!hidden && styleOf(element).display === "none") || !mayHold(element)) return false;
+    let below = false;
+    for (const child of childrenOf(element)) if (child instanceof Element && search(child)) below = true;
+    if (below || element instanceof HTMLSlotElement || !matches(element)) return below;
+    // An option of a closed list has no box; the list shows its text.
+    if (element instanceof HTMLOptionElement && !hidden && !isVisible(element)) return false;
+    found.add(element);
+    return true;
+  };
+  if (document.documentElement) search(document.body ?? document.documentElement);
+  return (element) => found.has(element);
+}
+
+function xpathTest(xpath: string, scopes: Element[] | null): ElementTest {
+  const found = new Set<Node | null>();
+  const collect = (expression: string, from: Node): void => {
+    const result = document.evaluate(expression, from, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+    for (let i = 0; i < result.snapshotLength; i++) {
+      const node = result.snapshotItem(i);
+      found.add(node instanceof Text ? node.parentElement : node);
+    }
+  };
+  for (const from of scopes ?? [document]) collect(xpath, from);
+  // XPath stops at shadow roots, so a search of the whole tree starts again inside each.
+  if (/^\/\/[\w*-]+(?![\w(:-])/.test(xpath)) {
+    for (const root of shadowRoots()) for (const top of root.children) collect(`descendant-or-self::${xpath.slice(2)}`, top);
+  }
+  return (element) => found.has(element);
+}
+
+function attributeTest(name: string, pattern: TextPattern): ElementTest {
+  const test = textTest(pattern);
+  return (element) => element.hasAttribute(name) && test(element.getAttribute(name) ?? "");
+}
+
+/** The query's conditions, cheapest first. */
+function testsFor(query: Query, scopes: Element[] | null): ElementTest[] {
+  const { css, xpath, testid, placeholder, role, text, label, name, hasText, includeHidden } = query;
+  const tests: ElementTest[] = [];
+  if (css !== undefined) tests.push(cssTest(css));
+  if (xpath !== undefined) tests.push(xpathTest(xpath, scopes));
+  if (testid !== undefined) tests.push(attributeTest("data-testid", testid));
+  if (placeholder !== undefined) {
+    const ways = ["placeholder", "aria-placeholder"].map((attribute) => attributeTest(attribute, placeholder));
+    tests.push((element) => ways.some((way) => way(element)));
+  }
+  if (role !== undefined) {
+    const wanted = canonicalRole(role);
+    tests.push(
+      (element) =>
+        (query.orTag === true && element.localName === role) ||
+        (roleOf(element) === wanted && (includeHidden === true || !isAriaHidden(element))),
+    );
+  }
+  if (text !== undefined) tests.push(innermostWithText(text, includeHidden));
+  if (label !== undefined) {
+    const test = nameTest(label);
+    tests.push((element) => labelTexts(element).some((labelText) => test(element, labelText)));
+  }
+  if (!includeHidden) tests.push(isVisible);
+  if (name !== undefined) {
+    const test = nameTest(name);
+    tests.push((element) => test(element, captionOf(element)));
+  }
+  if (hasText !== undefined) tests.push(textOf(textTest(hasText, true), includeHidden));
+  return tests;
+}
+
+/** Whether an element is one of `scopes` or lies in one. Undefined when a scope has left the page. */
+export function scopeTest(scopes: NodeId[] | null): ElementTest | undefined {
+  if (scopes === null) return () => true;
+  const inside = new Set<Element>();
+  for (const scope of scopes.map(attachedElement)) {
+    if (!scope) return undefined;
+    if (!inside.has(scope)) for (const element of subtree(scope)) inside.add(element);
+  }
+  return (element) => inside.has(element);
+}
+
+/** A web component often repeats its label or placeholder on the control inside it: that is one thing, not two. */
+function withoutEchoingHosts(matches: Element[]): Element[] {
+  const echoes = new Set<Element>();
+  for (const match of matches) {
+    for (let root = match.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) echoes.add(root.host);
+  }
+  return matches.filter((match) => !echoes.has(match));
+}
+
+export function runQuery(query: Query, scopes: NodeId[] | null): (Match | FrameMark)[] | { invalid: string } | NotReady {
+  const inScope = scopeTest(scopes);
+  if (!inScope) return DETACHED;
+  let tests: ElementTest[];
+  try {
+    tests = testsFor(query, scopes?.flatMap((id) => attachedElement(id) ?? []) ?? null);
+  } catch (error) {
+    if (error instanceof DOMException || error instanceof SyntaxError || error instanceof TypeError) return { invalid: error.message };
+    throw error;
+  }
+  const isBelowScope = (element: Element): boolean => scopes === null || inScope(parentOf(element) ?? element);
+  let matches = allElements().filter((element) => isBelowScope(element) && tests.every((test) => test(element)));
+  if (matches.length > 1 && (query.label ?? query.placeholder) !== undefined) matches = withoutEchoingHosts(matches);
+  const matched = new Set(matches);
+  const items: (Match | FrameMark)[] = [];
+  for (const element of allElements()) {
+    if (matched.has(element)) items.push(isInert(element) ? { node: idOf(element), inert: true } : { node: idOf(element) });
+    const mark = frameMark(element, inScope(element));
+    if (mark) items.push(mark);
+  }
+  return items;
+}

@@ -1,0 +1,83 @@
+import { collapseSpace } from "../../base/text.ts";
+import type { TextPattern } from "../query.ts";
+import { perLook, styleOf } from "./look.ts";
+import { childrenOf } from "./tree.ts";
+
+const NO_TEXT = new Set(["script", "style", "noscript", "template", "head", "iframe", "textarea", "datalist"]);
+const NOT_DRAWN = new Set(["title", "desc", "defs", "metadata", "video", "audio", "canvas", "object"]);
+const BUTTON_INPUTS = new Set(["button", "submit", "reset"]);
+
+export function transformed(text: string, transform: string): string {
+  if (transform === "uppercase") return text.toUpperCase();
+  if (transform === "lowercase") return text.toLowerCase();
+  if (transform === "capitalize") return text.replace(/(?<![\p{L}\p{N}'’])\p{L}/gu, (letter) => letter.toUpperCase());
+  return text;
+}
+
+/** The children that are drawn: a closed `details` shows only its summary. */
+export function drawnChildren(element: Element): Node[] {
+  const children = childrenOf(element);
+  if (element instanceof HTMLDetailsElement && !element.open) {
+    return children.filter((child) => child instanceof Element && child.localName === "summary");
+  }
+  return styleOf(element).contentVisibility === "hidden" ? [] : children;
+}
+
+function separator(display: string): string {
+  if (display === "table-cell") return "\t";
+  return display.startsWith("inline") || display === "contents" || display.startsWith("ruby") ? "" : "\n";
+}
+
+function textReader(options: { hidden: boolean; transform: boolean }): (element: Element) => string {
+  const read: (element: Element) => string = perLook((element) => {
+    if (element instanceof HTMLBRElement) return "\n";
+    if (element instanceof HTMLInputElement) return BUTTON_INPUTS.has(element.type) ? element.value : "";
+    if (element instanceof HTMLSelectElement && !options.hidden && !element.multiple && element.size <= 1) {
+      return element.selectedOptions[0]?.label ?? "";
+    }
+    const style = styleOf(element);
+    const shown = options.hidden || style.visibility === "visible";
+    let text = "";
+    for (const child of options.hidden ? childrenOf(element) : drawnChildren(element)) {
+      if (child instanceof Text) {
+        if (!shown) continue;
+        const data = style.getPropertyValue("white-space-collapse") === "collapse" ? child.data.replace(/[ \t\r\n]+/g, " ") : child.data;
+        text += options.transform ? transformed(data, style.textTransform) : data;
+      } else if (child instanceof Element && !NO_TEXT.has(child.localName) && !NOT_DRAWN.has(child.localName)) {
+        const { display } = styleOf(child);
+        if (display === "none" && !options.hidden) continue;
+        const gap = display === "none" ? "" : separator(display);
+        text += gap + read(child) + gap;
+      }
+    }
+    return text;
+  });
+  return read;
+}
+
+/** The text as a person reads it. */
+export const shownText: (element: Element) => string = textReader({ hidden: false, transform: true });
+/** The same text in the letter case of the markup, whatever `text-transform` does to it. */
+export const writtenText: (element: Element) => string = textReader({ hidden: false, transform: false });
+/** Hidden parts too. */
+export const wholeText: (element: Element) => string = textReader({ hidden: true, transform: false });
+
+/** Rendered text with its lines kept: the value of the `text` verb. */
+export function readableText(element: Element, visible: boolean): string {
+  if (element instanceof HTMLTextAreaElement) return element.value;
+  const text = visible ? shownText(element) : wholeText(element);
+  if (styleOf(element).getPropertyValue("white-space-collapse") === "preserve") return text.trim();
+  return text.replace(/[ \t\n]+/g, (gap) => (gap.includes("\n") ? "\n" : gap.includes("\t") ? "\t" : " ")).trim();
+}
+
+export type TextTest = (text: string) => boolean;
+
+/** Tests page text against a pattern: the whole of it, or with `part` any part. */
+export function textTest(pattern: TextPattern, part = false): TextTest {
+  if (typeof pattern !== "string") {
+    const regex = new RegExp(pattern.source, pattern.flags.replace(/[gy]/g, ""));
+    return (text) => regex.test(collapseSpace(text));
+  }
+  const wanted = collapseSpace(pattern);
+  return part ? (text) => collapseSpace(text).includes(wanted) : (text) => collapseSpace(text) === wanted;
+}

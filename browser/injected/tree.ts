@@ -1,0 +1,82 @@
+// The rendered tree: shadow roots in place of their hosts' children, and slots filled.
+import { perLook } from "./look.ts";
+
+export function parentOf(node: Element | Text): Element | null {
+  const parent = node.assignedSlot ?? node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  return parent instanceof Element ? parent : null;
+}
+
+export function childrenOf(element: Element): Node[] {
+  if (element instanceof HTMLSlotElement) {
+    const assigned = element.assignedNodes();
+    if (assigned.length > 0) return assigned;
+  }
+  const children: Node[] = [];
+  for (let child = (element.shadowRoot ?? element).firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
+}
+
+/** The element itself or its nearest ancestor that passes `test`. */
+export function closest(element: Element | null, test: (candidate: Element) => boolean): Element | null {
+  while (element && !test(element)) element = parentOf(element);
+  return element;
+}
+
+export function contains(ancestor: Element, element: Element | null): boolean {
+  return closest(element, (candidate) => candidate === ancestor) !== null;
+}
+
+/** `root` and every element below it in rendered order. Children that no slot shows are included, last. */
+export function subtree(root: Element): Element[] {
+  const found: Element[] = [];
+  const visit = (element: Element): void => {
+    found.push(element);
+    const shadow = element.shadowRoot;
+    for (let child = shadow?.firstElementChild; child; child = child.nextElementSibling) visit(child);
+    if (element instanceof HTMLSlotElement) element.assignedElements().forEach(visit);
+    for (let child = element.firstElementChild; child; child = child.nextElementSibling) {
+      if (!shadow || !child.assignedSlot) visit(child);
+    }
+  };
+  visit(root);
+  return found;
+}
+
+const elementsOf = perLook((root: Element | null) => (root ? subtree(root) : []));
+
+export function allElements(): Element[] {
+  return elementsOf(document.documentElement);
+}
+
+export function shadowRoots(): ShadowRoot[] {
+  return allElements().flatMap((element) => element.shadowRoot ?? []);
+}
+
+/** The elements that an attribute such as `aria-labelledby` names. */
+export function referencedBy(element: Element, attribute: string): Element[] {
+  const ids = element.getAttribute(attribute);
+  const root = element.getRootNode();
+  if (!ids || !(root instanceof Document || root instanceof ShadowRoot)) return [];
+  return ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []);
+}
+
+export function focusedElement(): Element | null {
+  let element = document.activeElement;
+  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  return element;
+}
+
+/** The innermost element that a pointer at this place would reach. */
+export function elementAt(x: number, y: number): Element | null {
+  let element = document.elementFromPoint(x, y);
+  while (element?.shadowRoot) {
+    const root = element.shadowRoot;
+    // Over slotted text the top hit is the host itself; what shows the text comes next.
+    const top = root.elementFromPoint(x, y);
+    const inner = top === element ? root.elementsFromPoint(x, y).find((hit) => hit.getRootNode() === root) : top;
+    if (!inner) break;
+    element = inner;
+  }
+  return element;
+}

@@ -1,0 +1,38 @@
+import type { LoadState } from "../page-api.ts";
+
+/** Frames stop in a hidden tab and in a cross-site frame that is out of view. */
+const FRAME_PATIENCE_MS = 100;
+
+export function nextFrame(): Promise<void> {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => resolve());
+    setTimeout(resolve, FRAME_PATIENCE_MS);
+  });
+}
+
+export function changed(ms: number): Promise<void> {
+  return new Promise((resolve) => {
+    const finish = (): void => {
+      observer.disconnect();
+      clearTimeout(timer);
+      resolve();
+    };
+    const observer = new MutationObserver(finish);
+    const timer = setTimeout(finish, ms);
+    observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  });
+}
+
+/** Asked of the document itself, so that it cannot be answered by another document's event. */
+export async function loaded(state: LoadState): Promise<{ url: string }> {
+  const parsed = (): boolean => (performance.getEntriesByType("navigation")[0] as PerformanceNavigationTiming | undefined)?.domContentLoadedEventEnd !== 0;
+  if (document.readyState !== "complete" && !(state === "domcontentloaded" && document.readyState !== "loading" && parsed())) {
+    await new Promise<unknown>((resolve) => {
+      if (state === "domcontentloaded") addEventListener("DOMContentLoaded", resolve);
+      // `pageshow` follows the page's own load handlers. A load that was stopped only becomes complete.
+      addEventListener("pageshow", resolve, true);
+      document.addEventListener("readystatechange", () => document.readyState === "complete" && setTimeout(resolve));
+    });
+  }
+  return { url: location.href };
+}

@@ -1,0 +1,223 @@
+// The calls that Node makes into a page's isolated world, and their plain-data results. Shared with the injected code.
+import type { Query } from "./query.ts";
+
+export const WORLD_NAME = "snapref";
+/** The isolated world's entry point, and its way to report to Node unasked. */
+export const ENTRY_NAME = "snaprefCall";
+export const REPORT_NAME = "snaprefReport";
+/** Dispatched on each element that has a click listener, which only the page's own world can see. */
+export const LISTENER_EVENT = "snapref-has-listener";
+
+/** "Not yet", with the reason as the end of a sentence about the element: "is disabled". */
+export interface NotReady {
+  notReady: string;
+  /** Page text that completes the reason, such as the covering element. Not yet masked or cut. */
+  detail?: string;
+  /** The element or its document is gone. */
+  gone?: boolean;
+}
+
+export function isNotReady(value: unknown): value is NotReady {
+  return typeof value === "object" && value !== null && "notReady" in value;
+}
+
+/** An element's number within its document. */
+export type NodeId = number;
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Rect extends Point {
+  w: number;
+  h: number;
+}
+
+/** Stands where a child frame's content belongs in a list that is in document order. */
+export interface FrameMark {
+  frame: string;
+  /** The frame's element is a scope, or lies within one. */
+  inScope: boolean;
+  inert: boolean;
+  visible: boolean;
+  selector?: string;
+}
+
+export interface Match {
+  node: NodeId;
+  inert?: boolean;
+}
+
+/** What a ref remembers of its element. */
+export interface Identity {
+  role: string;
+  name: string;
+  /** The text of its row: as shown, and with hidden parts too, which does not change on hover. */
+  row?: { shown: string; whole: string };
+}
+
+export interface Description extends Identity {
+  /** Such as `<div id="wall">`. */
+  markup: string;
+  text: string;
+  visible: boolean;
+  ariaHidden: boolean;
+}
+
+export interface Reading {
+  text: string;
+  /** Null when the element holds no value. */
+  value: { text: string | string[]; secret: boolean } | null;
+  state: ElementState;
+  visible: boolean;
+}
+
+export interface ElementState {
+  attached: boolean;
+  /** Null when it cannot be checked. */
+  checked: boolean | "mixed" | null;
+  radio: boolean;
+  enabled: boolean;
+  editable: boolean;
+  focused: boolean;
+  expanded: boolean;
+}
+
+/** `text` takes keys, `rich` is contenteditable, `picker` (date, colour, range) has its value set whole. */
+export type ControlKind = "text" | "rich" | "picker" | "select" | "file" | "checkable" | "other";
+
+export interface AimRequest {
+  node: NodeId;
+  /** Decides which control a label or wrapper stands for, and which states are required. */
+  purpose: "press" | "hover" | "fill" | "type" | "select" | "check";
+  position?: Point;
+  /** Scroll first, in the nth way, because an outer frame hid the point. */
+  scroll?: number;
+}
+
+export interface Aim extends Point {
+  /** The control that will take the input. */
+  node: NodeId;
+  kind: ControlKind;
+  /** Its value is never shown: a password, card or code field. */
+  secret: boolean;
+  role: string;
+  name: string;
+  viewport: { width: number; height: number };
+}
+
+export type GuardKind = "press" | "hover" | "tap" | "keys";
+
+/** What the page saw of the input. `lost`: the element was replaced between press and release, and nothing reacted. */
+export interface Verdict {
+  outcome: "none" | "hit" | "miss" | "lost";
+  /** The control's state at its last input event, for when it is gone afterwards. */
+  value?: string;
+  checked?: boolean;
+}
+
+export interface ListedElement extends Identity {
+  node: NodeId;
+  tag: string;
+  visible: boolean;
+  selector?: string;
+  /** The selectors of the shadow hosts around it, outermost first. */
+  hosts?: string[];
+  type?: string;
+  value?: string;
+  valueRedacted?: boolean;
+  placeholder?: string;
+  href?: string;
+  testId?: string;
+  disabled?: boolean;
+  checked?: boolean;
+  rect?: Rect;
+  inScope: boolean;
+}
+
+/** A heading or alert, which gives the text form its bearings. */
+export interface Landmark {
+  landmark: string;
+  text: string;
+  inScope: boolean;
+}
+
+export interface ListRequest {
+  scopes: NodeId[] | null;
+  hidden: boolean;
+  rects: boolean;
+  selectors: boolean;
+}
+
+export interface Listing {
+  url: string;
+  title: string;
+  shadowRoots: number;
+  items: (ListedElement | Landmark | FrameMark)[];
+}
+
+export interface OutlineNode {
+  role: string;
+  name: string;
+  states: string[];
+  children: (OutlineNode | FrameMark)[];
+}
+
+export interface PageMetrics {
+  viewport: { width: number; height: number };
+  document: { width: number; height: number };
+  scroll: Point;
+  pixelRatio: number;
+}
+
+export type LoadState = "domcontentloaded" | "load";
+
+export interface PageApi {
+  /** One level of a query: `within` and `nth` span frames, so Node applies them. Null scopes mean the whole document. */
+  query(query: Query, scopes: NodeId[] | null): (Match | FrameMark)[] | { invalid: string } | NotReady;
+  /** Elements that resemble what `query` asks for. */
+  lookalikes(query: Query): Description[];
+  describe(node: NodeId): Description | NotReady;
+  identify(node: NodeId, withRow: boolean | "if-needed"): Identity | NotReady;
+  read<Part extends keyof Reading>(node: NodeId, part: Part): { read: Reading[Part] } | NotReady;
+  attribute(node: NodeId, name: string): { read: string | null; secret: boolean } | NotReady;
+  /** The control's state, even after it has left the document. */
+  lastState(node: NodeId): ElementState | NotReady;
+  list(request: ListRequest): Listing | NotReady;
+  outline(node: NodeId | null): (OutlineNode | FrameMark)[] | NotReady;
+  document(): { url: string; title: string };
+  html(): string;
+
+  loaded(state: LoadState): Promise<{ url: string }>;
+  /** Resolves at the next change of the document, or after `ms`. */
+  changed(ms: number): Promise<void>;
+  nextFrame(): Promise<void>;
+
+  aim(request: AimRequest): Promise<Aim | NotReady>;
+  /** Turns a place in a child frame's viewport, from 0 to 1 each way, into this frame's point, if nothing covers it. */
+  aimAtFrame(frame: string, place: Point): Promise<Pick<Aim, "x" | "y" | "viewport"> | NotReady>;
+  scrollIntoView(node: NodeId): Promise<{ rect: Rect } | NotReady>;
+  /** Where a child frame's viewport lies in this one. */
+  frameRect(frame: string): Rect | NotReady;
+  /** Lets input through only if it lands on `node`; with null, swallows it all. */
+  guard(kind: GuardKind, node: NodeId | null): void;
+  endGuard(): Verdict;
+
+  focus(node: NodeId): { focused: boolean; role: string; name: string; secret: boolean } | NotReady;
+  /** Focuses a field and selects its content, or moves to its end. */
+  beginTyping(node: NodeId, append: boolean): Promise<{ before: string } | { focusOn: string } | NotReady>;
+  /** Whether the focus is in this document, and on what. */
+  focused(): { node: NodeId; secret: boolean } | null;
+  setPicker(node: NodeId, text: string): { accepted: boolean; value: string } | NotReady;
+  selectOptions(node: NodeId, by: "label" | "value", wanted: string[]): { selected: string[]; kept: boolean } | NotReady;
+  /** The list that an ARIA combobox controls, or the listbox itself. */
+  popupOf(node: NodeId): { node: NodeId | null } | NotReady;
+  fileInput(node: NodeId): { node: NodeId | null; multiple: boolean; enabled: boolean } | NotReady;
+
+  metrics(): PageMetrics;
+  fieldValues(): { node: NodeId; value: string; secret: boolean }[];
+  /** Readies the page for a picture, until `unpose`. `still` also waits for fonts and stops animations and the caret. */
+  pose(request: { boxes: NodeId[]; dots: NodeId[]; still: boolean }): Promise<void>;
+  unpose(): void;
+}
