@@ -3,6 +3,7 @@ import { SnaprefError } from "./errors.ts";
 
 /** Node fires a longer timer at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const GRACE_MS = 3000;
 
 /**
  * The time that a step, playbook or command has, and its log of what it is waiting for. Every wait goes through one.
@@ -15,7 +16,9 @@ export class Deadline {
   #waitingFor: string | undefined;
   #explain: (() => SnaprefError) | undefined;
   readonly #subject: string;
-  readonly #timer: NodeJS.Timeout | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #isUp = false;
+  #finishing = 0;
   readonly #listeners = new Set<(reason: SnaprefError) => void>();
   #leaveParent: (() => void) | undefined;
 
@@ -24,7 +27,7 @@ export class Deadline {
     this.timeoutMs = timeoutMs;
     this.#subject = subject;
     this.#endsAt = performance.now() + timeoutMs;
-    if (timeoutMs <= LONGEST_TIMER_MS) this.#timer = setTimeout(() => this.abort(this.#expiry()), timeoutMs);
+    if (timeoutMs <= LONGEST_TIMER_MS) this.#timer = setTimeout(() => this.#runOut(), timeoutMs);
   }
 
   /** Runs `work` under a deadline of its own. */
@@ -67,6 +70,30 @@ export class Deadline {
   waitingFor(what: string, explain?: () => SnaprefError): void {
     this.#waitingFor = what;
     this.#explain = explain;
+  }
+
+  /** Whether its own time has run out, though `finishing` work may still be going on. */
+  get isUp(): boolean {
+    return this.#isUp;
+  }
+
+  /**
+   * Runs work that watches `isUp` and ends by itself, so that it can finish a look at the page and say what it saw.
+   * It gets a few seconds of grace; a parent's end and `abort` get none.
+   */
+  async finishing<T>(work: () => Promise<T>): Promise<T> {
+    this.#finishing++;
+    try {
+      return await this.race(work());
+    } finally {
+      this.#finishing--;
+    }
+  }
+
+  /** Adds to `error` what was waited for, and how long. */
+  withWait(error: SnaprefError, what: string): SnaprefError {
+    error.details.waitedFor ??= `${what} (${formatDuration(this.timeoutMs)})`;
+    return error;
   }
 
   abort(reason: SnaprefError): void {
@@ -117,10 +144,15 @@ export class Deadline {
     this.#leaveParent?.();
   }
 
+  #runOut(): void {
+    this.#isUp = true;
+    if (this.#finishing > 0) this.#timer = setTimeout(() => this.abort(this.#expiry()), GRACE_MS);
+    else this.abort(this.#expiry());
+  }
+
   #expiry(): SnaprefError {
     const limit = formatDuration(this.timeoutMs);
     const error = this.#explain?.() ?? new SnaprefError("timeout", `${this.#subject} ran out of time after ${limit}`);
-    if (this.#waitingFor) error.details.waitedFor ??= `${this.#waitingFor} (${limit})`;
-    return error;
+    return this.#waitingFor ? this.withWait(error, this.#waitingFor) : error;
   }
 }

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { constants, copyFileSync, existsSync, linkSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { EnvironmentError, errorCode, messageOf, SnaprefError } from "./errors.ts";
 import { head } from "./text.ts";
@@ -30,7 +30,7 @@ export function fileError(action: string, file: string, thrown: unknown): Snapre
 
 /** Writes a file whole or not at all, creating its folder. */
 export function writeWhole(file: string, content: string | Uint8Array, options: { mode?: number } = {}): void {
-  const draft = path.join(path.dirname(file), `.snapref-${randomBytes(6).toString("hex")}.tmp`);
+  const draft = draftBeside(file);
   try {
     mkdirSync(path.dirname(file), { recursive: true });
     try {
@@ -43,6 +43,44 @@ export function writeWhole(file: string, content: string | Uint8Array, options: 
   } catch (error) {
     throw fileError("write", file, error);
   }
+}
+
+/** Moves a file to `wanted`, or beside it as `name (2).ext` when that is taken. Returns where it went. */
+export function moveToFreeName(file: string, wanted: string): string {
+  const { dir, name, ext } = path.parse(wanted);
+  try {
+    mkdirSync(dir, { recursive: true });
+    // A link appears whole and never replaces; it needs both names on one disk, so the file is brought there first.
+    const draft = draftBeside(wanted);
+    copyFileSync(file, draft, constants.COPYFILE_FICLONE);
+    try {
+      for (let copy = 1; ; copy++) {
+        const free = copy === 1 ? wanted : path.join(dir, `${name} (${copy})${ext}`);
+        if (!claim(draft, free)) continue;
+        rmSync(file);
+        return free;
+      }
+    } finally {
+      rmSync(draft, { force: true });
+    }
+  } catch (error) {
+    throw fileError("write", wanted, error);
+  }
+}
+
+function claim(draft: string, name: string): boolean {
+  try {
+    linkSync(draft, name);
+  } catch (error) {
+    if (errorCode(error) === "EEXIST" || existsSync(name)) return false;
+    // Some file systems have no links.
+    renameSync(draft, name);
+  }
+  return true;
+}
+
+function draftBeside(file: string): string {
+  return path.join(path.dirname(file), `.snapref-${randomBytes(6).toString("hex")}.tmp`);
 }
 
 /** Any text as one file name that is safe on Linux, macOS and Windows. */

@@ -78,6 +78,12 @@ export interface ElementState {
   /** Null when it cannot be checked. */
   checked: boolean | "mixed" | null;
   radio: boolean;
+  /** An `<input>`, whose state the browser keeps. */
+  native: boolean;
+  /** It is visible, or drawn by its label. */
+  shown: boolean;
+  /** A selected option of a list that takes several. */
+  chosenAmongMany: boolean;
   enabled: boolean;
   editable: boolean;
   focused: boolean;
@@ -90,7 +96,7 @@ export type ControlKind = "text" | "rich" | "picker" | "select" | "file" | "chec
 export interface AimRequest {
   node: NodeId;
   /** Decides which control a label or wrapper stands for, and which states are required. */
-  purpose: "press" | "hover" | "fill" | "type" | "select" | "check";
+  purpose: "press" | "hover" | "drop" | "fill" | "type" | "select" | "check";
   position?: Point;
   /** Scroll first, in the nth way, because an outer frame hid the point. */
   scroll?: number;
@@ -102,6 +108,8 @@ export interface Aim extends Point {
   kind: ControlKind;
   /** Its value is never shown: a password, card or code field. */
   secret: boolean;
+  /** An ARIA combobox, or a button that says it opens a listbox. */
+  opensList: boolean;
   role: string;
   name: string;
   viewport: { width: number; height: number };
@@ -115,6 +123,8 @@ export interface Verdict {
   /** The control's state at its last input event, for when it is gone afterwards. */
   value?: string;
   checked?: boolean;
+  /** All that the field held each time Enter was pressed in it, and at the end. */
+  beforeEnter?: string;
 }
 
 export interface ListedElement extends Identity {
@@ -193,6 +203,10 @@ export interface PageApi {
   /** Resolves at the next change of the document, or after `ms`. */
   changed(ms: number): Promise<void>;
   nextFrame(): Promise<void>;
+  /** Resolves after a few frames in which nothing scrolled. */
+  scrollEnded(): Promise<void>;
+  /** The visible height of the element's nearest scroller. */
+  scrollerHeight(node: NodeId): number | NotReady;
 
   aim(request: AimRequest): Promise<Aim | NotReady>;
   /** Turns a place in a child frame's viewport, from 0 to 1 each way, into this frame's point, if nothing covers it. */

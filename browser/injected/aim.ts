@@ -1,6 +1,6 @@
 // Actionability: attached, visible, enabled, in view, still and uncovered.
 import type { Aim, AimRequest, ControlKind, NotReady, PageApi, Point, Rect } from "../page-api.ts";
-import { controlFor, FIELD_KINDS, isEditable, isEnabled, isSecretField, kindOf } from "./controls.ts";
+import { controlFor, FIELD_KINDS, isEditable, isEnabled, isSecretField, isShownControl, kindOf, opensList } from "./controls.ts";
 import { bounded, markupOf } from "./describe.ts";
 import { boxesOf, findPoint, isInViewport, surfacesOf } from "./hit.ts";
 import { styleOf } from "./look.ts";
@@ -9,8 +9,8 @@ import { captionOf } from "./names.ts";
 import { attachedElement, DETACHED, frameOwner, idOf } from "./nodes.ts";
 import { roleOf } from "./roles.ts";
 import { shownText } from "./text.ts";
-import { closest, contains, elementAt, parentOf } from "./tree.ts";
-import { isCheckbox, isInert, isVisible, labelsOf } from "./visibility.ts";
+import { closest, contains, elementAt, parentOf, subtree } from "./tree.ts";
+import { isInert, isVisible } from "./visibility.ts";
 
 /** A sticky header or footer hides some places in a scroller and not others. */
 const ALIGNMENTS = ["center", "end", "start"] as const;
@@ -28,9 +28,9 @@ const viewport = (): Aim["viewport"] => ({ width: innerWidth, height: innerHeigh
 
 function obstacle(element: Element, purpose: AimRequest["purpose"]): NotReady | undefined {
   if (!element.isConnected) return DETACHED;
-  if (!isVisible(element) && !(isCheckbox(element) && labelsOf(element).some(isVisible))) return { notReady: "is not visible" };
+  if (!isShownControl(element)) return { notReady: "is not visible" };
   if (isInert(element)) return INERT;
-  if (purpose !== "hover" && !isEnabled(element)) return { notReady: "is disabled" };
+  if (purpose !== "hover" && purpose !== "drop" && !isEnabled(element)) return { notReady: "is disabled" };
   const typing = (purpose === "fill" || purpose === "type") && FIELD_KINDS.includes(kindOf(element));
   return typing && !isEditable(element) ? { notReady: "is read-only" } : undefined;
 }
@@ -67,25 +67,47 @@ function bringIntoReach(element: Element, position: Point | undefined): { place:
   return { place, scrolled: before !== JSON.stringify(boxesOf(element)) };
 }
 
+/** During a drag, the thing dragged often covers its destination. */
+function bringIntoView(element: Element, position: Point | undefined): { place: Point | null; scrolled: boolean } {
+  const point = (): Point => {
+    const box = element.getBoundingClientRect();
+    return { x: box.left + (position?.x ?? box.width / 2), y: box.top + (position?.y ?? box.height / 2) };
+  };
+  const isClipped = (hit: Element | null): boolean => !hit || (hit !== element && contains(hit, element) && styleOf(element).pointerEvents !== "none");
+  if (!isInViewport(point()) || isClipped(elementAt(point().x, point().y))) scrollTo(element, 0);
+  return { place: isInViewport(point()) ? point() : null, scrolled: false };
+}
+
+function takerOf(target: Element, purpose: AimRequest["purpose"]): Element {
+  const wanted = CONTROL_FOR[purpose];
+  if (purpose === "select") {
+    if (roleOf(target) === "listbox") return target;
+    const [list, ...others] = subtree(target).filter((part) => opensList(part) && isVisible(part));
+    if (list && (list === target || others.length === 0)) return list;
+  }
+  return wanted ? controlFor(target, ...wanted) : target;
+}
+
 export async function aim({ node, purpose, position, scroll }: AimRequest): Promise<Aim | NotReady> {
   const target = attachedElement(node);
   if (!target) return DETACHED;
-  const wanted = CONTROL_FOR[purpose];
-  const isAriaList = purpose === "select" && ["combobox", "listbox"].includes(roleOf(target));
-  const element = wanted && !isAriaList ? controlFor(target, ...wanted) : target;
+  const element = takerOf(target, purpose);
   const blocked = obstacle(element, purpose);
   if (blocked) return blocked;
 
   if (scroll !== undefined) scrollTo(element, scroll);
-  const { place, scrolled } = bringIntoReach(element, position);
+  const { place, scrolled } = purpose === "drop" ? bringIntoView(element, position) : bringIntoReach(element, position);
   if (place === null || place instanceof Element) return covered(element, place);
   if (!(await isStill(element, scrolled || scroll !== undefined))) return element.isConnected ? MOVING : DETACHED;
+  // Scrolling can give a virtual list's rows other content, so the target is looked up again.
+  if (scrolled && scroll === undefined) return MOVING;
   return (
     obstacle(element, purpose) ?? {
       ...place,
       node: idOf(element),
       kind: kindOf(element),
       secret: isSecretField(element),
+      opensList: opensList(element),
       role: roleOf(element),
       name: bounded(captionOf(element)),
       viewport: viewport(),
@@ -148,3 +170,8 @@ export const scrollIntoView: PageApi["scrollIntoView"] = async (node) => {
   const box = element.getBoundingClientRect();
   return { rect: { x: box.x, y: box.y, w: box.width, h: box.height } };
 };
+
+export function scrollerHeight(element: Element): number {
+  const scrolls = (ancestor: Element): boolean => ancestor.scrollHeight > ancestor.clientHeight + 1 && /auto|scroll/.test(styleOf(ancestor).overflowY);
+  return Math.min(innerHeight, closest(element, scrolls)?.clientHeight || element.getBoundingClientRect().height || innerHeight);
+}

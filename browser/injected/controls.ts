@@ -4,7 +4,7 @@ import type { ControlKind, ElementState, Reading } from "../page-api.ts";
 import { CONTROL_ROLES, isEditingHost, roleOf } from "./roles.ts";
 import { readableText } from "./text.ts";
 import { closest, contains, focusedElement, subtree } from "./tree.ts";
-import { isCheckbox, isVisible } from "./visibility.ts";
+import { isCheckbox, isVisible, labelsOf } from "./visibility.ts";
 
 const PICKERS = new Set(["date", "time", "datetime-local", "month", "week", "color", "range"]);
 const TEXT_INPUTS = new Set(["text", "search", "email", "url", "tel", "password", "number"]);
@@ -61,6 +61,15 @@ export function controlFor(element: Element, kinds: readonly ControlKind[], inne
   return wrapped.length === 1 && wrapped[0] ? wrapped[0] : element;
 }
 
+/** A styled checkbox is often hidden, and drawn by its label. */
+export function isShownControl(element: Element): boolean {
+  return isVisible(element) || (isCheckbox(element) && labelsOf(element).some(isVisible));
+}
+
+export function opensList(element: Element): boolean {
+  return kindOf(element) !== "select" && (roleOf(element) === "combobox" || element.getAttribute("aria-haspopup") === "listbox");
+}
+
 export function isEnabled(element: Element): boolean {
   const control = closest(element, (ancestor) => ancestor.matches("button,input,select,textarea,option,optgroup,label"));
   const subject = control instanceof HTMLLabelElement ? (isControl(element) ? element : control.control) : control;
@@ -87,6 +96,9 @@ export function stateOf(element: Element): ElementState {
     attached: element.isConnected,
     checked: checkedState(checkable),
     radio: roleOf(checkable).endsWith("radio"),
+    native: isCheckbox(checkable),
+    shown: isShownControl(element),
+    chosenAmongMany: element.getAttribute("aria-selected") === "true" && closest(element, (list) => list.matches("[aria-multiselectable=true]")) !== null,
     enabled: isEnabled(element),
     editable: isEditable(controlFor(element, FIELD_KINDS, element.shadowRoot !== null)),
     focused: document.hasFocus() && (focus === element || (element.shadowRoot !== null && contains(element, focus))),
@@ -98,6 +110,11 @@ export function valueOf(element: Element): Reading["value"] {
   if (isTextField(element)) return { text: element.value, secret: isSecretField(element) };
   const text = plainValue(element);
   return text === null ? null : { text, secret: false };
+}
+
+/** What a text field or an editor holds. */
+export function textIn(field: Element): string {
+  return isTextField(field) ? field.value : readableText(field, true);
 }
 
 function plainValue(element: Element): string | string[] | null {

@@ -1,7 +1,7 @@
 // Focus, and the fields whose value is set whole.
 import { collapseSpace } from "../../base/text.ts";
 import type { NodeId, NotReady, PageApi } from "../page-api.ts";
-import { controlFor, FIELD_KINDS, isEnabled, isSecretField, isTextField, valueOf } from "./controls.ts";
+import { controlFor, FIELD_KINDS, isEnabled, isSecretField, isTextField, textIn } from "./controls.ts";
 import { bounded, markupOf } from "./describe.ts";
 import { guard } from "./guard.ts";
 import { newLook } from "./look.ts";
@@ -54,7 +54,7 @@ export const beginTyping: PageApi["beginTyping"] = async (node, append) => {
   const hasFocus = takeFocus(element);
   if (!element.isConnected) return DETACHED;
   if (!hasFocus) return { focusOn: markupOf(focusedElement() ?? document.documentElement) };
-  const before = String(valueOf(element)?.text ?? "");
+  const before = textIn(element);
   if (isTextField(element)) {
     selectContent(element, append);
     // Input masks move the caret a moment after the focus.

@@ -1,7 +1,7 @@
 // The check at the press. The page can change between aiming and input, so the first real event decides: on the intended
 // element it all goes through, anywhere else it is swallowed before the page sees it.
 import { REPORT_NAME, type GuardKind, type NodeId, type Verdict } from "../page-api.ts";
-import { isEnabled, isTextField, valueOf } from "./controls.ts";
+import { isEnabled, textIn } from "./controls.ts";
 import { reaches } from "./hit.ts";
 import { newLook } from "./look.ts";
 import { knownElement } from "./nodes.ts";
@@ -63,7 +63,7 @@ function intercept(event: Event): void {
     const { element } = guard;
     if (!element || !contains(element, hit)) return;
     newLook();
-    report(guard, isCheckbox(element) ? { checked: element.checked } : { value: String(valueOf(element)?.text ?? "") });
+    report(guard, isCheckbox(element) ? { checked: element.checked } : { value: textIn(element) });
   }
   if (!EVENTS[guard.kind].includes(event.type)) return;
   if (guard.verdict.outcome === "none") decide(guard, hit);
@@ -71,6 +71,10 @@ function intercept(event: Event): void {
     // A timer redrew the element under the button: the browser will send no click, and the page has done nothing.
     if (guard.pressHandled && !guard.reacted && !guard.element?.isConnected) report(guard, { outcome: "lost" });
     guard.reacted = true;
+  }
+  if (event instanceof KeyboardEvent && event.type === "keydown" && event.key === "Enter" && guard.element) {
+    newLook();
+    report(guard, { beforeEnter: (guard.verdict.beforeEnter ?? "") + textIn(guard.element) });
   }
   if (guard.verdict.outcome === "hit" || guard.kind === "hover") return;
   event.stopImmediatePropagation();
@@ -104,6 +108,7 @@ export function endGuard(): Verdict {
   active = undefined;
   reactions.disconnect();
   for (const type of ["touchstart", "touchend"]) if (kind === "tap") removeEventListener(type, intercept, true);
-  if (kind === "keys" && element?.isConnected) verdict.value = isTextField(element) ? element.value : String(valueOf(element)?.text ?? "");
+  if (kind === "keys" && element?.isConnected) verdict.value = textIn(element);
+  if (verdict.beforeEnter !== undefined) verdict.beforeEnter += verdict.value ?? "";
   return verdict;
 }

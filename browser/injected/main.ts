@@ -1,12 +1,12 @@
 // Runs in an isolated world at the start of every document: the page can neither see it nor patch what it uses.
 import { ENTRY_NAME, type PageApi } from "../page-api.ts";
-import { aim, aimAtFrame, frameRect, scrollIntoView } from "./aim.ts";
+import { aim, aimAtFrame, frameRect, scrollerHeight, scrollIntoView } from "./aim.ts";
 import { describe, identityOf, lookalikes } from "./describe.ts";
 import { beginTyping, fileInput, focus, focused, popupOf, selectOptions, setPicker } from "./fields.ts";
 import { endGuard, guard, listenForInput } from "./guard.ts";
 import { list, needsRow, noteListeners } from "./listing.ts";
 import { newLook } from "./look.ts";
-import { watchForMotion } from "./motion.ts";
+import { scrollEnded, watchForMotion } from "./motion.ts";
 import { attachedElement, linkFrame, onElement } from "./nodes.ts";
 import { outline } from "./outline.ts";
 import { fieldValues, metrics, pose, unpose } from "./pose.ts";
@@ -29,6 +29,8 @@ const api: PageApi = {
   loaded,
   changed,
   nextFrame,
+  scrollEnded,
+  scrollerHeight: onElement(scrollerHeight),
   aim,
   aimAtFrame,
   scrollIntoView,

@@ -15,10 +15,25 @@ const stir = (): void => void (lastStir = performance.now());
 const styleWrites = new MutationObserver(stir);
 const watched = new WeakSet<Node>();
 
+let scrolls = 0;
+
+function noteScroll(): void {
+  scrolls++;
+  stir();
+}
+
+export async function scrollEnded(): Promise<void> {
+  for (let quiet = 0, frames = 0; quiet < 3 && frames < 60; frames++) {
+    const before = scrolls;
+    await nextFrame();
+    quiet = scrolls === before ? quiet + 1 : 0;
+  }
+}
+
 function watch(root: Node): void {
   watched.add(root);
   styleWrites.observe(root, { subtree: true, attributeFilter: ["style", "transform"] });
-  root.addEventListener("scroll", stir, { capture: true, passive: true });
+  root.addEventListener("scroll", noteScroll, { capture: true, passive: true });
 }
 
 export function watchForMotion(): void {

@@ -1,0 +1,101 @@
+import type { Readable, Writable } from "node:stream";
+import type CDP from "chrome-remote-interface";
+import { EnvironmentError, messageOf } from "../../base/errors.ts";
+import { Connection, connectionLost, type CdpEvent, type Transport } from "./connection.ts";
+import { CdpError } from "./session.ts";
+
+const CONNECT_TIMEOUT_MS = 30_000;
+
+interface Reply {
+  id: number;
+  result?: unknown;
+  error?: { message: string; data?: string };
+}
+
+const refusal = (method: string, { message, data }: NonNullable<Reply["error"]>): CdpError =>
+  new CdpError(method, data ? `${message} (${data})` : message);
+
+/** Chrome's `--remote-debugging-pipe`: JSON messages, each ended by a zero byte. */
+export function pipeTransport({ input, output }: { input: Writable; output: Readable }): Transport {
+  const waiting = new Map<number, (reply: Reply) => void>();
+  let lastId = 0;
+  return {
+    call: (method, params, sessionId) =>
+      new Promise((resolve, reject) => {
+        waiting.set(++lastId, ({ result, error }) => (error ? reject(refusal(method, error)) : resolve(result)));
+        input.write(`${JSON.stringify({ id: lastId, method, params, sessionId })}\0`);
+      }),
+    listen(listener) {
+      let partial: Buffer[] = [];
+      output.on("data", (chunk: Buffer) => {
+        for (let end = chunk.indexOf(0); end !== -1; end = chunk.indexOf(0)) {
+          const message = JSON.parse(Buffer.concat([...partial, chunk.subarray(0, end)]).toString()) as Reply | CdpEvent;
+          partial = [];
+          chunk = chunk.subarray(end + 1);
+          if ("id" in message) {
+            waiting.get(message.id)?.(message);
+            waiting.delete(message.id);
+          } else listener.event(message);
+        }
+        if (chunk.length > 0) partial.push(chunk);
+      });
+      output.resume();
+      for (const stream of [input, output]) stream.on("error", () => listener.closed());
+      output.on("close", () => listener.closed());
+    },
+    close: () => void input.end(),
+  };
+}
+
+/** The WebSocket URL behind an `http://host:port` debugging address. */
+async function socketUrl(address: string): Promise<string> {
+  if (/^wss?:/i.test(address)) return address;
+  const url = new URL(address);
+  url.pathname = `${url.pathname.replace(/\/$/, "")}/json/version`;
+  const response = await fetch(url, { signal: AbortSignal.timeout(CONNECT_TIMEOUT_MS) });
+  return ((await response.json()) as { webSocketDebuggerUrl: string }).webSocketDebuggerUrl;
+}
+
+type RawSend = (method: string, params: object, sessionId: string | undefined, done: (failed: unknown, response: unknown) => void) => void;
+
+export async function socketTransport(address: string): Promise<Transport> {
+  const { default: connect } = await import("chrome-remote-interface");
+  let client: CDP.Client;
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    // An empty protocol saves fetching it and building a method for each of its commands.
+    const protocol = { version: { major: "1", minor: "3" }, domains: [] };
+    const silence = new Promise<never>((_, reject) => (timer = setTimeout(reject, CONNECT_TIMEOUT_MS, new Error("it did not answer"))));
+    client = await Promise.race([silence, socketUrl(address).then((target) => connect({ target, protocol }))]);
+  } catch (error) {
+    const place = URL.canParse(address) ? new URL(address).host : address;
+    const reason = messageOf(error instanceof Error && error.cause ? error.cause : error);
+    throw new EnvironmentError(`cannot connect to the browser at ${place}: ${reason}`, "a CDP address looks like http://host:9222 or ws://host:9222/devtools/browser/ID");
+  } finally {
+    clearTimeout(timer);
+  }
+  const send = client.send.bind(client) as RawSend;
+  return {
+    call: (method, params, sessionId) =>
+      new Promise((resolve, reject) => {
+        send(method, params, sessionId, (failed, response) => {
+          if (!failed) resolve(response);
+          else reject(failed instanceof Error ? connectionLost() : refusal(method, response as NonNullable<Reply["error"]>));
+        });
+      }),
+    listen(listener) {
+      client.on("event", (event) => listener.event(event));
+      client.on("disconnect", () => listener.closed());
+    },
+    close: () => void client.close().catch(() => {}),
+  };
+}
+
+export function connectOverPipe(pipe: { input: Writable; output: Readable }): Connection {
+  return new Connection(pipeTransport(pipe));
+}
+
+/** `address` is a browser's WebSocket URL, or its `http://host:port`. */
+export async function connectToEndpoint(address: string): Promise<Connection> {
+  return new Connection(await socketTransport(address));
+}

@@ -1,0 +1,46 @@
+import type { Deadline } from "../../base/deadline.ts";
+import { isNotReady, type Aim, type AimRequest, type NotReady } from "../page-api.ts";
+import type { Query } from "../query.ts";
+import { DOCUMENT_GONE, type ElementHandle } from "../world.ts";
+
+/** An element that is ready for input: `x` and `y` are in the tab's viewport, and `element` is the control that takes it. */
+export interface Spot extends Aim {
+  element: ElementHandle;
+}
+
+/** A centred element may still lie under an outer frame's sticky header. */
+const SCROLL_WAYS = 3;
+
+async function throughFrames(element: ElementHandle, aim: Aim): Promise<Aim | NotReady> {
+  let place = aim;
+  for (let frame = element.world.frame; frame.parent; frame = frame.parent) {
+    const { x, y, viewport } = place;
+    const outer = await frame.parent.call("aimAtFrame", frame.id, { x: x / viewport.width, y: y / viewport.height });
+    if (isNotReady(outer)) return outer;
+    place = { ...aim, ...outer };
+  }
+  return place;
+}
+
+/** Checks that the element can take input, in its own frame and in each around it, scrolling where needed. */
+export async function aimAt(
+  element: ElementHandle,
+  query: Query,
+  request: Pick<AimRequest, "purpose" | "position">,
+  deadline: Deadline,
+): Promise<Spot | NotReady> {
+  const { world, node } = element;
+  const { page } = world.frame;
+  let result: Aim | NotReady = DOCUMENT_GONE;
+  for (let way = -1; way < SCROLL_WAYS; way++) {
+    deadline.throwIfEnded();
+    const aim = await world.call("aim", { ...request, node, scroll: way < 0 ? undefined : way });
+    if (isNotReady(aim)) return aim;
+    result = await throughFrames(element, aim);
+    if (!isNotReady(result) || result.gone) break;
+  }
+  if (isNotReady(result)) return result;
+  // Aiming may have taken a few frames, in which the page can give the element another meaning.
+  if (query.ref !== undefined) await page.context.refs.unchanged(query.ref, page);
+  return { ...result, element: { world, node: result.node } };
+}

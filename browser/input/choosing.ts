@@ -1,0 +1,127 @@
+// `check`, `uncheck` and `select`.
+import type { Deadline } from "../../base/deadline.ts";
+import { SnaprefError } from "../../base/errors.ts";
+import { quote } from "../../base/text.ts";
+import { describeQuery } from "../describe-query.ts";
+import { unlessDialog } from "../dialogs.ts";
+import type { ElementSummary } from "../evidence.ts";
+import { isNotReady, type ElementState, type Identity, type NotReady, type PageApi } from "../page-api.ts";
+import type { Page } from "../page.ts";
+import type { Query } from "../query.ts";
+import { poll, retry, Unmet } from "../retry.ts";
+import { summarize, withElement } from "../targets/element.ts";
+import { ambiguous, missing } from "../targets/explain.ts";
+import { locate } from "../targets/locate.ts";
+import type { ElementHandle } from "../world.ts";
+import { aimAt, type Spot } from "./aiming.ts";
+import { deliver } from "./delivery.ts";
+import { pressKey } from "./keyboard.ts";
+import { keyNamed } from "./keys.ts";
+import { clickSpot } from "./pointer.ts";
+
+/** Some comboboxes open on a key, not on a click. */
+const OPEN_PATIENCE_MS = 500;
+
+/** The state of the control that took the place of one that the page redrew, if it is plainly the same control. */
+async function successorState(page: Page, query: Query, was: Identity | NotReady, deadline: Deadline): Promise<ElementState | undefined> {
+  if (query.ref !== undefined || query.within?.ref !== undefined || isNotReady(was)) return undefined;
+  const [element, ...others] = (await locate(page, query, deadline)).elements;
+  if (!element || others.length > 0) return undefined;
+  const [now, state] = await Promise.all([element.world.call("identify", element.node, true), element.world.call("read", element.node, "state")]);
+  const same = !isNotReady(now) && now.name === was.name && now.row?.whole === was.row?.whole;
+  return same && !isNotReady(state) ? state.read : undefined;
+}
+
+export async function setChecked(page: Page, query: Query, wanted: boolean, deadline: Deadline): Promise<ElementSummary> {
+  const [target, word] = [describeQuery(query), wanted ? "checked" : "unchecked"];
+  const need = { waitingTo: `to be ready to be ${word}`, acting: true, orHidden: true };
+  const { summary, pressed } = await withElement(page, query, deadline, need, async (element) => {
+    const [state, identity] = await Promise.all([element.world.call("read", element.node, "state"), element.world.call("identify", element.node, true)]);
+    if (isNotReady(state)) return state;
+    if (state.read.checked === null) return { notReady: "is not a checkbox, radio or switch" };
+    if (!wanted && state.read.radio) throw new SnaprefError("usage", `${target} is a radio, which cannot be unchecked`, { hint: "check another one of its group" });
+    if (state.read.checked === wanted && state.read.shown && !isNotReady(identity)) return { summary: summarize(element, identity) };
+    const spot = await aimAt(element, query, { purpose: "check" }, deadline);
+    if (isNotReady(spot)) return spot;
+    const verdict = await clickSpot(spot, deadline);
+    return isNotReady(verdict) ? verdict : { summary: summarize(element, spot), pressed: { control: spot.element, identity, verdict } };
+  });
+  if (!pressed || page.isClosed) return summary;
+
+  const { control, identity, verdict } = pressed;
+  await poll(page, deadline, `${target} to be ${word}`, async () => {
+    const last = await control.world.call("lastState", control.node);
+    const state = !isNotReady(last) && last.attached ? last : await successorState(page, query, identity, deadline);
+    // A control that left the page with its row is judged by how it left. An ARIA one cannot tell, and its click landed.
+    const checked = state?.checked ?? verdict.checked ?? (isNotReady(last) || !last.native ? wanted : last.checked);
+    if (checked === wanted) return undefined;
+    const actual = checked === "mixed" ? checked : checked ? "checked" : "unchecked";
+    return new Unmet(() => new SnaprefError("product", `${target} was clicked, but did not become ${word}`, { expected: word, actual }));
+  }).catch(unlessDialog);
+  return summary;
+}
+
+export interface Choice {
+  by: "label" | "value";
+  options: string[];
+}
+
+async function selectNative({ element }: Spot, query: Query, { by, options }: Choice, deadline: Deadline): Promise<NotReady | undefined> {
+  const { page } = element.world.frame;
+  let outcome: ReturnType<PageApi["selectOptions"]> | undefined;
+  await deliver(page, deadline, async () => (outcome = await element.world.call("selectOptions", element.node, by, options)));
+  if (isNotReady(outcome)) return outcome;
+  if (!outcome || outcome.kept) return undefined;
+  const show = (list: string[]): string => page.context.show(list.map(quote).join(", "), 300);
+  throw new SnaprefError("product", `${describeQuery(query)} did not keep the choice`, { expected: show(options), actual: show(outcome.selected) });
+}
+
+async function isExpanded({ world, node }: ElementHandle): Promise<boolean> {
+  const state = await world.call("read", node, "state");
+  return !isNotReady(state) && state.read.expanded;
+}
+
+async function clickOption(list: ElementHandle, by: Choice["by"], text: string, deadline: Deadline): Promise<void> {
+  const { page } = list.world.frame;
+  const value = JSON.stringify(text);
+  const query: Query = by === "label" ? { role: "option", name: text } : { role: "option", css: `[value=${value}],[data-value=${value}]` };
+  let openAt = performance.now() + OPEN_PATIENCE_MS;
+  await retry(page, deadline, `${describeQuery(query)} to take a click`, async () => {
+    const popup = await list.world.call("popupOf", list.node);
+    const scope = isNotReady(popup) || popup.node === null ? undefined : [{ world: list.world, node: popup.node }];
+    const { elements } = await locate(page, query, deadline, { inReach: true, scopes: scope });
+    const [option] = elements;
+    if (!option && !scope && performance.now() > openAt && !(await isExpanded(list))) {
+      openAt = Infinity;
+      await deliver(page, deadline, () => pressKey(page, keyNamed("ArrowDown")));
+    }
+    if (!option) return new Unmet(() => missing(page, query, deadline, "selector"));
+    if (elements.length > 1) return new Unmet(() => ambiguous(page, query, elements, "selector"));
+    const state = await option.world.call("read", option.node, "state");
+    // In a list that takes several, a click on a chosen option would drop it.
+    if (!isNotReady(state) && state.read.chosenAmongMany) return undefined;
+    const spot = await aimAt(option, query, { purpose: "press" }, deadline);
+    const result = isNotReady(spot) ? spot : await clickSpot(spot, deadline);
+    return isNotReady(result) ? new Unmet(() => new SnaprefError("selector", `${describeQuery(query)} ${result.notReady}`)) : undefined;
+  });
+}
+
+export async function select(page: Page, query: Query, choice: Choice, deadline: Deadline): Promise<ElementSummary> {
+  const open = (): Promise<{ summary: ElementSummary; list?: ElementHandle }> =>
+    withElement(page, query, deadline, { waitingTo: "to offer the option", acting: true }, async (element) => {
+      const spot = await aimAt(element, query, { purpose: "select" }, deadline);
+      if (isNotReady(spot)) return spot;
+      const summary = summarize(element, spot);
+      if (spot.kind === "select") return (await selectNative(spot, query, choice, deadline)) ?? { summary };
+      if (!spot.opensList && spot.role !== "listbox") return { notReady: "is not a select, combobox or listbox" };
+      const clicked = spot.role === "listbox" || (await isExpanded(spot.element)) ? undefined : await clickSpot(spot, deadline);
+      return isNotReady(clicked) ? clicked : { summary, list: spot.element };
+    });
+  const { summary, list } = await open();
+  for (const [index, option] of list ? choice.options.entries() : []) {
+    // Some lists close after each choice.
+    const current = index === 0 || (list && (await isExpanded(list))) ? list : (await open()).list;
+    if (current) await clickOption(current, choice.by, option, deadline);
+  }
+  return summary;
+}

@@ -1,0 +1,101 @@
+// Sending input so that it reaches the intended element or nothing, and waiting for what it sets off.
+import type { Deadline } from "../../base/deadline.ts";
+import { isGone } from "../cdp/session.ts";
+import { DialogOpen, unlessDialog } from "../dialogs.ts";
+import type { Frame } from "../frame.ts";
+import { isNotReady, type GuardKind, type Verdict } from "../page-api.ts";
+import type { Page } from "../page.ts";
+import { askAllFrames, askFrame } from "../targets/frames.ts";
+import type { ElementHandle, World } from "../world.ts";
+
+/** A frame other than the one acted in may be a third party's that happened to move on. */
+const OTHER_FRAME_PATIENCE_MS = 5000;
+
+/** Sends events to the tab, unless the step has ended. */
+export function dispatch<T>(page: Page, deadline: Deadline, send: () => Promise<T>): Promise<T> {
+  deadline.throwIfEnded();
+  return deadline.race(page.context.dialogs.unblocked(send));
+}
+
+/** Input may open a dialog or close its own tab; either way the step is done. */
+function unlessInterrupted(page: Page, error: unknown): undefined {
+  return isGone(error) || page.isClosed ? undefined : unlessDialog(error);
+}
+
+/** Runs an action, then waits until any navigation that it started has committed and its document is parsed. */
+export async function withNavigation<T>(page: Page, deadline: Deadline, actedIn: Frame, action: () => Promise<T>): Promise<T> {
+  const before = page.frames.all().map((frame) => ({ frame, pending: frame.pending, loaderId: frame.loaderId }));
+  const result = await action();
+  const moved = before.filter(({ frame, pending, loaderId }) => (frame.pending && frame.pending !== pending) || frame.loaderId !== loaderId);
+  for (const { frame } of moved) {
+    const parsed = page.parsed(frame, deadline).catch((error: unknown) => unlessInterrupted(page, error));
+    await (frame === page.main || frame === actedIn ? parsed : deadline.atMost(Math.min(OTHER_FRAME_PATIENCE_MS, deadline.remainingMs / 2), parsed));
+  }
+  return result;
+}
+
+/** Sends input that goes wherever the focus or the pointer is. */
+export function deliver(page: Page, deadline: Deadline, send: () => Promise<unknown>): Promise<void> {
+  return withNavigation(page, deadline, page.main, async () => {
+    page.throwIfUnusable();
+    deadline.waitingFor("the page to handle the input", () => page.notAnswering());
+    try {
+      await dispatch(page, deadline, send);
+      // Each frame's answer comes after its news of a navigation.
+      await deadline.race(askAllFrames(page, deadline, (world) => world.call("document")));
+    } catch (error) {
+      unlessInterrupted(page, error);
+    }
+  });
+}
+
+/** Makes every other frame swallow input, which could land in one if the layout shifts. */
+async function guardOtherFrames(page: Page, own: World, kind: GuardKind, deadline: Deadline): Promise<World[]> {
+  const others = page.frames.all().filter((frame) => frame !== own.frame && frame.currentWorld);
+  const guarded = others.flatMap((frame) => (frame.busy ? [] : (frame.currentWorld ?? [])));
+  await Promise.all(others.map((frame) => askFrame(frame, deadline, (world) => world.call("guard", kind, null))));
+  return guarded;
+}
+
+/** Sends input that only `element` may receive, and says what the page saw. With `armed`, its own guard is already up;
+ * with `swallow`, not even it receives the input. */
+export function deliverTo(
+  element: ElementHandle,
+  { kind, armed, swallow }: { kind: GuardKind; armed?: boolean; swallow?: boolean },
+  deadline: Deadline,
+  send: () => Promise<unknown>,
+): Promise<Verdict> {
+  const { world, node } = element;
+  const { page } = world.frame;
+  return withNavigation(page, deadline, world.frame, async () => {
+    let others: World[] = [];
+    let ended = false;
+    page.verdict = undefined;
+    try {
+      const [own, guarded] = await Promise.all([armed ? undefined : world.call("guard", kind, swallow ? null : node), guardOtherFrames(page, world, kind, deadline)]);
+      others = guarded;
+      if (isNotReady(own)) return { outcome: "none" };
+      page.throwIfUnusable();
+      deadline.waitingFor("the page to handle the input", () => page.notAnswering());
+      try {
+        await dispatch(page, deadline, send);
+        const verdict = await deadline.race(world.call("endGuard"));
+        ended = true;
+        if (!isNotReady(verdict)) return verdict;
+      } catch (error) {
+        unlessInterrupted(page, error);
+        if (page.isClosed) return page.verdict ?? { outcome: "hit" };
+        if (error instanceof DialogOpen && !(await landedBeforeDialog(page, deadline))) throw error;
+      }
+      return page.verdict ?? { outcome: "none" };
+    } finally {
+      for (const guarded of ended ? others : [world, ...others]) guarded.post("endGuard");
+    }
+  });
+}
+
+/** The guard's report and the news of the dialog travel by different routes, so the report may be a little later. */
+async function landedBeforeDialog(page: Page, deadline: Deadline): Promise<boolean> {
+  await deadline.atMost(1000, page.context.changes.until(deadline, () => page.verdict));
+  return page.verdict?.outcome === "hit";
+}

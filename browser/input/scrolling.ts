@@ -1,0 +1,79 @@
+import type { Deadline } from "../../base/deadline.ts";
+import type { ElementSummary } from "../evidence.ts";
+import { describeQuery } from "../describe-query.ts";
+import { isNotReady, type Point } from "../page-api.ts";
+import type { Page } from "../page.ts";
+import type { Query } from "../query.ts";
+import { retry, Unmet } from "../retry.ts";
+import { summarize, withElement } from "../targets/element.ts";
+import { missing } from "../targets/explain.ts";
+import { locate } from "../targets/locate.ts";
+import type { ElementHandle } from "../world.ts";
+import { aimAt } from "./aiming.ts";
+import { deliver } from "./delivery.ts";
+import { mouseEvent } from "./pointer.ts";
+
+/** Each turn of the wheel leaves some of the last view in sight, so that no row is skipped. */
+const STEP_OF_VIEW = 0.7;
+
+interface WheelPlace {
+  point: Point;
+  /** The height of what scrolls there. */
+  height: number;
+  element?: ElementHandle;
+  summary?: ElementSummary;
+}
+
+export function scrollIntoView(page: Page, query: Query, deadline: Deadline): Promise<ElementSummary> {
+  return withElement(page, query, deadline, { waitingTo: "to be scrolled into view", acting: true }, async (element) => {
+    const placed = await element.world.call("scrollIntoView", element.node);
+    if (isNotReady(placed)) return placed;
+    const identity = await element.world.call("identify", element.node, false);
+    return summarize(element, isNotReady(identity) ? { role: "generic", name: "" } : identity);
+  });
+}
+
+function wheelPlace(page: Page, query: Query | undefined, deadline: Deadline): Promise<WheelPlace> {
+  if (!query) {
+    const { width, height } = page.context.emulator.settings;
+    return retry(page, deadline, "the page", () => Promise.resolve({ point: { x: width / 2, y: height / 2 }, height }));
+  }
+  return withElement(page, query, deadline, { waitingTo: "to take the wheel", acting: true }, async (element) => {
+    const spot = await aimAt(element, query, { purpose: "hover" }, deadline);
+    if (isNotReady(spot)) return spot;
+    const height = await element.world.call("scrollerHeight", element.node);
+    return isNotReady(height) ? height : { point: spot, height, element, summary: summarize(element, spot) };
+  });
+}
+
+function turnWheel(page: Page, { point, element }: WheelPlace, by: Partial<Point>, deadline: Deadline): Promise<void> {
+  const frame = element?.world.frame ?? page.main;
+  return deliver(page, deadline, async () => {
+    await mouseEvent(page, "mouseMoved", point);
+    await mouseEvent(page, "mouseWheel", point, { deltaX: by.x ?? 0, deltaY: by.y ?? 0 });
+    await frame.call("scrollEnded");
+  });
+}
+
+export async function scrollBy(page: Page, query: Query | undefined, by: Partial<Point>, deadline: Deadline): Promise<ElementSummary | undefined> {
+  const place = await wheelPlace(page, query, deadline);
+  await turnWheel(page, place, by, deadline);
+  return place.summary;
+}
+
+/** Turns the wheel until `until` shows, as a virtual list needs, then brings that into view. */
+export async function scrollUntil(page: Page, query: Query | undefined, until: Query, by: Partial<Point> | undefined, deadline: Deadline): Promise<ElementSummary | undefined> {
+  const place = await wheelPlace(page, query, deadline);
+  await retry(page, deadline, `${describeQuery(until)} to show while scrolling`, async () => {
+    for (;;) {
+      const [found] = (await locate(page, until, deadline)).elements;
+      if (found) {
+        const placed = await found.world.call("scrollIntoView", found.node);
+        if (!isNotReady(placed)) return undefined;
+      }
+      if (deadline.isUp) return new Unmet(() => missing(page, until, deadline, "selector"));
+      if (!found) await turnWheel(page, place, by ?? { y: Math.ceil(place.height * STEP_OF_VIEW) }, deadline);
+    }
+  });
+  return place.summary;
+}

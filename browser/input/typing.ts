@@ -1,0 +1,167 @@
+// `fill`, `type`, `press` and `focus`.
+import type { Deadline } from "../../base/deadline.ts";
+import { SnaprefError } from "../../base/errors.ts";
+import { REDACTED } from "../../base/redactor.ts";
+import { quote } from "../../base/text.ts";
+import { describeQuery } from "../describe-query.ts";
+import { DialogOpen, unlessDialog } from "../dialogs.ts";
+import type { ElementSummary } from "../evidence.ts";
+import { isNotReady, type NotReady } from "../page-api.ts";
+import type { Page } from "../page.ts";
+import type { Query } from "../query.ts";
+import { retry } from "../retry.ts";
+import { summarize, withElement } from "../targets/element.ts";
+import { askAllFrames } from "../targets/frames.ts";
+import { aimAt, type Spot } from "./aiming.ts";
+import { deliver, deliverTo, dispatch } from "./delivery.ts";
+import { charactersOf, insertText, pressKey, typeCharacter } from "./keyboard.ts";
+import { keyNamed, parseChord } from "./keys.ts";
+import { clickSpot } from "./pointer.ts";
+import { tookText } from "./read-back.ts";
+
+/** A controlled field may show its new value only after its store has. */
+const READ_BACK_PATIENCE_MS = 1000;
+const PICKER_HINT = "dates are written 2031-04-05, times 09:30, colours #ff8800; a range takes a number on one of its steps";
+
+export interface Entry {
+  text: string;
+  /** Key by key, in place of all at once. */
+  keys: boolean;
+  append?: boolean;
+  delayMs?: number;
+  /** Called when the field turns out to be a secret one. */
+  onSecret?: () => void;
+}
+
+/** Types key by key. `progress.left` counts the keys not sent yet. */
+async function sendKeys(page: Page, { text, delayMs }: Entry, deadline: Deadline, progress: { left: number }, missed = (): boolean => false): Promise<void> {
+  const characters = charactersOf(text);
+  for (const [index, character] of characters.entries()) {
+    if (index > 0 && delayMs) await deadline.sleep(delayMs);
+    if (missed()) break;
+    progress.left = characters.length - index - 1;
+    await dispatch(page, deadline, () => typeCharacter(page, character));
+  }
+}
+
+/** A dialog ends a step well only if all its text was typed. */
+function throwIfCutShort(page: Page, { left }: { left: number }): void {
+  if (left > 0) page.throwIfUnusable();
+}
+
+function learnSecret(page: Page, entry: Entry): void {
+  page.context.options.redactor.add(entry.text);
+  entry.onSecret?.();
+}
+
+async function typeAtFocus(page: Page, entry: Entry, deadline: Deadline): Promise<void> {
+  const focused = await askAllFrames(page, deadline, (world) => world.call("focused"));
+  if (focused.some((field) => field && !isNotReady(field) && field.secret)) learnSecret(page, entry);
+  const progress = { left: 0 };
+  await deliver(page, deadline, () => sendKeys(page, entry, deadline, progress));
+  throwIfCutShort(page, progress);
+}
+
+function refused(spot: Spot, query: Query, entry: Entry, value: string, hint?: string): SnaprefError {
+  const { context } = spot.element.world.frame.page;
+  const show = (text: string): string => (spot.secret ? `${REDACTED} (${text.length} characters)` : quote(context.show(text, 300)));
+  return new SnaprefError("product", `${describeQuery(query)} did not take the text`, { expected: show(entry.text), actual: show(value), hint });
+}
+
+function focusMoved(page: Page, query: Query, to?: string): SnaprefError {
+  return new SnaprefError("product", `${describeQuery(query)} did not keep the focus${to ? `, which is on ${page.context.show(to)}` : ""}; nothing was typed`);
+}
+
+async function setPicker(spot: Spot, query: Query, entry: Entry, deadline: Deadline): Promise<NotReady | undefined> {
+  const { world, node } = spot.element;
+  let outcome: Awaited<ReturnType<typeof set>> | undefined;
+  const set = (): Promise<{ accepted: boolean; value: string } | NotReady> => world.call("setPicker", node, entry.text);
+  await deliver(world.frame.page, deadline, async () => (outcome = await set()));
+  if (isNotReady(outcome)) return outcome;
+  if (outcome && !outcome.accepted) throw refused(spot, query, entry, outcome.value, PICKER_HINT);
+  return undefined;
+}
+
+async function enterInField(spot: Spot, query: Query, entry: Entry, deadline: Deadline): Promise<NotReady | undefined> {
+  const { element } = spot;
+  const { page } = element.world.frame;
+  if (spot.secret) learnSecret(page, entry);
+  const start = await element.world.call("beginTyping", element.node, entry.append === true);
+  if (isNotReady(start)) return start;
+  if ("focusOn" in start) throw focusMoved(page, query, start.focusOn);
+  const { before } = start;
+  const sendsNothing = entry.text === "" && (before === "" || entry.append === true);
+  const progress = { left: 0 };
+  const verdict = await deliverTo(element, { kind: "keys", armed: true }, deadline, async () => {
+    if (sendsNothing) return;
+    if (entry.text === "") await pressKey(page, keyNamed("Delete"));
+    else if (entry.keys) await sendKeys(page, entry, deadline, progress, () => page.verdict?.outcome === "miss");
+    else await insertText(page, entry.text);
+  });
+  if (sendsNothing) return undefined;
+  throwIfCutShort(page, progress);
+  if (verdict.outcome !== "hit") {
+    // Nothing reached the page. If the field was redrawn meanwhile, its successor can be tried.
+    const still = await element.world.call("read", element.node, "visible");
+    if (isNotReady(still)) return still;
+    throw focusMoved(page, query);
+  }
+
+  const took = (value: string): boolean => tookText({ text: entry.text, before, value, append: entry.append, rich: spot.kind === "rich" });
+  let value = verdict.value;
+  // Enter may have sent the text and emptied the field, as in a chat.
+  if (entry.keys && entry.text.includes("\n") && verdict.beforeEnter !== undefined && took(verdict.beforeEnter)) return undefined;
+  const patience = performance.now() + Math.min(READ_BACK_PATIENCE_MS, deadline.remainingMs / 2);
+  while (value === undefined || !took(value)) {
+    const now = await element.world.call("read", element.node, "value").catch(unlessDialog);
+    if (now && !isNotReady(now)) value = String(now.read?.text ?? "");
+    if (value !== undefined && took(value)) break;
+    // A dialog that the field's own handler opened hides the result; the input has landed.
+    if (!now && value === undefined) break;
+    if (!now || isNotReady(now) || performance.now() > patience) throw refused(spot, query, entry, value ?? before);
+    await deadline.sleep(20);
+  }
+  return undefined;
+}
+
+/** Puts text into the target, or with no target into whatever has the focus. */
+export async function enterText(page: Page, query: Query | undefined, entry: Entry, deadline: Deadline): Promise<ElementSummary | undefined> {
+  if (!query) {
+    await retry(page, deadline, "the page", () => Promise.resolve());
+    await typeAtFocus(page, entry, deadline);
+    return undefined;
+  }
+  return withElement(page, query, deadline, { waitingTo: "to take text", acting: true }, async (element) => {
+    const spot = await aimAt(element, query, { purpose: entry.keys ? "type" : "fill" }, deadline);
+    if (isNotReady(spot)) return spot;
+    const summary = summarize(element, spot);
+    if (spot.kind === "picker") return (await setPicker(spot, query, entry, deadline)) ?? summary;
+    if (spot.kind === "text" || spot.kind === "rich") return (await enterInField(spot, query, entry, deadline)) ?? summary;
+    const better = { select: "select", file: "upload", checkable: "check", other: "type" }[spot.kind];
+    if (!entry.keys) return { notReady: `is a ${spot.role === "generic" ? "plain element" : spot.role}, not a text field; use \`${better}\`` };
+    const clicked = await clickSpot(spot, deadline);
+    if (isNotReady(clicked)) return clicked;
+    await typeAtFocus(page, entry, deadline);
+    return summary;
+  });
+}
+
+export function focus(page: Page, query: Query, deadline: Deadline): Promise<ElementSummary> {
+  return withElement(page, query, deadline, { waitingTo: "to take the focus", acting: true }, async (element) => {
+    deadline.throwIfEnded();
+    page.throwIfUnusable();
+    const result = await element.world.call("focus", element.node).catch((error: unknown) => {
+      if (!(error instanceof DialogOpen)) throw error;
+      return { focused: true, role: "", name: "" };
+    });
+    if (isNotReady(result)) return result;
+    return result.focused ? summarize(element, result) : { notReady: "does not take or keep the focus" };
+  });
+}
+
+export async function press(page: Page, chord: string, query: Query | undefined, deadline: Deadline): Promise<ElementSummary | undefined> {
+  const { key, held } = parseChord(chord);
+  const summary = await (query ? focus(page, query, deadline) : retry(page, deadline, "the page", () => Promise.resolve(undefined)));
+  await deadline.finishing(() => deliver(page, deadline, () => pressKey(page, key, held)));
+  return summary;
+}

@@ -1,0 +1,108 @@
+import type { Protocol } from "devtools-protocol";
+import type { Signal } from "../../base/signal.ts";
+import type { CdpSession } from "../cdp/session.ts";
+import type { BrowserContext } from "../context.ts";
+import { isFailedRequest, type RequestEntry } from "../evidence.ts";
+
+const MOST_KEPT = 20_000;
+/** A larger body stays in the browser until a step asks for it. */
+const LARGEST_SENT_BODY = 64 * 1024;
+const MOST_BODY_BYTES = 32 * 1024 * 1024;
+const EVIDENCE = { failed: 50, others: 100 };
+
+export interface LoggedRequest extends RequestEntry {
+  id: string;
+  session: CdpSession;
+  frameId: string | undefined;
+  began: number;
+  /** It was answered, failed or was cancelled. */
+  ended: boolean;
+  hasBody: boolean;
+  body?: string;
+}
+
+/** The requests of all of a context's tabs, frames and workers. Not yet masked. */
+export class RequestLog {
+  #entries: LoggedRequest[] = [];
+  readonly #open = new Map<string, LoggedRequest>();
+  readonly #changes: Signal;
+  #dropped = 0;
+  #bodyBytes = 0;
+
+  constructor(changes: Signal) {
+    this.#changes = changes;
+  }
+
+  /** Oldest first. */
+  get entries(): readonly LoggedRequest[] {
+    return this.#entries;
+  }
+
+  /** How many of the oldest are no longer in `entries`. */
+  get dropped(): number {
+    return this.#dropped;
+  }
+
+  watch(session: CdpSession): Promise<unknown> {
+    session.on("Network.requestWillBeSent", (event) => this.#begin(event, session));
+    session.on("Network.responseReceived", ({ requestId, response, timestamp }) => this.#answer(requestId, timestamp, { status: response.status }));
+    session.on("Network.loadingFinished", ({ requestId }) => void this.#open.delete(requestId));
+    session.on("Network.loadingFailed", ({ requestId, errorText, canceled, blockedReason, corsErrorStatus, timestamp }) => {
+      const why = corsErrorStatus ? `CORS: ${corsErrorStatus.corsError}` : blockedReason;
+      // A request that the page gave up, by leaving or aborting, did not fail.
+      this.#answer(requestId, timestamp, canceled ? {} : { failure: why && why !== "inspector" ? `${errorText} (${why})`.trim() : errorText });
+      this.#open.delete(requestId);
+    });
+    // Response bodies are never read, so the browser need not copy them.
+    return session.send("Network.enable", { maxResourceBufferSize: 0, maxPostDataSize: LARGEST_SENT_BODY });
+  }
+
+  /** The newest request with the protocol's id; a document's is its loader id. */
+  find(id: string | undefined): LoggedRequest | undefined {
+    return this.#entries.findLast((entry) => entry.id === id);
+  }
+
+  async bodyOf(entry: LoggedRequest): Promise<string> {
+    if (entry.body !== undefined || !entry.hasBody) return entry.body ?? "";
+    const sent = await entry.session.send("Network.getRequestPostData", { requestId: entry.id }).catch(() => undefined);
+    return sent?.base64Encoded ? Buffer.from(sent.postData, "base64").toString() : (sent?.postData ?? "");
+  }
+
+  clear(): void {
+    this.#entries = [];
+  }
+
+  evidence(context: BrowserContext): { entries: RequestEntry[]; dropped: number } {
+    const kept = new Set([...this.#entries.filter(isFailedRequest).slice(-EVIDENCE.failed), ...this.#entries.slice(-EVIDENCE.others)]);
+    const entries = this.#entries
+      .filter((entry) => kept.has(entry))
+      .map(({ method, url, type, status, failure, mocked, duration_ms }) => ({ method, url: context.showUrl(url), type, status, failure, mocked, duration_ms }));
+    return { entries, dropped: this.#dropped + this.#entries.length - entries.length };
+  }
+
+  #begin({ requestId, request, type = "Other", frameId, timestamp, redirectResponse }: Protocol.Network.RequestWillBeSentEvent, session: CdpSession): void {
+    if (redirectResponse) this.#answer(requestId, timestamp, { status: redirectResponse.status });
+    // A frame that moves to another process announces its document's request from both.
+    else if (this.#open.has(requestId)) return;
+    const isBrowsersOwn = type === "Preflight" || (type === "Other" && request.url.endsWith("/favicon.ico"));
+    if (isBrowsersOwn || /^(data|blob|chrome[\w-]*):/.test(request.url)) return;
+    this.#bodyBytes += request.postData?.length ?? 0;
+    const body = this.#bodyBytes <= MOST_BODY_BYTES ? request.postData : undefined;
+    const { method, url, hasPostData: hasBody = false } = request;
+    const entry = { id: requestId, session, frameId, method, url, type, began: timestamp, ended: false, hasBody, body };
+    this.#entries.push(entry);
+    this.#open.set(requestId, entry);
+    if (this.#entries.length > 2 * MOST_KEPT) {
+      for (const old of this.#entries.splice(0, MOST_KEPT)) this.#open.delete(old.id);
+      this.#dropped += MOST_KEPT;
+    }
+    this.#changes.notify();
+  }
+
+  #answer(id: string, timestamp: number, outcome: Pick<RequestEntry, "status" | "failure">): void {
+    const entry = this.#open.get(id);
+    if (!entry) return;
+    Object.assign(entry, outcome, { ended: true, duration_ms: Math.max(0, Math.round((timestamp - entry.began) * 1000)) });
+    this.#changes.notify();
+  }
+}

@@ -1,0 +1,56 @@
+import type { Deadline } from "../../base/deadline.ts";
+import { SnaprefError, type ErrorClass } from "../../base/errors.ts";
+import { describeQuery } from "../describe-query.ts";
+import type { ElementSummary } from "../evidence.ts";
+import { isNotReady, type NotReady } from "../page-api.ts";
+import type { Page } from "../page.ts";
+import type { Query } from "../query.ts";
+import { retry, Unmet } from "../retry.ts";
+import type { ElementHandle } from "../world.ts";
+import { ambiguous, missing } from "./explain.ts";
+import { locate } from "./locate.ts";
+
+export interface ElementNeed {
+  /** Completes "waited for TARGET …", such as "to take a click". */
+  waitingTo: string;
+  acting?: boolean;
+  /** With no visible match, take a hidden one: file inputs and styled checkboxes often are. */
+  orHidden?: boolean;
+  /** The class of the error when the element is missing or not ready. */
+  errorClass?: ErrorClass;
+}
+
+/**
+ * Finds the one element of `query` and runs `work` on it, afresh on each try, until `work` is done. Once its input has
+ * landed, `work` must not ask for another try.
+ */
+export function withElement<T>(
+  page: Page,
+  query: Query,
+  deadline: Deadline,
+  { waitingTo, acting, orHidden, errorClass = "selector" }: ElementNeed,
+  work: (element: ElementHandle, tries: number) => Promise<T | NotReady | Unmet>,
+): Promise<T> {
+  const target = describeQuery(query);
+  const find = async (relaxed: Query): Promise<ElementHandle[]> => (await locate(page, relaxed, deadline, { inReach: true, acting })).elements;
+  // A page that redraws all the time often loses the element at the last look; the reason before that says more.
+  let lastReason: NotReady | undefined;
+  return retry(page, deadline, `${target} ${waitingTo}`, async (tries): Promise<T | Unmet> => {
+    let elements = await find(query);
+    if (elements.length === 0 && orHidden) elements = await find({ ...query, includeHidden: true });
+    const [element] = elements;
+    if (!element) return new Unmet(() => missing(page, query, deadline, errorClass));
+    if (elements.length > 1 && !query.firstMatch) return new Unmet(() => ambiguous(page, query, elements, errorClass));
+    const result = await work(element, tries);
+    if (!isNotReady(result)) return result;
+    if (result.gone && query.ref !== undefined) await page.context.refs.unchanged(query.ref, page);
+    const { notReady, detail } = (lastReason = result.gone && lastReason ? lastReason : result);
+    return new Unmet(() => new SnaprefError(errorClass, `${target} ${notReady}${detail ? ` ${page.context.show(detail, 400)}` : ""}`));
+  });
+}
+
+/** The element that a step acted on, for its record. */
+export function summarize(element: ElementHandle, { role, name }: { role: string; name: string }): ElementSummary {
+  const { context } = element.world.frame.page;
+  return { ref: context.refs.resolved(element), role, name: context.show(name) };
+}

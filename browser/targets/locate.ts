@@ -1,0 +1,70 @@
+import type { Deadline } from "../../base/deadline.ts";
+import { SnaprefError } from "../../base/errors.ts";
+import { describeQuery } from "../describe-query.ts";
+import { isNotReady, type Match, type NodeId } from "../page-api.ts";
+import type { Page } from "../page.ts";
+import type { Query } from "../query.ts";
+import type { ElementHandle, World } from "../world.ts";
+import { gather } from "./frames.ts";
+
+export interface Located {
+  /** In document order, across frames. */
+  elements: ElementHandle[];
+  /** False when a frame could not be asked, so that more may be there. */
+  complete: boolean;
+}
+
+export interface LocateOptions {
+  /** The step needs one element: what a modal has made inert does not compete with what is in reach. */
+  inReach?: boolean;
+  /** The step will send input: refs must still be what the user was shown. */
+  acting?: boolean;
+  /** Search only inside these, as a `within` would. */
+  scopes?: ElementHandle[];
+}
+
+/** The nodes of `scopes` in one frame, or null when all of that frame lies within one. */
+export function scopesIn(world: World, path: { inScope: boolean }[], scopes: ElementHandle[] | undefined): NodeId[] | null {
+  if (!scopes || path.some(({ inScope }) => inScope)) return null;
+  return scopes.filter((scope) => scope.world === world).map(({ node }) => node);
+}
+
+async function locateRef(page: Page, ref: string, { includeHidden }: Query, { acting }: LocateOptions): Promise<Located> {
+  if (acting) return { elements: [await page.context.refs.unchanged(ref, page)], complete: true };
+  const element = page.context.refs.element(ref, page);
+  const visible = await element.world.call("read", element.node, "visible");
+  return { elements: !isNotReady(visible) && (visible.read || includeHidden) ? [element] : [], complete: true };
+}
+
+function invalidTarget(query: Query, reason: string): SnaprefError {
+  const quoted = query.css?.includes('"') && !query.css.includes("[");
+  const hint = quoted ? 'a target starts with a role, or with text, label, placeholder, testid or xpath: button "Save"' : undefined;
+  const what = query.css === undefined ? reason.replace(/^Failed to execute '\w+' on '\w+': /, "") : "it is not valid CSS";
+  return new SnaprefError("usage", `cannot use the target ${describeQuery(query)}: ${what}`, { hint });
+}
+
+/** Every element that `query` matches at this moment. */
+export async function locate(page: Page, query: Query, deadline: Deadline, options: LocateOptions = {}): Promise<Located> {
+  if (query.ref !== undefined) return locateRef(page, query.ref, query, options);
+  const { within, nth, ...level } = query;
+  const outer = within && (await locate(page, { includeHidden: query.includeHidden && within.ref !== undefined, ...within }, deadline, options));
+  if (outer?.elements.length === 0) return outer;
+
+  const { found, complete } = await gather<Match>(
+    page,
+    deadline,
+    async (world, path) => {
+      const answer = await world.call("query", level, scopesIn(world, path, outer?.elements ?? options.scopes));
+      if ("invalid" in answer) throw invalidTarget(query, answer.invalid);
+      return answer;
+    },
+    (frame) => frame.visible || query.includeHidden === true,
+  );
+  const reachable = options.inReach ? found.filter(({ item, path }) => !item.inert && !path.some(({ inert }) => inert)) : found;
+  const elements = (reachable.length > 0 ? reachable : found).map(({ item, world }) => ({ world, node: item.node }));
+  const whole = complete && outer?.complete !== false;
+  if (nth === undefined) return { elements, complete: whole };
+  // A position among only some of the matches would be another element's.
+  const picked = whole ? elements.at(nth) : undefined;
+  return { elements: picked ? [picked] : [], complete: whole };
+}
