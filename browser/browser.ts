@@ -30,7 +30,12 @@ export class Browser {
     const browser = new Browser(connection, remote);
     const filter = TARGET_TYPES.map((type) => ({ type }));
     await Deadline.run(START_TIMEOUT_MS, "connecting to the browser", () =>
-      connection.root.send("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter }),
+      connection.root.send("Target.setAutoAttach", {
+        autoAttach: true,
+        waitForDebuggerOnStart: true,
+        flatten: true,
+        filter,
+      }),
     );
     return browser;
   }
@@ -68,9 +73,13 @@ export class Browser {
     const session = this.connection.session(sessionId);
     if (!session) return;
     const context = this.#contexts.get(targetInfo.browserContextId ?? "") ?? this.#default;
-    const ours = targetInfo.type === "page" ? !targetInfo.url.startsWith("devtools:") : /^(https?|blob):/.test(targetInfo.url);
+    const ours =
+      targetInfo.type === "page" ? !targetInfo.url.startsWith("devtools:") : /^(https?|blob):/.test(targetInfo.url);
     if (context && ours) return context.adopt(session, targetInfo);
     // Another client's tab, or an extension's worker: let it go on without us.
-    void session.send("Runtime.runIfWaitingForDebugger").catch(() => {}).then(() => this.connection.root.post("Target.detachFromTarget", { sessionId }));
+    void session
+      .send("Runtime.runIfWaitingForDebugger")
+      .catch(() => {})
+      .then(() => this.connection.root.post("Target.detachFromTarget", { sessionId }));
   }
 }

@@ -51,9 +51,14 @@ export class Clock {
     const frames = this.#context.pages.flatMap((page) => page.frames.all());
     const updates = frames.map(async ({ session, pageContextId: uniqueContextId }) => {
       if (uniqueContextId === undefined) return;
-      const result = await session.send("Runtime.evaluate", { expression, uniqueContextId, awaitPromise: true }).catch(unlessGone);
+      const result = await session
+        .send("Runtime.evaluate", { expression, uniqueContextId, awaitPromise: true })
+        .catch(unlessGone);
       if (!result?.exceptionDetails) return;
-      throw new SnaprefError("product", `the page's clock could not be moved: ${this.#context.show(exceptionText(result.exceptionDetails), 500)}`);
+      throw new SnaprefError(
+        "product",
+        `the page's clock could not be moved: ${this.#context.show(exceptionText(result.exceptionDetails), 500)}`,
+      );
     });
     await this.#context.dialogs.unblocked(() => Promise.all(updates));
   }

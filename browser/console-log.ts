@@ -11,13 +11,22 @@ const MOST_EXCEPTIONS = 1000;
 const LONGEST_KEPT = 10_000;
 const EVIDENCE = { errors: 50, others: 50, length: 1000 };
 
-const LEVELS: Record<string, ConsoleEntry["level"]> = { debug: "debug", verbose: "debug", info: "info", warning: "warning", error: "error", assert: "error" };
+const LEVELS: Record<string, ConsoleEntry["level"]> = {
+  debug: "debug",
+  verbose: "debug",
+  info: "info",
+  warning: "warning",
+  error: "error",
+  assert: "error",
+};
 
 function previewText({ subtype, properties, overflow }: Protocol.Runtime.ObjectPreview): string {
   // Chrome shortens long texts in a preview, and half a secret could not be masked.
   const valueOf = ({ type, value = "" }: Protocol.Runtime.PropertyPreview): string =>
     type !== "string" ? value : value.length >= 100 && value.includes("…") ? "(long text)" : JSON.stringify(value);
-  const parts = properties.map((property) => (subtype === "array" ? valueOf(property) : `${property.name}: ${valueOf(property)}`));
+  const parts = properties.map((property) =>
+    subtype === "array" ? valueOf(property) : `${property.name}: ${valueOf(property)}`,
+  );
   const body = [...parts, ...(overflow ? ["…"] : [])].join(", ");
   return subtype === "array" ? `[${body}]` : `{${body}}`;
 }
@@ -30,10 +39,13 @@ function argumentText(value: Protocol.Runtime.RemoteObject): string {
 /** Joins the arguments as the console does, filling `%s` and its like. */
 function messageText(args: Protocol.Runtime.RemoteObject[]): string {
   const [first = "", ...rest] = args.map(argumentText);
-  const filled = args[0]?.type !== "string" ? first : first.replace(/%[sdifoOc]/g, (slot) => {
-    const value = rest.shift();
-    return value === undefined ? slot : slot === "%c" ? "" : value;
-  });
+  const filled =
+    args[0]?.type !== "string"
+      ? first
+      : first.replace(/%[sdifoOc]/g, (slot) => {
+          const value = rest.shift();
+          return value === undefined ? slot : slot === "%c" ? "" : value;
+        });
   return [filled, ...rest].join(" ");
 }
 
@@ -60,7 +72,13 @@ export class ConsoleLog {
     });
     session.on("Runtime.exceptionThrown", ({ exceptionDetails }) => {
       const { url = "", lineNumber } = exceptionDetails;
-      const entry = this.#add({ kind: "exception", level: "error", text: exceptionText(exceptionDetails), url, line: lineNumber + 1 });
+      const entry = this.#add({
+        kind: "exception",
+        level: "error",
+        text: exceptionText(exceptionDetails),
+        url,
+        line: lineNumber + 1,
+      });
       if (this.exceptions.length < MOST_EXCEPTIONS) this.exceptions.push(entry);
     });
     session.on("Log.entryAdded", ({ entry: { source, level, text, url = "", lineNumber = -1 } }) => {

@@ -97,7 +97,8 @@ export class BrowserContext {
   /** Opens a tab and makes it the current one. */
   async newPage(deadline: Deadline): Promise<Page> {
     const { limits } = this.options;
-    if (this.pages.length >= limits.maxPages) throw limitError("maxPages", limits, `this would be tab ${this.pages.length + 1}`);
+    if (this.pages.length >= limits.maxPages)
+      throw limitError("maxPages", limits, `this would be tab ${this.pages.length + 1}`);
     deadline.waitingFor("a new tab");
     const { targetId } = await deadline.race(
       this.browser.connection.root.send("Target.createTarget", { url: "about:blank", browserContextId: this.id }),
@@ -120,7 +121,8 @@ export class BrowserContext {
   /** When the current tab closes, its opener takes over, as in a browser. */
   forget(page: Page): void {
     if (this.pages.includes(page)) this.pages.splice(this.pages.indexOf(page), 1);
-    if (this.#current === page) this.#current = this.pages.find((open) => open.targetId === page.openerId) ?? this.pages.at(-1);
+    if (this.#current === page)
+      this.#current = this.pages.find((open) => open.targetId === page.openerId) ?? this.pages.at(-1);
   }
 
   /** Takes over a new tab or worker. */
@@ -139,7 +141,12 @@ export class BrowserContext {
   }
 
   /** Puts everything in force in a paused target, then lets it run. A paused target answers late, so all is sent at once. */
-  async setUp(session: CdpSession, kind: TargetKind, page: Page | undefined, own: () => (Promise<unknown> | undefined)[]): Promise<void> {
+  async setUp(
+    session: CdpSession,
+    kind: TargetKind,
+    page: Page | undefined,
+    own: () => (Promise<unknown> | undefined)[],
+  ): Promise<void> {
     this.#sessions.set(session, kind);
     session.onEnd(() => this.#sessions.delete(session));
     if (kind === "page") this.dialogs.watch(session);
@@ -201,7 +208,10 @@ export class BrowserContext {
   warnings(): string[] {
     const { limits } = this.options;
     const refused = `${this.#refusedPages} popups were closed at once, over the limit maxPages of ${limits.maxPages}`;
-    return [...this.interceptor.unusedMocks().map((mock) => `the mock for ${mock} never matched a request`), ...(this.#refusedPages > 0 ? [refused] : [])];
+    return [
+      ...this.interceptor.unusedMocks().map((mock) => `the mock for ${mock} never matched a request`),
+      ...(this.#refusedPages > 0 ? [refused] : []),
+    ];
   }
 
   /** Makes sure that events the current tab has already raised have arrived. */

@@ -1,7 +1,8 @@
 import { quote } from "../base/text.ts";
 import type { Query, TextPattern } from "./query.ts";
 
-const pattern = (text: TextPattern): string => (typeof text === "string" ? quote(text) : `/${text.source}/${text.flags}`);
+const pattern = (text: TextPattern): string =>
+  typeof text === "string" ? quote(text) : `/${text.source}/${text.flags}`;
 
 /** A query as a playbook would write it: `button "Pay" within row with text "Invoice 7"`. */
 export function describeQuery(query: Query): string {
@@ -12,7 +13,7 @@ export function describeQuery(query: Query): string {
   });
   return [
     ref,
-    css,
+    query.shownAs ?? css,
     role,
     name !== undefined && (role === undefined ? `name ${pattern(name)}` : pattern(name)),
     xpath !== undefined && `xpath ${quote(xpath)}`,

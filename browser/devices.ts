@@ -1,13 +1,16 @@
 import type { Emulation } from "./options.ts";
 
-export interface Device extends Required<Pick<Emulation, "width" | "height" | "device_scale_factor" | "mobile" | "touch">> {
+export interface Device extends Required<
+  Pick<Emulation, "width" | "height" | "device_scale_factor" | "mobile" | "touch">
+> {
   /** The user agent, given the browser's own `Chrome/N` token. */
   userAgent?: (chrome: string) => string;
 }
 
 const apple = (model: string) => (): string =>
   `Mozilla/5.0 (${model} 17_5 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/17.5 Mobile/15E148 Safari/604.1`;
-const android = (chrome: string): string => `Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) ${chrome} Mobile Safari/537.36`;
+const android = (chrome: string): string =>
+  `Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) ${chrome} Mobile Safari/537.36`;
 const iPhone = apple("iPhone; CPU iPhone OS");
 const iPad = apple("iPad; CPU OS");
 

@@ -61,7 +61,9 @@ export class Dialogs {
     return new Promise((resolve, reject) => {
       this.throwIfOpen();
       this.#waiting.add(reject);
-      void work().then(resolve, reject).finally(() => this.#waiting.delete(reject));
+      void work()
+        .then(resolve, reject)
+        .finally(() => this.#waiting.delete(reject));
     });
   }
 
@@ -71,7 +73,10 @@ export class Dialogs {
   }
 
   #error({ type, message }: Dialog): DialogOpen {
-    const says = type === "beforeunload" && !message ? "it asks whether to leave the page" : quote(cut(this.#redactor.text(message), 300));
+    const says =
+      type === "beforeunload" && !message
+        ? "it asks whether to leave the page"
+        : quote(cut(this.#redactor.text(message), 300));
     return new DialogOpen("product", `the page is blocked by an open ${type} dialog: ${says}`, {
       hint: "answer it first, with the step `dialog: accept` or `dialog: dismiss`",
     });

@@ -32,7 +32,13 @@ export async function describeFile(file: string, name: string): Promise<Download
   const { size } = fs.statSync(file);
   const hash = createHash("sha256");
   await pipeline(fs.createReadStream(file), hash);
-  return { name, size, sha256: hash.digest("hex"), path: file, text: size <= LARGEST_TEXT_BYTES ? textOf(fs.readFileSync(file)) : "" };
+  return {
+    name,
+    size,
+    sha256: hash.digest("hex"),
+    path: file,
+    text: size <= LARGEST_TEXT_BYTES ? textOf(fs.readFileSync(file)) : "",
+  };
 }
 
 function textOf(bytes: Buffer): string {
@@ -43,6 +49,8 @@ function textOf(bytes: Buffer): string {
 
 /** A context's downloads. The browser writes each under a random name; a step that waits for one gives it its own. */
 export class Downloads {
+  /** The files that steps have waited for. */
+  readonly kept: { name: string; path: string }[] = [];
   readonly #context: BrowserContext;
   readonly #all: Download[] = [];
   readonly #stopListening: (() => void)[] = [];
@@ -69,7 +77,12 @@ export class Downloads {
       root.on("Browser.downloadWillBegin", (event) => this.#begin(event)),
       root.on("Browser.downloadProgress", (event) => this.#progress(event)),
     );
-    await root.send("Browser.setDownloadBehavior", { behavior: "allowAndName", browserContextId: this.#context.id, downloadPath: this.#folder, eventsEnabled: true });
+    await root.send("Browser.setDownloadBehavior", {
+      behavior: "allowAndName",
+      browserContextId: this.#context.id,
+      downloadPath: this.#folder,
+      eventsEnabled: true,
+    });
   }
 
   /** Waits for the download after the first `total` to end, and keeps it at `destination` or under its own name. */
@@ -86,15 +99,20 @@ export class Downloads {
     deadline.waitingFor(`the download of ${name} to end`);
     await waitFor(() => download.state !== "inProgress");
     if (download.refusal) throw download.refusal;
-    if (download.state === "canceled") throw new SnaprefError("transport", `the download of ${name} broke off before its end`);
+    if (download.state === "canceled")
+      throw new SnaprefError("transport", `the download of ${name} broke off before its end`);
     const received = path.join(this.#folder, download.guid);
     if (this.#context.browser.remote && !fs.existsSync(received)) {
       throw new SnaprefError("usage", `${name} was saved on the remote browser's machine, where it cannot be read`, {
         hint: "fetch the file with a `request` step, or share the output folder with the browser under the same path",
       });
     }
-    const fileName = this.#context.options.redactor.text(download.name).replace(/[\\/:*?"<>|\p{Cc}]/gu, "_").replace(/^\.+/, "");
+    const fileName = this.#context.options.redactor
+      .text(download.name)
+      .replace(/[\\/:*?"<>|\p{Cc}]/gu, "_")
+      .replace(/^\.+/, "");
     const kept = moveToFreeName(received, destination ?? path.join(this.#folder, head(fileName, 200) || "download"));
+    this.kept.push({ name: download.name, path: kept });
     return describeFile(kept, download.name);
   }
 
@@ -121,7 +139,10 @@ export class Downloads {
     const size = Math.max(receivedBytes, totalBytes);
     if (size > limits.maxDownloadBytes && !download.refusal) {
       download.refusal = limitError("maxDownloadBytes", limits, `the download has at least ${size} bytes`);
-      this.#context.browser.connection.root.post("Browser.cancelDownload", { guid, browserContextId: this.#context.id });
+      this.#context.browser.connection.root.post("Browser.cancelDownload", {
+        guid,
+        browserContextId: this.#context.id,
+      });
     }
     download.state = state;
     this.#context.changes.notify();

@@ -43,7 +43,9 @@ export class Emulator {
 
   applyTo(session: CdpSession, kind: TargetKind): Promise<unknown> {
     const { touch, locale, timezone, color_scheme = "light", geolocation } = this.#settings;
-    const userAgent = this.#userAgent && session.send("Network.setUserAgentOverride", { userAgent: this.#userAgent, acceptLanguage: locale });
+    const userAgent =
+      this.#userAgent &&
+      session.send("Network.setUserAgentOverride", { userAgent: this.#userAgent, acceptLanguage: locale });
     if (kind === "worker") return Promise.resolve(userAgent);
     return Promise.all([
       userAgent,
@@ -68,7 +70,10 @@ export class Emulator {
       screenHeight: height,
       deviceScaleFactor,
       mobile,
-      screenOrientation: { type: portrait ? "portraitPrimary" : "landscapePrimary", angle: mobile && !portrait ? 90 : 0 },
+      screenOrientation: {
+        type: portrait ? "portraitPrimary" : "landscapePrimary",
+        angle: mobile && !portrait ? 90 : 0,
+      },
     });
   }
 

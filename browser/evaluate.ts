@@ -25,7 +25,8 @@ function wrap(js: string, args: unknown): { expression: string; replMode?: boole
   const value = JSON.stringify(args ?? null).replaceAll('"__proto__":', '["__proto__"]:');
   const bound = args === undefined ? "" : `const args = ${value};`;
   const asExpression = `(async () => { ${bound} return (${js.replace(/[\s;]+$/, "")}\n) })()`;
-  if (!/^\s*(async\s+)?(function\s*\*?\s*[\w$]|class\s)/.test(js) && compiles(asExpression)) return { expression: asExpression };
+  if (!/^\s*(async\s+)?(function\s*\*?\s*[\w$]|class\s)/.test(js) && compiles(asExpression))
+    return { expression: asExpression };
   const asBlock = `{ ${bound} ${js}\n}`;
   if (compiles(asBlock)) return { expression: asBlock };
   const asBody = `(async () => { ${bound} ${js}\n})()`;
@@ -36,15 +37,29 @@ function wrap(js: string, args: unknown): { expression: string; replMode?: boole
 function thrown({ context }: Page, details: Protocol.Runtime.ExceptionDetails, js: string): SnaprefError {
   const text = context.show(exceptionText(details).replace(/\n\s+at <anonymous>.*/g, ""), 2000);
   const isSyntax = details.exception?.className === "SyntaxError" && !compiles(`(async () => { ${js}\n})`);
-  return isSyntax ? new SnaprefError("usage", `the JavaScript is not valid: ${text}`) : new SnaprefError("product", `the JavaScript threw ${text}`);
+  return isSyntax
+    ? new SnaprefError("usage", `the JavaScript is not valid: ${text}`)
+    : new SnaprefError("product", `the JavaScript threw ${text}`);
 }
 
-async function plainValue(page: Page, result: Protocol.Runtime.RemoteObject, js: string, args: unknown): Promise<unknown> {
+async function plainValue(
+  page: Page,
+  result: Protocol.Runtime.RemoteObject,
+  js: string,
+  args: unknown,
+): Promise<unknown> {
   const { objectId, unserializableValue } = result;
-  if (objectId === undefined) return unserializableValue === "-0" ? 0 : (unserializableValue?.replace(/n$/, "") ?? result.value ?? null);
+  if (objectId === undefined)
+    return unserializableValue === "-0" ? 0 : (unserializableValue?.replace(/n$/, "") ?? result.value ?? null);
   if (result.subtype === "node" || result.subtype === "error" || result.type === "symbol") return result.description;
   const call = (functionDeclaration: string, returnByValue = false): Promise<Protocol.Runtime.CallFunctionOnResponse> =>
-    page.session.send("Runtime.callFunctionOn", { objectId, functionDeclaration, arguments: [{ value: args }], awaitPromise: true, returnByValue });
+    page.session.send("Runtime.callFunctionOn", {
+      objectId,
+      functionDeclaration,
+      arguments: [{ value: args }],
+      awaitPromise: true,
+      returnByValue,
+    });
   // A function written as the whole code is meant to be called.
   const isCalled = result.type === "function" && result.description?.trim() === js.trim().replace(/;$/, "");
   if (isCalled || result.subtype === "promise") {
@@ -66,9 +81,13 @@ export async function evaluate(page: Page, js: string, args: unknown, deadline: 
     deadline.waitingFor("the JavaScript's result");
     try {
       const request = { ...wrap(js, args), awaitPromise: true, userGesture: true, objectGroup: OBJECT_GROUP };
-      const { result, exceptionDetails } = await page.session.send("Runtime.evaluate", request).catch((error: unknown) => {
-        throw isGone(error) && !page.isClosed ? new SnaprefError("product", "the page was left before the JavaScript had its result") : error;
-      });
+      const { result, exceptionDetails } = await page.session
+        .send("Runtime.evaluate", request)
+        .catch((error: unknown) => {
+          throw isGone(error) && !page.isClosed
+            ? new SnaprefError("product", "the page was left before the JavaScript had its result")
+            : error;
+        });
       if (exceptionDetails) throw thrown(page, exceptionDetails, js);
       value = await plainValue(page, result, js, args);
     } finally {

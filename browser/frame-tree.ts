@@ -58,9 +58,12 @@ export class FrameTree {
       if (disposition === "currentTab") this.#change(frameId, (frame) => (frame.pending ??= { url, started: false }));
     });
     session.on("Page.frameStartedNavigating", ({ frameId, url, navigationType }) => {
-      if (!/samedocument/i.test(navigationType)) this.#change(frameId, (frame) => (frame.pending = { url, started: true, }));
+      if (!/samedocument/i.test(navigationType))
+        this.#change(frameId, (frame) => (frame.pending = { url, started: true }));
     });
-    session.on("Page.frameStartedLoading", ({ frameId }) => this.#change(frameId, (frame) => frame.pending && (frame.pending.started = true)));
+    session.on("Page.frameStartedLoading", ({ frameId }) =>
+      this.#change(frameId, (frame) => frame.pending && (frame.pending.started = true)),
+    );
     session.on("Page.frameStoppedLoading", ({ frameId }) => {
       if (this.#frames.get(frameId)?.pending?.started) this.cancelNavigation(frameId);
     });
@@ -89,7 +92,9 @@ export class FrameTree {
         else if (context.name === WORLD_NAME) frame.currentWorld = new World(frame, session, context);
       });
     });
-    session.on("Runtime.executionContextDestroyed", ({ executionContextUniqueId }) => dropWorlds((world) => world.id === executionContextUniqueId));
+    session.on("Runtime.executionContextDestroyed", ({ executionContextUniqueId }) =>
+      dropWorlds((world) => world.id === executionContextUniqueId),
+    );
     session.on("Runtime.executionContextsCleared", () => dropWorlds(() => true));
     session.onEnd(() => dropWorlds(() => true));
   }

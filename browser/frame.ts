@@ -46,14 +46,18 @@ export class Frame {
   /** Undefined while the frame is between documents. */
   async world(): Promise<World | undefined> {
     if (!this.currentWorld) {
-      const create = (): Promise<unknown> => this.session.send("Page.createIsolatedWorld", { frameId: this.id, worldName: WORLD_NAME });
+      const create = (): Promise<unknown> =>
+        this.session.send("Page.createIsolatedWorld", { frameId: this.id, worldName: WORLD_NAME });
       await this.page.context.dialogs.unblocked(create).catch(unlessGone);
     }
     return this.currentWorld;
   }
 
   /** Calls into whichever document the frame holds now. */
-  async call<Method extends keyof PageApi>(method: Method, ...args: Parameters<PageApi[Method]>): Promise<Awaited<ReturnType<PageApi[Method]>> | NotReady> {
+  async call<Method extends keyof PageApi>(
+    method: Method,
+    ...args: Parameters<PageApi[Method]>
+  ): Promise<Awaited<ReturnType<PageApi[Method]>> | NotReady> {
     const world = this.currentWorld ?? (await this.world());
     return world ? world.call(method, ...args) : DOCUMENT_GONE;
   }

@@ -39,12 +39,15 @@ async function arrive(page: Page, waitUntil: WaitUntil, deadline: Deadline): Pro
     if (waitUntil === "commit") break;
     deadline.waitingFor(`the ${waitUntil} event of ${context.showUrl(main.url)}`, () => stillLoading(page));
     const world = await deadline.race(main.world());
-    const state = await deadline.race(world?.call("loaded", waitUntil) ?? deadline.sleep(10));
+    const state = world
+      ? await deadline.race(world.call("loaded", waitUntil))
+      : await deadline.sleep(10).then(() => undefined);
     if (state && !isNotReady(state) && world?.isCurrent && !main.pending) break;
   }
   main.fresh = false;
   const request = context.requests.find(main.loaderId);
-  if (main.unreachable && !EMPTY_ERROR_RESPONSE.test(request?.failure ?? "")) throw loadError(page, main.url, request?.failure ?? "the browser showed its error page");
+  if (main.unreachable && !EMPTY_ERROR_RESPONSE.test(request?.failure ?? ""))
+    throw loadError(page, main.url, request?.failure ?? "the browser showed its error page");
   if (waitUntil === "load") await awaitReadyTarget(page, deadline);
   return { url: main.url, status: request?.status };
 }
@@ -78,7 +81,12 @@ export function navigate(page: Page, url: string, deadline: Deadline, waitUntil:
       deadline.race(context.dialogs.unblocked(() => page.session.send("Page.navigate", { url })));
     let result = await send();
     // A navigation that the old page was just starting can cancel ours before its request is sent.
-    if (result.errorText === "net::ERR_ABORTED" && !result.isDownload && context.requests.find(result.loaderId)?.status === undefined && (main.pending || main.navigations !== before)) {
+    if (
+      result.errorText === "net::ERR_ABORTED" &&
+      !result.isDownload &&
+      context.requests.find(result.loaderId)?.status === undefined &&
+      (main.pending || main.navigations !== before)
+    ) {
       result = await send();
     }
     const { loaderId, errorText, isDownload } = result;
@@ -90,17 +98,26 @@ export function navigate(page: Page, url: string, deadline: Deadline, waitUntil:
       if (status === 204 || status === 205) return { url: main.url, status };
     }
     if (errorText && !EMPTY_ERROR_RESPONSE.test(errorText)) throw loadError(page, url, errorText);
-    await page.until(deadline, () => main.navigations !== before && (loaderId === undefined || main.loaders.includes(loaderId)));
+    await page.until(
+      deadline,
+      () => main.navigations !== before && (loaderId === undefined || main.loaders.includes(loaderId)),
+    );
     return arrive(page, waitUntil, deadline);
   });
 }
 
-export function reload(page: Page, deadline: Deadline, options: { bypassCache?: boolean; waitUntil?: WaitUntil } = {}): Promise<Arrival> {
+export function reload(
+  page: Page,
+  deadline: Deadline,
+  options: { bypassCache?: boolean; waitUntil?: WaitUntil } = {},
+): Promise<Arrival> {
   return navigation(page, deadline, async () => {
     await page.navigationSettled(page.main, deadline);
     const before = page.main.loaderId;
     deadline.waitingFor(`an answer from ${page.context.showUrl(page.url)}`);
-    await deadline.race(page.context.dialogs.unblocked(() => page.session.send("Page.reload", { ignoreCache: options.bypassCache })));
+    await deadline.race(
+      page.context.dialogs.unblocked(() => page.session.send("Page.reload", { ignoreCache: options.bypassCache })),
+    );
     await page.until(deadline, () => page.main.loaderId !== before);
     return arrive(page, options.waitUntil ?? "load", deadline);
   });
@@ -112,7 +129,8 @@ export function traverse(page: Page, direction: -1 | 1, deadline: Deadline): Pro
     await page.navigationSettled(page.main, deadline);
     const { entries, currentIndex } = await deadline.race(page.session.send("Page.getNavigationHistory"));
     const entry = entries[currentIndex + direction];
-    if (!entry) throw new SnaprefError("product", `the tab has no ${direction < 0 ? "earlier" : "later"} page in its history`);
+    if (!entry)
+      throw new SnaprefError("product", `the tab has no ${direction < 0 ? "earlier" : "later"} page in its history`);
     // The entry may belong to a frame.
     const before = new Map(page.frames.all().map((frame) => [frame, frame.navigations]));
     deadline.waitingFor(`the navigation to ${page.context.showUrl(entry.url)}`);

@@ -1,3 +1,4 @@
+import type { LookupFunction } from "node:net";
 import type { Limits } from "../base/limits.ts";
 import type { Redactor } from "../base/redactor.ts";
 import type { Query } from "./query.ts";
@@ -60,6 +61,8 @@ export interface ContextOptions {
   ready?: Query;
   /** Sends all the context's traffic through a proxy, loopback included: `http://127.0.0.1:PORT`. */
   proxy?: string;
+  /** Resolves host names for `request` steps, which Node sends itself; it may refuse an address. */
+  lookup?: LookupFunction;
   /** Says why a tab may not load `url` as its own document, or returns undefined to allow it. */
   refuseDocument?: (url: string) => string | undefined;
 }

@@ -65,12 +65,11 @@ export interface Description extends Identity {
   ariaHidden: boolean;
 }
 
-export interface Reading {
-  text: string;
-  /** Null when the element holds no value. */
-  value: { text: string | string[]; secret: boolean } | null;
-  state: ElementState;
-  visible: boolean;
+export type Reading<T> = { read: T } | NotReady;
+
+export interface FieldValue {
+  text: string | string[];
+  secret: boolean;
 }
 
 export interface ElementState {
@@ -190,12 +189,15 @@ export interface PageApi {
   lookalikes(query: Query): Description[];
   describe(node: NodeId): Description | NotReady;
   identify(node: NodeId, withRow: boolean | "if-needed"): Identity | NotReady;
-  read<Part extends keyof Reading>(node: NodeId, part: Part): { read: Reading[Part] } | NotReady;
+  text(node: NodeId): Reading<string>;
+  value(node: NodeId): Reading<FieldValue | null>;
+  state(node: NodeId): Reading<ElementState>;
+  visible(node: NodeId): Reading<boolean>;
   attribute(node: NodeId, name: string): { read: string | null; secret: boolean } | NotReady;
   /** The control's state, even after it has left the document. */
   lastState(node: NodeId): ElementState | NotReady;
   list(request: ListRequest): Listing | NotReady;
-  outline(node: NodeId | null): (OutlineNode | FrameMark)[] | NotReady;
+  outline(node: NodeId | null, masked: NodeId[]): (OutlineNode | FrameMark)[] | NotReady;
   document(): { url: string; title: string };
   html(): string;
 
@@ -224,7 +226,11 @@ export interface PageApi {
   /** Whether the focus is in this document, and on what. */
   focused(): { node: NodeId; secret: boolean } | null;
   setPicker(node: NodeId, text: string): { accepted: boolean; value: string } | NotReady;
-  selectOptions(node: NodeId, by: "label" | "value", wanted: string[]): { selected: string[]; kept: boolean } | NotReady;
+  selectOptions(
+    node: NodeId,
+    by: "label" | "value",
+    wanted: string[],
+  ): { selected: string[]; kept: boolean } | NotReady;
   /** The list that an ARIA combobox controls, or the listbox itself. */
   popupOf(node: NodeId): { node: NodeId | null } | NotReady;
   fileInput(node: NodeId): { node: NodeId | null; multiple: boolean; enabled: boolean } | NotReady;

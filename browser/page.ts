@@ -66,7 +66,9 @@ export class Page {
   notAnswering(): SnaprefError {
     const { pending } = this.main;
     if (pending) return new SnaprefError("timeout", `${this.context.showUrl(pending.url)} did not answer`);
-    return new SnaprefError("timeout", "the page does not answer", { hint: "one of its scripts may be running without end" });
+    return new SnaprefError("timeout", "the page does not answer", {
+      hint: "one of its scripts may be running without end",
+    });
   }
 
   /** Waits for a change in the browser's state that makes `check` hold. A dialog or the tab's end stops the wait. */
@@ -100,12 +102,17 @@ export class Page {
       await this.navigationSettled(frame, deadline);
       frame.fresh = false;
       deadline.waitingFor(`${this.context.showUrl(frame.url)} to be parsed`);
-      await deadline.atMost(Math.min(PARSE_PATIENCE_MS, deadline.remainingMs / 2), frame.call("loaded", "domcontentloaded"));
+      await deadline.atMost(
+        Math.min(PARSE_PATIENCE_MS, deadline.remainingMs / 2),
+        frame.call("loaded", "domcontentloaded"),
+      );
     }
   }
 
   async close(deadline: Deadline): Promise<void> {
-    await this.context.browser.connection.root.send("Target.closeTarget", { targetId: this.targetId }).catch(unlessGone);
+    await this.context.browser.connection.root
+      .send("Target.closeTarget", { targetId: this.targetId })
+      .catch(unlessGone);
     await this.context.changes.until(deadline, () => this.session.ended !== undefined);
     this.context.forget(this);
   }
@@ -136,8 +143,13 @@ export class Page {
     try {
       await this.context.setUp(session, kind, kind === "page" ? this : undefined, () => [
         session.send("Page.enable"),
-        inherits ? session.send("Page.getFrameTree").then(({ frameTree }) => this.frames.addExisting(frameTree, session)) : undefined,
-        session.send("Page.addScriptToEvaluateOnNewDocument", { source: injectedSource("injected"), worldName: WORLD_NAME }),
+        inherits
+          ? session.send("Page.getFrameTree").then(({ frameTree }) => this.frames.addExisting(frameTree, session))
+          : undefined,
+        session.send("Page.addScriptToEvaluateOnNewDocument", {
+          source: injectedSource("injected"),
+          worldName: WORLD_NAME,
+        }),
         session.send("Runtime.addBinding", { name: REPORT_NAME, executionContextName: WORLD_NAME }),
         session.send("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter }),
       ]);

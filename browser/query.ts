@@ -12,6 +12,8 @@ export interface Query {
   orTag?: boolean;
   name?: TextPattern;
   text?: TextPattern;
+  /** `text` may be a part of the element's text. */
+  textIsPart?: boolean;
   label?: TextPattern;
   placeholder?: TextPattern;
   testid?: TextPattern;
@@ -25,6 +27,8 @@ export interface Query {
   includeHidden?: boolean;
   /** Go SnapRef's `selector`: of several matches the first wins, and a count includes hidden ones. */
   firstMatch?: boolean;
+  /** What messages call `css`, when a verb wrote it and not the user. */
+  shownAs?: string;
 }
 
 /** Every role that a target may name. */

@@ -1,6 +1,6 @@
 import type { Protocol } from "devtools-protocol";
 import type { Deadline } from "../base/deadline.ts";
-import { SnaprefError } from "../base/errors.ts";
+import { SnaprefError, type ErrorClass } from "../base/errors.ts";
 import { limitError } from "../base/limits.ts";
 import type { Frame } from "./frame.ts";
 import { isNotReady, type NotReady, type Rect } from "./page-api.ts";
@@ -24,6 +24,8 @@ export interface ScreenshotRequest {
   still?: boolean;
   /** Shrinks the picture until neither side is longer. */
   maxSide?: number;
+  /** For a `target` that is missing. */
+  errorClass?: ErrorClass;
 }
 
 export interface Screenshot {
@@ -37,7 +39,13 @@ export function pngSize(png: Buffer): { width: number; height: number } {
 }
 
 /** Runs `work` while masks are painted and secret values show as dots. Undefined if a frame could not be readied. */
-async function posed<T>(page: Page, masked: ElementHandle[], still: boolean, deadline: Deadline, work: () => Promise<T>): Promise<T | undefined> {
+async function posed<T>(
+  page: Page,
+  masked: ElementHandle[],
+  still: boolean,
+  deadline: Deadline,
+  work: () => Promise<T>,
+): Promise<T | undefined> {
   const { redactor } = page.context.options;
   const undo: (() => void)[] = [];
   try {
@@ -62,10 +70,19 @@ async function inTab(frame: Frame, rect: Rect): Promise<Rect | NotReady> {
   const [metrics, place] = await Promise.all([frame.call("metrics"), frame.parent.call("frameRect", frame.id)]);
   if (isNotReady(metrics) || isNotReady(place)) return DOCUMENT_GONE;
   const scale = place.w / metrics.viewport.width;
-  return inTab(frame.parent, { x: place.x + rect.x * scale, y: place.y + rect.y * scale, w: rect.w * scale, h: rect.h * scale });
+  return inTab(frame.parent, {
+    x: place.x + rect.x * scale,
+    y: place.y + rect.y * scale,
+    w: rect.w * scale,
+    h: rect.h * scale,
+  });
 }
 
-async function capture(page: Page, request: ScreenshotRequest, element: Rect | undefined): Promise<Screenshot | undefined> {
+async function capture(
+  page: Page,
+  request: ScreenshotRequest,
+  element: Rect | undefined,
+): Promise<Screenshot | undefined> {
   const metrics = await page.main.call("metrics");
   if (isNotReady(metrics)) return undefined;
   const { viewport, document, scroll } = metrics;
@@ -76,17 +93,30 @@ async function capture(page: Page, request: ScreenshotRequest, element: Rect | u
     area = { x, y, width: Math.max(1, Math.round(element.w)), height: Math.max(1, Math.round(element.h)) };
   }
   const { limits } = page.context.options;
-  if (area.height > limits.maxImageHeight) throw limitError("maxImageHeight", limits, `the screenshot would be ${area.height} pixels high`);
-  const fits = area.x >= scroll.x && area.y >= scroll.y && area.x + area.width <= scroll.x + viewport.width && area.y + area.height <= scroll.y + viewport.height;
+  if (area.height > limits.maxImageHeight)
+    throw limitError("maxImageHeight", limits, `the screenshot would be ${area.height} pixels high`);
+  const fits =
+    area.x >= scroll.x &&
+    area.y >= scroll.y &&
+    area.x + area.width <= scroll.x + viewport.width &&
+    area.y + area.height <= scroll.y + viewport.height;
   // A phone zooms out on a page that is wider than its screen; its viewport is still pictured at the screen's size.
   const zoom = request.mode === "viewport" && !element ? Math.max(width / viewport.width, height / viewport.height) : 1;
   const shrink = Math.min(zoom, (request.maxSide ?? Infinity) / Math.max(area.width, area.height));
   const clip: Protocol.Page.Viewport = { ...area, scale: shrink / pixelRatio };
   const { data } = await page.context.dialogs.unblocked(() =>
-    page.session.send("Page.captureScreenshot", { format: "png", clip, captureBeyondViewport: !fits, optimizeForSpeed: area.height > 4000 }),
+    page.session.send("Page.captureScreenshot", {
+      format: "png",
+      clip,
+      captureBeyondViewport: !fits,
+      optimizeForSpeed: area.height > 4000,
+    }),
   );
   const png = Buffer.from(data, "base64");
-  if (png.length === 0) throw new SnaprefError("product", `the browser could not draw ${area.width}x${area.height} pixels`, { hint: "use `screenshot_mode: viewport`, or a `target`" });
+  if (png.length === 0)
+    throw new SnaprefError("product", `the browser could not draw ${area.width}x${area.height} pixels`, {
+      hint: "use `screenshot_mode: viewport`, or a `target`",
+    });
   return { png, ...pngSize(png) };
 }
 
@@ -107,7 +137,9 @@ export function screenshot(page: Page, request: ScreenshotRequest, deadline: Dea
     });
     return picture ?? new Unmet(() => new SnaprefError("timeout", "the page did not hold still for a screenshot"));
   };
-  return request.target ? withElement(page, request.target, deadline, { waitingTo: "to be pictured" }, take) : retry(page, deadline, "a screenshot", () => take());
+  return request.target
+    ? withElement(page, request.target, deadline, { waitingTo: "to be pictured", errorClass: request.errorClass }, take)
+    : retry(page, deadline, "a screenshot", () => take());
 }
 
 /** The viewport after a failure. A tab that is blocked cannot have its secrets masked, so it gets no picture. */
@@ -115,7 +147,8 @@ export async function evidencePicture(page: Page, parent: Deadline): Promise<Buf
   if (page.ended || page.context.dialogs.current) return undefined;
   const deadline = parent.child(EVIDENCE_TIMEOUT_MS);
   try {
-    return (await deadline.race(posed(page, [], false, deadline, () => capture(page, { mode: "viewport" }, undefined))))?.png;
+    return (await deadline.race(posed(page, [], false, deadline, () => capture(page, { mode: "viewport" }, undefined))))
+      ?.png;
   } catch {
     return undefined;
   } finally {

@@ -50,7 +50,10 @@ export class World {
     return this.frame.currentWorld === this;
   }
 
-  async call<Method extends keyof PageApi>(method: Method, ...args: Parameters<PageApi[Method]>): Promise<Result<Method> | NotReady> {
+  async call<Method extends keyof PageApi>(
+    method: Method,
+    ...args: Parameters<PageApi[Method]>
+  ): Promise<Result<Method> | NotReady> {
     const values = [{ value: method }, { value: toArguments(args) }];
     try {
       let json = await this.run(CALL, values);
@@ -69,30 +72,47 @@ export class World {
   /** Sends a call without waiting: it runs when the page can, after an open dialog too. */
   post<Method extends keyof PageApi>(method: Method, ...args: Parameters<PageApi[Method]>): void {
     const values = [{ value: method }, { value: toArguments(args) }];
-    this.session.post("Runtime.callFunctionOn", { functionDeclaration: CALL, arguments: values, uniqueContextId: this.id });
+    this.session.post("Runtime.callFunctionOn", {
+      functionDeclaration: CALL,
+      arguments: values,
+      uniqueContextId: this.id,
+    });
   }
 
   /** Calls a function, given as source, in this world. */
-  async run(functionDeclaration: string, args: Protocol.Runtime.CallArgument[] = []): Promise<Protocol.Runtime.RemoteObject> {
+  async run(
+    functionDeclaration: string,
+    args: Protocol.Runtime.CallArgument[] = [],
+  ): Promise<Protocol.Runtime.RemoteObject> {
     const { result, exceptionDetails } = await this.frame.page.context.dialogs.unblocked(() =>
-      this.session.send("Runtime.callFunctionOn", { functionDeclaration, arguments: args, uniqueContextId: this.id, awaitPromise: true }),
+      this.session.send("Runtime.callFunctionOn", {
+        functionDeclaration,
+        arguments: args,
+        uniqueContextId: this.id,
+        awaitPromise: true,
+      }),
     );
-    if (exceptionDetails) throw new SnaprefError("internal", `snapref's code in the page failed: ${exceptionText(exceptionDetails)}`);
+    if (exceptionDetails)
+      throw new SnaprefError("internal", `snapref's code in the page failed: ${exceptionText(exceptionDetails)}`);
     return result;
   }
 
   /** The protocol's reference to an element, for the calls that need one. */
   async objectId(node: NodeId): Promise<string | undefined> {
-    return (await this.run(`function(node) { return ${ENTRY_NAME}.element(node) }`, [{ value: node }]).catch(unlessGone))?.objectId;
+    return (
+      await this.run(`function(node) { return ${ENTRY_NAME}.element(node) }`, [{ value: node }]).catch(unlessGone)
+    )?.objectId;
   }
 
   /** Tells the document which of its elements holds each child frame. */
   async linkChildFrames(): Promise<void> {
     const links = [...this.frame.children].map((child) => {
-      const link = this.#linked.get(child) ?? this.#link(child).catch((error: unknown) => {
-        this.#linked.delete(child);
-        unlessGone(error);
-      });
+      const link =
+        this.#linked.get(child) ??
+        this.#link(child).catch((error: unknown) => {
+          this.#linked.delete(child);
+          unlessGone(error);
+        });
       this.#linked.set(child, link);
       return link;
     });
@@ -100,10 +120,19 @@ export class World {
   }
 
   async #link(child: Frame): Promise<void> {
-    const [{ backendNodeId }] = await Promise.all([this.session.send("DOM.getFrameOwner", { frameId: child.id }), this.call("document")]);
-    const { object } = await this.session.send("DOM.resolveNode", { backendNodeId, executionContextId: this.contextId });
+    const [{ backendNodeId }] = await Promise.all([
+      this.session.send("DOM.getFrameOwner", { frameId: child.id }),
+      this.call("document"),
+    ]);
+    const { object } = await this.session.send("DOM.resolveNode", {
+      backendNodeId,
+      executionContextId: this.contextId,
+    });
     if (!object.objectId) return;
-    await this.run(`function(owner, id) { ${ENTRY_NAME}.linkFrame(owner, id) }`, [{ objectId: object.objectId }, { value: child.id }]);
+    await this.run(`function(owner, id) { ${ENTRY_NAME}.linkFrame(owner, id) }`, [
+      { objectId: object.objectId },
+      { value: child.id },
+    ]);
     this.session.post("Runtime.releaseObject", { objectId: object.objectId });
   }
 }

@@ -19,6 +19,8 @@ export interface SessionSettings {
   /** `write-missing` locally, `compare` when CI is set, `update` under --update-baselines. */
   baselines: "write-missing" | "compare" | "update";
   limits: Limits;
+  /** A screenshot with no path is shrunk until neither side is longer. */
+  maxImageSide?: number;
   /** Downloads wait here until `download_release`, which asks `approveRelease` first. */
   quarantine?: {
     folder: string;

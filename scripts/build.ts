@@ -8,7 +8,7 @@ import { builtFile, PACKAGE_ROOT } from "../base/package.ts";
 const NODE_ENTRIES = {
   snapref: "cli/main.ts",
   index: "index.ts",
-  ...(existsSync("browser/browser.ts") && { worker: "runner/worker.ts", holder: "cli/holder.ts" }),
+  worker: "runner/worker.ts",
   "web-server-guard": "runner/web-server/guard.ts",
 };
 
@@ -17,6 +17,8 @@ const PAGE_ENTRIES = {
   report: "reporters/html/page/main.ts",
   "report-style": "reporters/html/page/style.css",
   injected: "browser/injected/main.ts",
+  clock: "browser/injected/clock.ts",
+  storage: "browser/injected/storage.ts",
 };
 
 const { dependencies } = JSON.parse(readFileSync(path.join(PACKAGE_ROOT, "package.json"), "utf8")) as {

@@ -47,7 +47,10 @@ export class CdpSession {
     return this.#ended;
   }
 
-  send<Method extends keyof Commands>(method: Method, ...params: Commands[Method]["paramsType"]): Promise<Commands[Method]["returnType"]> {
+  send<Method extends keyof Commands>(
+    method: Method,
+    ...params: Commands[Method]["paramsType"]
+  ): Promise<Commands[Method]["returnType"]> {
     return new Promise((resolve, reject) => {
       if (this.#ended) return reject(this.#ended);
       this.#pending.add(reject);

@@ -29,7 +29,8 @@ export function pipeTransport({ input, output }: { input: Writable; output: Read
       let partial: Buffer[] = [];
       output.on("data", (chunk: Buffer) => {
         for (let end = chunk.indexOf(0); end !== -1; end = chunk.indexOf(0)) {
-          const message = JSON.parse(Buffer.concat([...partial, chunk.subarray(0, end)]).toString()) as Reply | CdpEvent;
+          const message = JSON.parse(Buffer.concat([...partial, chunk.subarray(0, end)]).toString()) as
+            Reply | CdpEvent;
           partial = [];
           chunk = chunk.subarray(end + 1);
           if ("id" in message) {
@@ -56,7 +57,12 @@ async function socketUrl(address: string): Promise<string> {
   return ((await response.json()) as { webSocketDebuggerUrl: string }).webSocketDebuggerUrl;
 }
 
-type RawSend = (method: string, params: object, sessionId: string | undefined, done: (failed: unknown, response: unknown) => void) => void;
+type RawSend = (
+  method: string,
+  params: object,
+  sessionId: string | undefined,
+  done: (failed: unknown, response: unknown) => void,
+) => void;
 
 export async function socketTransport(address: string): Promise<Transport> {
   const { default: connect } = await import("chrome-remote-interface");
@@ -65,12 +71,17 @@ export async function socketTransport(address: string): Promise<Transport> {
   try {
     // An empty protocol saves fetching it and building a method for each of its commands.
     const protocol = { version: { major: "1", minor: "3" }, domains: [] };
-    const silence = new Promise<never>((_, reject) => (timer = setTimeout(reject, CONNECT_TIMEOUT_MS, new Error("it did not answer"))));
+    const silence = new Promise<never>(
+      (_, reject) => (timer = setTimeout(reject, CONNECT_TIMEOUT_MS, new Error("it did not answer"))),
+    );
     client = await Promise.race([silence, socketUrl(address).then((target) => connect({ target, protocol }))]);
   } catch (error) {
     const place = URL.canParse(address) ? new URL(address).host : address;
     const reason = messageOf(error instanceof Error && error.cause ? error.cause : error);
-    throw new EnvironmentError(`cannot connect to the browser at ${place}: ${reason}`, "a CDP address looks like http://host:9222 or ws://host:9222/devtools/browser/ID");
+    throw new EnvironmentError(
+      `cannot connect to the browser at ${place}: ${reason}`,
+      "a CDP address looks like http://host:9222 or ws://host:9222/devtools/browser/ID",
+    );
   } finally {
     clearTimeout(timer);
   }
@@ -80,7 +91,10 @@ export async function socketTransport(address: string): Promise<Transport> {
       new Promise((resolve, reject) => {
         send(method, params, sessionId, (failed, response) => {
           if (!failed) resolve(response);
-          else reject(failed instanceof Error ? connectionLost() : refusal(method, response as NonNullable<Reply["error"]>));
+          else
+            reject(
+              failed instanceof Error ? connectionLost() : refusal(method, response as NonNullable<Reply["error"]>),
+            );
         });
       }),
     listen(listener) {

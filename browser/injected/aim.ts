@@ -1,6 +1,15 @@
 // Actionability: attached, visible, enabled, in view, still and uncovered.
 import type { Aim, AimRequest, ControlKind, NotReady, PageApi, Point, Rect } from "../page-api.ts";
-import { controlFor, FIELD_KINDS, isEditable, isEnabled, isSecretField, isShownControl, kindOf, opensList } from "./controls.ts";
+import {
+  controlFor,
+  FIELD_KINDS,
+  isEditable,
+  isEnabled,
+  isSecretField,
+  isShownControl,
+  kindOf,
+  opensList,
+} from "./controls.ts";
 import { bounded, markupOf } from "./describe.ts";
 import { boxesOf, findPoint, isInViewport, surfacesOf } from "./hit.ts";
 import { styleOf } from "./look.ts";
@@ -39,7 +48,8 @@ function covered(element: Element, cover: Element | null): NotReady {
   if (!cover) return { notReady: "is outside the viewport and cannot be scrolled into it" };
   if (styleOf(element).pointerEvents === "none") return { notReady: "takes no pointer events (pointer-events: none)" };
   // The layer that the cover belongs to says more than the paragraph that happens to be hit.
-  const isLayer = (ancestor: Element): boolean => !contains(ancestor, element) && /fixed|sticky/.test(styleOf(ancestor).position);
+  const isLayer = (ancestor: Element): boolean =>
+    !contains(ancestor, element) && /fixed|sticky/.test(styleOf(ancestor).position);
   const layer = closest(cover, isLayer) ?? cover;
   const text = contains(layer, element) ? "" : bounded(shownText(layer));
   return { notReady: "is covered by", detail: `${markupOf(layer)} ${text}`.trim() };
@@ -52,7 +62,10 @@ function scrollTo(element: Element, way: number): void {
 }
 
 /** Scrolls, if need be, until the element can be reached. */
-function bringIntoReach(element: Element, position: Point | undefined): { place: Point | Element | null; scrolled: boolean } {
+function bringIntoReach(
+  element: Element,
+  position: Point | undefined,
+): { place: Point | Element | null; scrolled: boolean } {
   const found = (place: Point | Element | null): boolean => place !== null && !(place instanceof Element);
   const first = findPoint(element, position, true);
   if (found(first)) return { place: first, scrolled: false };
@@ -73,7 +86,8 @@ function bringIntoView(element: Element, position: Point | undefined): { place: 
     const box = element.getBoundingClientRect();
     return { x: box.left + (position?.x ?? box.width / 2), y: box.top + (position?.y ?? box.height / 2) };
   };
-  const isClipped = (hit: Element | null): boolean => !hit || (hit !== element && contains(hit, element) && styleOf(element).pointerEvents !== "none");
+  const isClipped = (hit: Element | null): boolean =>
+    !hit || (hit !== element && contains(hit, element) && styleOf(element).pointerEvents !== "none");
   if (!isInViewport(point()) || isClipped(elementAt(point().x, point().y))) scrollTo(element, 0);
   return { place: isInViewport(point()) ? point() : null, scrolled: false };
 }
@@ -133,7 +147,12 @@ function linearTransform(element: Element): DOMMatrix {
 /** The point of this viewport that shows `place`, a fraction of a child frame's viewport. */
 function pointInFrame(owner: HTMLElement, place: Point): Point {
   const style = styleOf(owner);
-  const [left = 0, right = 0, top = 0, bottom = 0] = [style.paddingLeft, style.paddingRight, style.paddingTop, style.paddingBottom].map(Number.parseFloat);
+  const [left = 0, right = 0, top = 0, bottom = 0] = [
+    style.paddingLeft,
+    style.paddingRight,
+    style.paddingTop,
+    style.paddingBottom,
+  ].map(Number.parseFloat);
   const x = owner.clientLeft + left + place.x * (owner.clientWidth - left - right) - owner.offsetWidth / 2;
   const y = owner.clientTop + top + place.y * (owner.clientHeight - top - bottom) - owner.offsetHeight / 2;
   // Whatever the transform, the centre of the bounding box is the element's centre.
@@ -172,6 +191,10 @@ export const scrollIntoView: PageApi["scrollIntoView"] = async (node) => {
 };
 
 export function scrollerHeight(element: Element): number {
-  const scrolls = (ancestor: Element): boolean => ancestor.scrollHeight > ancestor.clientHeight + 1 && /auto|scroll/.test(styleOf(ancestor).overflowY);
-  return Math.min(innerHeight, closest(element, scrolls)?.clientHeight || element.getBoundingClientRect().height || innerHeight);
+  const scrolls = (ancestor: Element): boolean =>
+    ancestor.scrollHeight > ancestor.clientHeight + 1 && /auto|scroll/.test(styleOf(ancestor).overflowY);
+  return Math.min(
+    innerHeight,
+    closest(element, scrolls)?.clientHeight || element.getBoundingClientRect().height || innerHeight,
+  );
 }

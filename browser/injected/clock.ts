@@ -13,7 +13,13 @@ const UNCLAMPED_NESTING = 5;
 const FIRST_ID = 1e9;
 
 function install(): { set(time: number): void; advance(ms: number): Promise<void> } {
-  const real = { Date, setTimeout: setTimeout.bind(window), clearTimeout: clearTimeout.bind(window), performanceNow: performance.now(), Channel: MessageChannel };
+  const real = {
+    Date,
+    setTimeout: setTimeout.bind(window),
+    clearTimeout: clearTimeout.bind(window),
+    performanceNow: performance.now(),
+    Channel: MessageChannel,
+  };
   const timers = new Map<number, Timer & { nesting: number }>();
   let wallStart = Date.now();
   let elapsed = 0;
@@ -57,24 +63,34 @@ function install(): { set(time: number): void; advance(ms: number): Promise<void
 
   const advance = (ms: number): Promise<void> => (running = running.then(() => runFor(ms)));
 
-  const schedule = (repeats: boolean) => (handler: TimerHandler, timeout?: number, ...args: unknown[]): number => {
-    const wait = Math.max(Math.trunc(Number(timeout)) || 0, nesting >= UNCLAMPED_NESTING ? NESTED_DELAY_MS : 0);
-    const run = (): void => void (typeof handler === "function" ? Reflect.apply(handler, window, args) : real.setTimeout(handler));
-    timers.set(++lastId, { due: elapsed + wait, every: repeats ? wait : undefined, run, nesting: nesting + 1 });
-    // A timer of no length is due already: pages use it to mean "next".
-    if (wait === 0) real.setTimeout(() => void advance(0));
-    return lastId;
-  };
+  const schedule =
+    (repeats: boolean) =>
+    (handler: TimerHandler, timeout?: number, ...args: unknown[]): number => {
+      const wait = Math.max(Math.trunc(Number(timeout)) || 0, nesting >= UNCLAMPED_NESTING ? NESTED_DELAY_MS : 0);
+      const run = (): void =>
+        void (typeof handler === "function" ? Reflect.apply(handler, window, args) : real.setTimeout(handler));
+      timers.set(++lastId, { due: elapsed + wait, every: repeats ? wait : undefined, run, nesting: nesting + 1 });
+      // A timer of no length is due already: pages use it to mean "next".
+      if (wait === 0) real.setTimeout(() => void advance(0));
+      return lastId;
+    };
   const cancel = (id?: number): void => void (timers.delete(Number(id)) || real.clearTimeout(id));
 
   const FakeDate = new Proxy(Date, {
     apply: () => new real.Date(now()).toString(),
-    construct: (target, args, newTarget) => Reflect.construct(target, args.length > 0 ? args : [now()], newTarget) as object,
+    construct: (target, args, newTarget) =>
+      Reflect.construct(target, args.length > 0 ? args : [now()], newTarget) as object,
   });
   Date.now = now;
   Date.prototype.constructor = FakeDate;
   performance.now = () => real.performanceNow + elapsed;
-  Object.assign(window, { Date: FakeDate, setTimeout: schedule(false), setInterval: schedule(true), clearTimeout: cancel, clearInterval: cancel });
+  Object.assign(window, {
+    Date: FakeDate,
+    setTimeout: schedule(false),
+    setInterval: schedule(true),
+    clearTimeout: cancel,
+    clearInterval: cancel,
+  });
   defaultFormatsTo(now);
 
   return { set: (time) => void (wallStart = time - elapsed), advance };

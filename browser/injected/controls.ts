@@ -1,6 +1,6 @@
 // What kind of control an element is, and its state.
 import { isSecretName } from "../../base/secret-names.ts";
-import type { ControlKind, ElementState, Reading } from "../page-api.ts";
+import type { ControlKind, ElementState, FieldValue } from "../page-api.ts";
 import { CONTROL_ROLES, isEditingHost, roleOf } from "./roles.ts";
 import { readableText } from "./text.ts";
 import { closest, contains, focusedElement, subtree } from "./tree.ts";
@@ -26,7 +26,8 @@ export function kindOf(element: Element): ControlKind {
     if (PICKERS.has(element.type)) return "picker";
     if (element.type === "file") return "file";
   }
-  if (isCheckbox(element) || CHECKABLE_ROLES.has(roleOf(element)) || element.hasAttribute("aria-checked")) return "checkable";
+  if (isCheckbox(element) || CHECKABLE_ROLES.has(roleOf(element)) || element.hasAttribute("aria-checked"))
+    return "checkable";
   return element instanceof HTMLElement && element.isContentEditable ? "rich" : "other";
 }
 
@@ -57,7 +58,9 @@ export function controlFor(element: Element, kinds: readonly ControlKind[], inne
   if (label instanceof HTMLLabelElement && label.control && fits(label.control)) return label.control;
   if (label && kindOf(label) === "checkable" && fits(label)) return label;
   if (!inner) return element;
-  const wrapped = subtree(element).filter((part) => fits(part) && (kindOf(part) !== "rich" || isEditingHost(part)) && isVisible(part));
+  const wrapped = subtree(element).filter(
+    (part) => fits(part) && (kindOf(part) !== "rich" || isEditingHost(part)) && isVisible(part),
+  );
   return wrapped.length === 1 && wrapped[0] ? wrapped[0] : element;
 }
 
@@ -67,19 +70,30 @@ export function isShownControl(element: Element): boolean {
 }
 
 export function opensList(element: Element): boolean {
-  return kindOf(element) !== "select" && (roleOf(element) === "combobox" || element.getAttribute("aria-haspopup") === "listbox");
+  return (
+    kindOf(element) !== "select" &&
+    (roleOf(element) === "combobox" || element.getAttribute("aria-haspopup") === "listbox")
+  );
 }
 
 export function isEnabled(element: Element): boolean {
-  const control = closest(element, (ancestor) => ancestor.matches("button,input,select,textarea,option,optgroup,label"));
+  const control = closest(element, (ancestor) =>
+    ancestor.matches("button,input,select,textarea,option,optgroup,label"),
+  );
   const subject = control instanceof HTMLLabelElement ? (isControl(element) ? element : control.control) : control;
   if (element.matches(":disabled") || subject?.matches(":disabled")) return false;
-  return closest(element, (ancestor) => ancestor.hasAttribute("aria-disabled"))?.getAttribute("aria-disabled") !== "true";
+  return (
+    closest(element, (ancestor) => ancestor.hasAttribute("aria-disabled"))?.getAttribute("aria-disabled") !== "true"
+  );
 }
 
 export function isEditable(element: Element): boolean {
   if (!FIELD_KINDS.includes(kindOf(element)) && kindOf(element) !== "select") return false;
-  return isEnabled(element) && !(isTextField(element) && element.readOnly) && element.getAttribute("aria-readonly") !== "true";
+  return (
+    isEnabled(element) &&
+    !(isTextField(element) && element.readOnly) &&
+    element.getAttribute("aria-readonly") !== "true"
+  );
 }
 
 export function checkedState(element: Element): ElementState["checked"] {
@@ -98,7 +112,9 @@ export function stateOf(element: Element): ElementState {
     radio: roleOf(checkable).endsWith("radio"),
     native: isCheckbox(checkable),
     shown: isShownControl(element),
-    chosenAmongMany: element.getAttribute("aria-selected") === "true" && closest(element, (list) => list.matches("[aria-multiselectable=true]")) !== null,
+    chosenAmongMany:
+      element.getAttribute("aria-selected") === "true" &&
+      closest(element, (list) => list.matches("[aria-multiselectable=true]")) !== null,
     enabled: isEnabled(element),
     editable: isEditable(controlFor(element, FIELD_KINDS, element.shadowRoot !== null)),
     focused: document.hasFocus() && (focus === element || (element.shadowRoot !== null && contains(element, focus))),
@@ -106,7 +122,7 @@ export function stateOf(element: Element): ElementState {
   };
 }
 
-export function valueOf(element: Element): Reading["value"] {
+export function valueOf(element: Element): FieldValue | null {
   if (isTextField(element)) return { text: element.value, secret: isSecretField(element) };
   const text = plainValue(element);
   return text === null ? null : { text, secret: false };
@@ -121,9 +137,14 @@ function plainValue(element: Element): string | string[] | null {
   if (element instanceof HTMLSelectElement) {
     return element.multiple ? [...element.selectedOptions].map((option) => option.value) : element.value;
   }
-  if (element instanceof HTMLOutputElement || element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) {
+  if (
+    element instanceof HTMLOutputElement ||
+    element instanceof HTMLProgressElement ||
+    element instanceof HTMLMeterElement
+  ) {
     return String(element.value);
   }
-  if (kindOf(element) === "rich" || ["combobox", "textbox"].includes(roleOf(element))) return readableText(element, true);
+  if (kindOf(element) === "rich" || ["combobox", "textbox"].includes(roleOf(element)))
+    return readableText(element, true);
   return element.getAttribute("aria-valuenow");
 }

@@ -41,7 +41,8 @@ export function cssTest(selector: string): (element: Element) => boolean {
   const found = new Set(document.querySelectorAll(selector));
   if (shadowRoots().length === 0) return (element) => found.has(element);
   const chains = splitSelector(selector);
-  return (element) => element.matches(selector) || chains.some((chain) => matchesChain(element, chain, chain.length - 1));
+  return (element) =>
+    element.matches(selector) || chains.some((chain) => matchesChain(element, chain, chain.length - 1));
 }
 
 const stepsBelow = perLook((parent: ParentNode) => {
@@ -53,7 +54,9 @@ const stepsBelow = perLook((parent: ParentNode) => {
   }
   const steps = new Map<Element, string>();
   for (const [tag, siblings] of byTag) {
-    siblings.forEach((child, i) => steps.set(child, CSS.escape(tag) + (siblings.length > 1 ? `:nth-of-type(${i + 1})` : "")));
+    siblings.forEach((child, i) =>
+      steps.set(child, CSS.escape(tag) + (siblings.length > 1 ? `:nth-of-type(${i + 1})` : "")),
+    );
   }
   return steps;
 });

@@ -82,7 +82,14 @@ export function lookalikes(query: Query): Description[] {
     const text = comparedText(element);
     if (typeof text !== "string" || !isVisible(element)) continue;
     const name = bounded(nameOf(element));
-    found.push({ role: roleOf(element), name, markup: markupOf(element), text: bounded(text), visible: true, ariaHidden: isAriaHidden(element) });
+    found.push({
+      role: roleOf(element),
+      name,
+      markup: markupOf(element),
+      text: bounded(text),
+      visible: true,
+      ariaHidden: isAriaHidden(element),
+    });
     if (found.length === MOST_LOOKALIKES) break;
   }
   return found;

@@ -75,8 +75,16 @@ export const setPicker: PageApi["setPicker"] = onElement((element, text: string)
   // A twin shows what the browser makes of the text, so that a refused one leaves the field as it was.
   const twin = element.cloneNode() as HTMLInputElement;
   twin.value = text.trim();
-  const plain = (value: string): string => value.trim().toLowerCase().replace(" ", "t").replace(/(\d\d:\d\d):00$/, "$1");
-  const accepted = element.type === "range" ? text.trim() !== "" && Number(twin.value) === Number(text) : plain(twin.value) === plain(text);
+  const plain = (value: string): string =>
+    value
+      .trim()
+      .toLowerCase()
+      .replace(" ", "t")
+      .replace(/(\d\d:\d\d):00$/, "$1");
+  const accepted =
+    element.type === "range"
+      ? text.trim() !== "" && Number(twin.value) === Number(text)
+      : plain(twin.value) === plain(text);
   if (!accepted) return { accepted, value: twin.value };
   takeFocus(element);
   element.value = twin.value;
@@ -93,9 +101,17 @@ export const selectOptions: PageApi["selectOptions"] = onElement((element, by: "
   for (const key of wanted) {
     const named = all.filter((option) => keyOf(option) === (by === "value" ? key : collapseSpace(key)));
     const usable = named.filter((option) => !option.matches(":disabled"));
-    const problem = (what: string, detail: string): NotReady => ({ notReady: `has ${what} with the ${by}`, detail: JSON.stringify(key) + detail });
-    if (named.length === 0) return problem("no option", `; it has ${bounded(all.map((option) => JSON.stringify(keyOf(option))).join(", ")) || "none"}`);
-    if (usable.length !== 1) return problem(usable.length === 0 ? "only a disabled option" : `${usable.length} options`, "");
+    const problem = (what: string, detail: string): NotReady => ({
+      notReady: `has ${what} with the ${by}`,
+      detail: JSON.stringify(key) + detail,
+    });
+    if (named.length === 0)
+      return problem(
+        "no option",
+        `; it has ${bounded(all.map((option) => JSON.stringify(keyOf(option))).join(", ")) || "none"}`,
+      );
+    if (usable.length !== 1)
+      return problem(usable.length === 0 ? "only a disabled option" : `${usable.length} options`, "");
     chosen.push(...usable);
   }
   takeFocus(element);
@@ -103,17 +119,28 @@ export const selectOptions: PageApi["selectOptions"] = onElement((element, by: "
   const keys = chosen.map(keyOf);
   announceChange(element);
   const selected = [...element.selectedOptions].map(keyOf);
-  return { selected, kept: !element.isConnected || (keys.every((key) => selected.includes(key)) && selected.every((key) => keys.includes(key))) };
+  return {
+    selected,
+    kept:
+      !element.isConnected ||
+      (keys.every((key) => selected.includes(key)) && selected.every((key) => keys.includes(key))),
+  };
 });
 
 export const popupOf: PageApi["popupOf"] = onElement((element) => {
-  const lists = roleOf(element) === "listbox" ? [element] : [...referencedBy(element, "aria-controls"), ...referencedBy(element, "aria-owns")];
-  const list = lists.find((candidate) => subtree(candidate).some((part) => roleOf(part) === "option" && isVisible(part)));
+  const lists =
+    roleOf(element) === "listbox"
+      ? [element]
+      : [...referencedBy(element, "aria-controls"), ...referencedBy(element, "aria-owns")];
+  const list = lists.find((candidate) =>
+    subtree(candidate).some((part) => roleOf(part) === "option" && isVisible(part)),
+  );
   return { node: list ? idOf(list) : null };
 });
 
 export const fileInput: PageApi["fileInput"] = onElement((element) => {
   const input = controlFor(element, ["file"], false);
-  if (!(input instanceof HTMLInputElement) || input.type !== "file") return { node: null, multiple: true, enabled: true };
+  if (!(input instanceof HTMLInputElement) || input.type !== "file")
+    return { node: null, multiple: true, enabled: true };
   return { node: idOf(input), multiple: input.multiple, enabled: isEnabled(input) };
 });

@@ -46,12 +46,15 @@ function decide(guard: Guard, hit: Element | null): void {
   newLook();
   const landed =
     element?.isConnected &&
-    (kind === "keys" ? contains(element, hit) || (hit !== null && contains(hit, element) && hit !== document.body) : reaches(element, hit)) &&
+    (kind === "keys"
+      ? contains(element, hit) || (hit !== null && contains(hit, element) && hit !== document.body)
+      : reaches(element, hit)) &&
     (kind === "hover" || isEnabled(element));
   report(guard, { outcome: landed ? "hit" : "miss" });
   if (!landed) return;
   guard.beforeFirstInput?.();
-  if (kind === "press") reactions.observe(element.getRootNode(), { subtree: true, childList: true, attributes: true, characterData: true });
+  if (kind === "press")
+    reactions.observe(element.getRootNode(), { subtree: true, childList: true, attributes: true, characterData: true });
 }
 
 function intercept(event: Event): void {
@@ -97,10 +100,19 @@ export function listenForInput(): void {
 export function guard(kind: GuardKind, node: NodeId | null, beforeFirstInput?: () => void): void {
   listenForInput();
   // A touch listener changes how the page scrolls, so it is there only when needed.
-  if (kind === "tap") for (const type of ["touchstart", "touchend"]) addEventListener(type, intercept, { capture: true, passive: false });
+  if (kind === "tap")
+    for (const type of ["touchstart", "touchend"]) addEventListener(type, intercept, { capture: true, passive: false });
   const element = node === null ? undefined : knownElement(node);
   const until = performance.now() + LONGEST_GUARD_MS;
-  active = { kind, element, verdict: { outcome: "none" }, until, reacted: false, pressHandled: false, beforeFirstInput };
+  active = {
+    kind,
+    element,
+    verdict: { outcome: "none" },
+    until,
+    reacted: false,
+    pressHandled: false,
+    beforeFirstInput,
+  };
 }
 
 export function endGuard(): Verdict {

@@ -16,14 +16,20 @@ export function reaches(element: Element, hit: Element | null): boolean {
   // A control's label passes a press on, unless it lands on a link or another control inside the label.
   if (taker instanceof HTMLLabelElement && taker.control === element) return true;
   // Text or an icon is pressed through the control that it belongs to.
-  return taker !== null && !isControl(element) && closest(element, (ancestor) => ancestor === taker || isControl(ancestor)) === taker;
+  return (
+    taker !== null &&
+    !isControl(element) &&
+    closest(element, (ancestor) => ancestor === taker || isControl(ancestor)) === taker
+  );
 }
 
 /** One box per line of a wrapped link; for an element with no box of its own, those of its content. */
 export function boxesOf(element: Element): DOMRect[] {
   const own = [...element.getClientRects()].filter(hasArea);
   if (own.length > 0) return own;
-  return childrenOf(element).flatMap((child) => (child instanceof Text ? textRects(child) : child instanceof Element ? boxesOf(child) : []));
+  return childrenOf(element).flatMap((child) =>
+    child instanceof Text ? textRects(child) : child instanceof Element ? boxesOf(child) : [],
+  );
 }
 
 export function isInViewport({ x, y }: Point): boolean {
@@ -40,7 +46,9 @@ function spotsOn(surface: Element): Point[] {
     }))
     .filter(({ left, top, right, bottom }) => right > left && bottom > top)
     .slice(0, MOST_BOXES)
-    .flatMap(({ left, top, right, bottom }) => SPOTS.map(({ x, y }) => ({ x: left + (right - left) * x, y: top + (bottom - top) * y })));
+    .flatMap(({ left, top, right, bottom }) =>
+      SPOTS.map(({ x, y }) => ({ x: left + (right - left) * x, y: top + (bottom - top) * y })),
+    );
 }
 
 /** What is pressed for `element`: itself, or one of its labels when it takes no pointer. */
@@ -53,7 +61,9 @@ export function findPoint(element: Element, position: Point | undefined, centreO
   let cover: Element | null = null;
   for (const surface of position ? [element] : surfacesOf(element)) {
     const box = surface.getBoundingClientRect();
-    const spots = position ? [{ x: box.left + position.x, y: box.top + position.y }].filter(isInViewport) : spotsOn(surface);
+    const spots = position
+      ? [{ x: box.left + position.x, y: box.top + position.y }].filter(isInViewport)
+      : spotsOn(surface);
     for (const spot of centreOnly ? spots.slice(0, 1) : spots) {
       const hit = elementAt(spot.x, spot.y);
       if (reaches(element, hit)) return spot;

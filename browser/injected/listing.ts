@@ -22,7 +22,11 @@ export function noteListeners(): void {
 const inControl: (element: Element) => boolean = perLook((element) => {
   const parent = parentOf(element);
   if (!parent) return false;
-  return (isControl(parent) && roleOf(parent) !== "listbox") || (parent instanceof HTMLLabelElement && parent.control !== null) || inControl(parent);
+  return (
+    (isControl(parent) && roleOf(parent) !== "listbox") ||
+    (parent instanceof HTMLLabelElement && parent.control !== null) ||
+    inControl(parent)
+  );
 });
 
 /** Elements with a control somewhere inside. */
@@ -55,7 +59,8 @@ function details(element: Element, request: ListRequest): Partial<ListedElement>
   const checked = checkedState(element);
   const isButton = roleOf(element) === "button" && kind !== "file";
   const value = kind === "checkable" || isButton ? null : valueOf(element);
-  const shown = element instanceof HTMLSelectElement ? [...element.selectedOptions].map((option) => option.label) : value?.text;
+  const shown =
+    element instanceof HTMLSelectElement ? [...element.selectedOptions].map((option) => option.label) : value?.text;
   const hosts = request.selectors ? hostSelectors(element) : [];
   const box = request.rects ? element.getBoundingClientRect() : undefined;
   return {
@@ -79,7 +84,11 @@ const twinKey = (element: Element): string => `${roleOf(element)} ${captionOf(el
 export function needsRow(element: Element): boolean {
   const role = roleOf(element);
   const isTwin = (other: Element): boolean =>
-    other !== element && roleOf(other) === role && role !== "generic" && twinKey(other) === twinKey(element) && isVisible(other);
+    other !== element &&
+    roleOf(other) === role &&
+    role !== "generic" &&
+    twinKey(other) === twinKey(element) &&
+    isVisible(other);
   return inTableRow(element) || allElements().some(isTwin);
 }
 
@@ -87,9 +96,12 @@ export function list(request: ListRequest): Listing | NotReady {
   const inScope = scopeTest(request.scopes);
   if (!inScope) return DETACHED;
   const isShown = (element: Element): boolean => isVisible(element) && !isAriaHidden(element);
-  const listed = new Set(allElements().filter((element) => isOperable(element) && !isInert(element) && (request.hidden || isShown(element))));
+  const listed = new Set(
+    allElements().filter((element) => isOperable(element) && !isInert(element) && (request.hidden || isShown(element))),
+  );
   const twins = new Map<string, number>();
-  for (const element of listed) if (isShown(element)) twins.set(twinKey(element), (twins.get(twinKey(element)) ?? 0) + 1);
+  for (const element of listed)
+    if (isShown(element)) twins.set(twinKey(element), (twins.get(twinKey(element)) ?? 0) + 1);
 
   const items: Listing["items"] = [];
   for (const element of allElements()) {

@@ -11,19 +11,22 @@ import { attachedElement, linkFrame, onElement } from "./nodes.ts";
 import { outline } from "./outline.ts";
 import { fieldValues, metrics, pose, unpose } from "./pose.ts";
 import { runQuery } from "./query.ts";
-import { attribute, html, lastState, read } from "./reading.ts";
+import { attribute, html, lastState, readers } from "./reading.ts";
 import { changed, loaded, nextFrame } from "./waits.ts";
 
 const api: PageApi = {
   query: runQuery,
   lookalikes,
   describe: onElement(describe),
-  identify: onElement((element, withRow: boolean | "if-needed") => identityOf(element, withRow === "if-needed" ? needsRow(element) : withRow)),
-  read,
+  identify: onElement((element, withRow: boolean | "if-needed") =>
+    identityOf(element, withRow === "if-needed" ? needsRow(element) : withRow),
+  ),
+  ...readers,
   attribute,
   lastState,
   list,
-  outline: (node) => (node === null ? outline(document.body ?? document.documentElement) : onElement(outline)(node)),
+  outline: (node, masked) =>
+    node === null ? outline(document.body ?? document.documentElement, masked) : onElement(outline)(node, masked),
   document: () => ({ url: location.href, title: document.title }),
   html,
   loaded,

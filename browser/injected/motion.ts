@@ -7,7 +7,8 @@ import { nextFrame } from "./waits.ts";
 const QUIET_MS = 50;
 /** A longer animation is judged by where the element is, not waited out. */
 const WORTH_WAITING_MS = 3000;
-const PAINT_ONLY = /color|opacity|shadow|background|outline|filter|fill|stroke|visibility|radius|zIndex|^(offset|computedOffset|easing|composite)$/i;
+const PAINT_ONLY =
+  /color|opacity|shadow|background|outline|filter|fill|stroke|visibility|radius|zIndex|^(offset|computedOffset|easing|composite)$/i;
 const MOVES_ITSELF_ONLY = /^(transform|translate|rotate|scale)/;
 
 let lastStir = -Infinity;
@@ -42,7 +43,8 @@ export function watchForMotion(): void {
 
 function rootsAround(element: Element): (Document | ShadowRoot)[] {
   const roots = new Set<Document | ShadowRoot>();
-  for (let inner: Element | null = element; inner; inner = parentOf(inner)) roots.add(inner.getRootNode() as Document | ShadowRoot);
+  for (let inner: Element | null = element; inner; inner = parentOf(inner))
+    roots.add(inner.getRootNode() as Document | ShadowRoot);
   return [...roots];
 }
 
@@ -56,7 +58,10 @@ function motionOf(element: Element): "carried" | "maybe" | "none" {
     }
     for (const { effect, playState } of root.getAnimations()) {
       if (playState !== "running" || !(effect instanceof KeyframeEffect) || !effect.target) continue;
-      const moving = effect.getKeyframes().flatMap(Object.keys).filter((property) => !PAINT_ONLY.test(property));
+      const moving = effect
+        .getKeyframes()
+        .flatMap(Object.keys)
+        .filter((property) => !PAINT_ONLY.test(property));
       if (moving.length === 0) continue;
       const carries = !effect.pseudoElement && contains(effect.target, element);
       const { endTime, localTime } = effect.getComputedTiming();
@@ -69,7 +74,8 @@ function motionOf(element: Element): "carried" | "maybe" | "none" {
 
 /** On a busy machine an animation's last write can be long ago; an element placed by inline style is suspect for longer. */
 function lastFrameMissed(element: Element): boolean {
-  const placedByScript = (ancestor: Element): boolean => /\b(left|top|transform|translate|margin)/.test(ancestor.getAttribute("style") ?? "");
+  const placedByScript = (ancestor: Element): boolean =>
+    /\b(left|top|transform|translate|margin)/.test(ancestor.getAttribute("style") ?? "");
   return performance.now() - lastStir < 10 * QUIET_MS && closest(element, placedByScript) !== null;
 }
 

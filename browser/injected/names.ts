@@ -17,7 +17,12 @@ const KEEPS_CONTENT = words(`alert alertdialog application article banner comple
 const RANGES = words("meter progressbar scrollbar slider spinbutton");
 const UNREAD = words("script style noscript template iframe desc metadata");
 const CAPTIONS: Record<string, string> = { fieldset: "legend", table: "caption", svg: "title" };
-const DEFAULT_CAPTIONS: Record<string, string> = { submit: "Submit", reset: "Reset", image: "Submit", file: "Choose File" };
+const DEFAULT_CAPTIONS: Record<string, string> = {
+  submit: "Submit",
+  reset: "Reset",
+  image: "Submit",
+  file: "Choose File",
+};
 
 interface Walk {
   root: Element;
@@ -47,7 +52,14 @@ function generatedText(element: Element, pseudo: string): string {
   const text = tokens
     .slice(tokens.lastIndexOf("/") + 1)
     .filter((token) => token.startsWith('"'))
-    .map((token) => token.slice(1, -1).replace(/\\([\da-f]+) ?|\\(.)/gi, (_, hex?: string, plain?: string) => plain ?? String.fromCodePoint(Number.parseInt(hex ?? "20", 16))))
+    .map((token) =>
+      token
+        .slice(1, -1)
+        .replace(
+          /\\([\da-f]+) ?|\\(.)/gi,
+          (_, hex?: string, plain?: string) => plain ?? String.fromCodePoint(Number.parseInt(hex ?? "20", 16)),
+        ),
+    )
     .join("");
   return style.display === "inline" && !tokens.includes("/") ? text : ` ${text} `;
 }
@@ -72,7 +84,11 @@ function embeddedValue(element: Element, role: string): string | undefined {
   const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
   if (isField && isSecretField(element)) return undefined;
   if (RANGES.has(role)) {
-    return attribute(element, "aria-valuetext") || attribute(element, "aria-valuenow") || (isField ? element.value : undefined);
+    return (
+      attribute(element, "aria-valuetext") ||
+      attribute(element, "aria-valuenow") ||
+      (isField ? element.value : undefined)
+    );
   }
   return (isField && ["textbox", "searchbox", "combobox"].includes(role) && element.value) || undefined;
 }
@@ -95,7 +111,8 @@ function nativeName(element: Element, walk: Walk): string {
   if (element instanceof HTMLInputElement) {
     const { type } = element;
     if (type === "image") return attribute(element, "alt") || element.value || attribute(element, "title") || "Submit";
-    if (type === "button" || type === "submit" || type === "reset") return element.getAttribute("value") ?? DEFAULT_CAPTIONS[type] ?? "";
+    if (type === "button" || type === "submit" || type === "reset")
+      return element.getAttribute("value") ?? DEFAULT_CAPTIONS[type] ?? "";
     return DEFAULT_CAPTIONS[type] ?? "";
   }
   if (element.matches("img,area")) return attribute(element, "alt");
@@ -108,13 +125,17 @@ function nativeName(element: Element, walk: Walk): string {
 
 function ownName(element: Element, walk: Walk, fromContent: boolean): string {
   walk.seen.add(element);
-  const given = referencedName(element, walk).trim() || attribute(element, "aria-label") || nativeName(element, walk).trim();
+  const given =
+    referencedName(element, walk).trim() || attribute(element, "aria-label") || nativeName(element, walk).trim();
   // A name that is not the element's text stands apart from the words around it.
   if (given) return ` ${given} `;
   const content = fromContent && !element.matches("textarea,select") ? contentName(element, walk) : "";
   if (content.trim()) return content;
   const named = element === walk.root || walk.referenced || roleOf(element) !== "generic";
-  const hint = (named && attribute(element, "title")) || attribute(element, "placeholder") || attribute(element, "aria-placeholder");
+  const hint =
+    (named && attribute(element, "title")) ||
+    attribute(element, "placeholder") ||
+    attribute(element, "aria-placeholder");
   return hint ? ` ${hint} ` : content;
 }
 
@@ -127,7 +148,12 @@ function partName(element: Element, walk: Walk, referenced = false): string {
   return ownName(element, walk, walk.referenced || !KEEPS_CONTENT.has(role));
 }
 
-const startAt = (root: Element): Walk => ({ root, seen: new Set([root]), referenced: false, hidden: isUnrendered(root) });
+const startAt = (root: Element): Walk => ({
+  root,
+  seen: new Set([root]),
+  referenced: false,
+  hidden: isUnrendered(root),
+});
 
 export const nameOf: (element: Element) => string = perLook((element) =>
   collapseSpace(ownName(element, startAt(element), NAMED_BY_CONTENT.has(roleOf(element)))),
@@ -143,5 +169,7 @@ export function labelTexts(element: Element): string[] {
   const labels = labelsOf(element);
   if (labels.length === 0 && !element.hasAttribute("aria-label") && !element.hasAttribute("aria-labelledby")) return [];
   const texts = labels.map((label) => partName(label, { ...startAt(element), hidden: isUnrendered(label) }));
-  return [referencedName(element, startAt(element)), attribute(element, "aria-label"), ...texts].filter((text) => text.trim());
+  return [referencedName(element, startAt(element)), attribute(element, "aria-label"), ...texts].filter((text) =>
+    text.trim(),
+  );
 }

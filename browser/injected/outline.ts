@@ -1,12 +1,13 @@
 // The page as a tree of roles and names, for `assert_snapshot`.
-import type { FrameMark, OutlineNode } from "../page-api.ts";
+import type { FrameMark, NodeId, OutlineNode } from "../page-api.ts";
 import { checkedState, isControl, isEnabled } from "./controls.ts";
 import { bounded } from "./describe.ts";
 import { styleOf } from "./look.ts";
 import { nameOf } from "./names.ts";
-import { frameMark } from "./nodes.ts";
+import { attachedElement, frameMark } from "./nodes.ts";
 import { roleOf } from "./roles.ts";
 import { drawnChildren } from "./text.ts";
+import { contains } from "./tree.ts";
 import { isAriaHidden, isInert, isVisible } from "./visibility.ts";
 
 type Part = OutlineNode | FrameMark | string;
@@ -40,23 +41,32 @@ function statesOf(element: Element): string[] {
   ].filter((state) => typeof state === "string");
 }
 
-function partsOf(node: Node): Part[] {
+function partsOf(node: Node, masked: Set<Node | undefined>): Part[] {
   if (node instanceof Text) return [node.data];
   if (node instanceof HTMLBRElement) return [" "];
   if (!(node instanceof Element) || !isVisible(node) || isAriaHidden(node)) return [];
+  if (masked.has(node)) return [{ role: "masked", name: "", states: [], children: [] }];
   const mark = frameMark(node, true);
   if (mark) return [mark];
-  const inner = node.matches("textarea,select,svg") ? [] : drawnChildren(node).filter((child) => child instanceof Element || !isInert(node)).flatMap(partsOf);
+  const inner = node.matches("textarea,select,svg")
+    ? []
+    : drawnChildren(node)
+        .filter((child) => child instanceof Element || !isInert(node))
+        .flatMap((child) => partsOf(child, masked));
   const role = roleOf(node);
   if (TRANSPARENT.has(role) || isInert(node)) return styleOf(node).display === "inline" ? inner : [" ", ...inner, " "];
   const children = joinTexts(inner);
-  const name = role === "row" ? "" : bounded(nameOf(node));
+  const name =
+    role === "row" || [...masked].some((part) => part instanceof Element && contains(node, part))
+      ? ""
+      : bounded(nameOf(node));
   const [only] = children;
   const onlyText = children.length === 1 && only && "role" in only && only.role === "text" ? only.name : undefined;
-  if (onlyText !== undefined && (name === "" || name === onlyText)) return [{ role, name: onlyText, states: statesOf(node), children: [] }];
+  if (onlyText !== undefined && (name === "" || name === onlyText))
+    return [{ role, name: onlyText, states: statesOf(node), children: [] }];
   return [{ role, name, states: statesOf(node), children }];
 }
 
-export function outline(root: Element): (OutlineNode | FrameMark)[] {
-  return joinTexts(partsOf(root));
+export function outline(root: Element, masked: NodeId[]): (OutlineNode | FrameMark)[] {
+  return joinTexts(partsOf(root, new Set(masked.map(attachedElement))));
 }

@@ -50,7 +50,8 @@ function holdStill(root: Document | ShadowRoot): void {
   root.adoptedStyleSheets = [...root.adoptedStyleSheets, noCaret];
   undo.push(() => (root.adoptedStyleSheets = root.adoptedStyleSheets.filter((sheet) => sheet !== noCaret)));
   for (const animation of root.getAnimations()) {
-    if (animation.playState !== "running" || animation.playbackRate === 0 || animation.timeline !== document.timeline) continue;
+    if (animation.playState !== "running" || animation.playbackRate === 0 || animation.timeline !== document.timeline)
+      continue;
     if (Number.isFinite(animation.effect?.getComputedTiming().endTime)) animation.finish();
     else {
       animation.cancel();

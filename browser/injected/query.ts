@@ -16,7 +16,8 @@ const TEXTLESS = "head,script,style,noscript,template,textarea,title";
 
 /** People write a text as they see it or as the markup has it, which `text-transform` can make differ. */
 function textOf(test: TextTest, hidden: boolean | undefined): ElementTest {
-  return (element) => test(shownText(element)) || test(writtenText(element)) || (hidden === true && test(wholeText(element)));
+  return (element) =>
+    test(shownText(element)) || test(writtenText(element)) || (hidden === true && test(wholeText(element)));
 }
 
 function nameTest(pattern: TextPattern): (element: Element, name: string) => boolean {
@@ -26,12 +27,13 @@ function nameTest(pattern: TextPattern): (element: Element, name: string) => boo
     test(name) || test(name.replace(ICON_GLYPHS, "")) || test(transformed(name, styleOf(element).textTransform));
 }
 
-function innermostWithText(pattern: TextPattern, hidden: boolean | undefined): ElementTest {
+function innermostWithText(pattern: TextPattern, part: boolean | undefined, hidden: boolean | undefined): ElementTest {
   const found = new Set<Element>();
-  const matches = textOf(textTest(pattern), hidden);
+  const matches = textOf(textTest(pattern, part), hidden);
   const mayHold = typeof pattern === "string" ? textOf(textTest(pattern, true), hidden) : () => true;
   const search = (element: Element): boolean => {
-    if (element.matches(TEXTLESS) || (!hidden && styleOf(element).display === "none") || !mayHold(element)) return false;
+    if (element.matches(TEXTLESS) || (!hidden && styleOf(element).display === "none") || !mayHold(element))
+      return false;
     let below = false;
     for (const child of childrenOf(element)) if (child instanceof Element && search(child)) below = true;
     if (below || element instanceof HTMLSlotElement || !matches(element)) return below;
@@ -56,7 +58,8 @@ function xpathTest(xpath: string, scopes: Element[] | null): ElementTest {
   for (const from of scopes ?? [document]) collect(xpath, from);
   // XPath stops at shadow roots, so a search of the whole tree starts again inside each.
   if (/^\/\/[\w*-]+(?![\w(:-])/.test(xpath)) {
-    for (const root of shadowRoots()) for (const top of root.children) collect(`descendant-or-self::${xpath.slice(2)}`, top);
+    for (const root of shadowRoots())
+      for (const top of root.children) collect(`descendant-or-self::${xpath.slice(2)}`, top);
   }
   return (element) => found.has(element);
 }
@@ -85,7 +88,7 @@ function testsFor(query: Query, scopes: Element[] | null): ElementTest[] {
         (roleOf(element) === wanted && (includeHidden === true || !isAriaHidden(element))),
     );
   }
-  if (text !== undefined) tests.push(innermostWithText(text, includeHidden));
+  if (text !== undefined) tests.push(innermostWithText(text, query.textIsPart, includeHidden));
   if (label !== undefined) {
     const test = nameTest(label);
     tests.push((element) => labelTexts(element).some((labelText) => test(element, labelText)));
@@ -114,19 +117,24 @@ export function scopeTest(scopes: NodeId[] | null): ElementTest | undefined {
 function withoutEchoingHosts(matches: Element[]): Element[] {
   const echoes = new Set<Element>();
   for (const match of matches) {
-    for (let root = match.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) echoes.add(root.host);
+    for (let root = match.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode())
+      echoes.add(root.host);
   }
   return matches.filter((match) => !echoes.has(match));
 }
 
-export function runQuery(query: Query, scopes: NodeId[] | null): (Match | FrameMark)[] | { invalid: string } | NotReady {
+export function runQuery(
+  query: Query,
+  scopes: NodeId[] | null,
+): (Match | FrameMark)[] | { invalid: string } | NotReady {
   const inScope = scopeTest(scopes);
   if (!inScope) return DETACHED;
   let tests: ElementTest[];
   try {
     tests = testsFor(query, scopes?.flatMap((id) => attachedElement(id) ?? []) ?? null);
   } catch (error) {
-    if (error instanceof DOMException || error instanceof SyntaxError || error instanceof TypeError) return { invalid: error.message };
+    if (error instanceof DOMException || error instanceof SyntaxError || error instanceof TypeError)
+      return { invalid: error.message };
     throw error;
   }
   const isBelowScope = (element: Element): boolean => scopes === null || inScope(parentOf(element) ?? element);
@@ -135,7 +143,8 @@ export function runQuery(query: Query, scopes: NodeId[] | null): (Match | FrameM
   const matched = new Set(matches);
   const items: (Match | FrameMark)[] = [];
   for (const element of allElements()) {
-    if (matched.has(element)) items.push(isInert(element) ? { node: idOf(element), inert: true } : { node: idOf(element) });
+    if (matched.has(element))
+      items.push(isInert(element) ? { node: idOf(element), inert: true } : { node: idOf(element) });
     const mark = frameMark(element, inScope(element));
     if (mark) items.push(mark);
   }

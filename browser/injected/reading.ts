@@ -1,20 +1,17 @@
-import type { NodeId, NotReady, PageApi, Reading } from "../page-api.ts";
+import type { PageApi } from "../page-api.ts";
 import { controlFor, FIELD_KINDS, isSecretField, stateOf, valueOf } from "./controls.ts";
-import { attachedElement, DETACHED, knownElement, onElement } from "./nodes.ts";
+import { DETACHED, knownElement, onElement } from "./nodes.ts";
 import { readableText } from "./text.ts";
 import { isVisible } from "./visibility.ts";
 
-const READERS: { [Part in keyof Reading]: (element: Element) => Reading[Part] } = {
-  text: (element) => readableText(element, isVisible(element)),
-  value: (element) => valueOf(element) ?? valueOf(controlFor(element, [...FIELD_KINDS, "select"], true)),
-  state: stateOf,
-  visible: isVisible,
+export const readers: Pick<PageApi, "text" | "value" | "state" | "visible"> = {
+  text: onElement((element) => ({ read: readableText(element, isVisible(element)) })),
+  value: onElement((element) => ({
+    read: valueOf(element) ?? valueOf(controlFor(element, [...FIELD_KINDS, "select"], true)),
+  })),
+  state: onElement((element) => ({ read: stateOf(element) })),
+  visible: onElement((element) => ({ read: isVisible(element) })),
 };
-
-export function read<Part extends keyof Reading>(node: NodeId, part: Part): { read: Reading[Part] } | NotReady {
-  const element = attachedElement(node);
-  return element ? { read: READERS[part](element) } : DETACHED;
-}
 
 export const attribute: PageApi["attribute"] = onElement((element, name: string) => ({
   read: element.getAttribute(name),

@@ -52,7 +52,11 @@ function tablePartRole(element: Element): string {
   if (element.localName !== "th") return element.localName === "tr" ? "row" : "rowgroup";
   const scope = element.getAttribute("scope");
   if (scope) return scope.startsWith("row") ? "rowheader" : "columnheader";
-  const besideData = [element.previousElementSibling, element.nextElementSibling, element.parentElement?.lastElementChild];
+  const besideData = [
+    element.previousElementSibling,
+    element.nextElementSibling,
+    element.parentElement?.lastElementChild,
+  ];
   return besideData.some((cell) => cell?.localName === "td" && cell.hasChildNodes()) ? "rowheader" : "columnheader";
 }
 

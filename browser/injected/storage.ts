@@ -34,22 +34,41 @@ function result<T>(request: IDBRequest<T>): Promise<T> {
 }
 
 const itemsOf = (storage: Storage): Item[] =>
-  Array.from({ length: storage.length }, (_, i) => storage.key(i) ?? "").map((name) => ({ name, value: storage.getItem(name) ?? "" }));
+  Array.from({ length: storage.length }, (_, i) => storage.key(i) ?? "").map((name) => ({
+    name,
+    value: storage.getItem(name) ?? "",
+  }));
 
-const keyPathOf = ({ keyPath }: IDBObjectStore | IDBIndex): KeyPath => (Array.isArray(keyPath) ? { keyPathArray: keyPath } : { keyPath: keyPath ?? undefined });
+const keyPathOf = ({ keyPath }: IDBObjectStore | IDBIndex): KeyPath =>
+  Array.isArray(keyPath) ? { keyPathArray: keyPath } : { keyPath: keyPath ?? undefined };
 
 async function readStore(database: IDBDatabase, name: string): Promise<Store> {
   const store = database.transaction(name).objectStore(name);
-  const indexes = [...store.indexNames].map((index) => store.index(index)).map((index) => ({ name: index.name, multiEntry: index.multiEntry, unique: index.unique, ...keyPathOf(index) }));
+  const indexes = [...store.indexNames]
+    .map((index) => store.index(index))
+    .map((index) => ({ name: index.name, multiEntry: index.multiEntry, unique: index.unique, ...keyPathOf(index) }));
   const [keys, values] = await Promise.all([result(store.getAllKeys()), result<unknown[]>(store.getAll())]);
-  const records = values.map(async (value, i) => ({ keyEncoded: store.keyPath === null ? await encode(keys[i]) : undefined, valueEncoded: await encode(value) }));
-  return { name, autoIncrement: store.autoIncrement, ...keyPathOf(store), indexes, records: await Promise.all(records) };
+  const records = values.map(async (value, i) => ({
+    keyEncoded: store.keyPath === null ? await encode(keys[i]) : undefined,
+    valueEncoded: await encode(value),
+  }));
+  return {
+    name,
+    autoIncrement: store.autoIncrement,
+    ...keyPathOf(store),
+    indexes,
+    records: await Promise.all(records),
+  };
 }
 
 async function readDatabase({ name = "" }: IDBDatabaseInfo): Promise<Database> {
   const database = await result(indexedDB.open(name));
   try {
-    return { name, version: database.version, stores: await Promise.all([...database.objectStoreNames].map((store) => readStore(database, store))) };
+    return {
+      name,
+      version: database.version,
+      stores: await Promise.all([...database.objectStoreNames].map((store) => readStore(database, store))),
+    };
   } finally {
     database.close();
   }
@@ -58,10 +77,12 @@ async function readDatabase({ name = "" }: IDBDatabaseInfo): Promise<Database> {
 async function writeDatabase({ name, version, stores }: Database): Promise<void> {
   const rows = await Promise.all(
     stores.map(({ records }) =>
-      Promise.all(records.map(async (record) => ({
-        key: record.keyEncoded === undefined ? record.key : await decode(record.keyEncoded),
-        value: record.valueEncoded === undefined ? record.value : await decode(record.valueEncoded),
-      }))),
+      Promise.all(
+        records.map(async (record) => ({
+          key: record.keyEncoded === undefined ? record.key : await decode(record.keyEncoded),
+          value: record.valueEncoded === undefined ? record.value : await decode(record.valueEncoded),
+        })),
+      ),
     ),
   );
   await result(indexedDB.deleteDatabase(name));
@@ -70,7 +91,8 @@ async function writeDatabase({ name, version, stores }: Database): Promise<void>
     stores.forEach(({ name: storeName, autoIncrement, keyPath, keyPathArray, indexes }, i) => {
       const store = opening.result.createObjectStore(storeName, { autoIncrement, keyPath: keyPathArray ?? keyPath });
       for (const index of indexes) store.createIndex(index.name, index.keyPathArray ?? index.keyPath ?? "", index);
-      for (const { key, value } of rows[i] ?? []) store.put(value, store.keyPath === null ? (key as IDBValidKey) : undefined);
+      for (const { key, value } of rows[i] ?? [])
+        store.put(value, store.keyPath === null ? (key as IDBValidKey) : undefined);
     });
   (await result(opening)).close();
 }

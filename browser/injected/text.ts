@@ -41,7 +41,10 @@ function textReader(options: { hidden: boolean; transform: boolean }): (element:
     for (const child of options.hidden ? childrenOf(element) : drawnChildren(element)) {
       if (child instanceof Text) {
         if (!shown) continue;
-        const data = style.getPropertyValue("white-space-collapse") === "collapse" ? child.data.replace(/[ \t\r\n]+/g, " ") : child.data;
+        const data =
+          style.getPropertyValue("white-space-collapse") === "collapse"
+            ? child.data.replace(/[ \t\r\n]+/g, " ")
+            : child.data;
         text += options.transform ? transformed(data, style.textTransform) : data;
       } else if (child instanceof Element && !NO_TEXT.has(child.localName) && !NOT_DRAWN.has(child.localName)) {
         const { display } = styleOf(child);

@@ -33,7 +33,8 @@ const labelsByControl = perLook((root: Node) => {
 function isCollapsed(element: Element): boolean {
   if (element === document.documentElement || element === document.body) return false;
   const { overflowX, overflowY, display } = styleOf(element);
-  if ((overflowX === "visible" && overflowY === "visible") || display === "inline" || display === "contents") return false;
+  if ((overflowX === "visible" && overflowY === "visible") || display === "inline" || display === "contents")
+    return false;
   const { width, height } = element.getBoundingClientRect();
   return (width === 0 && overflowX !== "visible") || (height === 0 && overflowY !== "visible");
 }
@@ -66,7 +67,10 @@ export const isVisible: (element: Element) => boolean = perLook((element) => {
   if (element === document.body || element === document.documentElement) return true;
   if (hasArea(element.getBoundingClientRect())) return !isClippedAway(element);
   // A styled checkbox is often a sizeless input that its label draws.
-  if (isCheckbox(element)) return labelsOf(element).some((label) => !contains(label, element) ? isVisible(label) : hasArea(label.getBoundingClientRect()));
+  if (isCheckbox(element))
+    return labelsOf(element).some((label) =>
+      !contains(label, element) ? isVisible(label) : hasArea(label.getBoundingClientRect()),
+    );
   return !clipsAll(element) && showsContent(element);
 });
 

@@ -25,8 +25,13 @@ export function changed(ms: number): Promise<void> {
 
 /** Asked of the document itself, so that it cannot be answered by another document's event. */
 export async function loaded(state: LoadState): Promise<{ url: string }> {
-  const parsed = (): boolean => (performance.getEntriesByType("navigation")[0] as PerformanceNavigationTiming | undefined)?.domContentLoadedEventEnd !== 0;
-  if (document.readyState !== "complete" && !(state === "domcontentloaded" && document.readyState !== "loading" && parsed())) {
+  const parsed = (): boolean =>
+    (performance.getEntriesByType("navigation")[0] as PerformanceNavigationTiming | undefined)
+      ?.domContentLoadedEventEnd !== 0;
+  if (
+    document.readyState !== "complete" &&
+    !(state === "domcontentloaded" && document.readyState !== "loading" && parsed())
+  ) {
     await new Promise<unknown>((resolve) => {
       if (state === "domcontentloaded") addEventListener("DOMContentLoaded", resolve);
       // `pageshow` follows the page's own load handlers. A load that was stopped only becomes complete.

@@ -23,28 +23,50 @@ import { clickSpot } from "./pointer.ts";
 const OPEN_PATIENCE_MS = 500;
 
 /** The state of the control that took the place of one that the page redrew, if it is plainly the same control. */
-async function successorState(page: Page, query: Query, was: Identity | NotReady, deadline: Deadline): Promise<ElementState | undefined> {
+async function successorState(
+  page: Page,
+  query: Query,
+  was: Identity | NotReady,
+  deadline: Deadline,
+): Promise<ElementState | undefined> {
   if (query.ref !== undefined || query.within?.ref !== undefined || isNotReady(was)) return undefined;
   const [element, ...others] = (await locate(page, query, deadline)).elements;
   if (!element || others.length > 0) return undefined;
-  const [now, state] = await Promise.all([element.world.call("identify", element.node, true), element.world.call("read", element.node, "state")]);
+  const [now, state] = await Promise.all([
+    element.world.call("identify", element.node, true),
+    element.world.call("state", element.node),
+  ]);
   const same = !isNotReady(now) && now.name === was.name && now.row?.whole === was.row?.whole;
   return same && !isNotReady(state) ? state.read : undefined;
 }
 
-export async function setChecked(page: Page, query: Query, wanted: boolean, deadline: Deadline): Promise<ElementSummary> {
+export async function setChecked(
+  page: Page,
+  query: Query,
+  wanted: boolean,
+  deadline: Deadline,
+): Promise<ElementSummary> {
   const [target, word] = [describeQuery(query), wanted ? "checked" : "unchecked"];
   const need = { waitingTo: `to be ready to be ${word}`, acting: true, orHidden: true };
   const { summary, pressed } = await withElement(page, query, deadline, need, async (element) => {
-    const [state, identity] = await Promise.all([element.world.call("read", element.node, "state"), element.world.call("identify", element.node, true)]);
+    const [state, identity] = await Promise.all([
+      element.world.call("state", element.node),
+      element.world.call("identify", element.node, true),
+    ]);
     if (isNotReady(state)) return state;
     if (state.read.checked === null) return { notReady: "is not a checkbox, radio or switch" };
-    if (!wanted && state.read.radio) throw new SnaprefError("usage", `${target} is a radio, which cannot be unchecked`, { hint: "check another one of its group" });
-    if (state.read.checked === wanted && state.read.shown && !isNotReady(identity)) return { summary: summarize(element, identity) };
+    if (!wanted && state.read.radio)
+      throw new SnaprefError("usage", `${target} is a radio, which cannot be unchecked`, {
+        hint: "check another one of its group",
+      });
+    if (state.read.checked === wanted && state.read.shown && !isNotReady(identity))
+      return { summary: summarize(element, identity) };
     const spot = await aimAt(element, query, { purpose: "check" }, deadline);
     if (isNotReady(spot)) return spot;
     const verdict = await clickSpot(spot, deadline);
-    return isNotReady(verdict) ? verdict : { summary: summarize(element, spot), pressed: { control: spot.element, identity, verdict } };
+    return isNotReady(verdict)
+      ? verdict
+      : { summary: summarize(element, spot), pressed: { control: spot.element, identity, verdict } };
   });
   if (!pressed || page.isClosed) return summary;
 
@@ -56,7 +78,10 @@ export async function setChecked(page: Page, query: Query, wanted: boolean, dead
     const checked = state?.checked ?? verdict.checked ?? (isNotReady(last) || !last.native ? wanted : last.checked);
     if (checked === wanted) return undefined;
     const actual = checked === "mixed" ? checked : checked ? "checked" : "unchecked";
-    return new Unmet(() => new SnaprefError("product", `${target} was clicked, but did not become ${word}`, { expected: word, actual }));
+    return new Unmet(
+      () =>
+        new SnaprefError("product", `${target} was clicked, but did not become ${word}`, { expected: word, actual }),
+    );
   }).catch(unlessDialog);
   return summary;
 }
@@ -66,25 +91,38 @@ export interface Choice {
   options: string[];
 }
 
-async function selectNative({ element }: Spot, query: Query, { by, options }: Choice, deadline: Deadline): Promise<NotReady | undefined> {
+async function selectNative(
+  { element }: Spot,
+  query: Query,
+  { by, options }: Choice,
+  deadline: Deadline,
+): Promise<NotReady | undefined> {
   const { page } = element.world.frame;
   let outcome: ReturnType<PageApi["selectOptions"]> | undefined;
-  await deliver(page, deadline, async () => (outcome = await element.world.call("selectOptions", element.node, by, options)));
+  await deliver(
+    page,
+    deadline,
+    async () => (outcome = await element.world.call("selectOptions", element.node, by, options)),
+  );
   if (isNotReady(outcome)) return outcome;
   if (!outcome || outcome.kept) return undefined;
   const show = (list: string[]): string => page.context.show(list.map(quote).join(", "), 300);
-  throw new SnaprefError("product", `${describeQuery(query)} did not keep the choice`, { expected: show(options), actual: show(outcome.selected) });
+  throw new SnaprefError("product", `${describeQuery(query)} did not keep the choice`, {
+    expected: show(options),
+    actual: show(outcome.selected),
+  });
 }
 
 async function isExpanded({ world, node }: ElementHandle): Promise<boolean> {
-  const state = await world.call("read", node, "state");
+  const state = await world.call("state", node);
   return !isNotReady(state) && state.read.expanded;
 }
 
 async function clickOption(list: ElementHandle, by: Choice["by"], text: string, deadline: Deadline): Promise<void> {
   const { page } = list.world.frame;
   const value = JSON.stringify(text);
-  const query: Query = by === "label" ? { role: "option", name: text } : { role: "option", css: `[value=${value}],[data-value=${value}]` };
+  const query: Query =
+    by === "label" ? { role: "option", name: text } : { role: "option", css: `[value=${value}],[data-value=${value}]` };
   let openAt = performance.now() + OPEN_PATIENCE_MS;
   await retry(page, deadline, `${describeQuery(query)} to take a click`, async () => {
     const popup = await list.world.call("popupOf", list.node);
@@ -97,12 +135,14 @@ async function clickOption(list: ElementHandle, by: Choice["by"], text: string, 
     }
     if (!option) return new Unmet(() => missing(page, query, deadline, "selector"));
     if (elements.length > 1) return new Unmet(() => ambiguous(page, query, elements, "selector"));
-    const state = await option.world.call("read", option.node, "state");
+    const state = await option.world.call("state", option.node);
     // In a list that takes several, a click on a chosen option would drop it.
     if (!isNotReady(state) && state.read.chosenAmongMany) return undefined;
     const spot = await aimAt(option, query, { purpose: "press" }, deadline);
     const result = isNotReady(spot) ? spot : await clickSpot(spot, deadline);
-    return isNotReady(result) ? new Unmet(() => new SnaprefError("selector", `${describeQuery(query)} ${result.notReady}`)) : undefined;
+    return isNotReady(result)
+      ? new Unmet(() => new SnaprefError("selector", `${describeQuery(query)} ${result.notReady}`))
+      : undefined;
   });
 }
 
@@ -114,7 +154,8 @@ export async function select(page: Page, query: Query, choice: Choice, deadline:
       const summary = summarize(element, spot);
       if (spot.kind === "select") return (await selectNative(spot, query, choice, deadline)) ?? { summary };
       if (!spot.opensList && spot.role !== "listbox") return { notReady: "is not a select, combobox or listbox" };
-      const clicked = spot.role === "listbox" || (await isExpanded(spot.element)) ? undefined : await clickSpot(spot, deadline);
+      const clicked =
+        spot.role === "listbox" || (await isExpanded(spot.element)) ? undefined : await clickSpot(spot, deadline);
       return isNotReady(clicked) ? clicked : { summary, list: spot.element };
     });
   const { summary, list } = await open();

@@ -23,13 +23,22 @@ function unlessInterrupted(page: Page, error: unknown): undefined {
 }
 
 /** Runs an action, then waits until any navigation that it started has committed and its document is parsed. */
-export async function withNavigation<T>(page: Page, deadline: Deadline, actedIn: Frame, action: () => Promise<T>): Promise<T> {
+export async function withNavigation<T>(
+  page: Page,
+  deadline: Deadline,
+  actedIn: Frame,
+  action: () => Promise<T>,
+): Promise<T> {
   const before = page.frames.all().map((frame) => ({ frame, pending: frame.pending, loaderId: frame.loaderId }));
   const result = await action();
-  const moved = before.filter(({ frame, pending, loaderId }) => (frame.pending && frame.pending !== pending) || frame.loaderId !== loaderId);
+  const moved = before.filter(
+    ({ frame, pending, loaderId }) => (frame.pending && frame.pending !== pending) || frame.loaderId !== loaderId,
+  );
   for (const { frame } of moved) {
     const parsed = page.parsed(frame, deadline).catch((error: unknown) => unlessInterrupted(page, error));
-    await (frame === page.main || frame === actedIn ? parsed : deadline.atMost(Math.min(OTHER_FRAME_PATIENCE_MS, deadline.remainingMs / 2), parsed));
+    await (frame === page.main || frame === actedIn
+      ? parsed
+      : deadline.atMost(Math.min(OTHER_FRAME_PATIENCE_MS, deadline.remainingMs / 2), parsed));
   }
   return result;
 }
@@ -72,7 +81,10 @@ export function deliverTo(
     let ended = false;
     page.verdict = undefined;
     try {
-      const [own, guarded] = await Promise.all([armed ? undefined : world.call("guard", kind, swallow ? null : node), guardOtherFrames(page, world, kind, deadline)]);
+      const [own, guarded] = await Promise.all([
+        armed ? undefined : world.call("guard", kind, swallow ? null : node),
+        guardOtherFrames(page, world, kind, deadline),
+      ]);
       others = guarded;
       if (isNotReady(own)) return { outcome: "none" };
       page.throwIfUnusable();
@@ -96,6 +108,9 @@ export function deliverTo(
 
 /** The guard's report and the news of the dialog travel by different routes, so the report may be a little later. */
 async function landedBeforeDialog(page: Page, deadline: Deadline): Promise<boolean> {
-  await deadline.atMost(1000, page.context.changes.until(deadline, () => page.verdict));
+  await deadline.atMost(
+    1000,
+    page.context.changes.until(deadline, () => page.verdict),
+  );
   return page.verdict?.outcome === "hit";
 }

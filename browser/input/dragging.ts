@@ -82,7 +82,12 @@ class HeldPointer {
   }
 }
 
-export async function drag(page: Page, query: Query, { to, by, position, toPosition }: Drag, deadline: Deadline): Promise<ElementSummary> {
+export async function drag(
+  page: Page,
+  query: Query,
+  { to, by, position, toPosition }: Drag,
+  deadline: Deadline,
+): Promise<ElementSummary> {
   const destination = (target: Query): Promise<Point> =>
     withElement(page, target, deadline, { waitingTo: "to take the drop", acting: true }, (element) =>
       aimAt(element, target, { purpose: "drop", position: toPosition }, deadline),
@@ -91,19 +96,34 @@ export async function drag(page: Page, query: Query, { to, by, position, toPosit
   const stopIntercepting = await pointer.intercept();
   let held = false;
   try {
-    const { from, summary } = await withElement(page, query, deadline, { waitingTo: "to be picked up", acting: true }, async (element) => {
-      const spot = await aimAt(element, query, { purpose: "press", position }, deadline);
-      if (isNotReady(spot)) return spot;
-      const press = (): Promise<unknown> => Promise.all([mouseEvent(page, "mouseMoved", spot), mouseEvent(page, "mousePressed", spot, { ...HELD, clickCount: 1 })]);
-      held = (await deliverTo(spot.element, { kind: "press" }, deadline, press)).outcome === "hit";
-      if (held) return { from: spot, summary: summarize(element, spot) };
-      await deliverTo(spot.element, { kind: "press", swallow: true }, deadline, () => pointer.release());
-      return MISSED;
-    });
+    const { from, summary } = await withElement(
+      page,
+      query,
+      deadline,
+      { waitingTo: "to be picked up", acting: true },
+      async (element) => {
+        const spot = await aimAt(element, query, { purpose: "press", position }, deadline);
+        if (isNotReady(spot)) return spot;
+        const press = (): Promise<unknown> =>
+          Promise.all([
+            mouseEvent(page, "mouseMoved", spot),
+            mouseEvent(page, "mousePressed", spot, { ...HELD, clickCount: 1 }),
+          ]);
+        held = (await deliverTo(spot.element, { kind: "press" }, deadline, press)).outcome === "hit";
+        if (held) return { from: spot, summary: summarize(element, spot) };
+        await deliverTo(spot.element, { kind: "press", swallow: true }, deadline, () => pointer.release());
+        return MISSED;
+      },
+    );
     const offset = { x: by?.x ?? 0, y: by?.y ?? 0 };
     const share = to ? 0 : Math.min(1, FIRST_MOVE_PX / Math.hypot(offset.x, offset.y));
     // The drag starts before the destination is looked for: it may appear only then, or need scrolling to.
-    await pointer.glideTo(to ? { x: from.x + FIRST_MOVE_PX, y: from.y + FIRST_MOVE_PX } : { x: from.x + offset.x * share, y: from.y + offset.y * share }, 2);
+    await pointer.glideTo(
+      to
+        ? { x: from.x + FIRST_MOVE_PX, y: from.y + FIRST_MOVE_PX }
+        : { x: from.x + offset.x * share, y: from.y + offset.y * share },
+      2,
+    );
     const end = to ? await destination(to) : { x: from.x + offset.x, y: from.y + offset.y };
     await pointer.glideTo(end, MOVES);
     await deadline.sleep(REST_MS);

@@ -14,23 +14,76 @@ export interface Key {
 export const MODIFIER_BITS: Readonly<Record<string, number>> = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
 
 const KEY_CODES: Record<string, number> = {
-  Backspace: 8, Tab: 9, Enter: 13, Shift: 16, Control: 17, Alt: 18, Pause: 19, CapsLock: 20, Escape: 27, PageUp: 33, PageDown: 34,
-  End: 35, Home: 36, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40, Insert: 45, Delete: 46, Meta: 91, ContextMenu: 93,
+  Backspace: 8,
+  Tab: 9,
+  Enter: 13,
+  Shift: 16,
+  Control: 17,
+  Alt: 18,
+  Pause: 19,
+  CapsLock: 20,
+  Escape: 27,
+  PageUp: 33,
+  PageDown: 34,
+  End: 35,
+  Home: 36,
+  ArrowLeft: 37,
+  ArrowUp: 38,
+  ArrowRight: 39,
+  ArrowDown: 40,
+  Insert: 45,
+  Delete: 46,
+  Meta: 91,
+  ContextMenu: 93,
   ...Object.fromEntries(Array.from({ length: 12 }, (_, i) => [`F${i + 1}`, 112 + i])),
 };
 
 const PUNCTUATION: [characters: string, code: string, keyCode: number][] = [
-  [";:", "Semicolon", 186], ["=+", "Equal", 187], [",<", "Comma", 188], ["-_", "Minus", 189], [".>", "Period", 190], ["/?", "Slash", 191],
-  ["`~", "Backquote", 192], ["[{", "BracketLeft", 219], ["\\|", "Backslash", 220], ["]}", "BracketRight", 221], ["'\"", "Quote", 222], [" ", "Space", 32],
+  [";:", "Semicolon", 186],
+  ["=+", "Equal", 187],
+  [",<", "Comma", 188],
+  ["-_", "Minus", 189],
+  [".>", "Period", 190],
+  ["/?", "Slash", 191],
+  ["`~", "Backquote", 192],
+  ["[{", "BracketLeft", 219],
+  ["\\|", "Backslash", 220],
+  ["]}", "BracketRight", 221],
+  ["'\"", "Quote", 222],
+  [" ", "Space", 32],
 ];
-const DIGITS = [...")!@#$%^&*("].map((shifted, digit): (typeof PUNCTUATION)[number] => [`${digit}${shifted}`, `Digit${digit}`, 48 + digit]);
-const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"].map((letter): (typeof PUNCTUATION)[number] => [letter.toLowerCase() + letter, `Key${letter}`, letter.charCodeAt(0)]);
+const DIGITS = [...")!@#$%^&*("].map((shifted, digit): (typeof PUNCTUATION)[number] => [
+  `${digit}${shifted}`,
+  `Digit${digit}`,
+  48 + digit,
+]);
+const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"].map((letter): (typeof PUNCTUATION)[number] => [
+  letter.toLowerCase() + letter,
+  `Key${letter}`,
+  letter.charCodeAt(0),
+]);
 const PRINTING = [...LETTERS, ...DIGITS, ...PUNCTUATION];
 
 const MOD = process.platform === "darwin" ? "Meta" : "Control";
 const ALIASES: Record<string, string> = {
-  esc: "Escape", return: "Enter", del: "Delete", ins: "Insert", ctrl: "Control", cmd: "Meta", command: "Meta", option: "Alt", mod: MOD,
-  controlormeta: MOD, up: "ArrowUp", down: "ArrowDown", left: "ArrowLeft", right: "ArrowRight", pgup: "PageUp", pgdn: "PageDown", plus: "+", spacebar: " ",
+  esc: "Escape",
+  return: "Enter",
+  del: "Delete",
+  ins: "Insert",
+  ctrl: "Control",
+  cmd: "Meta",
+  command: "Meta",
+  option: "Alt",
+  mod: MOD,
+  controlormeta: MOD,
+  up: "ArrowUp",
+  down: "ArrowDown",
+  left: "ArrowLeft",
+  right: "ArrowRight",
+  pgup: "PageUp",
+  pgdn: "PageDown",
+  plus: "+",
+  spacebar: " ",
 };
 
 const NAMES = new Map([
@@ -51,21 +104,31 @@ export function keyNamed(written: string): Key {
   if (name === undefined) {
     const nearest = nearestName(written, [...Object.keys(KEY_CODES), "Space"]);
     throw new SnaprefError("usage", `unknown key ${JSON.stringify(written)}`, {
-      hint: nearest ? `did you mean ${nearest}?` : "write a key like Enter, ArrowDown, a or Control+a; to enter text, use `type`",
+      hint: nearest
+        ? `did you mean ${nearest}?`
+        : "write a key like Enter, ArrowDown, a or Control+a; to enter text, use `type`",
     });
   }
   const keyCode = KEY_CODES[name];
   if (keyCode === undefined) return keyForCharacter(name);
-  return { key: name, code: name in MODIFIER_BITS ? `${name}Left` : name, keyCode, text: name === "Enter" ? "\r" : undefined };
+  return {
+    key: name,
+    code: name in MODIFIER_BITS ? `${name}Left` : name,
+    keyCode,
+    text: name === "Enter" ? "\r" : undefined,
+  };
 }
 
 export function modifierNamed(written: string): Key {
   const key = keyNamed(written);
   if (key.key in MODIFIER_BITS) return key;
-  throw new SnaprefError("usage", `${JSON.stringify(written)} is not a modifier key`, { hint: "use Shift, Control, Alt, Meta or Mod" });
+  throw new SnaprefError("usage", `${JSON.stringify(written)} is not a modifier key`, {
+    hint: "use Shift, Control, Alt, Meta or Mod",
+  });
 }
 
-export const modifierBits = (held: Key[]): number => held.reduce((bits, { key }) => bits | (MODIFIER_BITS[key] ?? 0), 0);
+export const modifierBits = (held: Key[]): number =>
+  held.reduce((bits, { key }) => bits | (MODIFIER_BITS[key] ?? 0), 0);
 
 /** Reads `Control+Shift+p`. */
 export function parseChord(chord: string): { held: Key[]; key: Key } {

@@ -1,6 +1,5 @@
 import type { Protocol } from "devtools-protocol";
 import type { Deadline } from "../../base/deadline.ts";
-import { SnaprefError } from "../../base/errors.ts";
 import type { ElementSummary } from "../evidence.ts";
 import { isNotReady, type GuardKind, type NotReady, type Point, type Verdict } from "../page-api.ts";
 import type { Page } from "../page.ts";
@@ -21,20 +20,35 @@ export interface ClickOptions {
 const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
 export const MISSED: NotReady = { notReady: "was moved, covered or replaced each time it was about to be pressed" };
 
-export function mouseEvent(page: Page, type: Protocol.Input.DispatchMouseEventRequest["type"], { x, y }: Point, more: Partial<Protocol.Input.DispatchMouseEventRequest> = {}): Promise<unknown> {
+export function mouseEvent(
+  page: Page,
+  type: Protocol.Input.DispatchMouseEventRequest["type"],
+  { x, y }: Point,
+  more: Partial<Protocol.Input.DispatchMouseEventRequest> = {},
+): Promise<unknown> {
   page.pointer = { x, y };
   return page.session.send("Input.dispatchMouseEvent", { type, x, y, ...more });
 }
 
 /** Sent together: the press flushes the move, which would otherwise wait for a frame. */
-function sendClick(page: Page, point: Point, { button = "left", clicks = 1, modifiers: names = [] }: ClickOptions): Promise<void> {
+function sendClick(
+  page: Page,
+  point: Point,
+  { button = "left", clicks = 1, modifiers: names = [] }: ClickOptions,
+): Promise<void> {
   const held = names.map(modifierNamed);
   const modifiers = modifierBits(held);
   return holding(page, held, () => {
     const events = [mouseEvent(page, "mouseMoved", point, { modifiers })];
     for (let clickCount = 1; clickCount <= clicks; clickCount++) {
       events.push(
-        mouseEvent(page, "mousePressed", point, { button, buttons: BUTTON_BITS[button], clickCount, modifiers, force: 0.5 }),
+        mouseEvent(page, "mousePressed", point, {
+          button,
+          buttons: BUTTON_BITS[button],
+          clickCount,
+          modifiers,
+          force: 0.5,
+        }),
         mouseEvent(page, "mouseReleased", point, { button, buttons: 0, clickCount, modifiers }),
       );
     }
@@ -43,7 +57,11 @@ function sendClick(page: Page, point: Point, { button = "left", clicks = 1, modi
 }
 
 /** Clicks a spot. A miss was swallowed, and may be tried again. */
-export async function clickSpot(spot: Spot, deadline: Deadline, options: ClickOptions = {}): Promise<Verdict | NotReady> {
+export async function clickSpot(
+  spot: Spot,
+  deadline: Deadline,
+  options: ClickOptions = {},
+): Promise<Verdict | NotReady> {
   const { page } = spot.element.world.frame;
   const verdict = await deliverTo(spot.element, { kind: "press" }, deadline, () => sendClick(page, spot, options));
   return verdict.outcome === "hit" ? verdict : MISSED;
@@ -64,27 +82,37 @@ function pointerAction(
   });
 }
 
-export function click(page: Page, query: Query, deadline: Deadline, options: ClickOptions = {}): Promise<ElementSummary> {
+export function click(
+  page: Page,
+  query: Query,
+  deadline: Deadline,
+  options: ClickOptions = {},
+): Promise<ElementSummary> {
   options.modifiers?.forEach(modifierNamed);
   const action = { kind: "press", waitingTo: "to take a click", position: options.position } as const;
   return pointerAction(page, query, deadline, action, (point) => sendClick(page, point, options));
 }
 
 export function hover(page: Page, query: Query, deadline: Deadline, position?: Point): Promise<ElementSummary> {
-  return pointerAction(page, query, deadline, { kind: "hover", waitingTo: "to take the pointer", position }, (point) => mouseEvent(page, "mouseMoved", point));
+  return pointerAction(page, query, deadline, { kind: "hover", waitingTo: "to take the pointer", position }, (point) =>
+    mouseEvent(page, "mouseMoved", point),
+  );
 }
 
 export function tap(page: Page, query: Query, deadline: Deadline, position?: Point): Promise<ElementSummary> {
-  if (!page.context.emulator.settings.touch) {
-    throw new SnaprefError("usage", "tap needs a touch screen", { hint: "add `emulate: {touch: true}`, or a phone as `emulate: {device: …}`" });
-  }
-  return pointerAction(page, query, deadline, { kind: "tap", waitingTo: "to take a tap", position }, async ({ x, y }) => {
-    await Promise.all([
-      page.session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x, y }] }),
-      page.session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] }),
-    ]);
-    // The browser makes the click from the touch only after the page has handled that.
-    await page.main.call("nextFrame");
-    await page.main.call("nextFrame");
-  });
+  return pointerAction(
+    page,
+    query,
+    deadline,
+    { kind: "tap", waitingTo: "to take a tap", position },
+    async ({ x, y }) => {
+      await Promise.all([
+        page.session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x, y }] }),
+        page.session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] }),
+      ]);
+      // The browser makes the click from the touch only after the page has handled that.
+      await page.main.call("nextFrame");
+      await page.main.call("nextFrame");
+    },
+  );
 }

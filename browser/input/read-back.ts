@@ -1,4 +1,8 @@
-const essence = (text: string): string[] => text.normalize("NFC").toUpperCase().match(/[\p{L}\p{N}]/gu) ?? [];
+const essence = (text: string): string[] =>
+  text
+    .normalize("NFC")
+    .toUpperCase()
+    .match(/[\p{L}\p{N}]/gu) ?? [];
 
 function survivesIn(wanted: string[], value: string[]): boolean {
   let found = 0;
@@ -7,7 +11,13 @@ function survivesIn(wanted: string[], value: string[]): boolean {
 }
 
 /** Whether a field that held `before` and now holds `value` took `text`. A mask may add, drop and change separators. */
-export function tookText(entry: { text: string; before: string; value: string; append?: boolean; rich?: boolean }): boolean {
+export function tookText(entry: {
+  text: string;
+  before: string;
+  value: string;
+  append?: boolean;
+  rich?: boolean;
+}): boolean {
   const { text, before, value, append, rich } = entry;
   if (value === (append ? before + text : text)) return true;
   const [typed, old, now] = [essence(text), essence(before), essence(value)];
@@ -16,6 +26,12 @@ export function tookText(entry: { text: string; before: string; value: string; a
   if (typed.length === 0) return text.trim() === "" || value !== "";
   if (append) return survivesIn([...old, ...typed], now);
   // An editor that ignored the selection has both texts.
-  const keptOld = rich && old.length > 0 && [[...old, ...typed], [...typed, ...old]].some((both) => both.join("") === now.join(""));
+  const keptOld =
+    rich &&
+    old.length > 0 &&
+    [
+      [...old, ...typed],
+      [...typed, ...old],
+    ].some((both) => both.join("") === now.join(""));
   return !keptOld && survivesIn(typed, now);
 }

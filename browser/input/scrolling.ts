@@ -25,12 +25,18 @@ interface WheelPlace {
 }
 
 export function scrollIntoView(page: Page, query: Query, deadline: Deadline): Promise<ElementSummary> {
-  return withElement(page, query, deadline, { waitingTo: "to be scrolled into view", acting: true }, async (element) => {
-    const placed = await element.world.call("scrollIntoView", element.node);
-    if (isNotReady(placed)) return placed;
-    const identity = await element.world.call("identify", element.node, false);
-    return summarize(element, isNotReady(identity) ? { role: "generic", name: "" } : identity);
-  });
+  return withElement(
+    page,
+    query,
+    deadline,
+    { waitingTo: "to be scrolled into view", acting: true },
+    async (element) => {
+      const placed = await element.world.call("scrollIntoView", element.node);
+      if (isNotReady(placed)) return placed;
+      const identity = await element.world.call("identify", element.node, false);
+      return summarize(element, isNotReady(identity) ? { role: "generic", name: "" } : identity);
+    },
+  );
 }
 
 function wheelPlace(page: Page, query: Query | undefined, deadline: Deadline): Promise<WheelPlace> {
@@ -55,14 +61,25 @@ function turnWheel(page: Page, { point, element }: WheelPlace, by: Partial<Point
   });
 }
 
-export async function scrollBy(page: Page, query: Query | undefined, by: Partial<Point>, deadline: Deadline): Promise<ElementSummary | undefined> {
+export async function scrollBy(
+  page: Page,
+  query: Query | undefined,
+  by: Partial<Point>,
+  deadline: Deadline,
+): Promise<ElementSummary | undefined> {
   const place = await wheelPlace(page, query, deadline);
   await turnWheel(page, place, by, deadline);
   return place.summary;
 }
 
 /** Turns the wheel until `until` shows, as a virtual list needs, then brings that into view. */
-export async function scrollUntil(page: Page, query: Query | undefined, until: Query, by: Partial<Point> | undefined, deadline: Deadline): Promise<ElementSummary | undefined> {
+export async function scrollUntil(
+  page: Page,
+  query: Query | undefined,
+  until: Query,
+  by: Partial<Point> | undefined,
+  deadline: Deadline,
+): Promise<ElementSummary | undefined> {
   const place = await wheelPlace(page, query, deadline);
   await retry(page, deadline, `${describeQuery(until)} to show while scrolling`, async () => {
     for (;;) {

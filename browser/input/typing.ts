@@ -21,7 +21,8 @@ import { tookText } from "./read-back.ts";
 
 /** A controlled field may show its new value only after its store has. */
 const READ_BACK_PATIENCE_MS = 1000;
-const PICKER_HINT = "dates are written 2031-04-05, times 09:30, colours #ff8800; a range takes a number on one of its steps";
+const PICKER_HINT =
+  "dates are written 2031-04-05, times 09:30, colours #ff8800; a range takes a number on one of its steps";
 
 export interface Entry {
   text: string;
@@ -29,12 +30,16 @@ export interface Entry {
   keys: boolean;
   append?: boolean;
   delayMs?: number;
-  /** Called when the field turns out to be a secret one. */
-  onSecret?: () => void;
 }
 
 /** Types key by key. `progress.left` counts the keys not sent yet. */
-async function sendKeys(page: Page, { text, delayMs }: Entry, deadline: Deadline, progress: { left: number }, missed = (): boolean => false): Promise<void> {
+async function sendKeys(
+  page: Page,
+  { text, delayMs }: Entry,
+  deadline: Deadline,
+  progress: { left: number },
+  missed = (): boolean => false,
+): Promise<void> {
   const characters = charactersOf(text);
   for (const [index, character] of characters.entries()) {
     if (index > 0 && delayMs) await deadline.sleep(delayMs);
@@ -49,14 +54,10 @@ function throwIfCutShort(page: Page, { left }: { left: number }): void {
   if (left > 0) page.throwIfUnusable();
 }
 
-function learnSecret(page: Page, entry: Entry): void {
-  page.context.options.redactor.add(entry.text);
-  entry.onSecret?.();
-}
-
 async function typeAtFocus(page: Page, entry: Entry, deadline: Deadline): Promise<void> {
   const focused = await askAllFrames(page, deadline, (world) => world.call("focused"));
-  if (focused.some((field) => field && !isNotReady(field) && field.secret)) learnSecret(page, entry);
+  if (focused.some((field) => field && !isNotReady(field) && field.secret))
+    page.context.options.redactor.add(entry.text);
   const progress = { left: 0 };
   await deliver(page, deadline, () => sendKeys(page, entry, deadline, progress));
   throwIfCutShort(page, progress);
@@ -64,12 +65,20 @@ async function typeAtFocus(page: Page, entry: Entry, deadline: Deadline): Promis
 
 function refused(spot: Spot, query: Query, entry: Entry, value: string, hint?: string): SnaprefError {
   const { context } = spot.element.world.frame.page;
-  const show = (text: string): string => (spot.secret ? `${REDACTED} (${text.length} characters)` : quote(context.show(text, 300)));
-  return new SnaprefError("product", `${describeQuery(query)} did not take the text`, { expected: show(entry.text), actual: show(value), hint });
+  const show = (text: string): string =>
+    spot.secret ? `${REDACTED} (${text.length} characters)` : quote(context.show(text, 300));
+  return new SnaprefError("product", `${describeQuery(query)} did not take the text`, {
+    expected: show(entry.text),
+    actual: show(value),
+    hint,
+  });
 }
 
 function focusMoved(page: Page, query: Query, to?: string): SnaprefError {
-  return new SnaprefError("product", `${describeQuery(query)} did not keep the focus${to ? `, which is on ${page.context.show(to)}` : ""}; nothing was typed`);
+  return new SnaprefError(
+    "product",
+    `${describeQuery(query)} did not keep the focus${to ? `, which is on ${page.context.show(to)}` : ""}; nothing was typed`,
+  );
 }
 
 async function setPicker(spot: Spot, query: Query, entry: Entry, deadline: Deadline): Promise<NotReady | undefined> {
@@ -85,7 +94,7 @@ async function setPicker(spot: Spot, query: Query, entry: Entry, deadline: Deadl
 async function enterInField(spot: Spot, query: Query, entry: Entry, deadline: Deadline): Promise<NotReady | undefined> {
   const { element } = spot;
   const { page } = element.world.frame;
-  if (spot.secret) learnSecret(page, entry);
+  if (spot.secret) page.context.options.redactor.add(entry.text);
   const start = await element.world.call("beginTyping", element.node, entry.append === true);
   if (isNotReady(start)) return start;
   if ("focusOn" in start) throw focusMoved(page, query, start.focusOn);
@@ -102,18 +111,20 @@ async function enterInField(spot: Spot, query: Query, entry: Entry, deadline: De
   throwIfCutShort(page, progress);
   if (verdict.outcome !== "hit") {
     // Nothing reached the page. If the field was redrawn meanwhile, its successor can be tried.
-    const still = await element.world.call("read", element.node, "visible");
+    const still = await element.world.call("visible", element.node);
     if (isNotReady(still)) return still;
     throw focusMoved(page, query);
   }
 
-  const took = (value: string): boolean => tookText({ text: entry.text, before, value, append: entry.append, rich: spot.kind === "rich" });
+  const took = (value: string): boolean =>
+    tookText({ text: entry.text, before, value, append: entry.append, rich: spot.kind === "rich" });
   let value = verdict.value;
   // Enter may have sent the text and emptied the field, as in a chat.
-  if (entry.keys && entry.text.includes("\n") && verdict.beforeEnter !== undefined && took(verdict.beforeEnter)) return undefined;
+  if (entry.keys && entry.text.includes("\n") && verdict.beforeEnter !== undefined && took(verdict.beforeEnter))
+    return undefined;
   const patience = performance.now() + Math.min(READ_BACK_PATIENCE_MS, deadline.remainingMs / 2);
   while (value === undefined || !took(value)) {
-    const now = await element.world.call("read", element.node, "value").catch(unlessDialog);
+    const now = await element.world.call("value", element.node).catch(unlessDialog);
     if (now && !isNotReady(now)) value = String(now.read?.text ?? "");
     if (value !== undefined && took(value)) break;
     // A dialog that the field's own handler opened hides the result; the input has landed.
@@ -125,7 +136,12 @@ async function enterInField(spot: Spot, query: Query, entry: Entry, deadline: De
 }
 
 /** Puts text into the target, or with no target into whatever has the focus. */
-export async function enterText(page: Page, query: Query | undefined, entry: Entry, deadline: Deadline): Promise<ElementSummary | undefined> {
+export async function enterText(
+  page: Page,
+  query: Query | undefined,
+  entry: Entry,
+  deadline: Deadline,
+): Promise<ElementSummary | undefined> {
   if (!query) {
     await retry(page, deadline, "the page", () => Promise.resolve());
     await typeAtFocus(page, entry, deadline);
@@ -136,9 +152,13 @@ export async function enterText(page: Page, query: Query | undefined, entry: Ent
     if (isNotReady(spot)) return spot;
     const summary = summarize(element, spot);
     if (spot.kind === "picker") return (await setPicker(spot, query, entry, deadline)) ?? summary;
-    if (spot.kind === "text" || spot.kind === "rich") return (await enterInField(spot, query, entry, deadline)) ?? summary;
+    if (spot.kind === "text" || spot.kind === "rich")
+      return (await enterInField(spot, query, entry, deadline)) ?? summary;
     const better = { select: "select", file: "upload", checkable: "check", other: "type" }[spot.kind];
-    if (!entry.keys) return { notReady: `is a ${spot.role === "generic" ? "plain element" : spot.role}, not a text field; use \`${better}\`` };
+    if (!entry.keys)
+      return {
+        notReady: `is a ${spot.role === "generic" ? "plain element" : spot.role}, not a text field; use \`${better}\``,
+      };
     const clicked = await clickSpot(spot, deadline);
     if (isNotReady(clicked)) return clicked;
     await typeAtFocus(page, entry, deadline);
@@ -159,9 +179,16 @@ export function focus(page: Page, query: Query, deadline: Deadline): Promise<Ele
   });
 }
 
-export async function press(page: Page, chord: string, query: Query | undefined, deadline: Deadline): Promise<ElementSummary | undefined> {
+export async function press(
+  page: Page,
+  chord: string,
+  query: Query | undefined,
+  deadline: Deadline,
+): Promise<ElementSummary | undefined> {
   const { key, held } = parseChord(chord);
-  const summary = await (query ? focus(page, query, deadline) : retry(page, deadline, "the page", () => Promise.resolve(undefined)));
+  const summary = await (query
+    ? focus(page, query, deadline)
+    : retry(page, deadline, "the page", () => Promise.resolve(undefined)));
   await deadline.finishing(() => deliver(page, deadline, () => pressKey(page, key, held)));
   return summary;
 }

@@ -42,11 +42,18 @@ const SET_FILES = `function(input, files) {
   input.dispatchEvent(new Event("change", { bubbles: true }));
 }`;
 
-async function setFiles({ world, objectId, multiple }: FileInput, query: Query, files: string[], deadline: Deadline): Promise<void> {
+async function setFiles(
+  { world, objectId, multiple }: FileInput,
+  query: Query,
+  files: string[],
+  deadline: Deadline,
+): Promise<void> {
   const { page } = world.frame;
-  if (files.length > 1 && !multiple) throw new SnaprefError("usage", `${describeQuery(query)} takes one file, not ${files.length}`);
+  if (files.length > 1 && !multiple)
+    throw new SnaprefError("usage", `${describeQuery(query)} takes one file, not ${files.length}`);
   // The protocol's call does nothing for an empty list.
-  if (!page.context.browser.remote && files.length > 0) return deliver(page, deadline, () => world.session.send("DOM.setFileInputFiles", { objectId, files }));
+  if (!page.context.browser.remote && files.length > 0)
+    return deliver(page, deadline, () => world.session.send("DOM.setFileInputFiles", { objectId, files }));
   const [{ readFile }, { lookup }] = await Promise.all([import("node:fs/promises"), import("mrmime")]);
   const read = async (file: string): Promise<object> => ({
     name: path.basename(file),
@@ -74,11 +81,25 @@ async function inputBehind(element: ElementHandle, query: Query, deadline: Deadl
     await Promise.all(sessions.map((session) => session.send("Page.setInterceptFileChooserDialog", { enabled: true })));
     const clicked = await clickSpot(spot, deadline);
     if (isNotReady(clicked)) return clicked;
-    deadline.waitingFor("a file chooser", () => new SnaprefError("selector", `${describeQuery(query)} is no file input, and a click on it opened no file chooser`));
+    deadline.waitingFor(
+      "a file chooser",
+      () =>
+        new SnaprefError(
+          "selector",
+          `${describeQuery(query)} is no file input, and a click on it opened no file chooser`,
+        ),
+    );
     const { frameId, backendNodeId, mode } = await page.until(deadline, () => opened);
     const world = await page.frames.get(frameId)?.world();
-    const resolved = backendNodeId === undefined ? undefined : await world?.session.send("DOM.resolveNode", { backendNodeId, executionContextId: world.contextId });
-    if (!world || !resolved?.object.objectId) throw new SnaprefError("product", `${describeQuery(query)} opened a file picker that has no input element, which cannot be answered`);
+    const resolved =
+      backendNodeId === undefined
+        ? undefined
+        : await world?.session.send("DOM.resolveNode", { backendNodeId, executionContextId: world.contextId });
+    if (!world || !resolved?.object.objectId)
+      throw new SnaprefError(
+        "product",
+        `${describeQuery(query)} opened a file picker that has no input element, which cannot be answered`,
+      );
     return { world, objectId: resolved.object.objectId, multiple: mode === "selectMultiple" };
   } finally {
     for (const stop of stops) stop();
@@ -88,16 +109,24 @@ async function inputBehind(element: ElementHandle, query: Query, deadline: Deadl
 
 export function upload(page: Page, query: Query, files: string[], deadline: Deadline): Promise<ElementSummary> {
   checkFiles(files);
-  return withElement(page, query, deadline, { waitingTo: "to take files", acting: true, orHidden: true }, async (element) => {
-    const { world, node } = element;
-    const [own, identity] = await Promise.all([world.call("fileInput", node), world.call("identify", node, false)]);
-    if (isNotReady(own)) return own;
-    if (isNotReady(identity)) return identity;
-    if (!own.enabled) return { notReady: "is disabled" };
-    const objectId = own.node === null ? undefined : await world.objectId(own.node);
-    const input = objectId ? { world, objectId, multiple: own.multiple } : await inputBehind(element, query, deadline);
-    if (isNotReady(input)) return input;
-    await setFiles(input, query, files, deadline);
-    return summarize(element, identity);
-  });
+  return withElement(
+    page,
+    query,
+    deadline,
+    { waitingTo: "to take files", acting: true, orHidden: true },
+    async (element) => {
+      const { world, node } = element;
+      const [own, identity] = await Promise.all([world.call("fileInput", node), world.call("identify", node, false)]);
+      if (isNotReady(own)) return own;
+      if (isNotReady(identity)) return identity;
+      if (!own.enabled) return { notReady: "is disabled" };
+      const objectId = own.node === null ? undefined : await world.objectId(own.node);
+      const input = objectId
+        ? { world, objectId, multiple: own.multiple }
+        : await inputBehind(element, query, deadline);
+      if (isNotReady(input)) return input;
+      await setFiles(input, query, files, deadline);
+      return summarize(element, identity);
+    },
+  );
 }

@@ -46,6 +46,10 @@ export class Interceptor {
     this.#context = context;
   }
 
+  get isMocking(): boolean {
+    return this.#mocks.length > 0;
+  }
+
   get offline(): boolean {
     return this.#offline;
   }
@@ -72,7 +76,10 @@ export class Interceptor {
   }
 
   unusedMocks(): string[] {
-    return this.#mocks.filter(({ used }) => used === 0).map(({ method, url }) => [method, this.#context.showUrl(url)].filter(Boolean).join(" ")).reverse();
+    return this.#mocks
+      .filter(({ used }) => used === 0)
+      .map(({ method, url }) => [method, this.#context.showUrl(url)].filter(Boolean).join(" "))
+      .reverse();
   }
 
   dispose(): void {
@@ -80,7 +87,12 @@ export class Interceptor {
   }
 
   #emulateConnection(session: CdpSession): Promise<unknown> {
-    return session.send("Network.emulateNetworkConditions", { offline: this.#offline, latency: 0, downloadThroughput: -1, uploadThroughput: -1 });
+    return session.send("Network.emulateNetworkConditions", {
+      offline: this.#offline,
+      latency: 0,
+      downloadThroughput: -1,
+      uploadThroughput: -1,
+    });
   }
 
   #intercept(session: CdpSession): Promise<unknown> {
@@ -111,7 +123,10 @@ export class Interceptor {
     );
     if (!mock) return session.post("Fetch.continueRequest", { requestId });
     if (asksFor) {
-      const allowed = { "access-control-allow-methods": asksFor, "access-control-allow-headers": headerOf(paused, "access-control-request-headers") ?? "" };
+      const allowed = {
+        "access-control-allow-methods": asksFor,
+        "access-control-allow-headers": headerOf(paused, "access-control-request-headers") ?? "",
+      };
       return this.#fulfil(session, paused, { ...mock, status: 204, headers: allowed, body: Buffer.alloc(0) });
     }
     mock.used++;

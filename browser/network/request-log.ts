@@ -45,14 +45,23 @@ export class RequestLog {
 
   watch(session: CdpSession): Promise<unknown> {
     session.on("Network.requestWillBeSent", (event) => this.#begin(event, session));
-    session.on("Network.responseReceived", ({ requestId, response, timestamp }) => this.#answer(requestId, timestamp, { status: response.status }));
+    session.on("Network.responseReceived", ({ requestId, response, timestamp }) =>
+      this.#answer(requestId, timestamp, { status: response.status }),
+    );
     session.on("Network.loadingFinished", ({ requestId }) => void this.#open.delete(requestId));
-    session.on("Network.loadingFailed", ({ requestId, errorText, canceled, blockedReason, corsErrorStatus, timestamp }) => {
-      const why = corsErrorStatus ? `CORS: ${corsErrorStatus.corsError}` : blockedReason;
-      // A request that the page gave up, by leaving or aborting, did not fail.
-      this.#answer(requestId, timestamp, canceled ? {} : { failure: why && why !== "inspector" ? `${errorText} (${why})`.trim() : errorText });
-      this.#open.delete(requestId);
-    });
+    session.on(
+      "Network.loadingFailed",
+      ({ requestId, errorText, canceled, blockedReason, corsErrorStatus, timestamp }) => {
+        const why = corsErrorStatus ? `CORS: ${corsErrorStatus.corsError}` : blockedReason;
+        // A request that the page gave up, by leaving or aborting, did not fail.
+        this.#answer(
+          requestId,
+          timestamp,
+          canceled ? {} : { failure: why && why !== "inspector" ? `${errorText} (${why})`.trim() : errorText },
+        );
+        this.#open.delete(requestId);
+      },
+    );
     // Response bodies are never read, so the browser need not copy them.
     return session.send("Network.enable", { maxResourceBufferSize: 0, maxPostDataSize: LARGEST_SENT_BODY });
   }
@@ -73,14 +82,35 @@ export class RequestLog {
   }
 
   evidence(context: BrowserContext): { entries: RequestEntry[]; dropped: number } {
-    const kept = new Set([...this.#entries.filter(isFailedRequest).slice(-EVIDENCE.failed), ...this.#entries.slice(-EVIDENCE.others)]);
+    const kept = new Set([
+      ...this.#entries.filter(isFailedRequest).slice(-EVIDENCE.failed),
+      ...this.#entries.slice(-EVIDENCE.others),
+    ]);
     const entries = this.#entries
       .filter((entry) => kept.has(entry))
-      .map(({ method, url, type, status, failure, mocked, duration_ms }) => ({ method, url: context.showUrl(url), type, status, failure, mocked, duration_ms }));
+      .map(({ method, url, type, status, failure, mocked, duration_ms }) => ({
+        method,
+        url: context.showUrl(url),
+        type,
+        status,
+        failure,
+        mocked,
+        duration_ms,
+      }));
     return { entries, dropped: this.#dropped + this.#entries.length - entries.length };
   }
 
-  #begin({ requestId, request, type = "Other", frameId, timestamp, redirectResponse }: Protocol.Network.RequestWillBeSentEvent, session: CdpSession): void {
+  #begin(
+    {
+      requestId,
+      request,
+      type = "Other",
+      frameId,
+      timestamp,
+      redirectResponse,
+    }: Protocol.Network.RequestWillBeSentEvent,
+    session: CdpSession,
+  ): void {
     if (redirectResponse) this.#answer(requestId, timestamp, { status: redirectResponse.status });
     // A frame that moves to another process announces its document's request from both.
     else if (this.#open.has(requestId)) return;
@@ -102,7 +132,10 @@ export class RequestLog {
   #answer(id: string, timestamp: number, outcome: Pick<RequestEntry, "status" | "failure">): void {
     const entry = this.#open.get(id);
     if (!entry) return;
-    Object.assign(entry, outcome, { ended: true, duration_ms: Math.max(0, Math.round((timestamp - entry.began) * 1000)) });
+    Object.assign(entry, outcome, {
+      ended: true,
+      duration_ms: Math.max(0, Math.round((timestamp - entry.began) * 1000)),
+    });
     this.#changes.notify();
   }
 }

@@ -5,7 +5,8 @@ function globMatches(pattern: string[], text: string): boolean {
   for (const token of pattern) {
     const next = new Uint8Array(text.length + 1);
     for (let at = 0; at <= text.length; at++) {
-      if (token === "**" || token === "*") next[at] = reachable[at] || (next[at - 1] && (token === "**" || text[at - 1] !== "/")) ? 1 : 0;
+      if (token === "**" || token === "*")
+        next[at] = reachable[at] || (next[at - 1] && (token === "**" || text[at - 1] !== "/")) ? 1 : 0;
       else if (reachable[at] && text.startsWith(token, at)) next[at + token.length] = 1;
     }
     reachable = next;

@@ -3,13 +3,24 @@ import { quote } from "../../base/text.ts";
 import type { Frame } from "../frame.ts";
 import { isNotReady, type FrameMark, type NodeId, type OutlineNode } from "../page-api.ts";
 import { askFrame, isFrameMark } from "../targets/frames.ts";
+import type { ElementHandle } from "../world.ts";
 
 /** The roles and names below `node` (or of the whole frame) as indented lines, with no refs. Undefined if it went away. */
-export async function outlineOf(frame: Frame, node: NodeId | null, deadline: Deadline, indent = ""): Promise<string[] | undefined> {
+export async function outlineOf(
+  frame: Frame,
+  node: NodeId | null,
+  masked: ElementHandle[],
+  deadline: Deadline,
+  indent = "",
+): Promise<string[] | undefined> {
   const { page } = frame;
   const tree = await askFrame(frame, deadline, async (world) => {
     await world.linkChildFrames();
-    return world.call("outline", node);
+    return world.call(
+      "outline",
+      node,
+      masked.filter((element) => element.world === world).map((element) => element.node),
+    );
   });
   if (!tree || isNotReady(tree)) return undefined;
   async function linesOf(parts: (OutlineNode | FrameMark)[], prefix: string): Promise<string[]> {
@@ -17,10 +28,16 @@ export async function outlineOf(frame: Frame, node: NodeId | null, deadline: Dea
     for (const part of parts) {
       if (isFrameMark(part)) {
         const child = page.frames.get(part.frame);
-        lines.push(`${prefix}iframe`, ...((child && (await outlineOf(child, null, deadline, `${prefix}  `))) ?? []));
+        lines.push(
+          `${prefix}iframe`,
+          ...((child && (await outlineOf(child, null, masked, deadline, `${prefix}  `))) ?? []),
+        );
       } else {
         const name = part.name && quote(page.context.show(part.name, 2000));
-        lines.push(prefix + [part.role, name, ...part.states].filter(Boolean).join(" "), ...(await linesOf(part.children, `${prefix}  `)));
+        lines.push(
+          prefix + [part.role, name, ...part.states].filter(Boolean).join(" "),
+          ...(await linesOf(part.children, `${prefix}  `)),
+        );
       }
     }
     return lines;

@@ -25,6 +25,8 @@ export interface SnapshotOptions {
   includeRect?: boolean;
   waitFor?: Query;
   settleMs?: number;
+  /** Only the text form is wanted, which needs no CSS selectors. */
+  textOnly?: boolean;
 }
 
 export interface SnapshotElement {
@@ -95,23 +97,45 @@ async function read(page: Page, options: SnapshotOptions, deadline: Deadline): P
   const documents: Listing[] = [];
   const list = async (world: World, path: { inScope: boolean }[]): Promise<Listing["items"] | { notReady: string }> => {
     const { pageContextId: uniqueContextId } = world.frame;
-    if (uniqueContextId) world.session.post("Runtime.evaluate", { expression: MARK_LISTENERS, uniqueContextId, includeCommandLineAPI: true, silent: true });
-    const request = { scopes: scopesIn(world, path, scopes), hidden: options.includeHidden === true, rects: options.includeRect === true, selectors: true };
+    if (uniqueContextId)
+      world.session.post("Runtime.evaluate", {
+        expression: MARK_LISTENERS,
+        uniqueContextId,
+        includeCommandLineAPI: true,
+        silent: true,
+      });
+    const request = {
+      scopes: scopesIn(world, path, scopes),
+      hidden: options.includeHidden === true,
+      rects: options.includeRect === true,
+      selectors: options.textOnly !== true,
+    };
     const listing = await world.call("list", request);
     if (isNotReady(listing)) return listing;
     documents.push(listing);
     return listing.items;
   };
-  const { found } = await gather<ListedElement | Landmark>(page, deadline, list, (frame) => !frame.inert && (frame.visible || options.includeHidden === true));
-  if (documents.length === 0) return new Unmet(() => new SnaprefError("timeout", "the page kept changing while it was read"));
+  const { found } = await gather<ListedElement | Landmark>(
+    page,
+    deadline,
+    list,
+    (frame) => !frame.inert && (frame.visible || options.includeHidden === true),
+  );
+  if (documents.length === 0)
+    return new Unmet(() => new SnaprefError("timeout", "the page kept changing while it was read"));
   for (const { item, path } of found) if ("node" in item && path.some(({ visible }) => !visible)) item.visible = false;
   return { items: found, elements: found.filter(isElement), documents };
 }
 
-const signatureOf = ({ elements }: Reading): string => elements.map(({ item }) => `${item.node} ${item.role} ${item.name}`).join("\n");
+const signatureOf = ({ elements }: Reading): string =>
+  elements.map(({ item }) => `${item.node} ${item.role} ${item.name}`).join("\n");
 
 /** Reads until the page has something to show, or with `settleMs` until two readings that far apart agree. */
-async function readWhenReady(page: Page, options: SnapshotOptions, deadline: Deadline): Promise<Reading & Pick<Snapshot, "attempts" | "ready_by" | "readiness_wait_ms">> {
+async function readWhenReady(
+  page: Page,
+  options: SnapshotOptions,
+  deadline: Deadline,
+): Promise<Reading & Pick<Snapshot, "attempts" | "ready_by" | "readiness_wait_ms">> {
   const began = performance.now();
   if (options.waitFor) await waitUntilVisible(page, options.waitFor, deadline, "timeout");
   const { settleMs } = options;
@@ -120,7 +144,8 @@ async function readWhenReady(page: Page, options: SnapshotOptions, deadline: Dea
   for (let attempts = 1; ; attempts++) {
     const readiness_wait_ms = Math.round(performance.now() - began);
     const reading = await retry(page, deadline, "the page to be read", () => read(page, options, deadline));
-    const done = (ready_by: Snapshot["ready_by"]): ReturnType<typeof readWhenReady> => Promise.resolve({ ...reading, attempts, ready_by, readiness_wait_ms });
+    const done = (ready_by: Snapshot["ready_by"]): ReturnType<typeof readWhenReady> =>
+      Promise.resolve({ ...reading, attempts, ready_by, readiness_wait_ms });
     if (reading.elements.length === 0 && performance.now() < emptyUntil) {
       await deadline.sleep(50);
       continue;
@@ -137,7 +162,9 @@ function matcher({ roles, filter }: SnapshotOptions): (item: ListedElement) => b
   const wanted = roles?.length ? new Set(roles.flatMap((list) => list.toLowerCase().split(/[\s,]+/))) : undefined;
   const part = filter?.toLowerCase();
   return ({ inScope, role, name, value, testId }) =>
-    inScope && (!wanted || wanted.has(role)) && (!part || [name, value, testId].some((text) => text?.toLowerCase().includes(part)));
+    inScope &&
+    (!wanted || wanted.has(role)) &&
+    (!part || [name, value, testId].some((text) => text?.toLowerCase().includes(part)));
 }
 
 function present(page: Page, found: ElementItem): SnapshotElement {
@@ -145,7 +172,8 @@ function present(page: Page, found: ElementItem): SnapshotElement {
   const { item, path } = found;
   const show = (text: string | undefined): string | undefined => text && context.show(text, LONGEST_TEXT);
   const name = context.show(item.name, LONGEST_TEXT);
-  const hidden = item.valueRedacted === true || (item.value !== undefined && context.options.redactor.reveals(item.value));
+  const hidden =
+    item.valueRedacted === true || (item.value !== undefined && context.options.redactor.reveals(item.value));
   const around = [
     ...path.map(({ selector = "" }) => ({ kind: "frame" as const, selector })),
     ...(item.hosts ?? []).map((selector) => ({ kind: "shadow" as const, selector })),
@@ -169,7 +197,10 @@ function present(page: Page, found: ElementItem): SnapshotElement {
     name,
     selector: (item.selector ?? "").toWellFormed(),
     visible: item.visible,
-    fingerprint: createHash("sha256").update([item.role, item.tag, name, item.selector].join("\n")).digest("hex").slice(0, 12),
+    fingerprint: createHash("sha256")
+      .update([item.role, item.tag, name, item.selector].join("\n"))
+      .digest("hex")
+      .slice(0, 12),
     ...Object.fromEntries(Object.entries(optional).filter(([, value]) => value !== undefined)),
   };
 }
@@ -177,14 +208,22 @@ function present(page: Page, found: ElementItem): SnapshotElement {
 const originOf = (url: string): string => (URL.canParse(url) ? new URL(url).origin : "null");
 
 /** Lists what a person can operate, and mints its refs. `text()` gives the same view as lines. */
-export async function takeSnapshot(page: Page, options: SnapshotOptions, deadline: Deadline): Promise<{ snapshot: Snapshot; text: () => string }> {
+export async function takeSnapshot(
+  page: Page,
+  options: SnapshotOptions,
+  deadline: Deadline,
+): Promise<{ snapshot: Snapshot; text: () => string }> {
   const began = performance.now();
   const { context } = page;
   const { items, elements, documents, ...readiness } = await readWhenReady(page, options, deadline);
-  context.refs.beginSnapshot(elements.filter(({ item }) => item.visible).map((found) => ({ element: handleOf(found), identity: found.item })));
+  context.refs.beginSnapshot(
+    elements.filter(({ item }) => item.visible).map((found) => ({ element: handleOf(found), identity: found.item })),
+  );
   const matches = matcher(options);
   const matched = elements.filter(({ item }) => matches(item));
-  const shown = new Map(matched.slice(0, options.max || DEFAULT_MAX).map((found) => [found as Item, present(page, found)]));
+  const shown = new Map(
+    matched.slice(0, options.max || DEFAULT_MAX).map((found) => [found as Item, present(page, found)]),
+  );
   const counts: Record<string, number> = {};
   for (const { item } of matched) counts[item.role] = (counts[item.role] ?? 0) + 1;
   const [top, ...frames] = documents as [Listing, ...Listing[]];
@@ -199,7 +238,8 @@ export async function takeSnapshot(page: Page, options: SnapshotOptions, deadlin
     elements: [...shown.values()],
     shadow_roots: documents.reduce((sum, { shadowRoots }) => sum + shadowRoots, 0),
     frames: frames.length,
-    cross_origin_frames: frames.filter(({ url }) => !url.startsWith("about:") && originOf(url) !== originOf(top.url)).length,
+    cross_origin_frames: frames.filter(({ url }) => !url.startsWith("about:") && originOf(url) !== originOf(top.url))
+      .length,
     ...readiness,
     duration_ms: Math.round(performance.now() - began),
   };
@@ -207,7 +247,8 @@ export async function takeSnapshot(page: Page, options: SnapshotOptions, deadlin
     const last = snapshot.truncated ? items.findLastIndex((found) => shown.has(found)) : items.length;
     const lines = items.slice(0, last + 1).flatMap((found): TextLine[] => {
       const { item } = found;
-      if ("landmark" in item) return item.inScope ? [{ landmark: item.landmark, text: context.show(item.text, 300) }] : [];
+      if ("landmark" in item)
+        return item.inScope ? [{ landmark: item.landmark, text: context.show(item.text, 300) }] : [];
       const element = shown.get(found);
       return element ? [{ element, row: item.row && context.show(item.row.shown, LONGEST_TEXT) }] : [];
     });

@@ -5,7 +5,18 @@ export type TextLine = { element: SnapshotElement; row: string | undefined } | {
 
 const MOST_LANDMARKS = 200;
 
-function elementLine({ role, name, ref, value, value_redacted, placeholder, test_id, checked, disabled, visible }: SnapshotElement): string {
+function elementLine({
+  role,
+  name,
+  ref,
+  value,
+  value_redacted,
+  placeholder,
+  test_id,
+  checked,
+  disabled,
+  visible,
+}: SnapshotElement): string {
   return [
     `${role} ${quote(name)} [${ref}]`,
     value !== undefined && `value=${quote(value)}`,

@@ -32,7 +32,8 @@ export function withElement<T>(
   work: (element: ElementHandle, tries: number) => Promise<T | NotReady | Unmet>,
 ): Promise<T> {
   const target = describeQuery(query);
-  const find = async (relaxed: Query): Promise<ElementHandle[]> => (await locate(page, relaxed, deadline, { inReach: true, acting })).elements;
+  const find = async (relaxed: Query): Promise<ElementHandle[]> =>
+    (await locate(page, relaxed, deadline, { inReach: true, acting })).elements;
   // A page that redraws all the time often loses the element at the last look; the reason before that says more.
   let lastReason: NotReady | undefined;
   return retry(page, deadline, `${target} ${waitingTo}`, async (tries): Promise<T | Unmet> => {
@@ -45,7 +46,9 @@ export function withElement<T>(
     if (!isNotReady(result)) return result;
     if (result.gone && query.ref !== undefined) await page.context.refs.unchanged(query.ref, page);
     const { notReady, detail } = (lastReason = result.gone && lastReason ? lastReason : result);
-    return new Unmet(() => new SnaprefError(errorClass, `${target} ${notReady}${detail ? ` ${page.context.show(detail, 400)}` : ""}`));
+    return new Unmet(
+      () => new SnaprefError(errorClass, `${target} ${notReady}${detail ? ` ${page.context.show(detail, 400)}` : ""}`),
+    );
   });
 }
 

@@ -31,20 +31,32 @@ function line(context: BrowserContext, { role, name, text, markup, row, visible,
 
 /** One line for each of the first few elements. */
 export async function listElements({ context }: Page, elements: ElementHandle[]): Promise<string[]> {
-  const described = await Promise.all(elements.slice(0, MOST_LISTED).map(({ world, node }) => world.call("describe", node)));
+  const described = await Promise.all(
+    elements.slice(0, MOST_LISTED).map(({ world, node }) => world.call("describe", node)),
+  );
   const lines = described.flatMap((description) => (isNotReady(description) ? [] : line(context, description)));
   return elements.length > MOST_LISTED ? [...lines, `… ${elements.length - MOST_LISTED} more`] : lines;
 }
 
-export async function ambiguous(page: Page, query: Query, elements: ElementHandle[], errorClass: ErrorClass): Promise<SnaprefError> {
-  return new SnaprefError(errorClass, `${describeQuery(query)} matches ${count(elements.length, "element")}, and the step needs one`, {
-    candidates: await listElements(page, elements),
-    hint: "narrow it with `within`, `has_text` or `nth`",
-  });
+export async function ambiguous(
+  page: Page,
+  query: Query,
+  elements: ElementHandle[],
+  errorClass: ErrorClass,
+): Promise<SnaprefError> {
+  return new SnaprefError(
+    errorClass,
+    `${describeQuery(query)} matches ${count(elements.length, "element")}, and the step needs one`,
+    {
+      candidates: await listElements(page, elements),
+      hint: "narrow it with `within`, `has_text` or `nth`",
+    },
+  );
 }
 
 async function nearest(page: Page, query: Query, deadline: Deadline): Promise<string[]> {
-  const asked = query.name ?? query.text ?? query.label ?? query.placeholder ?? query.testid ?? query.hasText ?? query.css;
+  const asked =
+    query.name ?? query.text ?? query.label ?? query.placeholder ?? query.testid ?? query.hasText ?? query.css;
   const wanted = (typeof asked === "object" ? asked.source : (asked ?? "")).toLowerCase();
   const answers = await askAllFrames(page, deadline, (world) => world.call("lookalikes", query));
   const scored = answers
@@ -54,29 +66,47 @@ async function nearest(page: Page, query: Query, deadline: Deadline): Promise<st
       const holds = text.length > 1 && wanted.length > 1 && (text.includes(wanted) || wanted.includes(text));
       const score = Math.min(unlikeness(wanted, text), holds ? 0.3 : 1);
       const sameRole = candidate.role === query.role;
-      return { candidate, score: score + (query.role && !sameRole ? 0.1 : 0), related: sameRole || score <= (query.role || query.css ? 0.5 : 0.9) };
+      return {
+        candidate,
+        score: score + (query.role && !sameRole ? 0.1 : 0),
+        related: sameRole || score <= (query.role || query.css ? 0.5 : 0.9),
+      };
     })
     .filter(({ related }) => related)
     .sort((a, b) => a.score - b.score);
   const kind = (["testid", "placeholder", "label", "text"] as const).find((key) => query[key] !== undefined);
   const lines = scored.map(({ candidate }) =>
-    kind ? `${kind} ${quote(page.context.show(candidate.text, 80))}` : line(page.context, { ...candidate, text: query.css ? "" : candidate.text }),
+    kind
+      ? `${kind} ${quote(page.context.show(candidate.text, 80))}`
+      : line(page.context, { ...candidate, text: query.css ? "" : candidate.text }),
   );
   return [...new Set(lines)].slice(0, MOST_NEAREST);
 }
 
 /** Finds the part of the target that matched nothing, and what comes closest to it. */
-export async function missing(page: Page, query: Query, deadline: Deadline, errorClass: ErrorClass): Promise<SnaprefError> {
+export async function missing(
+  page: Page,
+  query: Query,
+  deadline: Deadline,
+  errorClass: ErrorClass,
+): Promise<SnaprefError> {
   const target = describeQuery(query);
   const matches = async (relaxed: Query): Promise<ElementHandle[]> => (await locate(page, relaxed, deadline)).elements;
   const error = async (message: string, elements: ElementHandle[], hint?: string): Promise<SnaprefError> =>
     new SnaprefError(errorClass, message, { candidates: await listElements(page, elements), hint });
 
-  if (query.within && (await matches(query.within)).length === 0) return missing(page, query.within, deadline, errorClass);
+  if (query.within && (await matches(query.within)).length === 0)
+    return missing(page, query.within, deadline, errorClass);
   const hidden = query.includeHidden ? [] : await matches({ ...query, nth: undefined, includeHidden: true });
-  if (query.ref !== undefined && hidden.length === 0) return staleRef(query.ref, "its element was removed from the page");
+  if (query.ref !== undefined && hidden.length === 0)
+    return staleRef(query.ref, "its element was removed from the page");
   const unnumbered = query.nth === undefined ? [] : await matches({ ...query, nth: undefined });
-  if (unnumbered.length > 0) return error(`nothing matches ${target}: there ${unnumbered.length === 1 ? "is" : "are"} only ${unnumbered.length}`, unnumbered, "`nth` counts from 0");
+  if (unnumbered.length > 0)
+    return error(
+      `nothing matches ${target}: there ${unnumbered.length === 1 ? "is" : "are"} only ${unnumbered.length}`,
+      unnumbered,
+      "`nth` counts from 0",
+    );
   if (hidden.length > 0) return error(`${target} is in the page, but not visible`, hidden);
   const elsewhere = query.within ? await matches({ ...query, within: undefined, nth: undefined }) : [];
   if (elsewhere.length > 0) return error(`nothing matches ${target}; these are outside its \`within\``, elsewhere);

@@ -24,7 +24,11 @@ export interface Gathered<Item> {
 export const isFrameMark = (item: object): item is FrameMark => "frame" in item;
 
 /** The frame's answer, or undefined if it is between documents or its process is not answering. */
-export async function askFrame<T>(frame: Frame, deadline: Deadline, ask: (world: World) => Promise<T>): Promise<T | undefined> {
+export async function askFrame<T>(
+  frame: Frame,
+  deadline: Deadline,
+  ask: (world: World) => Promise<T>,
+): Promise<T | undefined> {
   const answer = async (): Promise<T | undefined> => {
     const world = frame.currentWorld ?? (await frame.world());
     return world && ask(world);
@@ -39,7 +43,11 @@ export async function askFrame<T>(frame: Frame, deadline: Deadline, ask: (world:
   return undefined;
 }
 
-export function askAllFrames<T>(page: Page, deadline: Deadline, ask: (world: World) => Promise<T>): Promise<(T | undefined)[]> {
+export function askAllFrames<T>(
+  page: Page,
+  deadline: Deadline,
+  ask: (world: World) => Promise<T>,
+): Promise<(T | undefined)[]> {
   return Promise.all(page.frames.all().map((frame) => askFrame(frame, deadline, ask)));
 }
 

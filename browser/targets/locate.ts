@@ -24,30 +24,54 @@ export interface LocateOptions {
 }
 
 /** The nodes of `scopes` in one frame, or null when all of that frame lies within one. */
-export function scopesIn(world: World, path: { inScope: boolean }[], scopes: ElementHandle[] | undefined): NodeId[] | null {
+export function scopesIn(
+  world: World,
+  path: { inScope: boolean }[],
+  scopes: ElementHandle[] | undefined,
+): NodeId[] | null {
   if (!scopes || path.some(({ inScope }) => inScope)) return null;
   return scopes.filter((scope) => scope.world === world).map(({ node }) => node);
 }
 
-async function locateRef(page: Page, ref: string, { includeHidden }: Query, { acting }: LocateOptions): Promise<Located> {
+async function locateRef(
+  page: Page,
+  ref: string,
+  { includeHidden }: Query,
+  { acting }: LocateOptions,
+): Promise<Located> {
   if (acting) return { elements: [await page.context.refs.unchanged(ref, page)], complete: true };
   const element = page.context.refs.element(ref, page);
-  const visible = await element.world.call("read", element.node, "visible");
+  const visible = await element.world.call("visible", element.node);
   return { elements: !isNotReady(visible) && (visible.read || includeHidden) ? [element] : [], complete: true };
 }
 
 function invalidTarget(query: Query, reason: string): SnaprefError {
   const quoted = query.css?.includes('"') && !query.css.includes("[");
-  const hint = quoted ? 'a target starts with a role, or with text, label, placeholder, testid or xpath: button "Save"' : undefined;
-  const what = query.css === undefined ? reason.replace(/^Failed to execute '\w+' on '\w+': /, "") : "it is not valid CSS";
+  const hint = quoted
+    ? 'a target starts with a role, or with text, label, placeholder, testid or xpath: button "Save"'
+    : undefined;
+  const what =
+    query.css === undefined ? reason.replace(/^Failed to execute '\w+' on '\w+': /, "") : "it is not valid CSS";
   return new SnaprefError("usage", `cannot use the target ${describeQuery(query)}: ${what}`, { hint });
 }
 
 /** Every element that `query` matches at this moment. */
-export async function locate(page: Page, query: Query, deadline: Deadline, options: LocateOptions = {}): Promise<Located> {
+export async function locate(
+  page: Page,
+  query: Query,
+  deadline: Deadline,
+  options: LocateOptions = {},
+): Promise<Located> {
   if (query.ref !== undefined) return locateRef(page, query.ref, query, options);
   const { within, nth, ...level } = query;
-  const outer = within && (await locate(page, { includeHidden: query.includeHidden && within.ref !== undefined, ...within }, deadline, options));
+  const outer =
+    within &&
+    (await locate(
+      page,
+      { includeHidden: query.includeHidden && within.ref !== undefined, ...within },
+      deadline,
+      options,
+    ));
   if (outer?.elements.length === 0) return outer;
 
   const { found, complete } = await gather<Match>(
@@ -60,7 +84,9 @@ export async function locate(page: Page, query: Query, deadline: Deadline, optio
     },
     (frame) => frame.visible || query.includeHidden === true,
   );
-  const reachable = options.inReach ? found.filter(({ item, path }) => !item.inert && !path.some(({ inert }) => inert)) : found;
+  const reachable = options.inReach
+    ? found.filter(({ item, path }) => !item.inert && !path.some(({ inert }) => inert))
+    : found;
   const elements = (reachable.length > 0 ? reachable : found).map(({ item, world }) => ({ world, node: item.node }));
   const whole = complete && outer?.complete !== false;
   if (nth === undefined) return { elements, complete: whole };

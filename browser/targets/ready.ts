@@ -14,7 +14,12 @@ export async function awaitReadyTarget(page: Page, deadline: Deadline): Promise<
     const { loaderId, url, unreachable } = page.main;
     if (/^https?:/.test(url) && !unreachable && (await locate(page, ready, deadline)).elements.length === 0) {
       const hint = "the config's `ready` must show on every page that a playbook loads";
-      return new Unmet(() => new SnaprefError("timeout", `${page.context.showUrl(url)} never became ready: nothing matches ${target}`, { hint }));
+      return new Unmet(
+        () =>
+          new SnaprefError("timeout", `${page.context.showUrl(url)} never became ready: nothing matches ${target}`, {
+            hint,
+          }),
+      );
     }
     page.readyIn = loaderId;
     return undefined;

@@ -14,7 +14,10 @@ interface Binding {
 const keyOf = ({ world, node }: ElementHandle): string => `${world.id}/${node}`;
 
 export function staleRef(ref: string, why: string, details: { expected?: string; actual?: string } = {}): SnaprefError {
-  return new SnaprefError("selector", `stale snapshot ref ${ref}: ${why}`, { ...details, hint: "take a new snapshot and use a ref from it" });
+  return new SnaprefError("selector", `stale snapshot ref ${ref}: ${why}`, {
+    ...details,
+    hint: "take a new snapshot and use a ref from it",
+  });
 }
 
 class Revision {
@@ -61,7 +64,9 @@ export class Refs {
 
   /** Takes in a snapshot's whole visible list, before any filter, so that every view of it numbers alike. */
   beginSnapshot(elements: Binding[]): void {
-    const listed = elements.map(({ element, identity }) => `${keyOf(element)} ${identity.role} ${identity.name}`).join("\n");
+    const listed = elements
+      .map(({ element, identity }) => `${keyOf(element)} ${identity.role} ${identity.name}`)
+      .join("\n");
     if (!this.#acted && listed === this.#revision.listed) return;
     this.#revision = new Revision(listed);
     this.#acted = false;
@@ -94,11 +99,15 @@ export class Refs {
     const binding = this.#revision.bindings.get(ref);
     if (!binding) {
       const known = ref.startsWith(`${this.revision}:`);
-      throw staleRef(ref, known ? "the snapshot shows no such element" : "it is not from this session's newest snapshot");
+      throw staleRef(
+        ref,
+        known ? "the snapshot shows no such element" : "it is not from this session's newest snapshot",
+      );
     }
     const { world } = binding.element;
     if (world.frame.page !== page) throw staleRef(ref, `${describe(binding.identity, page)} is in another tab`);
-    if (!world.isCurrent) throw staleRef(ref, `the page that held ${describe(binding.identity, page)} has been left or reloaded`);
+    if (!world.isCurrent)
+      throw staleRef(ref, `the page that held ${describe(binding.identity, page)} has been left or reloaded`);
     return binding.element;
   }
 

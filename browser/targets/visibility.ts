@@ -26,10 +26,17 @@ export function isVisible(page: Page, query: Query, deadline: Deadline): Promise
   });
 }
 
-export function waitUntilVisible(page: Page, query: Query, deadline: Deadline, errorClass: ErrorClass): Promise<Located> {
+export function waitUntilVisible(
+  page: Page,
+  query: Query,
+  deadline: Deadline,
+  errorClass: ErrorClass,
+): Promise<Located> {
   return retry(page, deadline, `${describeQuery(query)} to be visible`, async () => {
     const located = await locate(page, visibleOnly(query), deadline);
-    return located.elements.length > 0 ? located : new Unmet(() => missing(page, visibleOnly(query), deadline, errorClass));
+    return located.elements.length > 0
+      ? located
+      : new Unmet(() => missing(page, visibleOnly(query), deadline, errorClass));
   });
 }
 
@@ -38,6 +45,9 @@ export function waitUntilHidden(page: Page, query: Query, deadline: Deadline, er
   return retry(page, deadline, `${target} to be hidden`, async () => {
     const { elements, complete } = await locate(page, visibleOnly(query), deadline);
     if (elements.length === 0) return complete ? undefined : incomplete(page, query, errorClass);
-    return new Unmet(async () => new SnaprefError(errorClass, `${target} is visible`, { candidates: await listElements(page, elements) }));
+    return new Unmet(
+      async () =>
+        new SnaprefError(errorClass, `${target} is visible`, { candidates: await listElements(page, elements) }),
+    );
   });
 }

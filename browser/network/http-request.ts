@@ -1,0 +1,128 @@
+// HTTP from Node, with the browser context's cookies and under its origin rules.
+import type { IncomingMessage } from "node:http";
+import type { Readable } from "node:stream";
+import type { Deadline } from "../../base/deadline.ts";
+import { errorCode, messageOf, SnaprefError } from "../../base/errors.ts";
+import { limitError } from "../../base/limits.ts";
+import type { BrowserContext } from "../context.ts";
+import { cookieHeader, storeCookies } from "./cookies.ts";
+
+const MOST_REDIRECTS = 20;
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+
+export interface HttpRequest {
+  url: string;
+  method: string;
+  /** With lower-case names. */
+  headers: Record<string, string>;
+  body?: Buffer;
+}
+
+export interface HttpResponse {
+  status: number;
+  headers: Record<string, string>;
+  body: string;
+}
+
+async function send(
+  context: BrowserContext,
+  { url, method, headers, body }: HttpRequest,
+  deadline: Deadline,
+): Promise<IncomingMessage> {
+  const { request } = await (url.startsWith("https:") ? import("node:https") : import("node:http"));
+  const { lookup } = context.options;
+  return new Promise((resolve, reject) => {
+    // No connection is kept: a server may close an idle one just as it is used again.
+    request(url, { method, headers, agent: false, signal: deadline.signal, lookup }, resolve)
+      .on("error", reject)
+      .end(body);
+  });
+}
+
+async function readBody(context: BrowserContext, response: IncomingMessage): Promise<string> {
+  const encoding = response.headers["content-encoding"];
+  let stream: Readable = response;
+  if (encoding && /gzip|deflate|br/.test(encoding) && response.headers["content-length"] !== "0") {
+    const [zlib, { pipeline }] = await Promise.all([import("node:zlib"), import("node:stream")]);
+    const lenient = { finishFlush: zlib.constants.Z_SYNC_FLUSH };
+    stream = pipeline(
+      response,
+      encoding === "br" ? zlib.createBrotliDecompress() : zlib.createUnzip(lenient),
+      () => {},
+    );
+  }
+  const { limits } = context.options;
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    if (size > limits.maxResponseBytes)
+      throw limitError("maxResponseBytes", limits, `the response has more than ${limits.maxResponseBytes} bytes`);
+    chunks.push(chunk);
+  }
+  const charset = /charset="?([\w-]+)/i.exec(response.headers["content-type"] ?? "")?.[1];
+  try {
+    return new TextDecoder(charset).decode(Buffer.concat(chunks));
+  } catch {
+    return Buffer.concat(chunks).toString();
+  }
+}
+
+function redirected(request: HttpRequest, status: number, location: string): HttpRequest {
+  const url = new URL(location, request.url);
+  const keepsMethod = status > 303 || request.method === "HEAD" || (status !== 303 && request.method !== "POST");
+  const dropped = [
+    ...(keepsMethod ? [] : ["content-type"]),
+    ...(url.origin === new URL(request.url).origin ? [] : ["authorization", "cookie", "host"]),
+  ];
+  const headers = Object.fromEntries(Object.entries(request.headers).filter(([name]) => !dropped.includes(name)));
+  return keepsMethod ? { ...request, url: url.href, headers } : { url: url.href, method: "GET", headers };
+}
+
+/** `checkUrl` sees every hop. A redirect whose status is in `stopAt` is the answer, and is not followed. */
+export async function httpRequest(
+  context: BrowserContext,
+  first: HttpRequest,
+  deadline: Deadline,
+  { checkUrl, stopAt = [] }: { checkUrl: (url: string) => void; stopAt?: number[] },
+): Promise<HttpResponse> {
+  const { locale } = context.emulator.settings;
+  const defaults = {
+    accept: "*/*",
+    "user-agent": await context.emulator.userAgent(),
+    ...(locale && { "accept-language": locale }),
+  };
+  let request = first;
+  for (let hop = 0; hop <= MOST_REDIRECTS; hop++) {
+    const shown = `${request.method} ${context.showUrl(request.url)}`;
+    if (!/^https?:/.test(request.url))
+      throw new SnaprefError("usage", `cannot send ${shown}: only http and https can be requested`);
+    checkUrl(request.url);
+    deadline.waitingFor(`an answer to ${shown}`, () => new SnaprefError("timeout", `${shown} did not answer`));
+    const cookie = await cookieHeader(context, new URL(request.url));
+    try {
+      const response = await send(
+        context,
+        { ...request, headers: { ...defaults, ...(cookie && { cookie }), ...request.headers } },
+        deadline,
+      );
+      const { statusCode: status = 0, headers } = response;
+      await storeCookies(context, new URL(request.url), headers["set-cookie"] ?? []);
+      if (!REDIRECTS.has(status) || !headers.location || stopAt.includes(status)) {
+        const joined = Object.entries(headers).map(([name, value = ""]) => [name, [value].flat().join("\n")] as const);
+        return { status, headers: Object.fromEntries(joined), body: await readBody(context, response) };
+      }
+      response.destroy();
+      request = redirected(request, status, headers.location);
+    } catch (error) {
+      deadline.throwIfEnded();
+      if (error instanceof SnaprefError) throw error;
+      const isOurs = /^ERR_INVALID_(CHAR|HTTP_TOKEN)/.test(errorCode(error) ?? "");
+      throw new SnaprefError(
+        isOurs ? "usage" : "transport",
+        `${shown} failed: ${messageOf(error) || errorCode(error)}`,
+      );
+    }
+  }
+  throw new SnaprefError("transport", `${context.showUrl(first.url)} redirected more than ${MOST_REDIRECTS} times`);
+}

@@ -1,0 +1,184 @@
+import { SnaprefError } from "../../base/errors.ts";
+import { describeQuery } from "../../browser/describe-query.ts";
+import { isNotReady, type ElementState } from "../../browser/page-api.ts";
+import { retry, Unmet } from "../../browser/retry.ts";
+import { withElement } from "../../browser/targets/element.ts";
+import { listElements } from "../../browser/targets/explain.ts";
+import { locate } from "../../browser/targets/locate.ts";
+import { incomplete, waitUntilHidden, waitUntilVisible } from "../../browser/targets/visibility.ts";
+import { defineVerb, type VerbContext } from "../verb.ts";
+import { TARGET } from "./common-fields.ts";
+import { expectOfElement, matched } from "./expecting.ts";
+
+const ON_TARGET = { fields: { target: TARGET }, required: ["target"], grant: "read" } as const;
+
+/** A password, card or code field's value is more than a person sees: it needs the drive grant, and stays masked. */
+function guardSecret(context: VerbContext, value: string): void {
+  context.policy.require("drive", "reading a masked field's value");
+  context.redactor.add(value, { declared: true });
+}
+
+export const assertVisible = defineVerb({
+  name: "assert_visible",
+  summary: "Check that any match of a target is visible.",
+  ...ON_TARGET,
+  examples: ['- assert_visible: heading "Verbs"'],
+  async run({ target }, context) {
+    await waitUntilVisible(await context.page(), target, context.deadline, "assertion");
+  },
+});
+
+export const assertHidden = defineVerb({
+  name: "assert_hidden",
+  summary: "Check that no match of a target is visible.",
+  ...ON_TARGET,
+  examples: ['- assert_hidden: text "Saved"'],
+  run: async ({ target }, context) => waitUntilHidden(await context.page(), target, context.deadline, "assertion"),
+});
+
+export const assertText = defineVerb({
+  name: "assert_text",
+  summary: "Check an element's text.",
+  ...ON_TARGET,
+  needsMatcher: true,
+  matchAs: "page-text",
+  valueName: "text",
+  examples: ["- assert_text: h1\n  equals: Verbs"],
+  run: ({ target }, context) => expectOfElement(context, target, "text", ({ world, node }) => world.call("text", node)),
+});
+
+export const assertValue = defineVerb({
+  name: "assert_value",
+  summary: "Check a field's value.",
+  notes: "A select gives its option's value, and one that takes several gives a list.",
+  ...ON_TARGET,
+  needsMatcher: true,
+  examples: ['- assert_value: label "Size"\n  equals: m'],
+  run: ({ target }, context) =>
+    expectOfElement(context, target, "value", async ({ world, node }) => {
+      const value = await world.call("value", node);
+      if (isNotReady(value)) return value;
+      if (!value.read) return { notReady: "is not a field, and has no value; use `assert_text`" };
+      if (value.read.secret) guardSecret(context, String(value.read.text));
+      return { read: value.read.text };
+    }),
+});
+
+export const assertAttribute = defineVerb({
+  name: "assert_attribute",
+  summary: "Check an element's attribute.",
+  notes: "An attribute that is absent has the value null.",
+  fields: { target: TARGET, name: { type: "string", description: "The attribute's name." } },
+  required: ["target", "name"],
+  grant: "read",
+  needsMatcher: true,
+  examples: ['- assert_attribute: link "About"\n  name: href\n  equals: about.html'],
+  run: ({ target, name }, context) =>
+    expectOfElement(context, target, `attribute ${name}`, async ({ world, node }) => {
+      const attribute = await world.call("attribute", node, name);
+      if (!isNotReady(attribute) && attribute.secret) guardSecret(context, attribute.read ?? "");
+      return attribute;
+    }),
+});
+
+export const assertCount = defineVerb({
+  name: "assert_count",
+  summary: "Check how many visible elements a target matches.",
+  notes: "With `selector` in place of `target`, hidden matches count too.",
+  ...ON_TARGET,
+  needsMatcher: true,
+  valueName: "count",
+  examples: ["- assert_count: checkbox\n  equals: 2"],
+  async run({ target }, context) {
+    const [page, subject] = [await context.page(), `the count of ${describeQuery(target)}`];
+    return retry(page, context.deadline, `${subject} to be as expected`, async () => {
+      const { elements, complete } = await locate(
+        page,
+        target.firstMatch ? { ...target, includeHidden: true } : target,
+        context.deadline,
+      );
+      if (!complete) return incomplete(page, target, "assertion");
+      const result = await matched(context, elements.length, subject);
+      if (!(result instanceof Unmet)) return result;
+      return new Unmet(async () => {
+        const error = await result.explain();
+        error.details.candidates = await listElements(page, elements);
+        return error;
+      });
+    });
+  },
+});
+
+const checkedWord = ({ checked }: ElementState): string =>
+  checked === null ? "not checkable" : checked === "mixed" ? checked : checked ? "checked" : "unchecked";
+const enabledWord = ({ enabled }: ElementState): string => (enabled ? "enabled" : "disabled");
+
+/** For each state that can be asked about, the word for how the element is in that respect. */
+const STATES = {
+  checked: checkedWord,
+  unchecked: checkedWord,
+  enabled: enabledWord,
+  disabled: enabledWord,
+  focused: ({ focused }: ElementState): string => (focused ? "focused" : "not focused"),
+  editable: ({ editable }: ElementState): string => (editable ? "editable" : "not editable"),
+};
+
+export const assertState = defineVerb({
+  name: "assert_state",
+  summary: "Check that an element is checked, enabled, focused or editable, or the opposite.",
+  fields: {
+    target: TARGET,
+    state: {
+      type: "string",
+      enum: ["checked", "unchecked", "enabled", "disabled", "focused", "editable"],
+      description: "The state it must be in.",
+    },
+  },
+  required: ["target", "state"],
+  grant: "read",
+  examples: ['- assert_state: button "Publish"\n  state: disabled'],
+  async run({ target, state: expected }, context) {
+    const need = { waitingTo: `to be ${expected}`, errorClass: "assertion", orHidden: true } as const;
+    await withElement(await context.page(), target, context.deadline, need, async ({ world, node }) => {
+      const state = await world.call("state", node);
+      if (isNotReady(state)) return state;
+      if (!state.read.shown && !target.includeHidden) return { notReady: "is in the page, but not visible" };
+      const actual = STATES[expected](state.read);
+      if (actual === expected) return undefined;
+      return new Unmet(
+        () =>
+          new SnaprefError("assertion", `${describeQuery(target)} is ${actual}`, { mode: "state", expected, actual }),
+      );
+    });
+  },
+});
+
+async function expectOfDocument(context: VerbContext, part: "url" | "title"): Promise<string> {
+  const [page, subject] = [await context.page(), part === "url" ? "the URL" : "the title"];
+  return retry(page, context.deadline, `${subject} to be as expected`, async () => {
+    const document = await page.main.call("document");
+    if (isNotReady(document)) return new Unmet(() => new SnaprefError("assertion", "the page kept navigating"));
+    return matched(context, part === "url" && page.main.unreachable ? page.url : document[part], subject);
+  });
+}
+
+const ON_DOCUMENT = { fields: {}, short: "contains", grant: "read", needsMatcher: true } as const;
+
+export const assertUrl = defineVerb({
+  name: "assert_url",
+  summary: "Check the tab's URL.",
+  ...ON_DOCUMENT,
+  valueName: "url",
+  examples: ['- click: link "About"\n- assert_url: /about.html'],
+  run: (_, context) => expectOfDocument(context, "url"),
+});
+
+export const assertTitle = defineVerb({
+  name: "assert_title",
+  summary: "Check the page's title.",
+  ...ON_DOCUMENT,
+  matchAs: "page-text",
+  valueName: "title",
+  examples: ["- assert_title: Verbs"],
+  run: (_, context) => expectOfDocument(context, "title"),
+});

@@ -1,0 +1,89 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { SnaprefError } from "../../base/errors.ts";
+import { moveToFreeName } from "../../base/files.ts";
+import { quote } from "../../base/text.ts";
+import { describeFile } from "../../browser/downloads.ts";
+import { click } from "../../browser/input/pointer.ts";
+import { upload as uploadFiles } from "../../browser/input/uploading.ts";
+import { defineVerb } from "../verb.ts";
+import { LONG_TIMEOUT_MS, TARGET } from "./common-fields.ts";
+
+const DESTINATION = {
+  type: "string",
+  kind: "output-path",
+  description: "Where to keep it, from the output folder.",
+} as const;
+
+export const upload = defineVerb({
+  name: "upload",
+  summary: "Choose files for a file input, or for the control that opens the chooser.",
+  notes: "The input may be hidden. An empty list clears it.",
+  fields: {
+    target: TARGET,
+    files: { type: "array", items: { type: "string", kind: "input-path" }, description: "A path, or a list of them." },
+  },
+  required: ["target", "files"],
+  examples: ['- upload: label "Attachment"\n  files: _note.txt\n- wait_text: Attached _note.txt'],
+  async run({ target, files }, context) {
+    context.note({ element: await uploadFiles(await context.page(), target, files, context.deadline) });
+  },
+});
+
+export const download = defineVerb({
+  name: "download",
+  summary: "Click an element and wait until the file that it starts has arrived.",
+  notes:
+    "The value is `{name, size, sha256, path, text}`. `text` is empty for a binary file, or one over 1 MiB. A file never replaces another: the second `report.csv` is kept as `report (2).csv`.",
+  fields: { target: TARGET, path: DESTINATION },
+  required: ["target"],
+  timeoutMs: LONG_TIMEOUT_MS,
+  examples: ['- download: link "Export"\n  pick: text\n  contains: tea'],
+  async run({ target, path: destination }, context) {
+    if (destination !== undefined && context.settings.quarantine) {
+      throw new SnaprefError("policy", "downloads wait in quarantine here", {
+        hint: "leave out path, then use download_release",
+      });
+    }
+    const page = await context.page();
+    const { downloads } = page.context;
+    const before = downloads.total;
+    context.note({ element: await click(page, target, context.deadline) });
+    const file = await downloads.next(before, context.deadline, destination);
+    context.note({ attachments: [{ role: "download", path: file.path }] });
+    return file;
+  },
+});
+
+export const downloadRelease = defineVerb({
+  name: "download_release",
+  summary: "Move a finished download out of quarantine.",
+  notes: "An embedding host is asked for its approval first. The value is that of `download`, with the new path.",
+  fields: { name: { type: "string", description: "The download's name." }, path: DESTINATION },
+  required: ["name", "path"],
+  grant: "read",
+  examples: [
+    '- download: link "Export"\n- download_release: orders.csv\n  path: released/orders.csv\n  pick: text\n  contains: tea',
+  ],
+  async run({ name, path: destination }, context) {
+    const { kept } = (await context.browser()).downloads;
+    const waiting = kept.filter((file) => existsSync(file.path));
+    const file =
+      waiting.findLast((candidate) => path.basename(candidate.path) === name) ??
+      waiting.findLast((candidate) => candidate.name === name);
+    if (!file) {
+      throw new SnaprefError("usage", `no finished download is named ${quote(name)}`, {
+        candidates: waiting.map((candidate) => quote(candidate.name)),
+      });
+    }
+    const { size, sha256 } = await describeFile(file.path, file.name);
+    const approved =
+      (await context.settings.quarantine?.approveRelease?.({ name: file.name, size, sha256 })) ??
+      !context.settings.quarantine;
+    if (!approved) throw new SnaprefError("policy", `the host did not approve releasing ${quote(name)}`);
+    context.deadline.throwIfEnded();
+    const released = moveToFreeName(file.path, destination);
+    context.note({ attachments: [{ role: "download", path: released }] });
+    return describeFile(released, file.name);
+  },
+});

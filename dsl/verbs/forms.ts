@@ -1,0 +1,127 @@
+import { SnaprefError } from "../../base/errors.ts";
+import * as choosing from "../../browser/input/choosing.ts";
+import { parseChord } from "../../browser/input/keys.ts";
+import * as typing from "../../browser/input/typing.ts";
+import type { Query } from "../../browser/query.ts";
+import { defineVerb, type VerbContext } from "../verb.ts";
+import { oneOf, TARGET } from "./common-fields.ts";
+
+const TEXT = { type: "string", kind: "typed", description: "The text to enter." } as const;
+
+export const fill = defineVerb({
+  name: "fill",
+  summary: "Replace a field's content at once, and read it back.",
+  notes:
+    "Sends no key events. Works on date, time, colour and range inputs and on `contenteditable`. An input mask may reformat the text, but its letters and digits must survive in order.",
+  fields: { target: TARGET, text: TEXT },
+  required: ["target", "text"],
+  examples: ['- fill: label "Name"\n  text: Ada\n- assert_value: label "Name"\n  equals: Ada'],
+  async run({ target, text }, context) {
+    context.note({
+      element: await typing.enterText(await context.page(), target, { text, keys: false }, context.deadline),
+    });
+  },
+});
+
+export const type = defineVerb({
+  name: "type",
+  summary: "Replace a field's content key by key, and read it back.",
+  notes:
+    "With no target, the keys go to whatever has the focus. A target that is no field, such as a code editor, is clicked first. Neither of those is cleared or read back.",
+  fields: {
+    target: TARGET,
+    text: TEXT,
+    append: { type: "boolean", description: "Keep the content, and type at its end." },
+    delay: { kind: "duration", description: "The pause between keys." },
+  },
+  required: ["text"],
+  examples: [
+    '- type: label "Name"\n  text: Ada\n- type: label "Name"\n  text: " L"\n  append: true\n- assert_value: label "Name"\n  equals: Ada L',
+  ],
+  async run({ target, text, append, delay }, context) {
+    context.note({
+      element: await typing.enterText(
+        await context.page(),
+        target,
+        { text, keys: true, append, delayMs: delay },
+        context.deadline,
+      ),
+    });
+  },
+});
+
+export const press = defineVerb({
+  name: "press",
+  summary: "Press a key or a shortcut, such as Enter or Control+a.",
+  notes: "Key names take any letter case. `Mod` is Meta on macOS and Control elsewhere.",
+  fields: {
+    key: { type: "string", kind: "typed", description: "A key, with any modifiers before it." },
+    target: { ...TARGET, description: "An element to focus first." },
+  },
+  required: ["key"],
+  validate({ key }) {
+    try {
+      parseChord(String(key));
+      return undefined;
+    } catch (error) {
+      const { message, details } = SnaprefError.from(error);
+      return `${message}: ${details.hint}`;
+    }
+  },
+  examples: ['- press: Enter\n  target: button "Save"\n- wait_text: Saved'],
+  async run({ key, target }, context) {
+    context.note({ element: await typing.press(await context.page(), key, target, context.deadline) });
+  },
+});
+
+export const focus = defineVerb({
+  name: "focus",
+  summary: "Give an element the keyboard focus.",
+  fields: { target: TARGET },
+  required: ["target"],
+  examples: ['- focus: label "Name"\n- assert_state: label "Name"\n  state: focused'],
+  async run({ target }, context) {
+    context.note({ element: await typing.focus(await context.page(), target, context.deadline) });
+  },
+});
+
+async function setChecked(target: Query, checked: boolean, context: VerbContext): Promise<void> {
+  context.note({ element: await choosing.setChecked(await context.page(), target, checked, context.deadline) });
+}
+
+export const check = defineVerb({
+  name: "check",
+  summary: "Check a checkbox, radio or switch, and verify that it is checked.",
+  notes: "One that is already checked is left alone.",
+  fields: { target: TARGET },
+  required: ["target"],
+  examples: ['- check: checkbox "Gift wrap"\n- assert_state: checkbox "Gift wrap"\n  state: checked'],
+  run: ({ target }, context) => setChecked(target, true, context),
+});
+
+export const uncheck = defineVerb({
+  name: "uncheck",
+  summary: "Uncheck a checkbox or switch, and verify that it is unchecked.",
+  fields: { target: TARGET },
+  required: ["target"],
+  examples: ['- uncheck: checkbox "Newsletter"\n- assert_state: checkbox "Newsletter"\n  state: unchecked'],
+  run: ({ target }, context) => setChecked(target, false, context),
+});
+
+export const select = defineVerb({
+  name: "select",
+  summary: "Choose an option of a select, combobox or listbox.",
+  notes: "Exactly one enabled option must have each label. An ARIA combobox is opened, and its option clicked.",
+  fields: {
+    target: TARGET,
+    option: { type: "array", items: { type: "string" }, description: "The option's label, or a list of them." },
+    value: { type: "array", items: { type: "string" }, description: "The option's value, in place of its label." },
+  },
+  required: ["target"],
+  validate: oneOf("select", ["option", "value"], true),
+  examples: ['- select: label "Size"\n  option: Large\n- assert_value: label "Size"\n  equals: l'],
+  async run({ target, option, value = [] }, context) {
+    const choice: choosing.Choice = option ? { by: "label", options: option } : { by: "value", options: value };
+    context.note({ element: await choosing.select(await context.page(), target, choice, context.deadline) });
+  },
+});

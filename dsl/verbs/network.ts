@@ -1,0 +1,243 @@
+import { readFileSync } from "node:fs";
+import { SnaprefError } from "../../base/errors.ts";
+import { fileError } from "../../base/files.ts";
+import { unlikeness } from "../../base/spelling.ts";
+import { count } from "../../base/text.ts";
+import type { BrowserContext } from "../../browser/context.ts";
+import type { LoggedRequest } from "../../browser/network/request-log.ts";
+import { urlGlob } from "../../browser/network/url-glob.ts";
+import { defineVerb, type VerbContext } from "../verb.ts";
+import { HEADERS, LONG_TIMEOUT_MS, METHOD, oneOf, STATUS, URL_GLOB } from "./common-fields.ts";
+import { statusError } from "./expecting.ts";
+import { URL_FIELD } from "./navigation.ts";
+
+const POLL_PAUSES_MS = [50, 100, 250, 500];
+/** A request that has no answer by then is judged without its status. */
+const ANSWER_PATIENCE_MS = 2000;
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}
+
+const lowerCased = (headers: Record<string, string> = {}): Record<string, string> =>
+  Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+
+interface Content {
+  body?: Buffer;
+  headers: Record<string, string>;
+}
+
+function content(
+  { json, body, form }: { json?: unknown; body?: string; form?: Record<string, string> },
+  textType: string,
+): Content {
+  const typed = (text: string, type: string): Content => ({
+    body: Buffer.from(text),
+    headers: { "content-type": type },
+  });
+  if (json !== undefined) return typed(JSON.stringify(json), "application/json");
+  if (form) return typed(new URLSearchParams(form).toString(), "application/x-www-form-urlencoded");
+  return body === undefined ? { headers: {} } : typed(body, `${textType}; charset=utf-8`);
+}
+
+export const request = defineVerb({
+  name: "request",
+  summary: "Send an HTTP request that shares the session's cookies both ways.",
+  notes:
+    "The value is `{status, headers, body, json}`. A status of 400 or more fails, unless `status` expects it. Redirects are followed, unless `status` expects one. Mocks and `offline` do not apply.",
+  fields: {
+    url: URL_FIELD,
+    method: { ...METHOD, description: "GET by default, or POST when there is a body." },
+    headers: HEADERS,
+    json: { description: "A body to send as JSON." },
+    body: { type: "string", kind: "typed", description: "A body to send as it is." },
+    form: { type: "object", additionalProperties: { type: "string" }, description: "A body to send as a form." },
+    status: STATUS,
+    poll: { type: "boolean", description: "Repeat until the status and the matchers hold." },
+  },
+  required: ["url"],
+  timeoutMs: LONG_TIMEOUT_MS,
+  validate: oneOf("request", ["json", "body", "form"], false),
+  examples: ["- request: /stock.json\n  pick: json.tea\n  equals: 12"],
+  async run({ url, method, headers, status: expected, poll, ...given }, context) {
+    const [browser, { deadline }, { httpRequest }] = [
+      await context.browser(),
+      context,
+      await import("../../browser/network/http-request.ts"),
+    ];
+    const { body, headers: implied } = content(given, "text/plain");
+    const sent = {
+      url,
+      method: method?.toUpperCase() ?? (body ? "POST" : "GET"),
+      headers: { ...implied, ...lowerCased(headers) },
+      body,
+    };
+    const shown = `${sent.method} ${browser.showUrl(url)}`;
+    const attempt = async (): Promise<{
+      status: number;
+      headers: Record<string, string>;
+      body: string;
+      json: unknown;
+    }> => {
+      const response = await httpRequest(browser, sent, deadline, {
+        checkUrl: (hop) => context.policy.checkUrl(hop),
+        stopAt: expected,
+      });
+      const value = { ...response, json: parseJson(response.body) };
+      if (expected ? !expected.includes(response.status) : response.status >= 400)
+        throw statusError(shown, response.status, expected ?? [], browser.show(response.body, 300));
+      const mismatch = poll ? await context.mismatch(value) : undefined;
+      if (mismatch) throw mismatch;
+      return value;
+    };
+    if (!poll) return attempt();
+    return deadline.finishing(async () => {
+      for (let tries = 0; ; tries++) {
+        try {
+          return await attempt();
+        } catch (error) {
+          if (
+            !(error instanceof SnaprefError) ||
+            !["assertion", "transport"].includes(error.errorClass) ||
+            browser.broken
+          )
+            throw error;
+          if (deadline.isUp) throw deadline.withWait(error, `${shown} to give the expected answer`);
+          await deadline.sleep(Math.min(POLL_PAUSES_MS[tries] ?? 1000, deadline.remainingMs + 1));
+        }
+      }
+    });
+  },
+});
+
+async function fileContent(file: string): Promise<Content> {
+  const { lookup } = await import("mrmime");
+  try {
+    return { body: readFileSync(file), headers: { "content-type": lookup(file) ?? "application/octet-stream" } };
+  } catch (error) {
+    throw fileError("read", file, error);
+  }
+}
+
+export const mock = defineVerb({
+  name: "mock",
+  summary: "Answer the page's requests to a URL in the server's place.",
+  notes:
+    "The newest mock wins, in every tab, frame and worker. One that never matched is reported as a warning. A glob that starts with `/` is a path on any origin.",
+  fields: {
+    url: URL_GLOB,
+    method: { ...METHOD, description: "Only this method." },
+    status: { type: "integer", minimum: 200, maximum: 599, description: "200 by default." },
+    headers: HEADERS,
+    json: { description: "A body to send as JSON." },
+    body: { type: "string", description: "A body to send as it is." },
+    file: { type: "string", kind: "input-path", description: "A file to send as the body." },
+    delay: { kind: "duration", description: "How long to hold the answer back." },
+    abort: { type: "boolean", description: "Fail as a network error does." },
+    times: { type: "integer", minimum: 1, description: "Answer only this many requests." },
+  },
+  required: ["url"],
+  validate: oneOf("mock", ["json", "body", "file"], false),
+  examples: ['- mock: "**/stock.json"\n  json: { tea: 0 }\n- click: button "Check stock"\n- wait_text: 0 in stock'],
+  async run({ url, method, status = 200, headers, file, delay, abort, times, ...given }, context) {
+    const { body = Buffer.alloc(0), headers: implied } =
+      file === undefined
+        ? content(given, /^\s*</.test(given.body ?? "") ? "text/html" : "text/plain")
+        : await fileContent(file);
+    const all = { ...implied, ...lowerCased(headers) };
+    const bad = Object.entries(all).find(
+      ([name, value]) => !/^[\w!#$%&'*+.^`|~-]+$/.test(name) || /[\r\n\0]/.test(value),
+    );
+    if (bad)
+      throw new SnaprefError("usage", `${JSON.stringify(bad[0])} is not a valid header, or its value has a line break`);
+    await (
+      await context.browser()
+    ).interceptor.add({ url, method, status, headers: all, body, delayMs: delay, abort, times });
+  },
+});
+
+export const offline = defineVerb({
+  name: "offline",
+  summary: "Cut the browser off from the network, or connect it again.",
+  fields: { enabled: { type: "boolean", description: "False to connect again." } },
+  examples: ['- offline: true\n- click: button "Check stock"\n- wait_text: No connection'],
+  run: async ({ enabled = true }, context) => (await context.browser()).interceptor.setOffline(enabled),
+});
+
+function nearestRequests(browser: BrowserContext, glob: string): string[] {
+  const lines = new Set(
+    browser.requests.entries.slice(-500).map(({ method, url }) => `${method} ${browser.showUrl(url)}`),
+  );
+  const tail = glob.replaceAll("*", "");
+  const score = (line: string): number =>
+    line.includes(tail) ? 0 : unlikeness(tail, line.replace(/\?.*/, "").slice(-tail.length));
+  return [...lines].sort((a, b) => score(a) - score(b)).slice(0, 5);
+}
+
+async function requestValue({ requests }: BrowserContext, entry: LoggedRequest): Promise<Record<string, unknown>> {
+  const body = await requests.bodyOf(entry);
+  return { url: entry.url, method: entry.method, body, json: parseJson(body), status: entry.status ?? null };
+}
+
+/** The value for the newest of `matches`, or why the step does not hold yet. */
+async function judgeRequests(
+  context: VerbContext,
+  matches: LoggedRequest[],
+  what: string,
+  glob: string,
+  times: number | undefined,
+): Promise<Record<string, unknown> | null | SnaprefError> {
+  const [browser, newest] = [await context.browser(), matches.at(-1)];
+  if (times === undefined ? !newest : matches.length !== times) {
+    const details = {
+      mode: "times",
+      expected: String(times ?? "at least 1"),
+      actual: String(matches.length),
+      candidates: newest ? undefined : nearestRequests(browser, glob),
+    };
+    return new SnaprefError("assertion", `the page made ${count(matches.length, "request")} matching ${what}`, details);
+  }
+  const value = newest ? await requestValue(browser, newest) : null;
+  return (await context.mismatch(value)) ?? value;
+}
+
+export const assertRequest = defineVerb({
+  name: "assert_request",
+  summary: "Check that the page made a request, and what it sent.",
+  notes:
+    "Looks at all requests since the playbook began. The value is the newest match: `{url, method, body, json, status}`.",
+  fields: {
+    url: URL_GLOB,
+    method: { ...METHOD, description: "Only this method." },
+    times: { type: "integer", minimum: 0, description: "Exactly this many must match." },
+  },
+  required: ["url"],
+  examples: [
+    '- click: button "Check stock"\n- assert_request: "**/stock.json"\n  times: 1\n  pick: status\n  equals: 200',
+  ],
+  async run({ url, method, times }, context) {
+    const [browser, { deadline }] = [await context.browser(), context];
+    const [isMatch, what] = [urlGlob(url), [method?.toUpperCase(), url].filter(Boolean).join(" ")];
+    const patientUntil = performance.now() + Math.min(ANSWER_PATIENCE_MS, deadline.remainingMs / 2);
+    await browser.settle(deadline);
+    return deadline.finishing(async () => {
+      for (;;) {
+        if (browser.broken) throw browser.broken;
+        const changed = browser.changes.next();
+        const matches = browser.requests.entries.filter(
+          (entry) => (method?.toUpperCase() ?? entry.method) === entry.method && isMatch(entry.url),
+        );
+        const unanswered = matches.at(-1)?.ended === false && performance.now() < patientUntil;
+        const result = await judgeRequests(context, matches, what, url, times);
+        if (!(result instanceof SnaprefError) && !unanswered) return result;
+        if (result instanceof SnaprefError && deadline.isUp)
+          throw deadline.withWait(result, `a request matching ${what}`);
+        await deadline.atMost(Math.min(100, deadline.remainingMs + 1), changed);
+      }
+    });
+  },
+});

@@ -1,0 +1,50 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { writeWhole } from "../../base/files.ts";
+import { screenshot as takeScreenshot } from "../../browser/screenshot.ts";
+import { defineVerb } from "../verb.ts";
+import { MASK, TARGET } from "./common-fields.ts";
+
+export const SCREENSHOT_MODE = {
+  type: "string",
+  enum: ["full-page", "viewport"],
+  description: "Overrides the playbook's own.",
+} as const;
+
+function unusedName(folder: string): string {
+  for (let number = 1; ; number++) {
+    const file = path.join(folder, `screenshot-${number}.png`);
+    if (!existsSync(file)) return file;
+  }
+}
+
+export const screenshot = defineVerb({
+  name: "screenshot",
+  summary: "Save a PNG of the page, the viewport or one element.",
+  notes:
+    "One pixel per CSS pixel. A full-page picture neither scrolls nor resizes the page. Fields that hold a secret show dots. The value is the file's path.",
+  fields: {
+    path: { type: "string", kind: "output-path", description: "Where to save it, from the output folder." },
+    screenshot_mode: SCREENSHOT_MODE,
+    target: { ...TARGET, description: "Only this element." },
+    mask: MASK,
+  },
+  grant: "read",
+  valueName: "path",
+  timeoutMs: 30_000,
+  examples: ['- screenshot:\n- screenshot: save.png\n  target: button "Save"'],
+  async run({ path: given, screenshot_mode, target, mask }, context) {
+    const { settings } = context;
+    const mode = screenshot_mode ?? settings.screenshotMode;
+    const maxSide = given === undefined ? settings.maxImageSide : undefined;
+    const { png, width, height } = await takeScreenshot(
+      await context.page(),
+      { mode, target, mask, maxSide },
+      context.deadline,
+    );
+    const file = given ?? unusedName(settings.artifactFolder);
+    writeWhole(file, png);
+    context.note({ screenshot: { path: file, mode, width, height } });
+    return file;
+  },
+});

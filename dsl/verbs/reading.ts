@@ -1,0 +1,214 @@
+// Steps that wait for the page or read from it.
+import { SnaprefError } from "../../base/errors.ts";
+import type { ConsoleEntry } from "../../browser/evidence.ts";
+import { evaluate } from "../../browser/evaluate.ts";
+import { reload } from "../../browser/navigation.ts";
+import { isNotReady } from "../../browser/page-api.ts";
+import { takeSnapshot } from "../../browser/snapshot/snapshot.ts";
+import { withElement } from "../../browser/targets/element.ts";
+import { waitUntilHidden, waitUntilVisible } from "../../browser/targets/visibility.ts";
+import { defineVerb } from "../verb.ts";
+import { LONG_TIMEOUT_MS, TARGET } from "./common-fields.ts";
+import { open, URL_FIELD } from "./navigation.ts";
+
+const WAITING = { grant: "read", timeoutMs: LONG_TIMEOUT_MS } as const;
+
+export const wait = defineVerb({
+  name: "wait",
+  summary: "Wait until any match of a target is visible, or none is.",
+  fields: {
+    target: TARGET,
+    state: { type: "string", enum: ["visible", "hidden"], description: "What to wait for; visible by default." },
+  },
+  required: ["target"],
+  ...WAITING,
+  examples: ['- wait: text "Loading"\n  state: hidden'],
+  async run({ target, state }, context) {
+    await (state === "hidden" ? waitUntilHidden : waitUntilVisible)(
+      await context.page(),
+      target,
+      context.deadline,
+      "timeout",
+    );
+  },
+});
+
+export const waitText = defineVerb({
+  name: "wait_text",
+  summary: "Wait until a text is a part of what the page shows.",
+  fields: { text: { type: "string", description: "The text, or a part of it." } },
+  required: ["text"],
+  ...WAITING,
+  examples: ["- wait_text: Ready"],
+  async run({ text }, context) {
+    await waitUntilVisible(await context.page(), { text, textIsPart: true }, context.deadline, "timeout");
+  },
+});
+
+export const waitXpath = defineVerb({
+  name: "wait_xpath",
+  summary: "Wait until a match of an XPath is visible.",
+  fields: { selector: { type: "string", description: "An XPath." } },
+  required: ["selector"],
+  ...WAITING,
+  examples: ["- wait_xpath: //h1"],
+  async run({ selector }, context) {
+    await waitUntilVisible(await context.page(), { xpath: selector }, context.deadline, "timeout");
+  },
+});
+
+export const text = defineVerb({
+  name: "text",
+  summary: "Read an element's text as it is rendered.",
+  fields: { target: TARGET },
+  required: ["target"],
+  grant: "read",
+  matchAs: "page-text",
+  valueName: "text",
+  examples: ["- text: h1\n  capture: title\n- assert_that: ${title}\n  equals: Verbs"],
+  async run({ target }, context) {
+    const reading = await withElement(
+      await context.page(),
+      target,
+      context.deadline,
+      { waitingTo: "to be visible" },
+      ({ world, node }) => world.call("text", node),
+    );
+    return reading.read;
+  },
+});
+
+export const find = defineVerb({
+  name: "find",
+  summary: "Get the ref of a target's one element.",
+  notes: "It ends no other refs.",
+  fields: { target: TARGET },
+  required: ["target"],
+  grant: "read",
+  valueName: "ref",
+  examples: ['- find: button "Save"\n  capture: save\n- click: ${save}\n- wait_text: Saved'],
+  async run({ target }, context) {
+    const page = await context.page();
+    return withElement(page, target, context.deadline, { waitingTo: "to be visible" }, async (element) => {
+      const identity = await element.world.call("identify", element.node, "if-needed");
+      if (isNotReady(identity)) return identity;
+      const ref = page.context.refs.found(element, identity);
+      context.note({ element: { ref, role: identity.role, name: page.context.show(identity.name) } });
+      return ref;
+    });
+  },
+});
+
+export const snapshot = defineVerb({
+  name: "snapshot",
+  summary: "List what a person can operate on the page, each with a ref.",
+  notes: "See [Snapshots and refs](snapshots.md).",
+  fields: {
+    max: { type: "integer", minimum: 0, description: "The most elements to return; 200 by default." },
+    roles: { type: "array", items: { type: "string" }, description: "Only these roles." },
+    filter: { type: "string", description: "A part of the name, value or test id." },
+    within: { kind: "target", description: "Only inside this target." },
+    include_hidden: { type: "boolean", description: "Hidden elements too." },
+    include_rect: { type: "boolean", description: "Add each element's box." },
+    wait_for_selector: { kind: "target", description: "Wait for this target first." },
+    settle: { kind: "duration", description: "Wait for two equal readings this far apart." },
+    format: { type: "string", enum: ["json", "text"], description: "`text` gives one line per element." },
+  },
+  short: "fields",
+  grant: "read",
+  jsonInStarlark: true,
+  valueName: "text",
+  examples: [
+    "- snapshot: { roles: [button], filter: Save }\n  pick: elements.0.ref\n  capture: save\n- click: ${save}\n- wait_text: Saved",
+  ],
+  async run(
+    {
+      include_hidden: includeHidden,
+      include_rect: includeRect,
+      wait_for_selector: waitFor,
+      settle: settleMs,
+      format,
+      ...view
+    },
+    context,
+  ) {
+    const textOnly = format === "text";
+    const taken = await takeSnapshot(
+      await context.page(),
+      { ...view, includeHidden, includeRect, waitFor, settleMs, textOnly },
+      context.deadline,
+    );
+    return textOnly ? taken.text() : taken.snapshot;
+  },
+});
+
+export const evalJs = defineVerb({
+  name: "eval",
+  summary: "Run JavaScript in the page and return its awaited result.",
+  notes:
+    "The code may be an expression, statements, a function or a function's body, and may use `await`. The result is converted as by `JSON.stringify`.",
+  fields: {
+    js: { type: "string", kind: "code", description: "The code." },
+    args: { description: "Any data, which the code sees as `args`." },
+  },
+  required: ["js"],
+  matchAs: "json",
+  jsonInStarlark: true,
+  valueName: "result",
+  examples: ["- eval: document.title + args.mark\n  args: { mark: '!' }\n  equals: Verbs!"],
+  run: async ({ js, args }, context) => evaluate(await context.page(), js, args, context.deadline),
+});
+
+const LEVELS = ["debug", "log", "info", "warning", "error"] as const;
+const severity = (level: string): number =>
+  LEVELS.indexOf(level === "warn" ? "warning" : level === "info" ? "log" : (level as ConsoleEntry["level"]));
+
+export const consoleEntries = defineVerb({
+  name: "console",
+  summary: "Read the console's messages and the page's uncaught errors.",
+  notes:
+    "The value is a list of `{kind, level, text, url, line}`: all so far, or with `navigate`, `reload` or `eval`, those that it brings about.",
+  fields: {
+    navigate: { ...URL_FIELD, description: "Open this URL first." },
+    reload: { type: "boolean", description: "Reload first." },
+    eval: { type: "string", kind: "code", description: "Run this JavaScript first." },
+    window: { kind: "duration", description: "Keep listening for this long." },
+    level: { type: "string", enum: [...LEVELS, "warn"], description: "Only this level and graver ones." },
+    kind: {
+      type: "string",
+      enum: ["console", "exception", "log"],
+      description: "Only console calls, uncaught errors, or the browser's own messages.",
+    },
+    fail_on_error: { type: "boolean", description: "Fail if any entry is an error." },
+  },
+  short: "fields",
+  grant: (fields) => (fields.navigate !== undefined || fields.reload || fields.eval !== undefined ? "drive" : "read"),
+  jsonInStarlark: true,
+  valueName: "entries",
+  examples: ["- console: { reload: true, level: warning }\n  contains: prices are examples"],
+  async run(
+    { navigate, reload: reloads, eval: js, window, level = "debug", kind, fail_on_error: failOnError },
+    context,
+  ) {
+    const [page, { deadline }] = [await context.page(), context];
+    const log = page.context.console;
+    const from = navigate !== undefined || reloads || js !== undefined ? log.total : 0;
+    if (navigate !== undefined) await open(context, page, navigate);
+    if (reloads) await reload(page, deadline);
+    if (js !== undefined) await evaluate(page, js, undefined, deadline);
+    deadline.waitingFor("the console's window to pass");
+    if (window) await deadline.sleep(window);
+    await page.context.settle(deadline);
+    const entries = log
+      .since(from)
+      .filter((entry) => severity(entry.level) >= severity(level) && (kind === undefined || entry.kind === kind))
+      .map((entry) => ({ ...entry, text: page.context.show(entry.text, 2000), url: page.context.showUrl(entry.url) }));
+    const errors = entries.filter((entry) => entry.level === "error");
+    if (failOnError && errors.length > 0)
+      throw new SnaprefError(
+        "product",
+        `the console has ${errors.length === 1 ? "an error" : `${errors.length} errors, first`}: ${errors[0]?.text}`,
+      );
+    return entries;
+  },
+});
