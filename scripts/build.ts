@@ -9,6 +9,7 @@ const NODE_ENTRIES = {
   snapref: "cli/main.ts",
   index: "index.ts",
   worker: "runner/worker.ts",
+  holder: "cli/holder.ts",
   "web-server-guard": "runner/web-server/guard.ts",
 };
 
