@@ -41,6 +41,11 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
   ],
   "Agents:": [],
   "Browsers:": [
+    {
+      name: "runtime",
+      summary: "Install, list, verify, prune and benchmark browsers",
+      load: () => import("./commands/runtime.ts"),
+    },
     { name: "doctor", summary: "Say which browser would be launched", load: () => import("./commands/doctor.ts") },
   ],
 };

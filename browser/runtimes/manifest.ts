@@ -7,6 +7,8 @@ export type RuntimeKind = (typeof RUNTIME_KINDS)[number];
 
 export const MANIFEST_NAME = "snapref-runtime.json";
 export const MANIFEST_FORMAT = "snapref.runtime.v1";
+/** Starts the name of a folder in which a runtime is being unpacked or removed. */
+export const STAGING_PREFIX = ".staging-";
 
 export interface Manifest {
   format: typeof MANIFEST_FORMAT;

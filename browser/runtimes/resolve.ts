@@ -44,7 +44,9 @@ export async function resolveRuntime(request: RuntimeRequest = {}): Promise<Reso
   );
   const installed = installedRuntimes();
   const passedOver: string[] = [];
-  for (const candidate of kinds.flatMap((kind) => installed.filter(({ manifest }) => manifest.kind === kind))) {
+  for (const found of kinds.flatMap((kind) => installed.filter(({ manifest }) => manifest.kind === kind))) {
+    // Once after an upgrade of the system's build, or after a home was copied without its times.
+    const candidate = fileState(found) === "changed" ? await checkedAgain(found) : found;
     const { kind, version, source } = candidate.manifest;
     const objection = objectionTo(candidate, runtime === "auto");
     if (!objection) return { kind, path: candidate.path, version, managed: source === "download" };
@@ -55,6 +57,11 @@ export async function resolveRuntime(request: RuntimeRequest = {}): Promise<Reso
     `no ${wanted ?? "browser"} ${passedOver.length > 0 ? `can be used: ${passedOver.join("; ")}` : "is installed"}`,
     `run \`snapref runtime install${wanted ? ` --runtime ${wanted}` : ""}\`, or set SNAPREF_CHROME to a Chrome or Chromium executable`,
   );
+}
+
+async function checkedAgain(runtime: InstalledRuntime): Promise<InstalledRuntime> {
+  const { verifyRuntime } = await import("./verify.ts");
+  return (await verifyRuntime(runtime)).runtime;
 }
 
 function objectionTo(runtime: InstalledRuntime, isAuto: boolean): string | undefined {

@@ -1,0 +1,84 @@
+// A short, local proof that snapref can drive one exact build of a browser.
+import { once } from "node:events";
+import http from "node:http";
+import type { AddressInfo } from "node:net";
+import os from "node:os";
+import { Deadline } from "../../base/deadline.ts";
+import { messageOf } from "../../base/errors.ts";
+import { DEFAULT_LIMITS } from "../../base/limits.ts";
+import { Redactor } from "../../base/redactor.ts";
+import { Browser } from "../browser.ts";
+import { connectOverPipe } from "../cdp/transports.ts";
+import { click } from "../input/pointer.ts";
+import { enterText } from "../input/typing.ts";
+import { launchBrowser } from "../launch/launch.ts";
+import { navigate } from "../navigation.ts";
+import { screenshot } from "../screenshot.ts";
+import { waitUntilVisible } from "../targets/visibility.ts";
+
+const TIMEOUT_MS = 60_000;
+const BUTTONS = ["Late", "Shadow", "Framed"];
+const VIEWPORT = { width: 640, height: 480 };
+
+/** It changes its text only for a click that the browser itself made. */
+const button = (name: string): string =>
+  `<button onclick='if (event.isTrusted) this.textContent += " clicked"'>${name}</button>`;
+
+/** `localhost` is another site than `127.0.0.1`, which may give the frame a process of its own. */
+const mainPage = (port: number): string => `<input aria-label="Note">
+  <div><template shadowrootmode="open">${button("Shadow")}</template></div>
+  <iframe src="http://localhost:${port}/frame"></iframe>
+  <template id="late">${button("Late")}</template>
+  <script>onload = () => setTimeout(() => document.body.append(late.content), 50)</script>`;
+
+export interface CheckOutcome {
+  version: string;
+  launchMs: number;
+  checkMs: number;
+  /** Why it failed, if it did. */
+  error?: string;
+}
+
+/** Throws only if the browser does not start. */
+export async function checkBrowser(executable: string): Promise<CheckOutcome> {
+  const began = performance.now();
+  const chrome = await launchBrowser({ executable, transport: "pipe", args: ["--no-proxy-server"] });
+  const launched = performance.now();
+  const server = http.createServer((request, response) => {
+    const markup = request.url === "/frame" ? button("Framed") : mainPage(request.socket.localPort ?? 0);
+    response.writeHead(200, { "content-type": "text/html" }).end(`<!doctype html>${markup}`);
+  });
+  const error = await Deadline.run(TIMEOUT_MS, "the acceptance check", async (deadline) => {
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    const { port } = server.address() as AddressInfo;
+    await drive(await Browser.attach(connectOverPipe(chrome.pipe)), `http://127.0.0.1:${port}/`, deadline);
+  }).then(() => undefined, messageOf);
+  const checkMs = performance.now() - launched;
+  server.close();
+  await chrome.close();
+  return { version: chrome.version, launchMs: launched - began, checkMs, error };
+}
+
+async function drive(browser: Browser, url: string, deadline: Deadline): Promise<void> {
+  const context = await browser.newContext({
+    redactor: new Redactor(),
+    limits: DEFAULT_LIMITS,
+    downloadFolder: os.tmpdir(),
+    emulate: VIEWPORT,
+  });
+  try {
+    const page = await context.page(deadline);
+    await navigate(page, url, deadline);
+    for (const name of BUTTONS) {
+      await click(page, { role: "button", name }, deadline);
+      await waitUntilVisible(page, { role: "button", name: `${name} clicked` }, deadline, "product");
+    }
+    await enterText(page, { label: "Note" }, { text: "naïve", keys: true }, deadline);
+    const { width, height } = await screenshot(page, { mode: "viewport" }, deadline);
+    if (width !== VIEWPORT.width || height !== VIEWPORT.height) {
+      throw new Error(`a screenshot of ${VIEWPORT.width}x${VIEWPORT.height} came out as ${width}x${height}`);
+    }
+  } finally {
+    await context.close();
+  }
+}
