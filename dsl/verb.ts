@@ -84,8 +84,6 @@ export interface VerbDefinition<
   jsonInStarlark?: boolean;
   /** The key under which `exec` and MCP print a value that is not a map, such as `text`. Default `value`. */
   valueName?: string;
-  /** The value as lines to read, for `exec --format text` and MCP. It receives the value already masked. */
-  asText?(value: never): string;
   /** A named session runs it at once, even while another step is waiting. */
   skipsQueue?: boolean;
   /** The field that names a fragment, which is loaded with the playbook. Its steps are recorded in place of this one. */

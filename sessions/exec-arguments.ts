@@ -64,10 +64,11 @@ export function parseExecWords(verb: Verb, words: readonly string[]): ExecLine {
       );
     set(name, text);
   }
-  if (verb.fields.format) return { step: { ...whole, ...values, verb: verb.name }, format: "json" };
   const { format = "json", ...fields } = values;
-  if (format !== "json" && format !== "text") throw usage(verb, "--format is json or text");
-  return { step: { ...whole, ...fields, verb: verb.name }, format };
+  // A verb's own `format` decides its value, which is then printed as it is.
+  if (!verb.fields.format && format !== "json" && format !== "text") throw usage(verb, "--format is json or text");
+  const step = { ...whole, ...(verb.fields.format ? values : fields), verb: verb.name };
+  return { step, format: format === "text" ? "text" : "json" };
 }
 
 function positionalNames(verb: Verb): string[] {

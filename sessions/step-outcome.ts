@@ -17,7 +17,6 @@ export function stepOutcome(
   const output =
     masked === undefined ? bare : isMap(masked) && verb && verb.matchAs !== "json" ? masked : { [name]: masked };
   if (format !== "text" || !result.ok) return { result, output };
-  const text =
-    verb?.asText?.(masked as never) ?? (typeof masked === "string" ? masked : JSON.stringify(masked ?? bare));
+  const text = typeof masked === "string" ? masked : JSON.stringify(masked ?? bare);
   return { result, output, text };
 }

@@ -1,0 +1,38 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { expect, onTestFinished, test } from "vitest";
+import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
+import { serve } from "../support/site.ts";
+import { ownHome } from "./home.ts";
+
+const { origin } = await serve({ "/": "<h1>Plain</h1>" });
+const chrome = (await resolveRuntime({ runtime: "chrome-for-testing" })).path;
+const content_scripts = [{ matches: ["http://127.0.0.1/*"], js: ["mark.js"] }];
+const extension = {
+  "marker/manifest.json": JSON.stringify({ manifest_version: 3, name: "Marker", version: "1", content_scripts }),
+  "marker/mark.js": "document.querySelector('h1').textContent = 'Marked'",
+};
+
+async function expectExtensionToRun({ json }: ReturnType<typeof ownHome>, ...flags: string[]) {
+  await json("open", "desk", "--extension", "marker", ...flags);
+  await json("exec", "desk", "navigate", origin);
+  expect(await json("exec", "desk", "text", 'heading "Marked"')).toEqual({ text: "Marked" });
+}
+
+test("an extension runs without a window", () => expectExtensionToRun(ownHome(extension, { chrome })));
+
+test.runIf(!spawnSync("Xvfb", ["-help"]).error)("--headful needs a display, and then shows a real window", async () => {
+  const home = ownHome(extension, { chrome });
+  Object.assign(home.env, { DISPLAY: "", WAYLAND_DISPLAY: "" });
+  expect(await home.run("open", "desk", "--headful")).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining("no display"),
+  });
+
+  const display = spawn("Xvfb", ["-displayfd", "1", "-nolisten", "tcp"], { stdio: ["ignore", "pipe", "ignore"] });
+  onTestFinished(() => void display.kill());
+  home.env.DISPLAY = `:${String(await once(display.stdout, "data")).trim()}`;
+  await expectExtensionToRun(home, "--headful");
+  expect((await home.json("exec", "desk", "eval", "navigator.userAgent")).value).not.toContain("Headless");
+  await home.json("close", "desk");
+});
