@@ -1,6 +1,7 @@
 export { SnaprefError, type ErrorClass } from "./base/errors.ts";
 export type { Target } from "./dsl/fields.ts";
 export { defineVerb, type VerbContext } from "./dsl/verb.ts";
+export type { Report, Reporter, TestInfo, TestResult } from "./reporters/events.ts";
 export type { RunOptions } from "./runner/config/project.ts";
 export { type Config, defineConfig } from "./runner/config/types.ts";
 export type { RunResult } from "./runner/run-tests.ts";
