@@ -27,7 +27,7 @@ function sourceLines(position: SourcePosition, { root, colors }: ErrorStyle): st
   const before = `${from > 0 ? "…" : ""}${printable(position.source.slice(from, at))}`;
   const rest = position.source.slice(at).trimEnd();
   const shown = printable(rest, SOURCE_WIDTH - (at - from));
-  const word = /^(?:"[^"]*"|'[^']*'|[\p{L}\p{N}_.${}-]+)/u.exec(shown)?.[0] ?? "^";
+  const word = /^(?:"[^"]*"|'[^']*'|[\p{L}\p{N}_.${}-]+)/u.exec(shown)?.[0] ?? shown;
   const bar = colors.dim(`${gutter} |`);
   return [
     place,

@@ -17,12 +17,11 @@ const site = await serve({
   "/report": ({ response }) => response.writeHead(200, { "content-type": "text/html" }).end(read("out/report.html")),
   "/junit": ({ response }) => response.end(read("out/junit.xml")),
 });
-const greets = (page, timeout = "300ms") =>
-  `steps:\n  - navigate: ${site.origin}${page}\n  - { assert_text: h1, equals: Hello, timeout: ${timeout} }\n`;
+const greets = (page) => `steps:\n  - navigate: ${site.origin}${page}\n  - { text: h1, equals: Hello }\n`;
 const folder = project({
-  "p/hostile.yaml": `name: "Greets, <b>50%</b>"\n${greets("/hostile", "1s")}`,
-  "p/flaky.yaml": `retries: 1\n${greets("/flaky", "1s")}`,
-  "p/rows.yaml": `name: Row\ntags: [smoke]\neach: [{ n: same }, { n: same }]\n${greets("/", "9s")}  - click: button "Go"\n`,
+  "p/hostile.yaml": `name: "Greets, <b>50%</b>"\n${greets("/hostile")}`,
+  "p/flaky.yaml": `retries: 1\n${greets("/flaky")}`,
+  "p/rows.yaml": `name: Row\ntags: [smoke]\neach: [{ n: same }, { n: same }]\n${greets("/")}  - click: button "Go"\n`,
   "p/skipped.yaml": `skip: not yet\n${greets("/")}`,
   "p/known.yaml": "steps:\n  - { assert_that: a, equals: b }\n",
   "p/invalid.yaml": "steps:\n  - clik: a\n",
@@ -49,7 +48,7 @@ beforeAll(async () => {
 
 test("the log explains a failure", () => {
   const failure = run.stdout.slice(run.stdout.indexOf(" FAILED "), run.stdout.indexOf(" INVALID "));
-  expect(failure).toMatch(/p\/hostile\.yaml:4:\d+\n.*\n +4 \| +- \{ assert_text: h1/);
+  expect(failure).toMatch(/p\/hostile\.yaml:4:\d+\n.*\n +4 \| +- \{ text: h1/);
   expect(failure).toMatch(/expected +Hello\n +actual +<\/script>/);
   expect(failure).toMatch(/console +down\\n::warning::from the page \\u001b\[2J/);
   expect(failure).toContain(`404 GET ${site.origin}/api/missing`);
@@ -76,7 +75,7 @@ test("GitHub gets an annotation for each problem, and no command from the page",
   const commands = run.stdout.split("\n").filter((line) => /^\s*::|##\[/.test(line));
   expect(commands.map((line) => line.replace(/,col=\d+/, "").split("::")[1])).toEqual([
     "error file=p/hostile.yaml,line=4,title=Greets%2C <b>50%25</b> (failed)",
-    "error file=p/invalid.yaml,line=2,title=invalid (invalid)",
+    "error file=p/invalid.yaml,line=2,title=invalid.yaml (invalid)",
     "warning file=p/flaky.yaml,line=4,title=flaky (flaky)",
     "warning file=p/known.yaml,line=2,title=known (quarantined)",
   ]);
@@ -141,7 +140,7 @@ describe("in a browser", () => {
         const cases = [...new DOMParser().parseFromString(text, "text/xml").querySelectorAll(":root > testsuite > testcase")];
         return [...cases.map((c) => [c.getAttribute("name"), ...[...c.children].map((child) => child.tagName)].join(" ")), text.includes("[[ATTACHMENT|/etc")];
       })
-    equals: [flaky flakyFailure system-out, "Greets, <b>50%</b> failure system-out", invalid error, known skipped, "Row [same]", "Row [same] (2)", skipped skipped, false]`,
+    equals: [flaky flakyFailure system-out, "Greets, <b>50%</b> failure system-out", invalid.yaml error, known skipped, "Row [same]", "Row [same] (2)", skipped skipped, false]`,
   };
   let looked;
   beforeAll(async () => {

@@ -10,7 +10,7 @@ const PAGE_SIZE = 200;
 /** With more failures than this, their steps start folded. */
 const MANY_FAILURES = 10;
 
-const hasFailed = (test: TestResult): boolean => test.status === "failed" || test.status === "invalid";
+const hasFailed = (test: TestResult): boolean => ["failed", "invalid"].includes(verdictOf(test));
 const failures = report.tests.filter(hasFailed).length;
 
 const ORDERS: Record<string, (a: TestResult, b: TestResult) => number> = {
