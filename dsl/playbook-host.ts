@@ -5,6 +5,7 @@ import type { Target } from "./fields.ts";
 import type { Policy } from "./policy.ts";
 import type { VerbRegistry } from "./registry.ts";
 import type { StepResult } from "./result.ts";
+import type { Session } from "./session.ts";
 import type { SessionSettings } from "./verb.ts";
 
 /** What `runPlaybook(playbook, host): Promise<AttemptResult>` needs from whoever runs it. */
@@ -32,6 +33,8 @@ export interface PlaybookHost {
   trace?: boolean;
   /** Called after each step, with its result masked by the secrets known so far. */
   onStep?(result: StepResult): void;
+  /** Called when the steps have failed, before teardown, while the pages are as the failure left them. */
+  onFailure?(session: Session): Promise<void>;
   /** Called for each open context after teardown; `user` is its `as` name, if it has one. A throw fails the attempt. */
   beforeClose?(context: BrowserContext, ok: boolean, user?: string): Promise<void>;
 }

@@ -28,6 +28,8 @@ export interface PlaybookTerms extends Pick<
   failureScreenshot?: boolean;
   /** Runs before the playbook's time starts. A throw fails the attempt. */
   prepare?(): Promise<void>;
+  /** Runs between failed steps and teardown, in the time of neither. */
+  onFailure?(): Promise<void>;
   /** Runs after teardown. A throw fails the attempt. */
   finish?(ok: boolean): Promise<void>;
 }
@@ -49,6 +51,7 @@ export async function runOnSession(playbook: Playbook, session: Session, terms: 
     const deadline = terms.parent.child(playbook.timeoutMs ?? PLAYBOOK_TIMEOUT_MS, "the playbook");
     await stage("script", async () => program?.run({ ...call, parent: deadline }));
     deadline.dispose();
+    if (!log.ok) await stage("pause", async () => terms.onFailure?.());
     // Not a child of the parent: it runs after Ctrl-C too.
     const budget = new Deadline(TEARDOWN_TIMEOUT_MS, "teardown");
     await stage("teardown", async () =>

@@ -36,6 +36,7 @@ export async function runPlaybook(playbook: Playbook, host: PlaybookHost): Promi
       secrets,
       trace,
       onStep: (result) => host.onStep?.(result),
+      onFailure: async () => host.onFailure?.(session),
       async prepare() {
         if (playbook.login === undefined) return;
         if (!host.login)

@@ -46,7 +46,7 @@ export async function runTests(
   const startedAt = new Date().toISOString();
   const idle = selection.tests.filter((test) => !playbookToRun(test));
   const runnable = repeated(selection.tests.filter(playbookToRun), project.repeat ?? 1);
-  const wanted = project.workers ?? (project.headful ? 1 : defaultWorkers());
+  const wanted = project.workers ?? (project.headful || project.pauseOnFailure ? 1 : defaultWorkers());
   const workers = Math.max(1, Math.min(wanted, runnable.length));
   const queue = inRunningOrder(runnable, workers, project, selection);
   const playbooks = selection.tests.flatMap((test) => playbookToRun(test) ?? []);

@@ -76,12 +76,16 @@ export class Scheduler {
     return Boolean(this.#options.stop.reason ?? this.error) || this.failures >= bail;
   }
 
+  #triesFor({ retries }: Playbook): number {
+    return 1 + (retries ?? this.#options.stage.project.retries ?? 0);
+  }
+
   async #runTest(test: Test, lane: Lane): Promise<void> {
-    const { stage, reporters, stop } = this.#options;
+    const { reporters, stop } = this.#options;
     const { info, playbook } = test;
     if (!playbook) return;
     reporters.testStart(info);
-    const tries = 1 + (playbook.retries ?? stage.project.retries ?? 0);
+    const tries = this.#triesFor(playbook);
     const attempts: AttemptResult[] = [];
     try {
       do attempts.push(await this.#attempt(playbook, info, attempts.length + 1, lane));
@@ -99,7 +103,8 @@ export class Scheduler {
     };
     const login = playbook.login === undefined ? undefined : await this.#logins.get(playbook.login, runLogin);
     const job = { ...stage.job(playbook, output.artifactFolder(info, number), updateBaselines), coverage, login };
-    return (await lane.run(job, stop)).attempt;
+    const pauseOnFailure = stage.project.pauseOnFailure && number === this.#triesFor(playbook);
+    return (await lane.run({ ...job, pauseOnFailure }, stop)).attempt;
   }
 
   #report(test: Test, attempts: AttemptResult[]): Promise<void> {

@@ -1,7 +1,7 @@
 // The entry of a worker thread: it runs several playbooks at once, each in a fresh context of the thread's browser.
 import type { MessagePort } from "node:worker_threads";
 import { Deadline } from "../base/deadline.ts";
-import { EnvironmentError, SnaprefError } from "../base/errors.ts";
+import { EnvironmentError, type ErrorData, SnaprefError } from "../base/errors.ts";
 import type { StorageState } from "../browser/options.ts";
 import { createRegistry, type VerbRegistry } from "../dsl/registry.ts";
 import type { StepResult } from "../dsl/result.ts";
@@ -72,12 +72,24 @@ async function attemptJob(id: number, job: Job): Promise<JobResult> {
   const parent = new Deadline(Infinity);
   running.set(id, parent);
   send({ type: "began", id });
+  let firstError: ErrorData | undefined;
   let storage: StorageState | undefined;
   const attempt = await runPlaybook(playbook, {
     ...job.host,
     verbs,
     parent,
-    onStep: (step) => send({ type: "step", id, step: outline(step) }),
+    onStep(step) {
+      firstError ??= step.error;
+      send({ type: "step", id, step: outline(step) });
+    },
+    async onFailure(session) {
+      const hasPages = [...session.contexts.values()].some((context) => !context.broken);
+      if (!job.pauseOnFailure || !hasPages || parent.reason) return;
+      const [{ pause }, { address }] = await Promise.all([import("./pool/pause.ts"), browser.connected()]);
+      await pause(session, { job, browser: address, stop: parent }, (name) =>
+        send({ type: "paused", id, session: name, error: firstError }),
+      );
+    },
     login:
       login &&
       (async () => {

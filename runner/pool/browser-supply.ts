@@ -27,19 +27,19 @@ export class BrowserSupply {
   }
 
   async address(broken?: { endpoint: string; reason: string }): Promise<BrowserAddress> {
-    const { connect } = this.choice;
+    const { connect, headful = false } = this.choice;
     if (connect && broken) {
       throw new EnvironmentError(
         `cannot use the browser at ${new URL(connect).origin}: ${broken.reason}`,
         "check that it is running with --remote-debugging-port, and that --connect gives its address",
       );
     }
-    if (connect) return { endpoint: connect, remote: true };
+    if (connect) return { endpoint: connect, remote: true, runtime: { name: "remote", version: "unknown" }, headful };
     try {
       if (broken && (await this.#current)?.browser.endpoint === broken.endpoint) void this.discard();
       const { name, browser } = await (this.#current ??= this.#launch());
       this.used = { name, version: browser.version };
-      return { endpoint: browser.endpoint ?? "", remote: false };
+      return { endpoint: browser.endpoint ?? "", remote: false, runtime: this.used, headful };
     } catch (error) {
       this.#current = undefined;
       throw error;

@@ -17,6 +17,7 @@ export interface Job {
   /** The playbook signs in: return what it leaves in the browser. */
   keepStorage?: boolean;
   coverage?: CoverageJob;
+  pauseOnFailure?: boolean;
 }
 
 export interface JobResult {
@@ -33,6 +34,8 @@ export interface BrowserAddress {
   endpoint: string;
   /** It may be on another machine, with other files. */
   remote: boolean;
+  runtime: { name: string; version: string };
+  headful: boolean;
 }
 
 export type FromWorker =
@@ -40,6 +43,7 @@ export type FromWorker =
   /** `broken` is the browser that the worker had, and why it is of no more use. */
   | { type: "need-browser"; broken?: { endpoint: string; reason: string } }
   | { type: "began"; id: number }
+  | { type: "paused"; id: number; session: string; error: ErrorData | undefined }
   | { type: "step"; id: number; step: StepResult };
 
 export type ToWorker =

@@ -100,6 +100,12 @@ export class Thread {
     const running = this.#running.get(id);
     if (!running) return;
     if (message.type === "step") return void running.steps.push(message.step);
+    if (message.type === "paused") {
+      const { name } = running.job.playbook;
+      return void import("../paused-notice.ts").then(({ printPaused }) =>
+        printPaused(name, message.session, message.error),
+      );
+    }
     running.beganAt = new Date();
     running.leaveStop = running.stop.onEnd((reason) => this.#send({ type: "interrupt", id, error: reason.toData() }));
   }
