@@ -1,3 +1,4 @@
+import { emulationProblem } from "../../browser/emulation-rules.ts";
 import type { Emulation } from "../../browser/options.ts";
 import type { Fields, FieldSchema } from "../fields.ts";
 import type { Playbook } from "../playbook.ts";
@@ -90,7 +91,8 @@ export function readSettings(written: Record<string, unknown>): PlaybookSettings
   const { name, description, tags = [], skip, retries, secrets = [], login, session, emulate, timeout } = parsed;
   if (timeout === 0)
     throw new Mistake(["timeout"], "a playbook cannot have a timeout of 0", "give it a long one, such as 1h");
-  checkEmulation(emulate ?? {});
+  const problem = emulationProblem(emulate ?? {});
+  if (problem) throw new Mistake(["emulate", problem.key], problem.message, problem.hint);
   const isSkipped = skip !== undefined && !/^(false|no|null|)$/i.test(skip);
   return {
     name: name?.trim() ? name : undefined,
@@ -107,21 +109,4 @@ export function readSettings(written: Record<string, unknown>): PlaybookSettings
     vars: isMap(keys.vars) ? variablesOf(keys.vars) : {},
     secrets: secrets.flatMap((secret) => secret.split(",")).map((secret) => secret.trim()),
   };
-}
-
-function checkEmulation({ locale, timezone }: Emulation): void {
-  const refuses = (check: () => unknown): boolean => {
-    try {
-      check();
-      return false;
-    } catch {
-      return true;
-    }
-  };
-  if (locale !== undefined && refuses(() => Intl.getCanonicalLocales(locale))) {
-    throw new Mistake(["emulate", "locale"], `"${locale}" is not a language tag`, "write it like de-DE");
-  }
-  if (timezone !== undefined && refuses(() => Intl.DateTimeFormat("en", { timeZone: timezone }))) {
-    throw new Mistake(["emulate", "timezone"], `"${timezone}" is not a time zone`, "write it like Europe/Berlin");
-  }
 }

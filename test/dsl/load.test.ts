@@ -142,6 +142,7 @@ test.each([
   [`emulate: {timezone: Tokio}\n${steps("back")}`, "1:21", "time zone"],
   ["step:\n  - back", "1:1", "did you mean steps?"],
   ["name:\u00a0Cart\nsteps: [back]", "1:1", "no-break"],
+  [`emulate: {device: Abacus}\n${steps("back")}`, "1:19", "unknown device"],
   ["steps: []", "1:8", "no steps"],
   ["", "1:1", "no steps"],
   ["- back", "1:1", "steps:"],
