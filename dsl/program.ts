@@ -2,10 +2,13 @@ import type { Call } from "./call.ts";
 import { invokeAll } from "./invoke.ts";
 import type { Playbook } from "./playbook.ts";
 
+export type Recording = (part: () => Promise<unknown>) => Promise<void>;
+
 /** What a playbook does, whatever its language. Steps record themselves; anything thrown becomes a last failed step. */
 export interface Program {
   run(call: Call): Promise<unknown>;
-  teardown(call: Call): Promise<unknown>;
+  /** `recording` turns what one part throws into a failed step, so that the next part can still run. */
+  teardown(call: Call, recording: Recording): Promise<unknown>;
   /** Rows for the receipt's `outputs`, unmasked. */
   readonly outputs?: Record<string, unknown>[];
   /** Lines to show with the attempt's warnings, unmasked. */

@@ -55,7 +55,10 @@ export async function runOnSession(playbook: Playbook, session: Session, terms: 
     // Not a child of the parent: it runs after Ctrl-C too.
     const budget = new Deadline(TEARDOWN_TIMEOUT_MS, "teardown");
     await stage("teardown", async () =>
-      program?.teardown({ ...call, parent: budget, teardown: true, hooks: { ...call.hooks, verify: undefined } }),
+      program?.teardown(
+        { ...call, parent: budget, teardown: true, hooks: { ...call.hooks, verify: undefined } },
+        (part) => stage("teardown", part),
+      ),
     );
     budget.dispose();
   }

@@ -19,7 +19,7 @@ import {
 } from "../../starlark/index.ts";
 import type { Call } from "../call.ts";
 import type { Playbook } from "../playbook.ts";
-import type { Program } from "../program.ts";
+import type { Program, Recording } from "../program.ts";
 import { isMap, mapEntries, textOf } from "../reading/literal.ts";
 import { budgetOf, toSnaprefError } from "./errors.ts";
 import { parseModule, pathFrom, type PLAYBOOK_NAMES } from "./scripts.ts";
@@ -44,8 +44,8 @@ export class StarlarkProgram implements Program {
     return this.#run.start(this.#playbook);
   }
 
-  async teardown(call: Call): Promise<void> {
-    await this.#run?.runDeferred(call);
+  async teardown(call: Call, recording: Recording): Promise<void> {
+    await this.#run?.runDeferred(call, recording);
   }
 }
 
@@ -72,9 +72,9 @@ class ScriptRun {
     this.#thread.held.add(this.#handedOver);
   }
 
-  async start({ file, modules = {} }: Playbook): Promise<void> {
+  start({ file, modules = {} }: Playbook): Promise<void> {
     const { session, variables, parent } = this.#call;
-    const error = await this.#failureOf(() => {
+    return this.#explaining(() => {
       parent.throwIfEnded();
       for (const [name, text] of Object.entries(modules)) {
         this.#scripts.set(name, parseModule(name, text, session.verbs, variables));
@@ -83,33 +83,26 @@ class ScriptRun {
       if (!script) throw new SnaprefError("internal", `the playbook came without the source of ${file}`);
       return this.#thread.run(script);
     });
-    if (error) throw error;
   }
 
   /** Last first. One that fails does not keep the others from running. */
-  async runDeferred(call: Call): Promise<void> {
+  async runDeferred(call: Call, recording: Recording): Promise<void> {
     this.#call = call;
-    let failure: SnaprefError | undefined;
     for (let next; (next = this.#deferred.pop());) {
       const { callee, trace } = next;
-      const error = await this.#failureOf(() => this.#thread.runFunction(callee), trace);
-      // Whoever runs the playbook records the one that is thrown.
-      if (error && failure) call.log.addFailure("teardown", failure, true);
-      failure = error ?? failure;
+      await recording(() => this.#explaining(() => this.#thread.runFunction(callee), trace));
       if (call.parent.reason) break;
     }
-    if (failure) throw failure;
   }
 
-  /** The error of `work`, unless it is a failed step's. `origin` places one that has no place. */
-  async #failureOf(work: () => Promise<unknown>, origin: Place[] = []): Promise<SnaprefError | undefined> {
+  /** Throws the error of `work` with its place, or else `origin`. A failed step's is already on record. */
+  async #explaining(work: () => Promise<unknown>, origin: Place[] = []): Promise<void> {
     try {
       await work();
-      return undefined;
     } catch (thrown) {
-      if (thrown instanceof StepFailed) return undefined;
+      if (thrown instanceof StepFailed) return;
       const trace = this.#thread.traceOf(thrown);
-      return toSnaprefError(thrown, trace.length === 0 ? origin : thrown instanceof StarlarkError ? [] : trace);
+      throw toSnaprefError(thrown, trace.length === 0 ? origin : thrown instanceof StarlarkError ? [] : trace);
     }
   }
 
