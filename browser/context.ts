@@ -60,7 +60,7 @@ export class BrowserContext {
     this.#onClose = onClose;
     this.dialogs = new Dialogs(options.redactor, this.changes);
     this.console = new ConsoleLog();
-    this.requests = new RequestLog(this.changes);
+    this.requests = new RequestLog(this.changes, options.proxyFailure);
     this.interceptor = new Interceptor(this);
     this.emulator = new Emulator(this);
     this.clock = new Clock(this);

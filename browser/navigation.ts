@@ -2,6 +2,7 @@ import type { Deadline } from "../base/deadline.ts";
 import { SnaprefError } from "../base/errors.ts";
 import { unlessGone } from "./cdp/session.ts";
 import { unlessDialog } from "./dialogs.ts";
+import { isRefusal, originError } from "./network/origins.ts";
 import { isNotReady, type LoadState } from "./page-api.ts";
 import type { Page } from "./page.ts";
 import { awaitReadyTarget } from "./targets/ready.ts";
@@ -23,10 +24,15 @@ const HINTS: Record<string, string> = {
 /** An error status with an empty body is an answer, though Chrome shows its error page for it. */
 const EMPTY_ERROR_RESPONSE = /ERR_HTTP_RESPONSE_CODE_FAILURE|ERR_INVALID_AUTH_CREDENTIALS/;
 
-function loadError(page: Page, url: string, failure: string): SnaprefError {
+function loadError(page: Page, url: string, reported: string): SnaprefError {
   const { context } = page;
-  const refusal = failure.includes("ERR_BLOCKED_BY_CLIENT") ? context.interceptor.lastRefusal : undefined;
-  if (refusal) return new SnaprefError("policy", refusal);
+  const refusal = reported.includes("ERR_BLOCKED_BY_CLIENT") ? context.interceptor.lastRefusal : undefined;
+  // After a redirect, it is the last hop that failed.
+  const hop = context.requests.entries.findLast(
+    ({ frameId, type }) => frameId === page.targetId && type === "Document",
+  );
+  const failure = refusal ?? context.requests.realFailure(hop?.url ?? url, reported);
+  if (refusal || isRefusal(failure)) return originError(failure);
   return new SnaprefError("transport", `cannot load ${context.showUrl(url)}: ${failure}`, { hint: HINTS[failure] });
 }
 

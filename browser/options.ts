@@ -65,4 +65,8 @@ export interface ContextOptions {
   lookup?: LookupFunction;
   /** Says why a tab may not load `url` as its own document, or returns undefined to allow it. */
   refuseDocument?: (url: string) => string | undefined;
+  /** The same for each hop of a `request` step. */
+  refuseRequest?: (url: string) => string | undefined;
+  /** Why the proxy did not deliver `url`. The browser only sees it hang up. */
+  proxyFailure?: (url: string) => string | undefined;
 }

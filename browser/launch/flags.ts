@@ -74,7 +74,17 @@ const HEADLESS = [
   "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 ];
 
+/** What would pass a proxy by: WebRTC's UDP (the two builds name the switch differently), QUIC and DNS prefetches. */
+const PROXIED_ONLY = [
+  "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+  "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+  "--disable-quic",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+];
+
 export interface FlagOptions {
+  /** Every context will use the filtering proxy, and nothing may go round it. */
+  proxiedOnly?: boolean;
   headful?: boolean;
   /** `port` adds a debugging port, which every local user can reach. The pipe is always there. */
   transport: "port" | "pipe";
@@ -101,6 +111,7 @@ export function browserFlags(profileDir: string, options: FlagOptions): string[]
     ...(extensions
       ? [`--disable-extensions-except=${extensions}`, `--load-extension=${extensions}`]
       : ["--disable-extensions"]),
+    ...(options.proxiedOnly ? PROXIED_ONLY : []),
     ...(options.args ?? []),
   ];
 }

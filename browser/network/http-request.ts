@@ -6,6 +6,7 @@ import { errorCode, messageOf, SnaprefError } from "../../base/errors.ts";
 import { limitError } from "../../base/limits.ts";
 import type { BrowserContext } from "../context.ts";
 import { cookieHeader, storeCookies } from "./cookies.ts";
+import { originError } from "./origins.ts";
 
 const MOST_REDIRECTS = 20;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
@@ -98,6 +99,8 @@ export async function httpRequest(
     if (!/^https?:/.test(request.url))
       throw new SnaprefError("usage", `cannot send ${shown}: only http and https can be requested`);
     checkUrl(request.url);
+    const refusal = context.options.refuseRequest?.(request.url);
+    if (refusal) throw originError(refusal);
     deadline.waitingFor(`an answer to ${shown}`, () => new SnaprefError("timeout", `${shown} did not answer`));
     const cookie = await cookieHeader(context, new URL(request.url));
     try {

@@ -8,6 +8,7 @@ const MOST_KEPT = 20_000;
 /** A larger body stays in the browser until a step asks for it. */
 const LARGEST_SENT_BODY = 64 * 1024;
 const MOST_BODY_BYTES = 32 * 1024 * 1024;
+const HUNG_UP = /ERR_(EMPTY_RESPONSE|TUNNEL_CONNECTION_FAILED|CONNECTION_(RESET|CLOSED|ABORTED))/;
 const EVIDENCE = { failed: 50, others: 100 };
 
 export interface LoggedRequest extends RequestEntry {
@@ -26,11 +27,13 @@ export class RequestLog {
   #entries: LoggedRequest[] = [];
   readonly #open = new Map<string, LoggedRequest>();
   readonly #changes: Signal;
+  readonly #proxyFailure: ((url: string) => string | undefined) | undefined;
   #dropped = 0;
   #bodyBytes = 0;
 
-  constructor(changes: Signal) {
+  constructor(changes: Signal, proxyFailure?: (url: string) => string | undefined) {
     this.#changes = changes;
+    this.#proxyFailure = proxyFailure;
   }
 
   /** Oldest first. */
@@ -69,6 +72,11 @@ export class RequestLog {
   /** The newest request with the protocol's id; a document's is its loader id. */
   find(id: string | undefined): LoggedRequest | undefined {
     return this.#entries.findLast((entry) => entry.id === id);
+  }
+
+  /** What lies behind a failure that the browser reports, when it is only the proxy hanging up. */
+  realFailure(url: string, reported: string): string {
+    return (HUNG_UP.test(reported) ? this.#proxyFailure?.(url) : undefined) ?? reported;
   }
 
   async bodyOf(entry: LoggedRequest): Promise<string> {
@@ -132,6 +140,7 @@ export class RequestLog {
   #answer(id: string, timestamp: number, outcome: Pick<RequestEntry, "status" | "failure">): void {
     const entry = this.#open.get(id);
     if (!entry) return;
+    if (outcome.failure) outcome.failure = this.realFailure(entry.url, outcome.failure);
     Object.assign(entry, outcome, {
       ended: true,
       duration_ms: Math.max(0, Math.round((timestamp - entry.began) * 1000)),

@@ -1,0 +1,186 @@
+// The filtering proxy. A context that uses it has no other way out, so the rules hold for redirects, workers and sockets.
+import { once } from "node:events";
+import http from "node:http";
+import net from "node:net";
+import { type Duplex, pipeline } from "node:stream";
+import { EnvironmentError, errorCode, messageOf, SnaprefError } from "../../base/errors.ts";
+import type { ContextOptions } from "../options.ts";
+import { checkedLookup } from "./checked-lookup.ts";
+import { hostOf, normalOrigins, originOf, type OriginRules, refuseUrl } from "./origins.ts";
+
+const MOST_FAILURES = 1000;
+const LARGEST_HEADERS = 256 * 1024;
+const TLS_HANDSHAKE = 0x16;
+const HOP_BY_HOP = /^(connection|keep-alive|proxy-.*)$/i;
+/** In the words that Chrome would use if it had connected by itself. */
+const NET_ERRORS: Record<string, string> = {
+  ECONNREFUSED: "net::ERR_CONNECTION_REFUSED",
+  ECONNRESET: "net::ERR_CONNECTION_RESET",
+  ETIMEDOUT: "net::ERR_CONNECTION_TIMED_OUT",
+  ENOTFOUND: "net::ERR_NAME_NOT_RESOLVED",
+  EAI_AGAIN: "net::ERR_NAME_NOT_RESOLVED",
+};
+
+export interface FilteringProxy {
+  /** For `Browser.newContext`. The browser itself should be launched with `proxiedOnly`. */
+  contextOptions: Required<
+    Pick<ContextOptions, "proxy" | "lookup" | "refuseDocument" | "refuseRequest" | "proxyFailure">
+  >;
+  /** Launch flags that send the profile's own context through it too. */
+  launchArgs: string[];
+  close(): void;
+}
+
+/** Listens on loopback, without keeping the process alive. Throws if a rule is faulty or no port can be had. */
+export async function startProxy(rules: OriginRules, lookup = checkedLookup(rules)): Promise<FilteringProxy> {
+  normalOrigins([...(rules.allowOrigins ?? []), ...(rules.allowResources ?? [])]);
+  const relay = new Relay(rules, lookup);
+  const server = http.createServer({ maxHeaderSize: LARGEST_HEADERS, requestTimeout: 0, keepAliveTimeout: 0 });
+  const sockets = new Set<Duplex>();
+  server
+    .on("request", (request, response) => relay.forward(request, response))
+    .on("connect", (request, client, head) => relay.tunnel(request, client, head))
+    .on("upgrade", (request, client, head) => relay.upgrade(request, client, head))
+    .on("connection", (socket) => sockets.add(socket.on("error", () => {}).on("close", () => sockets.delete(socket))));
+  await once(server.listen(0, "127.0.0.1").unref(), "listening").catch((error: unknown) => {
+    throw new EnvironmentError(`cannot enforce the origin list: its proxy did not start: ${messageOf(error)}`);
+  });
+  const proxy = `http://127.0.0.1:${(server.address() as net.AddressInfo).port}`;
+  return {
+    contextOptions: {
+      proxy,
+      lookup,
+      refuseDocument: (url) => refuseUrl(rules, url, "document"),
+      refuseRequest: (url) => refuseUrl(rules, url, "resource"),
+      proxyFailure: (url) => relay.failureOf(url),
+    },
+    launchArgs: [`--proxy-server=${proxy}`, "--proxy-bypass-list=<-loopback>"],
+    close() {
+      server.close();
+      relay.agent.destroy();
+      for (const socket of sockets) socket.destroy();
+    },
+  };
+}
+
+/** What it refuses or cannot reach gets no answer at all: the page must see a network error, not a response. */
+class Relay {
+  readonly agent = new http.Agent({ keepAlive: true });
+  readonly #rules: OriginRules;
+  readonly #lookup: net.LookupFunction;
+  /** Why the newest connection to each origin failed. */
+  readonly #failures = new Map<string | undefined, string>();
+
+  constructor(rules: OriginRules, lookup: net.LookupFunction) {
+    this.#rules = rules;
+    this.#lookup = lookup;
+  }
+
+  failureOf(url: string): string | undefined {
+    if (!/^(http|ws)s?:/.test(url) || !URL.canParse(url)) return undefined;
+    return refuseUrl(this.#rules, url, "resource") ?? this.#failures.get(originOf(new URL(url)));
+  }
+
+  forward(request: http.IncomingMessage, response: http.ServerResponse): void {
+    const url = this.#allowed(request.url);
+    if (url?.protocol !== "http:") return void response.destroy();
+    const outgoing = http.request({
+      ...this.#placeOf(url),
+      method: request.method,
+      path: pathOf(request),
+      headers: endToEnd(request.rawHeaders),
+      agent: this.agent,
+      maxHeaderSize: LARGEST_HEADERS,
+    });
+    outgoing.on("response", (answer) => {
+      this.#failures.delete(originOf(url));
+      try {
+        response.sendDate = false;
+        response.writeHead(answer.statusCode ?? 502, answer.statusMessage, endToEnd(answer.rawHeaders)).flushHeaders();
+        pipeline(answer, response, () => {});
+      } catch {
+        response.destroy();
+      }
+    });
+    outgoing.on("error", (error) => {
+      // A server may close an idle connection just as it is used again.
+      const hasBody = "content-length" in request.headers || "transfer-encoding" in request.headers;
+      if (response.destroyed) return;
+      if (outgoing.reusedSocket && !hasBody && !response.headersSent) return this.forward(request, response);
+      this.#noteFailure([url], error);
+      response.destroy();
+    });
+    response.on("close", () => response.writableFinished || outgoing.destroy());
+    request.pipe(outgoing);
+  }
+
+  /** CONNECT names no scheme: browsers use it for https and for plain WebSockets. The first byte tells which. */
+  tunnel(request: http.IncomingMessage, client: Duplex, head: Buffer): void {
+    const [secure, plain] = ["https", "http"].map((scheme) => this.#allowed(`${scheme}://${request.url}`));
+    const urls = [secure, plain].filter((url) => url !== undefined);
+    this.#connect(urls, client, (server) => {
+      client.write("HTTP/1.1 200 Connection Established\r\n\r\n");
+      const begin = (first: Buffer): void => {
+        if (first[0] === TLS_HANDSHAKE ? secure : plain) join(client, server, first);
+        else client.destroy();
+      };
+      if (head.length > 0) begin(head);
+      else client.once("data", begin).once("end", () => server.end());
+    });
+  }
+
+  upgrade(request: http.IncomingMessage, client: Duplex, head: Buffer): void {
+    const url = this.#allowed(request.url);
+    this.#connect(url && /^(http|ws):$/.test(url.protocol) ? [url] : [], client, (server) => {
+      const headers = request.rawHeaders.map((part, index) => (index % 2 ? `${part}\r\n` : `${part}: `)).join("");
+      const opening = Buffer.from(`${request.method} ${pathOf(request)} HTTP/1.1\r\n${headers}\r\n`, "latin1");
+      join(client, server, Buffer.concat([opening, head]));
+    });
+  }
+
+  /** `urls` share a host and a port. With none, the client is hung up on. */
+  #connect(urls: URL[], client: Duplex, connected: (server: net.Socket) => void): void {
+    if (!urls[0]) return void client.destroy();
+    const server = net.connect({ ...this.#placeOf(urls[0]), noDelay: true }, () => {
+      for (const url of urls) this.#failures.delete(originOf(url));
+      connected(server);
+    });
+    server.on("error", (error) => {
+      this.#noteFailure(urls, error);
+      client.destroy();
+    });
+    server.on("close", () => client.end());
+    client.on("close", () => server.destroy());
+  }
+
+  #allowed(url = ""): URL | undefined {
+    return refuseUrl(this.#rules, url, "resource") === undefined ? new URL(url) : undefined;
+  }
+
+  #placeOf(url: URL): net.TcpNetConnectOpts {
+    const port = Number(url.port || (url.protocol === "https:" ? 443 : 80));
+    // Node gives each address 250 ms by default, which a distant server misses.
+    return { host: hostOf(url), port, lookup: this.#lookup, autoSelectFamilyAttemptTimeout: 2000 };
+  }
+
+  #noteFailure(urls: URL[], error: Error): void {
+    if (this.#failures.size > MOST_FAILURES) this.#failures.clear();
+    const code = errorCode(error) ?? "";
+    const why = error instanceof SnaprefError ? error.message : (NET_ERRORS[code] ?? (messageOf(error) || code));
+    for (const url of urls) this.#failures.set(originOf(url), why);
+  }
+}
+
+/** As the browser wrote it: parsing it as a URL would escape it anew. */
+function pathOf({ url = "" }: http.IncomingMessage): string {
+  return url.replace(/^\w+:\/\/[^/?]*\/?/, "/");
+}
+
+function endToEnd(rawHeaders: string[]): string[] {
+  return rawHeaders.filter((_, index) => !HOP_BY_HOP.test(rawHeaders[index - (index % 2)] ?? ""));
+}
+
+function join(client: Duplex, server: Duplex, first: Buffer): void {
+  server.write(first);
+  client.pipe(server).pipe(client);
+}
