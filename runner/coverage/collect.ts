@@ -48,7 +48,8 @@ export class CoverageCollector {
   /** Takes the counts since the last take. A page that is stuck in a loop or a dialog is not waited for. */
   async take(): Promise<void> {
     const takes = [...this.#watched].map((watched) => this.#takeFrom(watched).catch(() => {}));
-    const all = Promise.all([...takes, ...this.#saving]);
+    // A worker's news of its scripts may arrive as late as its counts.
+    const all = Promise.all(takes).then(() => Promise.all(this.#saving));
     await Deadline.run(TAKE_TIMEOUT_MS, "taking coverage", () => all).catch(() => {});
   }
 
@@ -63,9 +64,10 @@ export class CoverageCollector {
   async #start(session: CdpSession, isWorker: boolean): Promise<void> {
     const watched = { session, scripts: new Map<string, string>() };
     this.#watched.add(watched);
+    session.onEnd(() => this.#watched.delete(watched));
     session.on("Debugger.scriptParsed", (script) => this.#noteScript(watched, script));
     session.on("Debugger.paused", () => {
-      void this.take().then(() => session.send("Debugger.resume", {}).catch(() => {}));
+      void this.take().then(() => session.post("Debugger.resume", {}));
     });
     await Promise.all([
       session.send("Profiler.enable"),
@@ -112,7 +114,6 @@ export class CoverageCollector {
   }
 
   async #takeFrom({ session, scripts }: Watched): Promise<void> {
-    if (scripts.size === 0) return;
     const { result } = await session.send("Profiler.takePreciseCoverage");
     for (const script of result) {
       const url = scripts.get(script.scriptId);

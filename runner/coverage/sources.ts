@@ -51,7 +51,7 @@ function namesIn(url: string): string[] {
 /** The files that a URL may stand for, likeliest first. None is outside the project or a served folder. */
 function candidatesFor(url: string, { folder, servers }: Places): string[] {
   const names = namesIn(url);
-  const site = servers.find((server) => url.startsWith(server.url))?.folder;
+  const site = servers.find((server) => url.replace("//localhost:", "//127.0.0.1:").startsWith(server.url))?.folder;
   const roots = [folder, ...["public", "static", "src", "dist", "build"].map((name) => path.join(folder, name))];
   const tails = names.flatMap((_, from) => roots.map((root) => path.join(root, ...names.slice(from))));
   const served = site && servedPath(site, new URL(url).pathname);

@@ -44,7 +44,9 @@ export class Logins {
 
   async #obtain(name: string, login: Login, run: RunLogin): Promise<StorageState> {
     const check = async (state: StorageState): Promise<AttemptResult | undefined> =>
-      login.check ? (await run(await this.#load(login.check), { login: { state } })).attempt : undefined;
+      login.check
+        ? (await run({ ...(await this.#load(login.check)), login: name }, { login: { state } })).attempt
+        : undefined;
     if (!login.playbook) {
       const state = asLoginError(() => readStorageState(login.storageState ?? "", this.#stage.project.limits));
       const checked = await check(state);

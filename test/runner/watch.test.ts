@@ -39,7 +39,7 @@ test("watch mode reruns what a save touches, and survives bad saves", async () =
     saveByRename("shared/part.yaml", text!);
     expect(await nextRun()).toEqual({ "a.yaml": status });
   }
-  writeFiles(cwd, { "site/index.html": "<title>new</title>" });
+  saveByRename("site/index.html", "<title>new</title>");
   expect(await nextRun()).toEqual({ "a.yaml": "passed", "b.yaml": "failed" });
   saveByRename("snapref.config.mjs", "export default { retrys: 1 };");
   await nextRun();
@@ -47,11 +47,12 @@ test("watch mode reruns what a save touches, and survives bad saves", async () =
   saveByRename("snapref.config.mjs", config("new"));
   expect(await nextRun()).toEqual({ "a.yaml": "passed", "b.yaml": "passed" });
 
-  writeFiles(cwd, { "playbooks/new/c.yaml": `steps:\n  - navigate: ${site.origin}/held` });
+  fs.mkdirSync(path.join(cwd, "playbooks/new"));
+  saveByRename("playbooks/new/c.yaml", `steps:\n  - navigate: ${site.origin}/held`);
   await vi.waitFor(() => expect(site.seen).toContain("held"), 60_000);
   saveByRename("playbooks/new/c.yaml", FAILS);
   release();
-  await nextRun();
+  waits += 1;
   expect(await nextRun()).toEqual({ "c.yaml": "failed" });
 
   child.kill("SIGINT");
