@@ -16,7 +16,12 @@ export interface DiffLine {
 
 /** Only values that were meant to be equal have a difference worth marking. */
 function wantsEqual({ mode }: ErrorDetails): boolean {
-  return mode === undefined || /^(equals|toBe|toEqual|toStrictEqual|snapshot)$/.test(mode);
+  return mode === undefined || mode === "equals" || mode === "snapshot";
+}
+
+/** The matcher that the expected value is read with, such as `contains`, unless that goes without saying. */
+export function matcherOf({ mode }: ErrorDetails): string | undefined {
+  return mode === "equals" || mode === "screenshot" || mode === "snapshot" ? undefined : mode;
 }
 
 export function markDifference(error: ErrorDetails): { expected: Marked; actual: Marked } {

@@ -1,6 +1,6 @@
 // One error as a compiler would show it: the message, the source line with a caret, and what helps to fix it.
 import type { ErrorData, SourcePosition } from "../../base/errors.ts";
-import { diffByLine, markDifference, type Marked } from "../comparison.ts";
+import { diffByLine, markDifference, matcherOf, type Marked } from "../comparison.ts";
 import { placeOf } from "../results.ts";
 import { colorsFor, fit, labelled, printable, withoutCiCommands, type Colors } from "./text.ts";
 
@@ -69,7 +69,8 @@ function comparisonLines(error: ErrorData, colors: Colors): string[] {
     );
   }
   const { expected, actual } = markDifference(error);
-  const check = error.mode && error.mode !== "equals" ? colors.dim(`  (${printable(error.mode, 40)})`) : "";
+  const matcher = matcherOf(error);
+  const check = matcher ? colors.dim(`  (${printable(matcher, 40)})`) : "";
   const wanted = valueLines(expected, colors.green, colors).map((line, index) => (index === 0 ? line + check : line));
   return [
     ...(error.expected === undefined ? [] : labelled("expected", wanted, colors)),

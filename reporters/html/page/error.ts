@@ -1,6 +1,6 @@
 import type { ErrorData, SourcePosition } from "../../../base/errors.ts";
 import { cut } from "../../../base/text.ts";
-import { diffByLine, markDifference, type Marked } from "../../comparison.ts";
+import { diffByLine, markDifference, matcherOf, type Marked } from "../../comparison.ts";
 import { placeOf } from "../../results.ts";
 import { report } from "./data.ts";
 import { el, facts, type Child } from "./elements.ts";
@@ -40,7 +40,7 @@ export function comparison(check: Pick<ErrorData, "mode" | "expected" | "actual"
   }
   const { expected, actual } = markDifference(check);
   return {
-    Check: check.mode !== "equals" && check.mode,
+    Check: matcherOf(check),
     Expected: check.expected !== undefined && valueView("expected", expected),
     Actual: check.actual !== undefined && valueView("actual", actual),
   };
