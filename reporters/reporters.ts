@@ -27,17 +27,23 @@ export interface ReporterOptions {
   output: OutputFolder;
   /** Beside those that are always on: names, and the user's own reporters. */
   reporters?: readonly (ReporterName | Reporter)[];
+  /** Leaves out the terminal reporter, for a caller that prints the report itself. */
+  quiet?: boolean;
 }
 
 /** Loads the reporters and tells them that the run starts. */
-export async function createReporters({ run, output, reporters = [] }: ReporterOptions): Promise<Reporters> {
+export async function createReporters({ run, output, reporters = [], quiet }: ReporterOptions): Promise<Reporters> {
   const wanted = new Set(reporters);
   if (process.env.GITHUB_ACTIONS === "true") wanted.add("github");
   const json = jsonReporter(output);
   const loaded = await Promise.all(
     [...wanted].map(async (entry) => (typeof entry === "string" ? ON_REQUEST[entry]?.(output) : entry)),
   );
-  const all = [...loaded.filter((reporter) => reporter !== undefined), terminalReporter(), telemetryReporter()];
+  const all = [
+    ...loaded.filter((reporter) => reporter !== undefined),
+    ...(quiet ? [] : [terminalReporter()]),
+    telemetryReporter(),
+  ];
   const tests: TestResult[] = [];
   const faults = new Map<Reporter, SnaprefError>();
   let queue = Promise.resolve();

@@ -88,6 +88,7 @@ export async function mergeRuns(folders: string[], options: RunOptions): Promise
   const output = OutputFolder.open(project.output);
   const reporters = await createReporters({
     output,
+    quiet: options.quiet,
     reporters: [...listOf(project.reporter), ...written.map(([, reporter]) => reporter)],
     run: {
       root: reports[0]?.root ?? project.cwd,

@@ -53,7 +53,7 @@ export async function runTests(
   const slots = queue.length > 0 ? pool.slots(workers) : [];
   for (const lane of slots) lane.warm(playbooks.some(({ source }) => source !== "star"));
 
-  const unprepared = await stage.prepare(playbooks, stop).then(() => undefined, SnaprefError.from.bind(SnaprefError));
+  const unprepared = await stage.prepare(playbooks, stop).catch((thrown: unknown) => SnaprefError.from(thrown));
   const output = OutputFolder.open(project.output);
   const coverage = project.coverage
     ? (await import("./coverage/measure.ts")).measureCoverage(stage, output)
@@ -61,6 +61,7 @@ export async function runTests(
   const reporters = await createReporters({
     output,
     reporters: listOf(project.reporter),
+    quiet: project.given.quiet,
     run: {
       root: project.cwd,
       started_at: startedAt,
@@ -77,21 +78,22 @@ export async function runTests(
     scheduler.error ??= SnaprefError.from(thrown);
   });
 
-  const error = unprepared === stop.reason ? scheduler.error : (unprepared ?? scheduler.error);
+  // Being interrupted while the application starts is no error of the application's.
+  const error = unprepared && unprepared !== stop.reason ? unprepared : scheduler.error;
   const exitCode = Math.max(
     stop.reason ? EXIT.interrupted : EXIT.ok,
     error ? exitCodeOf(error) : EXIT.ok,
     idle.some(({ playbook }) => !playbook) ? EXIT.usage : EXIT.ok,
     scheduler.failures > 0 ? EXIT.failed : EXIT.ok,
   );
-  const reused = stage.servers.filter((server) => server.reused);
   const report = await reporters.runEnd({
     ok: exitCode === EXIT.ok,
     interrupted: Boolean(stop.reason),
     runtime: pool.runtime,
     errors: error ? [error.toData()] : [],
     warnings: [
-      ...reused.map(({ url }) => `${new URL(url).origin} was already up, so the webServer command was not run`),
+      ...(project.lastFailed && selection.tests.length === 0 ? ["nothing failed in the last run"] : []),
+      ...stage.warnings,
       ...scheduler.warnings,
       ...(coverageWarnings ?? []),
     ],

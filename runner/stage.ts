@@ -1,6 +1,7 @@
 import type { Deadline } from "../base/deadline.ts";
 import { resolveRuntime } from "../browser/runtimes/resolve.ts";
 import type { Playbook } from "../dsl/playbook.ts";
+import { isCi } from "./ci.ts";
 import type { Project } from "./config/project.ts";
 import type { Pool } from "./pool/pool.ts";
 import type { Job } from "./pool/protocol.ts";
@@ -30,6 +31,13 @@ export class Stage {
     return this.project.baseUrl ?? this.servers[0]?.url;
   }
 
+  /** What a reader of the results should know about the application. */
+  get warnings(): string[] {
+    return this.servers.flatMap(({ url, reused, crash }) =>
+      reused ? `${new URL(url).origin} was already up, so the webServer command was not run` : (crash?.() ?? []),
+    );
+  }
+
   /** Starts the application, unless it is up. A missing browser is reported first, as that takes no time to see. */
   async prepare(playbooks: Playbook[], stop: Deadline): Promise<void> {
     const { project } = this;
@@ -41,13 +49,13 @@ export class Stage {
   async startApplication(stop: Deadline): Promise<void> {
     const { project } = this;
     const redactor = redactorFor([project.vars, project.given.vars], project.secrets ?? []);
+    if (this.servers.some((server) => server.crash?.())) await this.close();
     this.#servers ??= await startWebServers(project.webServer, stop, redactor);
   }
 
   job(playbook: Playbook, artifactFolder: string, updateBaselines: boolean | undefined): Job {
     const { output, limits, vars, given, secrets, targets, ready, emulate, trace, verbs, configFile } = this.project;
-    const isCi = !["", "0", "false"].includes(process.env.CI ?? "");
-    const baselines = updateBaselines ? "update" : isCi ? "compare" : "write-missing";
+    const baselines = updateBaselines ? "update" : isCi() ? "compare" : "write-missing";
     const settings = { baseUrl: this.baseUrl, outputFolder: output, artifactFolder, baselines, limits } as const;
     return {
       playbook,
@@ -67,5 +75,6 @@ export class Stage {
 
   async close(): Promise<void> {
     await Promise.all(this.servers.map((server) => server.stop()));
+    this.#servers = undefined;
   }
 }

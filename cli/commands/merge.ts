@@ -1,12 +1,15 @@
 import type { Command } from "commander";
 import { mergeRuns } from "../../runner/merge.ts";
 import { exitSoon } from "../interrupts.ts";
+import { printJson } from "../output.ts";
 import { addRunFlags } from "../run-options.ts";
 
 export function define(command: Command): void {
   command.argument("<folders...>", "the shards' output folders");
   const readFlags = addRunFlags(command, ["output", "reporter"]);
-  command.action(async (folders: string[]) => {
-    process.exitCode = (await mergeRuns(folders, readFlags()).finally(exitSoon)).exitCode;
+  command.action(async (folders: string[], { json }: { json?: boolean }) => {
+    const { exitCode, report } = await mergeRuns(folders, { ...readFlags(), quiet: json }).finally(exitSoon);
+    if (json) printJson(report);
+    process.exitCode = exitCode;
   });
 }

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { RunOptions } from "../../runner/config/project.ts";
 import { withWarmPool } from "../../runner/warm-start.ts";
 import { exitSoon, listenForInterrupts } from "../interrupts.ts";
+import { printJson } from "../output.ts";
 import { addRunFlags, ALL_FLAGS } from "../run-options.ts";
 
 async function runCommand(options: RunOptions, json: boolean): Promise<number> {
@@ -9,10 +10,12 @@ async function runCommand(options: RunOptions, json: boolean): Promise<number> {
   if (options.list) return list();
   return withWarmPool({ ...options, signal: listenForInterrupts() }, async (pool, stop) => {
     const { openStage, runOnce } = await import("../../runner/run-once.ts");
-    const stage = await openStage(options, pool);
+    const stage = await openStage({ ...options, quiet: json && !options.watch }, pool);
     if (stage.project.list) return list();
     if (stage.project.watch) return (await import("../../runner/watch/watch.ts")).watchTests(stage, stop);
-    return (await runOnce(stage, stop)).exitCode;
+    const { exitCode, report } = await runOnce(stage, stop);
+    if (json) printJson(report);
+    return exitCode;
   });
 }
 

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { SnaprefError } from "../../base/errors.ts";
 import { DEFAULT_LIMITS, type Limits } from "../../base/limits.ts";
+import { readSettings } from "../../dsl/loading/playbook-keys.ts";
 import { type CommandServer, type Config, type FolderServer, listOf } from "./types.ts";
 import { assertConfig } from "./validate.ts";
 
@@ -15,6 +16,8 @@ export interface RunOptions extends Config {
   cwd?: string;
   /** Interrupts the run as Ctrl-C does: running tests fail, their teardown runs, and every report is written. */
   signal?: AbortSignal;
+  /** Leaves out the terminal reporter. */
+  quiet?: boolean;
 }
 
 /** The config and a command's options as one, with every path absolute. */
@@ -79,7 +82,7 @@ function serversToStart(servers: Project["webServer"], baseUrl: string | undefin
 }
 
 export async function loadProject(given: RunOptions): Promise<Project> {
-  const { config: named, cwd: start = ".", signal: _signal, ...overrides } = given;
+  const { config: named, cwd: start = ".", signal: _signal, quiet: _quiet, ...overrides } = given;
   assertConfig(overrides);
   if (overrides.verbs)
     throw new SnaprefError("usage", "verbs belong in a config file, which worker threads can import");
@@ -100,6 +103,7 @@ export async function loadProject(given: RunOptions): Promise<Project> {
     paths: listOf(merged.paths ?? path.join(folder, "playbooks")),
     output: merged.output ?? path.join(folder, "snapref-results"),
     webServer: serversToStart(listOf(merged.webServer), flags.baseUrl),
+    emulate: readSettings({ emulate: merged.emulate }).emulate,
     limits: { ...DEFAULT_LIMITS, ...withoutUnset(merged.limits ?? {}) },
     reporter: [...listOf(defaults.reporter), ...listOf(flags.reporter)],
     coverage: flags.coverage === true ? defaults.coverage || true : merged.coverage,

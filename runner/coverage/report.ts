@@ -67,5 +67,6 @@ export async function writeCoverage(files: CoveredFile[], folder: string, projec
   await report.run();
   rmSync(raw, { recursive: true, force: true });
   const table = readFileSync(path.join(folder, TABLE_FILE), "utf8").split(/\r?\n/);
-  if (files.length > 0) process.stdout.write(withoutCiCommands(`\n${table.map((line) => printable(line)).join("\n")}`));
+  if (files.length > 0 && !project.given.quiet)
+    process.stdout.write(withoutCiCommands(`\n${table.map((line) => printable(line)).join("\n")}`));
 }

@@ -30,7 +30,7 @@ export class BrowserSupply {
     const { connect, headful = false } = this.choice;
     if (connect && broken) {
       throw new EnvironmentError(
-        `cannot use the browser at ${new URL(connect).origin}: ${broken.reason}`,
+        broken.reason,
         "check that it is running with --remote-debugging-port, and that --connect gives its address",
       );
     }

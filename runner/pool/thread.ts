@@ -30,7 +30,7 @@ interface Running extends Omit<LostJob, "lost"> {
   job: Job;
   stop: Deadline;
   leaveStop?: () => void;
-  lose(job: LostJob): void;
+  lose: (job: LostJob) => void;
 }
 
 /** One worker thread. It has a tinypool to itself, because a pool can neither address nor end one of its threads. */

@@ -8,10 +8,13 @@ import { builtFile } from "../../base/package.ts";
 import { Redactor } from "../../base/redactor.ts";
 import { isSecretName } from "../../base/secret-names.ts";
 import { cut } from "../../base/text.ts";
+import { isCi } from "../ci.ts";
 import type { CommandServer } from "../config/types.ts";
 import type { WebServer } from "./start.ts";
 
 const POLL_MS = 40;
+/** A longer silence would look like a hang. */
+const NOTICE_MS = 3000;
 const KEPT_OUTPUT = 64 * 1024;
 const SHOWN_LINES = 20;
 
@@ -44,7 +47,7 @@ export async function startCommand(app: CommandServer, run: Deadline, redactor: 
   const timeoutMs = parseDuration(app.timeout ?? "60s");
   const shownUrl = new Redactor().url(app.url);
   if ((await whyNotReady(app.url, AbortSignal.any([run.signal, AbortSignal.timeout(2000)]))) === undefined) {
-    if (app.reuseExisting ?? !process.env.CI) return { url: app.url, reused: true, stop: async () => {} };
+    if (app.reuseExisting ?? !isCi()) return { url: app.url, reused: true, stop: async () => {} };
     throw new EnvironmentError(
       `something already answers at ${shownUrl}`,
       "stop it, or set webServer.reuseExisting to test against it",
@@ -74,7 +77,11 @@ export async function startCommand(app: CommandServer, run: Deadline, redactor: 
     guard.stdout.destroy();
     guard.stderr.destroy();
   };
+  const command = `the webServer command \`${redactor.text(app.command)}\``;
+  const crash = (): string | undefined =>
+    guard.exitCode ? `${command} exited with code ${guard.exitCode}${lastLines(output, env, redactor)}` : undefined;
 
+  const notice = setTimeout(() => process.stderr.write(`Waiting for ${command} to answer at ${shownUrl}\n`), NOTICE_MS);
   const deadline = run.child(timeoutMs);
   const { signal } = deadline;
   let lastAnswer: string | undefined = "no reply";
@@ -82,19 +89,19 @@ export async function startCommand(app: CommandServer, run: Deadline, redactor: 
   try {
     while (!problem) {
       lastAnswer = await deadline.race(whyNotReady(app.url, signal));
-      if (lastAnswer === undefined) return { url: app.url, stop };
+      if (lastAnswer === undefined) return { url: app.url, stop, crash };
       problem = await deadline.atMost(POLL_MS, ended);
     }
   } catch {
     problem = `did not answer at ${shownUrl} within ${formatDuration(timeoutMs)} (${lastAnswer})`;
   } finally {
+    clearTimeout(notice);
     deadline.dispose();
   }
   await stop();
   run.throwIfEnded();
-  const printed = lastLines(output, env, redactor);
   throw new EnvironmentError(
-    `the webServer command \`${redactor.text(app.command)}\` ${problem}${printed}`,
+    `${command} ${problem}${lastLines(output, env, redactor)}`,
     "run the command by hand, and check webServer.url and webServer.timeout",
   );
 }

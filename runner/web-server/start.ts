@@ -8,6 +8,8 @@ export interface WebServer {
   folder?: string;
   /** It was running already, and is left running. */
   reused?: boolean;
+  /** How it ended, if it has ended by itself. */
+  crash?: () => string | undefined;
   stop(): Promise<void>;
 }
 

@@ -71,8 +71,9 @@ test("one run tells passed, flaky, failed, quarantined, skipped and invalid apar
 
 test("--bail starts nothing after a failure, and --repeat counts every run", async () => {
   const cwd = project({ "playbooks/a.yaml": PASSES, "playbooks/b.yaml": FAILS, "playbooks/c.yaml": PASSES });
-  expect((await snapref(["run", "--workers", "1", "--repeat", "2", "--bail"], { cwd })).code).toBe(1);
-  expect(readJson(cwd, "snapref-results/report.json").counts).toMatchObject({ passed: 1, failed: 1, not_run: 4 });
+  const { code, stdout } = await snapref(["run", "--workers", "1", "--repeat", "2", "--bail", "--json"], { cwd });
+  expect(code).toBe(1);
+  expect(JSON.parse(stdout).counts).toMatchObject({ passed: 1, failed: 1, not_run: 4 });
 });
 
 test("filters choose by name and tag, and matching nothing is bad usage", async () => {
@@ -119,7 +120,7 @@ test("--connect uses a running browser and leaves it running", async () => {
   }
   expect(await connect()).toMatchObject({
     code: 3,
-    text: expect.stringContaining(`cannot use the browser at ${address}`),
+    text: expect.stringContaining("cannot connect to the browser"),
   });
 });
 

@@ -41,6 +41,10 @@ test("watch mode reruns what a save touches, and survives bad saves", async () =
   }
   saveByRename("site/index.html", "<title>new</title>");
   expect(await nextRun()).toEqual({ "a.yaml": "passed", "b.yaml": "failed" });
+  fs.renameSync(path.join(cwd, "site"), path.join(cwd, "old-site"));
+  await nextRun();
+  fs.renameSync(path.join(cwd, "old-site"), path.join(cwd, "site"));
+  expect(await nextRun()).toEqual({ "a.yaml": "passed", "b.yaml": "failed" });
   saveByRename("snapref.config.mjs", "export default { retrys: 1 };");
   await nextRun();
   expect(seen.text).toContain("did you mean retries?");
