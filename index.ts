@@ -6,3 +6,9 @@ export type { RunOptions } from "./runner/config/project.ts";
 export { type Config, defineConfig } from "./runner/config/types.ts";
 export type { RunResult } from "./runner/run-tests.ts";
 export { run } from "./runner/run.ts";
+
+export type { BrowserChoice } from "./agent/lazy-browser.ts";
+export { openBrowser, openSession, type SharedBrowser } from "./agent/sdk/open.ts";
+export type { BrowserSession, SessionOptions } from "./agent/sdk/session.ts";
+export type { Snapshot, SnapshotElement } from "./browser/snapshot/snapshot.ts";
+export type { Receipt, ReceiptStep } from "./dsl/receipt.ts";

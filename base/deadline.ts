@@ -90,6 +90,18 @@ export class Deadline {
     }
   }
 
+  /** Stops its own clock while `work` runs, as when a person is asked. A parent's end and `abort` still end it. */
+  async paused<T>(work: () => Promise<T>): Promise<T> {
+    const left = this.remainingMs;
+    clearTimeout(this.#timer);
+    try {
+      return await this.race(work());
+    } finally {
+      this.#endsAt = performance.now() + left;
+      if (!this.#reason && left <= LONGEST_TIMER_MS) this.#timer = setTimeout(() => this.#runOut(), left);
+    }
+  }
+
   /** Adds to `error` what was waited for, and how long. */
   withWait(error: SnaprefError, what: string): SnaprefError {
     error.details.waitedFor ??= `${what} (${formatDuration(this.timeoutMs)})`;

@@ -47,5 +47,10 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       load: () => import("./commands/runtime.ts"),
     },
     { name: "doctor", summary: "Say which browser would be launched", load: () => import("./commands/doctor.ts") },
+    {
+      name: "self-test",
+      summary: "Prove that clicks land in this browser",
+      load: () => import("./commands/self-test.ts"),
+    },
   ],
 };

@@ -17,7 +17,10 @@ export async function conditionHolds(
     const check = { matchers: readMatchers(matchers, reading.substitution) };
     if ((await judge(reading.substitution.value(value), check, context.redactor)).error) return false;
   }
-  const shows = async (query: Query): Promise<boolean> => isVisible(await context.page(), query, context.deadline);
+  const shows = async (query: Query): Promise<boolean> => {
+    context.policy.checkTarget?.(query);
+    return isVisible(await context.page(), query, context.deadline);
+  };
   if (visible !== undefined && !(await shows(parseTarget(visible, reading)))) return false;
   return hidden === undefined || !(await shows(parseTarget(hidden, reading)));
 }

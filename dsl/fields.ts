@@ -3,6 +3,7 @@ import type { Query } from "../browser/query.ts";
 /**
  * What a field means beyond its JSON type. `invoke` converts, authorises and masks by it:
  * - `target`: a text or map, given to the verb as a Query. A field named `target` may also be written `selector`.
+ * - `xpath`: a text that the verb uses as a target.
  * - `duration`: given to the verb in milliseconds.
  * - `url`: resolved against the base URL and checked against the origin list.
  * - `input-path`, `output-path`: made absolute (from the playbook's folder; from the output folder) and authorised.
@@ -12,7 +13,7 @@ import type { Query } from "../browser/query.ts";
  * - `variables`: a map of variables, whose numbers stay as written (`1.10`).
  */
 export type FieldKind =
-  "target" | "duration" | "url" | "input-path" | "output-path" | "code" | "typed" | "secret" | "variables";
+  "target" | "xpath" | "duration" | "url" | "input-path" | "output-path" | "code" | "typed" | "secret" | "variables";
 
 /** The JSON Schema of one field. A list also accepts a single item. With no `type`, any JSON value. */
 export interface FieldSchema {

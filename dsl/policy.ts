@@ -1,3 +1,5 @@
+import type { Query } from "../browser/query.ts";
+
 export type Grant = "drive" | "host-read" | "host-write";
 
 /** What a caller may do. Each method returns, or throws a `policy` error. */
@@ -8,6 +10,8 @@ export interface Policy {
   checkUrl(url: string): void;
   /** Checks an absolute, caller-chosen path, with the grant for it. Returns the path to use. */
   checkPath(file: string, access: "read" | "write"): string;
+  /** Checks how a step names an element, where not every way is allowed. */
+  checkTarget?(target: Query): void;
   /** The value of `${env.NAME}`. */
   readEnv(name: string): string | undefined;
 }

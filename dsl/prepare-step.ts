@@ -2,6 +2,7 @@
 import path from "node:path";
 import { SnaprefError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
+import type { Query } from "../browser/query.ts";
 import type { Call } from "./call.ts";
 import type { Step } from "./playbook.ts";
 import { coerceMap } from "./reading/coerce.ts";
@@ -61,6 +62,10 @@ export function authorise(
   const { policy, settings, session } = call;
   const schema = fieldsSchema(verb);
   convertKinds(schema, fields, { secret: (value) => session.redactor.add(textOf(value), { declared: true }) });
+  convertKinds(schema, fields, {
+    target: (value) => policy.checkTarget?.(value as Query),
+    xpath: (value) => policy.checkTarget?.({ xpath: textOf(value) }),
+  });
   const grant = typeof verb.grant === "function" ? verb.grant(fields as never) : (verb.grant ?? "drive");
   if (grant === "drive") policy.require(grant, verb.name);
   return {

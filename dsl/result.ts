@@ -1,4 +1,5 @@
 // What running a playbook yields: plain data, already masked and bounded. Receipts and reports are made from it.
+import { randomBytes } from "node:crypto";
 import type { ErrorData, SourcePosition } from "../base/errors.ts";
 import type { ElementSummary, PageEvidence } from "../browser/evidence.ts";
 
@@ -52,4 +53,9 @@ export interface AttemptResult {
   /** The viewport at the first failure. */
   failure_screenshot?: string;
   attachments?: Attachment[];
+}
+
+/** Sorts by time, and is safe as a file's name. */
+export function newRunId(startedAt: Date): string {
+  return `${startedAt.toISOString().replace(/[-:]|\.\d+/g, "")}-${randomBytes(4).toString("hex")}`;
 }

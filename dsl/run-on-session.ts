@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import path from "node:path";
 import { Deadline } from "../base/deadline.ts";
 import { SnaprefError } from "../base/errors.ts";
@@ -9,7 +8,7 @@ import type { Playbook } from "./playbook.ts";
 import type { PlaybookHost } from "./playbook-host.ts";
 import { type Program, programOf } from "./program.ts";
 import { mapEntries, textOf } from "./reading/literal.ts";
-import type { AttemptResult } from "./result.ts";
+import { type AttemptResult, newRunId } from "./result.ts";
 import type { Session } from "./session.ts";
 import { Variables } from "./variables.ts";
 import type { SessionSettings } from "./verb.ts";
@@ -64,7 +63,7 @@ export async function runOnSession(playbook: Playbook, session: Session, terms: 
   }
   await stage("finish", async () => terms.finish?.(log.ok));
 
-  const runId = `${startedAt.toISOString().replace(/[-:]|\.\d+/g, "")}-${randomBytes(4).toString("hex")}`;
+  const runId = newRunId(startedAt);
   const duration = Math.round(performance.now() - began);
   const outputs = program?.outputs?.map((row) =>
     mapEntries(row, (value, name) => session.redactor.value(value, call.variables.isSecret(name))),

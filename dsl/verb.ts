@@ -8,6 +8,16 @@ import type { Fields, FieldValues } from "./fields.ts";
 import type { Policy } from "./policy.ts";
 import type { ScreenshotMode, StepNotes } from "./result.ts";
 
+/** A download that a step asks to release. */
+export interface QuarantinedFile {
+  name: string;
+  size: number;
+  sha256: string;
+  /** Where it waits, so that it can be scanned. */
+  path: string;
+  destination: string;
+}
+
 /** What a session's verbs need to know about where they run. */
 export interface SessionSettings {
   baseUrl?: string;
@@ -24,7 +34,7 @@ export interface SessionSettings {
   /** Downloads wait here until `download_release`, which asks `approveRelease` first. */
   quarantine?: {
     folder: string;
-    approveRelease?(file: { name: string; size: number; sha256: string }): Promise<boolean>;
+    approveRelease?(file: QuarantinedFile): Promise<boolean>;
   };
 }
 
@@ -53,6 +63,19 @@ export interface VerbContext {
   include(file: string, variables: Record<string, unknown>): Promise<void>;
 }
 
+/** The class of what a step does beyond reading, as an embedding host is told. */
+export type Effect =
+  | "navigation"
+  | "reload"
+  | "interaction"
+  | "upload"
+  | "download"
+  | "release"
+  | "write"
+  | "network"
+  | "environment"
+  | "code";
+
 export interface VerbDefinition<
   Name extends string = string,
   F extends Fields = Fields,
@@ -74,6 +97,8 @@ export interface VerbDefinition<
   short?: "fields" | "contains" | ((text: string) => Record<string, unknown>);
   /** `read` needs no grant; `drive` is the default. Paths add their own grants. */
   grant?: "read" | "drive" | ((fields: FieldValues<F, Required>) => "read" | "drive");
+  /** The class of its side effect, when not `interaction`. A `code` field that is given makes it `code`. */
+  effect?: Effect;
   /** The default timeout in milliseconds, when not 10 seconds. */
   timeoutMs?: number;
   /** The step is refused without a matcher. */

@@ -17,7 +17,7 @@ import { screenshot } from "../screenshot.ts";
 import { waitUntilVisible } from "../targets/visibility.ts";
 
 const TIMEOUT_MS = 60_000;
-const BUTTONS = ["Late", "Shadow", "Framed"];
+export const BUTTONS: readonly string[] = ["Late", "Shadow", "Framed"];
 const VIEWPORT = { width: 640, height: 480 };
 
 /** It changes its text only for a click that the browser itself made. */
@@ -35,6 +35,8 @@ export interface CheckOutcome {
   version: string;
   launchMs: number;
   checkMs: number;
+  /** The buttons that got their click. */
+  clicked: string[];
   /** Why it failed, if it did. */
   error?: string;
 }
@@ -48,18 +50,19 @@ export async function checkBrowser(executable: string): Promise<CheckOutcome> {
     const markup = request.url === "/frame" ? button("Framed") : mainPage(request.socket.localPort ?? 0);
     response.writeHead(200, { "content-type": "text/html" }).end(`<!doctype html>${markup}`);
   });
+  const clicked: string[] = [];
   const error = await Deadline.run(TIMEOUT_MS, "the acceptance check", async (deadline) => {
     await once(server.listen(0, "127.0.0.1"), "listening");
     const { port } = server.address() as AddressInfo;
-    await drive(await Browser.attach(connectOverPipe(chrome.pipe)), `http://127.0.0.1:${port}/`, deadline);
+    await drive(await Browser.attach(connectOverPipe(chrome.pipe)), `http://127.0.0.1:${port}/`, clicked, deadline);
   }).then(() => undefined, messageOf);
   const checkMs = performance.now() - launched;
   server.close();
   await chrome.close();
-  return { version: chrome.version, launchMs: launched - began, checkMs, error };
+  return { version: chrome.version, launchMs: launched - began, checkMs, clicked, error };
 }
 
-async function drive(browser: Browser, url: string, deadline: Deadline): Promise<void> {
+async function drive(browser: Browser, url: string, clicked: string[], deadline: Deadline): Promise<void> {
   const context = await browser.newContext({
     redactor: new Redactor(),
     limits: DEFAULT_LIMITS,
@@ -72,6 +75,7 @@ async function drive(browser: Browser, url: string, deadline: Deadline): Promise
     for (const name of BUTTONS) {
       await click(page, { role: "button", name }, deadline);
       await waitUntilVisible(page, { role: "button", name: `${name} clicked` }, deadline, "product");
+      clicked.push(name);
     }
     await enterText(page, { label: "Note" }, { text: "naïve", keys: true }, deadline);
     const { width, height } = await screenshot(page, { mode: "viewport" }, deadline);

@@ -94,6 +94,11 @@ export class Refs {
     return this.#revision.refOf(element);
   }
 
+  /** What a ref was shown as, if it is of the newest revision. */
+  identity(ref: string): Identity | undefined {
+    return this.#revision.bindings.get(ref)?.identity;
+  }
+
   /** The element of a ref, if its revision is the newest and its document is still in `page`. */
   element(ref: string, page: Page): ElementHandle {
     const binding = this.#revision.bindings.get(ref);

@@ -20,6 +20,7 @@ export const viewport = defineVerb({
       throw new SnaprefError("usage", `${quote(text)} is not a size`, { hint: "write it like 390x844" });
     return { width: Number(width), height: Number(height) };
   },
+  effect: "environment",
   examples: ["- viewport: 390x844\n- eval: innerWidth\n  equals: 390"],
   async run({ width, height }, context) {
     const page = await context.page();
@@ -52,6 +53,7 @@ export const clock = defineVerb({
       ? "the clock's time must be a real one, written like 2031-04-05T10:00:00Z"
       : oneOf("clock", ["time", "advance"], true)(fields);
   },
+  effect: "environment",
   examples: ["- clock: 2031-04-05T10:00:00Z\n- reload\n- clock:\n  advance: 1h\n- wait_text: Offer expired"],
   async run({ time, advance = 0 }, context) {
     const page = await context.page();

@@ -24,6 +24,7 @@ export const upload = defineVerb({
     files: { type: "array", items: { type: "string", kind: "input-path" }, description: "A path, or a list of them." },
   },
   required: ["target", "files"],
+  effect: "upload",
   examples: ['- upload: label "Attachment"\n  files: _note.txt\n- wait_text: Attached _note.txt'],
   async run({ target, files }, context) {
     context.note({ element: await uploadFiles(await context.page(), target, files, context.deadline) });
@@ -38,6 +39,7 @@ export const download = defineVerb({
   fields: { target: TARGET, path: DESTINATION },
   required: ["target"],
   timeoutMs: LONG_TIMEOUT_MS,
+  effect: "download",
   examples: ['- download: link "Export"\n  pick: text\n  contains: tea'],
   async run({ target, path: destination }, context) {
     if (destination !== undefined && context.settings.quarantine) {
@@ -51,7 +53,8 @@ export const download = defineVerb({
     context.note({ element: await click(page, target, context.deadline) });
     const file = await downloads.next(before, context.deadline, destination);
     context.note({ attachments: [{ role: "download", path: file.path }] });
-    return file;
+    // What is in quarantine is not to be read until it is released.
+    return context.settings.quarantine ? { ...file, path: "", text: "" } : file;
   },
 });
 
@@ -62,6 +65,7 @@ export const downloadRelease = defineVerb({
   fields: { name: { type: "string", description: "The download's name." }, path: DESTINATION },
   required: ["name", "path"],
   grant: "read",
+  effect: "release",
   examples: [
     '- download: link "Export"\n- download_release: orders.csv\n  path: released/orders.csv\n  pick: text\n  contains: tea',
   ],
@@ -77,9 +81,10 @@ export const downloadRelease = defineVerb({
       });
     }
     const { size, sha256 } = await describeFile(file.path, file.name);
+    const { quarantine } = context.settings;
     const approved =
-      (await context.settings.quarantine?.approveRelease?.({ name: file.name, size, sha256 })) ??
-      !context.settings.quarantine;
+      !quarantine ||
+      (await context.deadline.paused(async () => quarantine.approveRelease?.({ ...file, size, sha256, destination })));
     if (!approved) throw new SnaprefError("policy", `the host did not approve releasing ${quote(name)}`);
     context.deadline.throwIfEnded();
     const released = moveToFreeName(file.path, destination);

@@ -33,7 +33,7 @@ export const include = defineVerb({
   grant: "read",
   includes: "file",
   timeoutMs: Infinity,
-  examples: ["- include: _greet.yaml\n  with: { name: Ada }\n- assert_that: ${greeting}\n  equals: Hello, Ada"],
+  examples: ['- include: _greet.yaml\n  with: { name: Ada }\n- assert_value: label "Name"\n  equals: Hello, Ada'],
   run: (fields, context) => context.include(fields.file, fields.with ?? {}),
 });
 

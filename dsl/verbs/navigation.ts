@@ -51,6 +51,7 @@ export const navigate = defineVerb({
   timeoutMs: LONG_TIMEOUT_MS,
   valueName: "url",
   validate: (fields) => ("url" in fields || fields.reload ? undefined : "navigate needs a url"),
+  effect: "navigation",
   examples: ["- navigate: /about.html\n  status: 200\n- assert_title: About"],
   async run({ url, reload, bypass_cache: bypassCache, status, wait_until: waitUntil }, context) {
     const page = await usablePage(context);
@@ -82,6 +83,7 @@ const traversal = <Name extends string>(
     summary: `Go ${name} one page in the tab's history.`,
     fields: {},
     valueName: "url",
+    effect: "navigation",
     examples: [example],
     run: async (_, context) => (await tab.traverse(await context.page(), direction, context.deadline)).url,
   });
@@ -94,6 +96,7 @@ export const reload = defineVerb({
   summary: "Load the current page again.",
   fields: {},
   valueName: "url",
+  effect: "reload",
   examples: ['- click: button "Save"\n- reload\n- assert_hidden: text "Saved"'],
   run: async (_, context) => (await tab.reload(await context.page(), context.deadline)).url,
 });
@@ -106,6 +109,7 @@ export const fetchPage = defineVerb({
   required: ["url"],
   timeoutMs: LONG_TIMEOUT_MS,
   valueName: "html",
+  effect: "navigation",
   examples: ["- fetch: /about.html\n  contains: <h1>About</h1>"],
   async run({ url }, context) {
     const page = await usablePage(context);

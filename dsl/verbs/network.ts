@@ -62,6 +62,7 @@ export const request = defineVerb({
   required: ["url"],
   timeoutMs: LONG_TIMEOUT_MS,
   validate: oneOf("request", ["json", "body", "form"], false),
+  effect: "network",
   examples: ["- request: /stock.json\n  pick: json.tea\n  equals: 12"],
   async run({ url, method, headers, status: expected, poll, ...given }, context) {
     const [browser, { deadline }, { httpRequest }] = [
@@ -142,6 +143,7 @@ export const mock = defineVerb({
   },
   required: ["url"],
   validate: oneOf("mock", ["json", "body", "file"], false),
+  effect: "network",
   examples: ['- mock: "**/stock.json"\n  json: { tea: 0 }\n- click: button "Check stock"\n- wait_text: 0 in stock'],
   async run({ url, method, status = 200, headers, file, delay, abort, times, ...given }, context) {
     const { body = Buffer.alloc(0), headers: implied } =
@@ -164,6 +166,7 @@ export const offline = defineVerb({
   name: "offline",
   summary: "Cut the browser off from the network, or connect it again.",
   fields: { enabled: { type: "boolean", description: "False to connect again." } },
+  effect: "environment",
   examples: ['- offline: true\n- click: button "Check stock"\n- wait_text: No connection'],
   run: async ({ enabled = true }, context) => (await context.browser()).interceptor.setOffline(enabled),
 });
@@ -216,6 +219,7 @@ export const assertRequest = defineVerb({
     times: { type: "integer", minimum: 0, description: "Exactly this many must match." },
   },
   required: ["url"],
+  effect: "network",
   examples: [
     '- click: button "Check stock"\n- assert_request: "**/stock.json"\n  times: 1\n  pick: status\n  equals: 200',
   ],

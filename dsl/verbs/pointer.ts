@@ -43,7 +43,7 @@ export const clickText = defineVerb({
 export const clickXpath = defineVerb({
   name: "click_xpath",
   summary: "Click the first match of an XPath.",
-  fields: { selector: { type: "string", description: "An XPath." } },
+  fields: { selector: { type: "string", kind: "xpath", description: "An XPath." } },
   required: ["selector"],
   examples: ["- click_xpath: //button[.='Save']\n- wait_text: Saved"],
   run: ({ selector }, context) => clickOn({ xpath: selector, firstMatch: true }, context),

@@ -48,7 +48,7 @@ export const waitText = defineVerb({
 export const waitXpath = defineVerb({
   name: "wait_xpath",
   summary: "Wait until a match of an XPath is visible.",
-  fields: { selector: { type: "string", description: "An XPath." } },
+  fields: { selector: { type: "string", kind: "xpath", description: "An XPath." } },
   required: ["selector"],
   ...WAITING,
   examples: ["- wait_xpath: //h1"],
@@ -185,6 +185,7 @@ export const consoleEntries = defineVerb({
   grant: (fields) => (fields.navigate !== undefined || fields.reload || fields.eval !== undefined ? "drive" : "read"),
   jsonInStarlark: true,
   valueName: "entries",
+  effect: "navigation",
   examples: ["- console: { reload: true, level: warning }\n  contains: prices are examples"],
   async run(
     { navigate, reload: reloads, eval: js, window, level = "debug", kind, fail_on_error: failOnError },

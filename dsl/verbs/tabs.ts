@@ -30,6 +30,7 @@ export const selectPage = defineVerb({
   fields: { page: { type: "string", description: "An index from 0, or a part of the tab's URL or title." } },
   required: ["page"],
   valueName: "url",
+  effect: "navigation",
   examples: ['- click: link "Help"\n- select_page: about.html\n- assert_title: About'],
   async run({ page: wanted }, context) {
     const [browser, { deadline }] = [await context.browser(), context];
@@ -66,6 +67,7 @@ export const newPage = defineVerb({
   fields: { url: URL_FIELD },
   timeoutMs: LONG_TIMEOUT_MS,
   valueName: "url",
+  effect: "navigation",
   examples: ["- new_page: /about.html\n- assert_title: About"],
   async run({ url }, context) {
     const page = await (await context.browser()).newPage(context.deadline);
@@ -77,6 +79,7 @@ export const closePage = defineVerb({
   name: "close_page",
   summary: "Close the current tab and return to its opener, or to the newest tab left.",
   fields: {},
+  effect: "navigation",
   examples: ["- new_page: /about.html\n- close_page\n- assert_title: Verbs"],
   run: async (_, context) => (await context.page()).close(context.deadline),
 });

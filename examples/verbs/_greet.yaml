@@ -1,0 +1,3 @@
+steps:
+  - fill: label "Name"
+    text: Hello, ${name}

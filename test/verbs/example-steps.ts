@@ -1,0 +1,50 @@
+// An example's steps, for the front ends that substitute no variables: there, the caller's own language holds them.
+import { Redactor } from "../../base/redactor.ts";
+import { ALLOW_ALL } from "../../dsl/policy.ts";
+import { readStep } from "../../dsl/reading/read-step.ts";
+import { createRegistry } from "../../dsl/registry.ts";
+import { Variables } from "../../dsl/variables.ts";
+
+export interface Example {
+  verb: string;
+  name: string;
+  yaml: string;
+  steps: unknown[];
+}
+type LongForm = { verb: string; capture?: string; [key: string]: unknown };
+
+export const longForms = (steps: unknown[]): LongForm[] =>
+  steps.map((written) => {
+    const { fields, matchers, ...options } = readStep(written, createRegistry(), { substitute: true });
+    return { ...fields, ...matchers, ...options };
+  });
+
+/** Runs each step with its variables filled in. */
+export async function replay(steps: unknown[], run: (step: LongForm) => Promise<unknown>) {
+  const variables = Variables.create(new Redactor());
+  const fill = (_: string, value: unknown) => variables.substitution(ALLOW_ALL).value(value);
+  for (const written of longForms(steps)) {
+    const step = JSON.parse(JSON.stringify(written), fill);
+    const value = await run(step);
+    variables.define({ ...step.vars, ...(step.capture && { [step.capture]: value }) });
+  }
+}
+
+/** A variable becomes the script's own, with a prefix that keeps it from hiding a built-in. */
+function expression(value: unknown): string {
+  const [name, ...parts] = (typeof value === "string" && /^\$\{(.+)\}$/.exec(value)?.[1]?.split(".")) || [];
+  if (name === undefined) return `json.decode(${JSON.stringify(JSON.stringify(value))})`;
+  return parts.reduce((whole, part) => (part === "length" ? `len(${whole})` : `${whole}["${part}"]`), `my_${name}`);
+}
+
+export function asStarlark(steps: unknown[]) {
+  const lines = longForms(steps).flatMap(({ verb, capture, ...fields }) => {
+    if (verb === "set") return Object.entries(fields.vars!).map(([name, value]) => `my_${name} = ${expression(value)}`);
+    const call = `${verb}(${Object.entries(fields)
+      .map(([key, value]) => `${key}=${expression(value)}`)
+      .join(", ")})`;
+    if (!capture) return call;
+    return `my_${capture} = ${createRegistry().get(verb)!.jsonInStarlark ? `json.decode(${call})` : call}`;
+  });
+  return `${lines.join("\n")}\n`;
+}
