@@ -2,7 +2,7 @@ import path from "node:path";
 import { shownPath, writeWhole } from "../base/files.ts";
 import type { Report, Reporter, TestResult } from "./events.ts";
 import type { OutputFolder } from "./output-folder.ts";
-import { errorsOf, filesOf, titleOf, verdictOf, type Verdict } from "./results.ts";
+import { errorsOf, filesOf, headlineOf, titleOf, verdictOf, type Verdict } from "./results.ts";
 import { errorLines } from "./terminal/error.ts";
 import { failureLines, type FailureStyle } from "./terminal/failure.ts";
 import { NO_COLORS, printable } from "./terminal/text.ts";
@@ -55,7 +55,7 @@ function toCase(test: TestResult, style: FailureStyle): Case {
   const verdict = verdictOf(test);
   const name = ELEMENTS[verdict];
   const reason = verdict === "quarantined" ? `failed in quarantine: ${test.quarantine?.reason}` : test.skip;
-  const message = printable(reason ?? error?.message.split("\n", 1)[0] ?? verdict, 500);
+  const message = printable(reason ?? (error ? headlineOf(error) : verdict), 500);
   const type = name === "skipped" ? undefined : error?.class;
   return {
     name: printable(titleOf(test), 500),

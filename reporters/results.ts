@@ -36,6 +36,12 @@ export function errorsIn(attempt: AttemptResult | undefined): ErrorData[] {
   );
 }
 
+/** The first line of what an error says, with `…` if it goes on. */
+export function headlineOf({ message, candidates = [] }: ErrorData): string {
+  const [first = "", ...more] = message.split("\n", 2);
+  return more.length + candidates.length > 0 ? `${first} …` : first;
+}
+
 /** Why a test is invalid, or why it last failed. */
 export function errorsOf(test: TestResult): ErrorData[] {
   return test.errors?.length ? test.errors : errorsIn(lastFailedAttempt(test));

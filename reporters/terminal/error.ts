@@ -84,6 +84,7 @@ export function errorLines(error: ErrorData, style: ErrorStyle): string[] {
   const paragraph = (text: string | undefined, maxBytes: number): string[] =>
     fit(text?.split(/\r?\n/).map((line) => printable(line, maxBytes / 3)) ?? [], maxBytes);
   const [headline = "", ...more] = paragraph(error.message, 2400);
+  const candidates = paragraph(error.candidates?.join("\n") || undefined, 1200);
   const trace = (error.trace ?? []).map((frame) =>
     printable(`${placeOf(root, frame)}${frame.name ? ` in ${frame.name}` : ""}`),
   );
@@ -91,12 +92,11 @@ export function errorLines(error: ErrorData, style: ErrorStyle): string[] {
     ...labelled("from", fit(trace, 700), colors),
     ...comparisonLines(error, colors),
     ...labelled("waited for", paragraph(error.waitedFor, 700), colors),
-    ...labelled("candidates", paragraph(error.candidates?.join("\n") || undefined, 1200), colors),
     ...labelled("hint", paragraph(error.hint, 1000), colors),
   ];
   return [
     `${colors.bold(colors.red(`${error.class} error:`))} ${colors.bold(headline)}`,
-    ...more.map((line) => `  ${line}`),
+    ...[...more, ...candidates].map((line) => `  ${line}`),
     ...(error.position ? sourceLines(error.position, style) : []),
     ...(details.length > 0 && error.position ? [""] : []),
     ...details,

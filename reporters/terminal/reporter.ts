@@ -6,7 +6,7 @@ import { VERSION } from "../../base/package.ts";
 import { count } from "../../base/text.ts";
 import type { Counts, Report, Reporter, TestInfo, TestResult } from "../events.ts";
 import { noCounts } from "../json.ts";
-import { countsInWords, errorsOf, problemsIn, titleOf, verdictOf, warningsOf } from "../results.ts";
+import { countsInWords, errorsOf, headlineOf, problemsIn, titleOf, verdictOf, warningsOf } from "../results.ts";
 import { canShowLive, showLive } from "./live.ts";
 import { colorsFor, fit, LOOKS, printable, withoutCiCommands, type Colors } from "./text.ts";
 
@@ -37,7 +37,7 @@ function resultLines(test: TestResult, colors: Colors): string[] {
   const remark = remarkOn(test);
   const [error] = errorsOf(test);
   const notes = error
-    ? [colors[color](`→ ${printable(error.message.split("\n", 1).join(""), 160)}`)]
+    ? [colors[color](`→ ${printable(headlineOf(error), 160)}`)]
     : warningsOf(test.attempts.at(-1)).map((warning) => colors.yellow(`warning: ${printable(warning)}`));
   return [
     ` ${colors[color](mark)} ${nameAndFile(test, colors)}${time}${remark ? `  ${colors[color](printable(remark, 150))}` : ""}`,

@@ -53,6 +53,11 @@ test("texts of several lines are compared by line", () => {
   `);
 });
 
+test("candidates follow the message that introduces them", () => {
+  const details = { message: "the nearest are", waitedFor: "a click", candidates: ["button A", "button B"] };
+  expect(shown(details)).toBe("assertion error: the nearest are\n  button A\n  button B\n  waited for  a click");
+});
+
 test("only what differs is marked, and only when the two should be equal", () => {
   const values = { expected: "Total €14.40", actual: "Total €7.20" };
   expect(markDifference(values)).toEqual({ expected: ["Total €", "14.4", "0"], actual: ["Total €", "7.2", "0"] });

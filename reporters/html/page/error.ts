@@ -47,7 +47,7 @@ export function comparison(check: Pick<ErrorData, "mode" | "expected" | "actual"
 }
 
 export function errorView(error: ErrorData): HTMLElement {
-  const [headline, ...more] = error.message.split("\n");
+  const [headline, ...more] = [...error.message.split("\n"), ...(error.candidates ?? [])];
   const codeLines = (lines: string[] = []): Child[] => lines.map((line) => el("pre", "", line));
   return el(
     "div",
@@ -61,7 +61,6 @@ export function errorView(error: ErrorData): HTMLElement {
       ),
       ...comparison(error),
       "Waited for": error.waitedFor,
-      Candidates: codeLines(error.candidates),
       Hint: error.hint,
     }),
   );
