@@ -92,10 +92,10 @@ export function describeError(error: ErrorData): string {
     value === undefined ? [] : [`${label}: ${value}`];
   return [
     error.message,
+    ...(error.candidates ?? []).map((candidate) => `  ${candidate}`),
     ...labelled("expected", error.expected),
     ...labelled("actual", error.actual),
     ...labelled("waited for", error.waitedFor),
-    ...(error.candidates ?? []).map((candidate) => `  ${candidate}`),
     ...labelled("hint", error.hint),
   ].join("\n");
 }

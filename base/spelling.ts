@@ -3,7 +3,10 @@ import { distance } from "fastest-levenshtein";
 /** How unlike two names are, ignoring case: 0 for equal, 1 for nothing in common. */
 export function unlikeness(a: string, b: string): number {
   const [left, right] = [a.toLowerCase().slice(0, 200), b.toLowerCase().slice(0, 200)];
-  return distance(left, right) / Math.max(left.length, right.length, 1);
+  const edits = distance(left, right);
+  // Two letters in the wrong order are one slip, not two.
+  const isSwap = edits === 2 && [...left].sort().join() === [...right].sort().join();
+  return (isSwap ? 1 : edits) / Math.max(left.length, right.length, 1);
 }
 
 /** The known name that `typed` is most likely a slip for, if any is close. */
