@@ -1,7 +1,7 @@
 import { EnvironmentError } from "../base/errors.ts";
 import { clearRemains, killIfSame } from "./claim.ts";
 import { callHolder, settledRecord } from "./client.ts";
-import { removeFolder } from "./marked-folder.ts";
+import { holdsOnlyMarker, removeFolder } from "./marked-folder.ts";
 import { isHeld, type SessionRecord } from "./record.ts";
 
 const CLOSE_TIMEOUT_MS = 15_000;
@@ -19,6 +19,7 @@ export async function closeSession(name: string, options: { purgeProfile?: boole
   const wasOpen = record !== undefined && (await isHeld(record));
   if (wasOpen) await askToClose(record);
   if (record) await clearRemains(record);
+  if (holdsOnlyMarker("files", name)) removeFolder("files", name);
   return { name, closed: wasOpen, profile_purged: Boolean(options.purgeProfile) && removeFolder("profile", name) };
 }
 

@@ -51,9 +51,12 @@ export function parseExecWords(verb: Verb, words: readonly string[]): ExecLine {
   }
 
   const whole = shortForm(verb, positionals);
-  const free = positionalNames(verb).filter(
+  const unset = positionalNames(verb).filter(
     (name) => !(name in values) && !(name === "target" && "selector" in values),
   );
+  // `type hello` gives the text, which it needs, and not the target, which it can do without.
+  const needed = unset.filter((name) => verb.required?.includes(name));
+  const free = positionals.length <= needed.length ? needed : unset;
   for (const [index, text] of whole ? [] : positionals.entries()) {
     const last = free.at(-1);
     const name = free[index] ?? (last && flags[last]?.type === "array" ? last : undefined);

@@ -42,6 +42,10 @@ export function ensureFolder(kind: FolderKind, name: string): string {
   return folder;
 }
 
+export function holdsOnlyMarker(kind: FolderKind, name: string): boolean {
+  return isMarked(kind, name) && readdirSync(placeOf(kind, name)).length === 1;
+}
+
 export function markFolderUsed(kind: FolderKind, name: string): void {
   touch(markerOf(kind, name));
 }

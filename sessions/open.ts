@@ -3,10 +3,10 @@ import { closeSync, openSync, statSync } from "node:fs";
 import path from "node:path";
 import { parseDuration } from "../base/duration.ts";
 import { EnvironmentError, messageOf, SnaprefError } from "../base/errors.ts";
-import { ensureHomeFolder } from "../base/home.ts";
 import { builtFile } from "../base/package.ts";
 import type { Emulation } from "../browser/options.ts";
 import { type ResolvedRuntime, resolveRuntime } from "../browser/runtimes/resolve.ts";
+import { ensureFolder } from "./marked-folder.ts";
 import { checkSessionName } from "./name.ts";
 import { type Failure, fromFailure } from "./protocol.ts";
 import type { SessionInfo } from "./record.ts";
@@ -50,7 +50,7 @@ export async function openSession(name: string, options: OpenOptions = {}): Prom
     browser: await resolveRuntime(options),
   };
   const log = process.env.SNAPREF_DEBUG
-    ? openSync(path.join(ensureHomeFolder("sessions"), `${name}.snapref.log`), "w", 0o600)
+    ? openSync(path.join(ensureFolder("files", name), "debug.log"), "a", 0o600)
     : "ignore";
   // It shares no output with us, so whoever reads ours sees it end.
   const holder = spawn(process.execPath, [builtFile("holder.js")], {
@@ -62,7 +62,12 @@ export async function openSession(name: string, options: OpenOptions = {}): Prom
   try {
     return await new Promise((resolve, reject) => {
       const fail = (why: string): void =>
-        reject(new EnvironmentError(`the session's process ${why}`, "SNAPREF_DEBUG=1 keeps its output in sessions/"));
+        reject(
+          new EnvironmentError(
+            `the session's process ${why}`,
+            "SNAPREF_DEBUG=1 keeps its output in the session's files, as debug.log",
+          ),
+        );
       holder.on("error", (error) => fail(`did not start: ${messageOf(error)}`));
       holder.on("disconnect", () => fail("ended before the session was open"));
       holder.on("message", (reply: Failure | OpenedSession) =>

@@ -36,6 +36,10 @@ test.each([
   [["--format", "xml"], "json or text"],
 ])("%j is refused", (words, message) => expect(() => stepOf(...words)).toThrow(message));
 
+test("too few arguments go to the fields that are required", () => {
+  expect(parseExecWords({ ...verb, required: ["text"] }, ["hello"]).step).toEqual({ verb: "poke", text: "hello" });
+});
+
 test("any text arrives as it was typed", () => {
   const texts = fc.oneof(
     fc.string({ unit: "binary" }),

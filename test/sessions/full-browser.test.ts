@@ -33,6 +33,6 @@ test.runIf(!spawnSync("Xvfb", ["-help"]).error)("--headful needs a display, and 
   onTestFinished(() => void display.kill());
   home.env.DISPLAY = `:${String(await once(display.stdout, "data")).trim()}`;
   await expectExtensionToRun(home, "--headful");
-  expect((await home.json("exec", "desk", "eval", "navigator.userAgent")).value).not.toContain("Headless");
+  expect((await home.json("exec", "desk", "eval", "navigator.userAgent")).result).not.toContain("Headless");
   await home.json("close", "desk");
 });

@@ -55,6 +55,6 @@ test("only http(s) and about:blank open", () => {
 
 test("the environment is the caller's, and only its listed names", () => {
   expect([confined.readEnv("A"), confined.readEnv("B")]).toEqual(["1", undefined]);
-  expect(() => confined.readEnv("C")).toThrow("--allow-env");
+  expect(() => confined.readEnv("C")).toThrow("host read disabled for ${env.C}");
   expect(() => policyFor({ ...ALL, hostRead: false }).readEnv("A")).toThrow("host read disabled");
 });

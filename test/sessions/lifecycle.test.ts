@@ -27,6 +27,7 @@ test("racing opens give one session, behind a private socket, however long the h
   expect(await json("close", "desk", "--purge-profile")).toEqual({ name: "desk", closed: true, profile_purged: true });
   await ended(browser.pid);
   expect([fs.existsSync(socket), fs.readdirSync(path.join(home, "profiles"))]).toEqual([false, []]);
+  expect(fs.readdirSync(path.join(home, "sessions"))).toEqual([]);
   expect(readEvents(home).map(({ command }) => command.command)).toEqual(["open", "open", "open", "list", "close"]);
 });
 
