@@ -1,5 +1,4 @@
 // What running a playbook yields: plain data, already masked and bounded. Receipts and reports are made from it.
-import { randomBytes } from "node:crypto";
 import type { ErrorData, SourcePosition } from "../base/errors.ts";
 import type { ElementSummary, PageEvidence } from "../browser/evidence.ts";
 
@@ -57,5 +56,5 @@ export interface AttemptResult {
 
 /** Sorts by time, and is safe as a file's name. */
 export function newRunId(startedAt: Date): string {
-  return `${startedAt.toISOString().replace(/[-:]|\.\d+/g, "")}-${randomBytes(4).toString("hex")}`;
+  return `${startedAt.toISOString().replace(/[-:]|\.\d+/g, "")}-${crypto.randomUUID().slice(0, 8)}`;
 }
