@@ -33,6 +33,8 @@ interface Watched {
 export class CoverageCollector {
   readonly #job: CoverageJob;
   readonly #watched = new Set<Watched>();
+  /** Inline scripts and handlers go by the URL of their page. */
+  readonly #documents = new Set<string>();
   readonly #saving = new Set<Promise<unknown>>();
   readonly #counts: Protocol.Profiler.ScriptCoverage[] = [];
 
@@ -65,6 +67,7 @@ export class CoverageCollector {
     const watched = { session, scripts: new Map<string, string>() };
     this.#watched.add(watched);
     session.onEnd(() => this.#watched.delete(watched));
+    session.on("Page.frameNavigated", ({ frame }) => this.#documents.add(frame.url));
     session.on("Debugger.scriptParsed", (script) => this.#noteScript(watched, script));
     session.on("Debugger.paused", () => {
       void this.take().then(() => session.post("Debugger.resume", {}));
@@ -88,7 +91,7 @@ export class CoverageCollector {
   }: Protocol.Debugger.ScriptParsedEvent): boolean {
     // Bundlers in development evaluate each module under a made-up name, with its map inline.
     if (hasSourceURL) return Boolean(sourceMapURL?.startsWith("data:"));
-    if (startLine > 0 || startColumn > 0 || !/^(https?|file):/.test(url)) return false;
+    if (startLine > 0 || startColumn > 0 || this.#documents.has(url) || !/^(https?|file):/.test(url)) return false;
     const [{ host }, { hostname }] = [this.#job, new URL(url)];
     return !host || LOOPBACK.test(hostname) || `.${hostname}`.endsWith(`.${host}`);
   }

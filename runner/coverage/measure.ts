@@ -3,6 +3,7 @@ import type { Stage } from "../stage.ts";
 import { convertCoverage } from "./convert.ts";
 import { type CoverageJob, rawFolder } from "./raw.ts";
 import { writeCoverage } from "./report.ts";
+import { placesOf } from "./sources.ts";
 
 /** One run's coverage: what its jobs are told, and the reports at its end, which return their warnings. */
 export function measureCoverage(stage: Stage, output: OutputFolder): { job: CoverageJob; report(): Promise<string[]> } {
@@ -13,7 +14,7 @@ export function measureCoverage(stage: Stage, output: OutputFolder): { job: Cove
     job: { folder: raw, host: baseUrl && new URL(baseUrl).hostname.replace(/^www\./, "") },
     async report() {
       const options = typeof project.coverage === "object" ? project.coverage : {};
-      const { files, warnings } = await convertCoverage(raw, { folder: project.folder, servers }, options);
+      const { files, warnings } = await convertCoverage(raw, placesOf(project, servers), options);
       await writeCoverage(files, folder, project);
       return files.length > 0 ? warnings : [...warnings, "coverage found no script file of the application"];
     },

@@ -2,16 +2,18 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { globSync } from "tinyglobby";
 import { messageOf } from "../../base/errors.ts";
 import { isInside } from "../../base/files.ts";
 import { isMap } from "../../dsl/reading/literal.ts";
+import type { Project } from "../config/project.ts";
 import { relativeName } from "../suite.ts";
 import { servedPath } from "../web-server/folder.ts";
 import type { WebServer } from "../web-server/start.ts";
 import type { RawScript } from "./raw.ts";
 
 const FETCH_TIMEOUT_MS = 30_000;
-const CODE_FILE = /\.([cm]?[jt]sx?|vue|svelte)$/;
+const CODE_EXTENSIONS = ["js", "mjs", "cjs", "jsx", "ts", "mts", "tsx", "vue", "svelte"];
 
 export interface Source {
   /** From the project's folder when the file is there; otherwise the path of its URL. */
@@ -31,6 +33,22 @@ export interface Places {
   /** The project's folder. */
   folder: string;
   servers: WebServer[];
+  /** The project's code, by the last part of its path. */
+  codeFiles: Map<string, string[]>;
+}
+
+export function placesOf({ folder, output }: Project, servers: WebServer[]): Places {
+  const codeFiles = new Map<string, string[]>();
+  const found = globSync(`**/*.{${CODE_EXTENSIONS.join()}}`, {
+    cwd: folder,
+    ignore: ["**/node_modules", "**/coverage/sources"],
+    followSymbolicLinks: false,
+  });
+  for (const file of found.sort().map((name) => path.join(folder, name))) {
+    if (!isInside(output, file))
+      codeFiles.set(path.basename(file), [...(codeFiles.get(path.basename(file)) ?? []), file]);
+  }
+  return { folder, servers, codeFiles };
 }
 
 /** As a browser reads it: without a byte order mark. */
@@ -49,11 +67,11 @@ function namesIn(url: string): string[] {
 }
 
 /** The files that a URL may stand for, likeliest first. None is outside the project or a served folder. */
-function candidatesFor(url: string, { folder, servers }: Places): string[] {
+function candidatesFor(url: string, { folder, servers, codeFiles }: Places): string[] {
   const names = namesIn(url);
   const site = servers.find((server) => url.replace("//localhost:", "//127.0.0.1:").startsWith(server.url))?.folder;
-  const roots = [folder, ...["public", "static", "src", "dist", "build"].map((name) => path.join(folder, name))];
-  const tails = names.flatMap((_, from) => roots.map((root) => path.join(root, ...names.slice(from))));
+  const whole = path.join(path.sep, ...names);
+  const tails = (codeFiles.get(names.at(-1) ?? "") ?? []).filter((file) => file.endsWith(whole));
   const served = site && servedPath(site, new URL(url).pathname);
   const direct = url.startsWith("file:///") ? [fileURLToPath(url)] : [];
   return [...(served ? [served] : []), ...[...direct, ...tails].filter((file) => isInside(folder, file))];
@@ -61,9 +79,10 @@ function candidatesFor(url: string, { folder, servers }: Places): string[] {
 
 /** A file on disk counts if it has the very text that ran or, when the map gave none to compare, if it is code. */
 function locate(url: string, text: string | undefined, places: Places, likely: string[] = []): Source | undefined {
-  for (const file of [...likely, ...candidatesFor(url, places)]) {
+  const namesakes = text === undefined ? [] : (places.codeFiles.get(namesIn(url).at(-1) ?? "") ?? []);
+  for (const file of [...likely, ...candidatesFor(url, places), ...namesakes]) {
     const found = readText(file);
-    const isIt = text === undefined ? CODE_FILE.test(file) : found === text;
+    const isIt = text === undefined ? CODE_EXTENSIONS.includes(path.extname(file).slice(1)) : found === text;
     if (found !== undefined && isIt) return { name: relativeName(places.folder, file), text: found };
   }
   return text === undefined ? undefined : { name: namesIn(url).join("/") || "index.js", text };

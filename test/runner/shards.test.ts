@@ -20,6 +20,7 @@ const cwd = project({
   "playbooks/a.yaml": `steps:
   - navigate: /
   - eval: add(1) + beforeLeaving()
+  - eval: document.body.setAttribute("onclick", "void 0"), document.body.click()
   - eval: |
       new Promise((resolve) => { const worker = new Worker("worker.js"); worker.onmessage = () => resolve(worker.terminate()); })
   - eval: |
