@@ -35,7 +35,8 @@ const browser = new WorkerBrowser(
 );
 
 function receive(message: ToWorker): void {
-  if (message.type === "browser") request?.resolve(message.address);
+  if (message.type === "warm") browser.connected().catch(() => {});
+  else if (message.type === "browser") request?.resolve(message.address);
   else if (message.type === "no-browser")
     request?.reject(new EnvironmentError(message.error.message, message.error.hint));
   else running.get(message.id)?.abort(SnaprefError.fromData(message.error));

@@ -26,6 +26,12 @@ export function define(command: Command, fixed: RunOptions = {}): void {
     ALL_FLAGS.filter((name) => !(name in fixed)),
   );
   command.action(async (paths: string[], { json = false }: { json?: boolean }) => {
+    // In `--bail playbooks/cart.yaml` the word after the flag is no count.
+    const bail: unknown = command.getOptionValue("bail");
+    if (typeof bail === "string") {
+      paths.push(bail);
+      command.setOptionValue("bail", true);
+    }
     process.exitCode = await runCommand({ ...readFlags(), ...fixed, paths }, json).finally(exitSoon);
   });
 }

@@ -18,7 +18,8 @@ export class Lane {
 
   warm(withBrowser: boolean): void {
     if (withBrowser) this.browser.warm();
-    this.#livingThread();
+    const thread = this.#livingThread();
+    if (withBrowser) thread.warm();
   }
 
   async run(job: Job, stop: Deadline): Promise<JobResult> {

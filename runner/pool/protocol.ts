@@ -47,6 +47,8 @@ export type FromWorker =
   | { type: "step"; id: number; step: StepResult };
 
 export type ToWorker =
+  /** A playbook will soon need the browser. */
+  | { type: "warm" }
   | { type: "browser"; address: BrowserAddress }
   | { type: "no-browser"; error: ErrorData }
   | { type: "interrupt"; id: number; error: ErrorData };

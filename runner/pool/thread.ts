@@ -84,6 +84,11 @@ export class Thread {
     return result;
   }
 
+  /** Has it connect to its browser ahead of its first job. */
+  warm(): void {
+    this.#send({ type: "warm" });
+  }
+
   close(): void {
     this.#die(new SnaprefError("internal", "the run has ended"));
   }

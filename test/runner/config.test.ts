@@ -1,6 +1,10 @@
+import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { SnaprefError } from "../../base/errors.ts";
+import { DEFAULT_LIMITS } from "../../base/limits.ts";
+import { PACKAGE_ROOT } from "../../base/package.ts";
+import { FLAGS } from "../../runner/config/flags.ts";
 import { loadProject } from "../../runner/config/project.ts";
 import { project, snapref } from "../support/cli.ts";
 
@@ -74,4 +78,12 @@ test.each([
   const { code, stderr } = await snapref(["run", ...flags], { cwd: project() });
   expect(stderr).toContain(message);
   expect(code).toBe(2);
+});
+
+test("the manual has every flag, with its key, and every limit", () => {
+  const page = (name: string) => fs.readFileSync(path.join(PACKAGE_ROOT, "docs", name), "utf8");
+  const rows = Object.entries(FLAGS).map(([key, { usage }]) => `| \`${usage}\` | \`${key}\` |`);
+  const running = page("running.md").replace(/ +/g, " ");
+  expect(rows.filter((row) => !running.includes(row))).toEqual([]);
+  expect(Object.keys(DEFAULT_LIMITS).filter((name) => !page("configuration.md").includes(`\`${name}\``))).toEqual([]);
 });

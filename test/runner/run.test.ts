@@ -71,7 +71,9 @@ test("one run tells passed, flaky, failed, quarantined, skipped and invalid apar
 
 test("--bail starts nothing after a failure, and --repeat counts every run", async () => {
   const cwd = project({ "playbooks/a.yaml": PASSES, "playbooks/b.yaml": FAILS, "playbooks/c.yaml": PASSES });
-  const { code, stdout } = await snapref(["run", "--workers", "1", "--repeat", "2", "--bail", "--json"], { cwd });
+  const { code, stdout } = await snapref(["run", "--workers", "1", "--repeat", "2", "--bail", "playbooks", "--json"], {
+    cwd,
+  });
   expect(code).toBe(1);
   expect(JSON.parse(stdout).counts).toMatchObject({ passed: 1, failed: 1, not_run: 4 });
 });

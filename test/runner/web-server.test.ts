@@ -68,6 +68,19 @@ test("a command that fails or never answers is explained, without its secrets", 
   await expect(start("setInterval(() => {}, 1000)", "200ms")).rejects.toThrow(/did not answer at .* within 200ms/);
 });
 
+test("an application that crashes after it started says how", async () => {
+  const url = await unusedUrl();
+  const cwd = project({
+    "app.cjs": `require("http").createServer(({ url }, response) => url === "/" ? response.end() : (console.error("out of tea"), process.exit(9)))
+      .listen(${new URL(url).port}, "127.0.0.1");`,
+  });
+  const server = await startCommand({ command: "node app.cjs", cwd, url }, new Deadline(Infinity), new Redactor());
+  onTestFinished(() => server.stop());
+  expect(server.crash?.()).toBeUndefined();
+  await expect(fetch(`${url}/fatal`)).rejects.toThrow("fetch failed");
+  await vi.waitFor(() => expect(server.crash?.()).toMatch(/exited with code 9\n {2}\| out of tea/), 30_000);
+});
+
 test("a server that is already up is used only when that is allowed", async () => {
   const { origin } = await serve({ "/": "up" });
   const start = (reuseExisting: boolean) =>
