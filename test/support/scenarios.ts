@@ -1,0 +1,56 @@
+import path from "node:path";
+import { beforeAll, expect, test } from "vitest";
+import type { ErrorClass } from "../../base/errors.ts";
+import { project, readReceipts, snapref, writeFiles } from "./cli.ts";
+import { serve, type Route } from "./site.ts";
+
+export interface Scenario {
+  /** Served at `/`, and opened before `steps`. */
+  page?: Route;
+  routes?: Record<string, Route>;
+  /** Keys of the playbook beside its steps. */
+  keys?: string;
+  /** YAML steps. `$HERE` is the site, `$OTHER` the same server as another site. */
+  steps: string;
+  files?: Record<string, string | Uint8Array>;
+  /** All that the page reported with `saw`, in order. */
+  seen?: string[];
+  /** The class of the failure, and what its text must hold. With none, the playbook must pass. */
+  fails?: [ErrorClass, ...(string | RegExp)[]];
+  check?: (result: { receipt: any; output: string; seen: string[] }) => unknown;
+}
+
+/** One test per scenario, all from one real `snapref run`. Each is judged by its receipt and by what its page saw. */
+export function scenarios(all: Record<string, Scenario>, options: { config?: string; env?: Record<string, string> } = {}) {
+  const sites = new Map<string, Awaited<ReturnType<typeof serve>>>();
+  const folder = project(options.config ? { "snapref.config.ts": options.config } : {});
+  const output = path.join(folder, "snapref-results");
+  let printed = "";
+
+  beforeAll(async () => {
+    for (const [index, [name, { page = "", routes, keys = "", steps, files }]] of Object.entries(all).entries()) {
+      const site = await serve({ "/": page, ...routes });
+      sites.set(name, site);
+      const indent = /^ */.exec(steps.replace(/^\n/, ""))![0];
+      const yaml = `name: ${JSON.stringify(name)}\n${keys}\nsteps:\n${indent}- navigate: $HERE/\n${steps.replace(/^\n/, "")}\n`;
+      const playbook = yaml.replaceAll("$HERE", site.origin).replaceAll("$OTHER", site.other);
+      writeFiles(path.join(folder, "playbooks", String(index)), { "playbook.yaml": playbook, ...files });
+    }
+    printed = (await snapref(["run", "--workers", "4"], { cwd: folder, env: options.env })).text;
+  });
+
+  test.for(Object.entries(all))("%s", async ([name, { seen, fails, check }]) => {
+    const receipt = readReceipts(output).find(({ plan }) => plan === name);
+    expect(receipt, printed).toBeDefined();
+    const failure = receipt.steps.find((step: any) => !step.ok);
+    const [errorClass, ...parts] = fails ?? [];
+    expect(failure?.error_class, `step ${failure?.index}: ${failure?.error}`).toBe(errorClass);
+    for (const part of parts) expect(failure.error).toMatch(part);
+    if (seen) expect(sites.get(name)!.seen).toEqual(seen);
+    await check?.({ receipt, output, seen: sites.get(name)!.seen });
+  });
+}
+
+/** Markup that defines a custom element with an open shadow root. */
+export const component = (tag: string, shadow: string) =>
+  `<script>customElements.define("${tag}", class extends HTMLElement { constructor() { super(); this.attachShadow({ mode: "open" }).innerHTML = ${JSON.stringify(shadow)}; } })</script>`;
