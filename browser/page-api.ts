@@ -177,7 +177,8 @@ export interface PageMetrics {
   viewport: { width: number; height: number };
   document: { width: number; height: number };
   scroll: Point;
-  pixelRatio: number;
+  /** The part of the document on the screen. On a phone it can be smaller than the viewport. */
+  visual: Point & { width: number; height: number };
 }
 
 export type LoadState = "domcontentloaded" | "load";
@@ -231,8 +232,8 @@ export interface PageApi {
     by: "label" | "value",
     wanted: string[],
   ): { selected: string[]; kept: boolean } | NotReady;
-  /** The list that an ARIA combobox controls, or the listbox itself. */
-  popupOf(node: NodeId): { node: NodeId | null } | NotReady;
+  /** The lists of options that an ARIA combobox controls, or the listbox itself. */
+  popupOf(node: NodeId): { nodes: NodeId[] } | NotReady;
   fileInput(node: NodeId): { node: NodeId | null; multiple: boolean; enabled: boolean } | NotReady;
 
   metrics(): PageMetrics;

@@ -85,23 +85,26 @@ async function capture(
 ): Promise<Screenshot | undefined> {
   const metrics = await page.main.call("metrics");
   if (isNotReady(metrics)) return undefined;
-  const { viewport, document, scroll } = metrics;
-  const { width, height, device_scale_factor: pixelRatio } = page.context.emulator.settings;
-  let area = request.mode === "full-page" ? { x: 0, y: 0, ...document } : { ...scroll, ...viewport };
+  const { viewport, document, scroll, visual } = metrics;
+  const { width, height, mobile, device_scale_factor: pixelRatio } = page.context.emulator.settings;
+  const view = mobile ? visual : { ...scroll, ...viewport };
+  let area = request.mode === "full-page" ? { x: 0, y: 0, ...document } : view;
   if (element) {
     const [x, y] = [Math.round(element.x + scroll.x), Math.round(element.y + scroll.y)];
     area = { x, y, width: Math.max(1, Math.round(element.w)), height: Math.max(1, Math.round(element.h)) };
   }
   const { limits } = page.context.options;
-  if (area.height > limits.maxImageHeight)
+  if (area.height > limits.maxImageHeight) {
     throw limitError("maxImageHeight", limits, `the screenshot would be ${area.height} pixels high`);
+  }
   const fits =
-    area.x >= scroll.x &&
-    area.y >= scroll.y &&
-    area.x + area.width <= scroll.x + viewport.width &&
-    area.y + area.height <= scroll.y + viewport.height;
+    area.x >= view.x &&
+    area.y >= view.y &&
+    area.x + area.width <= view.x + view.width &&
+    area.y + area.height <= view.y + view.height;
   // A phone zooms out on a page that is wider than its screen; its viewport is still pictured at the screen's size.
-  const zoom = request.mode === "viewport" && !element ? Math.max(width / viewport.width, height / viewport.height) : 1;
+  if (area === view) area = { ...view, width: Math.round(view.width), height: Math.round(view.height) };
+  const zoom = request.mode === "viewport" && !element ? Math.max(width / area.width, height / area.height) : 1;
   const shrink = Math.min(zoom, (request.maxSide ?? Infinity) / Math.max(area.width, area.height));
   const clip: Protocol.Page.Viewport = { ...area, scale: shrink / pixelRatio };
   const { data } = await page.context.dialogs.unblocked(() =>

@@ -11,7 +11,7 @@ import {
   opensList,
 } from "./controls.ts";
 import { bounded, markupOf } from "./describe.ts";
-import { boxesOf, findPoint, isInViewport, surfacesOf } from "./hit.ts";
+import { boxesOf, findPoint, isInViewport, onScreen, surfacesOf } from "./hit.ts";
 import { styleOf } from "./look.ts";
 import { isStill } from "./motion.ts";
 import { captionOf } from "./names.ts";
@@ -117,7 +117,7 @@ export async function aim({ node, purpose, position, scroll }: AimRequest): Prom
   if (scrolled && scroll === undefined) return MOVING;
   return (
     obstacle(element, purpose) ?? {
-      ...place,
+      ...onScreen(place),
       node: idOf(element),
       kind: kindOf(element),
       secret: isSecretField(element),
@@ -168,7 +168,7 @@ export const aimAtFrame: PageApi["aimAtFrame"] = async (frame, place) => {
   if (!(await isStill(owner))) return MOVING;
   const point = pointInFrame(owner, place);
   const hit = isInViewport(point) ? elementAt(point.x, point.y) : null;
-  return hit === owner ? { ...point, viewport: viewport() } : covered(owner, hit);
+  return hit === owner ? { ...onScreen(point), viewport: viewport() } : covered(owner, hit);
 };
 
 export function frameRect(frame: string): Rect | NotReady {

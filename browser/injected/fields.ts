@@ -9,7 +9,7 @@ import { captionOf } from "./names.ts";
 import { attachedElement, DETACHED, idOf, onElement } from "./nodes.ts";
 import { isEditingHost, roleOf } from "./roles.ts";
 import { closest, contains, focusedElement, referencedBy, subtree } from "./tree.ts";
-import { isInert, isVisible } from "./visibility.ts";
+import { isInert } from "./visibility.ts";
 import { nextFrame } from "./waits.ts";
 
 function takeFocus(element: Element): boolean {
@@ -132,10 +132,7 @@ export const popupOf: PageApi["popupOf"] = onElement((element) => {
     roleOf(element) === "listbox"
       ? [element]
       : [...referencedBy(element, "aria-controls"), ...referencedBy(element, "aria-owns")];
-  const list = lists.find((candidate) =>
-    subtree(candidate).some((part) => roleOf(part) === "option" && isVisible(part)),
-  );
-  return { node: list ? idOf(list) : null };
+  return { nodes: lists.filter((list) => subtree(list).some((part) => roleOf(part) === "option")).map(idOf) };
 });
 
 export const fileInput: PageApi["fileInput"] = onElement((element) => {

@@ -33,16 +33,30 @@ export function boxesOf(element: Element): DOMRect[] {
 }
 
 export function isInViewport({ x, y }: Point): boolean {
-  return x >= 0 && y >= 0 && x < innerWidth && y < innerHeight;
+  const { left, top, right, bottom } = screenBox();
+  return x >= left && y >= top && x < right && y < bottom;
+}
+
+/** The part of the viewport that is on the screen. A phone pans over a page that is wider than it. */
+export function screenBox(): DOMRect {
+  const { offsetLeft = 0, offsetTop = 0, width = innerWidth, height = innerHeight } = visualViewport ?? {};
+  return new DOMRect(offsetLeft, offsetTop, width, height);
+}
+
+/** Input is placed from the screen's corner. */
+export function onScreen({ x, y }: Point): Point {
+  const screen = screenBox();
+  return { x: x - screen.x, y: y - screen.y };
 }
 
 function spotsOn(surface: Element): Point[] {
+  const screen = screenBox();
   return boxesOf(surface)
     .map((box) => ({
-      left: Math.max(box.left, 0),
-      top: Math.max(box.top, 0),
-      right: Math.min(box.right, innerWidth),
-      bottom: Math.min(box.bottom, innerHeight),
+      left: Math.max(box.left, screen.left),
+      top: Math.max(box.top, screen.top),
+      right: Math.min(box.right, screen.right),
+      bottom: Math.min(box.bottom, screen.bottom),
     }))
     .filter(({ left, top, right, bottom }) => right > left && bottom > top)
     .slice(0, MOST_BOXES)

@@ -1,6 +1,7 @@
 // Readies the page for a picture, and puts it back.
 import type { PageApi, PageMetrics } from "../page-api.ts";
 import { isSecretField, isTextField } from "./controls.ts";
+import { screenBox } from "./hit.ts";
 import { attachedElement, idOf } from "./nodes.ts";
 import { allElements, shadowRoots } from "./tree.ts";
 
@@ -8,11 +9,12 @@ let undo: (() => void)[] = [];
 
 export function metrics(): PageMetrics {
   const root = document.scrollingElement ?? document.documentElement;
+  const screen = screenBox();
   return {
     viewport: { width: innerWidth, height: innerHeight },
     document: { width: Math.max(root.scrollWidth, innerWidth), height: Math.max(root.scrollHeight, innerHeight) },
     scroll: { x: scrollX, y: scrollY },
-    pixelRatio: devicePixelRatio,
+    visual: { x: scrollX + screen.x, y: scrollY + screen.y, width: screen.width, height: screen.height },
   };
 }
 
@@ -40,7 +42,8 @@ function showAsDots(field: Element): void {
   field.style.setProperty("-webkit-text-security", "disc", "important");
   undo.push(() => {
     field.style.cssText = cssText;
-    if (!hadStyle) field.removeAttribute("style");
+    // Chrome writes the attribute lazily, and would bring it back unless it is read first.
+    if (!hadStyle && field.getAttribute("style") === "") field.removeAttribute("style");
   });
 }
 

@@ -118,19 +118,29 @@ async function isExpanded({ world, node }: ElementHandle): Promise<boolean> {
   return !isNotReady(state) && state.read.expanded;
 }
 
-async function clickOption(list: ElementHandle, by: Choice["by"], text: string, deadline: Deadline): Promise<void> {
+/** A combobox, which `opens`, or a listbox. */
+type List = ElementHandle & { opens: boolean };
+
+async function clickOption(list: List, by: Choice["by"], text: string, deadline: Deadline): Promise<void> {
   const { page } = list.world.frame;
   const value = JSON.stringify(text);
   const query: Query =
     by === "label" ? { role: "option", name: text } : { role: "option", css: `[value=${value}],[data-value=${value}]` };
-  let openAt = performance.now() + OPEN_PATIENCE_MS;
+  const openAt = performance.now() + OPEN_PATIENCE_MS;
+  let nudged = false;
   await retry(page, deadline, `${describeQuery(query)} to take a click`, async () => {
     const popup = await list.world.call("popupOf", list.node);
-    const scope = isNotReady(popup) || popup.node === null ? undefined : [{ world: list.world, node: popup.node }];
-    const { elements } = await locate(page, query, deadline, { inReach: true, scopes: scope });
+    const named = isNotReady(popup) ? [] : popup.nodes.map((node) => ({ world: list.world, node }));
+    const overdue = performance.now() > openAt;
+    // Until a combobox that names no list has opened, an option on the page would be another list's.
+    const searchesPage = named.length === 0 && (overdue || (await isExpanded(list)));
+    const { elements } = await locate(page, query, deadline, {
+      inReach: true,
+      scopes: searchesPage ? undefined : named,
+    });
     const [option] = elements;
-    if (!option && !scope && performance.now() > openAt && !(await isExpanded(list))) {
-      openAt = Infinity;
+    if (!option && overdue && !nudged && list.opens && !(await isExpanded(list))) {
+      nudged = true;
       await deliver(page, deadline, () => pressKey(page, keyNamed("ArrowDown")));
     }
     if (!option) return new Unmet(() => missing(page, query, deadline, "selector"));
@@ -147,7 +157,7 @@ async function clickOption(list: ElementHandle, by: Choice["by"], text: string, 
 }
 
 export async function select(page: Page, query: Query, choice: Choice, deadline: Deadline): Promise<ElementSummary> {
-  const open = (): Promise<{ summary: ElementSummary; list?: ElementHandle }> =>
+  const open = (): Promise<{ summary: ElementSummary; list?: List }> =>
     withElement(page, query, deadline, { waitingTo: "to offer the option", acting: true }, async (element) => {
       const spot = await aimAt(element, query, { purpose: "select" }, deadline);
       if (isNotReady(spot)) return spot;
@@ -156,7 +166,7 @@ export async function select(page: Page, query: Query, choice: Choice, deadline:
       if (!spot.opensList && spot.role !== "listbox") return { notReady: "is not a select, combobox or listbox" };
       const clicked =
         spot.role === "listbox" || (await isExpanded(spot.element)) ? undefined : await clickSpot(spot, deadline);
-      return isNotReady(clicked) ? clicked : { summary, list: spot.element };
+      return isNotReady(clicked) ? clicked : { summary, list: { ...spot.element, opens: spot.opensList } };
     });
   const { summary, list } = await open();
   for (const [index, option] of list ? choice.options.entries() : []) {

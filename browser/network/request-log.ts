@@ -5,8 +5,8 @@ import type { BrowserContext } from "../context.ts";
 import { isFailedRequest, type RequestEntry } from "../evidence.ts";
 
 const MOST_KEPT = 20_000;
-/** A larger body stays in the browser until a step asks for it. */
-const LARGEST_SENT_BODY = 64 * 1024;
+/** A larger body must be asked for. */
+const LARGEST_SENT_BODY = 1024 * 1024;
 const MOST_BODY_BYTES = 32 * 1024 * 1024;
 const HUNG_UP = /ERR_(EMPTY_RESPONSE|TUNNEL_CONNECTION_FAILED|CONNECTION_(RESET|CLOSED|ABORTED))/;
 const EVIDENCE = { failed: 50, others: 100 };
@@ -79,10 +79,15 @@ export class RequestLog {
     return (HUNG_UP.test(reported) ? this.#proxyFailure?.(url) : undefined) ?? reported;
   }
 
-  async bodyOf(entry: LoggedRequest): Promise<string> {
+  /** Null when the browser no longer has it. */
+  async bodyOf(entry: LoggedRequest): Promise<string | null> {
     if (entry.body !== undefined || !entry.hasBody) return entry.body ?? "";
     const sent = await entry.session.send("Network.getRequestPostData", { requestId: entry.id }).catch(() => undefined);
-    return sent?.base64Encoded ? Buffer.from(sent.postData, "base64").toString() : (sent?.postData ?? "");
+    if (!sent) return entry.body ?? null;
+    const body = sent.base64Encoded ? Buffer.from(sent.postData, "base64").toString() : sent.postData;
+    this.#bodyBytes += body.length;
+    if (this.#bodyBytes <= MOST_BODY_BYTES) entry.body = body;
+    return body;
   }
 
   clear(): void {
@@ -116,20 +121,38 @@ export class RequestLog {
       frameId,
       timestamp,
       redirectResponse,
+      initiator,
     }: Protocol.Network.RequestWillBeSentEvent,
     session: CdpSession,
   ): void {
     if (redirectResponse) this.#answer(requestId, timestamp, { status: redirectResponse.status });
     // A frame that moves to another process announces its document's request from both.
     else if (this.#open.has(requestId)) return;
-    const isBrowsersOwn = type === "Preflight" || (type === "Other" && request.url.endsWith("/favicon.ico"));
+    const isBrowsersOwn = initiator.type === "preflight" || (type === "Other" && request.url.endsWith("/favicon.ico"));
     if (isBrowsersOwn || /^(data|blob|chrome[\w-]*):/.test(request.url)) return;
     this.#bodyBytes += request.postData?.length ?? 0;
     const body = this.#bodyBytes <= MOST_BODY_BYTES ? request.postData : undefined;
     const { method, url, hasPostData: hasBody = false } = request;
-    const entry = { id: requestId, session, frameId, method, url, type, began: timestamp, ended: false, hasBody, body };
+    const entry: LoggedRequest = {
+      id: requestId,
+      session,
+      frameId,
+      method,
+      url,
+      type,
+      began: timestamp,
+      ended: false,
+      hasBody,
+      body,
+    };
     this.#entries.push(entry);
     this.#open.set(requestId, entry);
+    // A Blob's content is not sent along, and is gone once the page is left.
+    const isUpload = Object.values(request.headers).some((value) =>
+      /^(multipart|image|video|audio)\/|octet-stream/.test(value),
+    );
+    if (hasBody && request.postData === undefined && !isUpload && this.#bodyBytes <= MOST_BODY_BYTES)
+      void this.bodyOf(entry);
     if (this.#entries.length > 2 * MOST_KEPT) {
       for (const old of this.#entries.splice(0, MOST_KEPT)) this.#open.delete(old.id);
       this.#dropped += MOST_KEPT;

@@ -55,7 +55,7 @@ export const press = defineVerb({
   summary: "Press a key or a shortcut, such as Enter or Control+a.",
   notes: "Key names take any letter case. `Mod` is Meta on macOS and Control elsewhere.",
   fields: {
-    key: { type: "string", kind: "typed", description: "A key, with any modifiers before it." },
+    key: { type: "string", description: "A key, with any modifiers before it." },
     target: { ...TARGET, description: "An element to focus first." },
   },
   required: ["key"],

@@ -183,7 +183,7 @@ function nearestRequests(browser: BrowserContext, glob: string): string[] {
 
 async function requestValue({ requests }: BrowserContext, entry: LoggedRequest): Promise<Record<string, unknown>> {
   const body = await requests.bodyOf(entry);
-  return { url: entry.url, method: entry.method, body, json: parseJson(body), status: entry.status ?? null };
+  return { url: entry.url, method: entry.method, body, json: parseJson(body ?? ""), status: entry.status ?? null };
 }
 
 /** The value for the newest of `matches`, or why the step does not hold yet. */

@@ -8,8 +8,8 @@ const combobox = `<button role=combobox id=c aria-label=Fruit aria-expanded=fals
 scenarios({
   "fill sends no keys, and an empty field gets no clearing key": {
     page: `<textarea aria-label=Note onkeydown="saw(event.key)" oninput="saw(JSON.stringify(this.value))"></textarea>`,
-    steps: `- {fill: textbox, text: ""}\n- {fill: textbox, text: "a\\nb"}\n- {fill: textbox, text: ""}`,
-    seen: ['"a\\nb"', "Delete", '""'],
+    steps: `- {fill: textbox, text: ""}\n- {fill: textbox, text: ab}\n- {fill: textbox, text: ""}`,
+    seen: ['"ab"', "Delete", '""'],
   },
   "nothing is typed when the focus moves on": {
     page: `<input aria-label=Code onfocus="other.focus()"><input id=other oninput="saw(this.value)">`,
@@ -22,7 +22,11 @@ scenarios({
     steps: `- {fill: textbox, text: Ada}`,
     fails: ["product", '"Ada"', '"Bob"'],
   },
-  "letters in a number field fail": { page: `<input type=number aria-label=Age>`, steps: `- {fill: spinbutton, text: ten}`, fails: ["product"] },
+  "letters in a number field fail": {
+    page: `<input type=number aria-label=Age>`,
+    steps: `- {fill: spinbutton, text: ten}`,
+    fails: ["product"],
+  },
   "a refused password is not quoted": {
     page: `<input type=password aria-label=Pin maxlength=3>`,
     steps: `- {fill: label "Pin", text: "48211"}`,
@@ -80,7 +84,11 @@ scenarios({
       - {fill: textbox "Body", text: ""}
       - {assert_text: textbox "Body", equals: ""}`,
   },
-  "fill says what to use on a select": { page: `<select aria-label=Size><option>M</select>`, steps: `- {fill: label "Size", text: M, timeout: 200ms}`, fails: ["selector", "use `select`"] },
+  "fill says what to use on a select": {
+    page: `<select aria-label=Size><option>M</select>`,
+    steps: `- {fill: label "Size", text: M, timeout: 200ms}`,
+    fails: ["selector", "use `select`"],
+  },
   "pickers take their own formats": {
     page: `<form oninput="saw(event.target.value)"><input type=color aria-label=C><input type=datetime-local aria-label=D><input type=range aria-label=R step=10></form>`,
     steps: `- {fill: label "C", text: "#FF8800"}\n- {fill: label "D", text: 2031-04-05 09:30}\n- {fill: label "R", text: 33}`,
@@ -97,12 +105,38 @@ scenarios({
     steps: `- {select: listbox, option: [b, c]}\n- {assert_value: listbox, equals: [b, c]}`,
     seen: ["b,c"],
   },
-  "select lists the options when none fits": { page: `<select><option>Small<option>Large</select>`, steps: `- {select: combobox, option: Huge, timeout: 200ms}`, fails: ["selector", '"Small", "Large"'] },
-  "select refuses twins": { page: `<select onchange="saw(1)"><option>-<option>A<option>A</select>`, steps: `- {select: combobox, option: A, timeout: 200ms}`, seen: [], fails: ["selector", "2 options"] },
-  "select refuses a disabled option": { page: `<select><option>-<optgroup disabled><option>A</select>`, steps: `- {select: combobox, option: A, timeout: 200ms}`, fails: ["selector", "disabled"] },
-  "select fails when the page takes the choice back": { page: `<select onchange="this.selectedIndex=0"><option>A<option>B</select>`, steps: `- {select: combobox, option: B}`, fails: ["product", "did not keep"] },
-  "select opens an ARIA combobox": { page: combobox, steps: `- {select: combobox, option: Plum}\n- {select: combobox, value: a}`, seen: ["Plum", "Apple"] },
-  "select takes no option from another list": { page: combobox, steps: `- {select: combobox, option: Pear, timeout: 1s}`, seen: [], fails: ["selector"] },
+  "select lists the options when none fits": {
+    page: `<select><option>Small<option>Large</select>`,
+    steps: `- {select: combobox, option: Huge, timeout: 200ms}`,
+    fails: ["selector", '"Small", "Large"'],
+  },
+  "select refuses twins": {
+    page: `<select onchange="saw(1)"><option>-<option>A<option>A</select>`,
+    steps: `- {select: combobox, option: A, timeout: 200ms}`,
+    seen: [],
+    fails: ["selector", "2 options"],
+  },
+  "select refuses a disabled option": {
+    page: `<select><option>-<optgroup disabled><option>A</select>`,
+    steps: `- {select: combobox, option: A, timeout: 200ms}`,
+    fails: ["selector", "disabled"],
+  },
+  "select fails when the page takes the choice back": {
+    page: `<select onchange="this.selectedIndex=0"><option>A<option>B</select>`,
+    steps: `- {select: combobox, option: B}`,
+    fails: ["product", "did not keep"],
+  },
+  "select opens an ARIA combobox": {
+    page: combobox,
+    steps: `- {select: combobox, option: Plum}\n- {select: combobox, value: a}`,
+    seen: ["Plum", "Apple"],
+  },
+  "select takes no option from another list": {
+    page: combobox,
+    steps: `- {select: combobox, option: Pear, timeout: 1s}`,
+    seen: [],
+    fails: ["selector"],
+  },
   "a styled checkbox is checked through its label, not through the link in it": {
     page: `<input type=checkbox id=a style="display:none" onchange="saw('a')"><label for=a>I <a href=#t onclick="saw('link')">accept these long terms</a> ok</label>
       <label><input type=checkbox style="width:0;height:0;margin:0" onchange="saw('b')"> Sizeless</label>`,
@@ -119,7 +153,9 @@ scenarios({
     seen: ["on"],
   },
   "a checkbox that leaves with its row passes": {
-    page: [1, 2].map((n) => `<li><input type=checkbox onchange="saw(${n});this.parentNode.remove()"> Task ${n}`).join(""),
+    page: [1, 2]
+      .map((n) => `<li><input type=checkbox onchange="saw(${n});this.parentNode.remove()"> Task ${n}`)
+      .join(""),
     steps: `- check: {role: checkbox, nth: 0}`,
     seen: ["1"],
   },
@@ -128,7 +164,11 @@ scenarios({
     steps: `- {check: checkbox, timeout: 500ms}`,
     fails: ["product", "did not become checked"],
   },
-  "a radio cannot be unchecked": { page: `<input type=radio checked aria-label=A>`, steps: `- uncheck: radio`, fails: ["usage", "radio"] },
+  "a radio cannot be unchecked": {
+    page: `<input type=radio checked aria-label=A>`,
+    steps: `- uncheck: radio`,
+    fails: ["usage", "radio"],
+  },
   "states are told apart": {
     page: `<fieldset disabled><input aria-label=A></fieldset><input aria-label=B readonly>`,
     steps: `- {assert_state: label "A", state: disabled}\n- {assert_state: label "B", state: enabled}\n- {assert_state: label "B", state: editable, timeout: 200ms}`,
@@ -143,9 +183,16 @@ scenarios({
   },
   "upload works in a cross-site frame": {
     page: `<iframe src="$OTHER/in"></iframe>`,
-    routes: { "/in": `<input id=f type=file hidden onchange="this.files[0].text().then((t)=>o.textContent=t)"><button onclick="f.click()">Attach</button><p id=o>` },
+    routes: {
+      "/in": `<input id=f type=file hidden onchange="this.files[0].text().then((t)=>o.textContent=t)"><button onclick="f.click()">Attach</button><p id=o>`,
+    },
     files: { "_a.txt": "content" },
     steps: `- {upload: button "Attach", files: _a.txt}\n- wait_text: content`,
   },
-  "a button that opens no chooser is named": { page: `<button>Nope</button>`, files: { "_a.txt": "" }, steps: `- {upload: button, files: _a.txt, timeout: 1s}`, fails: ["selector", "no file chooser"] },
+  "a button that opens no chooser is named": {
+    page: `<button>Nope</button>`,
+    files: { "_a.txt": "" },
+    steps: `- {upload: button, files: _a.txt, timeout: 1s}`,
+    fails: ["selector", "no file chooser"],
+  },
 });

@@ -13,7 +13,12 @@ const next = { "/next": "<h1>Next</h1>" };
 
 scenarios({
   "navigate follows redirects of every kind to the end": {
-    routes: { "/a": ({ html }) => html("", 302, { location: "/b" }), "/b": `<script>location="$OTHER/c"</script>`, "/c": `<body onload="location.replace('/next')">`, ...next },
+    routes: {
+      "/a": ({ html }) => html("", 302, { location: "/b" }),
+      "/b": `<script>location="$OTHER/c"</script>`,
+      "/c": `<body onload="location.replace('/next')">`,
+      ...next,
+    },
     steps: `- {navigate: $HERE/a, equals: $OTHER/next, status: 200}`,
   },
   "an HTTP error fails only against status, with a body or without": {
@@ -42,7 +47,9 @@ scenarios({
     page: `<form action=/streamed><input aria-label=Q></form>`,
     routes: {
       "/streamed": ({ response }) => {
-        response.writeHead(200, { "content-type": "text/html" }).write(`<h1>Results</h1>${" ".repeat(2000)}<script src=/late.js></script><p>Nothing found</p>`);
+        response
+          .writeHead(200, { "content-type": "text/html" })
+          .write(`<h1>Results</h1>${" ".repeat(2000)}<script src=/late.js></script><p>Nothing found</p>`);
         response.end();
       },
       "/late.js": ({ response }) => setTimeout(() => response.end(""), 300),
@@ -54,7 +61,9 @@ scenarios({
     page: `<a href="mailto:a@example.test">Mail</a><a href="javascript:void saw('js')">Script</a><a href=#part>Part</a><a href=/app>App</a><a href=/file>File</a>
       <script>navigation.onnavigate=(e)=>e.destination.url.endsWith("/app")&&e.intercept({handler:async()=>saw("app")})</script>`,
     routes: { "/file": attachment("a.txt", "a") },
-    steps: ["Script", "Part", "App", "File", "Mail"].map((name) => `- click: link "${name}"`).join("\n") + "\n- assert_url: /app",
+    steps:
+      ["Script", "Part", "App", "File", "Mail"].map((name) => `- click: link "${name}"`).join("\n") +
+      "\n- assert_url: /app",
     seen: ["js", "app"],
   },
   "history works within a document, across sites and at its ends": {
@@ -114,8 +123,18 @@ scenarios({
   "dialogs from eval, a key, a choice, a checkbox and a frame return at once": {
     page: `<input onkeydown="event.key=='Enter'&&alert('key')" oninput="alert('input')"><select onchange="alert('select')"><option>a<option>b</select><input type=checkbox onclick="alert('check')"><iframe src="$OTHER/in"></iframe>`,
     routes: { "/in": `<button onclick="saw(confirm('frame'))">Ask</button>` },
-    steps: [`eval: alert("eval")`, "{press: Enter, target: textbox}", "{fill: textbox, text: a}", "{select: combobox, option: b}", "check: checkbox", "click: button"]
-      .map((step, i) => `- ${step}\n- {dialog: accept, equals: ${["eval", "key", "input", "select", "check", "frame"][i]}}`)
+    steps: [
+      `eval: alert("eval")`,
+      "{press: Enter, target: textbox}",
+      "{fill: textbox, text: a}",
+      "{select: combobox, option: b}",
+      "check: checkbox",
+      "click: button",
+    ]
+      .map(
+        (step, i) =>
+          `- ${step}\n- {dialog: accept, equals: ${["eval", "key", "input", "select", "check", "frame"][i]}}`,
+      )
       .join("\n"),
     seen: ["true"],
   },
@@ -124,11 +143,15 @@ scenarios({
     steps: `- {wait: "#never", timeout: 100s}`,
     fails: ["product", "Session over"],
   },
-  "a dialog in the middle of typing is a failure": { page: `<input oninput="alert('stop')">`, steps: `- {type: textbox, text: abc}`, fails: ["product", "stop"] },
+  "a dialog in the middle of typing is a failure": {
+    page: `<input oninput="alert('stop')">`,
+    steps: `- {type: textbox, text: abc}`,
+    fails: ["product", "stop"],
+  },
   "no dialog is a timeout": { steps: `- {dialog: accept, timeout: 200ms}`, fails: ["timeout", "no dialog"] },
 
   "tabs are found by title, URL and index, and closing one returns to its opener": {
-    page: `<title>Home</title><a href=/next target=_blank>Tab</a><button onclick="const w=open();w.document.write('<title>Blank</title><button onclick=opener.saw(1)>In</button>');w.document.close()">Write</button>`,
+    page: `<title>Home</title><a href=/next target=_blank>Tab</a><button onclick="const w=window.open();w.document.write('<title>Blank</title><button onclick=opener.saw(1)>In</button>');w.document.close()">Write</button>`,
     routes: next,
     steps: `
       - click: link
@@ -155,13 +178,24 @@ scenarios({
     check({ receipt, output }) {
       const files = [1, 2, 3].map((index) => Object.values<any>(receipt.steps[index].captured)[0]);
       expect(new Set(files.map(({ path }) => path)).size).toBe(3);
-      for (const { path } of files) expect([path.startsWith(output), fs.readFileSync(path, "utf8")]).toEqual([true, "x,y"]);
-      expect(files[2]).toMatchObject({ path: `${output}/kept/file.csv`, size: 3, text: "x,y", sha256: expect.stringMatching(/^[0-9a-f]{64}$/) });
+      for (const { path } of files)
+        expect([path.startsWith(output), fs.readFileSync(path, "utf8")]).toEqual([true, "x,y"]);
+      expect(files[2]).toMatchObject({
+        path: `${output}/kept/file.csv`,
+        size: 3,
+        text: "x,y",
+        sha256: expect.stringMatching(/^[0-9a-f]{64}$/),
+      });
     },
   },
   "a download that breaks off fails": {
     page: `<a href=/file>Get</a>`,
-    routes: { "/file": ({ response }) => response.writeHead(200, { "content-disposition": "attachment", "content-length": 99_999 }).write("x".repeat(5000), () => response.destroy()) },
+    routes: {
+      "/file": ({ response }) =>
+        response
+          .writeHead(200, { "content-disposition": "attachment", "content-length": 99_999 })
+          .write("x".repeat(5000), () => response.destroy()),
+    },
     steps: `- download: link`,
     fails: ["transport", "broke off"],
   },

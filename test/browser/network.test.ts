@@ -3,10 +3,21 @@ import { expect } from "vitest";
 import { scenarios } from "../support/scenarios.ts";
 import type { Route } from "../support/site.ts";
 
-const caller = (call: string) => `<button onclick="${call}.then((r)=>r.text()).catch(()=>'failed').then((t)=>o.textContent=t)">Call</button><p id=o>`;
+const caller = (call: string) =>
+  `<button onclick="${call}.then((r)=>r.text()).catch(()=>'failed').then((t)=>o.textContent=t)">Call</button><p id=o>`;
 const real: Route = ({ response }) => response.writeHead(200, { "cache-control": "max-age=600" }).end("real");
-const echo: Route = ({ request, body, json }) => json({ method: request.method, body, type: request.headers["content-type"], cookie: request.headers.cookie ?? "", key: request.headers.authorization ?? "" });
-const script = (source: string): Route => ({ response }) => response.writeHead(200, { "content-type": "text/javascript" }).end(source);
+const echo: Route = ({ request, body, json }) =>
+  json({
+    method: request.method,
+    body,
+    type: request.headers["content-type"],
+    cookie: request.headers.cookie ?? "",
+    key: request.headers.authorization ?? "",
+  });
+const script =
+  (source: string): Route =>
+  ({ response }) =>
+    response.writeHead(200, { "content-type": "text/javascript" }).end(source);
 const environment = `<script>saw([navigator.language, Intl.DateTimeFormat().resolvedOptions().timeZone, (1234.5).toLocaleString(), matchMedia("(prefers-color-scheme: dark)").matches, /Android/.test(navigator.userAgent)].join(" "))</script>`;
 
 scenarios({
@@ -30,7 +41,7 @@ scenarios({
     steps: `- {mock: "**/api", method: put, status: 299, body: mocked, times: 1}\n- click: button\n- {assert_text: p, equals: mocked}\n- {assert_request: "**/api", times: 1, pick: status, equals: 299}`,
   },
   "mocks reach a popup's first request, and workers": {
-    page: `<button onclick="open('$OTHER/popup')">Open</button><a href=/second target=_blank>Tab</a><p id=o></p>
+    page: `<button onclick="window.open('$OTHER/popup')">Open</button><a href=/second target=_blank>Tab</a><p id=o></p>
       <script>const show=(e)=>o.textContent+=e.data; const start=()=>{new Worker("/worker.js").onmessage=show}</script>`,
     routes: { "/worker.js": script(`fetch("/api").then((r)=>r.text()).then(postMessage)`), "/api": real },
     steps: `
@@ -49,7 +60,10 @@ scenarios({
   },
   "a mock reaches what a service worker fetches": {
     page: `${caller("fetch('/api')")}<script>navigator.serviceWorker.register("/sw.js"); navigator.serviceWorker.oncontrollerchange=()=>o.textContent="controlled"</script>`,
-    routes: { "/sw.js": script(`onactivate=()=>clients.claim(); onfetch=(e)=>e.respondWith(fetch(e.request))`), "/api": real },
+    routes: {
+      "/sw.js": script(`onactivate=()=>clients.claim(); onfetch=(e)=>e.respondWith(fetch(e.request))`),
+      "/api": real,
+    },
     steps: `- wait_text: controlled\n- {mock: "**/api", body: mocked}\n- click: button\n- {assert_text: p, equals: mocked}`,
   },
   "a delayed mock leaves the loading state to be seen": {
@@ -83,7 +97,8 @@ scenarios({
     page: `<script>document.cookie="page=1"; document.cookie="deep=1;path=/deep"</script>`,
     routes: {
       "/echo": echo,
-      "/login": ({ html }) => html("", 303, { location: "/echo", "set-cookie": ["hop=2; HttpOnly", "page=; Max-Age=0"] }),
+      "/login": ({ html }) =>
+        html("", 303, { location: "/echo", "set-cookie": ["hop=2; HttpOnly", "page=; Max-Age=0"] }),
       "/away": ({ html, url }) => html("", 307, { location: `http://localhost:${url.port}/echo` }),
       "/packed": ({ response }) => response.writeHead(200, { "content-encoding": "gzip" }).end(gzipSync("unpacked")),
     },
@@ -96,7 +111,11 @@ scenarios({
       - request: $HERE/missing`,
     fails: ["assertion", "404", "No such page"],
   },
-  "a request that gets no connection is transport": { routes: { "/dead": ({ response }) => response.destroy() }, steps: `- request: $HERE/dead`, fails: ["transport", "/dead"] },
+  "a request that gets no connection is transport": {
+    routes: { "/dead": ({ response }) => response.destroy() },
+    steps: `- request: $HERE/dead`,
+    fails: ["transport", "/dead"],
+  },
   "polling that never holds shows the last answer": {
     routes: { "/job": ({ json }) => json({ state: "queued" }) },
     steps: `- {request: $HERE/job, poll: true, pick: json.state, equals: done, timeout: 400ms}`,
@@ -104,8 +123,11 @@ scenarios({
   },
 
   "emulation reaches cross-site frames and popups from their first script": {
-    page: `<iframe src="$OTHER/env"></iframe><a href="$OTHER/env?tab" target=_blank>Tab</a><button onclick="open('/env?popup')">Popup</button>`,
-    routes: { "/env": environment, "/language": ({ request, html }) => html(`<h1>${request.headers["accept-language"]}</h1>`) },
+    page: `<iframe src="$OTHER/env"></iframe><a href="$OTHER/env?tab" target=_blank>Tab</a><button onclick="window.open('/env?popup')">Popup</button>`,
+    routes: {
+      "/env": environment,
+      "/language": ({ request, html }) => html(`<h1>${request.headers["accept-language"]}</h1>`),
+    },
     keys: "emulate: {device: Pixel 7, locale: de-DE, timezone: Asia/Tokyo, color_scheme: dark}",
     steps: `
       - click: link

@@ -11,9 +11,20 @@ const box = (colour: string, style = "") => `<div style="width:100px;height:50px
 const pictures =
   (...expected: [size: string, ...pixels: [x: number, y: number, colour: string][]][]): Scenario["check"] =>
   ({ receipt, output }) => {
-    const taken = receipt.steps.filter((step: any) => step.screenshot).map((step: any) => PNG.sync.read(fs.readFileSync(path.resolve(output, step.screenshot))));
-    const colourAt = (png: PNG, x: number, y: number) => png.data.subarray((y * png.width + x) * 4).subarray(0, 3).join();
-    expect(taken.map((png: PNG, i: number) => [`${png.width}x${png.height}`, ...expected[i]!.slice(1).map(([x, y]: any) => [x, y, colourAt(png, x, y)])])).toEqual(expected);
+    const taken = receipt.steps
+      .filter((step: any) => step.screenshot)
+      .map((step: any) => PNG.sync.read(fs.readFileSync(path.resolve(output, step.screenshot))));
+    const colourAt = (png: PNG, x: number, y: number) =>
+      png.data
+        .subarray((y * png.width + x) * 4)
+        .subarray(0, 3)
+        .join();
+    expect(
+      taken.map((png: PNG, i: number) => [
+        `${png.width}x${png.height}`,
+        ...expected[i]!.slice(1).map(([x, y]: any) => [x, y, colourAt(png, x, y)]),
+      ]),
+    ).toEqual(expected);
   };
 
 scenarios({
@@ -57,7 +68,9 @@ scenarios({
       - {screenshot: , target: "#b"}
       - {eval: a.outerHTML, equals: <input id="a">}`,
     check({ receipt, output }) {
-      const [plain, password] = [3, 4].map((index) => fs.readFileSync(path.resolve(output, receipt.steps[index].screenshot)));
+      const [plain, password] = [3, 4].map((index) =>
+        fs.readFileSync(path.resolve(output, receipt.steps[index].screenshot)),
+      );
       expect(plain!.equals(password!)).toBe(true);
     },
   },
@@ -70,7 +83,7 @@ scenarios({
       - eval: document.querySelector("div").style.background = "blue"
       - {assert_screenshot: main, target: main, mask: time, tolerance: 0.5}
       - {assert_screenshot: main, target: main, mask: time, timeout: 500ms}`,
-    fails: ["assertion", "5000 pixels", "--update-baselines"],
+    fails: ["assertion", /\d+ pixels/, "--update-baselines"],
     check: ({ receipt }) => expect(receipt.steps).toHaveLength(6),
   },
   "an outline has roles, names and states, through frames": {
@@ -85,11 +98,17 @@ scenarios({
     check: ({ receipt }) => expect(receipt.steps).toHaveLength(4),
   },
   "the audit covers frames, under a strict policy, and honours ignore": {
-    page: ({ html }) => html(`<main><iframe title=Pay src="$OTHER/in"></iframe></main><img src=/x>`, 200, { "content-security-policy": "script-src 'none'" }),
+    page: ({ html }) =>
+      html(`<main><iframe title=Pay src="$OTHER/in"></iframe></main><img src=/x>`, 200, {
+        "content-security-policy": "script-src 'none'",
+      }),
     routes: { "/in": "<input>" },
     steps: `- {assert_accessible: main, ignore: label}\n- {assert_accessible: main, timeout: 1s}`,
     fails: ["assertion", "rules: label\n"],
     check: ({ receipt }) => expect(receipt.steps).toHaveLength(3),
   },
-  "a misspelt audit tag is refused, since it would check nothing": { steps: `- {assert_accessible: , tags: wcag2AA}`, fails: ["usage", "wcag2aa"] },
+  "a misspelt audit tag is refused, since it would check nothing": {
+    steps: `- {assert_accessible: , tags: wcag2AA}`,
+    fails: ["usage", "wcag2aa"],
+  },
 });

@@ -60,7 +60,12 @@ scenarios({
     seen: [],
     fails: ["selector", "is disabled"],
   },
-  "aria-disabled counts as disabled": { page: `<a href=#x aria-disabled=true onclick="saw('x')">Next</a>`, steps: `- {click: link, timeout: 200ms}`, seen: [], fails: ["selector", "is disabled"] },
+  "aria-disabled counts as disabled": {
+    page: `<a href=#x aria-disabled=true onclick="saw('x')">Next</a>`,
+    steps: `- {click: link, timeout: 200ms}`,
+    seen: [],
+    fails: ["selector", "is disabled"],
+  },
   "an icon that takes no pointer is pressed through its button": {
     page: `<button onclick="saw('x')"><svg data-testid=bin width=20 height=20 style="pointer-events:none"></svg></button>`,
     steps: `- click: testid "bin"`,
@@ -110,7 +115,11 @@ scenarios({
       - {eval: scrollY, equals: 500}`,
     seen: ["41"],
   },
-  "scrolling for what never comes says so": { page: virtualList, steps: `- {scroll: list, until: text "Row 999", timeout: 500ms}`, fails: ["selector", "Row 999"] },
+  "scrolling for what never comes says so": {
+    page: virtualList,
+    steps: `- {scroll: list, until: text "Row 999", timeout: 500ms}`,
+    fails: ["selector", "Row 999"],
+  },
   "dragging by a distance moves a slider": {
     page: `<input type=range aria-label=Volume value=0 style="width:216px" onchange="saw(this.value)">`,
     steps: `- {drag: slider, position: {x: 8, y: 8}, by: {x: 100}}`,

@@ -2,7 +2,9 @@ import { expect } from "vitest";
 import { component, scenarios } from "../support/scenarios.ts";
 
 const parcels = `<table>${["Oslo", "Lima", "Pune"].map((town) => `<tr><td>${town}<td><button onclick="saw('${town}')">Ship</button>`).join("")}</table>`;
-const cards = ["Tea", "Jam"].map((item) => `<div><b>${item}</b><div><button onclick="saw('${item}')">Add</button></div></div>`).join("");
+const cards = ["Tea", "Jam"]
+  .map((item) => `<div><b>${item}</b><div><button onclick="saw('${item}')">Add</button></div></div>`)
+  .join("");
 
 scenarios({
   "text is matched as shown and as written": {
@@ -66,7 +68,11 @@ scenarios({
   },
   "a frame that moves between processes is followed": {
     page: `<iframe src="/one"></iframe>`,
-    routes: { "/one": `<a href="$OTHER/two">Out</a>`, "/two": ({ html, request }) => html(`<a href="${request.headers.referer}three">Home</a>`), "/three": `<button onclick="saw('home')">Done</button>` },
+    routes: {
+      "/one": `<a href="$OTHER/two">Out</a>`,
+      "/two": ({ html, request }) => html(`<a href="${request.headers.referer}three">Home</a>`),
+      "/three": `<button onclick="saw('home')">Done</button>`,
+    },
     steps: `- click: link "Out"\n- click: link "Home"\n- click: button "Done"`,
     seen: ["home"],
   },
@@ -84,16 +90,34 @@ scenarios({
     seen: ["modal"],
     fails: ["selector", "inert"],
   },
-  "a hidden match is named as such": { page: `<button hidden>Save</button>`, steps: `- {click: button "Save", timeout: 200ms}`, fails: ["selector", "not visible"] },
-  "another role with that name is offered": { page: `<a href=#s>Sign in</a>`, steps: `- {click: button "Sign in", timeout: 200ms}`, fails: ["selector", 'link "Sign in"'] },
+  "a hidden match is named as such": {
+    page: `<button hidden>Save</button>`,
+    steps: `- {click: button "Save", timeout: 200ms}`,
+    fails: ["selector", "not visible"],
+  },
+  "another role with that name is offered": {
+    page: `<a href=#s>Sign in</a>`,
+    steps: `- {click: button "Sign in", timeout: 200ms}`,
+    fails: ["selector", 'link "Sign in"'],
+  },
   "a missing scope is blamed, not what is in it": {
     page: parcels,
     steps: `- {click: {role: button, within: {role: row, has_text: Rome}}, timeout: 200ms}`,
     fails: ["selector", 'row with text "Rome"', "Lima"],
   },
-  "invalid CSS fails at once": { steps: `- {assert_hidden: "p >>> b", timeout: 60s}`, fails: ["usage", "not valid CSS"] },
-  "an assertion on nothing is an assertion": { steps: `- {assert_text: h9, equals: x, timeout: 200ms}`, fails: ["assertion", "nothing matches h9"] },
-  "a wait that is never met is a timeout": { page: "<p>Shipped</p>", steps: `- {wait_text: Shipping, timeout: 200ms}`, fails: ["timeout", "Shipped"] },
+  "invalid CSS fails at once": {
+    steps: `- {assert_hidden: "p >>> b", timeout: 60s}`,
+    fails: ["usage", "not valid CSS"],
+  },
+  "an assertion on nothing is an assertion": {
+    steps: `- {assert_text: h9, equals: x, timeout: 200ms}`,
+    fails: ["assertion", "nothing matches h9"],
+  },
+  "a wait that is never met is a timeout": {
+    page: "<p>Shipped</p>",
+    steps: `- {wait_text: Shipping, timeout: 200ms}`,
+    fails: ["timeout", "Shipped"],
+  },
 
   "views of an unchanged page share refs, and find ends none": {
     page: parcels,
@@ -139,7 +163,8 @@ scenarios({
     page: `<div id=root><div id=tile>Tile</div><span style="cursor:pointer">Chip <b>x</b></span><p>Prose</p><button>Real</button></div>
       <script>for (const e of [root, tile]) e.addEventListener("click", () => {})</script>`,
     steps: `- {snapshot: {}, capture: seen}`,
-    check: ({ receipt }) => expect(receipt.steps[1].captured.seen.elements.map((e: any) => e.name)).toEqual(["Tile", "Chip x", "Real"]),
+    check: ({ receipt }) =>
+      expect(receipt.steps[1].captured.seen.elements.map((e: any) => e.name)).toEqual(["Tile", "Chip x", "Real"]),
   },
   "a snapshot says where framed and shadow elements are": {
     page: `<iframe id=pay src="$OTHER/inner"></iframe><script>setTimeout(() => 0)</script>`,
@@ -148,7 +173,15 @@ scenarios({
     check({ receipt }) {
       const { seen } = receipt.steps[1].captured;
       expect(seen).toMatchObject({ frames: 1, cross_origin_frames: 1, shadow_roots: 1, ready_by: "immediate" });
-      expect(seen.elements[0]).toMatchObject({ role: "textbox", name: "Pin", value_redacted: true, context: [{ kind: "frame", selector: "#pay" }, { kind: "shadow", selector: "body > x-pin" }] });
+      expect(seen.elements[0]).toMatchObject({
+        role: "textbox",
+        name: "Pin",
+        value_redacted: true,
+        context: [
+          { kind: "frame", selector: "#pay" },
+          { kind: "shadow", selector: "body > x-pin" },
+        ],
+      });
       expect(JSON.stringify(seen.elements[0].value)).toBeUndefined();
     },
   },

@@ -21,7 +21,10 @@ export interface Scenario {
 }
 
 /** One test per scenario, all from one real `snapref run`. Each is judged by its receipt and by what its page saw. */
-export function scenarios(all: Record<string, Scenario>, options: { config?: string; env?: Record<string, string> } = {}) {
+export function scenarios(
+  all: Record<string, Scenario>,
+  options: { config?: string; env?: Record<string, string> } = {},
+) {
   const sites = new Map<string, Awaited<ReturnType<typeof serve>>>();
   const folder = project(options.config ? { "snapref.config.ts": options.config } : {});
   const output = path.join(folder, "snapref-results");
