@@ -16,6 +16,7 @@ type Span = [start: number, end: number];
 /** Masks the secrets it has been told about: raw, URL-, JSON-, XML- or base64-encoded, or with other white space. */
 export class Redactor {
   readonly #known = new Set<string>();
+  readonly #short = new Set<string>();
   readonly #forms = new Set<string>();
   readonly #spacedForms = new Set<string>();
   readonly #words = new Set<string>();
@@ -25,6 +26,7 @@ export class Redactor {
     const trimmed = secret.trim();
     if (trimmed === "" || secret === REDACTED || this.#known.has(secret)) return;
     if (secret.length < SHORTEST_SECRET) {
+      this.#short.add(secret);
       if (options.declared) this.#words.add(trimmed);
       return;
     }
@@ -39,6 +41,11 @@ export class Redactor {
     for (const form of base64Forms(secret)) this.#forms.add(form);
     const spaced = trimmed.replace(SPACING.pattern, " ").trim();
     if (/\s/.test(secret) && spaced !== "") this.#spacedForms.add(spaced);
+  }
+
+  /** Whether this very text was given as a secret, even one too short to be masked. */
+  wasGiven(text: string): boolean {
+    return this.#known.has(text) || this.#short.has(text);
   }
 
   /** Whether `text` holds a secret in any of its forms. */

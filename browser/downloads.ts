@@ -66,6 +66,10 @@ export class Downloads {
     return this.#all.length;
   }
 
+  namesSince(total: number): string[] {
+    return this.#all.slice(total).map(({ name }) => name);
+  }
+
   get #folder(): string {
     return path.resolve(this.#context.options.downloadFolder);
   }

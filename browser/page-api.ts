@@ -181,6 +181,18 @@ export interface PageMetrics {
   visual: Point & { width: number; height: number };
 }
 
+export interface DurableTarget {
+  query: Query;
+  /** Nothing but its place in the document tells the element from others. */
+  positional: boolean;
+}
+
+export interface PageNews {
+  title: string;
+  /** The alerts, status messages and dialog elements that are showing. */
+  notices: { role: string; text: string }[];
+}
+
 export type LoadState = "domcontentloaded" | "load";
 
 export interface PageApi {
@@ -201,6 +213,11 @@ export interface PageApi {
   outline(node: NodeId | null, masked: NodeId[]): (OutlineNode | FrameMark)[] | NotReady;
   document(): { url: string; title: string };
   html(): string;
+  news(): PageNews;
+  /** The best target, after the first `skip`, that matches only this element in its document. */
+  durableTarget(node: NodeId, skip: number): DurableTarget | NotReady;
+  /** The element that holds a child frame. */
+  frameElement(frame: string): { node: NodeId } | NotReady;
 
   loaded(state: LoadState): Promise<{ url: string }>;
   /** Resolves at the next change of the document, or after `ms`. */

@@ -4,15 +4,17 @@ import { Deadline } from "../base/deadline.ts";
 import { SnaprefError } from "../base/errors.ts";
 import { Redactor } from "../base/redactor.ts";
 import { quote } from "../base/text.ts";
+import type { OriginRules } from "../browser/network/origins.ts";
+import { startProxy } from "../browser/network/proxy.ts";
 import type { StorageState } from "../browser/options.ts";
 import { suggestion } from "../dsl/reading/mistake.ts";
 import { createRegistry } from "../dsl/registry.ts";
-import { loadProject, type Project } from "../runner/config/project.ts";
+import { allowedOrigins, loadProject, type Project } from "../runner/config/project.ts";
 import type { Lane } from "../runner/pool/pool.ts";
 import { addLoginSecrets, redactorFor } from "../runner/secrets.ts";
 import type { Surroundings } from "../sessions/hold.ts";
 import { ensureFolder } from "../sessions/marked-folder.ts";
-import type { HoldOrder } from "../sessions/open.ts";
+import type { OpenOptions } from "../sessions/open.ts";
 
 interface Application {
   baseUrl: string | undefined;
@@ -20,7 +22,7 @@ interface Application {
   close(): Promise<void>;
 }
 
-export async function surroundingsFor(order: HoldOrder): Promise<Surroundings> {
+export async function surroundingsFor(order: OpenOptions & { name: string }): Promise<Surroundings> {
   const project = await loadProject({ config: order.config, baseUrl: order.baseUrl, runtime: order.runtime });
   const { vars, secrets, targets, ready, limits, emulate } = project;
   const verbs = createRegistry(project.verbs);
@@ -29,6 +31,14 @@ export async function surroundingsFor(order: HoldOrder): Promise<Surroundings> {
   const { baseUrl, storage } = application;
   const redactor = new Redactor();
   if (storage) addLoginSecrets(redactor, storage);
+  const rules = originRules(project, order.origins, project.baseUrl === undefined ? baseUrl : undefined);
+  const proxy =
+    rules &&
+    (await startProxy(rules).catch(async (error: unknown) => {
+      await application.close();
+      throw error;
+    }));
+  const emulation = order.emulate?.device ? order.emulate : { ...emulate, ...order.emulate };
   return {
     verbs,
     vars,
@@ -37,9 +47,21 @@ export async function surroundingsFor(order: HoldOrder): Promise<Surroundings> {
     ready,
     redactor,
     settings: { baseUrl, limits },
-    context: { storage, emulate: order.emulate?.device ? order.emulate : { ...emulate, ...order.emulate } },
-    close: () => application.close(),
+    context: { storage, emulate: emulation, ...proxy?.contextOptions },
+    network: rules && proxy && { rules, launchArgs: proxy.launchArgs },
+    close() {
+      proxy?.close();
+      return application.close();
+    },
   };
+}
+
+/** A list that the opener gives wins over the config's, as flags do. */
+function originRules(project: Project, given: OriginRules | undefined, ownUrl?: string): OriginRules | undefined {
+  const allowOrigins = given?.allowOrigins?.length
+    ? given.allowOrigins
+    : allowedOrigins(project, ownUrl ? [ownUrl] : []);
+  return allowOrigins ? { ...given, allowOrigins } : given;
 }
 
 /** Opening a browser runs no command and takes no fixed port. Only a folder on a free port is served. */

@@ -5,6 +5,7 @@ import { ALLOW_ALL, type Policy } from "./policy.ts";
 import type { StepResult } from "./result.ts";
 import type { Session } from "./session.ts";
 import { StepLog } from "./step-log.ts";
+import type { Substitution } from "./substitution.ts";
 import type { Variables } from "./variables.ts";
 import type { SessionSettings, Verb } from "./verb.ts";
 
@@ -17,6 +18,8 @@ export interface ReadyStep {
   grant: "read" | "drive";
   user: string | undefined;
   deadline: Deadline;
+  /** What was applied to the step as written. */
+  substitution: Substitution;
 }
 
 export interface Outcome {

@@ -56,6 +56,14 @@ export class Session {
     return opening;
   }
 
+  /** A session that starts as this one did, and shares nothing with it but the secrets to mask. */
+  twin(): Session {
+    const options = this.#options;
+    // The main user of a named session has the profile on disk; a user with a name gets a context of their own.
+    const openContext: SessionOptions["openContext"] = (context, user) => options.openContext(context, user ?? "twin");
+    return new Session({ ...options, openContext, redactor: this.redactor });
+  }
+
   /** The contexts that are open now, by user. */
   get contexts(): ReadonlyMap<string | undefined, BrowserContext> {
     return this.#open;

@@ -95,7 +95,15 @@ export class StepRun {
     const parsed = resolveFields(verb, step, reading);
     this.record.title = stepTitle(verb, step, parsed);
     if (step.matchers) this.#check.matchers = readMatchers(step.matchers, reading.substitution);
-    const ready = { step, verb, deadline, user: this.user, ...authorise(verb, parsed, context.folder, call) };
+    const { substitution } = reading;
+    const ready = {
+      step,
+      verb,
+      deadline,
+      substitution,
+      user: this.user,
+      ...authorise(verb, parsed, context.folder, call),
+    };
     if (call.hooks.before) await deadline.race(Promise.resolve(call.hooks.before(ready)));
     this.ready = ready;
     try {

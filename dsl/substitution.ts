@@ -1,7 +1,7 @@
 import { SnaprefError } from "../base/errors.ts";
 import { isMap, someLeaf, textOf } from "./reading/literal.ts";
 
-const PLACEHOLDER = /\$\$\{|\$\{([^{}]*)\}/g;
+export const PLACEHOLDER: RegExp = /\$\$\{|\$\{([^{}]*)\}/g;
 const WHOLE = /^\$\{([^{}]*)\}$/;
 const SAFE_IN_CODE = /^[\p{L}\p{M}\p{N} _.-]*$/u;
 

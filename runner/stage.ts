@@ -2,7 +2,7 @@ import type { Deadline } from "../base/deadline.ts";
 import { resolveRuntime } from "../browser/runtimes/resolve.ts";
 import type { Playbook } from "../dsl/playbook.ts";
 import { isCi } from "./ci.ts";
-import type { Project } from "./config/project.ts";
+import { allowedOrigins, type Project } from "./config/project.ts";
 import type { Pool } from "./pool/pool.ts";
 import type { Job } from "./pool/protocol.ts";
 import { redactorFor } from "./secrets.ts";
@@ -60,6 +60,10 @@ export class Stage {
     return {
       playbook,
       host: { settings, vars, overrides: given.vars, secrets, targets, ready, emulate, trace },
+      allowOrigins: allowedOrigins(
+        this.project,
+        this.servers.map(({ url }) => url),
+      ),
       verbsFrom: verbs?.length ? configFile : undefined,
     };
   }

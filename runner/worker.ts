@@ -2,6 +2,7 @@
 import type { MessagePort } from "node:worker_threads";
 import { Deadline } from "../base/deadline.ts";
 import { EnvironmentError, type ErrorData, SnaprefError } from "../base/errors.ts";
+import type { FilteringProxy } from "../browser/network/proxy.ts";
 import type { StorageState } from "../browser/options.ts";
 import { createRegistry, type VerbRegistry } from "../dsl/registry.ts";
 import type { StepResult } from "../dsl/result.ts";
@@ -21,6 +22,7 @@ import { addLoginSecrets } from "./secrets.ts";
 const STORAGE_TIMEOUT_MS = 30_000;
 
 const running = new Map<number, Deadline>();
+const proxies = new Map<string, Promise<FilteringProxy>>();
 let port: MessagePort | undefined;
 let request: { resolve(address: BrowserAddress): void; reject(error: SnaprefError): void } | undefined;
 let registry: Promise<VerbRegistry> | undefined;
@@ -52,6 +54,15 @@ async function loadVerbs(configFile: string | undefined): Promise<VerbRegistry> 
   if (!configFile) return createRegistry();
   const { importConfig } = await import("./config/import.ts");
   return createRegistry((await importConfig(configFile)).config.verbs);
+}
+
+/** One for each list, shared by the thread's playbooks. */
+async function proxyFor({ allowOrigins }: Job): Promise<FilteringProxy | undefined> {
+  if (!allowOrigins) return undefined;
+  const { startProxy } = await import("../browser/network/proxy.ts");
+  const proxy = proxies.get(allowOrigins.join()) ?? startProxy({ allowOrigins });
+  proxies.set(allowOrigins.join(), proxy);
+  return proxy;
 }
 
 /** For the receipt if this thread dies. It has no texts, as a secret in one may be recognised only by a later step. */
@@ -99,7 +110,7 @@ async function attemptJob(id: number, job: Job): Promise<JobResult> {
       }),
     async openContext(options) {
       if (options.storage) addLoginSecrets(options.redactor, options.storage);
-      const context = await browser.openContext(options);
+      const context = await browser.openContext({ ...options, ...(await proxyFor(job))?.contextOptions });
       coverage?.watch(context);
       return context;
     },

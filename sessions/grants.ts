@@ -3,7 +3,7 @@ import path from "node:path";
 import { SnaprefError } from "../base/errors.ts";
 import { isInside } from "../base/files.ts";
 import { homePath } from "../base/home.ts";
-import { cut, quote } from "../base/text.ts";
+import { originError, type OriginRules, refuseUrl } from "../browser/network/origins.ts";
 import type { Grant, Policy } from "../dsl/policy.ts";
 
 /** What one caller may do. Plain data, so that it travels with a request and the session's holder enforces it. */
@@ -25,6 +25,8 @@ export interface Confinement {
   root?: string;
   /** Absolute paths that count as outside it, such as a config file with a name of its own. */
   hidden?: readonly string[];
+  /** Checked for a step's own URL, before any browser is asked. The session's proxy does the rest. */
+  origins?: OriginRules;
 }
 
 const REFUSALS: Record<Grant, [key: "drive" | "hostRead" | "hostWrite", words: string]> = {
@@ -36,6 +38,7 @@ const CONFIG_NAME = /^snapref\.config\.\w+$/i;
 const MOST_LINKS = 40;
 
 export function policyFor(grants: Grants): Policy {
+  const origins = grants.confinement?.origins ?? {};
   const require = (grant: Grant, what: string): void => {
     const [key, words] = REFUSALS[grant];
     if (!grants[key]) throw refusal(`${words}: ${what} needs the ${grant} grant`, `grant it with --allow-${grant}`);
@@ -43,9 +46,10 @@ export function policyFor(grants: Grants): Policy {
   return {
     require,
     checkUrl(url) {
-      if (!grants.confinement || /^(https?:\/\/|about:blank([?#]|$))/i.test(url)) return;
-      const scheme = /^[a-z][a-z\d+.-]{0,30}:/i.exec(url)?.[0] ?? quote(cut(url, 30));
-      throw refusal(`scheme not allowed: ${scheme}`, "only http, https and about:blank can be opened");
+      if (!grants.confinement) return;
+      // The rules take a WebSocket's address for its origin, but no step can open one.
+      const refused = /^wss?:/i.test(url) ? "scheme not allowed: ws:" : refuseUrl(origins, url, "resource");
+      if (refused) throw originError(refused);
     },
     checkPath(file, access) {
       require(`host-${access}`, `${access === "read" ? "reading" : "writing"} ${file}`);

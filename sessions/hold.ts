@@ -1,11 +1,13 @@
 // The life of a detached holder: a name, a profile, a browser of its own on a pipe, and a Session served over them.
 import { Deadline } from "../base/deadline.ts";
-import { ownerOf } from "../base/owner.ts";
+import { ownerOf, ownerState } from "../base/owner.ts";
 import { Browser } from "../browser/browser.ts";
 import { connectOverPipe } from "../browser/cdp/transports.ts";
 import { type BrowserProcess, launchBrowser } from "../browser/launch/launch.ts";
+import type { OriginRules } from "../browser/network/origins.ts";
 import { Session, type SessionOptions } from "../dsl/session.ts";
 import { type Claim, claimName } from "./claim.ts";
+import { Journal } from "./journal/journal.ts";
 import { ensureFolder, isMarked, markFolderUsed, removeFolder } from "./marked-folder.ts";
 import type { HoldOrder } from "./open.ts";
 import type { Workplace } from "./operations.ts";
@@ -14,16 +16,19 @@ import { restoreSessionCookies } from "./session-cookies.ts";
 
 const FIRST_TAB_MS = 60_000;
 const CLOSE_TAB_MS = 5000;
+const OWNER_POLL_MS = 1000;
 
 /** What the project around a session gives it. Without a config, the defaults. */
 export interface Surroundings
   extends Omit<SessionOptions, "settings" | "openContext">, Pick<Workplace, "vars" | "secrets"> {
   settings: Pick<SessionOptions["settings"], "baseUrl" | "limits">;
+  /** Set when `context` names the filtering proxy: its rules, and the flags that put the profile behind it. */
+  network?: { rules: OriginRules; launchArgs: string[] };
   /** Stops what was started for the session, such as the application. */
   close(): Promise<void>;
 }
 
-/** `prepare` runs while the browser starts. If opening fails, a profile that it made is removed again. */
+/** If opening fails, a profile that it made is removed again. */
 export async function holdSession(
   order: HoldOrder,
   prepare: () => Promise<Surroundings>,
@@ -31,11 +36,14 @@ export async function holdSession(
   const { name, headful, extensions } = order;
   const claim = await claimName(name);
   const profileCreated = !isMarked("profile", name);
-  const launch = async (): Promise<BrowserProcess> => {
+  const launch = ({ network }: Surroundings): Promise<BrowserProcess> => {
     const profileDir = ensureFolder("profile", name);
-    return launchBrowser({ executable: order.browser.path, transport: "pipe", headful, extensions, profileDir });
+    const own = { headful, extensions, profileDir, proxiedOnly: Boolean(network), args: network?.launchArgs };
+    return launchBrowser({ executable: order.browser.path, transport: "pipe", ...own });
   };
-  const starting = [launch(), prepare()] as const;
+  // The browser waits for the config, since a profile's proxy can only be set at launch.
+  const preparing = prepare();
+  const starting = [preparing.then(launch), preparing] as const;
   try {
     return { served: await serve(order, claim, ...(await Promise.all(starting))), profileCreated };
   } catch (error) {
@@ -57,20 +65,9 @@ async function serve(
   const [profileDir, files] = [ensureFolder("profile", name), ensureFolder("files", name)];
   const browser = await Browser.attach(connectOverPipe(chrome.pipe));
   const saveCookies = await restoreSessionCookies(browser, profileDir);
-  const session = new Session({
-    ...around,
-    settings: {
-      ...around.settings,
-      outputFolder: files,
-      artifactFolder: files,
-      screenshotMode: "full-page",
-      baselines: process.env.CI ? "compare" : "write-missing",
-    },
-    openContext: (options, user) =>
-      user === undefined ? browser.defaultContext(options) : browser.newContext(options),
-  });
-  session.variables.declareSecrets(around.secrets ?? []);
-  session.variables.define(around.vars ?? {});
+  const session = sessionIn(around, files, (options, user) =>
+    user === undefined ? browser.defaultContext(options) : browser.newContext(options),
+  );
   await Deadline.run(FIRST_TAB_MS, "opening the first tab", async (deadline) =>
     (await session.browser()).page(deadline),
   );
@@ -86,12 +83,14 @@ async function serve(
     session,
     vars: around.vars,
     secrets: around.secrets,
+    journal: new Journal(session, { login: order.login, emulate: order.emulate }),
     idleTimeoutMs: order.idleTimeoutMs,
     about: {
       profile_dir: profileDir,
       runtime_kind: order.browser.kind,
       runtime_version: chrome.version,
       headful: Boolean(order.headful),
+      origins: around.network?.rules,
     },
     async afterOperation() {
       await Promise.all([keepProfile(), closeCrashedTabs(session)]);
@@ -103,11 +102,28 @@ async function serve(
     },
   });
   void chrome.exited.then(() => served.close());
+  const { endsWith } = order;
+  if (endsWith) setInterval(() => ownerState(endsWith) === "ended" && void served.close(), OWNER_POLL_MS).unref();
   return served;
 }
 
+/** `files` takes the screenshots and downloads that are given no path. */
+export function sessionIn(around: Surroundings, files: string, openContext: SessionOptions["openContext"]): Session {
+  const settings = {
+    ...around.settings,
+    outputFolder: files,
+    artifactFolder: files,
+    screenshotMode: "full-page",
+    baselines: process.env.CI ? "compare" : "write-missing",
+  } as const;
+  const session = new Session({ ...around, settings, openContext });
+  session.variables.declareSecrets(around.secrets ?? []);
+  session.variables.define(around.vars ?? {});
+  return session;
+}
+
 /** The operation that met the crash has reported it. The next one gets a new tab. */
-async function closeCrashedTabs({ contexts }: Session): Promise<void> {
+export async function closeCrashedTabs({ contexts }: Session): Promise<void> {
   const crashed = [...contexts.values()].flatMap(({ pages }) => pages).filter((page) => page.ended && !page.isClosed);
   await Promise.all(
     crashed.map((page) => Deadline.run(CLOSE_TAB_MS, "closing a tab", (deadline) => page.close(deadline))),

@@ -3,7 +3,9 @@ import { closeSync, openSync, statSync } from "node:fs";
 import path from "node:path";
 import { parseDuration } from "../base/duration.ts";
 import { EnvironmentError, messageOf, SnaprefError } from "../base/errors.ts";
+import type { Owner } from "../base/owner.ts";
 import { builtFile } from "../base/package.ts";
+import type { OriginRules } from "../browser/network/origins.ts";
 import type { Emulation } from "../browser/options.ts";
 import { type ResolvedRuntime, resolveRuntime } from "../browser/runtimes/resolve.ts";
 import { ensureFolder } from "./marked-folder.ts";
@@ -28,6 +30,10 @@ export interface OpenOptions {
   emulate?: Emulation;
   /** The config file; by default the nearest one, if there is any. */
   config?: string;
+  /** Holds its network to these rules. Where they list no origin, the config's `allowOrigins` applies. */
+  origins?: OriginRules;
+  /** The session ends when this process does. */
+  endsWith?: Owner;
 }
 
 /** What the holding process is asked to do. Plain data. */

@@ -9,11 +9,17 @@ import { suggestion } from "../dsl/reading/mistake.ts";
 import { readStep } from "../dsl/reading/read-step.ts";
 import type { StepResult } from "../dsl/result.ts";
 import type { Session } from "../dsl/session.ts";
+import { watchChanges } from "./changes.ts";
 import { parseExecWords, verbHelp, verbList } from "./exec-arguments.ts";
 import { policyFor } from "./grants.ts";
-import type { Caller, Operation, Operations, StepOutcome } from "./protocol.ts";
+import type { Journal } from "./journal/journal.ts";
+import { journalOf, replay } from "./journal/replay.ts";
+import type { Operation, Operations, StepOutcome } from "./protocol.ts";
 import { runScript } from "./script.ts";
-import { stepOutcome } from "./step-outcome.ts";
+import { stepOutcome, takePicture } from "./step-outcome.ts";
+
+/** Models refuse larger pictures. */
+const LONGEST_IMAGE_SIDE = 2000;
 
 /** The session that operations work on. */
 export interface Workplace {
@@ -22,8 +28,8 @@ export interface Workplace {
   /** The config's variables and secret names, for scripts. */
   vars?: Record<string, unknown>;
   secrets?: readonly string[];
-  /** See every step, whichever operation runs it. */
-  hooks?: Omit<CallHooks, "verify">;
+  /** Sees every step, whichever operation runs it. */
+  journal?: Journal;
 }
 
 /** One request's line to its caller. */
@@ -62,23 +68,39 @@ export const OPERATIONS: Handlers = {
   },
 
   script: (request, workplace, exchange) => exchange.inTurn(() => runScript(request, workplace, exchange)),
+
+  journal: (_, workplace, exchange) => exchange.inTurn(async () => journalOf(workplace).read().recording),
+
+  replay: (request, workplace, exchange) => exchange.inTurn(() => replay(request, workplace, exchange)),
 };
 
 function runSteps(
   steps: Step[],
-  { cwd, grants, substitute, format }: Caller & { substitute?: boolean; format?: "json" | "text" },
-  { session, hooks }: Workplace,
+  { cwd, grants, substitute, format, forAgent }: Omit<Operations["steps"]["request"], "steps">,
+  { session, journal }: Workplace,
   { parent, inTurn }: Exchange,
 ): Promise<StepOutcome[]> {
-  const settings = { ...session.settings, outputFolder: cwd };
+  const settings = { ...session.settings, outputFolder: cwd, maxImageSide: forAgent ? LONGEST_IMAGE_SIDE : undefined };
+  let changes: (() => Promise<string[]>) | undefined;
+  const hooks: CallHooks = {
+    ...journal?.hooks,
+    async before(ready) {
+      if (forAgent && ready.grant === "drive")
+        changes ??= await watchChanges(() => session.contexts.get(ready.user), parent);
+      await journal?.hooks.before?.(ready);
+    },
+  };
   const call = createCall(session, { parent, policy: policyFor(grants), substitute, folder: cwd, settings, hooks });
   const run = async (): Promise<StepOutcome[]> => {
     const outcomes: StepOutcome[] = [];
     for (const step of steps) {
       const outcome = await invoke(step, call);
-      outcomes.push(stepOutcome(outcome, call, format));
+      const shown = stepOutcome(outcome, call, format);
+      outcomes.push(forAgent ? takePicture(shown, settings) : shown);
       if (outcome.error && (step.on_error !== "continue" || parent.reason)) break;
     }
+    const last = outcomes.at(-1);
+    if (last && changes) last.changes = await changes();
     return outcomes;
   };
   const skipsQueue = steps.length > 0 && steps.every((step) => session.verbs.get(step.verb)?.skipsQueue);

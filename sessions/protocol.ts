@@ -2,6 +2,7 @@
 import { EnvironmentError, type ErrorData, SnaprefError } from "../base/errors.ts";
 import type { StepResult } from "../dsl/result.ts";
 import type { Grants } from "./grants.ts";
+import type { Recording } from "./journal/journal.ts";
 
 export const PROTOCOL_VERSION = 1;
 /** The one message that may follow a request. */
@@ -19,6 +20,10 @@ export interface StepOutcome {
   output: Record<string, unknown>;
   /** The value's text form, when the format `text` was asked for. */
   text?: string;
+  /** For an agent: a screenshot that was given no path, as a PNG in base64. */
+  picture?: string;
+  /** For an agent, on the last step of a call that drove the page: what changed, one line each. */
+  changes?: string[];
 }
 
 export interface ScriptOutcome {
@@ -37,13 +42,16 @@ export interface Operations {
   exec: { request: Caller & { words: string[] }; result: StepOutcome | string };
   /** Steps in either form, in order, up to the first failure. `substitute` expands `${…}` as a playbook does. */
   steps: {
-    request: Caller & { steps: unknown[]; substitute?: boolean; format?: "json" | "text" };
+    request: Caller & { steps: unknown[]; substitute?: boolean; format?: "json" | "text"; forAgent?: boolean };
     result: StepOutcome[];
   };
   script: {
     request: Caller & { file: string; vars?: Record<string, unknown>; maxSteps?: number; baseUrl?: string };
     result: ScriptOutcome[];
   };
+  journal: { request: object; result: Recording };
+  /** Runs an exported playbook's text in a fresh context. With no `error`, it passed. */
+  replay: { request: Caller & { playbook: string }; result: { step?: string; error?: ErrorData } };
   close: { request: object; result: null };
 }
 export type Operation = keyof Operations;

@@ -3,6 +3,7 @@ import { readFileSync, statSync } from "node:fs";
 import { EnvironmentError, errorCode } from "../base/errors.ts";
 import { fileError } from "../base/files.ts";
 import { type Owner, ownerState } from "../base/owner.ts";
+import type { OriginRules } from "../browser/network/origins.ts";
 import { namesIn, placeOf } from "./places.ts";
 import { isListening } from "./socket.ts";
 
@@ -21,6 +22,8 @@ export interface SessionInfo {
   runtime_version: string;
   headful: boolean;
   opened_at: string;
+  /** The rules that its network is held to, if any. */
+  origins?: OriginRules;
 }
 
 export interface SessionRecord {

@@ -14,7 +14,7 @@ import type { Operations, ScriptOutcome } from "./protocol.ts";
 /** Runs a playbook file on the session: once, or once for each row of its `each`. A skipped one gives no outcome. */
 export async function runScript(
   { file, cwd, grants, vars: overrides, maxSteps, baseUrl }: Operations["script"]["request"],
-  { name, session, vars, secrets, hooks }: Workplace,
+  { name, session, vars, secrets, journal }: Workplace,
   { parent, onStep }: Exchange,
 ): Promise<ScriptOutcome[]> {
   const { loadPlaybookFile } = await import("../dsl/loading/load.ts");
@@ -37,7 +37,7 @@ export async function runScript(
       artifactFolder: path.join(artifactFolder, `script-${randomBytes(4).toString("hex")}`),
       limits: { ...limits, maxSteps: Math.min(maxSteps ?? Infinity, limits.maxSteps) },
     };
-    const terms = { parent, policy, settings, vars, overrides, secrets, hooks, onStep };
+    const terms = { parent, policy, settings, vars, overrides, secrets, hooks: journal?.hooks, onStep };
     const attempt = await runOnSession({ ...playbook, session: name }, session, terms);
     const { ok, run_id, steps, outputs, warnings } = attempt;
     const receipt = path.join(ensureHomeFolder("scripts"), `${run_id}.json`);

@@ -16,7 +16,7 @@ const LAST_REPLY_MS = 2000;
 export interface ServeOptions extends Omit<Workplace, "name"> {
   /** A name, or one that was claimed before the session existed. */
   name: string | Claim;
-  about: Pick<SessionInfo, "profile_dir" | "runtime_kind" | "runtime_version" | "headful">;
+  about: Pick<SessionInfo, "profile_dir" | "runtime_kind" | "runtime_version" | "headful" | "origins">;
   /** Without it, the session is served until it is closed. */
   idleTimeoutMs?: number;
   /** Runs after each operation has replied, and before the next begins. */

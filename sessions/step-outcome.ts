@@ -1,5 +1,9 @@
+import fs from "node:fs";
+import path from "node:path";
+import { isInside } from "../base/files.ts";
 import type { Call, Outcome } from "../dsl/call.ts";
 import { isMap } from "../dsl/reading/literal.ts";
+import type { SessionSettings } from "../dsl/verb.ts";
 import type { StepOutcome } from "./protocol.ts";
 
 /** A step's outcome as plain, masked data. */
@@ -19,4 +23,15 @@ export function stepOutcome(
   if (format !== "text" || !result.ok) return { result, output };
   const text = typeof masked === "string" ? masked : JSON.stringify(masked ?? bare);
   return { result, output, text };
+}
+
+/** Moves a screenshot that was given no path from its file into the outcome. */
+export function takePicture(outcome: StepOutcome, { outputFolder, artifactFolder }: SessionSettings): StepOutcome {
+  const { screenshot } = outcome.result;
+  const file = screenshot && path.resolve(outputFolder, screenshot.path);
+  if (!file || !isInside(artifactFolder, file)) return outcome;
+  const picture = fs.readFileSync(file, "base64");
+  fs.rmSync(file);
+  const { width, height } = screenshot;
+  return { ...outcome, picture, output: { width, height }, text: undefined };
 }

@@ -2,12 +2,14 @@
 import { ENTRY_NAME, type PageApi } from "../page-api.ts";
 import { aim, aimAtFrame, frameRect, scrollerHeight, scrollIntoView } from "./aim.ts";
 import { describe, identityOf, lookalikes } from "./describe.ts";
+import { durableTarget } from "./durable.ts";
 import { beginTyping, fileInput, focus, focused, popupOf, selectOptions, setPicker } from "./fields.ts";
 import { endGuard, guard, listenForInput } from "./guard.ts";
 import { list, needsRow, noteListeners } from "./listing.ts";
 import { newLook } from "./look.ts";
 import { scrollEnded, watchForMotion } from "./motion.ts";
-import { attachedElement, linkFrame, onElement } from "./nodes.ts";
+import { news } from "./news.ts";
+import { attachedElement, DETACHED, frameOwner, idOf, linkFrame, onElement } from "./nodes.ts";
 import { outline } from "./outline.ts";
 import { fieldValues, metrics, pose, unpose } from "./pose.ts";
 import { runQuery } from "./query.ts";
@@ -29,6 +31,12 @@ const api: PageApi = {
     node === null ? outline(document.body ?? document.documentElement, masked) : onElement(outline)(node, masked),
   document: () => ({ url: location.href, title: document.title }),
   html,
+  news,
+  durableTarget: onElement(durableTarget),
+  frameElement(frame) {
+    const owner = frameOwner(frame);
+    return owner ? { node: idOf(owner) } : DETACHED;
+  },
   loaded,
   changed,
   nextFrame,

@@ -3,6 +3,7 @@ import type { Deadline } from "../../base/deadline.ts";
 import { isGone } from "../cdp/session.ts";
 import { DialogOpen, unlessDialog } from "../dialogs.ts";
 import type { Frame } from "../frame.ts";
+import { originError } from "../network/origins.ts";
 import { isNotReady, type GuardKind, type Verdict } from "../page-api.ts";
 import type { Page } from "../page.ts";
 import { askAllFrames, askFrame } from "../targets/frames.ts";
@@ -40,6 +41,9 @@ export async function withNavigation<T>(
       ? parsed
       : deadline.atMost(Math.min(OTHER_FRAME_PATIENCE_MS, deadline.remainingMs / 2), parsed));
   }
+  const { lastRefusal } = page.context.interceptor;
+  const wasRefused = page.main.unreachable && page.context.options.refuseDocument?.(page.url) !== undefined;
+  if (lastRefusal && wasRefused && moved.some(({ frame }) => frame === page.main)) throw originError(lastRefusal);
   return result;
 }
 

@@ -91,7 +91,7 @@ function entriesOf(...lists: (readonly string[] | undefined)[]): Entry[] {
 
 /** `document` is what a tab itself shows. A host name is not resolved here: see `refuseAddress`. */
 export function refuseUrl(rules: OriginRules, written: string, use: "document" | "resource"): string | undefined {
-  if (/^about:blank([?#]|$)/.test(written)) return undefined;
+  if (/^about:blank([?#]|$)/i.test(written)) return undefined;
   const url = URL.canParse(written) ? new URL(written) : undefined;
   const origin = url && originOf(url);
   if (!url || !origin) return `scheme not allowed: ${url ? cut(url.protocol, 30) : "this is not a URL"}`;

@@ -81,6 +81,11 @@ function serversToStart(servers: Project["webServer"], baseUrl: string | undefin
   return servers.some(isAimedAt) ? servers : [];
 }
 
+/** The config's origin list, if it has one. It covers the project's own web servers, whose ports may not be fixed. */
+export function allowedOrigins({ allowOrigins }: Config, serverUrls: string[]): string[] | undefined {
+  return allowOrigins?.length ? [...allowOrigins, ...serverUrls.map((url) => new URL(url).origin)] : undefined;
+}
+
 export async function loadProject(given: RunOptions): Promise<Project> {
   const { config: named, cwd: start = ".", signal: _signal, quiet: _quiet, ...overrides } = given;
   assertConfig(overrides);
@@ -93,6 +98,11 @@ export async function loadProject(given: RunOptions): Promise<Project> {
   const defaults = withAbsolutePaths(imported?.config ?? {}, folder);
   const flags = withAbsolutePaths(overrides, cwd);
   const merged = { ...defaults, ...flags };
+  if (merged.connect && merged.allowOrigins?.length) {
+    throw new SnaprefError("usage", "allowOrigins cannot be enforced in a browser that --connect names", {
+      hint: "let snapref launch the browser, or limit that browser's network where it runs and remove allowOrigins",
+    });
+  }
   return {
     ...merged,
     cwd,

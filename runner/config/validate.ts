@@ -1,6 +1,7 @@
 import { SnaprefError, type SourcePosition } from "../../base/errors.ts";
 import { DEFAULT_LIMITS } from "../../base/limits.ts";
 import { escapeRegExp } from "../../base/text.ts";
+import { normalOrigins } from "../../browser/network/origins.ts";
 import { readSettings } from "../../dsl/loading/playbook-keys.ts";
 import { isMap } from "../../dsl/reading/literal.ts";
 import { parseTarget } from "../../dsl/target.ts";
@@ -56,7 +57,7 @@ const OWN_KEYS: Record<Exclude<keyof Config, keyof RunFlags>, is.Shape> = {
   logins: is.map(login),
   ready: target,
   emulate,
-  allowOrigins: is.list(is.text),
+  allowOrigins: is.list(is.parsedBy((entry) => normalOrigins([String(entry)]))),
   limits: is.keys(Object.fromEntries(Object.keys(DEFAULT_LIMITS).map((name) => [name, is.wholeNumber(1)]))),
   quarantine: is.list(is.keys({ test: is.text, reason: is.text, until: day }, "test", "reason", "until")),
   verbs: is.list(verb),

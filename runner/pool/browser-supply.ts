@@ -1,13 +1,13 @@
 import { EnvironmentError } from "../../base/errors.ts";
 import { type BrowserProcess, launchBrowser } from "../../browser/launch/launch.ts";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
-import type { RunFlags } from "../config/types.ts";
+import type { Config } from "../config/types.ts";
 import type { BrowserAddress } from "./protocol.ts";
 
 /** A browser may be killed while it starts, as when memory is short. */
 const LAUNCH_TRIES = 3;
 
-export type BrowserChoice = Pick<RunFlags, "runtime" | "headful" | "connect">;
+export type BrowserChoice = Pick<Config, "runtime" | "headful" | "connect" | "allowOrigins">;
 
 /** One thread's browser. The main thread owns the process, so that it outlives no thread and no run. */
 export class BrowserSupply {
@@ -64,7 +64,9 @@ export class BrowserSupply {
       if (this.#closed) throw new EnvironmentError("the run has ended");
       const began = performance.now();
       try {
-        const browser = await launchBrowser({ executable: path, transport: "port", headful: this.choice.headful });
+        const { headful, allowOrigins = [] } = this.choice;
+        const proxiedOnly = allowOrigins.length > 0;
+        const browser = await launchBrowser({ executable: path, transport: "port", headful, proxiedOnly });
         return { name: kind, browser };
       } catch (error) {
         const hung = performance.now() - began > 10_000;

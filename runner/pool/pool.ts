@@ -61,8 +61,8 @@ export class Pool {
   }
 
   /** Browsers that were started for another choice are ended. */
-  choose({ runtime = "auto", headful = false, connect }: BrowserChoice): void {
-    const choice = { runtime, headful, connect };
+  choose({ runtime = "auto", headful = false, connect, allowOrigins = [] }: BrowserChoice): void {
+    const choice = { runtime, headful, connect, allowOrigins };
     if (JSON.stringify(choice) === JSON.stringify(this.#choice)) return;
     this.#choice = choice;
     for (const lane of this.#lanes.splice(0)) this.#end(lane);

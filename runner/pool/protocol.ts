@@ -10,6 +10,8 @@ import type { CoverageJob } from "../coverage/raw.ts";
 export interface Job {
   playbook: Playbook;
   host: Pick<PlaybookHost, "settings" | "vars" | "overrides" | "secrets" | "targets" | "ready" | "emulate" | "trace">;
+  /** The only origins that it may reach. */
+  allowOrigins?: string[];
   /** The config, when it has verbs: functions cannot be sent, so the worker imports it too. */
   verbsFrom?: string;
   /** What the playbook's `login` starts from, or why it could not be made. */

@@ -1,0 +1,100 @@
+// One step that passed, written so that it can run again in another session.
+import path from "node:path";
+import { formatDuration } from "../../base/duration.ts";
+import type { Query } from "../../browser/query.ts";
+import type { Outcome, ReadyStep } from "../../dsl/call.ts";
+import type { FieldKind } from "../../dsl/fields.ts";
+import { convertKinds } from "../../dsl/reading/convert.ts";
+import { isMap, mapEntries, someLeaf } from "../../dsl/reading/literal.ts";
+import { fieldsSchema } from "../../dsl/reading/step-keys.ts";
+import { NO_SUBSTITUTION } from "../../dsl/substitution.ts";
+import type { Verb } from "../../dsl/verb.ts";
+import { holdsRef, type Proof, targetsOf } from "./proof.ts";
+import { targetMap } from "./target-map.ts";
+import { templateOf, variablesIn } from "./template.ts";
+
+/** Not yet masked. */
+export interface Entry {
+  verb: Verb;
+  fields: Record<string, unknown>;
+  /** Matchers, and the keys that every step takes. */
+  others: Record<string, unknown>;
+  /** It only read, so it belongs in a test only if a later step uses what it captured. */
+  onlyRead: boolean;
+  /** The live variables that it uses. */
+  uses: Set<string>;
+  /** The name of the element that it acted on. */
+  subject?: string;
+  /** What a reader of the export should know about it. */
+  note?: string;
+}
+
+export interface EntryTerms {
+  proofs: Map<Query, Proof>;
+  baseUrl: string | undefined;
+  /** Whether a replay can work the variable out by itself. */
+  isLive: (variable: string) => boolean;
+}
+
+const hasKind = ({ verb, fields }: ReadyStep, kind: FieldKind): boolean =>
+  Object.keys(fields).some((name) => verb.fields[name]?.kind === kind);
+
+/** Checks and waits have no value or a matcher; a step that writes a file is wanted for that. */
+function onlyReads(ready: ReadyStep, value: unknown): boolean {
+  if (ready.grant === "drive" || ready.step.matchers || ready.verb.name.startsWith("assert_")) return false;
+  return hasKind(ready, "variables") || (value !== undefined && !hasKind(ready, "output-path"));
+}
+
+function relativeUrl(url: string, baseUrl: string | undefined): string {
+  const origin = baseUrl && new URL(baseUrl).origin;
+  return origin && url.startsWith(`${origin}/`) && !url.startsWith(`${origin}//`) ? url.slice(origin.length) : url;
+}
+
+export function entryOf({ result, value, user }: Outcome, ready: ReadyStep, terms: EntryTerms): Entry {
+  const { step, verb, substitution } = ready;
+  const uses = new Set<string>();
+  const isLive = (variable: string): boolean => substitution !== NO_SUBSTITUTION && terms.isLive(variable);
+  const template = (written: unknown, isCode = false): unknown => {
+    for (const variable of variablesIn(written).filter(isLive)) uses.add(variable);
+    return templateOf(written, substitution, isLive, isCode);
+  };
+  let note: string | undefined;
+  const target = (query: Query): unknown => {
+    const proof = terms.proofs.get(query);
+    if (proof && (proof.ifActedOn === undefined || proof.ifActedOn === result.element?.ref)) {
+      if (proof.positional) note = "Found by position: only that tells it from its twins. Give it a name or a test id.";
+      return targetMap(proof.query);
+    }
+    if (!holdsRef(query)) return targetMap(query.firstMatch ? { ...query, nth: 0 } : query);
+    note = "The page was changing, so this target could not be proven unique.";
+    return result.element ? { role: result.element.role, name: result.element.name } : "generic";
+  };
+  const settled = convertKinds(fieldsSchema(verb), ready.fields, {
+    target: (query) => target(query as Query),
+    duration: (ms) => formatDuration(Number(ms)),
+    url: (url) => relativeUrl(String(url), terms.baseUrl),
+    "output-path": (file) => path.basename(String(file)),
+  });
+  const usesRef = targetsOf(ready).some(holdsRef);
+  const fields = mapEntries(settled, (done, name) => {
+    const [written, { kind, items } = {}] = [step.fields[name], verb.fields[name]];
+    if (!variablesIn(written).some(isLive) || (usesRef && (kind ?? items?.kind) === "target")) return done;
+    return template(written, kind === "code");
+  });
+  const first = targetsOf(ready).find((query) => query.firstMatch && query === ready.fields.target);
+  // Unlike any target, `selector` counts hidden matches too.
+  if (first && isMap(fields.target) && fields.target.css === first.css && fields.target.nth === 0) {
+    fields.selector = first.css;
+    delete fields.target;
+  }
+
+  const { matchers, label, timeout, capture, pick } = step;
+  const when = template(step.when);
+  const namesRef = (leaf: unknown): boolean => /sr-[0-9a-f]{12}:e\d/.test(String(leaf));
+  const others = {
+    ...mapEntries({ pick, ...matchers, capture, label, timeout }, (written) => template(written)),
+    when: someLeaf(when, namesRef) ? undefined : when,
+    as: user,
+  };
+  return { verb, fields, others, onlyRead: onlyReads(ready, value), uses, subject: result.element?.name, note };
+}

@@ -1,0 +1,98 @@
+// What a session did, kept in its process's memory for `export`.
+import { limitError } from "../../base/limits.ts";
+import type { Emulation } from "../../browser/options.ts";
+import type { Query } from "../../browser/query.ts";
+import type { CallHooks, Outcome, ReadyStep } from "../../dsl/call.ts";
+import { mapEntries } from "../../dsl/reading/literal.ts";
+import type { Session } from "../../dsl/session.ts";
+import { type Entry, entryOf } from "./entry.ts";
+import { type Proof, proveTargets } from "./proof.ts";
+import { SecretVariables } from "./secrets.ts";
+
+/** The playbook keys that the session was opened with. */
+export interface Opening {
+  login?: string;
+  emulate?: Emulation;
+}
+
+/** Texts are as a playbook writes them, and targets are in the map form. */
+export interface RecordedStep {
+  verb: string;
+  /** The field that the short form's value stands for, if there is one. */
+  short?: string;
+  /** The fields that hold targets. */
+  targets: string[];
+  keys: Record<string, unknown>;
+  note?: string;
+}
+
+/** A journal as plain data. It holds no secret. */
+export interface Recording extends Opening {
+  steps: RecordedStep[];
+  secrets: { name: string; env: string }[];
+}
+
+const rootOf = (variable: string): string => variable.split(/[.[]/, 1)[0] ?? variable;
+
+export class Journal {
+  readonly hooks: Omit<CallHooks, "verify">;
+  readonly #session: Session;
+  readonly #opening: Opening;
+  readonly #entries: Entry[] = [];
+  readonly #captured = new Set<string>();
+  readonly #proofs = new WeakMap<ReadyStep, Map<Query, Proof>>();
+  #overflowed = false;
+
+  constructor(session: Session, opening: Opening = {}) {
+    this.#session = session;
+    this.#opening = opening;
+    this.hooks = {
+      before: async (ready) =>
+        void this.#proofs.set(ready, await proveTargets(ready, session.contexts.get(ready.user))),
+      after: (outcome) => this.#add(outcome),
+    };
+  }
+
+  /** `env` has the secrets' values, for a replay in this process. Masking happens now, as a secret may be learnt late. */
+  read(): { recording: Recording; env: Record<string, string> } {
+    const { redactor, settings } = this.#session;
+    if (this.#overflowed) throw limitError("maxSteps", settings.limits, "the session has run too many steps to export");
+    const variables = new SecretVariables(redactor, this.#captured);
+    const used = new Set(this.#entries.flatMap(({ uses }) => [...uses].map(rootOf)));
+    const kept = this.#entries.filter(({ onlyRead, others }) => !onlyRead || used.has(String(others.capture)));
+    const steps = kept.map(({ verb, fields, others, subject, note }): RecordedStep => {
+      const written = mapEntries({ ...fields, ...others }, (value, name) => {
+        const kind = verb.fields[name]?.kind;
+        const typed = kind === "typed";
+        return variables.write(value, (typed && subject) || "secret", { typed, secret: kind === "secret" });
+      });
+      const keys = Object.fromEntries(Object.entries(written).filter(([, value]) => value !== undefined));
+      const targets = Object.entries(verb.fields).filter(([, { kind, items }]) => (kind ?? items?.kind) === "target");
+      const short = verb.short === undefined ? Object.keys(verb.fields)[0] : undefined;
+      return { verb: verb.name, short, targets: targets.map(([name]) => name), keys, note };
+    });
+    const secrets = variables.all();
+    return {
+      recording: { ...this.#opening, steps, secrets: secrets.map(({ name, env }) => ({ name, env })) },
+      env: Object.fromEntries(secrets.map(({ env, value }) => [env, value])),
+    };
+  }
+
+  #add(outcome: Outcome): void {
+    const { ready, error, step } = outcome;
+    const proofs = ready && this.#proofs.get(ready);
+    if (error || !ready || !proofs) return;
+    const { baseUrl, limits } = this.#session.settings;
+    const isLive = (variable: string): boolean =>
+      variable === "unique" || variable.startsWith("env.") || this.#captured.has(rootOf(variable));
+    const entry = entryOf(outcome, ready, { proofs, baseUrl, isLive });
+    // A variable that is set by hand no longer holds what was captured.
+    for (const [name, field] of Object.entries(ready.verb.fields))
+      if (field.kind === "variables")
+        for (const set of Object.keys(ready.fields[name] ?? {})) this.#captured.delete(set);
+    if (entry.onlyRead && step.capture === undefined) return;
+    if (step.capture !== undefined) this.#captured.add(step.capture);
+    if (this.#entries.length < limits.maxSteps) this.#entries.push(entry);
+    else this.#overflowed = true;
+  }
+}

@@ -1,0 +1,55 @@
+// Before a step runs, while its elements are still as the caller saw them, finds targets that will outlive its refs.
+import type { Deadline } from "../../base/deadline.ts";
+import type { BrowserContext } from "../../browser/context.ts";
+import type { DurableTarget } from "../../browser/page-api.ts";
+import type { Page } from "../../browser/page.ts";
+import type { Query } from "../../browser/query.ts";
+import { durableTarget } from "../../browser/targets/durable.ts";
+import { locate } from "../../browser/targets/locate.ts";
+import type { ReadyStep } from "../../dsl/call.ts";
+import { convertKinds } from "../../dsl/reading/convert.ts";
+import { fieldsSchema } from "../../dsl/reading/step-keys.ts";
+
+export interface Proof extends DurableTarget {
+  /** For a target that was no ref: it stands for that one only if the step then acts on this ref. */
+  ifActedOn?: string;
+}
+
+export const holdsRef = (query: Query | undefined): boolean =>
+  query !== undefined && (query.ref !== undefined || holdsRef(query.within));
+
+const isBrittle = (query: Query | undefined): boolean =>
+  query !== undefined && ((query.css ?? query.xpath ?? query.nth) !== undefined || isBrittle(query.within));
+
+async function withoutRefs(page: Page, query: Query, deadline: Deadline): Promise<Proof | undefined> {
+  if (query.ref !== undefined) return durableTarget(page.context.refs.element(query.ref, page), deadline);
+  const within = query.within && (await withoutRefs(page, query.within, deadline));
+  return within && { ...within, query: { ...query, within: within.query } };
+}
+
+async function bettered(page: Page, query: Query, deadline: Deadline): Promise<Proof | undefined> {
+  const [element] = (await locate(page, query, deadline, { inReach: true })).elements;
+  const found = element && (await durableTarget(element, deadline));
+  const isBetter = found && !found.positional && (found.query.css === undefined || query.nth !== undefined);
+  return element && isBetter ? { ...found, ifActedOn: page.context.refs.resolved(element) } : undefined;
+}
+
+export function targetsOf({ verb, fields }: ReadyStep): Query[] {
+  const queries: Query[] = [];
+  convertKinds(fieldsSchema(verb), fields, { target: (query) => queries.push(query as Query) });
+  return queries;
+}
+
+/** Never fails: whatever is wrong with a target, the step itself reports. */
+export async function proveTargets(ready: ReadyStep, context: BrowserContext | undefined): Promise<Map<Query, Proof>> {
+  const proofs = new Map<Query, Proof>();
+  const page = context?.currentPage;
+  if (!page || page.main.pending) return proofs;
+  for (const query of targetsOf(ready)) {
+    const isActedOn = ready.grant === "drive" && query === ready.fields.target;
+    const prove = holdsRef(query) ? withoutRefs : isActedOn && isBrittle(query) ? bettered : undefined;
+    const proof = await prove?.(page, query, ready.deadline).catch(() => undefined);
+    if (proof) proofs.set(query, proof);
+  }
+  return proofs;
+}
