@@ -122,6 +122,7 @@ async function attemptJob(id: number, job: Job): Promise<JobResult> {
       );
     },
   });
+  if (!attempt.ok) await browser.doubt();
   coverage?.save();
   return { attempt, storage };
 }

@@ -1,3 +1,4 @@
+import { parse, type ParseError } from "jsonc-parser";
 import { SnaprefError } from "../../base/errors.ts";
 import type { Limits } from "../../base/limits.ts";
 import type { Cookie, OriginStorage, StorageState, StoredItem } from "../../browser/options.ts";
@@ -37,13 +38,9 @@ export function toStorageState(data: unknown): StorageState | undefined {
 
 /** Reads a Playwright `storageState` file. No error quotes it, as it is full of credentials. */
 export function readStorageState(file: string, limits: Limits): StorageState {
-  const text = readText(file, limits);
-  let state: StorageState | undefined;
-  try {
-    state = toStorageState(JSON.parse(text));
-  } catch {
-    state = undefined;
-  }
+  const faults: ParseError[] = [];
+  const data: unknown = parse(readText(file, limits), faults, { allowTrailingComma: true });
+  const state = faults.length === 0 && toStorageState(data);
   if (state) return state;
   throw new SnaprefError("usage", `${file} is not a storageState file`, {
     hint: 'it is JSON with "cookies" (each with name, value and domain) and "origins"',

@@ -6,7 +6,7 @@ import type { BrowserContext } from "../../browser/context.ts";
 import type { ContextOptions } from "../../browser/options.ts";
 import type { BrowserAddress } from "./protocol.ts";
 
-/** A browser that takes longer than this to connect, or to make a context, is frozen. */
+/** A browser that takes longer than this to answer is frozen. */
 const ANSWER_TIMEOUT_MS = 30_000;
 const TRIES = 4;
 
@@ -17,6 +17,8 @@ interface Link {
   address: BrowserAddress;
   /** Why it cannot be used any more. */
   lost?: string;
+  /** The latest check that it still answers. */
+  checked?: Promise<unknown>;
 }
 
 /** A worker's connection to its browser. A playbook that has not yet touched a dead browser simply gets the next one. */
@@ -32,6 +34,7 @@ export class WorkerBrowser {
     const awaited = (this.#link ??= this.#connect());
     try {
       const link = await awaited;
+      await link.checked;
       if (!link.lost) return link;
       // A remote browser cannot be replaced, but its connection can.
       const broken = link.address.remote ? undefined : { endpoint: link.address.endpoint, reason: link.lost };
@@ -41,6 +44,16 @@ export class WorkerBrowser {
       throw error;
     }
     return this.connected();
+  }
+
+  /** After a failure, which a frozen browser may have caused: no playbook begins in it until it has answered. */
+  async doubt(patienceMs: number = ANSWER_TIMEOUT_MS): Promise<void> {
+    const link = await this.#link?.catch(() => undefined);
+    if (!link) return;
+    const ask = (): Promise<unknown> => link.browser.connection.root.send("Browser.getVersion");
+    link.checked = Deadline.run(patienceMs, "waiting for the browser", ask).catch((error: unknown) => {
+      link.lost = messageOf(error);
+    });
   }
 
   async openContext(options: ContextOptions): Promise<BrowserContext> {

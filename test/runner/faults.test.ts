@@ -2,6 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { ownerOf, ownerState } from "../../base/owner.ts";
+import { type BrowserProcess, launchBrowser } from "../../browser/launch/launch.ts";
+import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
+import { WorkerBrowser } from "../../runner/pool/worker-browser.ts";
 import { project, readJson, readReceipts, snapref, startSnapref } from "../support/cli.ts";
 import { serve } from "../support/site.ts";
 import { firstError, PASSES, statuses } from "./samples.ts";
@@ -20,7 +23,7 @@ async function stuckRun(cleanup: "answers" | "hangs" = "answers") {
     "chrome.sh": `#!/bin/sh\necho $$ >> "$(dirname "$0")/pids"\nexec "$REAL_CHROME" "$@"\n`,
   });
   fs.chmodSync(path.join(cwd, "chrome.sh"), 0o755);
-  const { path: real } = JSON.parse((await snapref(["doctor", "--json"])).stdout);
+  const { path: real } = await resolveRuntime();
   const env = { SNAPREF_CHROME: path.join(cwd, "chrome.sh"), REAL_CHROME: real, npm_command: undefined };
   const run = startSnapref(["run", "--workers", "1", "--base-url", site.origin, "--reporter", "junit"], { cwd, env });
   onTestFinished(() => void run.child.kill("SIGKILL"));
@@ -37,6 +40,20 @@ test("a killed browser costs the test that ran in it, and is replaced", async ()
   const report = readJson(output, "report.json");
   expect(statuses(report)).toEqual({ "a.yaml": "failed", "b.yaml": "passed" });
   expect(firstError(report, "a")?.class).toBe("transport");
+});
+
+test("a frozen browser is replaced before the next playbook begins", async () => {
+  const { path: executable } = await resolveRuntime();
+  const launched: BrowserProcess[] = [];
+  onTestFinished(() => launched.forEach((chrome) => chrome.kill()));
+  const browser = new WorkerBrowser(async () => {
+    launched.push(await launchBrowser({ executable, transport: "port" }));
+    return { endpoint: launched.at(-1)!.endpoint!, remote: false, headful: false, runtime: { name: "", version: "" } };
+  });
+  await browser.connected();
+  process.kill(-launched[0]!.pid, "SIGSTOP");
+  await browser.doubt(200);
+  expect((await browser.connected()).address.endpoint).toBe(launched[1]!.endpoint);
 });
 
 test("SIGTERM fails the running test, runs its teardown and writes every report", async () => {
@@ -92,7 +109,7 @@ test("--pause-on-failure serves the failed page as a named session until it is c
   const cwd = project({
     "playbooks/cart.yaml": `steps:\n  - navigate: /\n  - {fill: input, text: half done}\n  - {assert_that: a, equals: b}\nteardown:\n  - navigate: /cleanup`,
   });
-  const { path: chrome } = JSON.parse((await snapref(["doctor", "--json"])).stdout);
+  const { path: chrome } = await resolveRuntime();
   const options = { cwd, env: { SNAPREF_HOME: path.join(cwd, "home"), SNAPREF_CHROME: chrome } };
   const run = startSnapref(["run", "--pause-on-failure", "--base-url", site.origin], options);
   onTestFinished(() => void run.child.kill("SIGKILL"));

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
 import { project, readJson, snapref } from "../support/cli.ts";
 import { serve } from "../support/site.ts";
 import { FAILS, firstError, statuses } from "./samples.ts";
@@ -35,7 +36,7 @@ test("a login is made once in a run, and later runs reuse it only while maxAge a
     ...Object.fromEntries(users.map((user) => [`playbooks/${user}.yaml`, `login: ${user}\n${expectUser(user)}`])),
   });
   const home = path.join(cwd, "home");
-  const { path: chrome } = JSON.parse((await snapref(["doctor", "--json"])).stdout);
+  const { path: chrome } = await resolveRuntime();
   async function signInsOf(...flags: string[]) {
     const before = signIns.length;
     const { code, text } = await snapref(["run", ...flags], {
@@ -67,7 +68,7 @@ test("a storageState file signs in with its cookie masked, and a broken login fa
     "snapref.config.mjs": `export default { baseUrl: "${site.origin}", logins: {
       file: { storageState: "state.json" }, garbled: { storageState: "garbled.json" }, broken: { playbook: "playbooks/sign-in.yaml" },
     } };`,
-    "state.json": `\ufeff${JSON.stringify({ cookies, origins: [] })}`,
+    "state.json": `\ufeff// Saved by hand\r\n{ "cookies": ${JSON.stringify(cookies)}, }`,
     "garbled.json": '{"cookies": [{"value": "hunter2!"',
     "playbooks/sign-in.yaml": FAILS,
     "playbooks/file.yaml": `login: file\n${expectUser("ada")}\n  - {text: p, capture: shown}`,
