@@ -39,7 +39,11 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       load: () => import("./commands/gc.ts"),
     },
   ],
-  "Agents:": [],
+  "Agents:": [
+    { name: "mcp", summary: "Serve the browser to an MCP client over stdio", load: () => import("./commands/mcp.ts") },
+    { name: "export", summary: "Print what a session did as a playbook", load: () => import("./commands/export.ts") },
+    { name: "demo", summary: "Show that a guarantee holds, with a receipt", load: () => import("./commands/demo.ts") },
+  ],
   "Browsers:": [
     {
       name: "runtime",

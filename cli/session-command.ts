@@ -1,8 +1,12 @@
 // What the session commands share.
 import { SnaprefError } from "../base/errors.ts";
 import { recordEvents } from "../base/telemetry.ts";
+import type { Grants } from "../sessions/grants.ts";
 import { isSessionName } from "../sessions/name.ts";
 import { reportError } from "./output.ts";
+
+/** A person's own command needs no grants. */
+export const OWN_GRANTS: Grants = { drive: true, hostRead: true, hostWrite: true, allowEnv: "all", env: process.env };
 
 /** What a command may add to its telemetry line. */
 export interface CommandNotes {

@@ -1,12 +1,8 @@
 import type { Command } from "commander";
 import { SnaprefError } from "../../base/errors.ts";
 import { callSession } from "../../sessions/client.ts";
-import type { Grants } from "../../sessions/grants.ts";
 import { EXIT, printJson, printLine, printWarning, reportError } from "../output.ts";
-import { logged } from "../session-command.ts";
-
-/** A person's own command needs no grants. */
-const GRANTS: Grants = { drive: true, hostRead: true, hostWrite: true, allowEnv: "all", env: process.env };
+import { logged, OWN_GRANTS } from "../session-command.ts";
 
 export function define(command: Command): void {
   command
@@ -17,7 +13,7 @@ export function define(command: Command): void {
     .action((name: string, _verb: unknown, _fields: unknown, _options: unknown, { args }: Command) => {
       const words = args.slice(args[1] === "--json" ? 2 : 1);
       return logged("exec", { session: name, isPrivate: true }, async (notes) => {
-        const outcome = await callSession(name, "exec", { words, cwd: process.cwd(), grants: GRANTS });
+        const outcome = await callSession(name, "exec", { words, cwd: process.cwd(), grants: OWN_GRANTS });
         if (typeof outcome === "string") return printLine(outcome);
         const { result, output, text } = outcome;
         notes.operation = result.verb;

@@ -1,0 +1,81 @@
+// Outcomes in the words that a model reads.
+import path from "node:path";
+import { describeError, type ErrorData } from "../../base/errors.ts";
+import { count, cut, quote } from "../../base/text.ts";
+import type { StepResult } from "../../dsl/result.ts";
+import type { ScriptOutcome, StepOutcome } from "../../sessions/protocol.ts";
+import type { ToolReply } from "./tool.ts";
+
+export const LONGEST_REPLY = 60_000;
+const MOST_PICTURES = 4;
+const MOST_LISTED_STEPS = 100;
+const SHORTEST_SHARE = 2000;
+
+export function errorText(error: ErrorData): string {
+  const { position } = error;
+  const place = position ? `${path.basename(position.file)}:${position.line}:${position.column}: ` : "";
+  return `${error.class}: ${place}${describeError(error)}`;
+}
+
+/** A value that is one text is given as it is, and any other as JSON. */
+function valueText({ output, result }: StepOutcome): string | undefined {
+  const [only, ...more] = Object.values(output);
+  if (output.ok === result.ok && Object.keys(output).every((key) => ["ok", "skipped", "element"].includes(key)))
+    return undefined;
+  return more.length === 0 && typeof only === "string" ? only : JSON.stringify(more.length === 0 ? only : output);
+}
+
+function stepLine({ verb, title, element, skipped, error }: StepResult): string {
+  if (error) return `failed: ${title}`;
+  return `${skipped ? "skipped" : "ok"}: ${element ? `${verb} ${element.role} ${quote(element.name)}` : title}`;
+}
+
+const warningLines = (warnings: string[] = []): string[] => warnings.slice(0, 10).map((text) => `warning: ${text}`);
+
+/** `longest` is shared among the steps' values, so that what follows them is never cut off. */
+export function stepsReply(outcomes: StepOutcome[], asked: number, longest: number = LONGEST_REPLY): ToolReply {
+  const firstListed = Math.max(0, outcomes.length - MOST_LISTED_STEPS);
+  const values = outcomes.map((outcome, at) =>
+    at < firstListed || !outcome.result.ok ? undefined : valueText(outcome),
+  );
+  const share = Math.max(SHORTEST_SHARE, Math.floor(longest / (values.filter(Boolean).length || 1)));
+  const lines = outcomes.slice(firstListed).flatMap(({ result, changes = [] }, offset) => {
+    const value = values[firstListed + offset];
+    const number = asked > 1 ? `${firstListed + offset + 1}. ` : "";
+    const isNews = value !== undefined && !changes.includes(`url ${quote(value)}`);
+    return [
+      ...(asked > 1 || !(isNews || result.error) ? [number + stepLine(result)] : []),
+      ...(isNews ? [cut(value, share)] : []),
+      ...(result.error ? [errorText(result.error)] : []),
+      ...warningLines(result.warnings),
+      ...changes,
+    ];
+  });
+  const error = outcomes.find(({ result }) => result.error)?.result.error;
+  if (firstListed > 0) lines.unshift(`… ${count(firstListed, "earlier step")}`);
+  if (outcomes.length < asked) lines.push(`${count(asked - outcomes.length, "later step")} did not run`);
+  const pictures = outcomes.flatMap(({ picture }) => picture ?? []);
+  if (pictures.length > MOST_PICTURES) lines.push(`only the last ${MOST_PICTURES} screenshots are attached`);
+  return {
+    text: lines.join("\n"),
+    error,
+    pictures: pictures.slice(-MOST_PICTURES),
+    longest: longest + 4 * LONGEST_REPLY,
+  };
+}
+
+export function scriptReply(outcomes: ScriptOutcome[]): ToolReply {
+  const failuresFirst = outcomes.toSorted((a, b) => Number(a.ok) - Number(b.ok));
+  const lines = failuresFirst.flatMap(({ ok, steps, outputs, warnings, receipt }) => {
+    const captured = Object.assign({}, ...steps.map((step) => step.captured)) as Record<string, unknown>;
+    return [
+      `${ok ? "passed" : "failed"}: ${count(steps.length, "step")}; receipt ${receipt}`,
+      ...steps.flatMap((step) => (step.error ? [stepLine(step), errorText(step.error)] : [])),
+      ...warningLines(warnings),
+      ...(Object.keys(captured).length > 0 ? [`captured ${JSON.stringify(captured)}`] : []),
+      ...(outputs ? [`outputs ${JSON.stringify(outputs)}`] : []),
+    ];
+  });
+  const error = outcomes.flatMap(({ steps }) => steps).find((step) => step.error)?.error;
+  return { text: lines.join("\n") || "skipped: the playbook has `skip`, or no rows", error };
+}

@@ -1,0 +1,92 @@
+// The tools that are no single verb.
+import { count } from "../../base/text.ts";
+import { BUILT_IN_VERBS } from "../../dsl/verbs/index.ts";
+import { listSessions } from "../../sessions/record.ts";
+import { exportSession } from "../export/export.ts";
+import { errorText, scriptReply, stepsReply } from "./replies.ts";
+import type { Tool } from "./tool.ts";
+import { VERB_TOOLS } from "./verb-tools.ts";
+
+/** Half a playbook is of no use. */
+const LONGEST_EXPORT = 1_000_000;
+
+const open: Tool = {
+  name: "open",
+  description: "Open a named session, whose profile is kept. Optional: with no session, tools use a throwaway one.",
+  fields: {},
+  async run(_, { connection, session, parent }) {
+    if (session === undefined) {
+      await parent.race((await connection.throwaway()).start());
+      return { text: "ok: the throwaway session is open" };
+    }
+    const { name, idle_timeout, runtime_kind, runtime_version, profile_created } = await connection.open(session);
+    return { text: JSON.stringify({ name, idle_timeout, runtime_kind, runtime_version, profile_created }) };
+  },
+};
+
+const close: Tool = {
+  name: "close",
+  description: "Close a session.",
+  fields: { purge_profile: { type: "boolean", description: "Delete its cookies and storage too." } },
+  async run({ purge_profile }, { connection, session }) {
+    if (session === undefined) return { text: JSON.stringify({ closed: await connection.closeThrowaway() }) };
+    return { text: JSON.stringify(await connection.close(session, purge_profile === true)) };
+  },
+};
+
+const list: Tool = {
+  name: "list",
+  description: "List the named sessions.",
+  fields: {},
+  readOnly: true,
+  sessionless: true,
+  async run() {
+    const sessions = await listSessions();
+    const shown = sessions.map(({ name, alive, last_used_at, origins }) => ({ name, alive, last_used_at, origins }));
+    return { text: JSON.stringify(shown) };
+  },
+};
+
+const otherVerbs = BUILT_IN_VERBS.filter((verb) => !VERB_TOOLS.some(({ name }) => name === verb.name));
+
+const act: Tool = {
+  name: "act",
+  description:
+    "Run playbook steps in order, up to the first failure. A step's key is its verb and holds the first field: " +
+    '{"fill":"label \\"Name\\"","text":"Ada"}, {"assert_text":"h1","equals":"Paid"}, {"dialog":"accept"}. ' +
+    `Verbs: those of the other tools, and ${otherVerbs.map(({ name }) => name).join(" ")}.`,
+  fields: { steps: { type: "array", items: { type: "object" } } },
+  required: ["steps"],
+  async run(args, { connection, line }) {
+    const steps = args.steps as unknown[];
+    const outcomes = await (await line())("steps", { ...connection.caller, steps, substitute: true, forAgent: true });
+    return stepsReply(outcomes, steps.length);
+  },
+};
+
+const scriptRun: Tool = {
+  name: "script_run",
+  description: "Run a YAML, JSON or Starlark playbook file.",
+  fields: { file: { type: "string" }, vars: { type: "object" }, max_steps: { type: "integer", minimum: 1 } },
+  required: ["file"],
+  async run(args, { connection, line }) {
+    const { file, vars, max_steps } = args as { file: string; vars?: Record<string, unknown>; max_steps?: number };
+    return scriptReply(await (await line())("script", { ...connection.caller, file, vars, maxSteps: max_steps }));
+  },
+};
+
+const exportTool: Tool = {
+  name: "export",
+  description: "Return what the session did as a YAML playbook: a test that runs with no model. Assertions are kept.",
+  fields: { verify: { type: "boolean", description: "Replay it in a fresh session, repeating its effects." } },
+  async run({ verify }, { connection, session, line }) {
+    if (verify) connection.policy.require("drive", "verifying an export");
+    const verifier = verify ? connection.caller : undefined;
+    const { playbook, steps, failure } = await exportSession(await line(), session ?? "Exported session", verifier);
+    const error = failure?.toData();
+    const verdict = verify ? `# Verified: ${count(steps, "step")} passed in a fresh session.\n` : "";
+    return { text: error ? `${errorText(error)}\n\n${playbook}` : playbook + verdict, error, longest: LONGEST_EXPORT };
+  },
+};
+
+export const SESSION_TOOLS: Tool[] = [act, scriptRun, exportTool, open, close, list];

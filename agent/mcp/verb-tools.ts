@@ -1,0 +1,103 @@
+// The tools that are one verb each. Their schemas come from the verbs' own fields.
+import { SnaprefError } from "../../base/errors.ts";
+import type { Fields } from "../../dsl/fields.ts";
+import { hasSelectorAlias } from "../../dsl/reading/step-keys.ts";
+import type { Verb } from "../../dsl/verb.ts";
+import { click } from "../../dsl/verbs/pointer.ts";
+import { press, select, type } from "../../dsl/verbs/forms.ts";
+import { fetchPage, navigate } from "../../dsl/verbs/navigation.ts";
+import { screenshot } from "../../dsl/verbs/pictures.ts";
+import { consoleEntries, evalJs, snapshot, text, wait } from "../../dsl/verbs/reading.ts";
+import { stepsReply } from "./replies.ts";
+import type { Tool } from "./tool.ts";
+
+/** Room for several thousand elements: a snapshot's size is the caller's choice, by `max`. */
+const LONGEST_SNAPSHOT = 3_000_000;
+
+const ELEMENT_FIELDS: Fields = {
+  ref: { type: "string", description: "From a snapshot." },
+  target: { kind: "target", description: 'Such as button "Save".' },
+  selector: { type: "string", description: "CSS; first match." },
+};
+
+interface Tailoring {
+  /** Follows the verb's summary. */
+  advice?: string;
+  defaults?: Record<string, unknown>;
+  /** Other names for fields. */
+  aliases?: Record<string, string>;
+  /** Options of every step that are worth their bytes here. */
+  more?: Fields;
+  longest?: number;
+}
+
+/** The schema offers a text, so a model writes the map form as JSON inside one. */
+function targetFrom(given: unknown): unknown {
+  if (typeof given !== "string" || !given.trimStart().startsWith("{")) return given;
+  try {
+    return JSON.parse(given);
+  } catch {
+    return given;
+  }
+}
+
+function stepOf(verb: Verb, args: Record<string, unknown>, { defaults, aliases = {} }: Tailoring): unknown {
+  const step: Record<string, unknown> = { ...defaults };
+  for (const [given, value] of Object.entries(args)) {
+    const key = Object.hasOwn(aliases, given) ? (aliases[given] ?? given) : given;
+    // Some models fill in every field, the unused ones with nothing.
+    if (value === "" && key in ELEMENT_FIELDS) continue;
+    step[key] = verb.fields[key]?.kind === "target" ? targetFrom(value) : value;
+  }
+  if (hasSelectorAlias(verb) && "ref" in step) {
+    if ("target" in step || "selector" in step)
+      throw new SnaprefError("usage", "give only one of ref, target and selector");
+    step.target = step.ref;
+    delete step.ref;
+  }
+  return { ...step, verb: verb.name };
+}
+
+export function verbTool(verb: Verb, tailoring: Tailoring = {}): Tool {
+  const takesElement = hasSelectorAlias(verb);
+  const writes = Object.values(verb.fields).some(({ kind }) => kind === "output-path");
+  return {
+    name: verb.name,
+    description: [verb.summary, tailoring.advice].filter(Boolean).join(" "),
+    fields: { ...verb.fields, ...(takesElement && ELEMENT_FIELDS), ...tailoring.more },
+    required: verb.required?.filter((name) => !takesElement || name !== "target"),
+    readOnly: verb.grant === "read" && !writes,
+    checksItself: true,
+    async run(args, { connection, line }) {
+      const steps = [stepOf(verb, args, tailoring)];
+      const outcomes = await (await line())("steps", { ...connection.caller, steps, forAgent: true });
+      return stepsReply(outcomes, 1, tailoring.longest);
+    },
+  };
+}
+
+export const VERB_TOOLS: Tool[] = [
+  verbTool(snapshot, {
+    advice: "Refs end at the next snapshot after an action.",
+    defaults: { format: "text" },
+    more: { format: { type: "string", enum: ["text", "json"] } },
+    longest: LONGEST_SNAPSHOT,
+  }),
+  verbTool(navigate),
+  verbTool(click),
+  verbTool(type),
+  verbTool(select, { aliases: { label: "option" } }),
+  verbTool(press),
+  verbTool(wait, { more: { timeout: { kind: "duration", description: "30s by default." } } }),
+  verbTool(text),
+  verbTool(evalJs),
+  verbTool(fetchPage),
+  verbTool(consoleEntries),
+  verbTool(screenshot, {
+    advice: "With no path, the picture is the reply.",
+    more: {
+      path: { type: "string", description: "A new file inside the root." },
+      screenshot_mode: { type: "string", enum: ["full-page", "viewport"] },
+    },
+  }),
+];

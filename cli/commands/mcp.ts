@@ -1,0 +1,48 @@
+import { Console } from "node:console";
+import type { Command } from "commander";
+import { Connection } from "../../agent/mcp/connection.ts";
+import { callerFrom, type GrantFlags } from "../../agent/mcp/grants.ts";
+import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
+import type { OpenOptions } from "../../sessions/open.ts";
+import { exitSoon, listenForInterrupts } from "../interrupts.ts";
+import { repeated } from "../option-values.ts";
+import { runtimeOption } from "../runtime-option.ts";
+import { surroundingsFor } from "../session-surroundings.ts";
+
+type Flags = GrantFlags & Pick<OpenOptions, "headful" | "runtime" | "baseUrl">;
+
+export function define(command: Command): void {
+  command
+    .option("--allow-drive", "allow actions, navigation, requests and page code")
+    .option("--allow-host-read", "allow reading files inside the root: playbooks, uploads, baselines")
+    .option("--allow-host-write", "allow writing new files inside the root, and purging a profile")
+    .option("--allow-env <names>", "with --allow-host-read, the variables that ${env.NAME} may read", repeated)
+    .option("--allow-origins <list>", "the only hosts and origins that may be reached", repeated)
+    .option("--allow-resources <list>", "further ones, for anything but a tab's own document", repeated)
+    .option("--root <folder>", "where paths must stay (default: the working folder, unless it is / or your home)")
+    .option("--headful", "show the browser's window")
+    .addOption(runtimeOption())
+    .option("--base-url <url>", "where relative URLs start")
+    .option("--config <file>", "the config file (default: the nearest snapref.config.ts, if any)")
+    .addHelpText(
+      "after",
+      "\nLists take commas. Each --allow flag is also a variable, such as SNAPREF_MCP_ALLOW_DRIVE=1.",
+    )
+    .action((flags: Flags) => serve(flags).finally(exitSoon));
+}
+
+async function serve(flags: Flags): Promise<void> {
+  const { headful, runtime, baseUrl, config } = flags;
+  const connection = new Connection({
+    caller: callerFrom(flags, process.env),
+    opening: { headful, runtime, baseUrl, config },
+    surroundings: (opening) => surroundingsFor({ ...opening, name: "mcp" }),
+    chooseBrowser: async () => ({ executable: (await resolveRuntime({ runtime, headful })).path, headful }),
+  });
+  // Stdout carries the protocol, so what a config or a user's verb logs must not go there.
+  globalThis.console = new Console(process.stderr);
+  // A stray rejection, perhaps in a user's verb, is no reason to lose the client's session.
+  process.on("unhandledRejection", (reason) => console.error(reason));
+  const { serveMcp } = await import("../../agent/mcp/server.ts");
+  await serveMcp(connection, listenForInterrupts());
+}
