@@ -65,7 +65,7 @@ export class Redactor {
 
   /** A copy of plain data with every text masked, and every text or number under a secret name. Keys are kept. */
   value(value: unknown, isSecret = false): unknown {
-    if (typeof value === "string") return isSecret ? REDACTED : this.text(value);
+    if (typeof value === "string") return isSecret ? REDACTED : this.text(value).toWellFormed();
     if (typeof value === "number") return isSecret || this.reveals(String(value)) ? REDACTED : value;
     if (Array.isArray(value)) return value.map((item) => this.value(item, isSecret));
     if (typeof value !== "object" || value === null) return value;

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { EXIT, printJson } from "../output.ts";
+import { runtimeOption } from "../runtime-option.ts";
 
 function printReceipt(receipt: { ok: boolean }): void {
   printJson(receipt);
@@ -11,4 +12,11 @@ export function define(command: Command): void {
     .command("mcp-policy")
     .description("Show what the MCP server allows, refuses and audits; starts no browser")
     .action(async () => printReceipt(await (await import("../../agent/mcp/policy-demo.ts")).mcpPolicyDemo()));
+  command
+    .command("ref-integrity")
+    .description("Show that a ref acts on its own element, and is refused once it is stale")
+    .addOption(runtimeOption())
+    .action(async ({ runtime }: { runtime?: string }) =>
+      printReceipt(await (await import("../../agent/sdk/ref-integrity.ts")).demoRefIntegrity({ runtime })),
+    );
 }
