@@ -61,7 +61,9 @@ export class ConsoleLog {
   }
 
   since(total: number): ConsoleEntry[] {
-    return this.#kept.filter(({ number }) => number >= total).map(({ number: _, ...entry }) => entry);
+    return this.#kept
+      .filter(({ number }) => number >= total)
+      .map(({ kind, level, text, url, line }) => ({ kind, level, text, url, line }));
   }
 
   watch(session: CdpSession): Promise<unknown> {

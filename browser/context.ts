@@ -165,7 +165,7 @@ export class BrowserContext {
 
   /** Runs `work` in every live target. */
   async inEverySession(work: (session: CdpSession, kind: TargetKind) => Promise<unknown> | undefined): Promise<void> {
-    const all = [...this.#sessions].map(([session, kind]) =>
+    const all = [...this.#sessions].map(async ([session, kind]) =>
       work(session, kind)?.catch((error: unknown) => (kind === "worker" ? undefined : unlessGone(error))),
     );
     await this.dialogs.unblocked(() => Promise.all(all));

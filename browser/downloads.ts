@@ -98,7 +98,10 @@ export class Downloads {
         return check();
       });
     deadline.waitingFor("a download to begin");
-    const download = await waitFor(() => this.#all[total] ?? void dialogs.throwIfOpen());
+    const download = await waitFor(() => {
+      if (!this.#all[total]) dialogs.throwIfOpen();
+      return this.#all[total];
+    });
     const name = this.#context.show(download.name);
     deadline.waitingFor(`the download of ${name} to end`);
     await waitFor(() => download.state !== "inProgress");

@@ -104,6 +104,8 @@ export interface AimRequest {
 export interface Aim extends Point {
   /** The control that will take the input. */
   node: NodeId;
+  /** What the point is on: the control, or the widget that is drawn for it. */
+  face: NodeId;
   kind: ControlKind;
   /** Its value is never shown: a password, card or code field. */
   secret: boolean;
@@ -249,8 +251,9 @@ export interface PageApi {
     by: "label" | "value",
     wanted: string[],
   ): { selected: string[]; kept: boolean } | NotReady;
-  /** The lists of options that an ARIA combobox controls, or the listbox itself. */
-  popupOf(node: NodeId): { nodes: NodeId[] } | NotReady;
+  /** The lists of options that an ARIA combobox controls, or the listbox itself. `plain`: the list is an invisible one
+   * for screen readers, and the rows that people see are drawn beside it with no role. */
+  popupOf(node: NodeId): { nodes: NodeId[]; plain?: boolean } | NotReady;
   fileInput(node: NodeId): { node: NodeId | null; multiple: boolean; enabled: boolean } | NotReady;
 
   metrics(): PageMetrics;

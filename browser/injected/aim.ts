@@ -7,6 +7,7 @@ import {
   isEnabled,
   isSecretField,
   isShownControl,
+  isTextField,
   kindOf,
   opensList,
 } from "./controls.ts";
@@ -23,6 +24,8 @@ import { isInert, isVisible } from "./visibility.ts";
 
 /** A sticky header or footer hides some places in a scroller and not others. */
 const ALIGNMENTS = ["center", "end", "start"] as const;
+const FACE_LEVELS = 2;
+const TALLEST_FACE_PX = 100;
 const MOVING: NotReady = { notReady: "is still moving" };
 const INERT: NotReady = { notReady: "is inert, behind a modal dialog or inside an inert element" };
 
@@ -33,6 +36,7 @@ const CONTROL_FOR: Partial<Record<AimRequest["purpose"], [kinds: readonly Contro
   check: [["checkable"], true],
 };
 
+const isPoint = (place: Point | Element | null): boolean => place !== null && !(place instanceof Element);
 const viewport = (): Aim["viewport"] => ({ width: innerWidth, height: innerHeight });
 
 function obstacle(element: Element, purpose: AimRequest["purpose"]): NotReady | undefined {
@@ -66,13 +70,12 @@ function bringIntoReach(
   element: Element,
   position: Point | undefined,
 ): { place: Point | Element | null; scrolled: boolean } {
-  const found = (place: Point | Element | null): boolean => place !== null && !(place instanceof Element);
   const first = findPoint(element, position, true);
-  if (found(first)) return { place: first, scrolled: false };
+  if (isPoint(first)) return { place: first, scrolled: false };
   const before = JSON.stringify(boxesOf(element));
   let place = first;
   for (const surface of surfacesOf(element)) {
-    for (let way = 0; way <= ALIGNMENTS.length && !found(place); way++) {
+    for (let way = 0; way <= ALIGNMENTS.length && !isPoint(place); way++) {
       scrollTo(surface, way);
       place = findPoint(element, position, false);
     }
@@ -102,6 +105,19 @@ function takerOf(target: Element, purpose: AimRequest["purpose"]): Element {
   return wanted ? controlFor(target, ...wanted) : target;
 }
 
+/** Widget libraries keep the real input of a combobox or slider out of sight, under or inside what they draw for it. */
+function faceOf(control: Element): Element {
+  if (!(control instanceof HTMLInputElement)) return control;
+  const isReached = (part: Element): boolean => isPoint(findPoint(part, undefined, false));
+  let face: Element | null = control;
+  for (let level = 0; face && level <= FACE_LEVELS; level++, face = parentOf(face)) {
+    const isWidget = face.getBoundingClientRect().height <= TALLEST_FACE_PX && face !== document.body;
+    if (!isWidget || subtree(face).some((part) => part !== control && isTextField(part))) break;
+    if (isReached(face)) return face;
+  }
+  return control;
+}
+
 export async function aim({ node, purpose, position, scroll }: AimRequest): Promise<Aim | NotReady> {
   const target = attachedElement(node);
   if (!target) return DETACHED;
@@ -110,7 +126,8 @@ export async function aim({ node, purpose, position, scroll }: AimRequest): Prom
   if (blocked) return blocked;
 
   if (scroll !== undefined) scrollTo(element, scroll);
-  const { place, scrolled } = purpose === "drop" ? bringIntoView(element, position) : bringIntoReach(element, position);
+  const face = (purpose === "select" && opensList(element)) || roleOf(element) === "slider" ? faceOf(element) : element;
+  const { place, scrolled } = purpose === "drop" ? bringIntoView(element, position) : bringIntoReach(face, position);
   if (place === null || place instanceof Element) return covered(element, place);
   if (!(await isStill(element, scrolled || scroll !== undefined))) return element.isConnected ? MOVING : DETACHED;
   // Scrolling can give a virtual list's rows other content, so the target is looked up again.
@@ -119,6 +136,7 @@ export async function aim({ node, purpose, position, scroll }: AimRequest): Prom
     obstacle(element, purpose) ?? {
       ...onScreen(place),
       node: idOf(element),
+      face: idOf(face),
       kind: kindOf(element),
       secret: isSecretField(element),
       opensList: opensList(element),

@@ -67,14 +67,16 @@ function install(): { set(time: number): void; advance(ms: number): Promise<void
     (repeats: boolean) =>
     (handler: TimerHandler, timeout?: number, ...args: unknown[]): number => {
       const wait = Math.max(Math.trunc(Number(timeout)) || 0, nesting >= UNCLAMPED_NESTING ? NESTED_DELAY_MS : 0);
-      const run = (): void =>
-        void (typeof handler === "function" ? Reflect.apply(handler, window, args) : real.setTimeout(handler));
+      const run = (): unknown =>
+        typeof handler === "function" ? Reflect.apply(handler, window, args) : real.setTimeout(handler);
       timers.set(++lastId, { due: elapsed + wait, every: repeats ? wait : undefined, run, nesting: nesting + 1 });
       // A timer of no length is due already: pages use it to mean "next".
       if (wait === 0) real.setTimeout(() => void advance(0));
       return lastId;
     };
-  const cancel = (id?: number): void => void (timers.delete(Number(id)) || real.clearTimeout(id));
+  const cancel = (id?: number): void => {
+    if (!timers.delete(Number(id))) real.clearTimeout(id);
+  };
 
   const FakeDate = new Proxy(Date, {
     apply: () => new real.Date(now()).toString(),

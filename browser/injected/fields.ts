@@ -8,8 +8,8 @@ import { newLook } from "./look.ts";
 import { captionOf } from "./names.ts";
 import { attachedElement, DETACHED, idOf, onElement } from "./nodes.ts";
 import { isEditingHost, roleOf } from "./roles.ts";
-import { closest, contains, focusedElement, referencedBy, subtree } from "./tree.ts";
-import { isInert } from "./visibility.ts";
+import { closest, contains, focusedElement, parentOf, referencedBy, subtree } from "./tree.ts";
+import { isInert, isVisible } from "./visibility.ts";
 import { nextFrame } from "./waits.ts";
 
 function takeFocus(element: Element): boolean {
@@ -132,7 +132,10 @@ export const popupOf: PageApi["popupOf"] = onElement((element) => {
     roleOf(element) === "listbox"
       ? [element]
       : [...referencedBy(element, "aria-controls"), ...referencedBy(element, "aria-owns")];
-  return { nodes: lists.filter((list) => subtree(list).some((part) => roleOf(part) === "option")).map(idOf) };
+  const filled = [...new Set(lists)].filter((list) => subtree(list).some((part) => roleOf(part) === "option"));
+  const beside = filled.length === 1 && filled[0] && !isVisible(filled[0]) ? parentOf(filled[0]) : null;
+  const drawn = beside && isVisible(beside) && !contains(beside, element) && element.ariaExpanded === "true";
+  return drawn ? { nodes: [idOf(beside)], plain: true } : { nodes: filled.map(idOf) };
 });
 
 export const fileInput: PageApi["fileInput"] = onElement((element) => {

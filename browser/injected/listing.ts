@@ -30,7 +30,7 @@ const inControl: (element: Element) => boolean = perLook((element) => {
 });
 
 /** Elements with a control somewhere inside. */
-const wrappers = perLook((_: Document) => {
+const wrappers = perLook<void, Set<Element>>(() => {
   const found = new Set<Element>();
   for (const control of allElements().filter(isControl)) {
     for (let parent = parentOf(control); parent && !found.has(parent); parent = parentOf(parent)) found.add(parent);
@@ -45,13 +45,13 @@ function isOperable(element: Element): boolean {
   if (element instanceof HTMLLabelElement && element.control) return !isVisible(element.control);
   if (element.matches('[onclick],[ondblclick],[onmousedown],[draggable=true],[tabindex]:not([tabindex^="-"])')) {
     // A web component's host often takes the events of the one control that it draws.
-    return !(element.shadowRoot && wrappers(document).has(element));
+    return !(element.shadowRoot && wrappers().has(element));
   }
   // A listener on a container usually serves the controls in it.
-  if (hasListener.has(element) && !wrappers(document).has(element)) return true;
+  if (hasListener.has(element) && !wrappers().has(element)) return true;
   const parent = parentOf(element);
   if (styleOf(element).cursor !== "pointer" || (parent && styleOf(parent).cursor === "pointer")) return false;
-  return !(element.shadowRoot && wrappers(document).has(element));
+  return !(element.shadowRoot && wrappers().has(element));
 }
 
 function details(element: Element, request: ListRequest): Partial<ListedElement> {

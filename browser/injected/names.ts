@@ -3,7 +3,7 @@ import { collapseSpace } from "../../base/text.ts";
 import { isSecretField } from "./controls.ts";
 import { perLook, styleOf } from "./look.ts";
 import { roleOf } from "./roles.ts";
-import { drawnChildren } from "./text.ts";
+import { drawnChildren, shownText, transformed } from "./text.ts";
 import { childrenOf, referencedBy } from "./tree.ts";
 import { labelsOf } from "./visibility.ts";
 
@@ -31,6 +31,7 @@ interface Walk {
   referenced: boolean;
   /** The walk began at a hidden element, so hidden parts count. */
   hidden: boolean;
+  letterCase: { asWritten: boolean; transformed: boolean };
 }
 
 const attribute = (element: Element, name: string): string => element.getAttribute(name)?.trim() ?? "";
@@ -66,9 +67,11 @@ function generatedText(element: Element, pseudo: string): string {
 
 function contentName(element: Element, walk: Walk): string {
   let text = "";
+  const { textTransform } = styleOf(element);
+  if (textTransform !== "none") walk.letterCase.transformed = true;
   const children = walk.hidden ? childrenOf(element) : drawnChildren(element);
   for (const child of [...children, ...referencedBy(element, "aria-owns")]) {
-    if (child instanceof Text) text += child.data;
+    if (child instanceof Text) text += walk.letterCase.asWritten ? child.data : transformed(child.data, textTransform);
     else if (child instanceof HTMLBRElement) text += " ";
     else if (child instanceof Element && !UNREAD.has(child.localName) && (walk.hidden || !isHidden(child))) {
       const part = partName(child, walk);
@@ -145,31 +148,48 @@ function partName(element: Element, walk: Walk, referenced = false): string {
   const value = embeddedValue(element, role);
   if (value !== undefined) return ` ${value} `;
   if (role === "generic" && element instanceof HTMLImageElement) return "";
-  return ownName(element, walk, walk.referenced || !KEEPS_CONTENT.has(role));
+  const isSubtree = role === "group" && roleOf(walk.root) === "treeitem";
+  return ownName(element, walk, walk.referenced || !(KEEPS_CONTENT.has(role) || isSubtree));
 }
 
-const startAt = (root: Element): Walk => ({
+const startAt = (root: Element, asWritten = false): Walk => ({
   root,
   seen: new Set([root]),
   referenced: false,
   hidden: isUnrendered(root),
+  letterCase: { asWritten, transformed: false },
 });
 
-export const nameOf: (element: Element) => string = perLook((element) =>
-  collapseSpace(ownName(element, startAt(element), NAMED_BY_CONTENT.has(roleOf(element)))),
-);
-
-/** For something clickable that has no role: its name, or else what it says. */
-export function captionOf(element: Element): string {
-  return roleOf(element) === "generic" ? collapseSpace(ownName(element, startAt(element), true)) : nameOf(element);
+/** The name, and after it the name in the markup's letter case if `text-transform` makes that another. */
+function spellings(element: Element, fromContent: boolean): string[] {
+  const walk = startAt(element);
+  const names = [ownName(element, walk, fromContent)];
+  if (walk.letterCase.transformed) names.push(ownName(element, startAt(element, true), fromContent));
+  return names.map(collapseSpace);
 }
 
-/** Each way in which the element is labelled: `aria-labelledby`, `aria-label` and its `<label>`s. */
+/** For something clickable that has no role, what it says stands in for a name. */
+export const captionsOf: (element: Element) => string[] = perLook((element) =>
+  spellings(element, roleOf(element) === "generic" || NAMED_BY_CONTENT.has(roleOf(element))),
+);
+
+export function captionOf(element: Element): string {
+  return captionsOf(element)[0] ?? "";
+}
+
+export function nameOf(element: Element): string {
+  return roleOf(element) === "generic" ? (spellings(element, false)[0] ?? "") : captionOf(element);
+}
+
+/** Each way in which the element is labelled: `aria-labelledby`, `aria-label` and its `<label>`s, in each spelling. */
 export function labelTexts(element: Element): string[] {
   const labels = labelsOf(element);
   if (labels.length === 0 && !element.hasAttribute("aria-label") && !element.hasAttribute("aria-labelledby")) return [];
-  const texts = labels.map((label) => partName(label, { ...startAt(element), hidden: isUnrendered(label) }));
-  return [referencedName(element, startAt(element)), attribute(element, "aria-label"), ...texts].filter((text) =>
-    text.trim(),
-  );
+  const texts = [false, true].flatMap((asWritten) => [
+    referencedName(element, startAt(element, asWritten)),
+    attribute(element, "aria-label"),
+    ...labels.map((label) => partName(label, { ...startAt(element, asWritten), hidden: isUnrendered(label) })),
+  ]);
+  // A required field's star is often hidden from the name, but people see it.
+  return [...texts, ...labels.map(shownText)].filter((text) => text.trim());
 }

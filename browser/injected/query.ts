@@ -2,10 +2,10 @@ import type { FrameMark, Match, NodeId, NotReady } from "../page-api.ts";
 import type { Query, TextPattern } from "../query.ts";
 import { cssTest } from "./css.ts";
 import { styleOf } from "./look.ts";
-import { captionOf, labelTexts } from "./names.ts";
+import { captionsOf, labelTexts } from "./names.ts";
 import { attachedElement, DETACHED, frameMark, idOf } from "./nodes.ts";
 import { canonicalRole, roleOf } from "./roles.ts";
-import { shownText, textTest, transformed, wholeText, writtenText, type TextTest } from "./text.ts";
+import { shownText, textTest, wholeText, writtenText, type TextTest } from "./text.ts";
 import { allElements, childrenOf, parentOf, shadowRoots, subtree } from "./tree.ts";
 import { isAriaHidden, isInert, isVisible } from "./visibility.ts";
 
@@ -20,11 +20,10 @@ function textOf(test: TextTest, hidden: boolean | undefined): ElementTest {
     test(shownText(element)) || test(writtenText(element)) || (hidden === true && test(wholeText(element)));
 }
 
-function nameTest(pattern: TextPattern): (element: Element, name: string) => boolean {
+function nameTest(pattern: TextPattern): TextTest {
   const test = textTest(pattern);
   // An icon font's glyph is part of the name, but nobody can type it.
-  return (element, name) =>
-    test(name) || test(name.replace(ICON_GLYPHS, "")) || test(transformed(name, styleOf(element).textTransform));
+  return (name) => test(name) || test(name.replace(ICON_GLYPHS, ""));
 }
 
 function innermostWithText(pattern: TextPattern, part: boolean | undefined, hidden: boolean | undefined): ElementTest {
@@ -91,12 +90,12 @@ function testsFor(query: Query, scopes: Element[] | null): ElementTest[] {
   if (text !== undefined) tests.push(innermostWithText(text, query.textIsPart, includeHidden));
   if (label !== undefined) {
     const test = nameTest(label);
-    tests.push((element) => labelTexts(element).some((labelText) => test(element, labelText)));
+    tests.push((element) => labelTexts(element).some(test));
   }
   if (!includeHidden) tests.push(isVisible);
   if (name !== undefined) {
     const test = nameTest(name);
-    tests.push((element) => test(element, captionOf(element)));
+    tests.push((element) => captionsOf(element).some(test));
   }
   if (hasText !== undefined) tests.push(textOf(textTest(hasText, true), includeHidden));
   return tests;

@@ -80,7 +80,7 @@ export const isAriaHidden: (element: Element) => boolean = perLook((element) => 
   return element.getAttribute("aria-hidden") === "true" || (parent !== null && isAriaHidden(parent));
 });
 
-const topModal = perLook((_: Document): Element | undefined => {
+const topModal = perLook<void, Element | undefined>((): Element | undefined => {
   const modals = allElements().filter((element) => element instanceof HTMLDialogElement && element.matches(":modal"));
   if (modals.length < 2) return modals[0];
   // Only the topmost one takes the pointer, and its backdrop fills the viewport.
@@ -91,7 +91,7 @@ const topModal = perLook((_: Document): Element | undefined => {
 /** Whether a modal dialog or the `inert` attribute has put the element out of reach. */
 export const isInert: (element: Element) => boolean = perLook((element) => {
   if (element.hasAttribute("inert")) return true;
-  if (element === topModal(document)) return false;
+  if (element === topModal()) return false;
   const parent = parentOf(element);
-  return parent ? isInert(parent) : topModal(document) !== undefined;
+  return parent ? isInert(parent) : topModal() !== undefined;
 });

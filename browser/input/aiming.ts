@@ -6,6 +6,8 @@ import { DOCUMENT_GONE, type ElementHandle } from "../world.ts";
 /** An element that is ready for input: `x` and `y` are in the tab's viewport, and `element` is the control that takes it. */
 export interface Spot extends Aim {
   element: ElementHandle;
+  /** What a pointer must land on. */
+  surface: ElementHandle;
 }
 
 /** A centred element may still lie under an outer frame's sticky header. */
@@ -42,5 +44,5 @@ export async function aimAt(
   if (isNotReady(result)) return result;
   // Aiming may have taken a few frames, in which the page can give the element another meaning.
   if (query.ref !== undefined) await page.context.refs.unchanged(query.ref, page);
-  return { ...result, element: { world, node: result.node } };
+  return { ...result, element: { world, node: result.node }, surface: { world, node: result.face } };
 }

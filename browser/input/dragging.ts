@@ -109,9 +109,9 @@ export async function drag(
             mouseEvent(page, "mouseMoved", spot),
             mouseEvent(page, "mousePressed", spot, { ...HELD, clickCount: 1 }),
           ]);
-        held = (await deliverTo(spot.element, { kind: "press" }, deadline, press)).outcome === "hit";
+        held = (await deliverTo(spot.surface, { kind: "press" }, deadline, press)).outcome === "hit";
         if (held) return { from: spot, summary: summarize(element, spot) };
-        await deliverTo(spot.element, { kind: "press", swallow: true }, deadline, () => pointer.release());
+        await deliverTo(spot.surface, { kind: "press", swallow: true }, deadline, () => pointer.release());
         return MISSED;
       },
     );

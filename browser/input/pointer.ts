@@ -63,7 +63,7 @@ export async function clickSpot(
   options: ClickOptions = {},
 ): Promise<Verdict | NotReady> {
   const { page } = spot.element.world.frame;
-  const verdict = await deliverTo(spot.element, { kind: "press" }, deadline, () => sendClick(page, spot, options));
+  const verdict = await deliverTo(spot.surface, { kind: "press" }, deadline, () => sendClick(page, spot, options));
   return verdict.outcome === "hit" ? verdict : MISSED;
 }
 
@@ -77,7 +77,7 @@ function pointerAction(
   return withElement(page, query, deadline, { waitingTo, acting: true }, async (element) => {
     const spot = await aimAt(element, query, { purpose: kind === "hover" ? "hover" : "press", position }, deadline);
     if (isNotReady(spot)) return spot;
-    const { outcome } = await deliverTo(spot.element, { kind }, deadline, () => send(spot));
+    const { outcome } = await deliverTo(spot.surface, { kind }, deadline, () => send(spot));
     return outcome === "hit" ? summarize(element, spot) : MISSED;
   });
 }

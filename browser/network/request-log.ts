@@ -65,8 +65,12 @@ export class RequestLog {
         this.#open.delete(requestId);
       },
     );
-    // Response bodies are never read, so the browser need not copy them.
-    return session.send("Network.enable", { maxResourceBufferSize: 0, maxPostDataSize: LARGEST_SENT_BODY });
+    // Response bodies are never read, but the browser keeps request bodies in the same buffers.
+    return session.send("Network.enable", {
+      maxTotalBufferSize: MOST_BODY_BYTES,
+      maxResourceBufferSize: MOST_BODY_BYTES / 4,
+      maxPostDataSize: LARGEST_SENT_BODY,
+    });
   }
 
   /** The newest request with the protocol's id; a document's is its loader id. */

@@ -1,6 +1,7 @@
 import { SnaprefError } from "../../base/errors.ts";
-import * as choosing from "../../browser/input/choosing.ts";
+import * as checking from "../../browser/input/checking.ts";
 import { parseChord } from "../../browser/input/keys.ts";
+import * as selecting from "../../browser/input/selecting.ts";
 import * as typing from "../../browser/input/typing.ts";
 import type { Query } from "../../browser/query.ts";
 import { defineVerb, type VerbContext } from "../verb.ts";
@@ -86,7 +87,7 @@ export const focus = defineVerb({
 });
 
 async function setChecked(target: Query, checked: boolean, context: VerbContext): Promise<void> {
-  context.note({ element: await choosing.setChecked(await context.page(), target, checked, context.deadline) });
+  context.note({ element: await checking.setChecked(await context.page(), target, checked, context.deadline) });
 }
 
 export const check = defineVerb({
@@ -121,7 +122,7 @@ export const select = defineVerb({
   validate: oneOf("select", ["option", "value"], true),
   examples: ['- select: label "Size"\n  option: Large\n- assert_value: label "Size"\n  equals: l'],
   async run({ target, option, value = [] }, context) {
-    const choice: choosing.Choice = option ? { by: "label", options: option } : { by: "value", options: value };
-    context.note({ element: await choosing.select(await context.page(), target, choice, context.deadline) });
+    const choice: selecting.Choice = option ? { by: "label", options: option } : { by: "value", options: value };
+    context.note({ element: await selecting.select(await context.page(), target, choice, context.deadline) });
   },
 });

@@ -131,6 +131,18 @@ scenarios({
     steps: `- {select: combobox, option: Plum}\n- {select: combobox, value: a}`,
     seen: ["Plum", "Apple"],
   },
+  "select opens a combobox through the widget that is drawn over it": {
+    page: `<div style="position:relative;width:200px" onmousedown="l.hidden=false"><input role=combobox aria-label=Fruit aria-controls=l style="opacity:0">
+      <span style="position:absolute;inset:0">Apple</span></div><ul id=l role=listbox hidden><li role=option onclick="saw('plum')">Plum</ul>`,
+    steps: `- {select: combobox, option: Plum}`,
+    seen: ["plum"],
+  },
+  "select clicks the row that is drawn beside an invisible listbox": {
+    page: `<input role=combobox aria-label=Fruit aria-controls=l onclick="this.ariaExpanded=true;popup.hidden=false"><p>Plum</p>
+      <div id=popup hidden><div id=l role=listbox style="height:0;overflow:hidden"><p role=option>Apple</div><div onclick="saw('plum')">Plum</div></div>`,
+    steps: `- {select: combobox, option: Plum}`,
+    seen: ["plum"],
+  },
   "select takes no option from another list": {
     page: combobox,
     steps: `- {select: combobox, option: Pear, timeout: 1s}`,

@@ -176,7 +176,7 @@ scenarios({
       - {download: link "Get", path: kept/file.csv, capture: three}
       - navigate: $HERE/file`,
     check({ receipt, output }) {
-      const files = [1, 2, 3].map((index) => Object.values<any>(receipt.steps[index].captured)[0]);
+      const files = [1, 2, 3].map((index) => Object.values(receipt.steps[index].captured)[0]);
       expect(new Set(files.map(({ path }) => path)).size).toBe(3);
       for (const { path } of files)
         expect([path.startsWith(output), fs.readFileSync(path, "utf8")]).toEqual([true, "x,y"]);

@@ -12,8 +12,8 @@ const pictures =
   (...expected: [size: string, ...pixels: [x: number, y: number, colour: string][]][]): Scenario["check"] =>
   ({ receipt, output }) => {
     const taken = receipt.steps
-      .filter((step: any) => step.screenshot)
-      .map((step: any) => PNG.sync.read(fs.readFileSync(path.resolve(output, step.screenshot))));
+      .filter((step) => step.screenshot)
+      .map((step) => PNG.sync.read(fs.readFileSync(path.resolve(output, step.screenshot))));
     const colourAt = (png: PNG, x: number, y: number) =>
       png.data
         .subarray((y * png.width + x) * 4)
@@ -22,7 +22,7 @@ const pictures =
     expect(
       taken.map((png: PNG, i: number) => [
         `${png.width}x${png.height}`,
-        ...expected[i]!.slice(1).map(([x, y]: any) => [x, y, colourAt(png, x, y)]),
+        ...expected[i]!.slice(1).map(([x, y]) => [x, y, colourAt(png, x, y)]),
       ]),
     ).toEqual(expected);
   };

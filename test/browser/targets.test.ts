@@ -19,6 +19,15 @@ scenarios({
     seen: ["p", "p", "lines"],
     check: ({ receipt }) => expect(receipt.steps[5].captured).toEqual({ lines: "one\ntwo" }),
   },
+  "a name is matched in either letter case of text-transform, and a label with its star": {
+    page: `<button style="text-transform:uppercase" onclick="saw('b')">Pay</button><label>Town<span aria-hidden=true> *</span><input onfocus="saw('i')"></label>`,
+    steps: `- click: button "PAY"\n- click: label "Town"\n- click: button "Pay"\n- click: label "Town *"`,
+    seen: ["b", "i", "b", "i"],
+  },
+  "fields that ARIA has no role for are textboxes, and a table's row has a name": {
+    page: `<input type=date aria-label=Day><div contenteditable aria-label=Body>x</div><table><tr><td>Tea<td>3</table>`,
+    steps: `- assert_visible: textbox "Day"\n- assert_visible: textbox "Body"\n- assert_visible: row "Tea 3"`,
+  },
   "an icon font's glyph need not be typed": {
     page: `<style>i::before{content:"\\f0c7"}</style><button onclick="saw('save')"><i></i> Save</button>`,
     steps: `- click: button "Save"`,
@@ -164,7 +173,7 @@ scenarios({
       <script>for (const e of [root, tile]) e.addEventListener("click", () => {})</script>`,
     steps: `- {snapshot: {}, capture: seen}`,
     check: ({ receipt }) =>
-      expect(receipt.steps[1].captured.seen.elements.map((e: any) => e.name)).toEqual(["Tile", "Chip x", "Real"]),
+      expect(receipt.steps[1].captured.seen.elements.map((e) => e.name)).toEqual(["Tile", "Chip x", "Real"]),
   },
   "a snapshot says where framed and shadow elements are": {
     page: `<iframe id=pay src="$OTHER/inner"></iframe><script>setTimeout(() => 0)</script>`,

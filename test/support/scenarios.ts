@@ -17,7 +17,7 @@ export interface Scenario {
   seen?: string[];
   /** The class of the failure, and what its text must hold. With none, the playbook must pass. */
   fails?: [ErrorClass, ...(string | RegExp)[]];
-  check?: (result: { receipt: any; output: string; seen: string[] }) => unknown;
+  check?: (result: { receipt: ReturnType<typeof readReceipts>[number]; output: string; seen: string[] }) => unknown;
 }
 
 /** One test per scenario, all from one real `snapref run`. Each is judged by its receipt and by what its page saw. */
@@ -45,7 +45,7 @@ export function scenarios(
   test.for(Object.entries(all))("%s", async ([name, { seen, fails, check }]) => {
     const receipt = readReceipts(output).find(({ plan }) => plan === name);
     expect(receipt, printed).toBeDefined();
-    const failure = receipt.steps.find((step: any) => !step.ok);
+    const failure = receipt.steps.find((step) => !step.ok);
     const [errorClass, ...parts] = fails ?? [];
     expect(failure?.error_class, `step ${failure?.index}: ${failure?.error}`).toBe(errorClass);
     for (const part of parts) expect(failure.error).toMatch(part);

@@ -1,14 +1,12 @@
-// `check`, `uncheck` and `select`.
 import type { Deadline } from "../../base/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
 import { describeQuery } from "../describe-query.ts";
-import { unlessDialog } from "../dialogs.ts";
 import type { ElementSummary } from "../evidence.ts";
-import { isNotReady, type ElementState, type Identity, type NotReady, type PageApi } from "../page-api.ts";
+import { isNotReady, type NotReady, type PageApi } from "../page-api.ts";
 import type { Page } from "../page.ts";
 import type { Query } from "../query.ts";
-import { poll, retry, Unmet } from "../retry.ts";
+import { retry, Unmet } from "../retry.ts";
 import { summarize, withElement } from "../targets/element.ts";
 import { ambiguous, missing } from "../targets/explain.ts";
 import { locate } from "../targets/locate.ts";
@@ -21,70 +19,6 @@ import { clickSpot } from "./pointer.ts";
 
 /** Some comboboxes open on a key, not on a click. */
 const OPEN_PATIENCE_MS = 500;
-
-/** The state of the control that took the place of one that the page redrew, if it is plainly the same control. */
-async function successorState(
-  page: Page,
-  query: Query,
-  was: Identity | NotReady,
-  deadline: Deadline,
-): Promise<ElementState | undefined> {
-  if (query.ref !== undefined || query.within?.ref !== undefined || isNotReady(was)) return undefined;
-  const [element, ...others] = (await locate(page, query, deadline)).elements;
-  if (!element || others.length > 0) return undefined;
-  const [now, state] = await Promise.all([
-    element.world.call("identify", element.node, true),
-    element.world.call("state", element.node),
-  ]);
-  const same = !isNotReady(now) && now.name === was.name && now.row?.whole === was.row?.whole;
-  return same && !isNotReady(state) ? state.read : undefined;
-}
-
-export async function setChecked(
-  page: Page,
-  query: Query,
-  wanted: boolean,
-  deadline: Deadline,
-): Promise<ElementSummary> {
-  const [target, word] = [describeQuery(query), wanted ? "checked" : "unchecked"];
-  const need = { waitingTo: `to be ready to be ${word}`, acting: true, orHidden: true };
-  const { summary, pressed } = await withElement(page, query, deadline, need, async (element) => {
-    const [state, identity] = await Promise.all([
-      element.world.call("state", element.node),
-      element.world.call("identify", element.node, true),
-    ]);
-    if (isNotReady(state)) return state;
-    if (state.read.checked === null) return { notReady: "is not a checkbox, radio or switch" };
-    if (!wanted && state.read.radio)
-      throw new SnaprefError("usage", `${target} is a radio, which cannot be unchecked`, {
-        hint: "check another one of its group",
-      });
-    if (state.read.checked === wanted && state.read.shown && !isNotReady(identity))
-      return { summary: summarize(element, identity) };
-    const spot = await aimAt(element, query, { purpose: "check" }, deadline);
-    if (isNotReady(spot)) return spot;
-    const verdict = await clickSpot(spot, deadline);
-    return isNotReady(verdict)
-      ? verdict
-      : { summary: summarize(element, spot), pressed: { control: spot.element, identity, verdict } };
-  });
-  if (!pressed || page.isClosed) return summary;
-
-  const { control, identity, verdict } = pressed;
-  await poll(page, deadline, `${target} to be ${word}`, async () => {
-    const last = await control.world.call("lastState", control.node);
-    const state = !isNotReady(last) && last.attached ? last : await successorState(page, query, identity, deadline);
-    // A control that left the page with its row is judged by how it left. An ARIA one cannot tell, and its click landed.
-    const checked = state?.checked ?? verdict.checked ?? (isNotReady(last) || !last.native ? wanted : last.checked);
-    if (checked === wanted) return undefined;
-    const actual = checked === "mixed" ? checked : checked ? "checked" : "unchecked";
-    return new Unmet(
-      () =>
-        new SnaprefError("product", `${target} was clicked, but did not become ${word}`, { expected: word, actual }),
-    );
-  }).catch(unlessDialog);
-  return summary;
-}
 
 export interface Choice {
   by: "label" | "value";
@@ -134,7 +68,8 @@ async function clickOption(list: List, by: Choice["by"], text: string, deadline:
     const overdue = performance.now() > openAt;
     // Until a combobox that names no list has opened, an option on the page would be another list's.
     const searchesPage = named.length === 0 && (overdue || (await isExpanded(list)));
-    const { elements } = await locate(page, query, deadline, {
+    const isPlain = !isNotReady(popup) && popup.plain && by === "label";
+    const { elements } = await locate(page, isPlain ? { text } : query, deadline, {
       inReach: true,
       scopes: searchesPage ? undefined : named,
     });
