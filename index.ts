@@ -1,3 +1,5 @@
+// The public API. Importing it launches, downloads and connects to nothing.
+/// <reference types="node" preserve="true" />
 export { SnaprefError, type ErrorClass } from "./base/errors.ts";
 export type { Target } from "./dsl/fields.ts";
 export { defineVerb, type VerbContext } from "./dsl/verb.ts";
@@ -12,3 +14,18 @@ export { openBrowser, openSession, type SharedBrowser } from "./agent/sdk/open.t
 export type { BrowserSession, SessionOptions } from "./agent/sdk/session.ts";
 export type { Snapshot, SnapshotElement } from "./browser/snapshot/snapshot.ts";
 export type { Receipt, ReceiptStep } from "./dsl/receipt.ts";
+
+export {
+  type Checkpoint,
+  type CheckpointLedger,
+  createCheckpointLedger,
+  type LedgerOptions,
+  type PageState,
+  type SavedLedger,
+} from "./agent/embedding/ledger.ts";
+export { type BrowserManager, createBrowserManager, createBrowserTools } from "./agent/embedding/manager.ts";
+export type { HostLimits, ManagerOptions } from "./agent/embedding/options.ts";
+export type { ToolResult } from "./agent/embedding/reply.ts";
+export type { SideEffect } from "./agent/embedding/side-effect.ts";
+export type { BrowserTool } from "./agent/embedding/tools.ts";
+export type { Effect, QuarantinedFile } from "./dsl/verb.ts";

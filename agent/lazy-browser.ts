@@ -2,7 +2,7 @@ import { SnaprefError } from "../base/errors.ts";
 import { Browser } from "../browser/browser.ts";
 import { connectOverPipe, connectToEndpoint } from "../browser/cdp/transports.ts";
 import type { BrowserContext } from "../browser/context.ts";
-import { launchBrowser } from "../browser/launch/launch.ts";
+import { launchBrowser, type LaunchOptions } from "../browser/launch/launch.ts";
 import type { ContextOptions } from "../browser/options.ts";
 import { resolveRuntime } from "../browser/runtimes/resolve.ts";
 
@@ -15,6 +15,8 @@ export interface BrowserChoice {
   connect?: string;
 }
 
+type Flags = Pick<LaunchOptions, "proxiedOnly" | "args">;
+
 interface Link {
   browser: Browser;
   close(): Promise<void>;
@@ -23,12 +25,12 @@ interface Link {
 /** A browser that is launched on a pipe, or connected to, when first needed, and again if it has been lost. */
 export class LazyBrowser {
   readonly #choice: BrowserChoice;
-  readonly #flags: readonly string[];
+  readonly #flags: Flags;
   #link: Promise<Link> | undefined;
   #closed = false;
 
   /** `flags` are added to those of a browser that is launched. */
-  constructor(choice: BrowserChoice = {}, flags: readonly string[] = []) {
+  constructor(choice: BrowserChoice = {}, flags: Flags = {}) {
     this.#choice = choice;
     this.#flags = flags;
   }
@@ -65,7 +67,7 @@ export class LazyBrowser {
   async #launch(): Promise<Link> {
     const { path: executable } = await resolveRuntime(this.#choice);
     const { headful } = this.#choice;
-    const chrome = await launchBrowser({ executable, transport: "pipe", headful, args: this.#flags });
+    const chrome = await launchBrowser({ executable, transport: "pipe", headful, ...this.#flags });
     return attach(Browser.attach(connectOverPipe(chrome.pipe)), () => chrome.close());
   }
 }

@@ -70,12 +70,12 @@ function refusal(message: string, hint: string): SnaprefError {
 }
 
 /** Returns the path with its links followed, so that what was checked is what gets used. */
-function confinedPath(file: string, access: "read" | "write", { root, hidden = [] }: Confinement): string {
+export function confinedPath(file: string, access: "read" | "write", { root, hidden = [] }: Confinement): string {
   const outside = (why: string, hint: string): SnaprefError => refusal(`outside root: ${file} ${why}`, hint);
   if (root === undefined) throw outside("cannot be used, since there is no root", "name a folder with --root");
   const [realRoot, real] = [withLinksFollowed(root), withLinksFollowed(file)];
   if (!realRoot || !real || !isInside(realRoot, real)) {
-    throw outside(`does not resolve inside ${root}`, "use a path inside that folder, or change --root");
+    throw outside(`does not resolve inside ${root}`, "use a path inside that folder");
   }
   const isPrivate =
     path

@@ -85,7 +85,7 @@ export const downloadRelease = defineVerb({
     const approved =
       !quarantine ||
       (await context.deadline.paused(async () => quarantine.approveRelease?.({ ...file, size, sha256, destination })));
-    if (!approved) throw new SnaprefError("policy", `the host did not approve releasing ${quote(name)}`);
+    if (approved !== true) throw new SnaprefError("policy", `the host did not approve releasing ${quote(name)}`);
     context.deadline.throwIfEnded();
     const released = moveToFreeName(file.path, destination);
     context.note({ attachments: [{ role: "download", path: released }] });

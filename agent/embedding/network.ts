@@ -1,0 +1,83 @@
+// Where a host's runs may go, and what enforces it.
+import { isIP } from "node:net";
+import { SnaprefError } from "../../base/errors.ts";
+import {
+  addressKind,
+  hostOf,
+  isLocalhost,
+  normalOrigins,
+  type OriginRules,
+  refuseUrl,
+} from "../../browser/network/origins.ts";
+import type { FilteringProxy } from "../../browser/network/proxy.ts";
+import type { ContextOptions } from "../../browser/options.ts";
+import type { Terms } from "./options.ts";
+
+export class HostNetwork {
+  readonly #terms: Terms;
+  readonly #rules: OriginRules;
+  #proxy: Promise<FilteringProxy> | undefined;
+
+  /** Throws for terms that could not be enforced. */
+  constructor(terms: Terms) {
+    const { strict, proxy, connect } = terms;
+    const [allowOrigins, allowResources] = [normalOrigins(terms.allowOrigins), normalOrigins(terms.allowResources)];
+    const refuse = (message: string, hint: string): SnaprefError => new SnaprefError("usage", message, { hint });
+    const attest = "pass proxy: { attested: true, url } for a filtering proxy of your own";
+    if (proxy && (proxy.attested as unknown) !== true) throw refuse("the proxy is not attested", attest);
+    if (proxy?.url !== undefined && !hostIn(proxy.url))
+      throw refuse("the proxy's url is not a URL", "write it like http://proxy.internal:3128");
+    if (proxy && !proxy.url && connect === undefined)
+      throw refuse("the proxy has no url, so a browser that snapref launches would go round it", attest);
+    if (strict && !proxy && allowOrigins.length === 0)
+      throw refuse(
+        "the strict profile needs an origin list or a host-attested proxy",
+        `list allowOrigins, or ${attest}`,
+      );
+    if (!proxy && allowOrigins.length > 0 && connect !== undefined && !isThisMachine(hostIn(connect)))
+      throw refuse("the origin list cannot be enforced in a browser on another machine", attest);
+    this.#terms = terms;
+    this.#rules = { allowOrigins, allowResources, refusePrivate: strict };
+  }
+
+  /** A launched browser resolves no name but its proxy's. */
+  get launchArgs(): string[] {
+    const url = this.#terms.proxy?.url;
+    return url === undefined ? [] : [`--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE ${hostIn(url)}`];
+  }
+
+  /** Why a tab may not show `url`, if it may not. */
+  refuseDocument(url: string): string | undefined {
+    const isListed = this.#terms.allowSchemes?.some((scheme) => url.startsWith(`${scheme}:`));
+    return isListed ? undefined : refuseUrl(this.#rules, url, "document");
+  }
+
+  async contextOptions(): Promise<Partial<ContextOptions>> {
+    const { proxy, connect } = this.#terms;
+    const refuseDocument = (url: string): string | undefined => this.refuseDocument(url);
+    if (!proxy && (this.#rules.allowOrigins?.length || connect === undefined))
+      return { ...(await this.#started()).contextOptions, refuseDocument };
+    // Node sends `request` steps itself.
+    const refuseRequest = (url: string): string | undefined =>
+      proxy
+        ? "origin not allowlisted: a request step would go round the host's proxy"
+        : refuseUrl(this.#rules, url, "resource");
+    return { proxy: proxy?.url, refuseDocument, refuseRequest };
+  }
+
+  async close(): Promise<void> {
+    (await this.#proxy?.catch(() => undefined))?.close();
+  }
+
+  #started(): Promise<FilteringProxy> {
+    return (this.#proxy ??= import("../../browser/network/proxy.ts")
+      .then(({ startProxy }) => startProxy(this.#rules))
+      .catch((error: unknown) => {
+        this.#proxy = undefined;
+        throw error;
+      }));
+  }
+}
+
+const hostIn = (url: string): string => (URL.canParse(url) ? hostOf(new URL(url)) : "");
+const isThisMachine = (host: string): boolean => (isIP(host) ? addressKind(host) === "loopback" : isLocalhost(host));

@@ -1,0 +1,22 @@
+import { createHash } from "node:crypto";
+import type { Deadline } from "../../base/deadline.ts";
+import { SnaprefError } from "../../base/errors.ts";
+import { retry, Unmet } from "../../browser/retry.ts";
+import { outlineOf } from "../../browser/snapshot/outline.ts";
+import type { Session } from "../../dsl/session.ts";
+import type { PageState } from "./ledger.ts";
+
+/** Reads the current tab for a checkpoint. It mints no refs, and ends none. */
+export async function readPageState(session: Session, deadline: Deadline): Promise<PageState> {
+  const page = await (await session.browser()).page(deadline);
+  const lines = await retry(
+    page,
+    deadline,
+    "the page to be read",
+    async () =>
+      (await outlineOf(page.main, null, [], deadline)) ??
+      new Unmet(() => new SnaprefError("timeout", "the page kept changing while it was read")),
+  );
+  const hash = createHash("sha256").update(lines.join("\n")).digest("hex");
+  return { url: session.redactor.url(page.url), stateHash: `sha256:${hash}` };
+}

@@ -1,0 +1,60 @@
+// What a model's steps may name and do.
+import { SnaprefError } from "../../base/errors.ts";
+import { describeQuery } from "../../browser/describe-query.ts";
+import { originError } from "../../browser/network/origins.ts";
+import type { Query } from "../../browser/query.ts";
+import type { Policy } from "../../dsl/policy.ts";
+import type { Effect, Verb } from "../../dsl/verb.ts";
+import { confinedPath } from "../../sessions/grants.ts";
+import type { HostNetwork } from "./network.ts";
+import type { Terms } from "./options.ts";
+
+/** A mock's body may hold a script, and the other network steps reach past what the page shows. */
+const NOT_STRICT: readonly Effect[] = ["code", "network"];
+const KINDS_NOT_STRICT = { css: "CSS", xpath: "XPath", placeholder: "placeholder targets" } as const;
+
+const refusal = (message: string, hint?: string): SnaprefError => new SnaprefError("policy", message, { hint });
+
+/** `hidden` holds the quarantines, which lie outside every root. */
+export function hostPolicy(terms: Terms, network: HostNetwork, hidden: string): Policy {
+  return {
+    // A host decides step by step, in `beforeSideEffect`.
+    require() {},
+    checkUrl(url) {
+      const why = network.refuseDocument(url);
+      if (why !== undefined) throw originError(why);
+    },
+    checkPath(file, access) {
+      const option = access === "read" ? "uploadRoot" : "outputRoot";
+      const root = terms[option];
+      if (root === undefined) throw refusal(`host ${access} disabled: the host has set no ${option}`);
+      return confinedPath(file, access, { root, hidden: [hidden] });
+    },
+    checkTarget: terms.strict ? checkStrictTarget : undefined,
+    readEnv(name) {
+      throw refusal(`host read disabled for \${env.${name}}`);
+    },
+  };
+}
+
+function checkStrictTarget(target: Query): void {
+  for (const [key, kind] of Object.entries(KINDS_NOT_STRICT)) {
+    if (!(key in target)) continue;
+    throw refusal(
+      `the strict profile does not allow ${kind}: ${describeQuery(target)}`,
+      'use a ref from browser_snapshot, or a target such as button "Save", label "Email", testid "row" or text "Saved"',
+    );
+  }
+  if (target.within) checkStrictTarget(target.within);
+}
+
+export function checkStrictEffect(effect: Effect, verb: Verb): void {
+  if (!NOT_STRICT.includes(effect)) return;
+  throw refusal(`the strict profile does not allow ${effect === "code" ? "page code" : verb.name}`);
+}
+
+/** Whether the strict profile allows any step of a verb. */
+export function isStrictVerb({ effect, required = [], fields }: Verb): boolean {
+  const needsCode = required.some((name) => fields[name]?.kind === "code" || fields[name]?.kind === "xpath");
+  return !needsCode && !NOT_STRICT.some((refused) => refused === effect);
+}
