@@ -1,9 +1,9 @@
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import os from "node:os";
+import { existsSync, mkdtempSync } from "node:fs";
 import path from "node:path";
 import { SnaprefError } from "../../base/errors.ts";
 import { fileError } from "../../base/files.ts";
 import { quote } from "../../base/text.ts";
+import { createTemporaryProfile, removeTemporaryProfile } from "../../browser/launch/temporary-profile.ts";
 import { createRegistry } from "../../dsl/registry.ts";
 import { DEFAULT_TIMEOUT_MS } from "../../dsl/step-run.ts";
 import { LazyBrowser } from "../lazy-browser.ts";
@@ -62,7 +62,7 @@ class Manager implements BrowserManager {
     this.#closed = true;
     await Promise.allSettled([...this.#runs.keys()].map((runId) => this.closeRun(runId)));
     await Promise.all([this.#host.browser.close(), this.#host.network.close()]);
-    if (this.#folder) rmSync(this.#folder, { recursive: true, force: true, maxRetries: 3 });
+    if (this.#folder) removeTemporaryProfile(this.#folder);
   }
 
   #run(runId: string): Run {
@@ -75,13 +75,12 @@ class Manager implements BrowserManager {
   }
 
   #newFolder(): string {
+    // Marked as a temporary profile is, so that a killed host's quarantine is reclaimed. An idle one may be swept away.
+    if (!this.#folder || !existsSync(this.#folder)) this.#folder = createTemporaryProfile();
     try {
-      // A long-lived host's empty folder may have been swept away.
-      if (!this.#folder || !existsSync(this.#folder))
-        this.#folder = mkdtempSync(path.join(os.tmpdir(), "snapref-runs-"));
       return mkdtempSync(path.join(this.#folder, "run-"));
     } catch (error) {
-      throw fileError("make a folder in", os.tmpdir(), error);
+      throw fileError("make a folder in", this.#folder, error);
     }
   }
 

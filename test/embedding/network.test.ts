@@ -1,9 +1,12 @@
+import { once } from "node:events";
+import net from "node:net";
+import { pipeline } from "node:stream";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { HostNetwork } from "../../agent/embedding/network.ts";
 import { readOptions } from "../../agent/embedding/options.ts";
 import { launchBrowser } from "../../browser/launch/launch.ts";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
-import { createBrowserManager, type ManagerOptions } from "../../index.ts";
+import { createBrowserManager, createCheckpointLedger, type ManagerOptions } from "../../index.ts";
 import { serve } from "../support/site.ts";
 import { host } from "./host.ts";
 
@@ -78,4 +81,29 @@ test("an attested proxy carries the traffic, and no request step goes round it",
   const model = host({ profile: "standard", proxy: { attested: true, url: proxy.other } }).run("one");
   expect(await model.open(site.origin)).toContain(`heading "Proxied ${site.origin}/"`);
   expect(await model.act({ request: site.origin })).toMatch(/^policy: .*go round the host's proxy/);
+});
+
+test("after the browser is lost, browser_open starts afresh, as a resumed run", async () => {
+  const site = await serve({ "/": "<button>Pay</button>" });
+  const chrome = await launchBrowser({ executable: (await resolveRuntime()).path, transport: "port" });
+  const endpoint = new URL(chrome.endpoint!);
+  const [port, lines] = [Number(endpoint.port), [] as net.Socket[]];
+  const relay = net.createServer((line) => {
+    const onward = net.connect(port, "127.0.0.1");
+    lines.push(line, onward);
+    pipeline(line, onward, line, () => {});
+  });
+  onTestFinished(() => (relay.close(), chrome.close()));
+  await once(relay.listen(0, "127.0.0.1"), "listening");
+  endpoint.port = String((relay.address() as net.AddressInfo).port);
+
+  const ledger = createCheckpointLedger();
+  const { manager, run } = host({ connect: endpoint.href, allowOrigins: [site.origin], ledger });
+  await run("one").open(site.origin);
+  await manager.checkpoint("one");
+  for (const line of lines) line.destroy();
+  expect(await run("one").snapshot()).toMatch(/^transport: /);
+  expect(await run("one").open(site.origin)).toContain('button "Pay"');
+  expect(ledger.standing("one")).toBe("reloaded");
+  expect(await manager.verify("one")).toBe(true);
 });

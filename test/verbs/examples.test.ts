@@ -1,19 +1,20 @@
 // Every verb's examples, through every front end.
 import fs from "node:fs";
 import path from "node:path";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import fc from "fast-check";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { PACKAGE_ROOT } from "../../base/package.ts";
+import { builtFile, PACKAGE_ROOT } from "../../base/package.ts";
 import { createRegistry } from "../../dsl/registry.ts";
 import { signaturesOf } from "../../dsl/starlark/signatures.ts";
+import { openBrowser, type SharedBrowser } from "../../index.ts";
 import { serveFolder } from "../../runner/web-server/folder.ts";
 import { ownHome } from "../sessions/home.ts";
 import { project, readReceipts, snapref } from "../support/cli.ts";
 import { FULL, seeded } from "../support/sample.ts";
 import { asStarlark, type Example, longForms, replay } from "./example-steps.ts";
-
-const { openBrowser } = await import("../../dist/index.js");
 
 const SITE = path.join(PACKAGE_ROOT, "examples/verbs");
 const server = await serveFolder({ folder: SITE });
@@ -57,8 +58,9 @@ test("Starlark", async () => {
   await runFiles(builtIn.map(({ name, steps }) => [`${name}.star`, asStarlark(steps)]));
 });
 
-describe("the SDK", async () => {
-  const browser = await openBrowser();
+describe("the SDK", () => {
+  let browser: SharedBrowser;
+  beforeAll(async () => void (browser = await openBrowser()));
   afterAll(() => browser.close());
   const folder = project(inputs());
 
@@ -67,6 +69,25 @@ describe("the SDK", async () => {
     await replay(steps, ({ verb, ...fields }) => session[verb](fields));
     await session.close();
     expect(session.receipt()).toMatchObject({ ok: true, source: "sdk" });
+  });
+});
+
+describe("MCP", () => {
+  const client = new Client({ name: "examples", version: "1" });
+  const { cwd, env } = ownHome(inputs());
+  const grants = ["--allow-drive", "--allow-host-read", "--allow-host-write"];
+  const args = [builtFile("snapref.js"), "mcp", ...grants, "--base-url", server.url];
+  beforeAll(() =>
+    client.connect(new StdioClientTransport({ command: process.execPath, args, cwd, env, stderr: "ignore" })),
+  );
+  afterAll(() => client.close());
+
+  test.each(examples)("$name", async ({ name, steps }) => {
+    // As a user of its own, each example has a fresh context without a fresh browser.
+    const own = longForms([...steps, "close_page"]).map((step) => ({ ...step, as: name }));
+    const { isError, content } = await client.callTool({ name: "browser_act", arguments: { steps: own } });
+    expect(isError, content[0].text).toBeFalsy();
+    expect(content[0].text).toContain(`${own.length}. ok: close_page`);
   });
 });
 
