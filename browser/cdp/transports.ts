@@ -86,20 +86,22 @@ export async function socketTransport(address: string): Promise<Transport> {
     clearTimeout(timer);
   }
   const send = client.send.bind(client) as RawSend;
+  let closed = (): void => {};
   return {
     call: (method, params, sessionId) =>
       new Promise((resolve, reject) => {
         send(method, params, sessionId, (failed, response) => {
-          if (!failed) resolve(response);
-          else
-            reject(
-              failed instanceof Error ? connectionLost() : refusal(method, response as NonNullable<Reply["error"]>),
-            );
+          if (!failed) return resolve(response);
+          if (!(failed instanceof Error)) return reject(refusal(method, response as NonNullable<Reply["error"]>));
+          // A write can fail before the socket says that it has closed; whoever gets the error must see it ended.
+          closed();
+          reject(connectionLost());
         });
       }),
     listen(listener) {
       client.on("event", (event) => listener.event(event));
-      client.on("disconnect", () => listener.closed());
+      closed = () => listener.closed();
+      client.on("disconnect", closed);
     },
     close: () => void client.close().catch(() => {}),
   };
