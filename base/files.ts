@@ -79,6 +79,11 @@ function claim(draft: string, name: string): boolean {
   return true;
 }
 
+/** The first of `pathFor(1)`, `pathFor(2)` and so on where there is nothing yet. */
+export function unusedPath(pathFor: (number: number) => string): string {
+  for (let number = 1; ; number++) if (!existsSync(pathFor(number))) return pathFor(number);
+}
+
 function draftBeside(file: string): string {
   return path.join(path.dirname(file), `.snapref-${randomBytes(6).toString("hex")}.tmp`);
 }

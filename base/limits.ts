@@ -17,6 +17,8 @@ export const DEFAULT_LIMITS = {
   maxDownloadBytes: 1024 * MIB,
   /** A screenshot's height in pixels. */
   maxImageHeight: 100_000,
+  /** The frames of one recording, before they are encoded. */
+  maxRecordingBytes: 4096 * MIB,
   /** Tabs open at once in one context. */
   maxPages: 50,
   /** Operations that a Starlark playbook may compute. */

@@ -16,6 +16,7 @@ import { Interceptor } from "./network/interceptor.ts";
 import { RequestLog } from "./network/request-log.ts";
 import type { ContextOptions, StorageState } from "./options.ts";
 import { Page } from "./page.ts";
+import type { Camera } from "./recording/camera.ts";
 import { evidencePicture } from "./screenshot.ts";
 import { readStorage, restoreStorage } from "./storage.ts";
 import { Refs } from "./targets/refs.ts";
@@ -45,6 +46,8 @@ export class BrowserContext {
   readonly pages: Page[] = [];
   /** The http(s) origins whose documents were loaded. */
   readonly origins: Set<string> = new Set();
+  /** Set once something has been recorded. */
+  camera: Camera | undefined;
   readonly #sessions = new Map<CdpSession, TargetKind>();
   readonly #sessionHooks: SessionHook[] = [];
   readonly #pageHooks: ((page: Page) => Promise<unknown> | void)[] = [];
@@ -109,12 +112,12 @@ export class BrowserContext {
     });
     await deadline.race(page.prepared);
     if (page.ended) throw page.ended;
-    this.#current = page;
+    this.#makeCurrent(page);
     return page;
   }
 
   select(page: Page): void {
-    this.#current = page;
+    this.#makeCurrent(page);
     page.session.post("Page.bringToFront");
   }
 
@@ -122,7 +125,12 @@ export class BrowserContext {
   forget(page: Page): void {
     if (this.pages.includes(page)) this.pages.splice(this.pages.indexOf(page), 1);
     if (this.#current === page)
-      this.#current = this.pages.find((open) => open.targetId === page.openerId) ?? this.pages.at(-1);
+      this.#makeCurrent(this.pages.find((open) => open.targetId === page.openerId) ?? this.pages.at(-1));
+  }
+
+  #makeCurrent(page: Page | undefined): void {
+    this.#current = page;
+    this.camera?.follow(page);
   }
 
   /** Takes over a new tab or worker. */
@@ -230,6 +238,7 @@ export class BrowserContext {
   }
 
   async close(): Promise<void> {
+    this.camera?.discard();
     const { root } = this.browser.connection;
     const dispose = (): Promise<unknown> =>
       this.id === undefined

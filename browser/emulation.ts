@@ -36,8 +36,8 @@ export class Emulator {
     await Promise.all(permissions.map((name) => this.#grant(name)));
   }
 
-  async resize(width: number, height: number): Promise<void> {
-    Object.assign(this.#settings, { width, height });
+  async resize(width: number, height: number, mobile = this.#settings.mobile): Promise<void> {
+    Object.assign(this.#settings, { width, height, mobile });
     await this.#context.inEverySession((session, kind) => (kind === "page" ? this.#setScreen(session) : undefined));
   }
 

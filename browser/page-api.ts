@@ -261,4 +261,8 @@ export interface PageApi {
   /** Readies the page for a picture, until `unpose`. `still` also waits for fonts and stops animations and the caret. */
   pose(request: { boxes: NodeId[]; dots: NodeId[]; still: boolean }): Promise<void>;
   unpose(): void;
+  /** Until `endConcealing`, these fields and every one that looks secret show dots. */
+  concealSecrets(nodes: NodeId[]): void;
+  concealFocused(): void;
+  endConcealing(): void;
 }

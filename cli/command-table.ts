@@ -44,6 +44,12 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
     { name: "export", summary: "Print what a session did as a playbook", load: () => import("./commands/export.ts") },
     { name: "demo", summary: "Show that a guarantee holds, with a receipt", load: () => import("./commands/demo.ts") },
   ],
+  "Pages:": [
+    { name: "skill", summary: "Extract a page's fields with a skill", load: () => import("./commands/skill.ts") },
+    { name: "job-posting", summary: "Extract a job posting", load: () => import("./commands/job-posting.ts") },
+    { name: "shot", summary: "Make a pack of framed screenshots", load: () => import("./commands/shot.ts") },
+    { name: "record", summary: "Record a session as MP4 and GIF", load: () => import("./commands/record.ts") },
+  ],
   "Browsers:": [
     {
       name: "runtime",

@@ -23,3 +23,12 @@ export const ALLOW_ALL: Policy = {
   checkPath: (file) => file,
   readEnv: (name) => process.env[name],
 };
+
+/** A setting from the caller's environment where the caller shares it, as a command line does; otherwise our own. */
+export function callerEnv(policy: Policy, name: string): string | undefined {
+  try {
+    return policy.readEnv(name);
+  } catch {
+    return process.env[name];
+  }
+}

@@ -64,6 +64,7 @@ export class Stage {
         this.project,
         this.servers.map(({ url }) => url),
       ),
+      video: this.project.video,
       verbsFrom: verbs?.length ? configFile : undefined,
     };
   }

@@ -81,6 +81,7 @@ async function attemptJob(id: number, job: Job): Promise<JobResult> {
   if (playbook.source !== "star") await browser.connected();
 
   const coverage = job.coverage && new (await import("./coverage/collect.ts")).CoverageCollector(job.coverage);
+  const videos = job.video ? new (await import("./videos.ts")).FailureVideos(job.host.settings) : undefined;
   const parent = new Deadline(Infinity);
   running.set(id, parent);
   send({ type: "began", id });
@@ -112,9 +113,11 @@ async function attemptJob(id: number, job: Job): Promise<JobResult> {
       if (options.storage) addLoginSecrets(options.redactor, options.storage);
       const context = await browser.openContext({ ...options, ...(await proxyFor(job))?.contextOptions });
       coverage?.watch(context);
+      await videos?.watch(context);
       return context;
     },
     async beforeClose(context, ok, user) {
+      await videos?.stop(context, ok, user);
       await coverage?.take();
       if (!job.keepStorage || !ok || user) return;
       storage = await Deadline.run(STORAGE_TIMEOUT_MS, "saving the login", (deadline) =>
@@ -124,6 +127,7 @@ async function attemptJob(id: number, job: Job): Promise<JobResult> {
   });
   if (!attempt.ok) await browser.doubt();
   coverage?.save();
+  await videos?.addTo(attempt);
   return { attempt, storage };
 }
 

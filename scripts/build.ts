@@ -20,6 +20,7 @@ const PAGE_ENTRIES = {
   injected: "browser/injected/main.ts",
   clock: "browser/injected/clock.ts",
   storage: "browser/injected/storage.ts",
+  framing: "browser/injected/framing.ts",
 };
 
 const { dependencies } = JSON.parse(readFileSync(path.join(PACKAGE_ROOT, "package.json"), "utf8")) as {

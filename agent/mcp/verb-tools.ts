@@ -6,6 +6,7 @@ import type { Verb } from "../../dsl/verb.ts";
 import { click } from "../../dsl/verbs/pointer.ts";
 import { press, select, type } from "../../dsl/verbs/forms.ts";
 import { fetchPage, navigate } from "../../dsl/verbs/navigation.ts";
+import { record, shot } from "../../dsl/verbs/packs.ts";
 import { screenshot } from "../../dsl/verbs/pictures.ts";
 import { consoleEntries, evalJs, snapshot, text, wait } from "../../dsl/verbs/reading.ts";
 import { stepsReply } from "./replies.ts";
@@ -13,6 +14,8 @@ import type { Tool } from "./tool.ts";
 
 /** Room for several thousand elements: a snapshot's size is the caller's choice, by `max`. */
 const LONGEST_SNAPSHOT = 3_000_000;
+
+const KEEPING_A_PACK = "To keep it, give output: a new folder inside the root.";
 
 const ELEMENT_FIELDS: Fields = {
   ref: { type: "string", description: "From a snapshot." },
@@ -100,4 +103,6 @@ export const VERB_TOOLS: Tool[] = [
       screenshot_mode: { type: "string", enum: ["full-page", "viewport"] },
     },
   }),
+  verbTool(shot, { advice: KEEPING_A_PACK }),
+  verbTool(record, { advice: KEEPING_A_PACK }),
 ];

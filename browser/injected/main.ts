@@ -1,6 +1,7 @@
 // Runs in an isolated world at the start of every document: the page can neither see it nor patch what it uses.
 import { ENTRY_NAME, type PageApi } from "../page-api.ts";
 import { aim, aimAtFrame, frameRect, scrollerHeight, scrollIntoView } from "./aim.ts";
+import { concealFocused, concealSecrets, endConcealing } from "./conceal.ts";
 import { describe, identityOf, lookalikes } from "./describe.ts";
 import { durableTarget } from "./durable.ts";
 import { beginTyping, fileInput, focus, focused, popupOf, selectOptions, setPicker } from "./fields.ts";
@@ -59,6 +60,9 @@ const api: PageApi = {
   fieldValues,
   pose,
   unpose,
+  concealSecrets,
+  concealFocused,
+  endConcealing,
 };
 
 /** One JSON text crosses the protocol much faster than a tree of values. */

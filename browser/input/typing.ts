@@ -58,6 +58,7 @@ async function typeAtFocus(page: Page, entry: Entry, deadline: Deadline): Promis
   const focused = await askAllFrames(page, deadline, (world) => world.call("focused"));
   if (focused.some((field) => field && !isNotReady(field) && field.secret))
     page.context.options.redactor.add(entry.text);
+  await page.context.camera?.beforeTyping(page, entry.text, deadline);
   const progress = { left: 0 };
   await deliver(page, deadline, () => sendKeys(page, entry, deadline, progress));
   throwIfCutShort(page, progress);
@@ -98,6 +99,7 @@ async function enterInField(spot: Spot, query: Query, entry: Entry, deadline: De
   const start = await element.world.call("beginTyping", element.node, entry.append === true);
   if (isNotReady(start)) return start;
   if ("focusOn" in start) throw focusMoved(page, query, start.focusOn);
+  await page.context.camera?.beforeTyping(page, entry.text, deadline);
   const { before } = start;
   const sendsNothing = entry.text === "" && (before === "" || entry.append === true);
   const progress = { left: 0 };

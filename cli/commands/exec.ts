@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { SnaprefError } from "../../base/errors.ts";
 import { callSession } from "../../sessions/client.ts";
-import { EXIT, printJson, printLine, printWarning, reportError } from "../output.ts";
+import { printLine } from "../output.ts";
 import { logged, OWN_GRANTS } from "../session-command.ts";
+import { printOutcome } from "../verb-command.ts";
 
 export function define(command: Command): void {
   command
@@ -15,13 +15,8 @@ export function define(command: Command): void {
       return logged("exec", { session: name, isPrivate: true }, async (notes) => {
         const outcome = await callSession(name, "exec", { words, cwd: process.cwd(), grants: OWN_GRANTS });
         if (typeof outcome === "string") return printLine(outcome);
-        const { result, output, text } = outcome;
-        notes.operation = result.verb;
-        result.warnings?.forEach(printWarning);
-        if (!result.error) return text === undefined ? printJson(output) : printLine(text);
-        notes.failure = SnaprefError.fromData(result.error);
-        reportError(notes.failure);
-        if (result.error.class !== "usage") process.exitCode = EXIT.failed;
+        notes.operation = outcome.result.verb;
+        printOutcome(outcome, notes);
       });
     });
 }

@@ -7,9 +7,11 @@ import { check, fill, focus, press, select, type, uncheck } from "./forms.ts";
 import { assertAccessible, assertScreenshot, assertSnapshot } from "./looks.ts";
 import { back, fetchPage, forward, navigate, reload } from "./navigation.ts";
 import { assertRequest, mock, offline, request } from "./network.ts";
+import { record, shot } from "./packs.ts";
 import { screenshot } from "./pictures.ts";
 import { click, clickText, clickXpath, drag, hover, scroll, tap } from "./pointer.ts";
 import { consoleEntries, evalJs, find, snapshot, text, wait, waitText, waitXpath } from "./reading.ts";
+import { jobPosting, skill } from "./skills.ts";
 import { closePage, dialog, newPage, selectPage } from "./tabs.ts";
 
 /** In the order of the reference. */
@@ -49,6 +51,10 @@ export const BUILT_IN_VERBS = [
   evalJs,
   consoleEntries,
   screenshot,
+  shot,
+  record,
+  skill,
+  jobPosting,
   assertions.assertVisible,
   assertions.assertHidden,
   assertions.assertText,

@@ -32,6 +32,19 @@ export async function open(
   return arrival;
 }
 
+export const OPTIONAL_URL = { ...URL_FIELD, description: "Opened first. By default, the current page." } as const;
+
+/** The tab for a verb with an `OPTIONAL_URL`. An error page is worked on too, with a warning. */
+export async function pageAt(context: VerbContext, url: string | undefined): Promise<Page> {
+  const page = await usablePage(context);
+  if (url === undefined) return page;
+  const { status = 0, download } = await open(context, page, url);
+  const shown = page.context.showUrl(url);
+  if (download) throw new SnaprefError("product", `${shown} is a file to download, not a page`);
+  if (status >= 400) context.note({ warnings: [`${shown} answered with status ${status}`] });
+  return page;
+}
+
 export const navigate = defineVerb({
   name: "navigate",
   summary: "Open a URL in the current tab.",

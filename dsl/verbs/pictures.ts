@@ -1,6 +1,5 @@
-import { existsSync } from "node:fs";
 import path from "node:path";
-import { writeWhole } from "../../base/files.ts";
+import { unusedPath, writeWhole } from "../../base/files.ts";
 import { screenshot as takeScreenshot } from "../../browser/screenshot.ts";
 import { defineVerb } from "../verb.ts";
 import { MASK, TARGET } from "./common-fields.ts";
@@ -10,13 +9,6 @@ export const SCREENSHOT_MODE = {
   enum: ["full-page", "viewport"],
   description: "Overrides the playbook's own.",
 } as const;
-
-function unusedName(folder: string): string {
-  for (let number = 1; ; number++) {
-    const file = path.join(folder, `screenshot-${number}.png`);
-    if (!existsSync(file)) return file;
-  }
-}
 
 export const screenshot = defineVerb({
   name: "screenshot",
@@ -42,7 +34,7 @@ export const screenshot = defineVerb({
       { mode, target, mask, maxSide },
       context.deadline,
     );
-    const file = given ?? unusedName(settings.artifactFolder);
+    const file = given ?? unusedPath((number) => path.join(settings.artifactFolder, `screenshot-${number}.png`));
     writeWhole(file, png);
     context.note({ screenshot: { path: file, mode, width, height } });
     return file;

@@ -94,6 +94,7 @@ export const FLAGS: Record<keyof RunFlags, Flag> = {
   list: toggle("--list", "print the tests instead of running them"),
   watch: toggle("--watch", "stay open, and run what each change touches"),
   trace: toggle("--trace", "take a picture after every step"),
+  video: toggle("--video", "keep a recording of each failed test; needs ffmpeg"),
   updateBaselines: toggle("--update-baselines", "rewrite screenshot and snapshot baselines"),
   coverage: {
     usage: "--coverage",

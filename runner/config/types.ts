@@ -78,6 +78,7 @@ export interface RunFlags {
   list?: boolean;
   watch?: boolean;
   trace?: boolean;
+  video?: boolean;
   updateBaselines?: boolean;
   coverage?: boolean | CoverageOptions;
   headful?: boolean;

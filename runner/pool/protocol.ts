@@ -19,6 +19,8 @@ export interface Job {
   /** The playbook signs in: return what it leaves in the browser. */
   keepStorage?: boolean;
   coverage?: CoverageJob;
+  /** Record the playbook, and keep the recording if it fails. */
+  video?: boolean;
   pauseOnFailure?: boolean;
 }
 

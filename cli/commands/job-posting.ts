@@ -1,0 +1,7 @@
+import type { Command } from "commander";
+import { jobPosting } from "../../dsl/verbs/skills.ts";
+import { defineExtraction } from "./skill.ts";
+
+export function define(command: Command): void {
+  defineExtraction(command, jobPosting);
+}
