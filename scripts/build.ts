@@ -1,9 +1,10 @@
 // Bundles the package into dist/. `dependencies` stay external; every other import is bundled, so it loads in one read.
 import { execFileSync } from "node:child_process";
-import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { build, type BuildOptions } from "esbuild";
 import { builtFile, PACKAGE_ROOT } from "../base/package.ts";
+import { bundledPackages, NOTICES_FILE, noticesFor } from "./notices.ts";
 
 const NODE_ENTRIES = {
   snapref: "cli/main.ts",
@@ -28,11 +29,23 @@ const { dependencies } = JSON.parse(readFileSync(path.join(PACKAGE_ROOT, "packag
 };
 const present = (entries: Record<string, string>): Record<string, string> =>
   Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file)));
-const common = { absWorkingDir: PACKAGE_ROOT, outdir: "dist", bundle: true, logLevel: "warning" } as const;
+const common = {
+  absWorkingDir: PACKAGE_ROOT,
+  outdir: "dist",
+  bundle: true,
+  metafile: true,
+  logLevel: "warning",
+} as const;
 
 rmSync(builtFile(""), { recursive: true, force: true });
-await build({ ...common, entryPoints: present(PAGE_ENTRIES), format: "iife", target: "chrome120", minify: true });
-const forNode: BuildOptions = {
+const pages = await build({
+  ...common,
+  entryPoints: present(PAGE_ENTRIES),
+  format: "iife",
+  target: "chrome120",
+  minify: true,
+});
+const forNode = {
   ...common,
   format: "esm",
   platform: "node",
@@ -43,8 +56,15 @@ const forNode: BuildOptions = {
   banner: {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
   },
-};
-await build({ ...forNode, entryPoints: present(NODE_ENTRIES), splitting: true, chunkNames: "chunks/[name]-[hash]" });
+} satisfies BuildOptions;
+const program = await build({
+  ...forNode,
+  entryPoints: present(NODE_ENTRIES),
+  splitting: true,
+  chunkNames: "chunks/[name]-[hash]",
+});
+const bundled = bundledPackages([pages.metafile, program.metafile]).map((folder) => path.join(PACKAGE_ROOT, folder));
+writeFileSync(builtFile(NOTICES_FILE), noticesFor(bundled));
 
 // Bundled first, since loading every verb's TypeScript one file at a time takes seconds.
 await build({ ...forNode, entryPoints: { "write-validators": "scripts/write-validators.ts" } });
