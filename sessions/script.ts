@@ -31,6 +31,9 @@ export async function runScript(
   const outcomes: ScriptOutcome[] = [];
   for (const playbook of playbooks.filter(({ skip }) => skip === undefined)) {
     if (parent.reason && outcomes.some(({ ok }) => !ok)) break;
+    // A person's `script run` applies these when it opens the session, or warns by itself.
+    const unused = (["login", "emulate"] as const).filter((key) => grants.confinement && playbook[key]);
+    if (unused.includes("login")) policy.require("drive", "a playbook's login");
     const settings = {
       baseUrl: baseUrl ?? session.settings.baseUrl,
       outputFolder: cwd,
@@ -39,7 +42,11 @@ export async function runScript(
     };
     const terms = { parent, policy, settings, vars, overrides, secrets, hooks: journal?.hooks, onStep };
     const attempt = await runOnSession({ ...playbook, session: name }, session, terms);
-    const { ok, run_id, steps, outputs, warnings } = attempt;
+    const { ok, run_id, steps, outputs } = attempt;
+    const warnings = [
+      ...unused.map((key) => `the playbook's ${key} is not applied to an open session`),
+      ...attempt.warnings,
+    ];
     const receipt = path.join(ensureHomeFolder("scripts"), `${run_id}.json`);
     writeWhole(receipt, `${JSON.stringify(toReceipt(playbook, attempt), undefined, 2)}\n`, { mode: 0o600 });
     recordEvents(attemptEvents(playbook.name, attempt));

@@ -9,6 +9,7 @@ import { type Exchange, OPERATIONS, type Workplace } from "./operations.ts";
 import { INTERRUPT, PROTOCOL_VERSION, type Reply, type Request, toFailure } from "./protocol.ts";
 import type { SessionInfo } from "./record.ts";
 import { onMessage, sendMessage } from "./socket.ts";
+import { Turns } from "./turns.ts";
 
 /** How long interrupted operations get to send their last reply. */
 const LAST_REPLY_MS = 2000;
@@ -44,7 +45,7 @@ class SessionServer implements ServedSession {
   readonly #options: ServeOptions;
   readonly #lease: IdleLease;
   readonly #life = new Deadline(Infinity);
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns(async () => (this.#life.reason ? undefined : this.#options.afterOperation?.()));
 
   constructor(claim: Claim, options: ServeOptions) {
     const { idleTimeoutMs } = options;
@@ -76,7 +77,7 @@ class SessionServer implements ServedSession {
     } catch {
       // A full disk must not keep a session open.
     }
-    await new Deadline(Infinity).atMost(LAST_REPLY_MS, this.#queue);
+    await new Deadline(Infinity).atMost(LAST_REPLY_MS, this.#turns.idle);
     try {
       await this.#options.onClose?.();
     } finally {
@@ -95,7 +96,7 @@ class SessionServer implements ServedSession {
       this.#answer(message as Request, {
         parent,
         onStep: (step) => send({ step }),
-        inTurn: (work) => this.#inTurn(parent, work),
+        inTurn: (work) => this.#turns.take(parent, work),
       })
         .then((result) => send({ result }))
         .catch((thrown: unknown) => send(toFailure(thrown)))
@@ -117,15 +118,5 @@ class SessionServer implements ServedSession {
     } finally {
       this.#claim.markUsed();
     }
-  }
-
-  #inTurn<T>(parent: Deadline, work: () => Promise<T>): Promise<T> {
-    const turn = this.#queue.then(() => {
-      parent.throwIfEnded();
-      return work();
-    });
-    const tidy = async (): Promise<void> => (this.#life.reason ? undefined : this.#options.afterOperation?.());
-    this.#queue = turn.then(tidy, tidy).catch(() => {});
-    return turn;
   }
 }

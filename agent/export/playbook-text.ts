@@ -1,6 +1,7 @@
 // A recording as the YAML that a person would have written.
 import { Document, isMap as isYamlMap, isScalar, type Node, Scalar, visit, type YAMLSeq } from "yaml";
 import { quote } from "../../base/text.ts";
+import { ROLES } from "../../browser/query.ts";
 import { isMap, mapEntries } from "../../dsl/reading/literal.ts";
 import type { RecordedStep, Recording } from "../../sessions/journal/journal.ts";
 
@@ -18,8 +19,8 @@ function shortTarget(target: unknown): unknown {
   if (keys === "role name") return `${String(target.role)} ${named(target.name)}`;
   if (FINDERS.includes(keys)) return `${keys} ${named(target[keys])}`;
   if (keys === "xpath") return `xpath ${quote(String(target.xpath))}`;
-  // A bare word could be read as a role.
-  if (keys === "css" && /^[\w-]*[#.[]/.test(String(target.css))) return target.css;
+  // Alone, `button` would be read as a role.
+  if (keys === "css" && !ROLES.has(String(target.css))) return target.css;
   return target.within === undefined ? target : { ...target, within: shortTarget(target.within) };
 }
 
@@ -57,7 +58,7 @@ export function playbookText(name: string, { steps, secrets, login, emulate }: R
   }
   if (secrets.length > 0) {
     Object.assign(document.get("secrets") as Node, { flow: true });
-    document.commentBefore = ` Before running this, set ${secrets.map(({ env }) => env).join(" and ")} in the environment.`;
+    document.commentBefore = ` Before running this, set these in the environment: ${secrets.map(({ env }) => env).join(", ")}`;
   }
   visit(document, {
     Scalar(_, scalar) {

@@ -14,14 +14,15 @@ import { placeOf } from "../../sessions/places.ts";
 import type { Caller } from "../../sessions/protocol.ts";
 import { isHeld, type SessionRecord } from "../../sessions/record.ts";
 import type { SessionLine } from "../export/export.ts";
-import { type BrowserChoice, Throwaway } from "./throwaway.ts";
+import { Throwaway, type ThrowawayBrowser } from "./throwaway.ts";
 
 export interface ConnectionOptions {
   caller: Caller;
   /** For every session that the connection opens. */
   opening: OpenOptions;
   surroundings(opening: OpenOptions): Promise<Surroundings>;
-  chooseBrowser(): Promise<BrowserChoice>;
+  /** For a throwaway session, whose network it must be held to. */
+  browser(around: Surroundings): ThrowawayBrowser;
 }
 
 export class Connection {
@@ -38,10 +39,6 @@ export class Connection {
     this.caller = options.caller;
     this.policy = policyFor(options.caller.grants);
     this.#origins = options.caller.grants.confinement?.origins ?? {};
-  }
-
-  get hasThrowaway(): boolean {
-    return this.#throwaway !== undefined;
   }
 
   async line(name: string | undefined, parent: Deadline): Promise<SessionLine> {
@@ -108,6 +105,6 @@ export class Connection {
 
   async #newThrowaway(): Promise<Throwaway> {
     const around = await this.#options.surroundings({ ...this.#options.opening, origins: this.#origins });
-    return new Throwaway(around, () => this.#options.chooseBrowser());
+    return new Throwaway(around, this.#options.browser(around));
   }
 }

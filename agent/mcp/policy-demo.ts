@@ -24,7 +24,7 @@ async function trial(flags: GrantFlags, tool: string, args: Record<string, unkno
     caller: callerFrom(flags, {}),
     opening: {},
     surroundings: async () => ({ verbs: createRegistry(), settings: { limits: DEFAULT_LIMITS }, async close() {} }),
-    chooseBrowser: () => Promise.reject(new EnvironmentError(NO_BROWSER)),
+    browser: () => ({ newContext: () => Promise.reject(new EnvironmentError(NO_BROWSER)), async close() {} }),
   });
   const { content, isError } = await new Toolbox(connection, (line) => lines.push(line)).call(tool, args);
   await connection.end();

@@ -1,54 +1,40 @@
 // The session of calls that name none: in this process, with no profile, and with a browser only once a step needs one.
 import type { Deadline } from "../../base/deadline.ts";
-import { Browser } from "../../browser/browser.ts";
-import { connectOverPipe } from "../../browser/cdp/transports.ts";
-import { type BrowserProcess, type LaunchOptions, launchBrowser } from "../../browser/launch/launch.ts";
 import { createTemporaryProfile, removeTemporaryProfile } from "../../browser/launch/temporary-profile.ts";
 import { closeCrashedTabs, sessionIn, type Surroundings } from "../../sessions/hold.ts";
 import { Journal } from "../../sessions/journal/journal.ts";
 import { OPERATIONS, type Workplace } from "../../sessions/operations.ts";
+import { Turns } from "../../sessions/turns.ts";
 import type { SessionLine } from "../export/export.ts";
+import type { LazyBrowser } from "../lazy-browser.ts";
 
-export type BrowserChoice = Pick<LaunchOptions, "executable" | "headful">;
+export type ThrowawayBrowser = Pick<LazyBrowser, "newContext" | "close">;
 
 export class Throwaway {
   readonly #workplace: Workplace;
   readonly #around: Surroundings;
+  readonly #browser: ThrowawayBrowser;
   /** Marked as a temporary profile is, so that it is reclaimed if this process is killed. */
   readonly #files = createTemporaryProfile();
-  #launch: Promise<{ chrome: BrowserProcess; browser: Browser }> | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns(() => this.#tidy());
   #isLost = false;
 
-  constructor(around: Surroundings, choose: () => Promise<BrowserChoice>) {
+  constructor(around: Surroundings, browser: ThrowawayBrowser) {
     this.#around = around;
-    const session = sessionIn(around, this.#files, async (options) => {
-      const { browser } = await (this.#launch ??= this.#start(choose)).catch((error: unknown) => {
-        this.#launch = undefined;
-        throw error;
-      });
-      return browser.newContext(options);
-    });
+    this.#browser = browser;
+    const session = sessionIn(around, this.#files, (options) => browser.newContext(options));
     const { vars, secrets } = around;
     this.#workplace = { name: "mcp", session, vars, secrets, journal: new Journal(session) };
   }
 
-  /** Its browser has died. */
+  /** Its browser has died, and an operation has run into that. */
   get isLost(): boolean {
     return this.#isLost;
   }
 
   /** Operations run in order, as in a named session, and end with `parent`. */
   line(parent: Deadline): SessionLine {
-    const inTurn = <T>(work: () => Promise<T>): Promise<T> => {
-      const turn = this.#queue.then(() => {
-        parent.throwIfEnded();
-        return work();
-      });
-      const tidy = (): Promise<void> => closeCrashedTabs(this.#workplace.session);
-      this.#queue = turn.then(tidy, tidy).catch(() => {});
-      return turn;
-    };
+    const inTurn = <T>(work: () => Promise<T>): Promise<T> => this.#turns.take(parent, work);
     return (operation, request) => OPERATIONS[operation](request, this.#workplace, { parent, inTurn, onStep() {} });
   }
 
@@ -57,18 +43,13 @@ export class Throwaway {
   }
 
   async close(): Promise<void> {
-    // Closed first, the session starts no browser after this one has ended.
-    const closing = this.#workplace.session.close();
-    await (await this.#launch?.catch(() => undefined))?.chrome.close();
-    await Promise.all([closing, this.#around.close()]);
+    await Promise.all([this.#browser.close(), this.#workplace.session.close(), this.#around.close()]);
     removeTemporaryProfile(this.#files);
   }
 
-  async #start(choose: () => Promise<BrowserChoice>): Promise<{ chrome: BrowserProcess; browser: Browser }> {
-    const { network } = this.#around;
-    const own = { proxiedOnly: Boolean(network), args: network?.launchArgs };
-    const chrome = await launchBrowser({ ...(await choose()), transport: "pipe", ...own });
-    void chrome.exited.then(() => (this.#isLost = true));
-    return { chrome, browser: await Browser.attach(connectOverPipe(chrome.pipe)) };
+  async #tidy(): Promise<void> {
+    const { session } = this.#workplace;
+    this.#isLost = [...session.contexts.values()].some(({ broken }) => broken);
+    if (!this.#isLost) await closeCrashedTabs(session);
   }
 }

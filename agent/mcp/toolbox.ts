@@ -37,7 +37,7 @@ const IS_OF_TYPE: Record<NonNullable<FieldSchema["type"]>, (value: unknown, fiel
 
 /** Every client accepts these schemas: no unions, and one type for each field. */
 function inputSchema({ fields, required, sessionless }: Tool): ListedTool["inputSchema"] {
-  const plain = ({ additionalProperties: _, ...schema }: JsonSchema, { kind }: FieldSchema): JsonSchema =>
+  const plain = ({ additionalProperties: _closed, ...schema }: JsonSchema, { kind }: FieldSchema): JsonSchema =>
     kind === "target" || kind === "duration" ? { type: "string", ...schema } : schema;
   const properties = { ...fields, ...(!sessionless && { session: { type: "string" } as const }) };
   const schema = toJsonSchema({ properties, ...(required?.length && { required }) }, plain);

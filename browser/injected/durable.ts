@@ -5,12 +5,11 @@ import { type Query, ROLES, type TextPattern } from "../query.ts";
 import { isControl } from "./controls.ts";
 import { hostSelectors, selectorOf } from "./css.ts";
 import { captionOf, labelTexts } from "./names.ts";
-import { idOf, knownElement } from "./nodes.ts";
-import { runQuery } from "./query.ts";
 import { roleOf } from "./roles.ts";
 import { writtenText } from "./text.ts";
 import { childrenOf, closest, parentOf, subtree } from "./tree.ts";
-import { isInert, isVisible } from "./visibility.ts";
+import { hasTwin, isMatch, isOnlyMatch, rivalsOf } from "./uniqueness.ts";
+import { isVisible } from "./visibility.ts";
 
 const LONGEST_TEXT = 120;
 const MOST_PHRASES = 6;
@@ -21,17 +20,6 @@ const ROW_ROLES = new Set(["row", "listitem", "article", "treeitem"]);
 const GENERATED = /\d{3,}|[:«]|^_|^(css|sc|jsx|svelte|ember|radix|headlessui|mui|react)[-\d]/i;
 
 const fits = (text: string | null | undefined): text is string => Boolean(text) && (text?.length ?? 0) <= LONGEST_TEXT;
-
-function matchesOf({ within, ...level }: Query): Element[] {
-  const found = runQuery(level, within ? matchesOf(within).map(idOf) : null);
-  return Array.isArray(found) ? found.flatMap((item) => ("node" in item && knownElement(item.node)) || []) : [];
-}
-
-/** What a step would choose from: inert matches count only when there are no others. */
-function rivalsOf(query: Query): Element[] {
-  const matches = matchesOf(query);
-  return matches.every(isInert) ? matches : matches.filter((match) => !isInert(match));
-}
 
 function namesOf(element: Element): Query[] {
   const [role, name] = [roleOf(element), collapseSpace(captionOf(element))];
@@ -47,7 +35,7 @@ function namesOf(element: Element): Query[] {
     fits(placeholder) && { placeholder },
     fits(testid) && { testid },
     !hasRole && fits(name) && { text: name },
-    role === "generic" && byRole,
+    role === "generic" && element.localName !== "iframe" && byRole,
     hasRole && name.length > LONGEST_TEXT && { role, hasText: name.slice(0, LONGEST_TEXT / 2).replace(/ \S*$/, "") },
   ].filter((query) => query !== false);
 }
@@ -86,22 +74,24 @@ function phrasesOf(row: Element, element: Element): string[] {
 
 function* textsOf(row: Element, element: Element): Generator<TextPattern> {
   for (const phrase of phrasesOf(row, element)) {
-    yield phrase;
-    // "Invoice 1" is also a part of "Invoice 10".
-    const [before, after] = [/^\w/, /\w$/].map((edge) => (edge.test(phrase) ? "\\b" : ""));
-    yield { source: `${before}${escapeRegExp(phrase)}${after}`, flags: "" };
+    const edged = (edge: RegExp): TextPattern => {
+      const [before, after] = [phrase.at(0), phrase.at(-1)].map((end = "") => (edge.test(end) ? "\\b" : ""));
+      return before || after ? { source: `${before}${escapeRegExp(phrase)}${after}`, flags: "" } : phrase;
+    };
+    // "Invoice 1" is also a part of "Invoice 10", which may be there another day.
+    yield* new Set([edged(/\d/), edged(/\w/), phrase]);
   }
   const whole = collapseSpace(writtenText(row));
   if (fits(whole)) yield* [whole, { source: `^${escapeRegExp(whole)}$`, flags: "" }];
 }
 
 /** Ways to name what lies around the element and holds none of its twins. */
-function* scopesOf(element: Element, twins: Element[]): Generator<Query> {
-  const shared = new Set<Element>([document.body, document.documentElement]);
-  for (const twin of twins.filter((other) => other !== element))
-    for (let above = parentOf(twin); above && !shared.has(above); above = parentOf(above)) shared.add(above);
+function* scopesOf(element: Element, finder: Query): Generator<Query> {
   const around: Element[] = [];
-  for (let above = parentOf(element); above && !shared.has(above); above = parentOf(above)) around.push(above);
+  for (let above = parentOf(element); above && above !== document.body; above = parentOf(above)) {
+    if (hasTwin(element, finder, subtree(above))) break;
+    around.push(above);
+  }
 
   const isRow = (scope: Element): boolean => ROW_ROLES.has(roleOf(scope));
   for (const row of around.filter(isRow))
@@ -132,26 +122,22 @@ function* candidatesOf(element: Element): Generator<Query> {
   const own = (queries: Query[]): Query[] => queries.map((query) => ({ ...query, ...hidden }));
   yield* own(names);
   const finder = own([...names, bare ?? selectors.at(-1) ?? { css: CSS.escape(element.localName) }]).find((query) =>
-    matchesOf(query).includes(element),
+    isMatch(element, query),
   );
-  const twins = finder ? rivalsOf(finder) : [];
-  if (finder && twins.length > 1) for (const within of scopesOf(element, twins)) yield { ...finder, within };
+  if (finder && !isOnlyMatch(element, finder))
+    for (const within of scopesOf(element, finder)) yield { ...finder, within };
   yield* own([...selectors, ...(finder ? [finder] : [])]);
 }
 
 /** The best target, after the first `skip`, of which the element is the one match in this document. */
 export function durableTarget(element: Element, skip: number): DurableTarget {
-  const isProven = (query: Query): boolean => {
-    const rivals = rivalsOf(query);
-    return rivals.length === 1 && rivals[0] === element;
-  };
   let tries = 0;
   for (const query of candidatesOf(element)) {
-    if (isProven(query) && skip-- === 0) return { query, positional: false };
+    if (isOnlyMatch(element, query) && skip-- === 0) return { query, positional: false };
     if (++tries === MOST_TRIES) break;
   }
   const css = [...hostSelectors(element), selectorOf(element)].join(" ");
   const query = { css, ...(!isVisible(element) && { includeHidden: true }) };
   const nth = rivalsOf(query).indexOf(element);
-  return { query: isProven(query) ? query : { ...query, nth }, positional: true };
+  return { query: isOnlyMatch(element, query) ? query : { ...query, nth }, positional: true };
 }

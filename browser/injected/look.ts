@@ -5,8 +5,11 @@ export function perLook<Key, Value>(compute: (key: Key) => Value): (key: Key) =>
   const cache = new Map<Key, Value>();
   caches.push(cache);
   return (key) => {
-    if (!cache.has(key)) cache.set(key, compute(key));
-    return cache.get(key) as Value;
+    const known = cache.get(key);
+    if (known !== undefined || cache.has(key)) return known as Value;
+    const value = compute(key);
+    cache.set(key, value);
+    return value;
   };
 }
 

@@ -69,7 +69,7 @@ function attributeTest(name: string, pattern: TextPattern): ElementTest {
 }
 
 /** The query's conditions, cheapest first. */
-function testsFor(query: Query, scopes: Element[] | null): ElementTest[] {
+export function testsFor(query: Query, scopes: Element[] | null): ElementTest[] {
   const { css, xpath, testid, placeholder, role, text, label, name, hasText, includeHidden } = query;
   const tests: ElementTest[] = [];
   if (css !== undefined) tests.push(cssTest(css));

@@ -1,8 +1,8 @@
 import { Console } from "node:console";
 import type { Command } from "commander";
+import { LazyBrowser } from "../../agent/lazy-browser.ts";
 import { Connection } from "../../agent/mcp/connection.ts";
 import { callerFrom, type GrantFlags } from "../../agent/mcp/grants.ts";
-import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
 import type { OpenOptions } from "../../sessions/open.ts";
 import { exitSoon, listenForInterrupts } from "../interrupts.ts";
 import { repeated } from "../option-values.ts";
@@ -37,7 +37,7 @@ async function serve(flags: Flags): Promise<void> {
     caller: callerFrom(flags, process.env),
     opening: { headful, runtime, baseUrl, config },
     surroundings: (opening) => surroundingsFor({ ...opening, name: "mcp" }),
-    chooseBrowser: async () => ({ executable: (await resolveRuntime({ runtime, headful })).path, headful }),
+    browser: ({ network }) => new LazyBrowser({ runtime, headful }, { proxiedOnly: true, args: network?.launchArgs }),
   });
   // Stdout carries the protocol, so what a config or a user's verb logs must not go there.
   globalThis.console = new Console(process.stderr);

@@ -56,7 +56,9 @@ export class SecretVariables {
   }
 
   #join(parts: TemplatePart[], subject: string, isWhole: boolean): string {
-    const variable = (secret: string): string => `\${${this.#nameFor(secret, subject)}}`;
+    // In a URL, the parameter names its secret.
+    const variable = (secret: string, after = ""): string =>
+      `\${${this.#nameFor(secret, /[?&#]([\w-]{1,40})=$/.exec(after)?.[1] ?? subject)}}`;
     const write = (text: string): string => {
       const masked = this.#redactor.text(text);
       if (masked === text && !isWhole) return text.replaceAll("${", () => "$${");
@@ -64,7 +66,9 @@ export class SecretVariables {
       const hidden = isWhole ? undefined : hiddenIn(text, shown);
       // A `$` before a variable would escape it.
       if (!hidden || shown.slice(0, -1).some((part) => part.endsWith("$"))) return variable(text);
-      return shown.map((part, at) => write(part) + (hidden[at] === undefined ? "" : variable(hidden[at]))).join("");
+      return shown
+        .map((part, at) => write(part) + (hidden[at] === undefined ? "" : variable(hidden[at], part)))
+        .join("");
     };
     return parts.map((part) => (typeof part === "string" ? write(part) : `\${${part.variable}}`)).join("");
   }

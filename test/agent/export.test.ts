@@ -50,14 +50,14 @@ test("each ref becomes the target that a person would choose, and replays on the
     "name: Exported session
     steps:
       - navigate: /twins
-      - click: { role: button, name: Pay, within: { role: row, has_text: /\\bInvoice 1\\b/ } }
-      - click: { role: button, name: Pay, within: { role: row, has_text: Invoice 2 } }
+      - click: { role: button, name: Pay, within: { role: row, has_text: /Invoice 1\\b/ } }
+      - click: { role: button, name: Pay, within: { role: row, has_text: /Invoice 2\\b/ } }
       - click: { role: button, name: Add, within: { css: div.card, has_text: Black tea } }
       - click: { role: button, name: Save, within: form "Billing" }
-      - click: { role: button, name: Save, within: generic "Help" }
+      - click: { role: button, name: Save, within: 'iframe[title="Help"]' }
       - click: testid "gear"
       # Found by position: only that tells it from its twins. Give it a name or a test id.
-      - click: { css: body > p > button:nth-of-type(3) }
+      - click: body > p > button:nth-of-type(3)
       - click: text "Plain"
       - click: 'button "/a/ #1: $\${x}"'
     # Verified: 10 steps passed in a fresh session.
@@ -85,32 +85,32 @@ test("secrets become variables; failures and readings are left out; the runner r
   const sent = site.seen.splice(0);
   const yaml = await use("export");
   expect(yaml).toMatchInlineSnapshot(`
-    "# Before running this, set TEST_SECRET and TEST_PASSCODE and TEST_PIN in the environment.
+    "# Before running this, set these in the environment: TEST_TOKEN, TEST_PASSCODE, TEST_PIN
 
     name: Exported session
-    secrets: [ secret, passcode, pin ]
+    secrets: [ token, passcode, pin ]
     vars:
-      secret: \${env.TEST_SECRET}
+      token: \${env.TEST_TOKEN}
       passcode: \${env.TEST_PASSCODE}
       pin: \${env.TEST_PIN}
     steps:
-      - navigate: /form?token=\${secret}&page=2
+      - navigate: /form?token=\${token}&page=2
       - type: textbox "Note"
         text: 'costs $\${price} # each'
       - type: label "Passcode"
         text: \${passcode}
       - type: label "PIN"
         text: \${pin}
-      - text: { css: h1 }
+      - text: h1
         capture: order
       - click: button "Send"
-      - assert_text: { css: h1 }
+      - assert_text: h1
         equals: \${order}
         contains: Order
     "
   `);
   writeFiles(cwd, { "flow.yaml": yaml });
-  const secrets = { TEST_SECRET: "abcdef12", TEST_PASSCODE: "p@ss ${word}", TEST_PIN: "0042" };
+  const secrets = { TEST_TOKEN: "abcdef12", TEST_PASSCODE: "p@ss ${word}", TEST_PIN: "0042" };
   const run = await snapref(["run", "flow.yaml", "--base-url", site.origin], { cwd, env: secrets });
   expect([run.code, site.seen]).toEqual([0, sent]);
 });
@@ -119,7 +119,10 @@ test("a named session is exported by the command, and a replay that fails says w
   const cli = (...args: string[]) => snapref(args, { cwd, env });
   await use("open", { session: "rows" });
   expect((await cli("export", "rows")).stderr).toContain("nothing to export");
-  await use("act", { session: "rows", steps: [{ navigate: "/rows" }, { click: "tr:nth-child(2) button", timeout: "2s" }] });
+  await use("act", {
+    session: "rows",
+    steps: [{ navigate: "/rows" }, { click: "tr:nth-child(2) button", timeout: "2s" }],
+  });
   site.routes["/rows"] = table(2, 1);
   expect((await cli("export", "rows", "--verify")).code).toBe(0);
   expect(site.seen).toEqual(["invoice 2", "invoice 2"]);
@@ -150,6 +153,8 @@ test("any typed text, with or without a secret in it, is read back as it was", a
   expect(errors).toEqual([]);
   const variables = Variables.create(new Redactor());
   variables.define(Object.fromEntries(secrets.all().map(({ name, value }) => [name, value])));
-  const read = playbooks[0]!.steps.map(({ fields }) => variables.substitution(ALLOW_ALL).value(fields.text ?? fields.args));
+  const read = playbooks[0]!.steps.map(({ fields }) =>
+    variables.substitution(ALLOW_ALL).value(fields.text ?? fields.args),
+  );
   expect(read).toEqual(texts.flatMap((text) => [text, { texts: [text] }]));
 });

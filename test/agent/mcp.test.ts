@@ -1,7 +1,9 @@
+import { execFile } from "node:child_process";
 import dgram from "node:dgram";
 import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
+import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { callerFrom } from "../../agent/mcp/grants.ts";
 import { PACKAGE_ROOT } from "../../base/package.ts";
@@ -28,7 +30,9 @@ const site = await serve({
     response.on("close", () => site.seen.push("let go"));
   },
 });
-const cwd = project({ "look.yaml": "steps:\n  - text: h1\n    capture: heading\n  - assert_that: ${who}\n    equals: Ada" });
+const cwd = project({
+  "look.yaml": "steps:\n  - text: h1\n    capture: heading\n  - assert_that: ${who}\n    equals: Ada",
+});
 const env = { SNAPREF_HOME: project() };
 const sees = (what: string) => expect.poll(() => site.seen, { timeout: 30_000 }).toContain(what);
 
@@ -80,14 +84,21 @@ describe("with every grant and an origin list", async () => {
     const image = content.find((part) => part.type === "image");
     expect(Buffer.from(image!.data, "base64").readUInt32BE(20)).toBe(2000);
     expect(await use("screenshot", { path: "shot.png" })).toBe(path.join(cwd, "shot.png"));
-    for (const [file, words] of [["shot.png", "never replaces"], ["../x.png", "outside root"], [".git/x.png", "outside root"]])
+    for (const [file, words] of [
+      ["shot.png", "never replaces"],
+      ["../x.png", "outside root"],
+      [".git/x.png", "outside root"],
+    ])
       expect((await call("screenshot", { path: file })).text).toContain(words);
   });
 
   test("a batch stops at its first failure, and a script reports its captures", async () => {
     const steps = [{ navigate: `${site.origin}/next` }, { assert_title: "Other", timeout: "1ms" }, "back"];
     const { isError, text } = await call("act", { steps });
-    expect([isError, text]).toEqual([true, expect.stringMatching(/2\. failed.*\nassertion: [^]*1 later step did not run/)]);
+    expect([isError, text]).toEqual([
+      true,
+      expect.stringMatching(/2\. failed.*\nassertion: [^]*1 later step did not run/),
+    ]);
     expect(await use("script_run", { file: "look.yaml", vars: { who: "Ada" } })).toContain('{"heading":"Next"}');
     expect((await call("script_run", { file: "look.yaml", max_steps: 1 })).text).toMatch(/policy: .*maxSteps/);
   });
@@ -167,6 +178,20 @@ test("named sessions: whose they are, what they may reach, and when they end", a
   for (const { pid } of holders) await ended(pid);
 });
 
+test.skipIf(process.platform !== "linux")("a dead browser is reported once; a signal ends the next", async () => {
+  const { pid, call, use } = await connectMcp(["--allow-drive"], { cwd, env });
+  const browser = () => Number(fs.readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8"));
+  await use("open");
+  const first = browser();
+  process.kill(first, "SIGKILL");
+  await ended(first);
+  expect((await call("snapshot")).text).toMatch(/^transport: /);
+  await use("navigate", { url: site.origin });
+  const second = browser();
+  process.kill(pid, "SIGTERM");
+  await Promise.all([ended(pid), ended(second)]);
+});
+
 test("grants come from flags or variables, and none implies another", () => {
   const variables = { SNAPREF_MCP_ALLOW_HOST_READ: "Yes", SNAPREF_MCP_ALLOW_DRIVE: "0", SNAPREF_MCP_ALLOW_ENV: "A, B" };
   const { grants } = callerFrom({ allowOrigins: ["b.example,a.example"] }, { ...variables, A: "1", C: "3" });
@@ -183,6 +208,18 @@ test("started in the home folder, the server has no root", async () => {
 test("a faulty origin list stops the server before it serves", async () => {
   const { code, stdout, stderr } = await snapref(["mcp", "--allow-origins", "*"], { cwd, env });
   expect([code, stdout, stderr]).toEqual([2, "", expect.stringContaining("neither a host nor an origin")]);
+});
+
+test("the example client is refused what it was not granted", async () => {
+  const example = path.join(PACKAGE_ROOT, "examples/mcp-policy/client.mjs");
+  const { stdout } = await promisify(execFile)(process.execPath, [example], { cwd, env: { ...process.env, ...env } });
+  expect(stdout.match(/(?<=: )ok|driving disabled|host write disabled|origin not allowlisted/g)?.slice(3)).toEqual([
+    "driving disabled",
+    "ok",
+    "ok",
+    "host write disabled",
+    "origin not allowlisted",
+  ]);
 });
 
 test("the policy demo passes without a browser", async () => {

@@ -77,11 +77,14 @@ test("addresses are sorted by kind, in any of their forms", () => {
     private: ["10.1.1.1", "172.31.0.1", "192.168.1.1", "100.64.0.1", "fd12::1", "::ffff:10.0.0.1"],
     public: ["203.0.113.9", "172.32.0.1", "2001:db8::1"],
   };
-  for (const [kind, addresses] of Object.entries(kinds)) expect(new Set(addresses.map(addressKind))).toEqual(new Set([kind]));
+  for (const [kind, addresses] of Object.entries(kinds))
+    expect(new Set(addresses.map(addressKind))).toEqual(new Set([kind]));
 });
 
 test("link-local addresses need listing always, and private ones under refusePrivate", () => {
-  expect(["http://169.254.7.7/", "http://0xa9fe0707/", "http://[fe80::1]/"].filter((url) => allows({}, url))).toEqual([]);
+  expect(["http://169.254.7.7/", "http://0xa9fe0707/", "http://[fe80::1]/"].filter((url) => allows({}, url))).toEqual(
+    [],
+  );
   expect(allows({ allowOrigins: ["169.254.7.7"] }, "http://169.254.7.7/")).toBe(true);
   const local = ["http://10.0.0.1/", "http://localhost/", "http://app.localhost/", "http://2130706433/"];
   expect(local.filter((url) => allows({}, url))).toEqual(local);

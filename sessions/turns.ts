@@ -1,0 +1,27 @@
+import type { Deadline } from "../base/deadline.ts";
+
+/** Runs a session's operations one at a time, in the order they came. */
+export class Turns {
+  readonly #between: () => Promise<void>;
+  #last: Promise<unknown> = Promise.resolve();
+
+  /** `between` runs after each operation has its result, and before the next begins. */
+  constructor(between: () => Promise<void>) {
+    this.#between = between;
+  }
+
+  /** Resolves once every operation taken so far has ended. */
+  get idle(): Promise<unknown> {
+    return this.#last;
+  }
+
+  /** An operation whose `parent` has ended by its turn does not run. */
+  take<T>(parent: Deadline, work: () => Promise<T>): Promise<T> {
+    const turn = this.#last.then(() => {
+      parent.throwIfEnded();
+      return work();
+    });
+    this.#last = turn.then(this.#between, this.#between).catch(() => {});
+    return turn;
+  }
+}
