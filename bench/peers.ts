@@ -1,0 +1,21 @@
+// The programs that snapref is measured against. They are installed on demand, outside the project.
+import { execSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { safeFileName, writeWhole } from "../base/files.ts";
+
+export const PLAYWRIGHT_TEST = "@playwright/test@1.66.1";
+export const PLAYWRIGHT_MCP = "@playwright/mcp@0.0.86";
+
+/** The `node_modules` that holds `spec`. */
+export function peerModules(spec: string): string {
+  const folder = path.join(os.homedir(), ".cache", "snapref-bench", safeFileName(spec));
+  const installed = path.join(folder, "installed");
+  if (!existsSync(installed)) {
+    writeWhole(path.join(folder, "package.json"), "{}");
+    execSync(`npm install --ignore-scripts ${spec}`, { cwd: folder, stdio: "ignore" });
+    writeWhole(installed, "");
+  }
+  return path.join(folder, "node_modules");
+}
