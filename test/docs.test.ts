@@ -23,11 +23,12 @@ const blocks = pages.flatMap((page) =>
   })),
 );
 
+const LOGINS = ["admin", "customer", "editor", "manager"];
 /** Files that examples name without showing them. */
 const SUPPORTING = {
   "_flows/add-to-cart.yaml": "- reload",
   "_greet.yaml": "steps: [reload]",
-  "snapref.config.ts": read("snapref.config.ts").replaceAll("playbooks/", ""),
+  "snapref.config.ts": `export default { logins: ${JSON.stringify(Object.fromEntries(LOGINS.map((name) => [name, { playbook: "_greet.yaml" }])))} };`,
 };
 
 test("every playbook is valid", async () => {
