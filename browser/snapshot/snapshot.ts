@@ -167,6 +167,9 @@ function matcher({ roles, filter }: SnapshotOptions): (item: ListedElement) => b
     (!part || [name, value, testId].some((text) => text?.toLowerCase().includes(part)));
 }
 
+const fingerprintOf = (parts: string[]): string =>
+  createHash("sha256").update(parts.join("\n")).digest("hex").slice(0, 12);
+
 function present(page: Page, found: ElementItem): SnapshotElement {
   const { context } = page;
   const { item, path } = found;
@@ -197,10 +200,8 @@ function present(page: Page, found: ElementItem): SnapshotElement {
     name,
     selector: (item.selector ?? "").toWellFormed(),
     visible: item.visible,
-    fingerprint: createHash("sha256")
-      .update([item.role, item.tag, name, item.selector].join("\n"))
-      .digest("hex")
-      .slice(0, 12),
+    // The text form asks for no selectors, and shows no fingerprint.
+    fingerprint: item.selector === undefined ? "" : fingerprintOf([item.role, item.tag, name, item.selector]),
     ...Object.fromEntries(Object.entries(optional).filter(([, value]) => value !== undefined)),
   };
 }

@@ -48,7 +48,9 @@ export async function proveTargets(ready: ReadyStep, context: BrowserContext | u
   for (const query of targetsOf(ready)) {
     const isActedOn = ready.grant === "drive" && query === ready.fields.target;
     const prove = holdsRef(query) ? withoutRefs : isActedOn && isBrittle(query) ? bettered : undefined;
-    const proof = await prove?.(page, query, ready.deadline).catch(() => undefined);
+    if (!prove) continue;
+    ready.deadline.waitingFor("the page to answer", () => page.notAnswering());
+    const proof = await prove(page, query, ready.deadline).catch(() => undefined);
     if (proof) proofs.set(query, proof);
   }
   return proofs;

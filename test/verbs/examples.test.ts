@@ -89,6 +89,17 @@ describe("MCP", () => {
     expect(isError, content[0].text).toBeFalsy();
     expect(content[0].text).toContain(`${own.length}. ok: close_page`);
   });
+
+  const [sample] = fc.sample(fc.subarray(examples, { minLength: 4, maxLength: 4 }), seeded(1));
+  test.each(FULL ? examples : sample!)("the export of $name replays", async ({ steps }) => {
+    await client.callTool({ name: "browser_close" });
+    // The files that the example wrote above are never replaced.
+    const fresh = JSON.parse(JSON.stringify(steps).replace(/"(save\.png|launch|demo|released)/g, '"again-$1'));
+    for (const [name, values] of Object.entries({ act: { steps: fresh }, export: { verify: true } })) {
+      const { isError, content } = await client.callTool({ name: `browser_${name}`, arguments: values });
+      expect(isError, content[0].text).toBeFalsy();
+    }
+  });
 });
 
 // A process for each step makes this the slow one.
