@@ -118,7 +118,7 @@ export interface Aim extends Point {
 
 export type GuardKind = "press" | "hover" | "tap" | "keys";
 
-/** What the page saw of the input. `lost`: the element was replaced between press and release, and nothing reacted. */
+/** What the page saw of the input. `lost`: the element was replaced, moved or disabled before the release. */
 export interface Verdict {
   outcome: "none" | "hit" | "miss" | "lost";
   /** The control's state at its last input event, for when it is gone afterwards. */
@@ -236,11 +236,14 @@ export interface PageApi {
   scrollIntoView(node: NodeId): Promise<{ rect: Rect } | NotReady>;
   /** Where a child frame's viewport lies in this one. */
   frameRect(frame: string): Rect | NotReady;
+  /** Why a child frame is out of reach, if a modal or `inert` has put it there. */
+  frameInertness(frame: string): NotReady | null;
   /** Lets input through only if it lands on `node`; with null, swallows it all. */
   guard(kind: GuardKind, node: NodeId | null): void;
   endGuard(): Verdict;
 
-  focus(node: NodeId): { focused: boolean; role: string; name: string; secret: boolean } | NotReady;
+  /** With `forKeys`, an element that does not have the focus yet must be uncovered. */
+  focus(node: NodeId, forKeys: boolean): { focused: boolean; role: string; name: string; secret: boolean } | NotReady;
   /** Focuses a field and selects its content, or moves to its end. */
   beginTyping(node: NodeId, append: boolean): Promise<{ before: string } | { focusOn: string } | NotReady>;
   /** Whether the focus is in this document, and on what. */

@@ -103,8 +103,9 @@ export interface VerbDefinition<
   timeoutMs?: number;
   /** The step is refused without a matcher. */
   needsMatcher?: boolean;
-  /** How matchers see the value: `page-text` with white space collapsed, `json` also by its JSON text. */
-  matchAs?: "page-text" | "json";
+  /** How matchers see the value: `page-text` with white space collapsed, `json` also by its JSON text,
+   * `text-or-absent` with null containing nothing, not even the letters of "null". */
+  matchAs?: "page-text" | "json" | "text-or-absent";
   /** Starlark receives the value as JSON text. */
   jsonInStarlark?: boolean;
   /** The key under which `exec` and MCP print a value that is not a map, such as `text`. Default `value`. */

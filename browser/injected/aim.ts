@@ -12,12 +12,13 @@ import {
   opensList,
 } from "./controls.ts";
 import { bounded, markupOf } from "./describe.ts";
-import { boxesOf, findPoint, isInViewport, onScreen, surfacesOf } from "./hit.ts";
+import { boxesOf, findPoint, isInViewport, onScreen, screenBox, surfacesOf } from "./hit.ts";
 import { styleOf } from "./look.ts";
 import { isStill } from "./motion.ts";
 import { captionOf } from "./names.ts";
 import { attachedElement, DETACHED, frameOwner, idOf } from "./nodes.ts";
 import { roleOf } from "./roles.ts";
+import { imageOf } from "./shapes.ts";
 import { shownText } from "./text.ts";
 import { closest, contains, elementAt, parentOf, subtree } from "./tree.ts";
 import { isInert, isVisible } from "./visibility.ts";
@@ -26,8 +27,9 @@ import { isInert, isVisible } from "./visibility.ts";
 const ALIGNMENTS = ["center", "end", "start"] as const;
 const FACE_LEVELS = 2;
 const TALLEST_FACE_PX = 100;
+const TUCKED_AWAY_PX = 4;
 const MOVING: NotReady = { notReady: "is still moving" };
-const INERT: NotReady = { notReady: "is inert, behind a modal dialog or inside an inert element" };
+export const INERT: NotReady = { notReady: "is inert, behind a modal dialog or inside an inert element" };
 
 const CONTROL_FOR: Partial<Record<AimRequest["purpose"], [kinds: readonly ControlKind[], inner: boolean]>> = {
   fill: [FIELD_KINDS, true],
@@ -61,8 +63,22 @@ function covered(element: Element, cover: Element | null): NotReady {
 
 function scrollTo(element: Element, way: number): void {
   const block = ALIGNMENTS[way % ALIGNMENTS.length];
-  const boxed = closest(element, (ancestor) => styleOf(ancestor).display !== "contents") ?? element;
-  boxed.scrollIntoView({ block, inline: block, behavior: "instant" });
+  const boxed =
+    element instanceof HTMLAreaElement
+      ? imageOf(element)
+      : closest(element, (ancestor) => styleOf(ancestor).display !== "contents");
+  (boxed ?? element).scrollIntoView({ block, inline: block, behavior: "instant" });
+}
+
+/** Centres one point of an element that is larger than its scrollers show, in each from the innermost out. */
+function scrollToPosition(element: Element, position: Point): void {
+  for (let scroller = parentOf(element); scroller; scroller = parentOf(scroller)) {
+    const isPage = scroller === document.scrollingElement;
+    if (!isPage && !/auto|scroll/.test(styleOf(scroller).overflow)) continue;
+    const [box, view] = [element.getBoundingClientRect(), isPage ? screenBox() : scroller.getBoundingClientRect()];
+    const [left, top] = [box.x + position.x - view.x - view.width / 2, box.y + position.y - view.y - view.height / 2];
+    scroller.scrollBy({ left, top, behavior: "instant" });
+  }
 }
 
 /** Scrolls, if need be, until the element can be reached. */
@@ -79,6 +95,10 @@ function bringIntoReach(
       scrollTo(surface, way);
       place = findPoint(element, position, false);
     }
+  }
+  if (position && !isPoint(place)) {
+    scrollToPosition(element, position);
+    place = findPoint(element, position, false);
   }
   return { place, scrolled: before !== JSON.stringify(boxesOf(element)) };
 }
@@ -116,6 +136,19 @@ function faceOf(control: Element): Element {
     if (isReached(face)) return face;
   }
   return control;
+}
+
+/** What lies over a control that keys are meant for. One that is only tucked away, as a skip link is, has no cover. */
+export function coverOver(control: Element): NotReady | undefined {
+  const face = faceOf(control);
+  if (!boxesOf(face).some(({ width, height }) => Math.min(width, height) > TUCKED_AWAY_PX)) return undefined;
+  const { place } = bringIntoReach(face, undefined);
+  return place instanceof Element && !contains(place, face) ? covered(control, place) : undefined;
+}
+
+export function frameInertness(frame: string): NotReady | null {
+  const owner = frameOwner(frame);
+  return owner && isInert(owner) ? INERT : null;
 }
 
 export async function aim({ node, purpose, position, scroll }: AimRequest): Promise<Aim | NotReady> {

@@ -2,8 +2,8 @@
 import { isSecretName } from "../../base/secret-names.ts";
 import type { ControlKind, ElementState, FieldValue } from "../page-api.ts";
 import { CONTROL_ROLES, isEditingHost, roleOf } from "./roles.ts";
-import { readableText } from "./text.ts";
-import { closest, contains, focusedElement, subtree } from "./tree.ts";
+import { readableText, shownText } from "./text.ts";
+import { closest, contains, focusedElement, referencedBy, subtree } from "./tree.ts";
 import { isCheckbox, isVisible, labelsOf } from "./visibility.ts";
 
 const PICKERS = new Set(["date", "time", "datetime-local", "month", "week", "color", "range"]);
@@ -11,6 +11,8 @@ const TEXT_INPUTS = new Set(["text", "search", "email", "url", "tel", "password"
 const CHECKABLE_ROLES = new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"]);
 const SECRET_AUTOCOMPLETE = /\b(cc-(number|csc|exp)|one-time-code|(current|new)-password)/i;
 const CARD_OR_CODE = /^(cc-?_?num(ber)?|card-?_?num(ber)?|cvv2?|cvc|otp|totp)$/i;
+
+const CARD_OR_CODE_LABEL = /\b(card number|security code|cvv|cvc|otp)$/i;
 
 export type TextField = HTMLInputElement | HTMLTextAreaElement;
 
@@ -40,7 +42,18 @@ export function isSecretField(element: Element): boolean {
   if (!isTextField(element) || kindOf(element) !== "text") return false;
   if (element.type === "password") wasPassword.add(element);
   if (wasPassword.has(element) || SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete") ?? "")) return true;
-  return [element.name, element.id].some((name) => isSecretName(name) || CARD_OR_CODE.test(name));
+  if ([element.name, element.id].some((name) => isSecretName(name) || CARD_OR_CODE.test(name))) return true;
+  // Not the accessible name, which itself asks whether the fields in a label are secret.
+  const labels = [...labelsOf(element), ...referencedBy(element, "aria-labelledby")].map(shownText);
+  return [...labels, element.ariaLabel ?? "", element.placeholder].some(isSecretLabel);
+}
+
+/** A label's last words say what the field holds: "API token" is a secret, and "Token name" is none. */
+function isSecretLabel(label: string): boolean {
+  const words = label.replace(/\(.*?\)/g, "").match(/[\p{L}\p{N}]+/gu) ?? [];
+  const [last = "", previous = ""] = words.reverse();
+  const ending = `${previous} ${last}`;
+  return isSecretName(last) || (isSecretName(ending) && !isSecretName(previous)) || CARD_OR_CODE_LABEL.test(ending);
 }
 
 export function isControl(element: Element): boolean {

@@ -1,6 +1,7 @@
 // Focus, and the fields whose value is set whole.
 import { collapseSpace } from "../../base/text.ts";
 import type { NodeId, NotReady, PageApi } from "../page-api.ts";
+import { coverOver, INERT } from "./aim.ts";
 import { controlFor, FIELD_KINDS, isEnabled, isSecretField, isTextField, textIn } from "./controls.ts";
 import { bounded, markupOf } from "./describe.ts";
 import { guard } from "./guard.ts";
@@ -25,10 +26,12 @@ function announceChange(element: Element): void {
   element.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
-export const focus: PageApi["focus"] = onElement((target) => {
+export const focus: PageApi["focus"] = onElement((target, forKeys: boolean) => {
   const element = controlFor(target, [...FIELD_KINDS, "select", "checkable"], target.shadowRoot !== null);
   if (!isEnabled(element)) return { notReady: "is disabled" };
-  if (isInert(element)) return { notReady: "is inert, behind a modal dialog or inside an inert element" };
+  if (isInert(element)) return INERT;
+  const cover = forKeys && !contains(element, focusedElement()) && coverOver(element);
+  if (cover) return cover;
   const identity = { role: roleOf(element), name: bounded(captionOf(element)), secret: isSecretField(element) };
   return { focused: takeFocus(element), ...identity };
 });

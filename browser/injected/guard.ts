@@ -2,11 +2,11 @@
 // element it all goes through, anywhere else it is swallowed before the page sees it.
 import { REPORT_NAME, type GuardKind, type NodeId, type Verdict } from "../page-api.ts";
 import { isEnabled, textIn } from "./controls.ts";
-import { reaches } from "./hit.ts";
+import { liesAt, reaches } from "./hit.ts";
 import { newLook } from "./look.ts";
 import { knownElement } from "./nodes.ts";
 import { contains } from "./tree.ts";
-import { isCheckbox } from "./visibility.ts";
+import { isCheckbox, isVisible } from "./visibility.ts";
 
 const PRESS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
 /** The events of each kind of input. */
@@ -27,6 +27,9 @@ interface Guard {
   /** The page changed, or claimed the event, while it handled the press. */
   reacted: boolean;
   pressHandled: boolean;
+  /** The page has handled the press, and left the element waiting under the pointer for the release. */
+  awaitsRelease?: boolean;
+  released?: boolean;
   beforeFirstInput?: () => void;
 }
 
@@ -57,6 +60,18 @@ function decide(guard: Guard, hit: Element | null): void {
     reactions.observe(element.getRootNode(), { subtree: true, childList: true, attributes: true, characterData: true });
 }
 
+/** Whether the browser will send the element no click, though that was not the page's answer to the press. */
+function isClickLost(guard: Guard, release: MouseEvent, hit: Element | null): boolean {
+  const { element } = guard;
+  if (!element || !guard.pressHandled || guard.released) return false;
+  // A timer redrew it under the button.
+  if (!element.isConnected) return !guard.reacted;
+  if (!guard.awaitsRelease) return false;
+  // The press took the focus from a field, whose validation then disabled the element or pushed it aside.
+  newLook();
+  return !isEnabled(element) || (!reaches(element, hit) && isVisible(element) && !liesAt(element, release));
+}
+
 function intercept(event: Event): void {
   const guard = active;
   if (!guard || !event.isTrusted || performance.now() > guard.until) return;
@@ -71,9 +86,8 @@ function intercept(event: Event): void {
   if (!EVENTS[guard.kind].includes(event.type)) return;
   if (guard.verdict.outcome === "none") decide(guard, hit);
   else if (event.type === "pointerup" && guard.verdict.outcome === "hit") {
-    // A timer redrew the element under the button: the browser will send no click, and the page has done nothing.
-    if (guard.pressHandled && !guard.reacted && !guard.element?.isConnected) report(guard, { outcome: "lost" });
-    guard.reacted = true;
+    if (event instanceof MouseEvent && isClickLost(guard, event, hit)) report(guard, { outcome: "lost" });
+    guard.released = true;
   }
   if (event instanceof KeyboardEvent && event.type === "keydown" && event.key === "Enter" && guard.element) {
     newLook();
@@ -85,8 +99,12 @@ function intercept(event: Event): void {
   if (event.type !== "pointerdown" && event.cancelable) event.preventDefault();
 }
 
-function afterPress(event: Event): void {
+function afterPress(event: MouseEvent): void {
   if (!active) return;
+  const { element, kind } = active;
+  newLook();
+  active.awaitsRelease =
+    kind === "press" && element && !event.defaultPrevented && isEnabled(element) && liesAt(element, event);
   active.pressHandled = true;
   active.reacted ||= event.defaultPrevented || !active.element?.isConnected;
 }

@@ -1,11 +1,13 @@
 // Where on an element a pointer can land, and whether one did.
 import type { Point } from "../page-api.ts";
 import { isControl } from "./controls.ts";
+import { drawnBox } from "./shapes.ts";
 import { childrenOf, closest, contains, elementAt } from "./tree.ts";
 import { hasArea, labelsOf, textRects } from "./visibility.ts";
 
 /** The centre first, then around it. */
 const SPOTS = [0.5, 0.2, 0.8, 0.04, 0.96].flatMap((y) => [0.5, 0.2, 0.8, 0.04, 0.96].map((x) => ({ x, y })));
+const OUTLINE_SPOTS = [0.5, 0.3, 0.7, 0.1, 0.9];
 const MOST_BOXES = 6;
 
 /** Whether input that reaches `hit` is input on `element`. */
@@ -26,6 +28,8 @@ export function reaches(element: Element, hit: Element | null): boolean {
 /** One box per line of a wrapped link; for an element with no box of its own, those of its content. */
 export function boxesOf(element: Element): DOMRect[] {
   const own = [...element.getClientRects()].filter(hasArea);
+  const drawn = own.length === 0 && drawnBox(element);
+  if (drawn) return [drawn];
   if (own.length > 0) return own;
   return childrenOf(element).flatMap((child) =>
     child instanceof Text ? textRects(child) : child instanceof Element ? boxesOf(child) : [],
@@ -70,6 +74,22 @@ export function surfacesOf(element: Element): Element[] {
   return [element, ...labelsOf(element)].filter((surface) => boxesOf(surface).length > 0);
 }
 
+/** Whether the point is on the element, covered or not. */
+export function liesAt(element: Element, { x, y }: Point): boolean {
+  const holds = (box: DOMRect): boolean => x >= box.left - 1 && x <= box.right && y >= box.top - 1 && y <= box.bottom;
+  return boxesOf(element).some(holds) || labelsOf(element).flatMap(boxesOf).some(holds);
+}
+
+/** A ring, a curve or a pie's slice fills little of its box. */
+function spotsAlong(shape: Element): Point[] {
+  const matrix = shape instanceof SVGGeometryElement && shape.getScreenCTM();
+  if (!matrix) return [];
+  const length = shape.getTotalLength();
+  return OUTLINE_SPOTS.map((share) => shape.getPointAtLength(share * length).matrixTransform(matrix))
+    .map(({ x, y }) => ({ x, y }))
+    .filter(isInViewport);
+}
+
 /** A point that reaches the element. Otherwise what is in the way, or null when no part of it is in view. */
 export function findPoint(element: Element, position: Point | undefined, centreOnly: boolean): Point | Element | null {
   let cover: Element | null = null;
@@ -77,7 +97,7 @@ export function findPoint(element: Element, position: Point | undefined, centreO
     const box = surface.getBoundingClientRect();
     const spots = position
       ? [{ x: box.left + position.x, y: box.top + position.y }].filter(isInViewport)
-      : spotsOn(surface);
+      : [...spotsOn(surface), ...spotsAlong(surface)];
     for (const spot of centreOnly ? spots.slice(0, 1) : spots) {
       const hit = elementAt(spot.x, spot.y);
       if (reaches(element, hit)) return spot;

@@ -1,6 +1,6 @@
 // Runs in an isolated world at the start of every document: the page can neither see it nor patch what it uses.
 import { ENTRY_NAME, type PageApi } from "../page-api.ts";
-import { aim, aimAtFrame, frameRect, scrollerHeight, scrollIntoView } from "./aim.ts";
+import { aim, aimAtFrame, frameInertness, frameRect, scrollerHeight, scrollIntoView } from "./aim.ts";
 import { concealFocused, concealSecrets, endConcealing } from "./conceal.ts";
 import { describe, identityOf, lookalikes } from "./describe.ts";
 import { durableTarget } from "./durable.ts";
@@ -47,6 +47,7 @@ const api: PageApi = {
   aimAtFrame,
   scrollIntoView,
   frameRect,
+  frameInertness,
   guard,
   endGuard,
   focus,

@@ -1,4 +1,5 @@
 import { perLook, styleOf } from "./look.ts";
+import { drawnBox, imageOf } from "./shapes.ts";
 import { allElements, childrenOf, contains, elementAt, parentOf } from "./tree.ts";
 
 export function textRects(text: Text): DOMRect[] {
@@ -60,12 +61,15 @@ function showsContent(element: Element): boolean {
 
 /** Whether a person could see the element, scrolling if need be. Transparent counts as visible. */
 export const isVisible: (element: Element) => boolean = perLook((element) => {
+  if (element instanceof HTMLAreaElement) {
+    const image = imageOf(element);
+    return image !== undefined && isVisible(image);
+  }
   if (!element.checkVisibility({ visibilityProperty: true })) {
-    if (element instanceof HTMLAreaElement) return false;
     return styleOf(element).display === "contents" && showsContent(element);
   }
   if (element === document.body || element === document.documentElement) return true;
-  if (hasArea(element.getBoundingClientRect())) return !isClippedAway(element);
+  if (hasArea(element.getBoundingClientRect()) || drawnBox(element)) return !isClippedAway(element);
   // A styled checkbox is often a sizeless input that its label draws.
   if (isCheckbox(element))
     return labelsOf(element).some((label) =>

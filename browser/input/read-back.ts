@@ -1,3 +1,5 @@
+const UNFORMATTED = /^([1-9]\d*|[\p{L} ]+)$/u;
+
 const essence = (text: string): string[] =>
   text
     .normalize("NFC")
@@ -23,8 +25,11 @@ export function tookText(entry: {
   const [typed, old, now] = [essence(text), essence(before), essence(value)];
   // A mask may leave its frame, such as "+1 (___)", in an emptied field.
   if (text === "") return now.length === 0 || value !== before;
-  if (typed.length === 0) return text.trim() === "" || value !== "";
+  if (typed.length === 0)
+    return text.trim() === "" || value.includes(text.trim()) || (value !== "" && value !== before);
   if (append) return survivesIn([...old, ...typed], now);
+  // A field that still holds "100" did not take "10", and no mask would have made the one of the other.
+  if (value === before && now.length > typed.length && UNFORMATTED.test(value)) return false;
   // An editor that ignored the selection has both texts.
   const keptOld =
     rich &&

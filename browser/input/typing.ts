@@ -149,9 +149,21 @@ export async function enterText(
     await typeAtFocus(page, entry, deadline);
     return undefined;
   }
+  return enterInTarget(page, query, entry, deadline).catch((error: unknown) => {
+    // The failure quotes the playbook's line, and a field that was never found could not say that it takes a password.
+    if (/passw(or)?d/i.test(describeQuery(query))) page.context.options.redactor.add(entry.text);
+    throw error;
+  });
+}
+
+function enterInTarget(page: Page, query: Query, entry: Entry, deadline: Deadline): Promise<ElementSummary> {
   return withElement(page, query, deadline, { waitingTo: "to take text", acting: true }, async (element) => {
     const spot = await aimAt(element, query, { purpose: entry.keys ? "type" : "fill" }, deadline);
-    if (isNotReady(spot)) return spot;
+    if (isNotReady(spot)) {
+      const field = await element.world.call("value", element.node);
+      if (!isNotReady(field) && field.read?.secret) page.context.options.redactor.add(entry.text);
+      return spot;
+    }
     const summary = summarize(element, spot);
     if (spot.kind === "picker") return (await setPicker(spot, query, entry, deadline)) ?? summary;
     if (spot.kind === "text" || spot.kind === "rich")
@@ -168,11 +180,15 @@ export async function enterText(
   });
 }
 
-export function focus(page: Page, query: Query, deadline: Deadline): Promise<ElementSummary> {
+export function focus(page: Page, query: Query, deadline: Deadline, forKeys = false): Promise<ElementSummary> {
   return withElement(page, query, deadline, { waitingTo: "to take the focus", acting: true }, async (element) => {
+    for (let frame = element.world.frame; frame.parent; frame = frame.parent) {
+      const inert = await frame.parent.call("frameInertness", frame.id);
+      if (inert) return inert;
+    }
     deadline.throwIfEnded();
     page.throwIfUnusable();
-    const result = await element.world.call("focus", element.node).catch((error: unknown) => {
+    const result = await element.world.call("focus", element.node, forKeys).catch((error: unknown) => {
       if (!(error instanceof DialogOpen)) throw error;
       return { focused: true, role: "", name: "" };
     });
@@ -189,7 +205,7 @@ export async function press(
 ): Promise<ElementSummary | undefined> {
   const { key, held } = parseChord(chord);
   const summary = await (query
-    ? focus(page, query, deadline)
+    ? focus(page, query, deadline, true)
     : retry(page, deadline, "the page", () => Promise.resolve(undefined)));
   await deadline.finishing(() => deliver(page, deadline, () => pressKey(page, key, held)));
   return summary;

@@ -33,6 +33,7 @@ interface Subject {
 
 function equals({ value, texts, tidy }: Subject, expected: unknown): boolean {
   if (typeof value === "number") return value === numberOf(expected) || texts.includes(tidy(expected));
+  if (value === null) return tidy(expected) === "null" || expected === null;
   if (typeof value === "boolean") return String(value) === tidy(expected).toLowerCase();
   return texts.includes(tidy(expected)) || isDeepStrictEqual(value, expected);
 }
@@ -98,6 +99,7 @@ function subjectOf(value: unknown, matchAs: Verb["matchAs"]): Subject {
     const text = collapseSpace(value);
     return { value: text, texts: [text], tidy: (expected) => collapseSpace(textOf(expected)) };
   }
+  if (value === null && matchAs === "text-or-absent") return { value, texts: [], tidy: textOf };
   const texts = typeof value === "string" && matchAs === "json" ? [value, JSON.stringify(value)] : [textOf(value)];
   return { value, texts, tidy: textOf };
 }

@@ -72,6 +72,7 @@ export const assertAttribute = defineVerb({
   required: ["target", "name"],
   grant: "read",
   needsMatcher: true,
+  matchAs: "text-or-absent",
   examples: ['- assert_attribute: link "About"\n  name: href\n  equals: about.html'],
   run: ({ target, name }, context) =>
     expectOfElement(context, target, `attribute ${name}`, async ({ world, node }) => {

@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import path from "node:path";
 import { expect } from "vitest";
 import { scenarios } from "../support/scenarios.ts";
 
@@ -206,5 +208,41 @@ scenarios({
     files: { "_a.txt": "" },
     steps: `- {upload: button, files: _a.txt, timeout: 1s}`,
     fails: ["selector", "no file chooser"],
+  },
+  "a field that keeps a longer old value fails": {
+    page: `<input aria-label=Amount value=100 oninput="this.value=100">`,
+    steps: `- {fill: textbox, text: "10", timeout: 1s}`,
+    fails: ["product", '"100"'],
+  },
+  "a field that ignores punctuation fails": {
+    page: `<input aria-label=Sign value=x oninput="this.value='x'">`,
+    steps: `- {fill: textbox, text: "+", timeout: 1s}`,
+    fails: ["product"],
+  },
+  "a key goes to a covered field only if that has the focus already": {
+    page: `<input aria-label=A autofocus onkeydown="saw('a')"><input aria-label=B onkeydown="saw('b')"><div id=veil style="position:fixed;inset:0"></div>`,
+    steps: `- focus: label "A"\n- {press: x, target: label "A"}\n- {press: x, target: label "B", timeout: 1s}`,
+    seen: ["a"],
+    fails: ["selector", "covered", "veil"],
+  },
+  "a frame behind a modal takes no focus": {
+    page: `<iframe srcdoc="<button>Behind</button>"></iframe><dialog id=d>Wait</dialog><script>d.showModal()</script>`,
+    steps: `- {focus: button "Behind", timeout: 1s}`,
+    fails: ["selector", "inert"],
+  },
+  "a password is masked though its field was not ready, or not found": {
+    page: `<input type=password aria-label=Key disabled>`,
+    steps: `- {fill: label "Key", text: first-s3cret, timeout: 1s, on_error: continue}\n\n\n\n- {fill: label "Password", text: other-s3cret, timeout: 300ms}`,
+    fails: ["selector", "disabled"],
+    check: ({ output }) => expect(readFileSync(path.join(output, "report.json"), "utf8")).not.toContain("s3cret"),
+  },
+  "a field is secret by what its label ends in": {
+    page: `<label>API token * <input value=abc></label><input aria-label="Card number" value=42><label>Token name <input value=ci></label>`,
+    steps: `- snapshot:\n  pick: elements\n  expect: {toMatchObject: [{value_redacted: true}, {value_redacted: true}, {value: ci}]}`,
+  },
+  "an absent attribute is null, and matches no pattern": {
+    page: `<a>Home</a>`,
+    steps: `- {assert_attribute: a, name: href, equals: null}\n- {assert_attribute: a, name: href, regex: .+, timeout: 1s}`,
+    fails: ["assertion", "pattern"],
   },
 });

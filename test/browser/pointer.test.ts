@@ -131,4 +131,31 @@ scenarios({
     steps: `- {drag: text "Note", to: text "Bin"}\n- {click: text "Note"}`,
     seen: ["note", "end"],
   },
+  "a button that a field's validation pushes aside during the press still gets its click, once": {
+    page: `<input aria-label=Mail onblur="problem.hidden=false"><p id=problem hidden style="height:80px">No address</p><br><button onclick="saw('sent')">Send</button>`,
+    steps: `- {fill: textbox, text: a}\n- click: button`,
+    seen: ["sent"],
+  },
+  "a button that a field's change disables during the press is waited for": {
+    page: `<input aria-label=Mail onchange="b.disabled=true;setTimeout(()=>b.disabled=false,200)"><button id=b onclick="saw('sent')">Send</button>`,
+    steps: `- {fill: textbox, text: a}\n- click: button`,
+    seen: ["sent"],
+  },
+  "a control that answers the press by moving or disabling itself is not pressed again": {
+    page: `<button onmousedown="saw('moved');this.style.marginTop='200px'">A</button><button onmousedown="saw('off');this.disabled=true">B</button>`,
+    steps: `- click: button "A"\n- click: button "B"`,
+    seen: ["moved", "off"],
+  },
+  "a ring, a level line and an image map's area are pressed where they are drawn": {
+    page: `<svg width=300 height=200 fill=none stroke=red stroke-width=2 onclick="saw(event.target.id)"><circle id=ring cx=150 cy=100 r=60 /><line id=rule x2=300 y1=190 y2=190 /></svg>
+      <p style="height:2000px"></p><img usemap=#m width=200 height=100 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
+      <map name=m><area shape=circle coords="150,30,20" href=#n alt=North onclick="saw('north')"></map>`,
+    steps: `- click: "#ring"\n- click: "#rule"\n- click: link "North"`,
+    seen: ["ring", "rule", "north"],
+  },
+  "a position deep in a tall element is scrolled to": {
+    page: `<canvas width=200 height=6000 onclick="saw([event.offsetX, event.offsetY])"></canvas>`,
+    steps: `- {click: canvas, position: {x: 30, y: 1500}}`,
+    seen: ["30,1500"],
+  },
 });
