@@ -4,6 +4,8 @@ import { isSecretName } from "../../base/secret-names.ts";
 import { isMap } from "../../dsl/reading/literal.ts";
 import { Template, type TemplatePart } from "./template.ts";
 
+const isSecretKey = (key: string): boolean => isSecretName(key) || /^(proxy-)?authorization$/i.test(key);
+
 /** The values that `masked` hides of `text`, in order. Undefined if masking changed the text in another way. */
 function hiddenIn(text: string, shown: string[]): string[] | undefined {
   const [first = "", ...rest] = shown;
@@ -44,7 +46,7 @@ export class SecretVariables {
       return Object.fromEntries(
         entries.map(([key, item]) => [
           this.#join([key], subject, false),
-          isSecretName(key) ? this.write(item, key, { secret: true }) : this.write(item, subject, how),
+          isSecretKey(key) ? this.write(item, key, { secret: true }) : this.write(item, subject, how),
         ]),
       );
     }

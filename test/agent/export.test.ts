@@ -158,3 +158,8 @@ test("any typed text, with or without a secret in it, is read back as it was", a
   );
   expect(read).toEqual(texts.flatMap((text) => [text, { texts: [text] }]));
 });
+
+test("a request's credentials become variables by their names", () => {
+  const written = new SecretVariables(new Redactor(), []).write({ Authorization: "Bearer a", pwd: 12, page: 2 }, "x");
+  expect(written).toEqual({ Authorization: "${authorization}", pwd: "${pwd}", page: 2 });
+});
