@@ -172,9 +172,10 @@ export function parseLoopTarget(tokens: Tokens): Target {
       tokens.nested(() => parsePrimary(tokens)),
     );
   const first = read();
-  if (tokens.accept("in")) return first;
-  if (!tokens.accept(",")) tokens.unexpected("'in'");
-  return { kind: "unpack", at: first.at, targets: [first, ...tokens.commaList("in", read)] };
+  const targets = [first];
+  while (tokens.accept(",")) targets.push(read());
+  tokens.expect("in");
+  return targets.length === 1 ? first : { kind: "unpack", at: first.at, targets };
 }
 
 export function toTarget(tokens: Tokens, node: Expression): Target {

@@ -22,6 +22,7 @@ test.each([
   ['x = "\\d+"', "1:6 invalid escape sequence \\d"],
   ['x = f"{1}"', "1:5 Starlark has no f-strings"],
   ["x = “a”", "1:5 unexpected character “ (U+201C)"],
+  ["for a, b, in []: pass", "1:11 syntax error: got 'in', want an expression"],
   ["x = 007", "1:5 a number may not start with 0"],
   ["if True:\n    pass\n  pass", "3:3 this line's indentation matches no enclosing block"],
   ["x = 1\n  y = 2", "2:3 unexpected indentation"],

@@ -62,3 +62,8 @@ fails(shared.clear, "frozen dict")
 for name in ["constructor", "__proto__", "toString", "hasOwnProperty", "length", "prototype"]:
     eq([value for value in ("", b"", [], {}, set(), (), 1, 1.0, None, user, json, len, lambda: 0) if hasattr(value, name)], [])
     eq([{}.get(name), {name: 1}[name], json.decode('{"%s": 1}' % name), getattr(struct(**{name: 1}), name)], [None, 1, {name: 1}, 1])
+
+queue = [3, 1, 2]
+fails(lambda: sorted(queue, key = lambda n: queue.pop()), "during iteration")
+fails(lambda: max(queue, key = lambda n: queue.pop()), "during iteration")
+eq(queue.pop(), 2)
