@@ -1,12 +1,15 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import path from "node:path";
 import { type ErrorData, SnaprefError } from "../base/errors.ts";
 import { shownPath } from "../base/files.ts";
 import { count } from "../base/text.ts";
+import { isMap } from "../dsl/reading/literal.ts";
 import type { Report, ReporterName } from "../reporters/events.ts";
+import { REPORT_FILE } from "../reporters/json.ts";
 import { OutputFolder } from "../reporters/output-folder.ts";
 import { readReport } from "../reporters/read-report.ts";
 import { createReporters } from "../reporters/reporters.ts";
+import { pathBelow } from "../reporters/results.ts";
 import { loadProject, type RunOptions } from "./config/project.ts";
 import { listOf } from "./config/types.ts";
 import { readCoverage, writeCoverage } from "./coverage/report.ts";
@@ -59,8 +62,29 @@ function missingShards(parts: Part[]): ErrorData[] {
   return [{ class: "usage", message, hint: "check that every shard ran, and that its folder was collected" }];
 }
 
-async function readPart(given: string, cwd: string, output: string): Promise<Part> {
-  const place = path.resolve(cwd, given);
+/** A folder that only holds the shards' folders, as downloaded artifacts do, stands for all of them. */
+function shardsAt(place: string, output: string): string[] {
+  const hasReport = (folder: string): boolean => existsSync(path.join(folder, REPORT_FILE));
+  if (!existsSync(place) || !statSync(place).isDirectory() || hasReport(place)) return [place];
+  const inside = readdirSync(place)
+    .sort()
+    .map((name) => path.join(place, name));
+  const shards = inside.filter((folder) => folder !== output && hasReport(folder));
+  return shards.length > 0 ? shards : [place];
+}
+
+/** Each shard may have had its checkout somewhere else. A source position is given the same place under `root`. */
+function rootedAt(root: string, report: Report): Report {
+  if (report.root === root) return report;
+  const moved = (_: string, value: unknown): unknown => {
+    if (!isMap(value) || typeof value.file !== "string" || !("line" in value && "column" in value)) return value;
+    const below = pathBelow(report.root, value.file);
+    return below === undefined ? value : { ...value, file: path.join(root, below) };
+  };
+  return { ...(JSON.parse(JSON.stringify(report), moved) as Report), root };
+}
+
+async function readPart(place: string, cwd: string, output: string): Promise<Part> {
   const report = await readReport(place);
   const folder = statSync(place).isDirectory() ? place : path.dirname(place);
   const shown = shownPath(cwd, folder);
@@ -76,8 +100,12 @@ async function readPart(given: string, cwd: string, output: string): Promise<Par
 export async function mergeRuns(folders: string[], options: RunOptions): Promise<RunResult> {
   const project = await loadProject(options);
   const parts: Part[] = [];
-  for (const folder of folders) parts.push(await readPart(folder, project.cwd, project.output));
+  for (const place of folders.flatMap((given) => shardsAt(path.resolve(project.cwd, given), project.output))) {
+    parts.push(await readPart(place, project.cwd, project.output));
+  }
   refuseMismatches(parts);
+  const root = parts.map(({ report }) => report.root).find((folder) => existsSync(folder)) ?? project.cwd;
+  for (const part of parts) part.report = rootedAt(root, part.report);
   const coverage = parts.map(({ folder }) => readCoverage(folder));
   const reports = parts.map(({ report }) => report);
   const sum = (of: (report: Report) => number): number => reports.reduce((total, report) => total + of(report), 0);
@@ -91,7 +119,7 @@ export async function mergeRuns(folders: string[], options: RunOptions): Promise
     quiet: options.quiet,
     reporters: [...listOf(project.reporter), ...written.map(([, reporter]) => reporter)],
     run: {
-      root: reports[0]?.root ?? project.cwd,
+      root,
       started_at: reports.map((report) => report.started_at).sort()[0] ?? "",
       planned: sum((report) => report.planned),
       workers: sum((report) => report.workers),

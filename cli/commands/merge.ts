@@ -5,7 +5,7 @@ import { printJson } from "../output.ts";
 import { addRunFlags } from "../run-options.ts";
 
 export function define(command: Command): void {
-  command.argument("<folders...>", "the shards' output folders");
+  command.argument("<folders...>", "the shards' output folders, or a folder that holds them");
   const readFlags = addRunFlags(command, ["output", "reporter"]);
   command.action(async (folders: string[], { json }: { json?: boolean }) => {
     const { exitCode, report } = await mergeRuns(folders, { ...readFlags(), quiet: json }).finally(exitSoon);

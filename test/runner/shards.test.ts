@@ -106,3 +106,18 @@ test("merge fails on missing, repeated and mismatched shards, and never writes o
   expect(results).toMatchObject(reasons.map((reason) => ({ code: 2, text: expect.stringContaining(reason) })));
   expect(readJson(cwd, "part/report.json").ok).toBe(false);
 });
+
+test("merge takes a folder of shards from other checkouts, and places their failures in this one", async () => {
+  const here = fs.realpathSync(project({}));
+  for (const index of [1, 2]) {
+    const checkout = project({ "playbooks/a.star": 'fail("a")', "playbooks/b.star": '\nfail("b")' });
+    await snapref(["run", "--shard", `${index}/2`, "--output", path.join(here, `shards/${index}`)], { cwd: checkout });
+    fs.rmSync(checkout, { recursive: true });
+  }
+  const env = { GITHUB_ACTIONS: "true", GITHUB_WORKSPACE: here };
+  const { code, stdout } = await snapref(["merge", "shards"], { cwd: here, env });
+  expect([code, stdout.match(/(?<=^::error )file=.*?line=\d+/gm)]).toEqual([
+    1,
+    ["file=playbooks/a.star,line=1", "file=playbooks/b.star,line=2"],
+  ]);
+});
