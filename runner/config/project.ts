@@ -26,7 +26,7 @@ export interface Project extends Config {
   /** The config's folder, or without a config the working folder. */
   folder: string;
   configFile: string | undefined;
-  /** The config and the modules that it imports. */
+  /** The config and the modules that it imports; without one, where it would be. */
   configFiles: string[];
   /** The options alone, as they were given. */
   given: RunOptions;
@@ -108,7 +108,7 @@ export async function loadProject(given: RunOptions): Promise<Project> {
     cwd,
     folder,
     configFile,
-    configFiles: imported?.files ?? [],
+    configFiles: imported?.files ?? CONFIG_NAMES.map((name) => path.join(cwd, name)),
     given,
     paths: listOf(merged.paths ?? path.join(folder, "playbooks")),
     output: merged.output ?? path.join(folder, "snapref-results"),

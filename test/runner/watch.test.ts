@@ -62,3 +62,12 @@ test("watch mode reruns what a save touches, and survives bad saves", async () =
   child.kill("SIGINT");
   expect((await done).code).toBe(130);
 });
+
+test("watch mode takes in a config that is written after it began", async () => {
+  const cwd = project({ "playbooks/a.star": 'emit({"word": params["word"]})' });
+  const { child, seen } = startSnapref(["watch"], { cwd });
+  onTestFinished(() => void child.kill("SIGKILL"));
+  await vi.waitFor(() => expect(seen.text).toContain("1 test failing. Waiting for changes"), 60_000);
+  writeFiles(cwd, { "snapref.config.mjs": 'export default { vars: { word: "tea" } };' });
+  await vi.waitFor(() => expect(seen.text).toContain("1 passed"), 60_000);
+});
