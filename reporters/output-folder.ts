@@ -53,6 +53,11 @@ function readManifest(folder: string): string[] {
   return names.filter((name) => typeof name === "string");
 }
 
+/** The files and folders that a run wrote, if `folder` was its output. Absolute. */
+export function writtenInto(folder: string): string[] {
+  return readManifest(folder).map((name) => path.resolve(folder, name));
+}
+
 function removeEarlierRun(folder: string): void {
   const top = fs.realpathSync(folder);
   const parents = new Set([top]);

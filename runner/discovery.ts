@@ -3,6 +3,7 @@ import path from "node:path";
 import { SnaprefError } from "../base/errors.ts";
 import { fileError, isInside, shownPath } from "../base/files.ts";
 import { nearestName } from "../base/spelling.ts";
+import { writtenInto } from "../reporters/output-folder.ts";
 
 const PLAYBOOK_EXTENSION = /\.(ya?ml|json|star)$/i;
 
@@ -35,15 +36,16 @@ function entriesOf(folder: string): Dirent[] {
   }
 }
 
-function* playbooksUnder(folder: string, search: Search, visited: Set<string>): Generator<string> {
+/** `passed` gathers the folders already searched, and what other runs wrote: their receipts are JSON too. */
+function* playbooksUnder(folder: string, search: Search, passed: Set<string>): Generator<string> {
   const real = realpathSync(folder);
-  if (visited.has(real)) return;
-  visited.add(real);
+  if (passed.has(real)) return;
+  for (const place of [real, ...writtenInto(real)]) passed.add(place);
   for (const entry of entriesOf(folder)) {
     const file = path.join(folder, entry.name);
-    if (isLeftOut(entry.name) || file === search.output) continue;
+    if (isLeftOut(entry.name) || file === search.output || passed.has(path.join(real, entry.name))) continue;
     const kind = entry.isSymbolicLink() ? statOf(file) : entry;
-    if (kind?.isDirectory()) yield* playbooksUnder(file, search, visited);
+    if (kind?.isDirectory()) yield* playbooksUnder(file, search, passed);
     else if (kind?.isFile() && PLAYBOOK_EXTENSION.test(entry.name)) yield file;
   }
 }
@@ -80,11 +82,11 @@ export function splitRow(given: string): { file: string; row?: number } {
 
 /** The playbook files that `paths` name, each once, in a fixed order. A file named outright is never left out. */
 export async function discoverPlaybooks(search: Search): Promise<string[]> {
-  const visited = new Set<string>();
+  const passed = new Set<string>();
   const found: string[][] = [];
   for (const { file: given } of search.paths.map(splitRow)) {
     const stats = statOf(given);
-    if (stats?.isDirectory()) found.push([...playbooksUnder(given, search, visited)]);
+    if (stats?.isDirectory()) found.push([...playbooksUnder(given, search, passed)]);
     else if (stats && PLAYBOOK_EXTENSION.test(given)) found.push([given]);
     else if (stats) {
       throw new SnaprefError("usage", `${shownPath(search.cwd, given)} is not a playbook`, {

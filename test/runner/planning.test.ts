@@ -3,6 +3,7 @@ import path from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Redactor } from "../../base/redactor.ts";
+import { OutputFolder } from "../../reporters/output-folder.ts";
 import { discoverPlaybooks } from "../../runner/discovery.ts";
 import { containerLimits, defaultWorkers } from "../../runner/pool/capacity.ts";
 import { addLoginSecrets } from "../../runner/secrets.ts";
@@ -17,12 +18,13 @@ describe("discovery", () => {
     "b.yaml A.YML deep/c.Star deep/d.json _part.yaml _data/e.yaml .git/f.yaml node_modules/g.json out/h.json i.md";
   const cwd = project(Object.fromEntries(names.split(" ").map((name) => [`p/${name}`, ""])));
   fs.symlinkSync(path.join(cwd, "p"), path.join(cwd, "p/deep/loop"), "junction");
+  OutputFolder.open(path.join(cwd, "p/deep")).writeReceipt({ file: "p/b.yaml" }, {});
   const find = async (...paths: string[]) => {
     const search = { cwd, paths: paths.map((given) => path.join(cwd, given)), output: path.join(cwd, "p/out") };
     return (await discoverPlaybooks(search)).map((file) => path.relative(cwd, file).replaceAll("\\", "/"));
   };
 
-  test("leaves out fragments, dot-folders, packages and the output, and survives a loop of links", async () => {
+  test("leaves out fragments, dot-folders, packages and any run's output, and survives a loop of links", async () => {
     expect(await find("p", "p/b.yaml")).toEqual(["p/A.YML", "p/b.yaml", "p/deep/c.Star", "p/deep/d.json"]);
   });
 
