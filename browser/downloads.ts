@@ -11,6 +11,8 @@ import { head } from "../base/text.ts";
 import type { BrowserContext } from "./context.ts";
 
 const LARGEST_TEXT_BYTES = 1024 * 1024;
+const REMOTE_REMEDY =
+  "fetch the file with a `request` step, or share the output folder with the browser under the same path";
 
 interface Download {
   guid: string;
@@ -106,12 +108,15 @@ export class Downloads {
     deadline.waitingFor(`the download of ${name} to end`);
     await waitFor(() => download.state !== "inProgress");
     if (download.refusal) throw download.refusal;
-    if (download.state === "canceled")
-      throw new SnaprefError("transport", `the download of ${name} broke off before its end`);
+    const { remote } = this.#context.browser;
+    if (download.state === "canceled") {
+      const hint = `a remote browser also gives up when it cannot write to ${this.#folder}: ${REMOTE_REMEDY}`;
+      throw new SnaprefError("transport", `the download of ${name} broke off before its end`, remote ? { hint } : {});
+    }
     const received = path.join(this.#folder, download.guid);
-    if (this.#context.browser.remote && !fs.existsSync(received)) {
+    if (remote && !fs.existsSync(received)) {
       throw new SnaprefError("usage", `${name} was saved on the remote browser's machine, where it cannot be read`, {
-        hint: "fetch the file with a `request` step, or share the output folder with the browser under the same path",
+        hint: REMOTE_REMEDY,
       });
     }
     const fileName = this.#context.options.redactor

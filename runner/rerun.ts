@@ -16,6 +16,13 @@ function variableWord(name: string, value: unknown, attempt: AttemptResult): str
   return `${shellWord(`${name}=`)}"$${name.toUpperCase().replace(/\W/g, "_")}"`;
 }
 
+/** A provider's address holds its key, in any of its parts, so only a plain debugging port is written out. */
+function connectWord(address: string): string {
+  const { href, origin, pathname } = new URL(address);
+  const isPlain = href === origin + pathname && /^\/(devtools\/browser\/[\w-]+)?$/.test(pathname);
+  return isPlain ? shellWord(address) : '"$CDP_URL"';
+}
+
 /** The command that runs one test again, with the flags that change what it does. */
 export function rerunCommand({ given }: Project, test: TestInfo, attempt: AttemptResult | undefined): string {
   const flags = {
@@ -27,6 +34,7 @@ export function rerunCommand({ given }: Project, test: TestInfo, attempt: Attemp
     "snapref run",
     shellWord(test.id.startsWith("-") ? `./${test.id}` : test.id),
     ...Object.entries(flags).flatMap(([flag, value]) => (value ? [flag, shellWord(value)] : [])),
+    ...(given.connect ? ["--connect", connectWord(given.connect)] : []),
     ...Object.entries(given.vars ?? {}).flatMap(([name, value]) =>
       attempt ? ["--var", variableWord(name, value, attempt)] : [],
     ),

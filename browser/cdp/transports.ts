@@ -54,7 +54,27 @@ async function socketUrl(address: string): Promise<string> {
   const url = new URL(address);
   url.pathname = `${url.pathname.replace(/\/$/, "")}/json/version`;
   const response = await fetch(url, { signal: AbortSignal.timeout(CONNECT_TIMEOUT_MS) });
-  return ((await response.json()) as { webSocketDebuggerUrl: string }).webSocketDebuggerUrl;
+  if (!response.ok) throw new Error(`it answered with status ${response.status}`);
+  const version: unknown = await response.json().catch(() => undefined);
+  if (version instanceof Object && "webSocketDebuggerUrl" in version) return String(version.webSocketDebuggerUrl);
+  throw new Error("what answered there is not a browser's debugging port");
+}
+
+/**
+ * Chrome answers status 500 when it is called by a host name, such as a Compose or Kubernetes service's, so then it is
+ * called by its IP address. The name goes first, as a proxy before the browser may need it.
+ */
+async function byNameOrAddress<T>(address: string, open: (address: string) => Promise<T>): Promise<T> {
+  try {
+    return await open(address);
+  } catch (error) {
+    if (!/^(http|ws):/i.test(address) || !messageOf(error).endsWith(" 500")) throw error;
+    const url = new URL(address);
+    const { lookup } = await import("node:dns/promises");
+    const found = await lookup(url.hostname, 4).catch(() => lookup(url.hostname));
+    url.hostname = found.family === 6 ? `[${found.address}]` : found.address;
+    return open(url.href);
+  }
 }
 
 type RawSend = (
@@ -74,7 +94,8 @@ export async function socketTransport(address: string): Promise<Transport> {
     const silence = new Promise<never>(
       (_, reject) => (timer = setTimeout(reject, CONNECT_TIMEOUT_MS, new Error("it did not answer"))),
     );
-    client = await Promise.race([silence, socketUrl(address).then((target) => connect({ target, protocol }))]);
+    const open = async (place: string): Promise<CDP.Client> => connect({ target: await socketUrl(place), protocol });
+    client = await Promise.race([silence, byNameOrAddress(address, open)]);
   } catch (error) {
     const place = URL.canParse(address) ? new URL(address).host : address;
     const reason = messageOf(error instanceof Error && error.cause ? error.cause : error);

@@ -1,6 +1,6 @@
 // The one table of the runner's flags: the command line, the config's keys and `run()` are all read through it.
 import { SnaprefError } from "../../base/errors.ts";
-import { quote } from "../../base/text.ts";
+import { escapeRegExp, quote } from "../../base/text.ts";
 import { RUNTIME_CHOICES } from "../../browser/runtimes/resolve.ts";
 import { REPORTER_NAMES } from "../../reporters/events.ts";
 import { parseShard } from "../shards.ts";
@@ -35,7 +35,8 @@ function readVariable(text: string, earlier: unknown): Record<string, unknown> {
 export function grepPattern(grep: string | RegExp): RegExp {
   if (grep instanceof RegExp) return new RegExp(grep.source, grep.flags.replace(/[gy]/g, ""));
   try {
-    return new RegExp(grep, "i");
+    // A name pasted from the output finds its test, though a row's `[value]` means something else as a pattern.
+    return new RegExp(`${new RegExp(grep).source}|${escapeRegExp(grep)}`, "i");
   } catch {
     throw new SnaprefError("usage", `${quote(grep)} is not a regular expression`, {
       hint: "put a backslash before a bracket, +, * or ? that is part of the name",

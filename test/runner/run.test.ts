@@ -82,10 +82,12 @@ test("filters choose by name and tag, and matching nothing is bad usage", async 
   const cwd = project({
     "playbooks/a.yaml": `name: Pay by card\ntags: [smoke, slow]\n${PASSES}`,
     "playbooks/b.yaml": `name: Pay by invoice\ntags: [smoke]\n${PASSES}`,
-    "playbooks/c.yaml": `name: Refund\ntags: [smoke]\n${PASSES}`,
+    "playbooks/c.yaml": `name: Refund [card (EU)]\ntags: [smoke]\n${PASSES}`,
   });
   const listed = await snapref(["run", "--list", "--grep", "^pay", "--tag", "smoke", "--tag", "!slow"], { cwd });
   expect(listed.stdout).toBe("playbooks/b.yaml  Pay by invoice  [smoke]\n\n1 test\n");
+  const pasted = await snapref(["run", "--list", "--grep", "Refund [card (EU)]"], { cwd });
+  expect(pasted.stdout).toBe("playbooks/c.yaml  Refund [card (EU)]  [smoke]\n\n1 test\n");
   const none = await snapref(["run", "--list", "--tag", "smok"], { cwd });
   expect([none.code, none.stderr]).toEqual([2, expect.stringContaining("did you mean --tag smoke?")]);
 });
@@ -111,12 +113,24 @@ test("--connect uses a running browser and leaves it running", async () => {
   const address = `http://${new URL(browser.endpoint!).host}`;
   const cwd = project({
     "playbooks/a.yaml": `steps:\n  - navigate: ${site.origin}\n  - {assert_text: h1, equals: Hello}`,
+    "_wrong.yaml": "steps:\n  - {eval: '1', equals: 2}",
   });
   const connect = () =>
     snapref(["run", "--connect", address], { cwd, env: { SNAPREF_CHROME: path.join(cwd, "none") } });
   try {
     expect(await connect()).toMatchObject({ code: 0 });
     expect((await fetch(`${address}/json/version`)).ok).toBe(true);
+    // Chrome lets the name localhost in, so this stands in for its refusal of a service's name.
+    const service = await serve({
+      "/json/version": ({ request, html, json }) =>
+        request.headers.host?.startsWith("localhost")
+          ? html("", 500)
+          : json({ webSocketDebuggerUrl: browser.endpoint }),
+    });
+    const named = await snapref(["run", "_wrong.yaml", "--connect", service.other], { cwd });
+    expect(named.text).toContain(`snapref run _wrong.yaml --connect ${service.other}\n`);
+    const keyed = await snapref(["run", "_wrong.yaml", "--connect", `${service.origin}/?k=opens-the-door`], { cwd });
+    expect(keyed.text).toContain('snapref run _wrong.yaml --connect "$CDP_URL"\n');
   } finally {
     await browser.close();
   }
