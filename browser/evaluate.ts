@@ -11,7 +11,7 @@ import { exceptionText } from "./world.ts";
 
 const OBJECT_GROUP = "snapref-eval";
 
-function compiles(source: string): boolean {
+export function compiles(source: string): boolean {
   try {
     return Boolean(new Script(source));
   } catch {

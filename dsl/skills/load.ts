@@ -4,6 +4,7 @@ import { Script } from "node:vm";
 import { messageOf, SnaprefError, type SourcePosition } from "../../base/errors.ts";
 import type { Limits } from "../../base/limits.ts";
 import { quote } from "../../base/text.ts";
+import { compiles } from "../../browser/evaluate.ts";
 import type { Query } from "../../browser/query.ts";
 import type { FieldValues } from "../fields.ts";
 import { readDataFile } from "../loading/read-data.ts";
@@ -37,6 +38,8 @@ const SELECTORS_FILE = {
   required: ["selectors"],
 } as const;
 const SHARED_CODE = "_helpers";
+/** A formatter ends an expression with one, and comments may follow that. */
+const LAST_SEMICOLON = /;(?=(\s|\/\/[^\n]*(\n|$)|\/\*((?!\*\/)[^])*\*\/)*$)/;
 
 type WrittenSelector = FieldValues<typeof SELECTOR_FIELDS, "field" | "selector">;
 export type Selector = WrittenSelector & { query: Query; position: SourcePosition };
@@ -92,20 +95,19 @@ function readScript(extract: string, limits: Limits): string {
     .flatMap((folder) => namesIn(folder).map((name) => path.join(folder, name)))
     .filter((file) => /\.js$/i.test(file))
     .map((file) => checked(file, `${readText(file, limits)}\n;`, "each file of _helpers holds statements"));
-  // A formatter ends the expression with a semicolon, and comments may follow that.
-  const expression = readText(extract, limits).replace(/;(?=(\s|\/\/[^\n]*(\n|$)|\/\*((?!\*\/)[^])*\*\/)*$)/, "");
-  const last = checked(
-    extract,
-    `return (${expression}\n);`,
-    "write one expression, such as ({ title: document.title })",
-  );
+  const written = readText(extract, limits);
+  const asBody = (expression: string): string => `return (${expression}\n);`;
+  const expression = compiles(asFunction(asBody(written))) ? written : written.replace(LAST_SEMICOLON, "");
+  const last = checked(extract, asBody(expression), "write one expression, such as ({ title: document.title })");
   return `(async () => {\n${[...shared, last].join("\n")}\n})()`;
 }
+
+const asFunction = (body: string): string => `(async () => {${body}})`;
 
 /** Compiles a function body without running it, and returns it. */
 function checked(file: string, body: string, hint: string): string {
   try {
-    new Script(`(async () => {${body}})`, { filename: "skill" });
+    new Script(asFunction(body), { filename: "skill" });
     return body;
   } catch (error) {
     const line = Number(/^skill:(\d+)/.exec(error instanceof Error ? (error.stack ?? "") : "")?.[1] ?? 1);

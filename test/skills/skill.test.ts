@@ -33,6 +33,7 @@ const { cwd, env, run, json } = ownHome({
   "skills/bad-css/selectors.yaml": "selectors:\n  - { field: a, selector: 'h1 >> ' }",
   "skills/bad-code/extract.js": "({\n  a: 1\n  b: 2\n})",
   "skills/throws/extract.js": "document.querySelector('.gone').id",
+  "skills/text/extract.js": "'a;//b'",
   "skills/empty/notes.txt": "",
 });
 env.SNAPREF_SKILLS = path.join(cwd, "skills");
@@ -74,6 +75,10 @@ test("a host with no skill gets the generic one, and is told", async () => {
     structured_data: [],
     text: "Sencha\nGrassy\nBright",
   });
+});
+
+test("a result that is no object is the field value, and a semicolon in a text is kept", async () => {
+  expect((await json("skill", "--session", "desk", "--name", "text")).fields).toEqual({ value: "a;//b" });
 });
 
 test.each([
