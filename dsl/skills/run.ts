@@ -2,6 +2,7 @@ import type { Deadline } from "../../base/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
 import { REDACTED } from "../../base/redactor.ts";
 import { quote } from "../../base/text.ts";
+import { evaluate } from "../../browser/evaluate.ts";
 import { isNotReady } from "../../browser/page-api.ts";
 import type { Page } from "../../browser/page.ts";
 import { retry, Unmet } from "../../browser/retry.ts";
@@ -33,14 +34,14 @@ export async function runSkill(
   const page = await pageAt(context, url);
   const wait = context.deadline.child(wait_for ?? DEFAULT_WAIT_MS, `the skill ${skill.name}`);
   try {
-    const fields = await retry(page, wait, "the skill's fields", () => extract(skill, page, wait, context));
+    const fields = await retry(page, wait, "the skill's fields", () => extract(skill, page, wait));
     return { domain: own ? skill.name : hostname, url: context.redactor.url(page.url), fields };
   } finally {
     wait.dispose();
   }
 }
 
-async function extract(skill: Skill, page: Page, deadline: Deadline, context: VerbContext): Promise<Extracted | Unmet> {
+async function extract(skill: Skill, page: Page, deadline: Deadline): Promise<Extracted | Unmet> {
   const where = page.context.showUrl(page.url);
   const entries: [string, unknown][] = [];
   for (const selector of skill.selectors) {
@@ -57,9 +58,8 @@ async function extract(skill: Skill, page: Page, deadline: Deadline, context: Ve
   }
   if (!skill.script) return Object.fromEntries(entries);
 
-  // As a step of its own, so that a caller who forbids page code sees it.
   const { file, js } = skill.script;
-  const value = await context.step({ verb: "eval", js, timeout: "1m" }).catch((thrown: unknown) => {
+  const value = await evaluate(page, js, undefined, deadline).catch((thrown: unknown) => {
     const error = SnaprefError.from(thrown);
     throw error.errorClass === "product" ? withDetails(error, { hint: `the code is in ${file}` }) : error;
   });

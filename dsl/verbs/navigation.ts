@@ -38,9 +38,12 @@ export const OPTIONAL_URL = { ...URL_FIELD, description: "Opened first. By defau
 export async function pageAt(context: VerbContext, url: string | undefined): Promise<Page> {
   const page = await usablePage(context);
   if (url === undefined) return page;
-  const { status = 0, download } = await open(context, page, url);
-  const shown = page.context.showUrl(url);
-  if (download) throw new SnaprefError("product", `${shown} is a file to download, not a page`);
+  const { downloads, requests } = page.context;
+  const before = downloads.total;
+  // As a step of its own, so that an embedding host is asked about the navigation too.
+  await context.step({ verb: "navigate", url });
+  const [shown, status] = [page.context.showUrl(url), requests.find(page.main.loaderId)?.status ?? 0];
+  if (downloads.total > before) throw new SnaprefError("product", `${shown} is a file to download, not a page`);
   if (status >= 400) context.note({ warnings: [`${shown} answered with status ${status}`] });
   return page;
 }

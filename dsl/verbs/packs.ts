@@ -22,6 +22,7 @@ export const shot = defineVerb({
   summary: "Save a pack of framed screenshots, for a README or a launch post.",
   notes: "The value is the pack's manifest, with its folder as `path`. See [Packs and recordings](packs.md).",
   fields: { ...PACK_FIELDS, url: OPTIONAL_URL, mask: MASK },
+  effect: "write",
   timeoutMs: 60_000,
   examples: ["- shot: launch\n  preset: [og, twitter]\n  caption: Every verb on one page"],
   async run(fields, context) {
@@ -37,6 +38,7 @@ export const record = defineVerb({
     "Stopping needs `ffmpeg` on PATH, and its value is as for `shot`. The other fields may be given with either action. See [Packs and recordings](packs.md).",
   fields: { action: { type: "string", enum: ["start", "stop"], description: "Which end." }, ...PACK_FIELDS },
   required: ["action"],
+  effect: "write",
   timeoutMs: 600_000,
   examples: [
     '- viewport: 640x400\n- record: start\n- click: button "Save"\n- record: stop\n  output: demo\n  preset: raw',

@@ -16,6 +16,7 @@ export const skill = defineVerb({
     name: { type: "string", description: "The skill to use, whatever the host." },
     wait_for: WAIT,
   },
+  effect: "code",
   timeoutMs: TIMEOUT_MS,
   examples: ["- verb: skill\n  name: page\n  pick: fields.headings.0.text\n  equals: Verbs"],
   async run(fields, context) {
@@ -30,6 +31,7 @@ export const jobPosting = defineVerb({
   notes:
     "The value is `{provider, title, company, location, url, apply_url, description, text}`. See [Skills](skills.md#job-postings).",
   fields: { url: OPTIONAL_URL, wait_for: WAIT },
+  effect: "code",
   timeoutMs: TIMEOUT_MS,
   examples: ["- job_posting: job.html\n  pick: title\n  equals: Tea taster"],
   async run(fields, context) {

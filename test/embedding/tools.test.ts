@@ -111,6 +111,7 @@ describe("the strict profile", () => {
       { wait_xpath: "//button" },
       { screenshot: null, mask: ["input"] },
       { eval: "saw('code')" },
+      { verb: "skill", name: "page" },
       { console: { eval: "saw('code')" } },
       { mock: "**", body: "<script>saw('code')</script>" },
       { request: "/saw", body: "request" },
