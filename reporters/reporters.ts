@@ -4,6 +4,7 @@ import { boundTest } from "./bounds.ts";
 import type { Report, Reporter, ReporterName, RunInfo, RunOutcome, TestInfo, TestResult } from "./events.ts";
 import { buildReport, jsonReporter } from "./json.ts";
 import type { OutputFolder } from "./output-folder.ts";
+import { overwrittenScreenshots } from "./results.ts";
 import { telemetryReporter } from "./telemetry.ts";
 import { terminalReporter } from "./terminal/reporter.ts";
 
@@ -80,7 +81,8 @@ export async function createReporters({ run, output, reporters = [], quiet }: Re
       return tell((reporter) => reporter.onTestEnd?.(test));
     },
     async runEnd(outcome) {
-      const report = buildReport(run, outcome, tests);
+      const warnings = [...new Set([...outcome.warnings, ...overwrittenScreenshots(tests)])];
+      const report = buildReport(run, { ...outcome, warnings }, tests);
       await tell((reporter) => reporter.onRunEnd?.(report));
       const errors = [...report.errors, ...[...faults.values()].map((fault) => fault.toData())];
       await attempt(json, () => json.onRunEnd?.({ ...report, errors, ok: report.ok && faults.size === 0 }));

@@ -58,6 +58,21 @@ export function filesOf(attempt: AttemptResult): { role: Attachment["role"] | "s
   ];
 }
 
+/** A warning for each path at which several tests saved a screenshot, as all but one then point at another's picture. */
+export function overwrittenScreenshots(tests: readonly TestResult[]): string[] {
+  const writers = new Map<string, Set<string>>();
+  for (const { id, attempts } of tests) {
+    for (const { screenshot } of attempts.flatMap(({ steps }) => steps)) {
+      if (screenshot) writers.set(screenshot.path, (writers.get(screenshot.path) ?? new Set<string>()).add(id));
+    }
+  }
+  return [...writers]
+    .filter(([, ids]) => ids.size > 1)
+    .map(
+      ([file]) => `several tests saved a screenshot as ${file}, so only one is kept: give each its own path, or none`,
+    );
+}
+
 /** The rest of a path that starts at `root`. Works on a report from any system, so it does not use `node:path`. */
 export function pathBelow(root: string, file: string): string | undefined {
   const isBelow = file.startsWith(root) && /^[\\/]/.test(file.slice(root.length));

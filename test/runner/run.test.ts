@@ -78,6 +78,15 @@ test("--bail starts nothing after a failure, and --repeat counts every run", asy
   expect(JSON.parse(stdout).counts).toMatchObject({ passed: 1, failed: 1, not_run: 4 });
 });
 
+test("tests that save a screenshot under one name are warned about", async () => {
+  const rows = "each: [{size: 300}, {size: 400}]\nsteps:\n  - screenshot: shared.png\n  - screenshot: own-${size}.png";
+  const cwd = project({ "playbooks/a.yaml": rows });
+  expect((await snapref(["run"], { cwd })).code).toBe(0);
+  expect(readJson(cwd, "snapref-results/report.json").warnings).toEqual([
+    expect.stringContaining("several tests saved a screenshot as shared.png"),
+  ]);
+});
+
 test("filters choose by name and tag, and matching nothing is bad usage", async () => {
   const cwd = project({
     "playbooks/a.yaml": `name: Pay by card\ntags: [smoke, slow]\n${PASSES}`,
