@@ -161,7 +161,7 @@ export class BrowserContext {
     await Promise.all([
       ...own(),
       this.console.watch(session),
-      this.requests.watch(session),
+      this.requests.watch(session, kind === "worker"),
       this.interceptor.applyTo(session),
       this.emulator.applyTo(session, kind),
       kind === "worker" ? undefined : this.clock.applyTo(session),

@@ -226,7 +226,7 @@ export interface PageApi {
   changed(ms: number): Promise<void>;
   nextFrame(): Promise<void>;
   /** Resolves after a few frames in which nothing scrolled. */
-  scrollEnded(): Promise<void>;
+  scrollEnded(quietFrames: number): Promise<void>;
   /** The visible height of the element's nearest scroller. */
   scrollerHeight(node: NodeId): number | NotReady;
 

@@ -1,6 +1,7 @@
 import path from "node:path";
 import { Deadline } from "../base/deadline.ts";
 import { SnaprefError } from "../base/errors.ts";
+import { unblock } from "../browser/unblock.ts";
 import { type Call, type CallHooks, createCall } from "./call.ts";
 import { maskText, maskVariable } from "./masking.ts";
 import { Observer } from "./observer.ts";
@@ -53,11 +54,9 @@ export async function runOnSession(playbook: Playbook, session: Session, terms: 
     if (!log.ok) await stage("pause", async () => terms.onFailure?.());
     // Not a child of the parent: it runs after Ctrl-C too.
     const budget = new Deadline(TEARDOWN_TIMEOUT_MS, "teardown");
+    const hooks = teardownHooks(call);
     await stage("teardown", async () =>
-      program?.teardown(
-        { ...call, parent: budget, teardown: true, hooks: { ...call.hooks, verify: undefined } },
-        (part) => stage("teardown", part),
-      ),
+      program?.teardown({ ...call, parent: budget, teardown: true, hooks }, (part) => stage("teardown", part)),
     );
     budget.dispose();
   }
@@ -84,6 +83,20 @@ export async function runOnSession(playbook: Playbook, session: Session, terms: 
     }),
     ...findings,
     warnings: [...printed, ...findings.warnings],
+  };
+}
+
+/** After a failure, teardown's first step finds its page unblocked, unless that step is the one to answer a dialog. */
+function teardownHooks({ hooks, log, session }: Call): CallHooks {
+  const blocked = new Set(log.ok ? [] : session.contexts.values());
+  return {
+    ...hooks,
+    verify: undefined,
+    async before(ready) {
+      await hooks.before?.(ready);
+      const context = session.contexts.get(ready.user);
+      if (context && blocked.delete(context) && !ready.verb.skipsQueue) await unblock(context, ready.deadline);
+    },
   };
 }
 

@@ -92,7 +92,7 @@ export const setPicker: PageApi["setPicker"] = onElement((element, text: string)
   takeFocus(element);
   element.value = twin.value;
   announceChange(element);
-  return { accepted: element.value === twin.value, value: element.value };
+  return { accepted, value: twin.value };
 });
 
 export const selectOptions: PageApi["selectOptions"] = onElement((element, by: "label" | "value", wanted: string[]) => {

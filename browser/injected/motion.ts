@@ -23,8 +23,8 @@ function noteScroll(): void {
   stir();
 }
 
-export async function scrollEnded(): Promise<void> {
-  for (let quiet = 0, frames = 0; quiet < 3 && frames < 60; frames++) {
+export async function scrollEnded(quietFrames: number): Promise<void> {
+  for (let quiet = 0, frames = 0; quiet < quietFrames && frames < 60; frames++) {
     const before = scrolls;
     await nextFrame();
     quiet = scrolls === before ? quiet + 1 : 0;

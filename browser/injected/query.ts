@@ -6,7 +6,7 @@ import { captionsOf, labelTexts } from "./names.ts";
 import { attachedElement, DETACHED, frameMark, idOf } from "./nodes.ts";
 import { canonicalRole, roleOf } from "./roles.ts";
 import { shownText, textTest, wholeText, writtenText, type TextTest } from "./text.ts";
-import { allElements, childrenOf, parentOf, shadowRoots, subtree } from "./tree.ts";
+import { allElements, childrenOf, fitsCss, parentOf, shadowRoots, subtree } from "./tree.ts";
 import { isAriaHidden, isInert, isVisible } from "./visibility.ts";
 
 type ElementTest = (element: Element) => boolean;
@@ -31,7 +31,7 @@ function innermostWithText(pattern: TextPattern, part: boolean | undefined, hidd
   const matches = textOf(textTest(pattern, part), hidden);
   const mayHold = typeof pattern === "string" ? textOf(textTest(pattern, true), hidden) : () => true;
   const search = (element: Element): boolean => {
-    if (element.matches(TEXTLESS) || (!hidden && styleOf(element).display === "none") || !mayHold(element))
+    if (fitsCss(element, TEXTLESS) || (!hidden && styleOf(element).display === "none") || !mayHold(element))
       return false;
     let below = false;
     for (const child of childrenOf(element)) if (child instanceof Element && search(child)) below = true;

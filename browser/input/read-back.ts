@@ -1,3 +1,12 @@
+import type { Deadline } from "../../base/deadline.ts";
+import { unlessDialog } from "../dialogs.ts";
+import { isNotReady } from "../page-api.ts";
+import type { Query } from "../query.ts";
+import { locate } from "../targets/locate.ts";
+import type { ElementHandle } from "../world.ts";
+
+/** A controlled field may show its new value only after its store has. */
+const PATIENCE_MS = 1000;
 const UNFORMATTED = /^([1-9]\d*|[\p{L} ]+)$/u;
 
 const essence = (text: string): string[] =>
@@ -39,4 +48,33 @@ export function tookText(entry: {
       [...typed, ...old],
     ].some((both) => both.join("") === now.join(""));
   return !keptOld && survivesIn(typed, now);
+}
+
+/** The text in the field, or in the one that the page drew in its place. Undefined when there is neither. */
+async function readField(field: ElementHandle, query: Query, deadline: Deadline): Promise<string | undefined> {
+  let now = await field.world.call("value", field.node);
+  if (isNotReady(now) && field.world.isCurrent && (query.ref ?? query.within?.ref) === undefined) {
+    const [successor, ...others] = (await locate(field.world.frame.page, query, deadline)).elements;
+    if (successor && others.length === 0) now = await successor.world.call("value", successor.node);
+  }
+  return isNotReady(now) ? undefined : String(now.read?.text ?? "");
+}
+
+/** What the field holds in place of its text, if it never `took` that. `last` is what it was last seen to hold. */
+export async function wrongValue(
+  field: ElementHandle,
+  query: Query,
+  took: (value: string) => boolean,
+  deadline: Deadline,
+  { last, before }: { last: string | undefined; before: string },
+): Promise<string | undefined> {
+  const { page } = field.world.frame;
+  const patience = performance.now() + Math.min(PATIENCE_MS, deadline.remainingMs / 2);
+  for (let value = last; ; await deadline.sleep(20)) {
+    const now = await readField(field, query, deadline).catch(unlessDialog);
+    value = now ?? value;
+    // A dialog that the field's own handler opened hides the result; the input has landed.
+    if (value === undefined ? page.context.dialogs.current : took(value)) return undefined;
+    if (now === undefined || performance.now() > patience) return value ?? before;
+  }
 }

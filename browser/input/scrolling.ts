@@ -15,6 +15,8 @@ import { mouseEvent } from "./pointer.ts";
 
 /** Each turn of the wheel leaves some of the last view in sight, so that no row is skipped. */
 const STEP_OF_VIEW = 0.7;
+/** A long list takes many turns, and draws its rows a frame after each. */
+const QUIET_FRAMES = { atEnd: 3, betweenTurns: 2 };
 
 interface WheelPlace {
   point: Point;
@@ -52,12 +54,18 @@ function wheelPlace(page: Page, query: Query | undefined, deadline: Deadline): P
   });
 }
 
-function turnWheel(page: Page, { point, element }: WheelPlace, by: Partial<Point>, deadline: Deadline): Promise<void> {
+function turnWheel(
+  page: Page,
+  { point, element }: WheelPlace,
+  by: Partial<Point>,
+  deadline: Deadline,
+  quietFrames: number,
+): Promise<void> {
   const frame = element?.world.frame ?? page.main;
   return deliver(page, deadline, async () => {
-    await mouseEvent(page, "mouseMoved", point);
+    if (page.pointer.x !== point.x || page.pointer.y !== point.y) await mouseEvent(page, "mouseMoved", point);
     await mouseEvent(page, "mouseWheel", point, { deltaX: by.x ?? 0, deltaY: by.y ?? 0 });
-    await frame.call("scrollEnded");
+    await frame.call("scrollEnded", quietFrames);
   });
 }
 
@@ -68,7 +76,7 @@ export async function scrollBy(
   deadline: Deadline,
 ): Promise<ElementSummary | undefined> {
   const place = await wheelPlace(page, query, deadline);
-  await turnWheel(page, place, by, deadline);
+  await turnWheel(page, place, by, deadline, QUIET_FRAMES.atEnd);
   return place.summary;
 }
 
@@ -89,7 +97,14 @@ export async function scrollUntil(
         if (!isNotReady(placed)) return undefined;
       }
       if (deadline.isUp) return new Unmet(() => missing(page, until, deadline, "selector"));
-      if (!found) await turnWheel(page, place, by ?? { y: Math.ceil(place.height * STEP_OF_VIEW) }, deadline);
+      if (!found)
+        await turnWheel(
+          page,
+          place,
+          by ?? { y: Math.ceil(place.height * STEP_OF_VIEW) },
+          deadline,
+          QUIET_FRAMES.betweenTurns,
+        );
     }
   });
   return place.summary;

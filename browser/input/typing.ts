@@ -4,7 +4,7 @@ import { SnaprefError } from "../../base/errors.ts";
 import { REDACTED } from "../../base/redactor.ts";
 import { quote } from "../../base/text.ts";
 import { describeQuery } from "../describe-query.ts";
-import { DialogOpen, unlessDialog } from "../dialogs.ts";
+import { DialogOpen } from "../dialogs.ts";
 import type { ElementSummary } from "../evidence.ts";
 import { isNotReady, type NotReady } from "../page-api.ts";
 import type { Page } from "../page.ts";
@@ -17,10 +17,8 @@ import { deliver, deliverTo, dispatch } from "./delivery.ts";
 import { charactersOf, insertText, pressKey, typeCharacter } from "./keyboard.ts";
 import { keyNamed, parseChord } from "./keys.ts";
 import { clickSpot } from "./pointer.ts";
-import { tookText } from "./read-back.ts";
+import { tookText, wrongValue } from "./read-back.ts";
 
-/** A controlled field may show its new value only after its store has. */
-const READ_BACK_PATIENCE_MS = 1000;
 const PICKER_HINT =
   "dates are written 2031-04-05, times 09:30, colours #ff8800; a range takes a number on one of its steps";
 
@@ -88,7 +86,11 @@ async function setPicker(spot: Spot, query: Query, entry: Entry, deadline: Deadl
   const set = (): Promise<{ accepted: boolean; value: string } | NotReady> => world.call("setPicker", node, entry.text);
   await deliver(world.frame.page, deadline, async () => (outcome = await set()));
   if (isNotReady(outcome)) return outcome;
-  if (outcome && !outcome.accepted) throw refused(spot, query, entry, outcome.value, PICKER_HINT);
+  if (!outcome) return undefined;
+  const { accepted, value: last } = outcome;
+  if (!accepted) throw refused(spot, query, entry, last, PICKER_HINT);
+  const wrong = await wrongValue(spot.element, query, (value) => value === last, deadline, { last, before: "" });
+  if (wrong !== undefined) throw refused(spot, query, entry, wrong);
   return undefined;
 }
 
@@ -120,20 +122,15 @@ async function enterInField(spot: Spot, query: Query, entry: Entry, deadline: De
 
   const took = (value: string): boolean =>
     tookText({ text: entry.text, before, value, append: entry.append, rich: spot.kind === "rich" });
-  let value = verdict.value;
+  const { value } = verdict;
   // Enter may have sent the text and emptied the field, as in a chat.
   if (entry.keys && entry.text.includes("\n") && verdict.beforeEnter !== undefined && took(verdict.beforeEnter))
     return undefined;
-  const patience = performance.now() + Math.min(READ_BACK_PATIENCE_MS, deadline.remainingMs / 2);
-  while (value === undefined || !took(value)) {
-    const now = await element.world.call("value", element.node).catch(unlessDialog);
-    if (now && !isNotReady(now)) value = String(now.read?.text ?? "");
-    if (value !== undefined && took(value)) break;
-    // A dialog that the field's own handler opened hides the result; the input has landed.
-    if (!now && value === undefined) break;
-    if (!now || isNotReady(now) || performance.now() > patience) throw refused(spot, query, entry, value ?? before);
-    await deadline.sleep(20);
-  }
+  const wrong =
+    value !== undefined && took(value)
+      ? undefined
+      : await wrongValue(element, query, took, deadline, { last: value, before });
+  if (wrong !== undefined) throw refused(spot, query, entry, wrong);
   return undefined;
 }
 

@@ -18,6 +18,7 @@ export interface LoggedRequest extends RequestEntry {
   began: number;
   /** It was answered, failed or was cancelled. */
   ended: boolean;
+  passedOn?: boolean;
   hasBody: boolean;
   body?: string;
 }
@@ -46,8 +47,10 @@ export class RequestLog {
     return this.#dropped;
   }
 
-  watch(session: CdpSession): Promise<unknown> {
-    session.on("Network.requestWillBeSent", (event) => this.#begin(event, session));
+  watch(session: CdpSession, isWorker: boolean): Promise<unknown> {
+    session.on("Network.requestWillBeSent", (event) => {
+      if (!isWorker || !this.#passesOn(event.request)) this.#begin(event, session);
+    });
     session.on("Network.responseReceived", ({ requestId, response, timestamp }) =>
       this.#answer(requestId, timestamp, { status: response.status }),
     );
@@ -115,6 +118,15 @@ export class RequestLog {
         duration_ms,
       }));
     return { entries, dropped: this.#dropped + this.#entries.length - entries.length };
+  }
+
+  /** A service worker that passes a page's request on announces it again, but it is one request. */
+  #passesOn({ method, url }: Protocol.Network.Request): boolean {
+    const original = [...this.#open.values()].find(
+      (open) => open.frameId && !open.ended && !open.passedOn && open.method === method && open.url === url,
+    );
+    if (original) original.passedOn = true;
+    return original !== undefined;
   }
 
   #begin(

@@ -1,11 +1,13 @@
 import { readFileSync } from "node:fs";
 import { SnaprefError } from "../../base/errors.ts";
 import { fileError } from "../../base/files.ts";
+import { isSecretName } from "../../base/secret-names.ts";
 import { unlikeness } from "../../base/spelling.ts";
 import { count } from "../../base/text.ts";
 import type { BrowserContext } from "../../browser/context.ts";
 import type { LoggedRequest } from "../../browser/network/request-log.ts";
 import { urlGlob } from "../../browser/network/url-glob.ts";
+import { isMap } from "../reading/literal.ts";
 import { defineVerb, type VerbContext } from "../verb.ts";
 import { HEADERS, LONG_TIMEOUT_MS, METHOD, oneOf, STATUS, URL_GLOB } from "./common-fields.ts";
 import { statusError } from "./expecting.ts";
@@ -44,6 +46,15 @@ function content(
   return body === undefined ? { headers: {} } : typed(body, `${textType}; charset=utf-8`);
 }
 
+/** What is sent as a credential is a secret, though it was written in the playbook and never had a variable's name. */
+function learnCredentials(fields: unknown, { redactor }: VerbContext): void {
+  for (const [name, value] of Object.entries(isMap(fields) ? fields : {})) {
+    if (typeof value !== "string") continue;
+    if (/^(proxy-)?authorization$/i.test(name)) redactor.add(value.replace(/^\w+ +/, ""));
+    else if (isSecretName(name) && !/type$/i.test(name)) redactor.add(value);
+  }
+}
+
 export const request = defineVerb({
   name: "request",
   summary: "Send an HTTP request that shares the session's cookies both ways.",
@@ -70,6 +81,7 @@ export const request = defineVerb({
       context,
       await import("../../browser/network/http-request.ts"),
     ];
+    for (const part of [headers, given.form, given.json]) learnCredentials(part, context);
     const { body, headers: implied } = content(given, "text/plain");
     const sent = {
       url,

@@ -245,4 +245,18 @@ scenarios({
     steps: `- {assert_attribute: a, name: href, equals: null}\n- {assert_attribute: a, name: href, regex: .+, timeout: 1s}`,
     fails: ["assertion", "pattern"],
   },
+  "a field that is drawn anew at each key is read back in its successor": {
+    page: `<div id=w oninput="const {value}=event.target;w.innerHTML='<input>';w.firstChild.value=value;w.firstChild.focus()"><input></div>`,
+    steps: `- {type: textbox, text: abcd}\n- {assert_value: textbox, equals: abcd}`,
+  },
+  "a date that the page takes back after its handler fails": {
+    page: `<input type=date aria-label=Due onchange="queueMicrotask(()=>this.value='2020-02-02')">`,
+    steps: `- {fill: label "Due", text: 2030-01-01, timeout: 1s}`,
+    fails: ["product", "2020-02-02"],
+  },
+  "fields may be named like their form's own properties": {
+    page: `<form>${["id", "matches", "children", "style", "closest", "role"].map((name) => `<input name=${name}>`).join("")}<button type=button onclick="saw('go')">Go</button></form>`,
+    steps: `- {snapshot: {}, pick: matched, equals: 7}\n- click: text "Go"\n- assert_count: "form input"\n  equals: 6`,
+    seen: ["go"],
+  },
 });

@@ -223,4 +223,17 @@ scenarios({
       - console: {kind: exception, fail_on_error: true}`,
     fails: ["product", "boom"],
   },
+  "teardown is not blocked by the dialog that failed the playbook": {
+    page: `<button onclick="confirm('Sure?') && saw('confirmed')">Go</button>`,
+    keys: `teardown: [eval: saw('tidied')]`,
+    steps: `- click: button\n- click: button`,
+    seen: ["tidied"],
+    fails: ["product", "Sure?"],
+  },
+  "teardown is not blocked by a script without end": {
+    keys: `teardown: [eval: saw('tidied')]`,
+    steps: `- {eval: "for (;;);", timeout: 500ms}`,
+    seen: ["tidied"],
+    fails: ["timeout"],
+  },
 });

@@ -165,4 +165,21 @@ scenarios({
       expect(JSON.stringify(readJson(output, "report.json"))).toContain("**/nobody-calls never matched");
     },
   },
+  "a request that a service worker passes on counts once": {
+    page: `<script>navigator.serviceWorker.register("/relay.js");navigator.serviceWorker.oncontrollerchange=async()=>document.body.append(await (await fetch("/stock")).text())</script><body>`,
+    routes: {
+      "/stock": "in stock",
+      "/relay.js": ({ response }) =>
+        response
+          .writeHead(200, { "content-type": "text/javascript" })
+          .end("onactivate=()=>clients.claim();onfetch=(event)=>event.respondWith(fetch(event.request))"),
+    },
+    steps: `- wait_text: in stock\n- {assert_request: "**/stock", times: 1, pick: status, equals: 200}`,
+  },
+  "credentials written in a request are masked": {
+    routes: { "/echo": ({ request, body, json }) => json([request.headers.authorization, body], 403) },
+    steps: `- {request: $HERE/echo, headers: {Authorization: Bearer abc-s3cret}, json: {password: xyz-s3cret}}`,
+    fails: ["assertion", "Bearer [redacted]"],
+    check: ({ receipt }) => expect(JSON.stringify(receipt)).not.toContain("s3cret"),
+  },
 });
