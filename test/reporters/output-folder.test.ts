@@ -8,9 +8,9 @@ import { project, writeFiles } from "../support/cli.ts";
 import { attempt, result, step } from "./results.ts";
 
 const MANIFEST = "snapref-manifest.jsonl";
-const listing = (folder) =>
+const listing = (folder: string) =>
   fs
-    .readdirSync(folder, { recursive: true })
+    .readdirSync(folder, { recursive: true, encoding: "utf8" })
     .map((name) => name.replaceAll("\\", "/"))
     .filter((name) => !name.endsWith(MANIFEST))
     .sort();
