@@ -6,7 +6,7 @@ import type { Query } from "../browser/query.ts";
  * - `xpath`: a text that the verb uses as a target.
  * - `duration`: given to the verb in milliseconds.
  * - `url`: resolved against the base URL and checked against the origin list.
- * - `input-path`, `output-path`: made absolute (from the playbook's folder; from the output folder) and authorised.
+ * - `input-path`, `output-path`: made absolute, from the folder of the file that holds the step, and authorised.
  * - `code`: page JavaScript, in which unknown `${…}` is left alone.
  * - `typed`: text for the page, kept out of audit lines and telemetry.
  * - `secret`: masked in every output.

@@ -56,10 +56,12 @@ export function resolvePath(folder: string, written: string): string {
 export function authorise(
   verb: Verb,
   fields: Record<string, unknown>,
-  folder: string,
+  step: Step,
   call: Call,
 ): { grant: "read" | "drive"; fields: Record<string, unknown> } {
   const { policy, settings, session } = call;
+  const folder = folderOf(step, call);
+  const writesTo = step.position ? folder : settings.outputFolder;
   const schema = fieldsSchema(verb);
   convertKinds(schema, fields, { secret: (value) => session.redactor.add(textOf(value), { declared: true }) });
   convertKinds(schema, fields, {
@@ -78,7 +80,7 @@ export function authorise(
         return url.href;
       },
       "input-path": (value) => policy.checkPath(resolvePath(folder, textOf(value)), "read"),
-      "output-path": (value) => policy.checkPath(resolvePath(settings.outputFolder, textOf(value)), "write"),
+      "output-path": (value) => policy.checkPath(resolvePath(writesTo, textOf(value)), "write"),
     }),
   };
 }

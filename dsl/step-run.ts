@@ -102,7 +102,7 @@ export class StepRun {
       deadline,
       substitution,
       user: this.user,
-      ...authorise(verb, parsed, context.folder, call),
+      ...authorise(verb, parsed, step, call),
     };
     if (call.hooks.before) await deadline.race(Promise.resolve(call.hooks.before(ready)));
     this.ready = ready;

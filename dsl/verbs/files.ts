@@ -12,7 +12,7 @@ import { LONG_TIMEOUT_MS, TARGET } from "./common-fields.ts";
 const DESTINATION = {
   type: "string",
   kind: "output-path",
-  description: "Where to keep it, from the output folder.",
+  description: "Where to keep it; by default in the output folder.",
 } as const;
 
 export const upload = defineVerb({

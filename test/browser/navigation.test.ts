@@ -178,10 +178,10 @@ scenarios({
     check({ receipt, output }) {
       const files = [1, 2, 3].map((index) => Object.values(receipt.steps[index].captured)[0]);
       expect(new Set(files.map(({ path }) => path)).size).toBe(3);
-      for (const { path } of files)
-        expect([path.startsWith(output), fs.readFileSync(path, "utf8")]).toEqual([true, "x,y"]);
+      expect(files.map(({ path }) => path.startsWith(output))).toEqual([true, true, false]);
+      for (const { path } of files) expect(fs.readFileSync(path, "utf8")).toBe("x,y");
       expect(files[2]).toMatchObject({
-        path: `${output}/kept/file.csv`,
+        path: expect.stringMatching(/playbooks.\d+.kept.file\.csv$/),
         size: 3,
         text: "x,y",
         sha256: expect.stringMatching(/^[0-9a-f]{64}$/),

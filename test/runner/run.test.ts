@@ -83,7 +83,7 @@ test("tests that save a screenshot under one name are warned about", async () =>
   const cwd = project({ "playbooks/a.yaml": rows });
   expect((await snapref(["run"], { cwd })).code).toBe(0);
   expect(readJson(cwd, "snapref-results/report.json").warnings).toEqual([
-    expect.stringContaining("several tests saved a screenshot as shared.png"),
+    expect.stringContaining(`several tests saved a screenshot as ${cwd}/playbooks/shared.png`),
   ]);
 });
 
