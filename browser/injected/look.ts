@@ -19,3 +19,6 @@ export function newLook(): void {
 }
 
 export const styleOf: (element: Element) => CSSStyleDeclaration = perLook((element) => getComputedStyle(element));
+
+/** Each read of a computed style checks anew that it is current, and this one is read most. */
+export const displayOf: (element: Element) => string = perLook((element) => styleOf(element).display);

@@ -1,6 +1,6 @@
 import { collapseSpace } from "../../base/text.ts";
 import type { TextPattern } from "../query.ts";
-import { perLook, styleOf } from "./look.ts";
+import { displayOf, perLook, styleOf } from "./look.ts";
 import { childrenOf } from "./tree.ts";
 
 const NO_TEXT = new Set(["script", "style", "noscript", "template", "head", "iframe", "textarea", "datalist"]);
@@ -36,18 +36,17 @@ function textReader(options: { hidden: boolean; transform: boolean }): (element:
       return element.selectedOptions[0]?.label ?? "";
     }
     const style = styleOf(element);
-    const shown = options.hidden || style.visibility === "visible";
     let text = "";
     for (const child of options.hidden ? childrenOf(element) : drawnChildren(element)) {
       if (child instanceof Text) {
-        if (!shown) continue;
+        if (!options.hidden && style.visibility !== "visible") continue;
         const data =
-          style.getPropertyValue("white-space-collapse") === "collapse"
+          /[\t\r\n]| {2}/.test(child.data) && style.getPropertyValue("white-space-collapse") === "collapse"
             ? child.data.replace(/[ \t\r\n]+/g, " ")
             : child.data;
         text += options.transform ? transformed(data, style.textTransform) : data;
       } else if (child instanceof Element && !NO_TEXT.has(child.localName) && !NOT_DRAWN.has(child.localName)) {
-        const { display } = styleOf(child);
+        const display = displayOf(child);
         if (display === "none" && !options.hidden) continue;
         const gap = display === "none" ? "" : separator(display);
         text += gap + read(child) + gap;

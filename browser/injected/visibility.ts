@@ -33,9 +33,9 @@ const labelsByControl = perLook((root: Node) => {
 /** Whether the element is a box of no width or height that clips what it holds, as a closed accordion is. */
 function isCollapsed(element: Element): boolean {
   if (element === document.documentElement || element === document.body) return false;
+  if (styleOf(element).overflow === "visible") return false;
   const { overflowX, overflowY, display } = styleOf(element);
-  if ((overflowX === "visible" && overflowY === "visible") || display === "inline" || display === "contents")
-    return false;
+  if (display === "inline" || display === "contents") return false;
   const { width, height } = element.getBoundingClientRect();
   return (width === 0 && overflowX !== "visible") || (height === 0 && overflowY !== "visible");
 }
