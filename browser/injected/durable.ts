@@ -7,7 +7,7 @@ import { hostSelectors, selectorOf } from "./css.ts";
 import { captionOf, labelTexts } from "./names.ts";
 import { roleOf } from "./roles.ts";
 import { writtenText } from "./text.ts";
-import { childrenOf, closest, parentOf, subtree } from "./tree.ts";
+import { childrenOf, closest, fitsCss, parentOf, subtree } from "./tree.ts";
 import { hasTwin, isMatch, isOnlyMatch, rivalsOf } from "./uniqueness.ts";
 import { isVisible } from "./visibility.ts";
 
@@ -29,7 +29,7 @@ function namesOf(element: Element): Query[] {
   const byRole = fits(name) && { role, name };
   return [
     // Only Chrome gives a password field a role, so people know it by its label.
-    element.matches("input[type=password]") && fits(label) && { label },
+    fitsCss(element, "input[type=password]") && fits(label) && { label },
     hasRole && byRole,
     fits(label) && { label },
     fits(placeholder) && { placeholder },
