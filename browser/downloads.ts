@@ -11,6 +11,7 @@ import { head } from "../base/text.ts";
 import type { BrowserContext } from "./context.ts";
 
 const LARGEST_TEXT_BYTES = 1024 * 1024;
+const BEGIN_PATIENCE_MS = 2000;
 const REMOTE_REMEDY =
   "fetch the file with a `request` step, or share the output folder with the browser under the same path";
 
@@ -58,6 +59,8 @@ export class Downloads {
   readonly #stopListening: (() => void)[] = [];
   /** Frames of tabs that have closed count too: a popup that only downloads closes at once. */
   readonly #frameIds = new Set<string>();
+  /** How many answers were files to save. */
+  #announced = 0;
 
   constructor(context: BrowserContext) {
     this.#context = context;
@@ -79,6 +82,7 @@ export class Downloads {
   async enable(): Promise<void> {
     const { root } = this.#context.browser.connection;
     this.#context.onPage((page) => void this.#frameIds.add(page.targetId));
+    this.#context.onSession((session) => void session.on("Network.responseReceived", (event) => this.#announce(event)));
     this.#stopListening.push(
       root.on("Browser.downloadWillBegin", (event) => this.#begin(event)),
       root.on("Browser.downloadProgress", (event) => this.#progress(event)),
@@ -89,6 +93,20 @@ export class Downloads {
       downloadPath: this.#folder,
       eventsEnabled: true,
     });
+  }
+
+  /** As `total`, once the files that earlier steps asked for have begun: the browser tells of that only after their answer. */
+  async settledTotal(deadline: Deadline): Promise<number> {
+    const haveBegun = (): boolean => this.total >= this.#announced;
+    if (!haveBegun() && !(await deadline.atMost(BEGIN_PATIENCE_MS, this.#context.changes.until(deadline, haveBegun))))
+      this.#announced = 0;
+    return this.total;
+  }
+
+  #announce({ type, response: { status, headers } }: Protocol.Network.ResponseReceivedEvent): void {
+    const isAttachment = ([name, value]: [string, string]): boolean =>
+      name.toLowerCase() === "content-disposition" && /^attachment/i.test(value);
+    if (type === "Document" && status === 200 && Object.entries(headers).some(isAttachment)) this.#announced++;
   }
 
   /** Waits for the download after the first `total` to end, and keeps it at `destination` or under its own name. */

@@ -1,4 +1,5 @@
 import type { Deadline } from "../../base/deadline.ts";
+import { count } from "../../base/text.ts";
 import type { ElementSummary } from "../evidence.ts";
 import { describeQuery } from "../describe-query.ts";
 import { isNotReady, type Point } from "../page-api.ts";
@@ -90,13 +91,18 @@ export async function scrollUntil(
 ): Promise<ElementSummary | undefined> {
   const place = await wheelPlace(page, query, deadline);
   await retry(page, deadline, `${describeQuery(until)} to show while scrolling`, async () => {
-    for (;;) {
+    for (let turns = 0; ; turns++) {
       const [found] = (await locate(page, until, deadline)).elements;
       if (found) {
         const placed = await found.world.call("scrollIntoView", found.node);
         if (!isNotReady(placed)) return undefined;
       }
-      if (deadline.isUp) return new Unmet(() => missing(page, until, deadline, "selector"));
+      if (deadline.isUp)
+        return new Unmet(async () => {
+          const error = await missing(page, until, deadline, "selector");
+          error.details.hint ??= `the wheel was turned ${count(turns, "time")}; a longer list needs a longer \`timeout\`, and \`by: {y: -300}\` turns it upward`;
+          return error;
+        });
       if (!found)
         await turnWheel(
           page,

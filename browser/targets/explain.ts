@@ -95,6 +95,11 @@ export async function missing(
   const error = async (message: string, elements: ElementHandle[], hint?: string): Promise<SnaprefError> =>
     new SnaprefError(errorClass, message, { candidates: await listElements(page, elements), hint });
 
+  if (page.main.unreachable) {
+    const failure = page.context.requests.find(page.main.loaderId)?.failure;
+    const why = `${page.context.showUrl(page.url)} did not load${failure ? `: ${failure}` : ""}`;
+    return new SnaprefError(errorClass, `nothing matches ${target}, because ${why}`);
+  }
   if (query.within && (await matches(query.within)).length === 0)
     return missing(page, query.within, deadline, errorClass);
   const hidden = query.includeHidden ? [] : await matches({ ...query, nth: undefined, includeHidden: true });

@@ -49,7 +49,7 @@ export const download = defineVerb({
     }
     const page = await context.page();
     const { downloads } = page.context;
-    const before = downloads.total;
+    const before = await downloads.settledTotal(context.deadline);
     context.note({ element: await click(page, target, context.deadline) });
     const file = await downloads.next(before, context.deadline, destination);
     context.note({ attachments: [{ role: "download", path: file.path }] });

@@ -236,4 +236,17 @@ scenarios({
     seen: ["tidied"],
     fails: ["timeout"],
   },
+  "a download is not mistaken for the one that the step before it started": {
+    page: `<a href=/file?first>First</a><a href=/file?second>Second</a>`,
+    routes: {
+      "/file": ({ url, response }) => response.writeHead(200, { "content-disposition": "attachment" }).end(url.search),
+    },
+    steps: `- click: link "First"\n- {download: link "Second", pick: text, equals: "?second"}`,
+  },
+  "a target is not blamed for a link that led to no page": {
+    page: `<a href=/broken>Go</a>`,
+    routes: { "/broken": ({ response }) => response.destroy() },
+    steps: `- click: link\n- {click: button "Pay", timeout: 1s}`,
+    fails: ["selector", "/broken did not load: net::ERR_"],
+  },
 });
