@@ -85,7 +85,8 @@ function intercept(event: Event): void {
   }
   if (!EVENTS[guard.kind].includes(event.type)) return;
   if (guard.verdict.outcome === "none") decide(guard, hit);
-  else if (event.type === "pointerup" && guard.verdict.outcome === "hit") {
+  // A tap's mouse events, which make its click, follow only once the finger is up.
+  else if (event.type === (guard.kind === "tap" ? "mouseup" : "pointerup") && guard.verdict.outcome === "hit") {
     if (event instanceof MouseEvent && isClickLost(guard, event, hit)) report(guard, { outcome: "lost" });
     guard.released = true;
   }
@@ -101,10 +102,9 @@ function intercept(event: Event): void {
 
 function afterPress(event: MouseEvent): void {
   if (!active) return;
-  const { element, kind } = active;
+  const { element } = active;
   newLook();
-  active.awaitsRelease =
-    kind === "press" && element && !event.defaultPrevented && isEnabled(element) && liesAt(element, event);
+  active.awaitsRelease = element && !event.defaultPrevented && isEnabled(element) && liesAt(element, event);
   active.pressHandled = true;
   active.reacted ||= event.defaultPrevented || !active.element?.isConnected;
 }

@@ -158,4 +158,9 @@ scenarios({
     steps: `- {click: canvas, position: {x: 30, y: 1500}}`,
     seen: ["30,1500"],
   },
+  "a tap that a field's validation pushes aside is made again": {
+    page: `<input aria-label=Mail onblur="problem.hidden=false"><p id=problem hidden style="height:80px">No address</p><br><button onclick="saw('sent')">Send</button>`,
+    steps: `- {fill: textbox, text: a}\n- tap: button`,
+    seen: ["sent"],
+  },
 });
