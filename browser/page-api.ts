@@ -242,8 +242,11 @@ export interface PageApi {
   guard(kind: GuardKind, node: NodeId | null): void;
   endGuard(): Verdict;
 
-  /** With `forKeys`, an element that does not have the focus yet must be uncovered. */
-  focus(node: NodeId, forKeys: boolean): { focused: boolean; role: string; name: string; secret: boolean } | NotReady;
+  /** With `forKeys`, an element that does not have the focus yet must be uncovered, and a guard for keys is put up. */
+  focus(
+    node: NodeId,
+    forKeys: boolean,
+  ): { focused: boolean; guarded: boolean; role: string; name: string; secret: boolean } | NotReady;
   /** Focuses a field and selects its content, or moves to its end. */
   beginTyping(node: NodeId, append: boolean): Promise<{ before: string } | { focusOn: string } | NotReady>;
   /** Whether the focus is in this document, and on what. */

@@ -33,7 +33,11 @@ export const focus: PageApi["focus"] = onElement((target, forKeys: boolean) => {
   const cover = forKeys && !contains(element, focusedElement()) && coverOver(element);
   if (cover) return cover;
   const identity = { role: roleOf(element), name: bounded(captionOf(element)), secret: isSecretField(element) };
-  return { focused: takeFocus(element), ...identity };
+  const hasFocus = takeFocus(element);
+  // Keys for a frame's element go to the document inside it, where this guard would never see them.
+  const guarded = forKeys && hasFocus && !focusedElement()?.matches("iframe,frame,object,embed");
+  if (guarded) guard("keys", idOf(element));
+  return { focused: hasFocus, guarded, ...identity };
 });
 
 export function focused(): { node: NodeId; secret: boolean } | null {

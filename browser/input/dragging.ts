@@ -60,7 +60,7 @@ class HeldPointer {
   }
 
   cancel(): void {
-    if (this.#data) this.#page.session.post("Input.cancelDragging");
+    if (this.#data) this.#dragEvent("dragCancel", this.#data).catch(() => {});
     mouseEvent(this.#page, "mouseReleased", this.#page.pointer, { button: "left", buttons: 0 }).catch(() => {});
   }
 
@@ -77,7 +77,7 @@ class HeldPointer {
     return this.#page.main.call("nextFrame");
   }
 
-  #dragEvent(type: "dragEnter" | "dragOver" | "drop", data: Protocol.Input.DragData): Promise<unknown> {
+  #dragEvent(type: "dragEnter" | "dragOver" | "drop" | "dragCancel", data: Protocol.Input.DragData): Promise<unknown> {
     return this.#page.session.send("Input.dispatchDragEvent", { type, data, ...this.#page.pointer });
   }
 }

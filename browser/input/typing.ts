@@ -1,10 +1,9 @@
-// `fill`, `type`, `press` and `focus`.
+// `fill` and `type`.
 import type { Deadline } from "../../base/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
 import { REDACTED } from "../../base/redactor.ts";
 import { quote } from "../../base/text.ts";
 import { describeQuery } from "../describe-query.ts";
-import { DialogOpen } from "../dialogs.ts";
 import type { ElementSummary } from "../evidence.ts";
 import { isNotReady, type NotReady } from "../page-api.ts";
 import type { Page } from "../page.ts";
@@ -15,7 +14,7 @@ import { askAllFrames } from "../targets/frames.ts";
 import { aimAt, type Spot } from "./aiming.ts";
 import { deliver, deliverTo, dispatch } from "./delivery.ts";
 import { charactersOf, insertText, pressKey, typeCharacter } from "./keyboard.ts";
-import { keyNamed, parseChord } from "./keys.ts";
+import { keyNamed } from "./keys.ts";
 import { clickSpot } from "./pointer.ts";
 import { tookText, wrongValue } from "./read-back.ts";
 
@@ -175,35 +174,4 @@ function enterInTarget(page: Page, query: Query, entry: Entry, deadline: Deadlin
     await typeAtFocus(page, entry, deadline);
     return summary;
   });
-}
-
-export function focus(page: Page, query: Query, deadline: Deadline, forKeys = false): Promise<ElementSummary> {
-  return withElement(page, query, deadline, { waitingTo: "to take the focus", acting: true }, async (element) => {
-    for (let frame = element.world.frame; frame.parent; frame = frame.parent) {
-      const inert = await frame.parent.call("frameInertness", frame.id);
-      if (inert) return inert;
-    }
-    deadline.throwIfEnded();
-    page.throwIfUnusable();
-    const result = await element.world.call("focus", element.node, forKeys).catch((error: unknown) => {
-      if (!(error instanceof DialogOpen)) throw error;
-      return { focused: true, role: "", name: "" };
-    });
-    if (isNotReady(result)) return result;
-    return result.focused ? summarize(element, result) : { notReady: "does not take or keep the focus" };
-  });
-}
-
-export async function press(
-  page: Page,
-  chord: string,
-  query: Query | undefined,
-  deadline: Deadline,
-): Promise<ElementSummary | undefined> {
-  const { key, held } = parseChord(chord);
-  const summary = await (query
-    ? focus(page, query, deadline, true)
-    : retry(page, deadline, "the page", () => Promise.resolve(undefined)));
-  await deadline.finishing(() => deliver(page, deadline, () => pressKey(page, key, held)));
-  return summary;
 }

@@ -1,6 +1,7 @@
 import { SnaprefError } from "../../base/errors.ts";
 import * as checking from "../../browser/input/checking.ts";
 import { parseChord } from "../../browser/input/keys.ts";
+import * as pressing from "../../browser/input/pressing.ts";
 import * as selecting from "../../browser/input/selecting.ts";
 import * as typing from "../../browser/input/typing.ts";
 import type { Query } from "../../browser/query.ts";
@@ -71,7 +72,7 @@ export const press = defineVerb({
   },
   examples: ['- press: Enter\n  target: button "Save"\n- wait_text: Saved'],
   async run({ key, target }, context) {
-    context.note({ element: await typing.press(await context.page(), key, target, context.deadline) });
+    context.note({ element: await pressing.press(await context.page(), key, target, context.deadline) });
   },
 });
 
@@ -82,7 +83,7 @@ export const focus = defineVerb({
   required: ["target"],
   examples: ['- focus: label "Name"\n- assert_state: label "Name"\n  state: focused'],
   async run({ target }, context) {
-    context.note({ element: await typing.focus(await context.page(), target, context.deadline) });
+    context.note({ element: await pressing.focus(await context.page(), target, context.deadline) });
   },
 });
 

@@ -259,4 +259,15 @@ scenarios({
     steps: `- {snapshot: {}, pick: matched, equals: 7}\n- click: text "Go"\n- assert_count: "form input"\n  equals: 6`,
     seen: ["go"],
   },
+  "a key is not sent to what took its target's focus": {
+    page: `<input onfocus="queueMicrotask(()=>b.focus())"><button id=b onclick="saw('deleted')">Delete</button>`,
+    steps: `- {press: Enter, target: textbox, timeout: 1s}`,
+    seen: [],
+    fails: ["selector", "focus"],
+  },
+  "a key reaches a field that is redrawn once it has the focus, and a frame that is the target": {
+    page: `<div id=w onkeydown="saw(event.key)"><input onfocus="queueMicrotask(()=>w.innerHTML='<input>')"></div><iframe srcdoc="<body onkeydown=parent.saw(event.key)>"></iframe>`,
+    steps: `- {press: a, target: textbox}\n- {press: b, target: iframe}`,
+    seen: ["a", "b"],
+  },
 });

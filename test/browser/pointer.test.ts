@@ -163,4 +163,10 @@ scenarios({
     steps: `- {fill: textbox, text: a}\n- tap: button`,
     seen: ["sent"],
   },
+  "the page takes input again after a drag that found no destination": {
+    page: `<p draggable=true onclick="saw('click')" ondragend="saw('end')">Card</p>`,
+    steps: `- {drag: text "Card", to: text "Bin", timeout: 1s, on_error: continue}\n- click: text "Card"`,
+    seen: ["end", "click"],
+    fails: ["selector", "Bin"],
+  },
 });

@@ -1,0 +1,65 @@
+// `focus` and `press`.
+import type { Deadline } from "../../base/deadline.ts";
+import { unlessDialog } from "../dialogs.ts";
+import type { ElementSummary } from "../evidence.ts";
+import { isNotReady, type NotReady } from "../page-api.ts";
+import type { Page } from "../page.ts";
+import type { Query } from "../query.ts";
+import { retry } from "../retry.ts";
+import { summarize, withElement } from "../targets/element.ts";
+import type { ElementHandle } from "../world.ts";
+import { deliver, deliverTo } from "./delivery.ts";
+import { pressKey } from "./keyboard.ts";
+import { parseChord } from "./keys.ts";
+
+const TO_FOCUS = { waitingTo: "to take the focus", acting: true };
+const UNFOCUSED: NotReady = { notReady: "does not take or keep the focus" };
+
+async function takeFocus(
+  element: ElementHandle,
+  forKeys: boolean,
+  deadline: Deadline,
+): Promise<{ summary: ElementSummary; guarded: boolean } | NotReady> {
+  for (let frame = element.world.frame; frame.parent; frame = frame.parent) {
+    const inert = await frame.parent.call("frameInertness", frame.id);
+    if (inert) return inert;
+  }
+  deadline.throwIfEnded();
+  element.world.frame.page.throwIfUnusable();
+  const result = await element.world.call("focus", element.node, forKeys).catch(unlessDialog);
+  if (!result) return { summary: summarize(element, { role: "", name: "" }), guarded: false };
+  if (isNotReady(result)) return result;
+  return result.focused ? { summary: summarize(element, result), guarded: result.guarded } : UNFOCUSED;
+}
+
+export function focus(page: Page, query: Query, deadline: Deadline): Promise<ElementSummary> {
+  return withElement(page, query, deadline, TO_FOCUS, async (element) => {
+    const taken = await takeFocus(element, false, deadline);
+    return isNotReady(taken) ? taken : taken.summary;
+  });
+}
+
+export async function press(
+  page: Page,
+  chord: string,
+  query: Query | undefined,
+  deadline: Deadline,
+): Promise<ElementSummary | undefined> {
+  const { key, held } = parseChord(chord);
+  const send = (): Promise<void> => pressKey(page, key, held);
+  if (!query) {
+    await retry(page, deadline, "the page", () => Promise.resolve());
+    await deadline.finishing(() => deliver(page, deadline, send));
+    return undefined;
+  }
+  return withElement(page, query, deadline, TO_FOCUS, async (element) => {
+    const taken = await takeFocus(element, true, deadline);
+    if (isNotReady(taken)) return taken;
+    if (!taken.guarded) return deliver(page, deadline, send).then(() => taken.summary);
+    const { outcome } = await deliverTo(element, { kind: "keys", armed: true }, deadline, send);
+    if (outcome !== "none") return outcome === "hit" ? taken.summary : UNFOCUSED;
+    // The page saw no key. The browser keeps some for itself, as an open list does; or another frame had the focus.
+    const now = await element.world.call("focused");
+    return isNotReady(now) ? now : now ? taken.summary : UNFOCUSED;
+  });
+}
