@@ -25,13 +25,10 @@ export function changed(ms: number): Promise<void> {
 
 /** Asked of the document itself, so that it cannot be answered by another document's event. */
 export async function loaded(state: LoadState): Promise<{ url: string }> {
-  const parsed = (): boolean =>
-    (performance.getEntriesByType("navigation")[0] as PerformanceNavigationTiming | undefined)
-      ?.domContentLoadedEventEnd !== 0;
-  if (
-    document.readyState !== "complete" &&
-    !(state === "domcontentloaded" && document.readyState !== "loading" && parsed())
-  ) {
+  // `document.open` makes a loaded document "loading" again, with no event to follow; its timings stay.
+  const [timing] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const firedAt = state === "load" ? timing?.loadEventEnd : timing?.domContentLoadedEventEnd;
+  if (document.readyState !== "complete" && !firedAt) {
     await new Promise<unknown>((resolve) => {
       if (state === "domcontentloaded") addEventListener("DOMContentLoaded", resolve);
       // `pageshow` follows the page's own load handlers. A load that was stopped only becomes complete.

@@ -90,7 +90,7 @@ export async function httpRequest(
   const { locale } = context.emulator.settings;
   const defaults = {
     accept: "*/*",
-    "user-agent": await context.emulator.userAgent(),
+    "user-agent": context.emulator.userAgent,
     ...(locale && { "accept-language": locale }),
   };
   let request = first;

@@ -9,11 +9,13 @@ const MOST_KEPT = 20_000;
 const LARGEST_SENT_BODY = 1024 * 1024;
 const MOST_BODY_BYTES = 32 * 1024 * 1024;
 const HUNG_UP = /ERR_(EMPTY_RESPONSE|TUNNEL_CONNECTION_FAILED|CONNECTION_(RESET|CLOSED|ABORTED))/;
+const RECENT = 200;
 const EVIDENCE = { failed: 50, others: 100 };
 
 export interface LoggedRequest extends RequestEntry {
   id: string;
   session: CdpSession;
+  /** Undefined for a worker's. */
   frameId: string | undefined;
   began: number;
   /** It was answered, failed or was cancelled. */
@@ -48,9 +50,9 @@ export class RequestLog {
   }
 
   watch(session: CdpSession, isWorker: boolean): Promise<unknown> {
-    session.on("Network.requestWillBeSent", (event) => {
-      if (!isWorker || !this.#passesOn(event.request)) this.#begin(event, session);
-    });
+    session.on("Network.requestWillBeSent", (event) =>
+      this.#begin(isWorker ? { ...event, frameId: undefined } : event, session),
+    );
     session.on("Network.responseReceived", ({ requestId, response, timestamp }) =>
       this.#answer(requestId, timestamp, { status: response.status }),
     );
@@ -120,13 +122,18 @@ export class RequestLog {
     return { entries, dropped: this.#dropped + this.#entries.length - entries.length };
   }
 
-  /** A service worker that passes a page's request on announces it again, but it is one request. */
-  #passesOn({ method, url }: Protocol.Network.Request): boolean {
-    const original = [...this.#open.values()].find(
-      (open) => open.frameId && !open.ended && !open.passedOn && open.method === method && open.url === url,
-    );
-    if (original) original.passedOn = true;
-    return original !== undefined;
+  /** A service worker that passes a page's request on announces it again, sooner or later than the page. It is one request. */
+  #dropIfPassedOn(entry: LoggedRequest): void {
+    for (const other of this.#entries.slice(-RECENT)) {
+      const [page, worker] = entry.frameId ? [entry, other] : [other, entry];
+      if (!page.frameId || worker.frameId || page.passedOn || page.url !== worker.url || page.method !== worker.method)
+        continue;
+      if (worker.began < page.began || (worker.began - page.began) * 1000 > (page.duration_ms ?? Infinity)) continue;
+      page.passedOn = true;
+      this.#entries.splice(this.#entries.lastIndexOf(worker), 1);
+      this.#open.delete(worker.id);
+      return;
+    }
   }
 
   #begin(
@@ -163,6 +170,7 @@ export class RequestLog {
     };
     this.#entries.push(entry);
     this.#open.set(requestId, entry);
+    this.#dropIfPassedOn(entry);
     // A Blob's content is not sent along, and is gone once the page is left.
     const isUpload = Object.values(request.headers).some((value) =>
       /^(multipart|image|video|audio)\/|octet-stream/.test(value),

@@ -83,7 +83,7 @@ scenarios({
       - {assert_text: p, equals: real}`,
   },
   "assert_request reads large and blob bodies, across pages": {
-    page: `<script>Promise.all([fetch("/big",{method:"POST",body:JSON.stringify({pad:"x".repeat(2e5),n:1})}),fetch("/blob",{method:"POST",body:new Blob(["in a blob"])})]).then(()=>document.write("sent"))</script>`,
+    page: `<body><script>Promise.all([fetch("/big",{method:"POST",body:JSON.stringify({pad:"x".repeat(2e5),n:1})}),fetch("/blob",{method:"POST",body:new Blob(["in a blob"])})]).then(()=>document.body.append("sent"))</script>`,
     steps: `
       - wait_text: sent
       - navigate: $OTHER/elsewhere
