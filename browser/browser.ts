@@ -13,31 +13,35 @@ export class Browser {
   readonly connection: Connection;
   /** It may be on another machine, which does not share our files. */
   readonly remote: boolean;
+  readonly userAgent: string;
+  /** The full browser calls its product Chrome even when it is headless. */
+  readonly isHeadlessShell: boolean;
   /** Resolves when the connection ends. */
   readonly closed: Promise<SnaprefError>;
   readonly #contexts = new Map<string, BrowserContext>();
   #default: BrowserContext | undefined;
-  #userAgent: Promise<string> | undefined;
 
-  private constructor(connection: Connection, remote: boolean) {
+  private constructor(connection: Connection, remote: boolean, version: Protocol.Browser.GetVersionResponse) {
     this.connection = connection;
+    this.userAgent = version.userAgent;
+    this.isHeadlessShell = version.product.startsWith("HeadlessChrome/");
     this.remote = remote;
     this.closed = new Promise((resolve) => connection.root.onEnd(resolve));
     connection.root.on("Target.attachedToTarget", (event) => this.#adopt(event));
   }
 
-  static async attach(connection: Connection, { remote = false }: { remote?: boolean } = {}): Promise<Browser> {
-    const browser = new Browser(connection, remote);
-    const filter = TARGET_TYPES.map((type) => ({ type }));
-    await Deadline.run(START_TIMEOUT_MS, "connecting to the browser", () =>
-      connection.root.send("Target.setAutoAttach", {
+  static attach(connection: Connection, { remote = false }: { remote?: boolean } = {}): Promise<Browser> {
+    return Deadline.run(START_TIMEOUT_MS, "connecting to the browser", async () => {
+      const browser = new Browser(connection, remote, await connection.root.send("Browser.getVersion"));
+      const filter = TARGET_TYPES.map((type) => ({ type }));
+      await connection.root.send("Target.setAutoAttach", {
         autoAttach: true,
         waitForDebuggerOnStart: true,
         flatten: true,
         filter,
-      }),
-    );
-    return browser;
+      });
+      return browser;
+    });
   }
 
   /** A fresh context that shares no cookies, storage or cache with any other. */
@@ -63,10 +67,6 @@ export class Browser {
     const context = new BrowserContext(this, undefined, options, () => (this.#default = undefined));
     this.#default = context;
     return Deadline.run(START_TIMEOUT_MS, "opening the profile", (deadline) => context.start(deadline));
-  }
-
-  userAgent(): Promise<string> {
-    return (this.#userAgent ??= this.connection.root.send("Browser.getVersion").then(({ userAgent }) => userAgent));
   }
 
   #adopt({ sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): void {

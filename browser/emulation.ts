@@ -5,11 +5,14 @@ import { DESKTOP, DEVICES, type Device } from "./devices.ts";
 import { emulationProblem } from "./emulation-rules.ts";
 import type { Emulation } from "./options.ts";
 
+const STUB = { width: 16, height: 16 };
+
 /** The device, language, time zone and place that a context's tabs and frames believe in. */
 export class Emulator {
   readonly #context: BrowserContext;
   readonly #settings: Emulation & Device;
-  #userAgent: string | undefined;
+  /** The tabs that are drawn into a stub: see `drawWhole`. */
+  readonly #stubbed = new WeakSet<CdpSession>();
 
   constructor(context: BrowserContext) {
     const { emulate = {} } = context.options;
@@ -25,28 +28,43 @@ export class Emulator {
   }
 
   /** What requests from outside the browser should call themselves. */
-  async userAgent(): Promise<string> {
-    const own = await this.#context.browser.userAgent();
+  get userAgent(): string {
+    const own = this.#context.browser.userAgent;
     return this.#settings.userAgent?.(/Chrome\/\S+/.exec(own)?.[0] ?? "Chrome") ?? own;
   }
 
   async start(): Promise<void> {
-    const { locale, userAgent, geolocation, permissions = geolocation ? ["geolocation"] : [] } = this.#settings;
-    if (locale || userAgent) this.#userAgent = await this.userAgent();
+    const { geolocation, permissions = geolocation ? ["geolocation"] : [] } = this.#settings;
     await Promise.all(permissions.map((name) => this.#grant(name)));
   }
 
   async resize(width: number, height: number, mobile = this.#settings.mobile): Promise<void> {
     Object.assign(this.#settings, { width, height, mobile });
-    await this.#context.inEverySession((session, kind) => (kind === "page" ? this.#setScreen(session) : undefined));
+    await this.#context.inEverySession((session, kind) => {
+      if (mobile) this.#stubbed.delete(session);
+      return kind === "page" ? this.#setScreen(session) : undefined;
+    });
+  }
+
+  /**
+   * Drawing frames that nobody looks at is about a fifth of a test's cost, so a tab starts with a stub of a surface. Its
+   * layout, frames and screenshots are those of the whole viewport. What the browser routes by its drawn picture needs
+   * the whole surface: the wheel, touch, drags, input to another process's frame, and a recording. Says whether it grew.
+   */
+  async drawWhole(tab: CdpSession): Promise<boolean> {
+    if (!this.#stubbed.delete(tab)) return false;
+    await this.#setScreen(tab);
+    return true;
   }
 
   applyTo(session: CdpSession, kind: TargetKind): Promise<unknown> {
     const { touch, locale, timezone, color_scheme = "light", geolocation } = this.#settings;
     const userAgent =
-      this.#userAgent &&
-      session.send("Network.setUserAgentOverride", { userAgent: this.#userAgent, acceptLanguage: locale });
+      (locale ?? this.#settings.userAgent) &&
+      session.send("Network.setUserAgentOverride", { userAgent: this.userAgent, acceptLanguage: locale });
     if (kind === "worker") return Promise.resolve(userAgent);
+    const { isHeadlessShell, remote } = this.#context.browser;
+    if (kind === "page" && isHeadlessShell && !remote && !touch && !this.#settings.mobile) this.#stubbed.add(session);
     return Promise.all([
       userAgent,
       kind === "page" && this.#setScreen(session),
@@ -63,18 +81,22 @@ export class Emulator {
   #setScreen(session: CdpSession): Promise<unknown> {
     const { width, height, device_scale_factor: deviceScaleFactor, mobile } = this.#settings;
     const portrait = mobile && height >= width;
-    return session.send("Emulation.setDeviceMetricsOverride", {
+    const sized = session.send("Emulation.setDeviceMetricsOverride", {
       width,
       height,
       screenWidth: width,
       screenHeight: height,
       deviceScaleFactor,
       mobile,
+      dontSetVisibleSize: this.#stubbed.has(session),
       screenOrientation: {
         type: portrait ? "portraitPrimary" : "landscapePrimary",
         angle: mobile && !portrait ? 90 : 0,
       },
     });
+    // A browser without this call draws the whole window, which is only slower.
+    if (this.#stubbed.has(session)) session.post("Emulation.setVisibleSize", STUB);
+    return sized;
   }
 
   async #grant(name: string): Promise<void> {

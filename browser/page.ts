@@ -109,6 +109,13 @@ export class Page {
     }
   }
 
+  /** Before input that the browser routes by what it has drawn. */
+  async drawWhole(): Promise<void> {
+    if (!(await this.context.emulator.drawWhole(this.session))) return;
+    await this.main.call("nextFrame");
+    await this.main.call("nextFrame");
+  }
+
   async close(deadline: Deadline): Promise<void> {
     await this.context.browser.connection.root
       .send("Target.closeTarget", { targetId: this.targetId })
@@ -138,11 +145,12 @@ export class Page {
       else if (child) this.context.adopt(child, targetInfo);
     });
     // A new tab of our own is empty; any other may already hold a document.
-    const inherits = kind === "iframe" || target.openerId !== undefined || target.url !== "about:blank";
+    const inherits = kind === "iframe" || target.openerId !== undefined || !["", "about:blank"].includes(target.url);
     const filter = [{ type: "iframe" }, { type: "worker" }];
     try {
       await this.context.setUp(session, kind, kind === "page" ? this : undefined, () => [
         session.send("Page.enable"),
+        kind === "iframe" ? this.context.emulator.drawWhole(this.session) : undefined,
         inherits
           ? session.send("Page.getFrameTree").then(({ frameTree }) => this.frames.addExisting(frameTree, session))
           : undefined,

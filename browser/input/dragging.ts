@@ -92,6 +92,7 @@ export async function drag(
     withElement(page, target, deadline, { waitingTo: "to take the drop", acting: true }, (element) =>
       aimAt(element, target, { purpose: "drop", position: toPosition }, deadline),
     );
+  await page.drawWhole();
   const pointer = new HeldPointer(page, deadline);
   const stopIntercepting = await pointer.intercept();
   let held = false;

@@ -99,7 +99,8 @@ export function hover(page: Page, query: Query, deadline: Deadline, position?: P
   );
 }
 
-export function tap(page: Page, query: Query, deadline: Deadline, position?: Point): Promise<ElementSummary> {
+export async function tap(page: Page, query: Query, deadline: Deadline, position?: Point): Promise<ElementSummary> {
+  await page.drawWhole();
   return pointerAction(
     page,
     query,

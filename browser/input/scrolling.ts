@@ -64,6 +64,7 @@ function turnWheel(
 ): Promise<void> {
   const frame = element?.world.frame ?? page.main;
   return deliver(page, deadline, async () => {
+    await page.drawWhole();
     if (page.pointer.x !== point.x || page.pointer.y !== point.y) await mouseEvent(page, "mouseMoved", point);
     await mouseEvent(page, "mouseWheel", point, { deltaX: by.x ?? 0, deltaY: by.y ?? 0 });
     await frame.call("scrollEnded", quietFrames);

@@ -1,3 +1,5 @@
+import { statfsSync } from "node:fs";
+
 /** Chrome reads only the last `--disable-features`, so they are all in one list. */
 const DISABLED_FEATURES = [
   // A restored page fires no load events, and a held paint swallows the first input after a navigation.
@@ -5,6 +7,10 @@ const DISABLED_FEATURES = [
   "PaintHolding",
   // Keeps a frame's host across same-site navigations, which is faster and loses no CDP state.
   "RenderDocument",
+  // A context's one tab never uses the spare process that is started for it.
+  "SpareRendererForSitePerProcess",
+  // Holds the page's timers back after each key and click, until the next frame.
+  "DeferRendererTasksAfterInput",
   // These change what a URL loads, or show browser UI over the page.
   "HttpsUpgrades",
   "Translate",
@@ -60,14 +66,14 @@ const SAME_ON_EVERY_RUN = [
   "--disable-ipc-flooding-protection",
   "--disable-smooth-scrolling",
   "--force-color-profile=srgb",
-  // Containers give /dev/shm 64 MB, which a large page fills.
-  "--disable-dev-shm-usage",
 ];
 
 const HEADLESS = [
   "--headless",
   "--disable-gpu",
   "--enable-unsafe-swiftshader",
+  // The default viewport, which saves resizing each new tab.
+  "--window-size=1440,900",
   "--hide-scrollbars",
   "--mute-audio",
   // A machine with no mouse would otherwise match `(hover: none)` and `(pointer: none)`.
@@ -81,6 +87,16 @@ const PROXIED_ONLY = [
   "--disable-quic",
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ];
+
+/** Containers give /dev/shm 64 MB, which a large page fills. Files in its place are slower. */
+function hasRoomInSharedMemory(): boolean {
+  try {
+    const { bavail, bsize } = statfsSync("/dev/shm");
+    return bavail * bsize >= 2 ** 30;
+  } catch {
+    return false;
+  }
+}
 
 export interface FlagOptions {
   /** Every context will use the filtering proxy, and nothing may go round it. */
@@ -106,6 +122,7 @@ export function browserFlags(profileDir: string, options: FlagOptions): string[]
     ...NO_PROMPTS,
     ...NO_BACKGROUND_WORK,
     ...SAME_ON_EVERY_RUN,
+    ...(hasRoomInSharedMemory() ? [] : ["--disable-dev-shm-usage"]),
     `--disable-features=${DISABLED_FEATURES.join(",")}`,
     ...(options.headful ? [] : HEADLESS),
     ...(extensions

@@ -79,6 +79,7 @@ export class Camera {
       session.post("Page.screencastFrameAck", { sessionId: frame.sessionId });
       for (const film of this.#films) film.add(frame.data);
     });
+    this.#context.emulator.drawWhole(session).catch(() => {});
     session.post("Page.startScreencast", PICTURE);
     this.#leavePage = () => {
       stopListening();

@@ -104,6 +104,21 @@ scenarios({
     steps: `- click: button "Far"\n- click: button "Low"`,
     seen: ["far", "low"],
   },
+  "a page cannot tell how little of it is drawn": {
+    page: `<style>html{scroll-behavior:smooth} @keyframes fade{to{opacity:.5}}</style><body style="margin:0">
+      <p id=corner style="position:absolute;left:1400px;top:860px;animation:fade .1s">far</p><div style="height:3000px"></div><img id=lazy loading=lazy src=/lazy.png width=9 height=9>
+      <script>const log = new Set(); onresize = () => log.add("resized"); corner.onanimationend = () => log.add("animated");
+        new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && log.add("in view")).observe(corner);
+        onscrollend = () => (document.title = "at " + Math.round(scrollY + innerHeight - document.documentElement.scrollHeight))</script>`,
+    steps: `
+      - press: End
+      - assert_title: at 0
+      - assert_request: /lazy.png
+      - eval: scrollTo(0, 0)
+      - assert_title: at -
+      - {verb: scroll, by: {y: 1}}
+      - {eval: "[outerWidth, innerWidth, visualViewport.height, ...[...log].sort()]", equals: [1440, 1440, 900, animated, in view]}`,
+  },
   "the wheel scrolls what is under it": {
     page: `${virtualList}<div style="height:3000px"></div>`,
     steps: `
