@@ -13,6 +13,8 @@ import { closest, contains, focusedElement, parentOf, referencedBy, subtree } fr
 import { isInert, isVisible } from "./visibility.ts";
 import { nextFrame } from "./waits.ts";
 
+const SELECTION_TRIES = 5;
+
 function takeFocus(element: Element): boolean {
   const focusable = closest(element, isEditingHost) ?? element;
   const taker = element instanceof HTMLElement && element.isContentEditable ? focusable : element;
@@ -55,6 +57,18 @@ function selectContent(element: Element, append: boolean): void {
   else getSelection()?.modify("move", "forward", "character");
 }
 
+/** An editor that is still drawing its focused state may put its own selection back. */
+async function selectUntilItHolds(editor: Element, append: boolean): Promise<void> {
+  const selected = (): string => String(getSelection()).trim();
+  for (let tries = 0; tries < SELECTION_TRIES; tries++) {
+    selectContent(editor, append);
+    const ours = selected();
+    await nextFrame();
+    await nextFrame();
+    if (selected() === ours) return;
+  }
+}
+
 export const beginTyping: PageApi["beginTyping"] = async (node, append) => {
   const element = attachedElement(node);
   if (!element) return DETACHED;
@@ -71,8 +85,7 @@ export const beginTyping: PageApi["beginTyping"] = async (node, append) => {
   // An editor keeps its own selection: it restores that after the focus, and learns of ours by an event that comes later.
   await nextFrame();
   await nextFrame();
-  if (before) selectContent(element, append);
-  if (before) await nextFrame();
+  if (before) await selectUntilItHolds(element, append);
   guard("keys", node);
   return { before };
 };

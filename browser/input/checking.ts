@@ -56,11 +56,23 @@ export async function setChecked(
     const verdict = await clickSpot(spot, deadline);
     return isNotReady(verdict)
       ? verdict
-      : { summary: summarize(element, spot), pressed: { control: spot.element, identity, verdict } };
+      : {
+          summary: summarize(element, spot),
+          pressed: { control: spot.element, identity, verdict, wasMixed: state.read.checked === "mixed" },
+        };
   });
   if (!pressed || page.isClosed) return summary;
 
-  const { control, identity, verdict } = pressed;
+  const { control, identity, verdict, wasMixed } = pressed;
+  // A click takes a partly checked box to checked; only the next one unchecks it.
+  if (wasMixed && !wanted) {
+    await poll(page, deadline, `${target} to leave its mixed state`, async () => {
+      const state = await control.world.call("state", control.node);
+      if (isNotReady(state) || state.read.checked !== "mixed") return undefined;
+      return new Unmet(() => new SnaprefError("product", `${target} was clicked, but is still partly checked`));
+    });
+    return setChecked(page, query, wanted, deadline);
+  }
   await poll(page, deadline, `${target} to be ${word}`, async () => {
     const last = await control.world.call("lastState", control.node);
     const state = !isNotReady(last) && last.attached ? last : await successorState(page, query, identity, deadline);

@@ -178,6 +178,16 @@ scenarios({
     steps: `- {check: checkbox, timeout: 500ms}`,
     fails: ["product", "did not become checked"],
   },
+  "a partly checked box can be unchecked": {
+    page: `<input id=all type=checkbox aria-label=All onchange="saw(this.checked)"><script>all.indeterminate = true</script>`,
+    steps: `- uncheck: checkbox`,
+    seen: ["true", "false"],
+  },
+  "an editor that puts its caret back once still has its text replaced": {
+    page: `<div id=e contenteditable aria-label=Body>old</div><script>let kept; document.onselectionchange = () => {
+      if (!kept && String(getSelection())) { kept = true; getSelection().collapse(e, 0); } }</script>`,
+    steps: `- {fill: textbox, text: new}\n- {assert_text: textbox, equals: new}`,
+  },
   "a radio cannot be unchecked": {
     page: `<input type=radio checked aria-label=A>`,
     steps: `- uncheck: radio`,
