@@ -88,7 +88,10 @@ export class ConsoleLog {
       if (source === "worker" || url.endsWith("/favicon.ico")) return;
       this.#add({ kind: "log", level: LEVELS[level] ?? "log", text, url, line: lineNumber + 1 });
     });
-    return Promise.all([session.send("Runtime.enable"), session.send("Log.enable")]);
+    const enabled = Promise.all([session.send("Runtime.enable"), session.send("Log.enable")]);
+    // Only the top frame is read, and the page would pay for a whole stack at each message, error and request.
+    session.post("Runtime.setMaxCallStackSizeToCapture", { size: 1 });
+    return enabled;
   }
 
   evidence(context: BrowserContext): { entries: ConsoleEntry[]; dropped: number } {

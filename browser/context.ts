@@ -159,8 +159,9 @@ export class BrowserContext {
     session.onEnd(() => this.#sessions.delete(session));
     if (kind === "page") this.dialogs.watch(session);
     await Promise.all([
-      ...own(),
+      // First, so that a new tab's empty document has its context before our start-up script is added, and is spared it.
       this.console.watch(session),
+      ...own(),
       this.requests.watch(session, kind === "worker"),
       this.interceptor.applyTo(session),
       this.emulator.applyTo(session, kind),

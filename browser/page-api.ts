@@ -99,6 +99,8 @@ export interface AimRequest {
   position?: Point;
   /** Scroll first, in the nth way, because an outer frame hid the point. */
   scroll?: number;
+  /** Put the guard up in the same call, once the element is ready. */
+  guard?: GuardKind;
 }
 
 export interface Aim extends Point {

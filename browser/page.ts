@@ -157,6 +157,7 @@ export class Page {
         session.send("Page.addScriptToEvaluateOnNewDocument", {
           source: injectedSource("injected"),
           worldName: WORLD_NAME,
+          runImmediately: inherits,
         }),
         session.send("Runtime.addBinding", { name: REPORT_NAME, executionContextName: WORLD_NAME }),
         session.send("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter }),

@@ -1,5 +1,5 @@
 // Runs in an isolated world at the start of every document: the page can neither see it nor patch what it uses.
-import { ENTRY_NAME, type PageApi } from "../page-api.ts";
+import { ENTRY_NAME, isNotReady, type PageApi } from "../page-api.ts";
 import { aim, aimAtFrame, frameInertness, frameRect, scrollerHeight, scrollIntoView } from "./aim.ts";
 import { concealFocused, concealSecrets, endConcealing } from "./conceal.ts";
 import { describe, identityOf, lookalikes } from "./describe.ts";
@@ -43,7 +43,11 @@ const api: PageApi = {
   nextFrame,
   scrollEnded,
   scrollerHeight: onElement(scrollerHeight),
-  aim,
+  async aim(request) {
+    const result = await aim(request);
+    if (request.guard && !isNotReady(result)) guard(request.guard, result.face);
+    return result;
+  },
   aimAtFrame,
   scrollIntoView,
   frameRect,

@@ -9,11 +9,18 @@ const QUIET_MS = 50;
 const WORTH_WAITING_MS = 3000;
 const PAINT_ONLY =
   /color|opacity|shadow|background|outline|filter|fill|stroke|visibility|radius|zIndex|^(offset|computedOffset|easing|composite)$/i;
+/** Showing, hiding and colouring by inline style is no motion. */
+const GEOMETRY =
+  /left|top|right|bottom|inset|width|height|size|margin|padding|flex-|grid-|transform|translate|scale|rotate|--/;
 const MOVES_ITSELF_ONLY = /^(transform|translate|rotate|scale)/;
 
 let lastStir = -Infinity;
 const stir = (): void => void (lastStir = performance.now());
-const styleWrites = new MutationObserver(stir);
+const styleWrites = new MutationObserver((writes) => {
+  const places = ({ target, attributeName }: MutationRecord): boolean =>
+    attributeName !== "style" || (target instanceof Element && GEOMETRY.test(target.getAttribute("style") ?? ""));
+  if (writes.some(places)) stir();
+});
 const watched = new WeakSet<Node>();
 
 let scrolls = 0;

@@ -8,6 +8,8 @@ export interface Spot extends Aim {
   element: ElementHandle;
   /** What a pointer must land on. */
   surface: ElementHandle;
+  /** The guard that was asked for is up. */
+  armed: boolean;
 }
 
 /** A centred element may still lie under an outer frame's sticky header. */
@@ -28,15 +30,17 @@ async function throughFrames(element: ElementHandle, aim: Aim): Promise<Aim | No
 export async function aimAt(
   element: ElementHandle,
   query: Query,
-  request: Pick<AimRequest, "purpose" | "position">,
+  request: Pick<AimRequest, "purpose" | "position" | "guard">,
   deadline: Deadline,
 ): Promise<Spot | NotReady> {
   const { world, node } = element;
   const { page } = world.frame;
+  // With no further check to make, the guard can go up without a call of its own.
+  const guard = world.frame.parent || query.ref !== undefined ? undefined : request.guard;
   let result: Aim | NotReady = DOCUMENT_GONE;
   for (let way = -1; way < SCROLL_WAYS; way++) {
     deadline.throwIfEnded();
-    const aim = await world.call("aim", { ...request, node, scroll: way < 0 ? undefined : way });
+    const aim = await world.call("aim", { ...request, guard, node, scroll: way < 0 ? undefined : way });
     if (isNotReady(aim)) return aim;
     result = await throughFrames(element, aim);
     if (!isNotReady(result) || result.gone) break;
@@ -44,5 +48,10 @@ export async function aimAt(
   if (isNotReady(result)) return result;
   // Aiming may have taken a few frames, in which the page can give the element another meaning.
   if (query.ref !== undefined) await page.context.refs.unchanged(query.ref, page);
-  return { ...result, element: { world, node: result.node }, surface: { world, node: result.face } };
+  return {
+    ...result,
+    element: { world, node: result.node },
+    surface: { world, node: result.face },
+    armed: guard !== undefined,
+  };
 }

@@ -75,9 +75,14 @@ function pointerAction(
   send: (point: Point) => Promise<unknown>,
 ): Promise<ElementSummary> {
   return withElement(page, query, deadline, { waitingTo, acting: true }, async (element) => {
-    const spot = await aimAt(element, query, { purpose: kind === "hover" ? "hover" : "press", position }, deadline);
+    const spot = await aimAt(
+      element,
+      query,
+      { purpose: kind === "hover" ? "hover" : "press", position, guard: kind },
+      deadline,
+    );
     if (isNotReady(spot)) return spot;
-    const { outcome } = await deliverTo(spot.surface, { kind }, deadline, () => send(spot));
+    const { outcome } = await deliverTo(spot.surface, { kind, armed: spot.armed }, deadline, () => send(spot));
     return outcome === "hit" ? summarize(element, spot) : MISSED;
   });
 }

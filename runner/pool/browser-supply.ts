@@ -7,6 +7,9 @@ import type { BrowserAddress } from "./protocol.ts";
 /** A browser may be killed while it starts, as when memory is short. */
 const LAUNCH_TRIES = 3;
 
+/** Saves two processes and the messages to them. Only the runner does this: it tests one's own pages, and agents may not. */
+const FEWER_PROCESSES = ["--in-process-gpu", "--enable-features=NetworkServiceInProcess2"];
+
 export type BrowserChoice = Pick<Config, "runtime" | "headful" | "connect" | "allowOrigins">;
 
 /** One thread's browser. The main thread owns the process, so that it outlives no thread and no run. */
@@ -66,7 +69,8 @@ export class BrowserSupply {
       try {
         const { headful, allowOrigins = [] } = this.choice;
         const proxiedOnly = allowOrigins.length > 0;
-        const browser = await launchBrowser({ executable: path, transport: "port", headful, proxiedOnly });
+        const args = headful ? [] : FEWER_PROCESSES;
+        const browser = await launchBrowser({ executable: path, transport: "port", headful, proxiedOnly, args });
         return { name: kind, browser };
       } catch (error) {
         const hung = performance.now() - began > 10_000;

@@ -52,6 +52,12 @@ scenarios({
       ["40x20", [0, 0, MASK]],
     ),
   },
+  "a WebGL canvas is drawn": {
+    page: `<canvas width=20 height=20></canvas><script>const gl = document.querySelector("canvas").getContext("webgl");
+      gl.clearColor(0, 0, 1, 1); gl.clear(gl.COLOR_BUFFER_BIT)</script>`,
+    steps: `- {screenshot: , target: canvas}`,
+    check: pictures(["20x20", [10, 10, BLUE]]),
+  },
   "a phone's viewport has the screen's size, whatever the page's": {
     page: `<body style="margin:0;background:red">`,
     keys: "emulate: {device: Pixel 7}",
