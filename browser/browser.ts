@@ -45,18 +45,18 @@ export class Browser {
   }
 
   /** A fresh context that shares no cookies, storage or cache with any other. */
-  newContext(options: ContextOptions): Promise<BrowserContext> {
-    return Deadline.run(START_TIMEOUT_MS, "opening a browser context", async (deadline) => {
+  newContext(options: ContextOptions, timeoutMs = START_TIMEOUT_MS): Promise<BrowserContext> {
+    return Deadline.run(timeoutMs, "opening a browser context", async (deadline) => {
       const { browserContextId: id } = await this.connection.root.send("Target.createBrowserContext", {
         disposeOnDetach: true,
         ...(options.proxy && { proxyServer: options.proxy, proxyBypassList: "<-loopback>" }),
       });
+      const context = new BrowserContext(this, id, options, () => this.#contexts.delete(id));
+      this.#contexts.set(id, context);
       try {
-        const context = new BrowserContext(this, id, options, () => this.#contexts.delete(id));
-        this.#contexts.set(id, context);
-        return await context.start(deadline);
+        return await deadline.race(context.start(deadline));
       } catch (error) {
-        this.connection.root.post("Target.disposeBrowserContext", { browserContextId: id });
+        void context.close();
         throw error;
       }
     });

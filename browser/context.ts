@@ -245,8 +245,8 @@ export class BrowserContext {
       this.id === undefined
         ? Promise.all(this.pages.map(({ targetId }) => root.send("Target.closeTarget", { targetId })))
         : root.send("Target.disposeBrowserContext", { browserContextId: this.id });
-    // Whatever goes wrong here, the context ends with the connection.
-    await Deadline.run(CLOSE_TIMEOUT_MS, "closing the context", dispose).catch(() => {});
+    // Its pages would go on running beside later tests, so it is asked twice. Failing that, it ends with the connection.
+    await Deadline.run(CLOSE_TIMEOUT_MS, "closing the context", dispose).catch(() => void dispose().catch(() => {}));
     this.#onClose();
     this.downloads.dispose();
     this.interceptor.dispose();

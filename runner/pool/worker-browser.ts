@@ -60,9 +60,7 @@ export class WorkerBrowser {
     for (let tries = 1; ; tries++) {
       const link = await this.connected();
       try {
-        return await Deadline.run(ANSWER_TIMEOUT_MS, "opening a browser context", () =>
-          link.browser.newContext(options),
-        );
+        return await link.browser.newContext(options, ANSWER_TIMEOUT_MS);
       } catch (thrown) {
         const { errorClass, message } = SnaprefError.from(thrown);
         if (errorClass === "timeout") link.lost = message;

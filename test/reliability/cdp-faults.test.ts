@@ -44,15 +44,19 @@ const FAULTS: Record<string, (method: string, send: () => Promise<unknown>, cut:
   "the last before the connection is lost": (_, send, cut) => (cut(), send()),
 };
 
+/** An unanswered call is not waited for as long as in a real run. */
+const [UNANSWERED_MS, OPENING_MS] = [1500, 5000];
+
 const isReceipt = new Ajv2020({ validateFormats: false }).compile(
   readJson(PACKAGE_ROOT, "schemas/script-run-v2.schema.json"),
 );
 const chrome = await launchBrowser({ executable: (await resolveRuntime()).path, transport: "port" });
 afterAll(() => chrome.close());
 const witness = await connectToEndpoint(chrome.endpoint!);
+const openContexts = async () => (await witness.root.send("Target.getBrowserContexts")).browserContextIds;
 const { playbooks, folder } = await load(SAMPLE);
 
-/** Runs the sample with `fault` at call number `at`. Time runs out once the run has nothing left to wait for but that call. */
+/** Runs the sample with `fault` at call number `at`. */
 async function play(fault?: string, at?: number) {
   const site = await serve(ROUTES);
   const real = await socketTransport(chrome.endpoint!);
@@ -65,7 +69,7 @@ async function play(fault?: string, at?: number) {
       const send = () => real.call(method, params, sessionId);
       if (isArmed && calls.push(method) === at) {
         if (fault!.startsWith("never"))
-          timer = setTimeout(() => parent.abort(new SnaprefError("timeout", "the playbook ran out of time")), 1500);
+          timer = setTimeout(() => parent.abort(new SnaprefError("timeout", "the playbook ran out of time")), UNANSWERED_MS);
         return FAULTS[fault!]!(method, send, () => connection.close());
       }
       const result: any = await send();
@@ -80,11 +84,10 @@ async function play(fault?: string, at?: number) {
     verbs,
     parent,
     settings: { ...settingsIn(path.join(folder, `${fault}-${at}`)), baseUrl: site.origin },
-    openContext: (options) => browser.newContext(options),
+    openContext: (options) => browser.newContext(options, OPENING_MS),
   });
   clearTimeout(timer);
-  const isOpen = async () =>
-    (await witness.root.send("Target.getBrowserContexts")).browserContextIds.includes(contextId);
+  const isOpen = async () => (await openContexts()).includes(contextId);
   return { attempt, calls, seen: site.seen, connection, isOpen };
 }
 
@@ -114,4 +117,8 @@ test.concurrent.for(cases)("call %i is %s", async ([at, fault], { expect }) => {
   } finally {
     connection.close();
   }
+});
+
+test("no context outlives its connection", async () => {
+  await expect.poll(openContexts, { timeout: 10_000 }).toEqual([]);
 });
