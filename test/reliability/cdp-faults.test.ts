@@ -69,7 +69,10 @@ async function play(fault?: string, at?: number) {
       const send = () => real.call(method, params, sessionId);
       if (isArmed && calls.push(method) === at) {
         if (fault!.startsWith("never"))
-          timer = setTimeout(() => parent.abort(new SnaprefError("timeout", "the playbook ran out of time")), UNANSWERED_MS);
+          timer = setTimeout(
+            () => parent.abort(new SnaprefError("timeout", "the playbook ran out of time")),
+            UNANSWERED_MS,
+          );
         return FAULTS[fault!]!(method, send, () => connection.close());
       }
       const result: any = await send();
@@ -108,8 +111,9 @@ test.concurrent.for(cases)("call %i is %s", async ([at, fault], { expect }) => {
     const story = `${calls[at - 1]}: ${JSON.stringify(attempt.steps.at(-1)?.error)}`;
     const receipt = JSON.parse(JSON.stringify(toReceipt(playbooks[0]!, attempt)));
     expect(isReceipt(receipt), story).toBe(true);
+    // A mock that is never delivered shows as the assertion that waits for it.
     const failures = receipt.steps.filter(({ ok }) => !ok).map((step) => step.error_class);
-    expect(failures, story).toEqual(receipt.ok ? [] : [expect.stringMatching(/^(transport|timeout)$/)]);
+    expect(failures, story).toEqual(receipt.ok ? [] : [expect.stringMatching(/^(transport|timeout|assertion)$/)]);
     const proven = receipt.steps.flatMap(({ ok, verb }) => (ok && PROOF[verb]) || []);
     await expect.poll(() => seen.slice(0, proven.length), { message: story, timeout: 10_000 }).toEqual(proven);
     expect(seen, story).toEqual(Object.values(PROOF).slice(0, seen.length));

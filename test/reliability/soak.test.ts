@@ -24,50 +24,54 @@ const playbook = (number: number) => `steps:
 const FORM = `<label>Order <input id=order></label><button id=send onclick="saw(order.value)">Send</button>
   <script>send.disabled = location.search.includes("disabled")</script>`;
 
-test("a run whose browser processes keep being killed ends with every result true", { timeout: 3_600_000 }, async () => {
-  const numbers = Array.from({ length: PLAYBOOKS }, (_, number) => number);
-  const cwd = project(Object.fromEntries(numbers.map((number) => [`playbooks/${number}.yaml`, playbook(number)])));
-  const temporary = project();
-  const started = new Map<number, Owner>();
-  let [pages, kills] = [0, 0];
-  function killOne() {
-    const own = descendants(run.child.pid!);
-    for (const { pid } of own) started.set(pid, ownerOf(pid));
-    const victims = own.filter(({ command }) => VICTIMS[kills % VICTIMS.length]!.test(command));
-    if (victims.length > 0 && kill(victims[pages % 7 % victims.length]!.pid)) kills++;
-  }
-  const site = await serve({
-    "/": ({ html }) => {
-      html(FORM);
-      if (++pages % PAGES_PER_KILL === 0) killOne();
-    },
-  });
-  const args = ["run", "--workers", String(WORKERS), "--base-url", site.origin, "--reporter", "junit"];
-  const run = startSnapref(args, { cwd, env: { TMPDIR: temporary } });
-  onTestFinished(() => void run.child.kill("SIGKILL"));
-  const { code, text } = await run.done;
+test(
+  "a run whose browser processes keep being killed ends with every result true",
+  { timeout: 3_600_000 },
+  async () => {
+    const numbers = Array.from({ length: PLAYBOOKS }, (_, number) => number);
+    const cwd = project(Object.fromEntries(numbers.map((number) => [`playbooks/${number}.yaml`, playbook(number)])));
+    const temporary = project();
+    const started = new Map<number, Owner>();
+    let [pages, kills] = [0, 0];
+    function killOne() {
+      const own = descendants(run.child.pid!);
+      for (const { pid } of own) started.set(pid, ownerOf(pid));
+      const victims = own.filter(({ command }) => VICTIMS[kills % VICTIMS.length]!.test(command));
+      if (victims.length > 0 && kill(victims[(pages % 7) % victims.length]!.pid)) kills++;
+    }
+    const site = await serve({
+      "/": ({ html }) => {
+        html(FORM);
+        if (++pages % PAGES_PER_KILL === 0) killOne();
+      },
+    });
+    const args = ["run", "--workers", String(WORKERS), "--base-url", site.origin, "--reporter", "junit"];
+    const run = startSnapref(args, { cwd, env: { TMPDIR: temporary } });
+    onTestFinished(() => void run.child.kill("SIGKILL"));
+    const { code, text } = await run.done;
 
-  const output = path.join(cwd, "snapref-results");
-  const receipts = readReceipts(output);
-  const passed = receipts.filter(({ ok }) => ok).map(({ plan }) => Number(plan));
-  const failures = receipts.filter(({ ok }) => !ok).map(({ plan, steps }) => ({ plan, ...steps.at(-1) }));
-  const lost = failures.filter(({ plan }) => !isSabotaged(Number(plan)));
-  if (FULL) console.log({ kills, passed: passed.length, lost: lost.map(({ error }) => error.split("\n")[0]) });
+    const output = path.join(cwd, "snapref-results");
+    const receipts = readReceipts(output);
+    const passed = receipts.filter(({ ok }) => ok).map(({ plan }) => Number(plan));
+    const failures = receipts.filter(({ ok }) => !ok).map(({ plan, steps }) => ({ plan, ...steps.at(-1) }));
+    const lost = failures.filter(({ plan }) => !isSabotaged(Number(plan)));
+    if (FULL) console.log({ kills, passed: passed.length, lost: lost.map(({ error }) => error.split("\n")[0]) });
 
-  expect(code, text.slice(-2000)).toBe(1);
-  expect(receipts.map(({ plan }) => Number(plan)).sort((a, b) => a - b)).toEqual(numbers);
-  expect(readJson(output, "report.json").tests).toHaveLength(PLAYBOOKS);
-  expect(fs.readFileSync(path.join(output, "junit.xml"), "utf8").match(/<testcase /g)).toHaveLength(PLAYBOOKS);
-  expect(passed.filter((number) => !site.seen.includes(`order ${number}`))).toEqual([]);
-  expect(new Set(site.seen).size, "no click was sent twice").toBe(site.seen.length);
-  expect(failures.filter((step) => step.ok || step.error_class === "internal")).toEqual([]);
-  expect(kills).toBeGreaterThan(PLAYBOOKS / PAGES_PER_KILL / 2);
-  expect(lost.length).toBeLessThanOrEqual(kills * WORKERS);
+    expect(code, text.slice(-2000)).toBe(1);
+    expect(receipts.map(({ plan }) => Number(plan)).sort((a, b) => a - b)).toEqual(numbers);
+    expect(readJson(output, "report.json").tests).toHaveLength(PLAYBOOKS);
+    expect(fs.readFileSync(path.join(output, "junit.xml"), "utf8").match(/<testcase /g)).toHaveLength(PLAYBOOKS);
+    expect(passed.filter((number) => !site.seen.includes(`order ${number}`))).toEqual([]);
+    expect(new Set(site.seen).size, "no click was sent twice").toBe(site.seen.length);
+    expect(failures.filter((step) => step.ok || step.error_class === "internal")).toEqual([]);
+    expect(kills).toBeGreaterThan(PLAYBOOKS / PAGES_PER_KILL / 2);
+    expect(lost.length).toBeLessThanOrEqual(kills * WORKERS);
 
-  const left = () => [
-    ...[...started.values()].filter((owner) => ownerState(owner) === "running"),
-    ...listProcesses().filter(({ command }) => command.includes(temporary)),
-  ];
-  await expect.poll(left, { timeout: 30_000 }).toEqual([]);
-  expect(fs.readdirSync(temporary).filter((name) => name.startsWith("snapref"))).toEqual([]);
-});
+    const left = () => [
+      ...[...started.values()].filter((owner) => ownerState(owner) === "running"),
+      ...listProcesses().filter(({ command }) => command.includes(temporary)),
+    ];
+    await expect.poll(left, { timeout: 30_000 }).toEqual([]);
+    expect(fs.readdirSync(temporary).filter((name) => name.startsWith("snapref"))).toEqual([]);
+  },
+);
