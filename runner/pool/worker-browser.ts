@@ -19,6 +19,20 @@ interface Link {
   lost?: string;
   /** The latest check that it still answers. */
   checked?: Promise<unknown>;
+  /** The options of a context whose page has crashed since that check. */
+  crashed?: ContextOptions;
+}
+
+/** A browser that has lost the process that it forks renderers from still answers, but each new page crashes. */
+async function tryPage(browser: Browser, options: ContextOptions, deadline: Deadline): Promise<void> {
+  const { redactor, limits, downloadFolder } = options;
+  const context = await browser.newContext({ redactor, limits, downloadFolder }, deadline.remainingMs);
+  try {
+    const page = await context.page(deadline);
+    await deadline.race(page.session.send("Runtime.evaluate", { expression: "0" }));
+  } finally {
+    await context.close();
+  }
 }
 
 /** A worker's connection to its browser. A playbook that has not yet touched a dead browser simply gets the next one. */
@@ -50,7 +64,13 @@ export class WorkerBrowser {
   async doubt(patienceMs: number = ANSWER_TIMEOUT_MS): Promise<void> {
     const link = await this.#link?.catch(() => undefined);
     if (!link) return;
-    const ask = (): Promise<unknown> => link.browser.connection.root.send("Browser.getVersion");
+    const { browser, crashed } = link;
+    link.crashed = undefined;
+    const earlier = link.checked;
+    const ask = async (deadline: Deadline): Promise<unknown> => {
+      await earlier;
+      return crashed ? tryPage(browser, crashed, deadline) : browser.connection.root.send("Browser.getVersion");
+    };
     link.checked = Deadline.run(patienceMs, "waiting for the browser", ask).catch((error: unknown) => {
       link.lost = messageOf(error);
     });
@@ -60,7 +80,13 @@ export class WorkerBrowser {
     for (let tries = 1; ; tries++) {
       const link = await this.connected();
       try {
-        return await link.browser.newContext(options, ANSWER_TIMEOUT_MS);
+        const context = await link.browser.newContext(options, ANSWER_TIMEOUT_MS);
+        context.onSession((session) =>
+          session.onEnd(({ errorClass }) => {
+            if (errorClass === "product") link.crashed = options;
+          }),
+        );
+        return context;
       } catch (thrown) {
         const { errorClass, message } = SnaprefError.from(thrown);
         if (errorClass === "timeout") link.lost = message;

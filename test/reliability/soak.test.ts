@@ -21,8 +21,10 @@ const playbook = (number: number) => `steps:
   - {fill: label "Order", text: order ${number}}
   - {click: button "Send"${isSabotaged(number) ? ", timeout: 200ms" : ""}}
 `;
-const FORM = `<label>Order <input id=order></label><button id=send onclick="saw(order.value)">Send</button>
-  <script>send.disabled = location.search.includes("disabled")</script>`;
+// The page repeats its report, which is lost when the process that is killed is the network's.
+const FORM = `<label>Order <input id=order></label><button id=send onclick="report(clicks++ ? 'again' : order.value)">Send</button>
+  <script>send.disabled = location.search.includes("disabled"); let clicks = 0;
+  function report(what) { for (let tries = 0; tries < 50; tries++) try { return saw(what); } catch {} }</script>`;
 
 test(
   "a run whose browser processes keep being killed ends with every result true",
@@ -55,14 +57,14 @@ test(
     const passed = receipts.filter(({ ok }) => ok).map(({ plan }) => Number(plan));
     const failures = receipts.filter(({ ok }) => !ok).map(({ plan, steps }) => ({ plan, ...steps.at(-1) }));
     const lost = failures.filter(({ plan }) => !isSabotaged(Number(plan)));
-    if (FULL) console.log({ kills, passed: passed.length, lost: lost.map(({ error }) => error.split("\n")[0]) });
+    if (FULL) console.log({ kills, passed: passed.length, lost: lost.length });
 
     expect(code, text.slice(-2000)).toBe(1);
     expect(receipts.map(({ plan }) => Number(plan)).sort((a, b) => a - b)).toEqual(numbers);
     expect(readJson(output, "report.json").tests).toHaveLength(PLAYBOOKS);
     expect(fs.readFileSync(path.join(output, "junit.xml"), "utf8").match(/<testcase /g)).toHaveLength(PLAYBOOKS);
     expect(passed.filter((number) => !site.seen.includes(`order ${number}`))).toEqual([]);
-    expect(new Set(site.seen).size, "no click was sent twice").toBe(site.seen.length);
+    expect(site.seen).not.toContain("again");
     expect(failures.filter((step) => step.ok || step.error_class === "internal")).toEqual([]);
     expect(kills).toBeGreaterThan(PLAYBOOKS / PAGES_PER_KILL / 2);
     expect(lost.length).toBeLessThanOrEqual(kills * WORKERS);
@@ -75,3 +77,18 @@ test(
     expect(fs.readdirSync(temporary).filter((name) => name.startsWith("snapref"))).toEqual([]);
   },
 );
+
+test.runIf(process.platform === "linux")("a browser that can start no more pages is replaced", async () => {
+  let pages = 0;
+  const site = await serve({
+    "/": ({ html }) => {
+      const own = ++pages === 1 ? descendants(run.child.pid!) : [];
+      for (const { pid, command } of own) if (/--type=(zygote|renderer)/.test(command)) kill(pid);
+      html("");
+    },
+  });
+  const cwd = project({ "playbooks/a.yaml": "steps:\n  - navigate: /\n" });
+  const run = startSnapref(["run", "--workers", "1", "--repeat", "4", "--base-url", site.origin], { cwd });
+  const { text } = await run.done;
+  expect(readJson(cwd, "snapref-results/report.json").counts, text).toMatchObject({ failed: 1, passed: 3 });
+});
