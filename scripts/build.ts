@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { build, type BuildOptions } from "esbuild";
+import { build, type BuildOptions, type Plugin } from "esbuild";
 import { builtFile, PACKAGE_ROOT } from "../base/package.ts";
 import { bundledPackages, NOTICES_FILE, noticesFor } from "./notices.ts";
 
@@ -37,6 +37,16 @@ const common = {
   logLevel: "warning",
 } as const;
 
+/** chrome-remote-interface ships a megabyte that describes the protocol. We pass it our own, so it is never read. */
+const withoutProtocolCopy: Plugin = {
+  name: "without-protocol-copy",
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /chrome-remote-interface.lib.protocol\.json$/ }, () => ({
+      contents: "{}",
+      loader: "json",
+    })),
+};
+
 rmSync(builtFile(""), { recursive: true, force: true });
 const pages = await build({
   ...common,
@@ -61,6 +71,9 @@ const program = await build({
   ...forNode,
   entryPoints: present(NODE_ENTRIES),
   splitting: true,
+  minifyWhitespace: true,
+  minifySyntax: true,
+  plugins: [withoutProtocolCopy],
   chunkNames: "chunks/[name]-[hash]",
 });
 const bundled = bundledPackages([pages.metafile, program.metafile]).map((folder) => path.join(PACKAGE_ROOT, folder));
