@@ -21,6 +21,8 @@ export interface Query {
   css?: string;
   /** A part of the element's text. */
   hasText?: TextPattern;
+  /** The longer text that a durable target's `hasText` was cut from: half a secret could not be masked. */
+  cutFrom?: string;
   within?: Query;
   /** From 0; -1 is the last. */
   nth?: number;

@@ -1,9 +1,10 @@
 // Targets that find one element again on another day: by what a person would call it, and by position only at the last.
-import { collapseSpace, escapeRegExp } from "../../base/text.ts";
+import { collapseSpace, escapeRegExp, head } from "../../base/text.ts";
 import type { DurableTarget } from "../page-api.ts";
 import { type Query, ROLES, type TextPattern } from "../query.ts";
 import { isControl } from "./controls.ts";
 import { hostSelectors, selectorOf } from "./css.ts";
+import { bounded } from "./describe.ts";
 import { captionOf, labelTexts } from "./names.ts";
 import { roleOf } from "./roles.ts";
 import { writtenText } from "./text.ts";
@@ -36,7 +37,12 @@ function namesOf(element: Element): Query[] {
     fits(testid) && { testid },
     !hasRole && fits(name) && { text: name },
     role === "generic" && element.localName !== "iframe" && byRole,
-    hasRole && name.length > LONGEST_TEXT && { role, hasText: name.slice(0, LONGEST_TEXT / 2).replace(/ \S*$/, "") },
+    hasRole &&
+      name.length > LONGEST_TEXT && {
+        role,
+        hasText: head(name, LONGEST_TEXT / 2).replace(/ \S*$/, ""),
+        cutFrom: bounded(name),
+      },
   ].filter((query) => query !== false);
 }
 

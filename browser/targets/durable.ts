@@ -23,6 +23,9 @@ export async function durableTarget(element: ElementHandle, deadline: Deadline):
     const found = await matches(query);
     return found.length === 1 && found.every(isIt);
   };
+  const mayCutSecret = ({ cutFrom, within }: Query): boolean =>
+    (cutFrom !== undefined && page.context.options.redactor.reveals(cutFrom)) ||
+    (within !== undefined && mayCutSecret(within));
   const frameTarget = async (): Promise<DurableTarget | undefined> => {
     const outer = parent?.currentWorld;
     const owner = await outer?.call("frameElement", id);
@@ -33,6 +36,7 @@ export async function durableTarget(element: ElementHandle, deadline: Deadline):
   for (let skip = 0; ; skip++) {
     const found = await world.call("durableTarget", node, skip < MOST_TRIES ? skip : Number.MAX_SAFE_INTEGER);
     if (isNotReady(found)) return undefined;
+    if (mayCutSecret(found.query)) continue;
     if (page.frames.all().length === 1 || (await isProven(found.query))) return found;
     const frame = await frameTarget();
     if (frame && (await isProven(inside(found.query, frame.query))))
