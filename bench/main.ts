@@ -1,6 +1,7 @@
 // npm run bench [NAME...]. Run it on a quiet machine; docs/performance.md has the method.
 import os from "node:os";
 import { resolveRuntime } from "../browser/runtimes/resolve.ts";
+import { check } from "./check.ts";
 import { mcp } from "./mcp.ts";
 import type { Figure } from "./measure.ts";
 import { scale } from "./scale.ts";
@@ -18,6 +19,7 @@ const BENCHMARKS: Record<string, (origin: string) => Promise<Figure[]>> = {
   mcp,
   exec,
   starlark,
+  check,
   scale,
 };
 
