@@ -1,6 +1,7 @@
 import path from "node:path";
 import { Browser, BrowserPlatform, detectBrowserPlatform, install, resolveBuildId } from "@puppeteer/browsers";
 import { EnvironmentError, messageOf, SnaprefError } from "../../base/errors.ts";
+import { linuxArmSource } from "./linux-arm.ts";
 import type { RuntimeKind } from "./manifest.ts";
 
 const LOOKUP_TIMEOUT_MS = 10_000;
@@ -23,8 +24,7 @@ const mirror = (): string | undefined => process.env.SNAPREF_DOWNLOAD_URL?.repla
 
 function platform(): BrowserPlatform {
   const found = detectBrowserPlatform();
-  // The library would fetch the x64 build for Linux on Arm.
-  if (found && found !== BrowserPlatform.LINUX_ARM) return found;
+  if (found) return found;
   throw new DownloadUnreachable(`it has no build for ${process.platform} on ${process.arch}`);
 }
 
@@ -58,11 +58,13 @@ function unknownVersion(wanted: string): SnaprefError {
 /** Downloads and unpacks a build into `folder`. Returns the executable's path within it. */
 export async function download(kind: RuntimeKind, version: string, folder: string): Promise<string> {
   const build = { browser: PRODUCTS[kind], buildId: version, platform: platform(), baseUrl: mirror() };
+  const isLinuxArm = build.platform === BrowserPlatform.LINUX_ARM;
   let hasBegun = false;
   try {
     const { executablePath } = await watched((allow) =>
       install({
         ...build,
+        ...(isLinuxArm && linuxArmSource(build.baseUrl)),
         cacheDir: folder,
         downloadProgressCallback(received, total) {
           hasBegun = true;
@@ -72,8 +74,9 @@ export async function download(kind: RuntimeKind, version: string, folder: strin
     );
     return path.relative(folder, executablePath);
   } catch (error) {
-    const reason = messageOf(error).replace(/^All providers failed.*\n\s*- \w+: /, "");
-    if (/returned code 404/.test(reason)) throw unknownVersion(version);
+    const reason = /^All providers failed.*\n\s*- \w+: (.*)/.exec(messageOf(error))?.[1] ?? messageOf(error);
+    if (/returned code 404/.test(reason))
+      throw isLinuxArm ? new DownloadUnreachable(`${version} has no build for Linux on Arm`) : unknownVersion(version);
     if (!hasBegun) throw new DownloadUnreachable(reason);
     throw new EnvironmentError(
       `the download of ${kind} ${version} is incomplete or damaged: ${reason}`,

@@ -41,7 +41,7 @@ test("SNAPREF_CHROME is taken as it is, and --if-missing then installs nothing",
   expect(fs.readdirSync(home)).toEqual([]);
 });
 
-// The published "builds" are shell scripts, and Chrome for Testing has none for Linux on Arm.
+// The published "builds" are shell scripts, in the layout of the download library, which lacks Linux on Arm.
 describe.runIf(process.platform === "darwin" || (process.platform === "linux" && process.arch === "x64"))(
   "downloads",
   () => {
