@@ -2,6 +2,7 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { Deadline } from "../../base/deadline.ts";
+import { SnaprefError } from "../../base/errors.ts";
 import { VERSION } from "../../base/package.ts";
 import type { Grants } from "../../sessions/grants.ts";
 import type { Connection } from "./connection.ts";
@@ -9,6 +10,7 @@ import { listTools, Toolbox } from "./toolbox.ts";
 
 /** After this, the process exits, and what is left ends with it. */
 const ENDING_MS = 5000;
+const MAX_MESSAGE_BYTES = 10 * 1024 * 1024;
 
 function instructions({ drive, hostRead, hostWrite, confinement }: Grants): string {
   const state = (granted: boolean): string => (granted ? "allowed" : "refused");
@@ -39,10 +41,17 @@ export async function serveMcp(connection: Connection, stop: AbortSignal): Promi
     process.stdin.once("end", resolve).once("close", resolve);
     process.stdout.once("error", resolve);
     stop.addEventListener("abort", resolve);
+    // On a message that is too long the transport closes and stops reading, so the end of stdin would never be seen.
+    server.onclose = () => resolve("overflow");
   });
-  await server.connect(new StdioServerTransport());
-  await hungUp;
+  await server.connect(new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES }));
+  const overflowed = (await hungUp) === "overflow";
   // This cancels the calls that are still running.
   await server.close();
   await new Deadline(Infinity).atMost(ENDING_MS, connection.end());
+  if (overflowed) {
+    throw new SnaprefError("usage", `the client sent a message of over ${MAX_MESSAGE_BYTES} bytes`, {
+      hint: "pass large data as a file inside the root",
+    });
+  }
 }

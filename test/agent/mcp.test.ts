@@ -7,7 +7,7 @@ import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { callerFrom } from "../../agent/mcp/grants.ts";
 import { PACKAGE_ROOT } from "../../base/package.ts";
-import { project, snapref } from "../support/cli.ts";
+import { project, snapref, startSnapref } from "../support/cli.ts";
 import { connectMcp, refsOf } from "../support/mcp.ts";
 import { ended } from "../support/processes.ts";
 import { serve } from "../support/site.ts";
@@ -208,6 +208,12 @@ test("started in the home folder, the server has no root", async () => {
 test("a faulty origin list stops the server before it serves", async () => {
   const { code, stdout, stderr } = await snapref(["mcp", "--allow-origins", "*"], { cwd, env });
   expect([code, stdout, stderr]).toEqual([2, "", expect.stringContaining("neither a host nor an origin")]);
+});
+
+test("a message that is too long ends the server with the reason", async () => {
+  const { child, done } = startSnapref(["mcp"], { cwd, env });
+  child.stdin.on("error", () => {}).write("x".repeat(11 * 1024 * 1024));
+  expect(await done).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining("over 10485760 bytes") });
 });
 
 test("the example client is refused what it was not granted", async () => {
