@@ -91,9 +91,12 @@ function summaryOf(report: Report, output: string): string {
 export function githubReporter(output: OutputFolder): Reporter {
   return {
     onRunEnd(report) {
+      const byTest = problemsIn(report.tests).map(({ test }) => annotationsOf(test, report.root));
+      // GitHub keeps a step's first ten errors and ten warnings, so each test gets one before any gets a second.
       const annotations = [
         ...report.errors.map((error) => annotation("error", error, { title: "snapref" })),
-        ...problemsIn(report.tests).flatMap(({ test }) => annotationsOf(test, report.root)),
+        ...byTest.flatMap((own) => own.slice(0, 1)),
+        ...byTest.flatMap((own) => own.slice(1)),
       ];
       process.stdout.write(annotations.join(""));
       const file = process.env.GITHUB_STEP_SUMMARY;
