@@ -1,9 +1,10 @@
 // Bundles the package into dist/. `dependencies` stay external; every other import is bundled, so it loads in one read.
 import { execFileSync } from "node:child_process";
-import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { build, type BuildOptions, type Plugin } from "esbuild";
+import { build, type BuildOptions } from "esbuild";
 import { builtFile, PACKAGE_ROOT } from "../base/package.ts";
+import { mendRemoteInterface } from "./mend-remote-interface.ts";
 import { bundledPackages, NOTICES_FILE, noticesFor } from "./notices.ts";
 
 const NODE_ENTRIES = {
@@ -27,8 +28,6 @@ const PAGE_ENTRIES = {
 const { dependencies } = JSON.parse(readFileSync(path.join(PACKAGE_ROOT, "package.json"), "utf8")) as {
   dependencies: Record<string, string>;
 };
-const present = (entries: Record<string, string>): Record<string, string> =>
-  Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file)));
 const common = {
   absWorkingDir: PACKAGE_ROOT,
   outdir: "dist",
@@ -37,20 +36,10 @@ const common = {
   logLevel: "warning",
 } as const;
 
-/** chrome-remote-interface ships a megabyte that describes the protocol. We pass it our own, so it is never read. */
-const withoutProtocolCopy: Plugin = {
-  name: "without-protocol-copy",
-  setup: (bundler) =>
-    bundler.onLoad({ filter: /chrome-remote-interface.lib.protocol\.json$/ }, () => ({
-      contents: "{}",
-      loader: "json",
-    })),
-};
-
 rmSync(builtFile(""), { recursive: true, force: true });
 const pages = await build({
   ...common,
-  entryPoints: present(PAGE_ENTRIES),
+  entryPoints: PAGE_ENTRIES,
   format: "iife",
   target: "chrome120",
   minify: true,
@@ -69,11 +58,11 @@ const forNode = {
 } satisfies BuildOptions;
 const program = await build({
   ...forNode,
-  entryPoints: present(NODE_ENTRIES),
+  entryPoints: NODE_ENTRIES,
   splitting: true,
   minifyWhitespace: true,
   minifySyntax: true,
-  plugins: [withoutProtocolCopy],
+  plugins: [mendRemoteInterface],
   chunkNames: "chunks/[name]-[hash]",
 });
 const bundled = bundledPackages([pages.metafile, program.metafile]).map((folder) => path.join(PACKAGE_ROOT, folder));
@@ -84,7 +73,7 @@ await build({ ...forNode, entryPoints: { "write-validators": "scripts/write-vali
 execFileSync(process.execPath, [builtFile("write-validators.js")], { stdio: "inherit" });
 rmSync(builtFile("write-validators.js"));
 
-if (existsSync(builtFile("snapref.js"))) chmodSync(builtFile("snapref.js"), 0o755);
+chmodSync(builtFile("snapref.js"), 0o755);
 
 if (process.argv.includes("--types")) {
   const compiler = path.join(PACKAGE_ROOT, "node_modules/typescript/bin/tsc");

@@ -86,6 +86,7 @@ export class Interceptor {
     for (const timer of this.#timers) clearTimeout(timer);
   }
 
+  /** Deprecated, but the two calls that succeed it are experimental, and missing from older browsers. */
   #emulateConnection(session: CdpSession): Promise<unknown> {
     return session.send("Network.emulateNetworkConditions", {
       offline: this.#offline,
