@@ -2,6 +2,11 @@
 export class Queue {
   #last: Promise<unknown> = Promise.resolve();
 
+  /** Resolves once all the work that has come so far has ended. */
+  get idle(): Promise<unknown> {
+    return this.#last;
+  }
+
   inTurn<T>(work: () => Promise<T>): Promise<T> {
     const turn = this.#last.then(work);
     this.#last = turn.catch(() => {});

@@ -14,8 +14,8 @@ import type { Session } from "./session.ts";
 import { Variables } from "./variables.ts";
 import type { SessionSettings } from "./verb.ts";
 
-export const PLAYBOOK_TIMEOUT_MS = 120_000;
-export const TEARDOWN_TIMEOUT_MS = 60_000;
+const PLAYBOOK_TIMEOUT_MS = 120_000;
+const TEARDOWN_TIMEOUT_MS = 60_000;
 
 export interface PlaybookTerms extends Pick<
   PlaybookHost,

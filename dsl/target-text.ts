@@ -5,7 +5,7 @@ import { escapeRegExp, quote } from "../base/text.ts";
 import { type Query, REF_PATTERN, ROLES, type TextPattern } from "../browser/query.ts";
 import { isWholeVariable, type Substitution } from "./substitution.ts";
 
-const FINDERS = ["text", "label", "placeholder", "testid"] as const;
+export const FINDERS = ["text", "label", "placeholder", "testid"] as const;
 const KINDS = [...ROLES, ...FINDERS, "xpath", "css"];
 const CLOSING_QUOTES: Record<string, string> = { '"': '"', "'": "'", "“": "”", "‘": "’" };
 const HEAD = /^([A-Za-z][\w-]*|\$\{[^{}]*\})(?:\s*(?=["'“‘])|\s+(?=\/[^*]|\[sr-))/;

@@ -9,7 +9,7 @@ export const REPORT_VERSION = 1;
 export const REPORTER_NAMES = ["terminal", "receipt", "json", "junit", "html", "github"] as const;
 export type ReporterName = (typeof REPORTER_NAMES)[number];
 
-export const TEST_STATUSES = ["passed", "failed", "flaky", "skipped", "invalid"] as const;
+const TEST_STATUSES = ["passed", "failed", "flaky", "skipped", "invalid"] as const;
 /** `flaky` passed on a retry. `invalid` is a file that could not be loaded. */
 export type TestStatus = (typeof TEST_STATUSES)[number];
 

@@ -1,4 +1,5 @@
 import { messageOf, SnaprefError } from "../base/errors.ts";
+import { Queue } from "../base/queue.ts";
 import { toReceipt } from "../dsl/receipt.ts";
 import { boundTest } from "./bounds.ts";
 import type { Report, Reporter, ReporterName, RunInfo, RunOutcome, TestInfo, TestResult } from "./events.ts";
@@ -47,7 +48,7 @@ export async function createReporters({ run, output, reporters = [], quiet }: Re
   ];
   const tests: TestResult[] = [];
   const faults = new Map<Reporter, SnaprefError>();
-  let queue = Promise.resolve();
+  const queue = new Queue();
 
   async function attempt(reporter: Reporter, call: (reporter: Reporter) => void | Promise<void>): Promise<void> {
     try {
@@ -59,8 +60,9 @@ export async function createReporters({ run, output, reporters = [], quiet }: Re
     }
   }
   function tell(call: (reporter: Reporter) => void | Promise<void>): Promise<void> {
-    for (const reporter of all) queue = queue.then(() => attempt(reporter, call));
-    return queue;
+    return queue.inTurn(async () => {
+      for (const reporter of all) await attempt(reporter, call);
+    });
   }
   function withReceipt(test: TestResult): TestResult {
     const [last, { name, hash, source }] = [test.attempts.at(-1), test];

@@ -4,7 +4,7 @@ import type { TestInfo } from "../reporters/events.ts";
 import type { Project } from "./config/project.ts";
 
 /** One word of a command line, whatever it holds. */
-export function shellWord(word: string): string {
+function shellWord(word: string): string {
   if (/^[\w@%+=:,./-]+$/.test(word)) return word;
   return process.platform === "win32" ? `"${word.replaceAll('"', '""')}"` : `'${word.replaceAll("'", `'\\''`)}'`;
 }

@@ -80,7 +80,7 @@ export function touch(file: string): void {
   }
 }
 
-export function alreadyOpen({ name, holder }: SessionRecord): SnaprefError {
+function alreadyOpen({ name, holder }: SessionRecord): SnaprefError {
   return new SnaprefError("usage", `the session "${name}" is already open (process ${holder.pid})`, {
     hint: `use it with \`snapref exec ${name} …\`, or end it with \`snapref close ${name}\``,
   });

@@ -1,9 +1,10 @@
 import type { Deadline } from "../base/deadline.ts";
+import { Queue } from "../base/queue.ts";
 
 /** Runs a session's operations one at a time, in the order they came. */
 export class Turns {
   readonly #between: () => Promise<void>;
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Queue();
 
   /** `between` runs after each operation has its result, and before the next begins. */
   constructor(between: () => Promise<void>) {
@@ -12,16 +13,16 @@ export class Turns {
 
   /** Resolves once every operation taken so far has ended. */
   get idle(): Promise<unknown> {
-    return this.#last;
+    return this.#queue.idle;
   }
 
   /** An operation whose `parent` has ended by its turn does not run. */
   take<T>(parent: Deadline, work: () => Promise<T>): Promise<T> {
-    const turn = this.#last.then(() => {
+    const turn = this.#queue.inTurn(() => {
       parent.throwIfEnded();
       return work();
     });
-    this.#last = turn.then(this.#between, this.#between).catch(() => {});
+    this.#queue.inTurn(this.#between).catch(() => {});
     return turn;
   }
 }

@@ -3,9 +3,9 @@ import { Document, isMap as isYamlMap, isScalar, type Node, Scalar, visit, type 
 import { quote } from "../../base/text.ts";
 import { ROLES } from "../../browser/query.ts";
 import { isMap, mapEntries } from "../../dsl/reading/literal.ts";
+import { FINDERS } from "../../dsl/target-text.ts";
 import type { RecordedStep, Recording } from "../../sessions/journal/journal.ts";
 
-const FINDERS = ["text", "label", "placeholder", "testid"];
 const PATTERN = /^\/.+\/[gimsu]*$/s;
 /** Without quotes, the loader would take these for a value that a comment has cut, or YAML 1.1 for another type. */
 const NEEDS_QUOTES = /#|^(y|n|yes|no|on|off)$/i;
@@ -17,7 +17,7 @@ function shortTarget(target: unknown): unknown {
   const keys = Object.keys(target).join(" ");
   const named = (text: unknown): string => (PATTERN.test(String(text)) ? String(text) : quote(String(text)));
   if (keys === "role name") return `${String(target.role)} ${named(target.name)}`;
-  if (FINDERS.includes(keys)) return `${keys} ${named(target[keys])}`;
+  if (FINDERS.some((finder) => finder === keys)) return `${keys} ${named(target[keys])}`;
   if (keys === "xpath") return `xpath ${quote(String(target.xpath))}`;
   // Alone, `button` would be read as a role.
   if (keys === "css" && !ROLES.has(String(target.css))) return target.css;

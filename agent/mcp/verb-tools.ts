@@ -61,7 +61,7 @@ function stepOf(verb: Verb, args: Record<string, unknown>, { defaults, aliases =
   return { ...step, verb: verb.name };
 }
 
-export function verbTool(verb: Verb, tailoring: Tailoring = {}): Tool {
+function verbTool(verb: Verb, tailoring: Tailoring = {}): Tool {
   const takesElement = hasSelectorAlias(verb);
   const writes = Object.values(verb.fields).some(({ kind }) => kind === "output-path");
   return {

@@ -16,7 +16,7 @@ const refusal = (method: string, { message, data }: NonNullable<Reply["error"]>)
   new CdpError(method, data ? `${message} (${data})` : message);
 
 /** Chrome's `--remote-debugging-pipe`: JSON messages, each ended by a zero byte. */
-export function pipeTransport({ input, output }: { input: Writable; output: Readable }): Transport {
+function pipeTransport({ input, output }: { input: Writable; output: Readable }): Transport {
   const waiting = new Map<number, (reply: Reply) => void>();
   let lastId = 0;
   return {

@@ -12,7 +12,7 @@ import { waitUntilVisible } from "../targets/visibility.ts";
 import type { ElementHandle, World } from "../world.ts";
 import { snapshotText, type TextLine } from "./text-form.ts";
 
-export const DEFAULT_MAX = 200;
+const DEFAULT_MAX = 200;
 const EMPTY_PATIENCE_MS = 750;
 const LONGEST_TEXT = 200;
 

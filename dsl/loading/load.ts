@@ -15,10 +15,6 @@ import { readRows, type Row, rowsOf } from "./rows.ts";
 import { withDetails } from "./source-file.ts";
 import { type LoadOptions, StepLoader } from "./step-loader.ts";
 
-export { readDataFile } from "./read-data.ts";
-export { decodeText, readText } from "./read-text.ts";
-
-export const PLAYBOOK_EXTENSIONS: readonly string[] = [".yaml", ".yml", ".json", ".star"];
 const LONGEST_ROW_NAME = 100;
 
 export interface PlaybookLoadOptions extends LoadOptions {

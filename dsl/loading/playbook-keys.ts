@@ -11,7 +11,7 @@ import { variablesOf } from "./rows.ts";
 
 const TEXTS = { type: "array", items: { type: "string" } } as const;
 
-export const EMULATE_FIELD = {
+const EMULATE_FIELD = {
   type: "object",
   description: "The device, language and place that the browser pretends to be.",
   properties: {

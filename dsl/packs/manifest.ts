@@ -9,7 +9,7 @@ import { decodeText } from "../loading/read-text.ts";
 import { isMap } from "../reading/literal.ts";
 import type { Preset } from "./presets.ts";
 
-export const PACK_SCHEMA = "snapref.shot-pack.v1";
+const PACK_SCHEMA = "snapref.shot-pack.v1";
 const MANIFEST = "manifest.json";
 const README = "README.md";
 const ARTIFACT_PATH = /^(raw|framed)\/[\w-]+\.(png|mp4|gif)$/;

@@ -37,7 +37,7 @@ export function mapEntries<T, U>(
 }
 
 /** A copy of lists and maps with everything else in them changed. */
-export function mapLeaves(value: unknown, change: (leaf: unknown) => unknown): unknown {
+function mapLeaves(value: unknown, change: (leaf: unknown) => unknown): unknown {
   if (Array.isArray(value)) return value.map((item) => mapLeaves(item, change));
   return isMap(value) ? mapEntries(value, (item) => mapLeaves(item, change)) : change(value);
 }

@@ -5,7 +5,7 @@ export const TARGET = {
   description: 'The element: a target such as `button "Save"`, or a ref.',
 } as const;
 
-export const POINT = {
+const POINT = {
   type: "object",
   properties: { x: { type: "number" }, y: { type: "number" } },
   required: ["x", "y"],

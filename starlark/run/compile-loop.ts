@@ -14,7 +14,7 @@ export interface Loop {
   done: Label;
 }
 
-export function refuseField(owner: Value, name: string): never {
+function refuseField(owner: Value, name: string): never {
   const hint = owner instanceof Dict ? `a dict's key is written ["${name}"]` : undefined;
   return raise(`cannot assign to .${name} field of ${typeOf(owner)}`, { hint });
 }
