@@ -27,6 +27,7 @@ export async function buildProgram(isWanted: (name: string) => boolean): Promise
     .description("Browser tests from YAML, JSON and Starlark playbooks, and browser sessions for agents")
     .version(VERSION, "-v, --version", "print the version")
     .helpOption("-h, --help", "show this help")
+    .commandsGroup("Help:")
     .helpCommand("help [command]", "Show a command's help")
     .enablePositionalOptions()
     .exitOverride();

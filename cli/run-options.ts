@@ -3,6 +3,7 @@ import { SnaprefError } from "../base/errors.ts";
 import { FLAGS } from "../runner/config/flags.ts";
 import type { RunOptions } from "../runner/config/project.ts";
 import type { RunFlags } from "../runner/config/types.ts";
+import { configOption } from "./config-option.ts";
 
 type FlagName = keyof RunFlags;
 
@@ -16,7 +17,7 @@ export function addRunFlags(command: Command, names: FlagName[]): () => RunOptio
     command.addOption(read ? option.argParser(read) : option);
     return { name, option };
   });
-  command.option("--config <file>", "the config (default: the nearest snapref.config.ts)");
+  command.addOption(configOption());
   return () => {
     const given = added.map(({ name, option }): [string, unknown] => {
       const value: unknown = command.getOptionValue(option.attributeName());

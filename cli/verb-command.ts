@@ -28,7 +28,7 @@ export function addFieldOptions(command: Command, fields: Fields): () => Record<
       .replace(". By", "; by");
     const option = new Option(
       `--${name.replaceAll("_", "-")}${value}`,
-      choices ? `${help} (${choices.join(", ")})` : help,
+      `${help}${choices ? ` (${choices.join(", ")})` : ""}${type === "array" ? "; repeatable" : ""}`,
     );
     if (type === "array")
       option.argParser((text, earlier?: string[]) => [

@@ -21,7 +21,7 @@ export interface QuarantinedFile {
 /** What a session's verbs need to know about where they run. */
 export interface SessionSettings {
   baseUrl?: string;
-  /** Receipts give paths relative to it. So does a step that comes from no file, for what it writes. */
+  /** Receipts give paths relative to it, and the output paths of a step that comes from no file start here. */
   outputFolder: string;
   /** This test's own folder, inside the output folder, for screenshots and downloads that have no path. */
   artifactFolder: string;

@@ -4,6 +4,7 @@ import { LazyBrowser } from "../../agent/lazy-browser.ts";
 import { Connection } from "../../agent/mcp/connection.ts";
 import { callerFrom, type GrantFlags } from "../../agent/mcp/grants.ts";
 import type { OpenOptions } from "../../sessions/open.ts";
+import { configOption } from "../config-option.ts";
 import { exitSoon, listenForInterrupts } from "../interrupts.ts";
 import { repeated } from "../option-values.ts";
 import { runtimeOption } from "../runtime-option.ts";
@@ -23,7 +24,7 @@ export function define(command: Command): void {
     .option("--headful", "show the browser's window")
     .addOption(runtimeOption())
     .option("--base-url <url>", "where relative URLs start")
-    .option("--config <file>", "the config file (default: the nearest snapref.config.ts, if any)")
+    .addOption(configOption())
     .addHelpText(
       "after",
       "\nLists take commas. Each --allow flag is also a variable, such as SNAPREF_MCP_ALLOW_DRIVE=1.",

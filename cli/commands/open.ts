@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { type OpenOptions, openSession } from "../../sessions/open.ts";
+import { configOption } from "../config-option.ts";
 import { repeated } from "../option-values.ts";
 import { printJson } from "../output.ts";
 import { runtimeOption } from "../runtime-option.ts";
@@ -9,13 +10,13 @@ export function define(command: Command): void {
   command
     .argument("<name>", "up to 64 of a-z, 0-9, _ and -")
     .option("--headful", "show the browser's window")
-    .option("--extension <folder>", "load an unpacked extension; may be repeated", repeated)
+    .option("--extension <folder>", "load an unpacked extension; repeatable", repeated)
     .addOption(runtimeOption())
     .option("--login <name>", "start from a login of the config")
     .option("--idle-timeout <duration>", "close it after this long without an operation (default: 10m)")
     .addOption(new Option("--keep-alive", "never close it for being idle").conflicts("idleTimeout"))
     .option("--base-url <url>", "where relative URLs start")
-    .option("--config <file>", "the config file (default: the nearest snapref.config.ts, if any)")
+    .addOption(configOption())
     .action((name: string, { extension, ...options }: OpenOptions & { extension?: string[] }) =>
       logged("open", { session: name }, async () => {
         printJson(await openSession(name, { ...options, extensions: extension }));

@@ -10,6 +10,7 @@ import { closeSession } from "../../sessions/close.ts";
 import type { Grants } from "../../sessions/grants.ts";
 import { openSession } from "../../sessions/open.ts";
 import { isHeld } from "../../sessions/record.ts";
+import { configOption } from "../config-option.ts";
 import { exitSoon, listenForInterrupts } from "../interrupts.ts";
 import { variable } from "../option-values.ts";
 import { EXIT, printLine, printWarning, reportError } from "../output.ts";
@@ -35,9 +36,9 @@ export function define(command: Command): void {
     .option("--open", "if the session is not open, open it for this run and close it afterwards")
     .option("--allow-drive", "allow steps that act, navigate or run page code")
     .option("--allow-host-write", "allow steps that write to a path of their own choice")
-    .option("--var <name=value>", "set a variable; may be repeated", variable)
+    .option("--var <name=value>", "set a variable; repeatable", variable)
     .option("--base-url <url>", "where relative URLs start (default: the session's)")
-    .option("--config <file>", "the config file (default: the nearest snapref.config.ts, if any)")
+    .addOption(configOption())
     .action((file: string, flags: Flags) =>
       logged("script run", { session: flags.session, isPrivate: true }, (notes) =>
         run(path.resolve(file), flags, notes),

@@ -16,7 +16,7 @@ export const screenshot = defineVerb({
   notes:
     "One pixel per CSS pixel. A full-page picture neither scrolls nor resizes the page. Fields that hold a secret show dots. The value is the file's path.",
   fields: {
-    path: { type: "string", kind: "output-path", description: "Where to save it." },
+    path: { type: "string", kind: "output-path", description: "Where to save it; by default in the output folder." },
     screenshot_mode: SCREENSHOT_MODE,
     target: { ...TARGET, description: "Only this element." },
     mask: MASK,

@@ -105,8 +105,8 @@ export const FLAGS: Record<keyof RunFlags, Flag> = {
   headful: toggle("--headful", "show the browser"),
   pauseOnFailure: toggle("--pause-on-failure", "keep a failed test's browser open as a named session"),
   runtime: {
-    usage: "--runtime <name>",
-    summary: "the browser to launch (default: auto)",
+    usage: "--runtime <kind>",
+    summary: `the browser to launch: ${RUNTIME_CHOICES.join(", ")} (default: auto)`,
     shape: is.oneOf(RUNTIME_CHOICES),
   },
   connect: {
