@@ -1,4 +1,5 @@
 // The life of a detached holder: a name, a profile, a browser of its own on a pipe, and a Session served over them.
+import { isCi } from "../base/ci.ts";
 import { Deadline } from "../base/deadline.ts";
 import { ownerOf, ownerState } from "../base/owner.ts";
 import { Browser } from "../browser/browser.ts";
@@ -114,7 +115,7 @@ export function sessionIn(around: Surroundings, files: string, openContext: Sess
     outputFolder: files,
     artifactFolder: files,
     screenshotMode: "full-page",
-    baselines: process.env.CI ? "compare" : "write-missing",
+    baselines: isCi() ? "compare" : "write-missing",
   } as const;
   const session = new Session({ ...around, settings, openContext });
   session.variables.declareSecrets(around.secrets ?? []);

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import path from "node:path";
+import { isCi } from "../../base/ci.ts";
 import { Deadline } from "../../base/deadline.ts";
 import { describeError, SnaprefError } from "../../base/errors.ts";
 import { DEFAULT_LIMITS, type Limits } from "../../base/limits.ts";
@@ -114,7 +115,7 @@ function callFor(options: SessionOptions<readonly Verb[]>, runId: string, source
       outputFolder,
       artifactFolder: path.join(outputFolder, "sdk", runId),
       screenshotMode: "full-page",
-      baselines: options.baselines ?? (process.env.CI ? "compare" : "write-missing"),
+      baselines: options.baselines ?? (isCi() ? "compare" : "write-missing"),
       limits: { ...DEFAULT_LIMITS, ...options.limits },
     },
     openContext: (context) => source.newContext(context),

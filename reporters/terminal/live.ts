@@ -1,9 +1,10 @@
+import { isCi } from "../../base/ci.ts";
 const FRAME_MS = 100;
 // Without wrapping, each line takes one row whatever its characters' widths, so the rows can be counted and erased.
 const [WRAP_OFF, WRAP_ON] = ["\u001b[?7l", "\u001b[?7h"];
 
 export function canShowLive(): boolean {
-  return process.stdout.isTTY && !process.env.CI && process.env.TERM !== "dumb";
+  return process.stdout.isTTY && !isCi() && process.env.TERM !== "dumb";
 }
 
 /** Keeps `render`'s lines at the foot of the terminal, below whatever else is printed. Returns how to stop. */

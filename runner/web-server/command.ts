@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { stripVTControlCharacters } from "node:util";
+import { isCi } from "../../base/ci.ts";
 import type { Deadline } from "../../base/deadline.ts";
 import { formatDuration, parseDuration } from "../../base/duration.ts";
 import { EnvironmentError, errorCode, messageOf } from "../../base/errors.ts";
@@ -8,7 +9,6 @@ import { builtFile } from "../../base/package.ts";
 import { Redactor } from "../../base/redactor.ts";
 import { isSecretName } from "../../base/secret-names.ts";
 import { cut } from "../../base/text.ts";
-import { isCi } from "../ci.ts";
 import type { CommandServer } from "../config/types.ts";
 import type { WebServer } from "./start.ts";
 

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { pathToFileURL } from "node:url";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { builtFile, PACKAGE_ROOT } from "../../base/package.ts";
 import { defineVerb, openBrowser, openSession } from "../../index.ts";
 import { ownHome } from "../sessions/home.ts";
@@ -92,4 +92,14 @@ test("self-test and the demo of refs need no file of the project", async () => {
 test("the example's ref is refused once its row is recycled", () => {
   const printed = execFileSync(process.execPath, ["examples/ref-integrity/recycled-row.js"], { cwd: PACKAGE_ROOT });
   expect(String(printed)).toMatch(/stale snapshot ref .*Invoice 7.*Invoice 9/);
+});
+
+test("CI=false is not CI, as in a run, so a missing baseline is written", async () => {
+  vi.stubEnv("CI", "false");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const session = await browser.openSession({ ...options, folder: project() });
+  await session.navigate("/");
+  await session.assert_snapshot("form");
+  await session.close();
+  expect(session.receipt().ok).toBe(true);
 });
