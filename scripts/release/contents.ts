@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import path from "node:path";
+import { transformSync } from "esbuild";
 import { NOTICES_FILE } from "../notices.ts";
 import { npm } from "./command.ts";
 
@@ -16,7 +17,7 @@ const REQUIRED = [
 ];
 const ALLOWED =
   /^(package\.json|LICENSE|[A-Z]+\.md|docs\/[\w-]+\.md|schemas\/.+\.json|(dist|skills)\/.+\.(c?js|css|d\.ts|txt|yaml))$/;
-/** The bundler starts a line with each static import. */
+/** Once a bundle is printed afresh, each static import starts a line. */
 const IMPORT = /^(?:import|export|\}) (?:.*from )?"([^"]+)";$|\bimport\("([^"]+)"\)/gm;
 
 interface Manifest {
@@ -36,7 +37,7 @@ export function problemsOf(folder: string, files: string[]): string[] {
       : isBuiltin(specifier) || (/^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? "") in dependencies;
   const ofBundle = (file: string): string[] => [
     ...(read(file).includes(folder) ? [`${file} holds the path of the folder that it was built in`] : []),
-    ...[...read(file).matchAll(IMPORT)]
+    ...[...transformSync(read(file)).code.matchAll(IMPORT)]
       .map(([, eager, lazy]) => eager ?? lazy ?? "")
       .filter((specifier) => !isAtHand(file, specifier))
       .map((specifier) => `${file} imports ${specifier}, which is neither in the package nor a dependency`),

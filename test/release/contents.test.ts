@@ -54,7 +54,7 @@ test("the check of a package names what is missing, stray or not installable", (
     dependencies: { ajv: "1" },
   };
   const folder = project({ "package.json": JSON.stringify(manifest) });
-  const code = `import "ajv/dist/2020.js";\nimport {\n  x\n} from "./gone.js";\nimport fs from "node:fs";\nawait import("vitest");`;
+  const code = `import"ajv/dist/2020.js";import{x}from"./gone.js";import fs from"node:fs";await import("vitest");`;
   writeFiles(folder, { "dist/a.js": `${code} // ${folder}` });
   const problems = problemsOf(folder, ["package.json", "LICENSE", "dist/a.js", "docs/.env"]);
   expect(problems.filter((problem) => /dist\/a|LICENSE|SECURITY|env/.test(problem))).toEqual([
