@@ -8,7 +8,9 @@ export function linuxArmSource(mirror: string | undefined): { providers: Browser
     getName: () => "LinuxArm",
     supports: () => true,
     getDownloadUrl: (build) =>
-      new URL(x64.getDownloadUrl(build).href.replace(/linux64\/([\w-]+)linux64\.zip$/, "linux-arm64/$1linux-arm64.zip")),
+      new URL(
+        x64.getDownloadUrl(build).href.replace(/linux64\/([\w-]+)linux64\.zip$/, "linux-arm64/$1linux-arm64.zip"),
+      ),
     getExecutablePath: (build) => x64.getExecutablePath(build).replace("linux64", "linux-arm64"),
   };
   // After a failure the library tries x64 at `baseUrl`, which it cannot do if that is no URL.

@@ -62,7 +62,10 @@ export const downloadRelease = defineVerb({
   name: "download_release",
   summary: "Move a finished download out of quarantine.",
   notes: "An embedding host is asked for its approval first. The value is that of `download`, with the new path.",
-  fields: { name: { type: "string", description: "The download's name." }, path: { ...DESTINATION, description: "Where to keep it." } },
+  fields: {
+    name: { type: "string", description: "The download's name." },
+    path: { ...DESTINATION, description: "Where to keep it." },
+  },
   required: ["name", "path"],
   grant: "read",
   effect: "release",
