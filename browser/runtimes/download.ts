@@ -1,5 +1,12 @@
 import path from "node:path";
-import { Browser, BrowserPlatform, detectBrowserPlatform, install, resolveBuildId } from "@puppeteer/browsers";
+import {
+  Browser,
+  BrowserPlatform,
+  computeExecutablePath,
+  detectBrowserPlatform,
+  install,
+  resolveBuildId,
+} from "@puppeteer/browsers";
 import { EnvironmentError, messageOf, SnaprefError } from "../../base/errors.ts";
 import { linuxArmSource } from "./linux-arm.ts";
 import type { RuntimeKind } from "./manifest.ts";
@@ -61,7 +68,7 @@ export async function download(kind: RuntimeKind, version: string, folder: strin
   const isLinuxArm = build.platform === BrowserPlatform.LINUX_ARM;
   let hasBegun = false;
   try {
-    const { executablePath } = await watched((allow) =>
+    await watched((allow) =>
       install({
         ...build,
         ...(isLinuxArm && linuxArmSource(build.baseUrl)),
@@ -72,7 +79,8 @@ export async function download(kind: RuntimeKind, version: string, folder: strin
         },
       }),
     );
-    return path.relative(folder, executablePath);
+    // The path that `install` returns is worked out before it stores a provider's own.
+    return path.relative(folder, computeExecutablePath({ ...build, cacheDir: folder }));
   } catch (error) {
     const reason = /^All providers failed.*\n\s*- \w+: (.*)/.exec(messageOf(error))?.[1] ?? messageOf(error);
     if (/returned code 404/.test(reason))
