@@ -5,6 +5,7 @@ import { parse } from "yaml";
 import { playbookText } from "../../agent/export/playbook-text.ts";
 import { DEFAULT_LIMITS } from "../../base/limits.ts";
 import { Redactor } from "../../base/redactor.ts";
+import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
 import { loadPlaybookFile } from "../../dsl/loading/load.ts";
 import { ALLOW_ALL } from "../../dsl/policy.ts";
 import { createRegistry } from "../../dsl/registry.ts";
@@ -31,7 +32,7 @@ const site = await serve({
     <button onclick="saw([n.value, p.value, q.value].join('|'))">Send</button>`,
   "/rows": table(1, 2),
 });
-const [cwd, env] = [project(), { SNAPREF_HOME: project() }];
+const [cwd, env] = [project(), { SNAPREF_HOME: project(), SNAPREF_CHROME: (await resolveRuntime()).path }];
 const { call, use } = await connectMcp(["--allow-drive", "--base-url", site.origin], { cwd, env });
 beforeEach(async () => {
   await use("close");

@@ -7,6 +7,7 @@ import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { callerFrom } from "../../agent/mcp/grants.ts";
 import { PACKAGE_ROOT } from "../../base/package.ts";
+import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
 import { project, snapref, startSnapref } from "../support/cli.ts";
 import { connectMcp, refsOf } from "../support/mcp.ts";
 import { ended } from "../support/processes.ts";
@@ -33,7 +34,7 @@ const site = await serve({
 const cwd = project({
   "look.yaml": "steps:\n  - text: h1\n    capture: heading\n  - assert_that: ${who}\n    equals: Ada",
 });
-const env = { SNAPREF_HOME: project() };
+const env = { SNAPREF_HOME: project(), SNAPREF_CHROME: (await resolveRuntime()).path };
 const sees = (what: string) => expect.poll(() => site.seen, { timeout: 30_000 }).toContain(what);
 
 describe("with every grant and an origin list", async () => {

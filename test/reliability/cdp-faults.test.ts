@@ -75,7 +75,7 @@ async function play(fault?: string, at?: number) {
           );
         return FAULTS[fault!]!(method, send, () => connection.close());
       }
-      const result: any = await send();
+      const result = (await send()) as { browserContextId?: string } | undefined;
       contextId = result?.browserContextId ?? contextId;
       return result;
     },

@@ -87,5 +87,6 @@ test("what cannot be opened is explained, and leaves nothing", async () => {
   for (const [code, words, ...args] of cases) {
     expect(await run("open", ...args)).toMatchObject({ code, stderr: expect.stringContaining(words) });
   }
-  expect([await json("list"), fs.readdirSync(path.join(home, "profiles"))]).toEqual([[], []]);
+  const profiles = path.join(home, "profiles");
+  expect([await json("list"), fs.existsSync(profiles) ? fs.readdirSync(profiles) : []]).toEqual([[], []]);
 });
