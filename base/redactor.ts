@@ -6,6 +6,9 @@ export const REDACTED = "[redacted]";
 const SHORTEST_SECRET = 6;
 /** JSON inside a URL inside an HTML attribute. */
 const DEEPEST_ESCAPING = 3;
+/** How a text ends that was cut short, with any escape that the cut left unfinished. */
+const CUT_MARK = /(?:%\w?|&#?\w{0,6}|\\\w{0,4})?… \d+ more/g;
+const SHORTEST_START = 4;
 const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
 const URL_USER = /(:\/\/)[^\s/?#"<>\\]*@/g;
 const URL_PARAMETER = /(?<=[?&#;])([\w.%[\]-]{1,100})=(?!\$\{)/g;
@@ -79,6 +82,7 @@ export class Redactor {
     if (this.#known.size + this.#words.size === 0) return spans;
     const search = (view: DecodedText, depth: number): void => {
       for (const form of this.#forms) collect(spans, view, form, false);
+      if (view.text.includes("… ")) collectStarts(spans, view, this.#forms);
       for (const word of this.#words) collect(spans, view, word, true);
       if (this.#spacedForms.size > 0) {
         const spaced = decodeLayer(view, SPACING) ?? view;
@@ -127,6 +131,20 @@ function collect(spans: Span[], view: DecodedText, form: string, wholeWord: bool
     const inWord = wholeWord && WORD_CHARACTER.test(text.charAt(at - 1) + text.charAt(end));
     if (!inWord) spans.push([view.origin(at), view.origin(end)]);
     at = text.indexOf(form, wholeWord ? at + 1 : end);
+  }
+}
+
+/** A text may have been cut in the middle of a secret before that secret became known. */
+function collectStarts(spans: Span[], view: DecodedText, forms: Set<string>): void {
+  const { text } = view;
+  for (const { 0: mark, index } of text.matchAll(CUT_MARK)) {
+    for (const form of forms) {
+      const before = text.slice(Math.max(0, index - form.length), index);
+      const start = form.slice(0, SHORTEST_START);
+      let at = before.indexOf(start);
+      while (at >= 0 && !form.startsWith(before.slice(at))) at = before.indexOf(start, at + 1);
+      if (at >= 0) spans.push([view.origin(index - before.length + at), view.origin(index + mark.indexOf("…"))]);
+    }
   }
 }
 

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Redactor } from "../../base/redactor.ts";
 import { isSecretName } from "../../base/secret-names.ts";
-import { escapeRegExp } from "../../base/text.ts";
+import { cut, escapeRegExp } from "../../base/text.ts";
 import { seeded } from "../support/sample.ts";
 
 function knowing(...secrets: string[]) {
@@ -42,6 +42,18 @@ const secrets = fc
   .map((middle) => `k${middle.join("")}q`);
 
 describe("a secret", () => {
+  test.each(["raw", "component", "json", "xml", "base64"])(
+    "loses its start in %s text cut before it was known",
+    (name) => {
+      const secret = 'Zq7Kx9&Wv4"Jm2<Yt8';
+      const form = ENCODINGS[name]!(secret);
+      for (let kept = 4; kept < form.length; kept++) {
+        expect(knowing(secret).text(cut(`key: ${form}`, 5 + kept))).toBe(`key: [redacted]… ${form.length - kept} more`);
+      }
+      expect(knowing(secret).text("Zq7Kx9 and so… 5 more")).toBe("Zq7Kx9 and so… 5 more");
+    },
+  );
+
   test.each(Object.entries(ENCODINGS))("is masked as %s", (_, encode) => {
     fc.assert(
       fc.property(secrets, (secret) => {
