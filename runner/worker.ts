@@ -19,6 +19,7 @@ import {
 import { WorkerBrowser } from "./pool/worker-browser.ts";
 import { addLoginSecrets } from "./secrets.ts";
 
+const BROWSER_SUSPECTED = new Set(["timeout", "transport", "product"]);
 const STORAGE_TIMEOUT_MS = 30_000;
 
 const running = new Map<number, Deadline>();
@@ -125,7 +126,8 @@ async function attemptJob(id: number, job: Job): Promise<JobResult> {
       );
     },
   });
-  if (!attempt.ok) await browser.doubt();
+  if (!attempt.ok && attempt.steps.some(({ error }) => error && BROWSER_SUSPECTED.has(error.class)))
+    await browser.doubt();
   coverage?.save();
   await videos?.addTo(attempt);
   return { attempt, storage };

@@ -19,8 +19,8 @@ interface Link {
   lost?: string;
   /** The latest check that it still answers. */
   checked?: Promise<unknown>;
-  /** The options of a context whose page has crashed since that check. */
-  crashed?: ContextOptions;
+  /** The options of the newest context that was opened in it. */
+  options?: ContextOptions;
 }
 
 /** A browser that has lost the process that it forks renderers from still answers, but each new page crashes. */
@@ -60,16 +60,15 @@ export class WorkerBrowser {
     return this.connected();
   }
 
-  /** After a failure, which a frozen browser may have caused: no playbook begins in it until it has answered. */
+  /** After a failure, which a frozen or broken browser may have caused: no playbook begins in it until it has shown a page. */
   async doubt(patienceMs: number = ANSWER_TIMEOUT_MS): Promise<void> {
     const link = await this.#link?.catch(() => undefined);
     if (!link) return;
-    const { browser, crashed } = link;
-    link.crashed = undefined;
+    const { browser, options } = link;
     const earlier = link.checked;
     const ask = async (deadline: Deadline): Promise<unknown> => {
       await earlier;
-      return crashed ? tryPage(browser, crashed, deadline) : browser.connection.root.send("Browser.getVersion");
+      return options ? tryPage(browser, options, deadline) : browser.connection.root.send("Browser.getVersion");
     };
     link.checked = Deadline.run(patienceMs, "waiting for the browser", ask).catch((error: unknown) => {
       link.lost = messageOf(error);
@@ -80,13 +79,8 @@ export class WorkerBrowser {
     for (let tries = 1; ; tries++) {
       const link = await this.connected();
       try {
-        const context = await link.browser.newContext(options, ANSWER_TIMEOUT_MS);
-        context.onSession((session) =>
-          session.onEnd(({ errorClass }) => {
-            if (errorClass === "product") link.crashed = options;
-          }),
-        );
-        return context;
+        link.options = options;
+        return await link.browser.newContext(options, ANSWER_TIMEOUT_MS);
       } catch (thrown) {
         const { errorClass, message } = SnaprefError.from(thrown);
         if (errorClass === "timeout") link.lost = message;

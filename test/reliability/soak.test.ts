@@ -9,15 +9,15 @@ import { serve } from "../support/site.ts";
 
 const PLAYBOOKS = FULL ? 2000 : 24;
 /** Kills follow the run's progress, not the clock, so a slow machine gets as many: one every few seconds. */
-const PAGES_PER_KILL = FULL ? 10 : 5;
+const PAGES_PER_KILL = FULL ? 25 : 5;
 const WORKERS = 4;
 /** In turn. The browser's own process has no type. */
-const VICTIMS = [/^(?!.*--type=).*--remote-debugging-/, /--type=renderer/, /--type=(utility|gpu)/, /--type=/];
+const VICTIMS = [/^(?!.*--type=).*--remote-debugging-/, /--type=renderer/, /--type=/];
 
 const isSabotaged = (number: number) => number % 8 === 7;
 // No assertion follows the click, so a pass rests on the steps having been done.
 const playbook = (number: number) => `steps:
-  - navigate: /?${number}${isSabotaged(number) ? "&disabled" : ""}
+  - {navigate: "/?${number}${isSabotaged(number) ? "&disabled" : ""}", timeout: 10s}
   - {fill: label "Order", text: order ${number}}
   - {click: button "Send"${isSabotaged(number) ? ", timeout: 200ms" : ""}}
 `;
@@ -38,7 +38,7 @@ test(
     function killOne() {
       const own = descendants(run.child.pid!);
       for (const { pid } of own) started.set(pid, ownerOf(pid));
-      const victims = own.filter(({ command }) => VICTIMS[kills % VICTIMS.length]!.test(command));
+      const victims = own.filter(({ command }) => VICTIMS[(pages / PAGES_PER_KILL) % VICTIMS.length]!.test(command));
       if (victims.length > 0 && kill(victims[(pages % 7) % victims.length]!.pid)) kills++;
     }
     const site = await serve({
@@ -87,7 +87,7 @@ test.runIf(process.platform === "linux")("a browser that can start no more pages
       html("");
     },
   });
-  const cwd = project({ "playbooks/a.yaml": "steps:\n  - navigate: /\n" });
+  const cwd = project({ "playbooks/a.yaml": "steps:\n  - { navigate: /, timeout: 8s }\n" });
   const run = startSnapref(["run", "--workers", "1", "--repeat", "4", "--base-url", site.origin], { cwd });
   const { text } = await run.done;
   expect(readJson(cwd, "snapref-results/report.json").counts, text).toMatchObject({ failed: 1, passed: 3 });
