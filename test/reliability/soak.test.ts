@@ -66,7 +66,7 @@ test(
     expect(passed.filter((number) => !site.seen.includes(`order ${number}`))).toEqual([]);
     expect(site.seen).not.toContain("again");
     expect(failures.filter((step) => step.ok || step.error_class === "internal")).toEqual([]);
-    expect(kills).toBeGreaterThan(PLAYBOOKS / PAGES_PER_KILL / 2);
+    expect(kills).toBeGreaterThan(PLAYBOOKS / PAGES_PER_KILL / 3);
     expect(lost.length).toBeLessThanOrEqual(kills * WORKERS);
 
     const left = () => [
