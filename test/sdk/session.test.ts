@@ -69,6 +69,8 @@ test("importing the package, and making a manager, starts and opens nothing", ()
   const script = `
     import { createHook } from "node:async_hooks";
     const opened = [];
+    // Newer versions of Node open the standard streams when some of their own modules are imported.
+    void [process.stdin, process.stdout, process.stderr];
     createHook({ init: (_, type) => /PROCESS|TCP|UDP|PIPE|GETADDR|WORKER|Timeout/.test(type) && opened.push(type) }).enable();
     const snapref = await import(${JSON.stringify(pathToFileURL(builtFile("index.js")).href)});
     snapref.createBrowserTools(snapref.createBrowserManager({ allowOrigins: ["shop.test"] }));
