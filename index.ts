@@ -12,7 +12,7 @@ export { run } from "./runner/run.ts";
 export type { BrowserChoice } from "./agent/lazy-browser.ts";
 export { openBrowser, openSession, type SharedBrowser } from "./agent/sdk/open.ts";
 export type { BrowserSession, SessionOptions } from "./agent/sdk/session.ts";
-export type { Snapshot, SnapshotElement } from "./browser/snapshot/snapshot.ts";
+export type { Snapshot, SnapshotElement } from "./browser/reading/snapshot.ts";
 export type { Receipt, ReceiptStep } from "./dsl/receipt.ts";
 
 export {

@@ -1,9 +1,9 @@
 import { SnaprefError } from "../base/errors.ts";
-import { Browser } from "../browser/browser.ts";
+import { Browser } from "../browser/model/browser.ts";
 import { connectOverPipe, connectToEndpoint } from "../browser/cdp/transports.ts";
-import type { BrowserContext } from "../browser/context.ts";
+import type { BrowserContext } from "../browser/model/context.ts";
 import { launchBrowser, type LaunchOptions } from "../browser/launch/launch.ts";
-import type { ContextOptions } from "../browser/options.ts";
+import type { ContextOptions } from "../browser/model/options.ts";
 import { resolveRuntime } from "../browser/runtimes/resolve.ts";
 
 export interface BrowserChoice {

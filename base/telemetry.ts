@@ -3,9 +3,9 @@ import { appendFileSync, existsSync, readFileSync, rmSync, statSync } from "node
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { type ErrorClass, messageOf } from "./errors.ts";
-import { writeWhole } from "./files.ts";
-import { ensureHomeFolder } from "./home.ts";
-import { withLock } from "./lock.ts";
+import { writeWhole } from "./files/files.ts";
+import { ensureHomeFolder } from "./files/home.ts";
+import { withLock } from "./process/lock.ts";
 import { VERSION } from "./package.ts";
 import { cut } from "./text.ts";
 

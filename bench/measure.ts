@@ -2,7 +2,7 @@ import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { writeWhole } from "../base/files.ts";
+import { writeWhole } from "../base/files/files.ts";
 import { builtFile } from "../base/package.ts";
 
 export const SNAPREF = builtFile("snapref.js");

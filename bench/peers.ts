@@ -3,7 +3,7 @@ import { execSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { safeFileName, writeWhole } from "../base/files.ts";
+import { safeFileName, writeWhole } from "../base/files/files.ts";
 
 export const PLAYWRIGHT_TEST = "@playwright/test@1.66.1";
 export const PLAYWRIGHT_MCP = "@playwright/mcp@0.0.86";

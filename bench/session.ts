@@ -1,5 +1,5 @@
 // A named session from the shell: what one `exec` costs, and how a snapshot's time grows with the page.
-import type { Snapshot } from "../browser/snapshot/snapshot.ts";
+import type { Snapshot } from "../browser/reading/snapshot.ts";
 import { medianOf, runNode, scratch, SNAPREF, timed, type Figure } from "./measure.ts";
 
 type Exec = (...args: string[]) => Promise<string>;

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { LazyBrowser } from "../agent/lazy-browser.ts";
-import { Deadline } from "../base/deadline.ts";
+import { Deadline } from "../base/time/deadline.ts";
 import { EnvironmentError } from "../base/errors.ts";
 import { DEFAULT_LIMITS } from "../base/limits.ts";
 import { createCall } from "../dsl/call.ts";

@@ -1,6 +1,6 @@
 import { describeError, errorCode, SnaprefError } from "../base/errors.ts";
-import { shownPath } from "../base/files.ts";
-import { EXIT, exitCodeOf } from "../runner/exit-codes.ts";
+import { shownPath } from "../base/files/files.ts";
+import { EXIT, exitCodeOf } from "../base/exit-codes.ts";
 
 export { EXIT, exitCodeOf };
 

@@ -1,12 +1,12 @@
 // What a named session takes from the project's config, where there is one.
 import path from "node:path";
-import { Deadline } from "../base/deadline.ts";
+import { Deadline } from "../base/time/deadline.ts";
 import { SnaprefError } from "../base/errors.ts";
-import { Redactor } from "../base/redactor.ts";
+import { Redactor } from "../base/secrets/redactor.ts";
 import { quote } from "../base/text.ts";
 import type { OriginRules } from "../browser/network/origins.ts";
 import { startProxy } from "../browser/network/proxy.ts";
-import type { StorageState } from "../browser/options.ts";
+import type { StorageState } from "../browser/model/options.ts";
 import { suggestion } from "../dsl/reading/mistake.ts";
 import { createRegistry } from "../dsl/registry.ts";
 import { allowedOrigins, loadProject, type Project } from "../runner/config/project.ts";

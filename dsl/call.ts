@@ -1,4 +1,4 @@
-import type { Deadline } from "../base/deadline.ts";
+import type { Deadline } from "../base/time/deadline.ts";
 import type { SnaprefError, SourcePosition } from "../base/errors.ts";
 import type { Step } from "./playbook.ts";
 import { ALLOW_ALL, type Policy } from "./policy.ts";

@@ -1,4 +1,4 @@
-import type { Query } from "../browser/query.ts";
+import type { Query } from "../browser/targets/query.ts";
 import { isVisible } from "../browser/targets/visibility.ts";
 import { judge } from "./matching/match.ts";
 import { readMatchers } from "./matching/read-matchers.ts";

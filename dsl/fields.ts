@@ -1,4 +1,4 @@
-import type { Query } from "../browser/query.ts";
+import type { Query } from "../browser/targets/query.ts";
 
 /**
  * What a field means beyond its JSON type. `invoke` converts, authorises and masks by it:

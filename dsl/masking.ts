@@ -1,9 +1,9 @@
 // Makes results fit to show: secrets are masked first, and only then are long texts cut.
 import type { ErrorData, SourcePosition } from "../base/errors.ts";
-import { shownPath } from "../base/files.ts";
-import { REDACTED, type Redactor } from "../base/redactor.ts";
+import { shownPath } from "../base/files/files.ts";
+import { REDACTED, type Redactor } from "../base/secrets/redactor.ts";
 import { cut } from "../base/text.ts";
-import type { PageEvidence } from "../browser/evidence.ts";
+import type { PageEvidence } from "../browser/evidence/evidence.ts";
 import { mapEntries, textOf } from "./reading/literal.ts";
 import type { StepResult } from "./result.ts";
 import type { Variables } from "./variables.ts";

@@ -1,9 +1,9 @@
 import path from "node:path";
-import { Deadline } from "../base/deadline.ts";
+import { Deadline } from "../base/time/deadline.ts";
 import { messageOf, SnaprefError } from "../base/errors.ts";
-import { shownPath, writeWhole } from "../base/files.ts";
-import type { BrowserContext } from "../browser/context.ts";
-import type { ConsoleEntry, PageEvidence } from "../browser/evidence.ts";
+import { shownPath, writeWhole } from "../base/files/files.ts";
+import type { BrowserContext } from "../browser/model/context.ts";
+import type { ConsoleEntry, PageEvidence } from "../browser/evidence/evidence.ts";
 import { maskEvidence, maskText } from "./masking.ts";
 import type { Playbook } from "./playbook.ts";
 import type { AttemptResult } from "./result.ts";

@@ -1,6 +1,6 @@
-import type { Deadline } from "../base/deadline.ts";
-import type { BrowserContext } from "../browser/context.ts";
-import type { ContextOptions, Emulation, StorageState } from "../browser/options.ts";
+import type { Deadline } from "../base/time/deadline.ts";
+import type { BrowserContext } from "../browser/model/context.ts";
+import type { ContextOptions, Emulation, StorageState } from "../browser/model/options.ts";
 import type { Target } from "./fields.ts";
 import type { Policy } from "./policy.ts";
 import type { VerbRegistry } from "./registry.ts";

@@ -1,5 +1,5 @@
 // The JSON Schema that editors use for playbooks. It is as lenient as the loader: `00420` is a text, `${n}` a number.
-import { ROLES } from "../browser/query.ts";
+import { ROLES } from "../browser/targets/query.ts";
 import type { Fields, FieldSchema } from "./fields.ts";
 import { PLAYBOOK_FIELDS } from "./loading/playbook-keys.ts";
 import { EXPECT_MATCHERS } from "./matching/expect.ts";

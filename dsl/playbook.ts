@@ -1,5 +1,5 @@
 import type { ErrorData, SourcePosition } from "../base/errors.ts";
-import type { Emulation } from "../browser/options.ts";
+import type { Emulation } from "../browser/model/options.ts";
 import type { ScreenshotMode } from "./result.ts";
 
 /** A step in one normal form, validated as far as its variables allow. Plain data. */

@@ -1,4 +1,4 @@
-import type { Query } from "../browser/query.ts";
+import type { Query } from "../browser/targets/query.ts";
 
 export type Grant = "drive" | "host-read" | "host-write";
 

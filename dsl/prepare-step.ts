@@ -2,7 +2,7 @@
 import path from "node:path";
 import { SnaprefError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
-import type { Query } from "../browser/query.ts";
+import type { Query } from "../browser/targets/query.ts";
 import type { Call } from "./call.ts";
 import type { Step } from "./playbook.ts";
 import { coerceMap } from "./reading/coerce.ts";

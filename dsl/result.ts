@@ -1,6 +1,6 @@
 // What running a playbook yields: plain data, already masked and bounded. Receipts and reports are made from it.
 import type { ErrorData, SourcePosition } from "../base/errors.ts";
-import type { ElementSummary, PageEvidence } from "../browser/evidence.ts";
+import type { ElementSummary, PageEvidence } from "../browser/evidence/evidence.ts";
 
 export type ScreenshotMode = "full-page" | "viewport";
 

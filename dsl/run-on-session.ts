@@ -1,7 +1,7 @@
 import path from "node:path";
-import { Deadline } from "../base/deadline.ts";
+import { Deadline } from "../base/time/deadline.ts";
 import { SnaprefError } from "../base/errors.ts";
-import { unblock } from "../browser/unblock.ts";
+import { unblock } from "../browser/model/unblock.ts";
 import { type Call, type CallHooks, createCall } from "./call.ts";
 import { maskText, maskVariable } from "./masking.ts";
 import { Observer } from "./observer.ts";

@@ -1,9 +1,9 @@
 import path from "node:path";
-import { Deadline } from "../base/deadline.ts";
+import { Deadline } from "../base/time/deadline.ts";
 import { SnaprefError } from "../base/errors.ts";
-import { Redactor } from "../base/redactor.ts";
-import type { BrowserContext } from "../browser/context.ts";
-import type { ContextOptions } from "../browser/options.ts";
+import { Redactor } from "../base/secrets/redactor.ts";
+import type { BrowserContext } from "../browser/model/context.ts";
+import type { ContextOptions } from "../browser/model/options.ts";
 import type { Target } from "./fields.ts";
 import type { VerbRegistry } from "./registry.ts";
 import { parseTarget } from "./target.ts";

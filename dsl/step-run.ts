@@ -1,7 +1,7 @@
-import type { Deadline } from "../base/deadline.ts";
+import type { Deadline } from "../base/time/deadline.ts";
 import { SnaprefError } from "../base/errors.ts";
 import { limitError } from "../base/limits.ts";
-import type { BrowserContext } from "../browser/context.ts";
+import type { BrowserContext } from "../browser/model/context.ts";
 import type { Call, Outcome, ReadyStep } from "./call.ts";
 import { conditionHolds } from "./condition.ts";
 import { type Check, judge } from "./matching/match.ts";

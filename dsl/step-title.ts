@@ -1,5 +1,5 @@
-import { describeQuery } from "../browser/describe-query.ts";
-import type { Query } from "../browser/query.ts";
+import { describeQuery } from "../browser/targets/describe-query.ts";
+import type { Query } from "../browser/targets/query.ts";
 import type { Step } from "./playbook.ts";
 import { isMap, textOf } from "./reading/literal.ts";
 import type { Verb } from "./verb.ts";

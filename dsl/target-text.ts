@@ -2,7 +2,7 @@
 import { messageOf, SnaprefError } from "../base/errors.ts";
 import { nearestName } from "../base/spelling.ts";
 import { escapeRegExp, quote } from "../base/text.ts";
-import { type Query, REF_PATTERN, ROLES, type TextPattern } from "../browser/query.ts";
+import { type Query, REF_PATTERN, ROLES, type TextPattern } from "../browser/targets/query.ts";
 import { isWholeVariable, type Substitution } from "./substitution.ts";
 
 export const FINDERS = ["text", "label", "placeholder", "testid"] as const;

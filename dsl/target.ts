@@ -1,5 +1,5 @@
 import { quote } from "../base/text.ts";
-import { type Query, REF_PATTERN, ROLES } from "../browser/query.ts";
+import { type Query, REF_PATTERN, ROLES } from "../browser/targets/query.ts";
 import { isMap, numberOf, textOf } from "./reading/literal.ts";
 import { Mistake, suggestion, unknownKey, within } from "./reading/mistake.ts";
 import { isWholeVariable, NO_SUBSTITUTION } from "./substitution.ts";

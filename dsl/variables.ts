@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { SnaprefError } from "../base/errors.ts";
-import type { Redactor } from "../base/redactor.ts";
-import { isSecretName } from "../base/secret-names.ts";
+import type { Redactor } from "../base/secrets/redactor.ts";
+import { isSecretName } from "../base/secrets/names.ts";
 import { nearestName } from "../base/spelling.ts";
 import { pick, pickHint } from "./pick.ts";
 import type { Policy } from "./policy.ts";

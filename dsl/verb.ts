@@ -1,9 +1,9 @@
-import type { Deadline } from "../base/deadline.ts";
+import type { Deadline } from "../base/time/deadline.ts";
 import type { SnaprefError } from "../base/errors.ts";
 import type { Limits } from "../base/limits.ts";
-import type { Redactor } from "../base/redactor.ts";
-import type { BrowserContext } from "../browser/context.ts";
-import type { Page } from "../browser/page.ts";
+import type { Redactor } from "../base/secrets/redactor.ts";
+import type { BrowserContext } from "../browser/model/context.ts";
+import type { Page } from "../browser/model/page.ts";
 import type { Fields, FieldValues } from "./fields.ts";
 import type { Policy } from "./policy.ts";
 import type { ScreenshotMode, StepNotes } from "./result.ts";

@@ -1,6 +1,6 @@
 // Keeps a test's share of report.json, and so of the runner's memory, small.
 import { cut } from "../base/text.ts";
-import { isFailedRequest } from "../browser/evidence.ts";
+import { isFailedRequest } from "../browser/evidence/evidence.ts";
 import type { AttemptResult } from "../dsl/result.ts";
 import type { TestResult } from "./events.ts";
 import { filesOf } from "./results.ts";

@@ -1,9 +1,9 @@
 // Annotations on the failing lines, and the job's summary page.
 import { appendFileSync } from "node:fs";
 import path from "node:path";
-import { formatDuration } from "../base/duration.ts";
+import { formatDuration } from "../base/time/duration.ts";
 import { describeError, type ErrorData } from "../base/errors.ts";
-import { fileError, shownPath } from "../base/files.ts";
+import { fileError, shownPath } from "../base/files/files.ts";
 import { count } from "../base/text.ts";
 import type { Report, Reporter, TestResult } from "./events.ts";
 import type { OutputFolder } from "./output-folder.ts";

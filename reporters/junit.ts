@@ -1,5 +1,5 @@
 import path from "node:path";
-import { shownPath, writeWhole } from "../base/files.ts";
+import { shownPath, writeWhole } from "../base/files/files.ts";
 import type { Report, Reporter, TestResult } from "./events.ts";
 import type { OutputFolder } from "./output-folder.ts";
 import { errorsOf, filesOf, headlineOf, titleOf, verdictOf, type Verdict } from "./results.ts";

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { messageOf, SnaprefError } from "../base/errors.ts";
-import { fileError, shownPath } from "../base/files.ts";
+import { fileError, shownPath } from "../base/files/files.ts";
 import { REPORT_FORMAT, REPORT_VERSION, type Report } from "./events.ts";
 import { REPORT_FILE } from "./json.ts";
 

@@ -1,5 +1,5 @@
 import { messageOf, SnaprefError } from "../base/errors.ts";
-import { Queue } from "../base/queue.ts";
+import { Queue } from "../base/time/queue.ts";
 import { toReceipt } from "../dsl/receipt.ts";
 import { boundTest } from "./bounds.ts";
 import type { Report, Reporter, ReporterName, RunInfo, RunOutcome, TestInfo, TestResult } from "./events.ts";

@@ -1,6 +1,6 @@
 // Questions that every reporter asks of a result. No I/O: the HTML report's page uses them too.
 import type { ErrorData, SourcePosition } from "../base/errors.ts";
-import type { RequestEntry } from "../browser/evidence.ts";
+import type { RequestEntry } from "../browser/evidence/evidence.ts";
 import type { Attachment, AttemptResult } from "../dsl/result.ts";
 import type { Counts, TestInfo, TestResult, TestStatus } from "./events.ts";
 

@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import path from "node:path";
 import { SnaprefError } from "../base/errors.ts";
-import { fileError, isInside, shownPath } from "../base/files.ts";
+import { fileError, isInside, shownPath } from "../base/files/files.ts";
 import { nearestName } from "../base/spelling.ts";
 import { writtenInto } from "../reporters/output-folder.ts";
 

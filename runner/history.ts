@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { SnaprefError } from "../base/errors.ts";
-import { shownPath } from "../base/files.ts";
+import { shownPath } from "../base/files/files.ts";
 import type { Report, TestResult } from "../reporters/events.ts";
 import { REPORT_FILE } from "../reporters/json.ts";
 import type { Project } from "./config/project.ts";

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { writeWhole } from "../base/files.ts";
+import { writeWhole } from "../base/files/files.ts";
 import { PACKAGE_ROOT } from "../base/package.ts";
 import { CONFIG_NAMES } from "./config/project.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import path from "node:path";
 import { type ErrorData, SnaprefError } from "../base/errors.ts";
-import { shownPath } from "../base/files.ts";
+import { shownPath } from "../base/files/files.ts";
 import { count } from "../base/text.ts";
 import { isMap } from "../dsl/reading/literal.ts";
 import type { Report, ReporterName } from "../reporters/events.ts";
@@ -13,7 +13,7 @@ import { pathBelow } from "../reporters/results.ts";
 import { loadProject, type RunOptions } from "./config/project.ts";
 import { listOf } from "./config/types.ts";
 import { readCoverage, writeCoverage } from "./coverage/report.ts";
-import { EXIT } from "./exit-codes.ts";
+import { EXIT } from "../base/exit-codes.ts";
 import type { RunResult } from "./run-tests.ts";
 
 /** What any shard wrote, the merged run writes too. */

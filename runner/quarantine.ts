@@ -1,5 +1,5 @@
 import path from "node:path";
-import { isInside } from "../base/files.ts";
+import { isInside } from "../base/files/files.ts";
 import type { TestResult } from "../reporters/events.ts";
 import type { Project } from "./config/project.ts";
 import type { QuarantineEntry } from "./config/types.ts";

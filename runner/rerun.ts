@@ -1,4 +1,4 @@
-import { Redactor } from "../base/redactor.ts";
+import { Redactor } from "../base/secrets/redactor.ts";
 import type { AttemptResult } from "../dsl/result.ts";
 import type { TestInfo } from "../reporters/events.ts";
 import type { Project } from "./config/project.ts";

@@ -1,4 +1,4 @@
-import type { Deadline } from "../base/deadline.ts";
+import type { Deadline } from "../base/time/deadline.ts";
 import { loadProject, type RunOptions } from "./config/project.ts";
 import type { Pool } from "./pool/pool.ts";
 import { type RunResult, runTests } from "./run-tests.ts";

@@ -1,12 +1,12 @@
-import type { Deadline } from "../base/deadline.ts";
+import type { Deadline } from "../base/time/deadline.ts";
 import { SnaprefError } from "../base/errors.ts";
-import { Redactor } from "../base/redactor.ts";
+import { Redactor } from "../base/secrets/redactor.ts";
 import type { Report } from "../reporters/events.ts";
 import { OutputFolder } from "../reporters/output-folder.ts";
 import { createReporters } from "../reporters/reporters.ts";
 import type { Project } from "./config/project.ts";
 import { listOf } from "./config/types.ts";
-import { EXIT, exitCodeOf } from "./exit-codes.ts";
+import { EXIT, exitCodeOf } from "../base/exit-codes.ts";
 import { rememberedDurations } from "./history.ts";
 import { defaultWorkers } from "./pool/capacity.ts";
 import { playbookToRun, Scheduler } from "./scheduler.ts";

@@ -1,4 +1,4 @@
-import type { Deadline } from "../base/deadline.ts";
+import type { Deadline } from "../base/time/deadline.ts";
 import { SnaprefError } from "../base/errors.ts";
 import type { Playbook } from "../dsl/playbook.ts";
 import type { AttemptResult } from "../dsl/result.ts";

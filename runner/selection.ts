@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { SnaprefError } from "../base/errors.ts";
-import { isInside, shownPath } from "../base/files.ts";
+import { isInside, shownPath } from "../base/files/files.ts";
 import { nearestName } from "../base/spelling.ts";
 import { count } from "../base/text.ts";
 import type { RunInfo } from "../reporters/events.ts";
@@ -8,7 +8,7 @@ import { grepPattern } from "./config/flags.ts";
 import type { Project } from "./config/project.ts";
 import { listOf } from "./config/types.ts";
 import { splitRow } from "./discovery.ts";
-import { hashOf } from "./hash.ts";
+import { hashOf } from "../base/hash.ts";
 import { type Durations, lastFailures, statedDurations } from "./history.ts";
 import { parseShard, splitTests } from "./shards.ts";
 import type { Loader, Test } from "./suite.ts";

@@ -1,5 +1,5 @@
 import { isCi } from "../base/ci.ts";
-import type { Deadline } from "../base/deadline.ts";
+import type { Deadline } from "../base/time/deadline.ts";
 import { resolveRuntime } from "../browser/runtimes/resolve.ts";
 import type { Playbook } from "../dsl/playbook.ts";
 import { allowedOrigins, type Project } from "./config/project.ts";

@@ -4,7 +4,7 @@ import type { ErrorData } from "../base/errors.ts";
 import { nearestName } from "../base/spelling.ts";
 import { quote } from "../base/text.ts";
 import { loadPlaybookFile } from "../dsl/loading/load.ts";
-import { readText } from "../dsl/loading/read-text.ts";
+import { readText } from "../base/files/read-text.ts";
 import type { LoadedFile, Playbook } from "../dsl/playbook.ts";
 import { createRegistry, type VerbRegistry } from "../dsl/registry.ts";
 import { testId, type TestInfo } from "../reporters/events.ts";

@@ -1,11 +1,11 @@
 import path from "node:path";
-import { Deadline } from "../base/deadline.ts";
+import { Deadline } from "../base/time/deadline.ts";
 import { describeError, SnaprefError } from "../base/errors.ts";
-import { safeFileName, shownPath } from "../base/files.ts";
-import type { BrowserContext } from "../browser/context.ts";
-import { Camera } from "../browser/recording/camera.ts";
-import { saveAsMp4, type Size } from "../browser/recording/encode.ts";
-import type { Film } from "../browser/recording/film.ts";
+import { safeFileName, shownPath } from "../base/files/files.ts";
+import type { BrowserContext } from "../browser/model/context.ts";
+import { Camera } from "../browser/pictures/camera.ts";
+import { saveAsMp4, type Size } from "../browser/pictures/encode.ts";
+import type { Film } from "../browser/pictures/film.ts";
 import type { AttemptResult } from "../dsl/result.ts";
 import type { SessionSettings } from "../dsl/verb.ts";
 

@@ -1,6 +1,6 @@
 // The first thing a run does. It imports little, so that the browser and the worker start while the rest loads.
 import path from "node:path";
-import { Deadline } from "../base/deadline.ts";
+import { Deadline } from "../base/time/deadline.ts";
 import { SnaprefError } from "../base/errors.ts";
 import type { RunOptions } from "./config/project.ts";
 import { listOf } from "./config/types.ts";

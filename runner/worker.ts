@@ -1,9 +1,9 @@
 // The entry of a worker thread: it runs several playbooks at once, each in a fresh context of the thread's browser.
 import type { MessagePort } from "node:worker_threads";
-import { Deadline } from "../base/deadline.ts";
+import { Deadline } from "../base/time/deadline.ts";
 import { EnvironmentError, type ErrorData, SnaprefError } from "../base/errors.ts";
 import type { FilteringProxy } from "../browser/network/proxy.ts";
-import type { StorageState } from "../browser/options.ts";
+import type { StorageState } from "../browser/model/options.ts";
 import { createRegistry, type VerbRegistry } from "../dsl/registry.ts";
 import type { StepResult } from "../dsl/result.ts";
 import { runPlaybook } from "../dsl/run-playbook.ts";

@@ -1,7 +1,7 @@
 // Writes the files that follow from the verb registry. With --check it writes nothing, and fails if one is stale.
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { writeWhole } from "../base/files.ts";
+import { writeWhole } from "../base/files/files.ts";
 import { PACKAGE_ROOT } from "../base/package.ts";
 import { playbookSchema } from "../dsl/playbook-schema.ts";
 import { createRegistry } from "../dsl/registry.ts";

@@ -1,4 +1,4 @@
-import { formatDuration } from "../base/duration.ts";
+import { formatDuration } from "../base/time/duration.ts";
 import type { FieldSchema } from "../dsl/fields.ts";
 import type { VerbRegistry } from "../dsl/registry.ts";
 import type { Verb } from "../dsl/verb.ts";

@@ -2,7 +2,7 @@
 import { mkdtempSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { writeWhole } from "../base/files.ts";
+import { writeWhole } from "../base/files/files.ts";
 import { PACKAGE_ROOT } from "../base/package.ts";
 import { cleanBuild } from "./release/clean-build.ts";
 import { runScript } from "./release/command.ts";

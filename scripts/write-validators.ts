@@ -1,7 +1,7 @@
 // Part of the build: compiles the validator of every built-in schema, so that no run pays for loading ajv.
 import { Ajv } from "ajv";
 import standalone from "ajv/dist/standalone/index.js";
-import { writeWhole } from "../base/files.ts";
+import { writeWhole } from "../base/files/files.ts";
 import { builtFile } from "../base/package.ts";
 import { PLAYBOOK_SCHEMA } from "../dsl/loading/playbook-keys.ts";
 import { validationSchema } from "../dsl/reading/json-schema.ts";

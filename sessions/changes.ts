@@ -1,10 +1,10 @@
 // What an action changed, read without a snapshot, so that the caller's refs stay good.
-import type { Deadline } from "../base/deadline.ts";
+import type { Deadline } from "../base/time/deadline.ts";
 import { quote } from "../base/text.ts";
-import type { BrowserContext } from "../browser/context.ts";
+import type { BrowserContext } from "../browser/model/context.ts";
 import { isRefusal } from "../browser/network/origins.ts";
-import { isNotReady, type PageNews } from "../browser/page-api.ts";
-import type { Page } from "../browser/page.ts";
+import { isNotReady, type PageNews } from "../browser/model/page-api.ts";
+import type { Page } from "../browser/model/page.ts";
 
 /** A page that is busy for longer goes unreported, rather than hold up the reply. */
 const PATIENCE_MS = 1000;

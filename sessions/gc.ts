@@ -1,7 +1,7 @@
 import { readdirSync, rmSync } from "node:fs";
-import { sizeOnDisk } from "../base/folder-size.ts";
-import { homePath } from "../base/home.ts";
-import { isAbandonedFolder } from "../base/owner.ts";
+import { sizeOnDisk } from "../base/files/folder-size.ts";
+import { homePath } from "../base/files/home.ts";
+import { isAbandonedFolder } from "../base/process/owner.ts";
 import { abandonedProfiles, removeTemporaryProfile } from "../browser/launch/temporary-profile.ts";
 import { clearRemains } from "./claim.ts";
 import { type FolderKind, folderLastUsedMs, isMarked, removeFolder, REMOVING_PREFIX } from "./marked-folder.ts";

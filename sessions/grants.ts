@@ -1,8 +1,8 @@
 import { lstatSync, readlinkSync, realpathSync } from "node:fs";
 import path from "node:path";
 import { SnaprefError } from "../base/errors.ts";
-import { isInside } from "../base/files.ts";
-import { homePath } from "../base/home.ts";
+import { isInside } from "../base/files/files.ts";
+import { homePath } from "../base/files/home.ts";
 import { originError, type OriginRules, refuseUrl } from "../browser/network/origins.ts";
 import type { Grant, Policy } from "../dsl/policy.ts";
 

@@ -1,8 +1,8 @@
 // The life of a detached holder: a name, a profile, a browser of its own on a pipe, and a Session served over them.
 import { isCi } from "../base/ci.ts";
-import { Deadline } from "../base/deadline.ts";
-import { ownerOf, ownerState } from "../base/owner.ts";
-import { Browser } from "../browser/browser.ts";
+import { Deadline } from "../base/time/deadline.ts";
+import { ownerOf, ownerState } from "../base/process/owner.ts";
+import { Browser } from "../browser/model/browser.ts";
 import { connectOverPipe } from "../browser/cdp/transports.ts";
 import { type BrowserProcess, launchBrowser } from "../browser/launch/launch.ts";
 import type { OriginRules } from "../browser/network/origins.ts";
@@ -13,7 +13,7 @@ import { ensureFolder, isMarked, markFolderUsed, removeFolder } from "./marked-f
 import type { HoldOrder } from "./open.ts";
 import type { Workplace } from "./operations.ts";
 import { type ServedSession, serveSession } from "./serve.ts";
-import { restoreSessionCookies } from "./session-cookies.ts";
+import { restoreSessionCookies } from "../browser/storage/session-cookies.ts";
 
 const FIRST_TAB_MS = 60_000;
 const CLOSE_TAB_MS = 5000;

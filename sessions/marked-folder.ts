@@ -2,8 +2,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
 import { EnvironmentError } from "../base/errors.ts";
-import { fileError, writeWhole } from "../base/files.ts";
-import { claimFolder } from "../base/owner.ts";
+import { fileError, writeWhole } from "../base/files/files.ts";
+import { claimFolder } from "../base/process/owner.ts";
 import { touch, underSessionsLock } from "./claim.ts";
 import { placeOf } from "./places.ts";
 import { lastUsedMs } from "./record.ts";

@@ -1,12 +1,12 @@
 import { spawn } from "node:child_process";
 import { closeSync, openSync, statSync } from "node:fs";
 import path from "node:path";
-import { parseDuration } from "../base/duration.ts";
+import { parseDuration } from "../base/time/duration.ts";
 import { EnvironmentError, messageOf, SnaprefError } from "../base/errors.ts";
-import type { Owner } from "../base/owner.ts";
+import type { Owner } from "../base/process/owner.ts";
 import { builtFile } from "../base/package.ts";
 import type { OriginRules } from "../browser/network/origins.ts";
-import type { Emulation } from "../browser/options.ts";
+import type { Emulation } from "../browser/model/options.ts";
 import { type ResolvedRuntime, resolveRuntime } from "../browser/runtimes/resolve.ts";
 import { ensureFolder } from "./marked-folder.ts";
 import { checkSessionName } from "./name.ts";

@@ -1,5 +1,5 @@
 // What a session's holder does for each request.
-import type { Deadline } from "../base/deadline.ts";
+import type { Deadline } from "../base/time/deadline.ts";
 import { SnaprefError } from "../base/errors.ts";
 import { quote } from "../base/text.ts";
 import { type CallHooks, createCall } from "../dsl/call.ts";

@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import path from "node:path";
 import { SnaprefError } from "../base/errors.ts";
-import { writeWhole } from "../base/files.ts";
-import { ensureHomeFolder } from "../base/home.ts";
+import { writeWhole } from "../base/files/files.ts";
+import { ensureHomeFolder } from "../base/files/home.ts";
 import { recordEvents } from "../base/telemetry.ts";
 import { attemptEvents } from "../dsl/attempt-events.ts";
 import { toReceipt } from "../dsl/receipt.ts";

@@ -1,7 +1,7 @@
 // Serves an open Session under a name, from whichever process or thread has it.
 import type net from "node:net";
-import { Deadline } from "../base/deadline.ts";
-import { formatDuration } from "../base/duration.ts";
+import { Deadline } from "../base/time/deadline.ts";
+import { formatDuration } from "../base/time/duration.ts";
 import { SnaprefError } from "../base/errors.ts";
 import { type Claim, claimName } from "./claim.ts";
 import { IdleLease } from "./lease.ts";

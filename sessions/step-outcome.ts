@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { isInside } from "../base/files.ts";
+import { isInside } from "../base/files/files.ts";
 import type { Call, Outcome } from "../dsl/call.ts";
 import { isMap } from "../dsl/reading/literal.ts";
 import type { SessionSettings } from "../dsl/verb.ts";

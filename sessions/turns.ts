@@ -1,5 +1,5 @@
-import type { Deadline } from "../base/deadline.ts";
-import { Queue } from "../base/queue.ts";
+import type { Deadline } from "../base/time/deadline.ts";
+import { Queue } from "../base/time/queue.ts";
 
 /** Runs a session's operations one at a time, in the order they came. */
 export class Turns {

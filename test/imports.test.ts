@@ -18,7 +18,7 @@ const ALLOWED: Record<string, string[]> = {
 };
 
 /** Plain data that results are made of, so reporters need its types. */
-const SHARED_WITH_REPORTERS = "browser/evidence.ts";
+const SHARED_WITH_REPORTERS = "browser/evidence/evidence.ts";
 
 function forbiddenImports(file: string, source: string) {
   const from = file.split("/")[0]!;

@@ -1,7 +1,7 @@
 // What stands between a run's steps and their side effects: the profile, the ledger, the limit and the host's hook.
 import { messageOf, SnaprefError } from "../../base/errors.ts";
 import { originError } from "../../browser/network/origins.ts";
-import type { Page } from "../../browser/page.ts";
+import type { Page } from "../../browser/model/page.ts";
 import type { CallHooks, Outcome, ReadyStep } from "../../dsl/call.ts";
 import type { Session } from "../../dsl/session.ts";
 import type { Effect } from "../../dsl/verb.ts";

@@ -1,7 +1,7 @@
 import { existsSync, mkdtempSync } from "node:fs";
 import path from "node:path";
 import { SnaprefError } from "../../base/errors.ts";
-import { fileError } from "../../base/files.ts";
+import { fileError } from "../../base/files/files.ts";
 import { quote } from "../../base/text.ts";
 import { createTemporaryProfile, removeTemporaryProfile } from "../../browser/launch/temporary-profile.ts";
 import { createRegistry } from "../../dsl/registry.ts";

@@ -10,7 +10,7 @@ import {
   refuseUrl,
 } from "../../browser/network/origins.ts";
 import type { FilteringProxy } from "../../browser/network/proxy.ts";
-import type { ContextOptions } from "../../browser/options.ts";
+import type { ContextOptions } from "../../browser/model/options.ts";
 import type { Terms } from "./options.ts";
 
 export class HostNetwork {

@@ -1,6 +1,6 @@
 import { SnaprefError } from "../../base/errors.ts";
 import { DEFAULT_LIMITS } from "../../base/limits.ts";
-import type { Emulation, StorageState } from "../../browser/options.ts";
+import type { Emulation, StorageState } from "../../browser/model/options.ts";
 import { unknownKey } from "../../dsl/reading/mistake.ts";
 import type { QuarantinedFile, Verb } from "../../dsl/verb.ts";
 import type { BrowserChoice } from "../lazy-browser.ts";

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import type { Deadline } from "../../base/deadline.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
-import { retry, Unmet } from "../../browser/retry.ts";
-import { outlineOf } from "../../browser/snapshot/outline.ts";
+import { retry, Unmet } from "../../browser/model/retry.ts";
+import { outlineOf } from "../../browser/reading/outline.ts";
 import type { Session } from "../../dsl/session.ts";
 import type { PageState } from "./ledger.ts";
 

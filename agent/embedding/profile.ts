@@ -1,8 +1,8 @@
 // What a model's steps may name and do.
 import { SnaprefError } from "../../base/errors.ts";
-import { describeQuery } from "../../browser/describe-query.ts";
+import { describeQuery } from "../../browser/targets/describe-query.ts";
 import { originError } from "../../browser/network/origins.ts";
-import type { Query } from "../../browser/query.ts";
+import type { Query } from "../../browser/targets/query.ts";
 import type { Policy } from "../../dsl/policy.ts";
 import type { Effect, Verb } from "../../dsl/verb.ts";
 import { confinedPath } from "../../sessions/grants.ts";

@@ -1,12 +1,12 @@
 import { rm } from "node:fs/promises";
 import path from "node:path";
-import { Deadline } from "../../base/deadline.ts";
+import { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
 import { DEFAULT_LIMITS } from "../../base/limits.ts";
-import { Queue } from "../../base/queue.ts";
+import { Queue } from "../../base/time/queue.ts";
 import { quote } from "../../base/text.ts";
-import type { BrowserContext } from "../../browser/context.ts";
-import type { ContextOptions } from "../../browser/options.ts";
+import type { BrowserContext } from "../../browser/model/context.ts";
+import type { ContextOptions } from "../../browser/model/options.ts";
 import { type Call, createCall } from "../../dsl/call.ts";
 import type { VerbRegistry } from "../../dsl/registry.ts";
 import { Session } from "../../dsl/session.ts";

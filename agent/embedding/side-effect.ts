@@ -1,4 +1,4 @@
-import type { Query } from "../../browser/query.ts";
+import type { Query } from "../../browser/targets/query.ts";
 import type { ReadyStep } from "../../dsl/call.ts";
 import type { FieldKind } from "../../dsl/fields.ts";
 import { convertKinds } from "../../dsl/reading/convert.ts";

@@ -1,7 +1,7 @@
 // A recording as the YAML that a person would have written.
 import { Document, isMap as isYamlMap, isScalar, type Node, Scalar, visit, type YAMLSeq } from "yaml";
 import { quote } from "../../base/text.ts";
-import { ROLES } from "../../browser/query.ts";
+import { ROLES } from "../../browser/targets/query.ts";
 import { isMap, mapEntries } from "../../dsl/reading/literal.ts";
 import { FINDERS } from "../../dsl/target-text.ts";
 import type { RecordedStep, Recording } from "../../sessions/journal/journal.ts";

@@ -1,8 +1,8 @@
 // The sessions of one client: its throwaway, and the named ones that it opens or uses.
 import { existsSync } from "node:fs";
-import type { Deadline } from "../../base/deadline.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
-import { ownerOf } from "../../base/owner.ts";
+import { ownerOf } from "../../base/process/owner.ts";
 import { isWithin, type OriginRules } from "../../browser/network/origins.ts";
 import type { Policy } from "../../dsl/policy.ts";
 import { callHolder, settledRecord } from "../../sessions/client.ts";

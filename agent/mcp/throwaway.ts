@@ -1,5 +1,5 @@
 // The session of calls that name none: in this process, with no profile, and with a browser only once a step needs one.
-import type { Deadline } from "../../base/deadline.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
 import { createTemporaryProfile, removeTemporaryProfile } from "../../browser/launch/temporary-profile.ts";
 import { closeCrashedTabs, sessionIn, type Surroundings } from "../../sessions/hold.ts";
 import { Journal } from "../../sessions/journal/journal.ts";

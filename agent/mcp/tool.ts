@@ -1,4 +1,4 @@
-import type { Deadline } from "../../base/deadline.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
 import type { ErrorData } from "../../base/errors.ts";
 import type { Fields } from "../../dsl/fields.ts";
 import type { SessionLine } from "../export/export.ts";

@@ -1,8 +1,8 @@
 // Lists the tools and answers their calls: checked, bounded and audited. It knows no transport.
 import type { CallToolResult, Tool as ListedTool } from "@modelcontextprotocol/sdk/types.js";
-import { Deadline } from "../../base/deadline.ts";
+import { Deadline } from "../../base/time/deadline.ts";
 import { type ErrorData, SnaprefError } from "../../base/errors.ts";
-import { Redactor } from "../../base/redactor.ts";
+import { Redactor } from "../../base/secrets/redactor.ts";
 import { cut, quote } from "../../base/text.ts";
 import type { FieldSchema } from "../../dsl/fields.ts";
 import { type JsonSchema, toJsonSchema } from "../../dsl/reading/json-schema.ts";

@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import path from "node:path";
 import { isCi } from "../../base/ci.ts";
-import { Deadline } from "../../base/deadline.ts";
+import { Deadline } from "../../base/time/deadline.ts";
 import { describeError, SnaprefError } from "../../base/errors.ts";
 import { DEFAULT_LIMITS, type Limits } from "../../base/limits.ts";
-import { Queue } from "../../base/queue.ts";
-import type { BrowserContext } from "../../browser/context.ts";
-import type { ContextOptions, Emulation, StorageState } from "../../browser/options.ts";
+import { Queue } from "../../base/time/queue.ts";
+import type { BrowserContext } from "../../browser/model/context.ts";
+import type { ContextOptions, Emulation, StorageState } from "../../browser/model/options.ts";
 import { type Call, createCall } from "../../dsl/call.ts";
 import type { Target } from "../../dsl/fields.ts";
 import { invoke } from "../../dsl/invoke.ts";

@@ -1,5 +1,5 @@
 // While a recording runs, fields that hold a secret show dots. No frame can be taken back, so this acts before each paint.
-import type { PageApi } from "../page-api.ts";
+import type { PageApi } from "../model/page-api.ts";
 import { isSecretField, isTextField } from "./controls.ts";
 import { newLook } from "./look.ts";
 import { attachedElement } from "./nodes.ts";

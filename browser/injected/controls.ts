@@ -1,6 +1,6 @@
 // What kind of control an element is, and its state.
-import { isSecretName } from "../../base/secret-names.ts";
-import type { ControlKind, ElementState, FieldValue } from "../page-api.ts";
+import { isSecretName } from "../../base/secrets/names.ts";
+import type { ControlKind, ElementState, FieldValue } from "../model/page-api.ts";
 import { CONTROL_ROLES, isEditingHost, roleOf } from "./roles.ts";
 import { readableText, shownText } from "./text.ts";
 import { closest, contains, fitsCss, focusedElement, referencedBy, subtree } from "./tree.ts";

@@ -1,7 +1,7 @@
 // Elements in words, for refs to remember and for errors to show.
 import { collapseSpace, head } from "../../base/text.ts";
-import type { Description, Identity } from "../page-api.ts";
-import type { Query } from "../query.ts";
+import type { Description, Identity } from "../model/page-api.ts";
+import type { Query } from "../targets/query.ts";
 import { isControl } from "./controls.ts";
 import { perLook } from "./look.ts";
 import { captionOf, labelTexts, nameOf } from "./names.ts";

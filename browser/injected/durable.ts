@@ -1,7 +1,7 @@
 // Targets that find one element again on another day: by what a person would call it, and by position only at the last.
 import { collapseSpace, escapeRegExp, head } from "../../base/text.ts";
-import type { DurableTarget } from "../page-api.ts";
-import { type Query, ROLES, type TextPattern } from "../query.ts";
+import type { DurableTarget } from "../model/page-api.ts";
+import { type Query, ROLES, type TextPattern } from "../targets/query.ts";
 import { isControl } from "./controls.ts";
 import { hostSelectors, selectorOf } from "./css.ts";
 import { bounded } from "./describe.ts";

@@ -1,6 +1,6 @@
 // Focus, and the fields whose value is set whole.
 import { collapseSpace } from "../../base/text.ts";
-import type { NodeId, NotReady, PageApi } from "../page-api.ts";
+import type { NodeId, NotReady, PageApi } from "../model/page-api.ts";
 import { coverOver, INERT } from "./aim.ts";
 import { controlFor, FIELD_KINDS, isEnabled, isSecretField, isTextField, textIn } from "./controls.ts";
 import { bounded, markupOf } from "./describe.ts";

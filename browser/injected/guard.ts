@@ -1,6 +1,6 @@
 // The check at the press. The page can change between aiming and input, so the first real event decides: on the intended
 // element it all goes through, anywhere else it is swallowed before the page sees it.
-import { REPORT_NAME, type GuardKind, type NodeId, type Verdict } from "../page-api.ts";
+import { REPORT_NAME, type GuardKind, type NodeId, type Verdict } from "../model/page-api.ts";
 import { isEnabled, textIn } from "./controls.ts";
 import { liesAt, reaches } from "./hit.ts";
 import { newLook } from "./look.ts";

@@ -1,5 +1,5 @@
 // Where on an element a pointer can land, and whether one did.
-import type { Point } from "../page-api.ts";
+import type { Point } from "../model/page-api.ts";
 import { isControl } from "./controls.ts";
 import { drawnBox } from "./shapes.ts";
 import { childrenOf, closest, contains, elementAt } from "./tree.ts";

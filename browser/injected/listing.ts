@@ -1,5 +1,11 @@
 // The things a person can operate, for snapshots.
-import { LISTENER_EVENT, type ListedElement, type Listing, type ListRequest, type NotReady } from "../page-api.ts";
+import {
+  LISTENER_EVENT,
+  type ListedElement,
+  type Listing,
+  type ListRequest,
+  type NotReady,
+} from "../model/page-api.ts";
 import { checkedState, isControl, isEnabled, kindOf, valueOf } from "./controls.ts";
 import { hostSelectors, selectorOf } from "./css.ts";
 import { bounded, identityOf, inTableRow } from "./describe.ts";

@@ -1,5 +1,5 @@
 // Runs in an isolated world at the start of every document: the page can neither see it nor patch what it uses.
-import { ENTRY_NAME, isNotReady, type PageApi } from "../page-api.ts";
+import { ENTRY_NAME, isNotReady, type PageApi } from "../model/page-api.ts";
 import { aim, aimAtFrame, frameInertness, frameRect, scrollerHeight, scrollIntoView } from "./aim.ts";
 import { concealFocused, concealSecrets, endConcealing } from "./conceal.ts";
 import { describe, identityOf, lookalikes } from "./describe.ts";

@@ -1,4 +1,4 @@
-import type { PageNews } from "../page-api.ts";
+import type { PageNews } from "../model/page-api.ts";
 import { bounded } from "./describe.ts";
 import { captionOf } from "./names.ts";
 import { roleOf } from "./roles.ts";

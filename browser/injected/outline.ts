@@ -1,5 +1,5 @@
 // The page as a tree of roles and names, for `assert_snapshot`.
-import type { FrameMark, NodeId, OutlineNode } from "../page-api.ts";
+import type { FrameMark, NodeId, OutlineNode } from "../model/page-api.ts";
 import { checkedState, isControl, isEnabled } from "./controls.ts";
 import { bounded } from "./describe.ts";
 import { styleOf } from "./look.ts";

@@ -1,5 +1,5 @@
 // Readies the page for a picture, and puts it back.
-import type { PageApi, PageMetrics } from "../page-api.ts";
+import type { PageApi, PageMetrics } from "../model/page-api.ts";
 import { isSecretField, isTextField } from "./controls.ts";
 import { screenBox } from "./hit.ts";
 import { attachedElement, idOf } from "./nodes.ts";

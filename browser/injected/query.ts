@@ -1,5 +1,5 @@
-import type { FrameMark, Match, NodeId, NotReady } from "../page-api.ts";
-import type { Query, TextPattern } from "../query.ts";
+import type { FrameMark, Match, NodeId, NotReady } from "../model/page-api.ts";
+import type { Query, TextPattern } from "../targets/query.ts";
 import { cssTest } from "./css.ts";
 import { styleOf } from "./look.ts";
 import { captionsOf, labelTexts } from "./names.ts";

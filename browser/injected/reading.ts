@@ -1,4 +1,4 @@
-import type { PageApi } from "../page-api.ts";
+import type { PageApi } from "../model/page-api.ts";
 import { controlFor, FIELD_KINDS, isSecretField, stateOf, valueOf } from "./controls.ts";
 import { DETACHED, knownElement, onElement } from "./nodes.ts";
 import { readableText } from "./text.ts";

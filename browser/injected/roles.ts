@@ -1,6 +1,6 @@
 // Roles as Chrome's accessibility tree has them: dom-accessibility-api's tables, and our corrections.
 import { getRole } from "dom-accessibility-api";
-import { ROLES } from "../query.ts";
+import { ROLES } from "../targets/query.ts";
 import { perLook } from "./look.ts";
 import { closest, fitsCss, parentOf } from "./tree.ts";
 

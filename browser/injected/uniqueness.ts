@@ -1,6 +1,6 @@
 // Whether a query matches one element only, by the same tests that a step will use. An action waits for the answer.
 import { collapseSpace } from "../../base/text.ts";
-import type { Query, TextPattern } from "../query.ts";
+import type { Query, TextPattern } from "../targets/query.ts";
 import { perLook } from "./look.ts";
 import { idOf, knownElement } from "./nodes.ts";
 import { runQuery, testsFor } from "./query.ts";

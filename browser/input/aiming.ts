@@ -1,7 +1,7 @@
-import type { Deadline } from "../../base/deadline.ts";
-import { isNotReady, type Aim, type AimRequest, type NotReady } from "../page-api.ts";
-import type { Query } from "../query.ts";
-import { DOCUMENT_GONE, type ElementHandle } from "../world.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
+import { isNotReady, type Aim, type AimRequest, type NotReady } from "../model/page-api.ts";
+import type { Query } from "../targets/query.ts";
+import { DOCUMENT_GONE, type ElementHandle } from "../model/world.ts";
 
 /** An element that is ready for input: `x` and `y` are in the tab's viewport, and `element` is the control that takes it. */
 export interface Spot extends Aim {

@@ -1,13 +1,13 @@
 // Sending input so that it reaches the intended element or nothing, and waiting for what it sets off.
-import type { Deadline } from "../../base/deadline.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
 import { isGone } from "../cdp/session.ts";
-import { DialogOpen, unlessDialog } from "../dialogs.ts";
-import type { Frame } from "../frame.ts";
+import { DialogOpen, unlessDialog } from "../model/dialogs.ts";
+import type { Frame } from "../model/frame.ts";
 import { originError } from "../network/origins.ts";
-import { isNotReady, type GuardKind, type Verdict } from "../page-api.ts";
-import type { Page } from "../page.ts";
+import { isNotReady, type GuardKind, type Verdict } from "../model/page-api.ts";
+import type { Page } from "../model/page.ts";
 import { askAllFrames, askFrame } from "../targets/frames.ts";
-import type { ElementHandle, World } from "../world.ts";
+import type { ElementHandle, World } from "../model/world.ts";
 
 /** A frame other than the one acted in may be a third party's that happened to move on. */
 const OTHER_FRAME_PATIENCE_MS = 5000;

@@ -1,4 +1,4 @@
-import type { Page } from "../page.ts";
+import type { Page } from "../model/page.ts";
 import { keyForCharacter, MODIFIER_BITS, modifierBits, type Key } from "./keys.ts";
 
 /** On macOS the system, not the browser, turns these keys into editing. */

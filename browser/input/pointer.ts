@@ -1,9 +1,9 @@
 import type { Protocol } from "devtools-protocol";
-import type { Deadline } from "../../base/deadline.ts";
-import type { ElementSummary } from "../evidence.ts";
-import { isNotReady, type GuardKind, type NotReady, type Point, type Verdict } from "../page-api.ts";
-import type { Page } from "../page.ts";
-import type { Query } from "../query.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
+import type { ElementSummary } from "../evidence/evidence.ts";
+import { isNotReady, type GuardKind, type NotReady, type Point, type Verdict } from "../model/page-api.ts";
+import type { Page } from "../model/page.ts";
+import type { Query } from "../targets/query.ts";
 import { summarize, withElement } from "../targets/element.ts";
 import { aimAt, type Spot } from "./aiming.ts";
 import { deliverTo } from "./delivery.ts";

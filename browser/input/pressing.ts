@@ -1,13 +1,13 @@
 // `focus` and `press`.
-import type { Deadline } from "../../base/deadline.ts";
-import { unlessDialog } from "../dialogs.ts";
-import type { ElementSummary } from "../evidence.ts";
-import { isNotReady, type NotReady } from "../page-api.ts";
-import type { Page } from "../page.ts";
-import type { Query } from "../query.ts";
-import { retry } from "../retry.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
+import { unlessDialog } from "../model/dialogs.ts";
+import type { ElementSummary } from "../evidence/evidence.ts";
+import { isNotReady, type NotReady } from "../model/page-api.ts";
+import type { Page } from "../model/page.ts";
+import type { Query } from "../targets/query.ts";
+import { retry } from "../model/retry.ts";
 import { summarize, withElement } from "../targets/element.ts";
-import type { ElementHandle } from "../world.ts";
+import type { ElementHandle } from "../model/world.ts";
 import { deliver, deliverTo } from "./delivery.ts";
 import { pressKey } from "./keyboard.ts";
 import { parseChord } from "./keys.ts";

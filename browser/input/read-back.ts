@@ -1,9 +1,9 @@
-import type { Deadline } from "../../base/deadline.ts";
-import { unlessDialog } from "../dialogs.ts";
-import { isNotReady } from "../page-api.ts";
-import type { Query } from "../query.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
+import { unlessDialog } from "../model/dialogs.ts";
+import { isNotReady } from "../model/page-api.ts";
+import type { Query } from "../targets/query.ts";
 import { locate } from "../targets/locate.ts";
-import type { ElementHandle } from "../world.ts";
+import type { ElementHandle } from "../model/world.ts";
 
 /** A controlled field may show its new value only after its store has. */
 const PATIENCE_MS = 1000;

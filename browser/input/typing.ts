@@ -1,14 +1,14 @@
 // `fill` and `type`.
-import type { Deadline } from "../../base/deadline.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
-import { REDACTED } from "../../base/redactor.ts";
+import { REDACTED } from "../../base/secrets/redactor.ts";
 import { quote } from "../../base/text.ts";
-import { describeQuery } from "../describe-query.ts";
-import type { ElementSummary } from "../evidence.ts";
-import { isNotReady, type NotReady } from "../page-api.ts";
-import type { Page } from "../page.ts";
-import type { Query } from "../query.ts";
-import { retry } from "../retry.ts";
+import { describeQuery } from "../targets/describe-query.ts";
+import type { ElementSummary } from "../evidence/evidence.ts";
+import { isNotReady, type NotReady } from "../model/page-api.ts";
+import type { Page } from "../model/page.ts";
+import type { Query } from "../targets/query.ts";
+import { retry } from "../model/retry.ts";
 import { summarize, withElement } from "../targets/element.ts";
 import { askAllFrames } from "../targets/frames.ts";
 import { aimAt, type Spot } from "./aiming.ts";

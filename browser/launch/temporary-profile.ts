@@ -2,7 +2,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { EnvironmentError, messageOf } from "../../base/errors.ts";
-import { claimFolder, isAbandonedFolder, OWNER_FILE } from "../../base/owner.ts";
+import { claimFolder, isAbandonedFolder, OWNER_FILE } from "../../base/process/owner.ts";
 
 const PREFIX = "snapref-profile-";
 

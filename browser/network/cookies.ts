@@ -1,7 +1,7 @@
 // The browser keeps the only cookie jar; a `request` step reads from it and writes to it.
 import type { Protocol } from "devtools-protocol";
 import { Cookie, domainMatch, defaultPath, pathMatch } from "tough-cookie";
-import type { BrowserContext } from "../context.ts";
+import type { BrowserContext } from "../model/context.ts";
 
 const SAME_SITE: Record<string, Protocol.Network.CookieSameSite> = { strict: "Strict", lax: "Lax", none: "None" };
 

@@ -1,7 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import type { Protocol } from "devtools-protocol";
 import type { CdpSession } from "../cdp/session.ts";
-import type { BrowserContext } from "../context.ts";
+import type { BrowserContext } from "../model/context.ts";
 import { urlGlob } from "./url-glob.ts";
 
 export interface Mock {

@@ -4,7 +4,7 @@ import http from "node:http";
 import net from "node:net";
 import { type Duplex, pipeline } from "node:stream";
 import { EnvironmentError, errorCode, messageOf, SnaprefError } from "../../base/errors.ts";
-import type { ContextOptions } from "../options.ts";
+import type { ContextOptions } from "../model/options.ts";
 import { checkedLookup } from "./checked-lookup.ts";
 import { hostOf, normalOrigins, originOf, type OriginRules, refuseUrl } from "./origins.ts";
 

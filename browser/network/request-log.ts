@@ -1,8 +1,8 @@
 import type { Protocol } from "devtools-protocol";
-import type { Signal } from "../../base/signal.ts";
+import type { Signal } from "../../base/time/signal.ts";
 import type { CdpSession } from "../cdp/session.ts";
-import type { BrowserContext } from "../context.ts";
-import { isFailedRequest, type RequestEntry } from "../evidence.ts";
+import type { BrowserContext } from "../model/context.ts";
+import { isFailedRequest, type RequestEntry } from "../evidence/evidence.ts";
 
 const MOST_KEPT = 20_000;
 /** A larger body must be asked for. */

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
 import { EnvironmentError } from "../../base/errors.ts";
-import { fileError } from "../../base/files.ts";
-import { ensureHomeFolder } from "../../base/home.ts";
-import { claimFolder, isAbandonedFolder } from "../../base/owner.ts";
+import { fileError } from "../../base/files/files.ts";
+import { ensureHomeFolder } from "../../base/files/home.ts";
+import { claimFolder, isAbandonedFolder } from "../../base/process/owner.ts";
 import { download, DownloadUnreachable, lookUpVersion } from "./download.ts";
 import { type InstalledRuntime, readRuntime, type RuntimeKind, STAGING_PREFIX } from "./manifest.ts";
 import { recordRuntime, recordSystemBuild } from "./record.ts";

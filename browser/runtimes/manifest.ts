@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import path from "node:path";
-import { homePath } from "../../base/home.ts";
+import { homePath } from "../../base/files/home.ts";
 
 export const RUNTIME_KINDS = ["headless-shell", "chrome-for-testing"] as const;
 export type RuntimeKind = (typeof RUNTIME_KINDS)[number];

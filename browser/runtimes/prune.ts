@@ -1,7 +1,7 @@
 import { renameSync, rmSync } from "node:fs";
 import path from "node:path";
-import { fileError } from "../../base/files.ts";
-import { claimFolder } from "../../base/owner.ts";
+import { fileError } from "../../base/files/files.ts";
+import { claimFolder } from "../../base/process/owner.ts";
 import { STAGING_PREFIX, type InstalledRuntime, installedRuntimes, RUNTIME_KINDS } from "./manifest.ts";
 import { resolveRuntime } from "./resolve.ts";
 

@@ -1,7 +1,7 @@
-import type { Deadline } from "../../base/deadline.ts";
-import { type DurableTarget, isNotReady } from "../page-api.ts";
-import type { Query } from "../query.ts";
-import type { ElementHandle } from "../world.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
+import { type DurableTarget, isNotReady } from "../model/page-api.ts";
+import type { Query } from "./query.ts";
+import type { ElementHandle } from "../model/world.ts";
 import { locate } from "./locate.ts";
 
 /** How many of its own document's targets are tried against the other frames. */

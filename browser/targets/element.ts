@@ -1,12 +1,12 @@
-import type { Deadline } from "../../base/deadline.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError, type ErrorClass } from "../../base/errors.ts";
-import { describeQuery } from "../describe-query.ts";
-import type { ElementSummary } from "../evidence.ts";
-import { isNotReady, type NotReady } from "../page-api.ts";
-import type { Page } from "../page.ts";
-import type { Query } from "../query.ts";
-import { retry, Unmet } from "../retry.ts";
-import type { ElementHandle } from "../world.ts";
+import { describeQuery } from "./describe-query.ts";
+import type { ElementSummary } from "../evidence/evidence.ts";
+import { isNotReady, type NotReady } from "../model/page-api.ts";
+import type { Page } from "../model/page.ts";
+import type { Query } from "./query.ts";
+import { retry, Unmet } from "../model/retry.ts";
+import type { ElementHandle } from "../model/world.ts";
 import { ambiguous, missing } from "./explain.ts";
 import { locate } from "./locate.ts";
 

@@ -1,14 +1,14 @@
 // Why a target did not give one element, in words that let the reader fix it from the log.
-import type { Deadline } from "../../base/deadline.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError, type ErrorClass } from "../../base/errors.ts";
 import { unlikeness } from "../../base/spelling.ts";
 import { count, quote } from "../../base/text.ts";
-import type { BrowserContext } from "../context.ts";
-import { describeQuery } from "../describe-query.ts";
-import { isNotReady, type Description } from "../page-api.ts";
-import type { Page } from "../page.ts";
-import type { Query } from "../query.ts";
-import type { ElementHandle } from "../world.ts";
+import type { BrowserContext } from "../model/context.ts";
+import { describeQuery } from "./describe-query.ts";
+import { isNotReady, type Description } from "../model/page-api.ts";
+import type { Page } from "../model/page.ts";
+import type { Query } from "./query.ts";
+import type { ElementHandle } from "../model/world.ts";
 import { askAllFrames } from "./frames.ts";
 import { locate } from "./locate.ts";
 import { staleRef } from "./refs.ts";

@@ -1,9 +1,9 @@
 // Asking all of a tab's frames, and putting their answers in document order.
-import type { Deadline } from "../../base/deadline.ts";
-import type { Frame } from "../frame.ts";
-import { isNotReady, type FrameMark, type NotReady } from "../page-api.ts";
-import type { Page } from "../page.ts";
-import type { World } from "../world.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
+import type { Frame } from "../model/frame.ts";
+import { isNotReady, type FrameMark, type NotReady } from "../model/page-api.ts";
+import type { Page } from "../model/page.ts";
+import type { World } from "../model/world.ts";
 
 /** A third party's frame that spins or is between pages must not hold up the rest of the tab for longer. */
 const FRAME_PATIENCE_MS = 2000;

@@ -1,10 +1,10 @@
-import type { Deadline } from "../../base/deadline.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
-import { describeQuery } from "../describe-query.ts";
-import { isNotReady, type Match, type NodeId } from "../page-api.ts";
-import type { Page } from "../page.ts";
-import type { Query } from "../query.ts";
-import type { ElementHandle, World } from "../world.ts";
+import { describeQuery } from "./describe-query.ts";
+import { isNotReady, type Match, type NodeId } from "../model/page-api.ts";
+import type { Page } from "../model/page.ts";
+import type { Query } from "./query.ts";
+import type { ElementHandle, World } from "../model/world.ts";
 import { gather } from "./frames.ts";
 
 export interface Located {

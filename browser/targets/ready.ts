@@ -1,8 +1,8 @@
-import type { Deadline } from "../../base/deadline.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
-import { describeQuery } from "../describe-query.ts";
-import type { Page } from "../page.ts";
-import { poll, Unmet } from "../retry.ts";
+import { describeQuery } from "./describe-query.ts";
+import type { Page } from "../model/page.ts";
+import { poll, Unmet } from "../model/retry.ts";
 import { locate } from "./locate.ts";
 
 /** Waits, once per loaded page, for the config's `ready` target. */

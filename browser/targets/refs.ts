@@ -2,9 +2,9 @@
 import { randomBytes } from "node:crypto";
 import { SnaprefError } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
-import { isNotReady, type Identity } from "../page-api.ts";
-import type { Page } from "../page.ts";
-import type { ElementHandle } from "../world.ts";
+import { isNotReady, type Identity } from "../model/page-api.ts";
+import type { Page } from "../model/page.ts";
+import type { ElementHandle } from "../model/world.ts";
 
 interface Binding {
   element: ElementHandle;

@@ -1,9 +1,9 @@
-import type { Deadline } from "../../base/deadline.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError, type ErrorClass } from "../../base/errors.ts";
-import { describeQuery } from "../describe-query.ts";
-import type { Page } from "../page.ts";
-import type { Query } from "../query.ts";
-import { retry, Unmet } from "../retry.ts";
+import { describeQuery } from "./describe-query.ts";
+import type { Page } from "../model/page.ts";
+import type { Query } from "./query.ts";
+import { retry, Unmet } from "../model/retry.ts";
 import { listElements, missing } from "./explain.ts";
 import { locate, type Located } from "./locate.ts";
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { SnaprefError } from "../../base/errors.ts";
-import { homePath } from "../../base/home.ts";
+import { homePath } from "../../base/files/home.ts";
 import { VERSION } from "../../base/package.ts";
 import { launchBrowser } from "../../browser/launch/launch.ts";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { parseDuration } from "../../base/duration.ts";
+import { parseDuration } from "../../base/time/duration.ts";
 import { collectGarbage } from "../../sessions/gc.ts";
 import { printJson } from "../output.ts";
 import { logged } from "../session-command.ts";

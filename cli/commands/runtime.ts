@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { EnvironmentError } from "../../base/errors.ts";
-import { sizeOnDisk } from "../../base/folder-size.ts";
+import { sizeOnDisk } from "../../base/files/folder-size.ts";
 import { count } from "../../base/text.ts";
 import { fileState, type InstalledRuntime, installedRuntimes } from "../../browser/runtimes/manifest.ts";
 import type { RuntimeKind } from "../../browser/runtimes/manifest.ts";

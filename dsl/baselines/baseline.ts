@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { SnaprefError } from "../../base/errors.ts";
-import { fileError, safeFileName, shownPath, writeWhole } from "../../base/files.ts";
+import { fileError, safeFileName, shownPath, writeWhole } from "../../base/files/files.ts";
 import type { VerbContext } from "../verb.ts";
 
 /** Names that would be made the same file name stay apart. */

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import path from "node:path";
 import { type ErrorData, SnaprefError, type SourcePosition } from "../../base/errors.ts";
-import { Redactor } from "../../base/redactor.ts";
+import { Redactor } from "../../base/secrets/redactor.ts";
 import { collapseSpace, cut } from "../../base/text.ts";
 import { maskError, maskVariable } from "../masking.ts";
 import type { Fragment, LoadedFile, Playbook } from "../playbook.ts";

@@ -1,5 +1,5 @@
-import { emulationProblem } from "../../browser/emulation-rules.ts";
-import type { Emulation } from "../../browser/options.ts";
+import { emulationProblem } from "../../browser/emulation/rules.ts";
+import type { Emulation } from "../../browser/model/options.ts";
 import type { Fields, FieldSchema } from "../fields.ts";
 import type { Playbook } from "../playbook.ts";
 import { coerceMap } from "../reading/coerce.ts";

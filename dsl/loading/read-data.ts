@@ -2,7 +2,7 @@ import path from "node:path";
 import type { Limits } from "../../base/limits.ts";
 import { parseJson } from "./parse-json.ts";
 import { parseYaml } from "./parse-yaml.ts";
-import { readText } from "./read-text.ts";
+import { readText } from "../../base/files/read-text.ts";
 import { SourceFile } from "./source-file.ts";
 
 export interface DataFile {

@@ -3,7 +3,7 @@ import { limitError, type Limits } from "../../base/limits.ts";
 import { asWritten, isMap, mapEntries } from "../reading/literal.ts";
 import { Mistake } from "../reading/mistake.ts";
 import { extensionOf, readDataFile } from "./read-data.ts";
-import { readText } from "./read-text.ts";
+import { readText } from "../../base/files/read-text.ts";
 import { SourceFile } from "./source-file.ts";
 
 export interface Row {

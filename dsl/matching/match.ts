@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { SnaprefError } from "../../base/errors.ts";
-import type { Redactor } from "../../base/redactor.ts";
+import type { Redactor } from "../../base/secrets/redactor.ts";
 import { collapseSpace } from "../../base/text.ts";
 import { pick, pickHint } from "../pick.ts";
 import { numberOf, textOf } from "../reading/literal.ts";

@@ -2,10 +2,10 @@
 import { existsSync, lstatSync, readFileSync, rmSync, statSync } from "node:fs";
 import path from "node:path";
 import { SnaprefError } from "../../base/errors.ts";
-import { fileError, writeWhole } from "../../base/files.ts";
+import { fileError, writeWhole } from "../../base/files/files.ts";
 import { collapseSpace } from "../../base/text.ts";
-import type { Theme } from "../../browser/framing-api.ts";
-import { decodeText } from "../loading/read-text.ts";
+import type { Theme } from "../../browser/pictures/framing-api.ts";
+import { decodeText } from "../../base/files/read-text.ts";
 import { isMap } from "../reading/literal.ts";
 import type { Preset } from "./presets.ts";
 

@@ -1,11 +1,11 @@
 import path from "node:path";
 import { SnaprefError } from "../../base/errors.ts";
-import { unusedPath } from "../../base/files.ts";
-import type { BrowserContext } from "../../browser/context.ts";
-import { drawFrames } from "../../browser/framing.ts";
-import { Camera } from "../../browser/recording/camera.ts";
-import { Encoder, evenSize, type Size } from "../../browser/recording/encode.ts";
-import type { Film } from "../../browser/recording/film.ts";
+import { unusedPath } from "../../base/files/files.ts";
+import type { BrowserContext } from "../../browser/model/context.ts";
+import { drawFrames } from "../../browser/pictures/framing.ts";
+import { Camera } from "../../browser/pictures/camera.ts";
+import { Encoder, evenSize, type Size } from "../../browser/pictures/encode.ts";
+import type { Film } from "../../browser/pictures/film.ts";
 import { callerEnv } from "../policy.ts";
 import type { VerbContext } from "../verb.ts";
 import { type NewArtifact, readPack, writePack } from "./manifest.ts";

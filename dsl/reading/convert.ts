@@ -1,4 +1,4 @@
-import { parseDuration } from "../../base/duration.ts";
+import { parseDuration } from "../../base/time/duration.ts";
 import type { FieldKind, FieldSchema } from "../fields.ts";
 import type { Substitution } from "../substitution.ts";
 import { parseSelector, parseTarget } from "../target.ts";

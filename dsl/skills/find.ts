@@ -3,7 +3,7 @@ import { isIP } from "node:net";
 import os from "node:os";
 import path from "node:path";
 import { errorCode, SnaprefError } from "../../base/errors.ts";
-import { fileError } from "../../base/files.ts";
+import { fileError } from "../../base/files/files.ts";
 import { PACKAGE_ROOT } from "../../base/package.ts";
 import { quote } from "../../base/text.ts";
 import { suggestion } from "../reading/mistake.ts";

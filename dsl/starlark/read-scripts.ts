@@ -4,7 +4,7 @@ import { SnaprefError } from "../../base/errors.ts";
 import { limitError } from "../../base/limits.ts";
 import { type Expression, type Load, type Place, type Script, StarlarkError } from "../../starlark/index.ts";
 import type { DataFile } from "../loading/read-data.ts";
-import { readText } from "../loading/read-text.ts";
+import { readText } from "../../base/files/read-text.ts";
 import type { LoadOptions, StepLoader } from "../loading/step-loader.ts";
 import type { Variables } from "../variables.ts";
 import { toSnaprefError } from "./errors.ts";

@@ -1,6 +1,6 @@
 // The built-ins that wait: each verb, and `visible`.
 import { limitError } from "../../base/limits.ts";
-import type { Query } from "../../browser/query.ts";
+import type { Query } from "../../browser/targets/query.ts";
 import { isVisible } from "../../browser/targets/visibility.ts";
 import {
   Builtin,

@@ -1,7 +1,7 @@
 import { SnaprefError } from "../../base/errors.ts";
-import { describeQuery } from "../../browser/describe-query.ts";
-import { isNotReady, type ElementState } from "../../browser/page-api.ts";
-import { retry, Unmet } from "../../browser/retry.ts";
+import { describeQuery } from "../../browser/targets/describe-query.ts";
+import { isNotReady, type ElementState } from "../../browser/model/page-api.ts";
+import { retry, Unmet } from "../../browser/model/retry.ts";
 import { withElement } from "../../browser/targets/element.ts";
 import { listElements } from "../../browser/targets/explain.ts";
 import { locate } from "../../browser/targets/locate.ts";

@@ -1,6 +1,6 @@
 import { SnaprefError } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
-import { unlessDialog } from "../../browser/dialogs.ts";
+import { unlessDialog } from "../../browser/model/dialogs.ts";
 import { withNavigation } from "../../browser/input/delivery.ts";
 import { defineVerb } from "../verb.ts";
 import { oneOf } from "./common-fields.ts";

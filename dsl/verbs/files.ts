@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { SnaprefError } from "../../base/errors.ts";
-import { moveToFreeName } from "../../base/files.ts";
+import { moveToFreeName } from "../../base/files/files.ts";
 import { quote } from "../../base/text.ts";
-import { describeFile } from "../../browser/downloads.ts";
+import { describeFile } from "../../browser/network/downloads.ts";
 import { click } from "../../browser/input/pointer.ts";
 import { upload as uploadFiles } from "../../browser/input/uploading.ts";
 import { defineVerb } from "../verb.ts";

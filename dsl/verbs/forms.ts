@@ -4,7 +4,7 @@ import { parseChord } from "../../browser/input/keys.ts";
 import * as pressing from "../../browser/input/pressing.ts";
 import * as selecting from "../../browser/input/selecting.ts";
 import * as typing from "../../browser/input/typing.ts";
-import type { Query } from "../../browser/query.ts";
+import type { Query } from "../../browser/targets/query.ts";
 import { defineVerb, type VerbContext } from "../verb.ts";
 import { oneOf, TARGET } from "./common-fields.ts";
 

@@ -1,16 +1,16 @@
 // Checks of how the page looks, to the eye and to assistive technology.
 import path from "node:path";
 import { messageOf, SnaprefError } from "../../base/errors.ts";
-import { writeWhole } from "../../base/files.ts";
+import { writeWhole } from "../../base/files/files.ts";
 import { count } from "../../base/text.ts";
-import type { Page } from "../../browser/page.ts";
-import type { Query } from "../../browser/query.ts";
-import { retry, Unmet } from "../../browser/retry.ts";
-import { screenshot } from "../../browser/screenshot.ts";
-import { outlineOf } from "../../browser/snapshot/outline.ts";
+import type { Page } from "../../browser/model/page.ts";
+import type { Query } from "../../browser/targets/query.ts";
+import { retry, Unmet } from "../../browser/model/retry.ts";
+import { screenshot } from "../../browser/pictures/screenshot.ts";
+import { outlineOf } from "../../browser/reading/outline.ts";
 import { withElement } from "../../browser/targets/element.ts";
 import { locate } from "../../browser/targets/locate.ts";
-import type { ElementHandle } from "../../browser/world.ts";
+import type { ElementHandle } from "../../browser/model/world.ts";
 import { Baseline } from "../baselines/baseline.ts";
 import type { Attachment } from "../result.ts";
 import { defineVerb, type VerbContext } from "../verb.ts";
@@ -175,7 +175,7 @@ export const assertSnapshot = defineVerb({
     const [page, { deadline }, { decodeText }] = [
       await context.page(),
       context,
-      await import("../loading/read-text.ts"),
+      await import("../../base/files/read-text.ts"),
     ];
     const read = (): Promise<Buffer> =>
       lookAt(page, target, context, "to be read", async (element) => {
@@ -215,7 +215,7 @@ export const assertAccessible = defineVerb({
   grant: "read",
   examples: ["- assert_accessible: main\n  tags: [wcag2a, wcag2aa]"],
   async run({ target, tags, ignore }, context) {
-    const [page, { audit }] = [await context.page(), await import("../../browser/accessibility.ts")];
+    const [page, { audit }] = [await context.page(), await import("../../browser/reading/accessibility.ts")];
     await lookAt(page, target, context, "to pass the audit", async (element) => {
       const violations = await audit(page, element, { tags, ignore }, context.deadline);
       if (violations?.length === 0) return undefined;

@@ -1,8 +1,8 @@
 import { SnaprefError } from "../../base/errors.ts";
-import * as tab from "../../browser/navigation.ts";
-import { isNotReady } from "../../browser/page-api.ts";
-import type { Page } from "../../browser/page.ts";
-import { retry, Unmet } from "../../browser/retry.ts";
+import * as tab from "../../browser/model/navigation.ts";
+import { isNotReady } from "../../browser/model/page-api.ts";
+import type { Page } from "../../browser/model/page.ts";
+import { retry, Unmet } from "../../browser/model/retry.ts";
 import { defineVerb, type VerbContext } from "../verb.ts";
 import { LONG_TIMEOUT_MS, STATUS } from "./common-fields.ts";
 import { statusError } from "./expecting.ts";

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { SnaprefError } from "../../base/errors.ts";
-import { fileError } from "../../base/files.ts";
-import { isSecretName } from "../../base/secret-names.ts";
+import { fileError } from "../../base/files/files.ts";
+import { isSecretName } from "../../base/secrets/names.ts";
 import { unlikeness } from "../../base/spelling.ts";
 import { count } from "../../base/text.ts";
-import type { BrowserContext } from "../../browser/context.ts";
+import type { BrowserContext } from "../../browser/model/context.ts";
 import type { LoggedRequest } from "../../browser/network/request-log.ts";
 import { urlGlob } from "../../browser/network/url-glob.ts";
 import { isMap } from "../reading/literal.ts";

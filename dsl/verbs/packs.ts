@@ -1,4 +1,4 @@
-import { THEMES } from "../../browser/framing-api.ts";
+import { THEMES } from "../../browser/pictures/framing-api.ts";
 import { PRESET_CHOICES } from "../packs/presets.ts";
 import { defineVerb } from "../verb.ts";
 import { MASK } from "./common-fields.ts";

@@ -1,7 +1,7 @@
 import { drag as dragElement } from "../../browser/input/dragging.ts";
 import * as pointer from "../../browser/input/pointer.ts";
 import { scrollBy, scrollIntoView, scrollUntil } from "../../browser/input/scrolling.ts";
-import type { Query } from "../../browser/query.ts";
+import type { Query } from "../../browser/targets/query.ts";
 import { defineVerb, type VerbContext } from "../verb.ts";
 import { OFFSET, oneOf, POSITION, TARGET } from "./common-fields.ts";
 

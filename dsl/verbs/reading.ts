@@ -1,10 +1,10 @@
 // Steps that wait for the page or read from it.
 import { SnaprefError } from "../../base/errors.ts";
-import type { ConsoleEntry } from "../../browser/evidence.ts";
-import { evaluate } from "../../browser/evaluate.ts";
-import { reload } from "../../browser/navigation.ts";
-import { isNotReady } from "../../browser/page-api.ts";
-import { takeSnapshot } from "../../browser/snapshot/snapshot.ts";
+import type { ConsoleEntry } from "../../browser/evidence/evidence.ts";
+import { evaluate } from "../../browser/reading/evaluate.ts";
+import { reload } from "../../browser/model/navigation.ts";
+import { isNotReady } from "../../browser/model/page-api.ts";
+import { takeSnapshot } from "../../browser/reading/snapshot.ts";
 import { withElement } from "../../browser/targets/element.ts";
 import { waitUntilHidden, waitUntilVisible } from "../../browser/targets/visibility.ts";
 import { defineVerb } from "../verb.ts";

@@ -1,10 +1,10 @@
 // Tabs and dialogs.
 import { SnaprefError } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
-import type { BrowserContext } from "../../browser/context.ts";
-import { unlessDialog } from "../../browser/dialogs.ts";
+import type { BrowserContext } from "../../browser/model/context.ts";
+import { unlessDialog } from "../../browser/model/dialogs.ts";
 import { deliver } from "../../browser/input/delivery.ts";
-import type { Page } from "../../browser/page.ts";
+import type { Page } from "../../browser/model/page.ts";
 import { defineVerb } from "../verb.ts";
 import { LONG_TIMEOUT_MS } from "./common-fields.ts";
 import { open, URL_FIELD } from "./navigation.ts";

@@ -1,8 +1,8 @@
 // All that is needed to understand a failure without opening anything else, in under 20 KB.
 import path from "node:path";
-import { formatDuration } from "../../base/duration.ts";
-import { shownPath } from "../../base/files.ts";
-import { isFailedRequest, type PageEvidence } from "../../browser/evidence.ts";
+import { formatDuration } from "../../base/time/duration.ts";
+import { shownPath } from "../../base/files/files.ts";
+import { isFailedRequest, type PageEvidence } from "../../browser/evidence/evidence.ts";
 import type { AttemptResult } from "../../dsl/result.ts";
 import type { TestResult } from "../events.ts";
 import { errorsOf, filesOf, lastFailedAttempt, outcomeOf, warningsOf } from "../results.ts";

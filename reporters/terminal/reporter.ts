@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { formatDuration } from "../../base/duration.ts";
-import { shownPath } from "../../base/files.ts";
+import { formatDuration } from "../../base/time/duration.ts";
+import { shownPath } from "../../base/files/files.ts";
 import { VERSION } from "../../base/package.ts";
 import { count } from "../../base/text.ts";
 import type { Counts, Report, Reporter, TestInfo, TestResult } from "../events.ts";

@@ -1,7 +1,7 @@
 // Checks for the values of a config or a flag. A config holds functions and patterns, which a JSON Schema cannot describe.
-import { parseDuration } from "../../base/duration.ts";
+import { parseDuration } from "../../base/time/duration.ts";
 import { SnaprefError } from "../../base/errors.ts";
-import { Redactor } from "../../base/redactor.ts";
+import { Redactor } from "../../base/secrets/redactor.ts";
 import { cut, quote } from "../../base/text.ts";
 import { isMap } from "../../dsl/reading/literal.ts";
 import { Mistake, suggestion } from "../../dsl/reading/mistake.ts";

@@ -1,5 +1,5 @@
 import type { Limits } from "../../base/limits.ts";
-import type { Emulation } from "../../browser/options.ts";
+import type { Emulation } from "../../browser/model/options.ts";
 import type { Target } from "../../dsl/fields.ts";
 import type { Verb } from "../../dsl/verb.ts";
 import type { Reporter, ReporterName } from "../../reporters/events.ts";

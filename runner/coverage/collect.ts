@@ -2,11 +2,11 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import path from "node:path";
 import type { Protocol } from "devtools-protocol";
-import { Deadline } from "../../base/deadline.ts";
-import { writeWhole } from "../../base/files.ts";
+import { Deadline } from "../../base/time/deadline.ts";
+import { writeWhole } from "../../base/files/files.ts";
 import type { CdpSession } from "../../browser/cdp/session.ts";
-import type { BrowserContext } from "../../browser/context.ts";
-import { hashOf } from "../hash.ts";
+import type { BrowserContext } from "../../browser/model/context.ts";
+import { hashOf } from "../../base/hash.ts";
 import { type CoverageJob, countsFolder, type RawScript, recordOf, scriptFile } from "./raw.ts";
 
 const TAKE_TIMEOUT_MS = 5000;

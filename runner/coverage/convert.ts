@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import picomatch from "picomatch";
-import { writeWhole } from "../../base/files.ts";
+import { writeWhole } from "../../base/files/files.ts";
 import { type CoverageOptions, listOf } from "../config/types.ts";
 import { c8Report } from "./c8.ts";
 import { countsFolder, type RawScript, recordOf, scriptFile, scriptsFolder } from "./raw.ts";

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { SnaprefError } from "../../base/errors.ts";
-import { safeFileName, writeWhole } from "../../base/files.ts";
+import { safeFileName, writeWhole } from "../../base/files/files.ts";
 import { printable, withoutCiCommands } from "../../reporters/terminal/text.ts";
 import type { Project } from "../config/project.ts";
 import { isMap } from "../../dsl/reading/literal.ts";
-import { hashOf } from "../hash.ts";
+import { hashOf } from "../../base/hash.ts";
 import { c8Report } from "./c8.ts";
 import { rawFolder } from "./raw.ts";
 import { readText, type Source } from "./sources.ts";

@@ -4,7 +4,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { globSync } from "tinyglobby";
 import { messageOf } from "../../base/errors.ts";
-import { isInside } from "../../base/files.ts";
+import { isInside } from "../../base/files/files.ts";
 import { isMap } from "../../dsl/reading/literal.ts";
 import type { Project } from "../config/project.ts";
 import { relativeName } from "../suite.ts";

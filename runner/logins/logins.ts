@@ -1,12 +1,12 @@
-import { parseDuration } from "../../base/duration.ts";
+import { parseDuration } from "../../base/time/duration.ts";
 import { SnaprefError } from "../../base/errors.ts";
-import { shownPath } from "../../base/files.ts";
+import { shownPath } from "../../base/files/files.ts";
 import { quote } from "../../base/text.ts";
-import type { StorageState } from "../../browser/options.ts";
+import type { StorageState } from "../../browser/model/options.ts";
 import type { Playbook } from "../../dsl/playbook.ts";
 import type { AttemptResult } from "../../dsl/result.ts";
 import type { Login } from "../config/types.ts";
-import { hashOf } from "../hash.ts";
+import { hashOf } from "../../base/hash.ts";
 import type { Job, JobResult } from "../pool/protocol.ts";
 import type { Stage } from "../stage.ts";
 import { readStorageState } from "./storage-state.ts";

@@ -1,8 +1,8 @@
 import { parse, type ParseError } from "jsonc-parser";
 import { SnaprefError } from "../../base/errors.ts";
 import type { Limits } from "../../base/limits.ts";
-import type { Cookie, OriginStorage, StorageState, StoredItem } from "../../browser/options.ts";
-import { readText } from "../../dsl/loading/read-text.ts";
+import type { Cookie, OriginStorage, StorageState, StoredItem } from "../../browser/model/options.ts";
+import { readText } from "../../base/files/read-text.ts";
 import { isMap } from "../../dsl/reading/literal.ts";
 
 function hasTexts(value: unknown, ...keys: string[]): value is Record<string, unknown> {

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { safeFileName, writeWhole } from "../../base/files.ts";
-import { ensureHomeFolder, homePath } from "../../base/home.ts";
-import type { StorageState } from "../../browser/options.ts";
+import { safeFileName, writeWhole } from "../../base/files/files.ts";
+import { ensureHomeFolder, homePath } from "../../base/files/home.ts";
+import type { StorageState } from "../../browser/model/options.ts";
 import { isMap } from "../../dsl/reading/literal.ts";
-import { hashOf } from "../hash.ts";
+import { hashOf } from "../../base/hash.ts";
 import { toStorageState } from "./storage-state.ts";
 
 const HEADER = { format: "snapref.login", version: 1 };

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import path from "node:path";
-import type { Deadline } from "../../base/deadline.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
 import type { Session } from "../../dsl/session.ts";
 import { serveSession } from "../../sessions/serve.ts";
 import type { BrowserAddress, Job } from "./protocol.ts";

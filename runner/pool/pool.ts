@@ -1,4 +1,4 @@
-import type { Deadline } from "../../base/deadline.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
 import { type BrowserChoice, BrowserSupply } from "./browser-supply.ts";
 import { PLAYBOOKS_PER_THREAD } from "./capacity.ts";
 import type { Job, JobResult } from "./protocol.ts";

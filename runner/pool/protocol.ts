@@ -1,6 +1,6 @@
 // What passes between the main thread and a worker thread. All of it is plain data.
 import type { ErrorData } from "../../base/errors.ts";
-import type { StorageState } from "../../browser/options.ts";
+import type { StorageState } from "../../browser/model/options.ts";
 import type { PlaybookHost } from "../../dsl/playbook-host.ts";
 import type { Playbook } from "../../dsl/playbook.ts";
 import type { AttemptResult, StepResult } from "../../dsl/result.ts";

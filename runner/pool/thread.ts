@@ -1,7 +1,7 @@
 import { MessageChannel, type MessagePort, receiveMessageOnPort } from "node:worker_threads";
 import Tinypool from "tinypool";
-import type { Deadline } from "../../base/deadline.ts";
-import { formatDuration } from "../../base/duration.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
+import { formatDuration } from "../../base/time/duration.ts";
 import { EnvironmentError, messageOf, SnaprefError } from "../../base/errors.ts";
 import { builtFile } from "../../base/package.ts";
 import type { StepResult } from "../../dsl/result.ts";

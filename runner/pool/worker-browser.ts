@@ -1,9 +1,9 @@
-import { Deadline } from "../../base/deadline.ts";
+import { Deadline } from "../../base/time/deadline.ts";
 import { messageOf, SnaprefError } from "../../base/errors.ts";
-import { Browser } from "../../browser/browser.ts";
+import { Browser } from "../../browser/model/browser.ts";
 import { connectToEndpoint } from "../../browser/cdp/transports.ts";
-import type { BrowserContext } from "../../browser/context.ts";
-import type { ContextOptions } from "../../browser/options.ts";
+import type { BrowserContext } from "../../browser/model/context.ts";
+import type { ContextOptions } from "../../browser/model/options.ts";
 import type { BrowserAddress } from "./protocol.ts";
 
 /** A browser that takes longer than this to answer is frozen. */

@@ -1,11 +1,11 @@
-import type { Deadline } from "../../base/deadline.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
-import { shownPath } from "../../base/files.ts";
+import { shownPath } from "../../base/files/files.ts";
 import { count } from "../../base/text.ts";
 import { formatErrors } from "../../reporters/terminal/error.ts";
 import { colorsFor, printable } from "../../reporters/terminal/text.ts";
 import { loadProject } from "../config/project.ts";
-import { EXIT } from "../exit-codes.ts";
+import { EXIT } from "../../base/exit-codes.ts";
 import { hasFailed } from "../history.ts";
 import { runTests } from "../run-tests.ts";
 import { filterTests, nothingMatched, selectTests } from "../selection.ts";

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { isInside } from "../../base/files.ts";
+import { isInside } from "../../base/files/files.ts";
 import { listOf } from "../config/types.ts";
 import { splitRow } from "../discovery.ts";
 import type { Stage } from "../stage.ts";

@@ -6,7 +6,7 @@ import path from "node:path";
 import { pipeline } from "node:stream/promises";
 import { lookup } from "mrmime";
 import { EnvironmentError, errorCode, messageOf } from "../../base/errors.ts";
-import { isInside } from "../../base/files.ts";
+import { isInside } from "../../base/files/files.ts";
 import type { FolderServer } from "../config/types.ts";
 import type { WebServer } from "./start.ts";
 

@@ -1,5 +1,5 @@
-import type { Deadline } from "../../base/deadline.ts";
-import type { Redactor } from "../../base/redactor.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
+import type { Redactor } from "../../base/secrets/redactor.ts";
 import type { CommandServer, FolderServer } from "../config/types.ts";
 
 export interface WebServer {

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { messageOf } from "../../base/errors.ts";
-import { isInside } from "../../base/files.ts";
+import { isInside } from "../../base/files/files.ts";
 
 const entryAt = (file: string): fs.Stats | undefined => fs.lstatSync(file, { throwIfNoEntry: false });
 

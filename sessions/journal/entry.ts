@@ -1,7 +1,7 @@
 // One step that passed, written so that it can run again in another session.
 import path from "node:path";
-import { formatDuration } from "../../base/duration.ts";
-import type { Query } from "../../browser/query.ts";
+import { formatDuration } from "../../base/time/duration.ts";
+import type { Query } from "../../browser/targets/query.ts";
 import type { Outcome, ReadyStep } from "../../dsl/call.ts";
 import type { FieldKind } from "../../dsl/fields.ts";
 import { convertKinds } from "../../dsl/reading/convert.ts";

@@ -1,7 +1,7 @@
 // What a session did, kept in its process's memory for `export`.
 import { limitError } from "../../base/limits.ts";
-import type { Emulation } from "../../browser/options.ts";
-import type { Query } from "../../browser/query.ts";
+import type { Emulation } from "../../browser/model/options.ts";
+import type { Query } from "../../browser/targets/query.ts";
 import type { CallHooks, Outcome, ReadyStep } from "../../dsl/call.ts";
 import { mapEntries } from "../../dsl/reading/literal.ts";
 import type { Session } from "../../dsl/session.ts";

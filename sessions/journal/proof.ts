@@ -1,9 +1,9 @@
 // Before a step runs, while its elements are still as the caller saw them, finds targets that will outlive its refs.
-import type { Deadline } from "../../base/deadline.ts";
-import type { BrowserContext } from "../../browser/context.ts";
-import type { DurableTarget } from "../../browser/page-api.ts";
-import type { Page } from "../../browser/page.ts";
-import type { Query } from "../../browser/query.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
+import type { BrowserContext } from "../../browser/model/context.ts";
+import type { DurableTarget } from "../../browser/model/page-api.ts";
+import type { Page } from "../../browser/model/page.ts";
+import type { Query } from "../../browser/targets/query.ts";
 import { durableTarget } from "../../browser/targets/durable.ts";
 import { locate } from "../../browser/targets/locate.ts";
 import type { ReadyStep } from "../../dsl/call.ts";

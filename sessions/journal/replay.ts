@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { SnaprefError } from "../../base/errors.ts";
-import { isInside, writeWhole } from "../../base/files.ts";
+import { isInside, writeWhole } from "../../base/files/files.ts";
 import type { Policy } from "../../dsl/policy.ts";
 import { runOnSession } from "../../dsl/run-on-session.ts";
 import { policyFor } from "../grants.ts";

@@ -1,6 +1,6 @@
 // Writes a journal's texts as a playbook does: secrets become variables, and a literal `${` is escaped.
-import { REDACTED, type Redactor } from "../../base/redactor.ts";
-import { isSecretName } from "../../base/secret-names.ts";
+import { REDACTED, type Redactor } from "../../base/secrets/redactor.ts";
+import { isSecretName } from "../../base/secrets/names.ts";
 import { isMap } from "../../dsl/reading/literal.ts";
 import { Template, type TemplatePart } from "./template.ts";
 

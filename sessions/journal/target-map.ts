@@ -1,5 +1,5 @@
 import { escapeRegExp } from "../../base/text.ts";
-import type { Query, TextPattern } from "../../browser/query.ts";
+import type { Query, TextPattern } from "../../browser/targets/query.ts";
 import type { Target, TargetMap } from "../../dsl/fields.ts";
 
 /** A text that would itself be read as a regular expression is written as one that matches it. */

@@ -4,7 +4,7 @@ import { beforeEach, expect, test } from "vitest";
 import { parse } from "yaml";
 import { playbookText } from "../../agent/export/playbook-text.ts";
 import { DEFAULT_LIMITS } from "../../base/limits.ts";
-import { Redactor } from "../../base/redactor.ts";
+import { Redactor } from "../../base/secrets/redactor.ts";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
 import { loadPlaybookFile } from "../../dsl/loading/load.ts";
 import { ALLOW_ALL } from "../../dsl/policy.ts";

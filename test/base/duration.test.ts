@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { formatDuration, parseDuration } from "../../base/duration.ts";
+import { formatDuration, parseDuration } from "../../base/time/duration.ts";
 import { SnaprefError } from "../../base/errors.ts";
 import { seeded } from "../support/sample.ts";
 

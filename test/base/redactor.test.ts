@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { Redactor } from "../../base/redactor.ts";
-import { isSecretName } from "../../base/secret-names.ts";
+import { Redactor } from "../../base/secrets/redactor.ts";
+import { isSecretName } from "../../base/secrets/names.ts";
 import { cut, escapeRegExp } from "../../base/text.ts";
 import { seeded } from "../support/sample.ts";
 

@@ -4,7 +4,7 @@ import path from "node:path";
 import { promisify } from "node:util";
 import { buildSync } from "esbuild";
 import { afterEach, expect, test, vi } from "vitest";
-import { ownerOf } from "../../base/owner.ts";
+import { ownerOf } from "../../base/process/owner.ts";
 import { PACKAGE_ROOT } from "../../base/package.ts";
 import { recordEvents, withBareUrls } from "../../base/telemetry.ts";
 import { project } from "../support/cli.ts";

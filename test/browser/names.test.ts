@@ -1,8 +1,8 @@
 // Our roles and names against Chrome's own accessibility tree.
 import { beforeAll, expect, test } from "vitest";
-import { Deadline } from "../../base/deadline.ts";
+import { Deadline } from "../../base/time/deadline.ts";
 import { collapseSpace } from "../../base/text.ts";
-import { navigate } from "../../browser/navigation.ts";
+import { navigate } from "../../browser/model/navigation.ts";
 import { locate } from "../../browser/targets/locate.ts";
 import { startBrowser } from "../support/browser.ts";
 import { component } from "../support/scenarios.ts";

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { Deadline } from "../../base/deadline.ts";
+import { Deadline } from "../../base/time/deadline.ts";
 import { EnvironmentError } from "../../base/errors.ts";
 import { DEFAULT_LIMITS, type Limits } from "../../base/limits.ts";
 import { loadPlaybookFile } from "../../dsl/loading/load.ts";

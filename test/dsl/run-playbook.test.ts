@@ -1,7 +1,7 @@
 import path from "node:path";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { describe, expect, test } from "vitest";
-import { Deadline } from "../../base/deadline.ts";
+import { Deadline } from "../../base/time/deadline.ts";
 import { EnvironmentError, SnaprefError } from "../../base/errors.ts";
 import { PACKAGE_ROOT } from "../../base/package.ts";
 import { createCall } from "../../dsl/call.ts";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { SnaprefError } from "../../base/errors.ts";
-import { Redactor } from "../../base/redactor.ts";
+import { Redactor } from "../../base/secrets/redactor.ts";
 import { quote } from "../../base/text.ts";
 import { ALLOW_ALL } from "../../dsl/policy.ts";
 import { parseSelector, parseTarget } from "../../dsl/target.ts";

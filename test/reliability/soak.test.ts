@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { ownerOf, ownerState, type Owner } from "../../base/owner.ts";
+import { ownerOf, ownerState, type Owner } from "../../base/process/owner.ts";
 import { project, readJson, readReceipts, startSnapref } from "../support/cli.ts";
 import { descendants, kill, listProcesses } from "../support/processes.ts";
 import { FULL } from "../support/sample.ts";

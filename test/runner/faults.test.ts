@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { ownerOf, ownerState } from "../../base/owner.ts";
+import { ownerOf, ownerState } from "../../base/process/owner.ts";
 import { type BrowserProcess, launchBrowser } from "../../browser/launch/launch.ts";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
 import { WorkerBrowser } from "../../runner/pool/worker-browser.ts";

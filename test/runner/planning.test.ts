@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { Redactor } from "../../base/redactor.ts";
+import { Redactor } from "../../base/secrets/redactor.ts";
 import { OutputFolder } from "../../reporters/output-folder.ts";
 import { discoverPlaybooks } from "../../runner/discovery.ts";
 import { containerLimits, defaultWorkers } from "../../runner/pool/capacity.ts";

@@ -1,10 +1,10 @@
 import { afterAll } from "vitest";
 import { DEFAULT_LIMITS } from "../../base/limits.ts";
-import { Redactor } from "../../base/redactor.ts";
-import { Browser } from "../../browser/browser.ts";
+import { Redactor } from "../../base/secrets/redactor.ts";
+import { Browser } from "../../browser/model/browser.ts";
 import { connectOverPipe } from "../../browser/cdp/transports.ts";
 import { launchBrowser, type BrowserProcess } from "../../browser/launch/launch.ts";
-import type { ContextOptions } from "../../browser/options.ts";
+import type { ContextOptions } from "../../browser/model/options.ts";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
 import { project } from "./cli.ts";
 

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { expect } from "vitest";
-import { ownerOf, ownerState } from "../../base/owner.ts";
+import { ownerOf, ownerState } from "../../base/process/owner.ts";
 
 export const isRunning = (pid: number) => ownerState(ownerOf(pid)) === "running";
 

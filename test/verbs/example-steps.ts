@@ -1,5 +1,5 @@
 // An example's steps, for the front ends that substitute no variables: there, the caller's own language holds them.
-import { Redactor } from "../../base/redactor.ts";
+import { Redactor } from "../../base/secrets/redactor.ts";
 import { ALLOW_ALL } from "../../dsl/policy.ts";
 import { readStep } from "../../dsl/reading/read-step.ts";
 import { createRegistry } from "../../dsl/registry.ts";

@@ -1,6 +1,6 @@
-import { formatDuration } from "../../../base/duration.ts";
+import { formatDuration } from "../../../base/time/duration.ts";
 import { count } from "../../../base/text.ts";
-import { isFailedRequest, type PageEvidence } from "../../../browser/evidence.ts";
+import { isFailedRequest, type PageEvidence } from "../../../browser/evidence/evidence.ts";
 import type { AttemptResult } from "../../../dsl/result.ts";
 import { errorsIn, outcomeOf, warningsOf } from "../../results.ts";
 import { disclosure, el, facts, mark, type Child } from "./elements.ts";

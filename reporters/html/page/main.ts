@@ -1,4 +1,4 @@
-import { formatDuration } from "../../../base/duration.ts";
+import { formatDuration } from "../../../base/time/duration.ts";
 import { count } from "../../../base/text.ts";
 import { countsInWords } from "../../results.ts";
 import { report } from "./data.ts";

@@ -1,4 +1,4 @@
-import { formatDuration } from "../../../base/duration.ts";
+import { formatDuration } from "../../../base/time/duration.ts";
 import type { Attachment, StepResult } from "../../../dsl/result.ts";
 import { linkTo } from "./data.ts";
 import { disclosure, el, facts, mark, type Child } from "./elements.ts";

@@ -1,4 +1,4 @@
-import { formatDuration } from "../../../base/duration.ts";
+import { formatDuration } from "../../../base/time/duration.ts";
 import type { TestResult } from "../../events.ts";
 import { titleOf, verdictOf } from "../../results.ts";
 import { attemptView } from "./attempt.ts";

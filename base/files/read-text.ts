@@ -1,0 +1,45 @@
+import { isUtf8 } from "node:buffer";
+import { readFileSync, statSync } from "node:fs";
+import { SnaprefError } from "../errors.ts";
+import { fileError } from "./files.ts";
+import { limitError, type Limits } from "../limits.ts";
+
+/** Bytes 0x80 to 0x9f of Windows-1252, which some versions of Node decode as Latin-1. */
+const WINDOWS_1252 = "€\u0081‚ƒ„…†‡ˆ‰Š‹Œ\u008dŽ\u008f\u0090‘’“”•–—˜™š›œ\u009džŸ";
+
+/** Text as editors and spreadsheets save it: UTF-8 or UTF-16, with or without a BOM, else Windows-1252. Lines end in `\n`. */
+export function decodeText(bytes: Buffer): string {
+  return decodeCharacters(bytes)
+    .replace(/^\ufeff+/, "")
+    .replace(/\r+\n?/g, (breaks) => (breaks.endsWith("\n") ? "\n" : "\n".repeat(breaks.length)));
+}
+
+function decodeCharacters(bytes: Buffer): string {
+  const [first, second] = bytes;
+  const pairs = (): Buffer => Buffer.from(bytes.subarray(0, bytes.length & ~1));
+  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return pairs().toString("utf16le");
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return pairs().swap16().toString("utf16le");
+  if (isUtf8(bytes)) return bytes.toString("utf8");
+  return bytes
+    .toString("latin1")
+    .replace(/[\u0080-\u009f]/g, (character) => WINDOWS_1252.charAt(character.charCodeAt(0) - 0x80));
+}
+
+/** A user's text file, refused before it is read if it is too large. */
+export function readText(file: string, limits: Limits): string {
+  let text: string;
+  try {
+    const stats = statSync(file);
+    if (stats.size > limits.maxFileBytes) throw limitError("maxFileBytes", limits, `the file has ${stats.size} bytes`);
+    // Reading a pipe or a device might never end.
+    if (!stats.isFile() && !stats.isDirectory())
+      throw new SnaprefError("usage", `cannot read ${file}: it is not a regular file`);
+    text = decodeText(readFileSync(file));
+  } catch (error) {
+    throw fileError("read", file, error);
+  }
+  if (!text.includes("\0")) return text;
+  throw new SnaprefError("usage", `${file} is not a text file`, {
+    hint: "save it as UTF-8 text; from a spreadsheet, as CSV",
+  });
+}

@@ -1,0 +1,70 @@
+import { lstatSync, mkdtempSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { errorCode } from "../errors.ts";
+
+/** A process, named well enough for another one to tell later whether it still runs. */
+export interface Owner {
+  pid: number;
+  /** Where `pid` has its meaning: containers and machines can share a folder. */
+  host: string;
+  /** On Linux, when it started, which tells it from a later process with the same id. */
+  started?: string;
+}
+
+function thisHost(): string {
+  try {
+    return `${os.hostname()} ${readlinkSync("/proc/self/ns/pid")}`;
+  } catch {
+    // A Mac's host name changes with its network.
+    return process.platform === "darwin" ? "darwin" : os.hostname();
+  }
+}
+
+function linuxStatus(pid: number): { state?: string; started?: string } {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
+    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    return { state: fields[0], started: fields[19] };
+  } catch {
+    return {};
+  }
+}
+
+export function ownerOf(pid: number = process.pid): Owner {
+  return { pid, host: thisHost(), started: linuxStatus(pid).started };
+}
+
+/** `unknown` when the owner belongs to another machine or container. */
+export function ownerState(owner: Owner): "running" | "ended" | "unknown" {
+  if (owner.host !== thisHost() || !(owner.pid > 0)) return "unknown";
+  try {
+    process.kill(owner.pid, 0);
+  } catch (error) {
+    if (errorCode(error) !== "EPERM") return "ended";
+  }
+  const { state, started } = linuxStatus(owner.pid);
+  return state === "Z" || (started !== undefined && started !== owner.started) ? "ended" : "running";
+}
+
+export const OWNER_FILE = "snapref-owner.json";
+const OWNER_FORMAT = "snapref.owner.v1";
+
+/** Makes a private, temporary folder whose name starts with `prefix`, marked as this process's. */
+export function claimFolder(prefix: string): string {
+  const folder = mkdtempSync(prefix);
+  writeFileSync(path.join(folder, OWNER_FILE), JSON.stringify({ format: OWNER_FORMAT, owner: ownerOf() }));
+  return folder;
+}
+
+/** Whether a process of this user claimed `folder` and has ended without removing it. */
+export function isAbandonedFolder(folder: string): boolean {
+  try {
+    const stats = lstatSync(folder);
+    if (!stats.isDirectory() || stats.uid !== (process.getuid?.() ?? stats.uid)) return false;
+    const marker = JSON.parse(readFileSync(path.join(folder, OWNER_FILE), "utf8")) as { format: string; owner: Owner };
+    return marker.format === OWNER_FORMAT && ownerState(marker.owner) === "ended";
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,84 @@
+import { SnaprefError } from "../../base/errors.ts";
+import type { Redactor } from "../../base/secrets/redactor.ts";
+import type { Signal } from "../../base/time/signal.ts";
+import { cut, quote } from "../../base/text.ts";
+import type { CdpSession } from "../cdp/session.ts";
+
+export interface Dialog {
+  type: string;
+  message: string;
+  defaultPrompt: string;
+  session: CdpSession;
+}
+
+/** A dialog stops its page, so nothing that was asked of the page will be answered. */
+export class DialogOpen extends SnaprefError {}
+
+/** For `.catch` after input has landed: the step that opens a dialog is done. */
+export function unlessDialog(error: unknown): undefined {
+  if (!(error instanceof DialogOpen)) throw error;
+  return undefined;
+}
+
+/** The open dialogs of a context. One blocks every tab that shares its process, so they are not kept per tab. */
+export class Dialogs {
+  #open: Dialog[] = [];
+  readonly #waiting = new Set<(error: DialogOpen) => void>();
+  readonly #redactor: Redactor;
+  readonly #changes: Signal;
+
+  constructor(redactor: Redactor, changes: Signal) {
+    this.#redactor = redactor;
+    this.#changes = changes;
+  }
+
+  get current(): Dialog | undefined {
+    return this.#open[0];
+  }
+
+  watch(session: CdpSession): void {
+    const closed = (): void => {
+      this.#open = this.#open.filter((dialog) => dialog.session !== session);
+      this.#changes.notify();
+    };
+    session.on("Page.javascriptDialogOpening", ({ type, message, defaultPrompt = "" }) => {
+      const dialog = { type, message, defaultPrompt, session };
+      this.#open.push(dialog);
+      for (const reject of this.#waiting) reject(this.#error(dialog));
+      this.#waiting.clear();
+      this.#changes.notify();
+    });
+    session.on("Page.javascriptDialogClosed", closed);
+    session.onEnd(closed);
+  }
+
+  throwIfOpen(): void {
+    if (this.current) throw this.#error(this.current);
+  }
+
+  /** Starts `work` and waits for it, unless a dialog is or gets in its way. */
+  unblocked<T>(work: () => Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      this.throwIfOpen();
+      this.#waiting.add(reject);
+      void work()
+        .then(resolve, reject)
+        .finally(() => this.#waiting.delete(reject));
+    });
+  }
+
+  async answer(dialog: Dialog, accept: boolean, text?: string): Promise<void> {
+    await dialog.session.send("Page.handleJavaScriptDialog", { accept, promptText: text ?? dialog.defaultPrompt });
+    this.#open = this.#open.filter((other) => other !== dialog);
+  }
+
+  #error({ type, message }: Dialog): DialogOpen {
+    const says =
+      type === "beforeunload" && !message
+        ? "it asks whether to leave the page"
+        : quote(cut(this.#redactor.text(message), 300));
+    return new DialogOpen("product", `the page is blocked by an open ${type} dialog: ${says}`, {
+      hint: "answer it first, with the step `dialog: accept` or `dialog: dismiss`",
+    });
+  }
+}

@@ -1,0 +1,64 @@
+import { unlessGone, type CdpSession } from "../cdp/session.ts";
+import { WORLD_NAME, type NotReady, type PageApi } from "./page-api.ts";
+import type { Page } from "./page.ts";
+import { DOCUMENT_GONE, type World } from "./world.ts";
+
+/** A navigation that has not committed yet. Not every request starts: `mailto:` links and cancelled ones do not. */
+export interface PendingNavigation {
+  url: string;
+  started: boolean;
+}
+
+/** A tab's top document or an iframe, as the browser's events describe it. `FrameTree` keeps it up to date. */
+export class Frame {
+  readonly page: Page;
+  readonly id: string;
+  parent: Frame | undefined;
+  readonly children = new Set<Frame>();
+  /** The session of the process that holds its document. */
+  session: CdpSession;
+  url = "about:blank";
+  /** The document is the browser's error page for `url`. */
+  unreachable = false;
+  /** The loader ids of its newest documents, the current one last. */
+  loaders: string[] = [];
+  pending: PendingNavigation | undefined;
+  /** Counts navigations, those within the document too. */
+  navigations = 0;
+  currentWorld: World | undefined;
+  /** The id of the page's own JavaScript context. */
+  pageContextId: string | undefined;
+  /** A new document that the next step should let finish parsing. */
+  fresh = false;
+  /** It has left a call unanswered for a while, and is not asked again until it answers. */
+  busy = false;
+
+  constructor(page: Page, id: string, session: CdpSession) {
+    this.page = page;
+    this.id = id;
+    this.session = session;
+  }
+
+  get loaderId(): string | undefined {
+    return this.loaders.at(-1);
+  }
+
+  /** Undefined while the frame is between documents. */
+  async world(): Promise<World | undefined> {
+    if (!this.currentWorld) {
+      const create = (): Promise<unknown> =>
+        this.session.send("Page.createIsolatedWorld", { frameId: this.id, worldName: WORLD_NAME });
+      await this.page.context.dialogs.unblocked(create).catch(unlessGone);
+    }
+    return this.currentWorld;
+  }
+
+  /** Calls into whichever document the frame holds now. */
+  async call<Method extends keyof PageApi>(
+    method: Method,
+    ...args: Parameters<PageApi[Method]>
+  ): Promise<Awaited<ReturnType<PageApi[Method]>> | NotReady> {
+    const world = this.currentWorld ?? (await this.world());
+    return world ? world.call(method, ...args) : DOCUMENT_GONE;
+  }
+}

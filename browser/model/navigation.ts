@@ -1,0 +1,147 @@
+import type { Deadline } from "../../base/time/deadline.ts";
+import { SnaprefError } from "../../base/errors.ts";
+import { unlessGone } from "../cdp/session.ts";
+import { unlessDialog } from "./dialogs.ts";
+import { isRefusal, originError } from "../network/origins.ts";
+import { isNotReady, type LoadState } from "./page-api.ts";
+import type { Page } from "./page.ts";
+import { awaitReadyTarget } from "../targets/ready.ts";
+
+export type WaitUntil = LoadState | "commit";
+
+export interface Arrival {
+  url: string;
+  /** Undefined when no HTTP response was involved, or a dialog opened first. */
+  status?: number;
+  /** The URL answered with a file to save. */
+  download?: boolean;
+}
+
+const HINTS: Record<string, string> = {
+  "net::ERR_CONNECTION_REFUSED": "nothing listens there: start the app, or let webServer in snapref.config.ts start it",
+  "net::ERR_NAME_NOT_RESOLVED": "check the host name, and --base-url",
+};
+/** An error status with an empty body is an answer, though Chrome shows its error page for it. */
+const EMPTY_ERROR_RESPONSE = /ERR_HTTP_RESPONSE_CODE_FAILURE|ERR_INVALID_AUTH_CREDENTIALS/;
+
+function loadError(page: Page, url: string, reported: string): SnaprefError {
+  const { context } = page;
+  const refusal = reported.includes("ERR_BLOCKED_BY_CLIENT") ? context.interceptor.lastRefusal : undefined;
+  // After a redirect, it is the last hop that failed.
+  const hop = context.requests.entries.findLast(
+    ({ frameId, type }) => frameId === page.targetId && type === "Document",
+  );
+  const failure = refusal ?? context.requests.realFailure(hop?.url ?? url, reported);
+  if (refusal || isRefusal(failure)) return originError(failure);
+  return new SnaprefError("transport", `cannot load ${context.showUrl(url)}: ${failure}`, { hint: HINTS[failure] });
+}
+
+/** Follows the tab through any redirects by script to the document that it stays on. */
+async function arrive(page: Page, waitUntil: WaitUntil, deadline: Deadline): Promise<Arrival> {
+  const { main, context } = page;
+  for (;;) {
+    await page.navigationSettled(main, deadline);
+    page.throwIfUnusable();
+    if (waitUntil === "commit") break;
+    deadline.waitingFor(`the ${waitUntil} event of ${context.showUrl(main.url)}`, () => stillLoading(page));
+    const world = await deadline.race(main.world());
+    const state = world
+      ? await deadline.race(world.call("loaded", waitUntil))
+      : await deadline.sleep(10).then(() => undefined);
+    if (state && !isNotReady(state) && world?.isCurrent && !main.pending) break;
+  }
+  main.fresh = false;
+  const request = context.requests.find(main.loaderId);
+  if (main.unreachable && !EMPTY_ERROR_RESPONSE.test(request?.failure ?? ""))
+    throw loadError(page, main.url, request?.failure ?? "the browser showed its error page");
+  if (waitUntil === "load") await awaitReadyTarget(page, deadline);
+  return { url: main.url, status: request?.status };
+}
+
+function stillLoading({ context, url }: Page): SnaprefError {
+  const open = context.requests.entries.filter(({ ended }) => !ended).slice(-5);
+  return new SnaprefError("timeout", `${context.showUrl(url)} did not finish loading`, {
+    candidates: open.map((request) => `no answer yet: ${request.method} ${context.showUrl(request.url)}`),
+    hint: "if the page is usable before it has loaded, add `wait_until: domcontentloaded`",
+  });
+}
+
+/** Runs a navigation. One that opens a dialog is done; one that runs out of time is stopped, or it would block the tab. */
+async function navigation(page: Page, deadline: Deadline, work: () => Promise<Arrival>): Promise<Arrival> {
+  page.throwIfUnusable();
+  const stopWatching = deadline.onEnd(() => page.main.pending && page.session.post("Page.stopLoading"));
+  try {
+    return (await work().catch(unlessDialog)) ?? { url: page.url };
+  } finally {
+    stopWatching();
+  }
+}
+
+export function navigate(page: Page, url: string, deadline: Deadline, waitUntil: WaitUntil = "load"): Promise<Arrival> {
+  const { context, main } = page;
+  return navigation(page, deadline, async () => {
+    const shown = context.showUrl(url);
+    deadline.waitingFor(`an answer from ${shown}`, () => new SnaprefError("timeout", `${shown} did not answer`));
+    const before = main.navigations;
+    const send = (): Promise<{ loaderId?: string; errorText?: string; isDownload?: boolean }> =>
+      deadline.race(context.dialogs.unblocked(() => page.session.send("Page.navigate", { url })));
+    let result = await send();
+    // A navigation that the old page was just starting can cancel ours before its request is sent.
+    if (
+      result.errorText === "net::ERR_ABORTED" &&
+      !result.isDownload &&
+      context.requests.find(result.loaderId)?.status === undefined &&
+      (main.pending || main.navigations !== before)
+    ) {
+      result = await send();
+    }
+    const { loaderId, errorText, isDownload } = result;
+    if (isDownload) return { url, download: true };
+    if (errorText === "net::ERR_ABORTED") {
+      await deadline.race(main.call("document"));
+      const status = context.requests.find(loaderId)?.status;
+      // "No content" leaves the tab where it is.
+      if (status === 204 || status === 205) return { url: main.url, status };
+    }
+    if (errorText && !EMPTY_ERROR_RESPONSE.test(errorText)) throw loadError(page, url, errorText);
+    await page.until(
+      deadline,
+      () => main.navigations !== before && (loaderId === undefined || main.loaders.includes(loaderId)),
+    );
+    return arrive(page, waitUntil, deadline);
+  });
+}
+
+export function reload(
+  page: Page,
+  deadline: Deadline,
+  options: { bypassCache?: boolean; waitUntil?: WaitUntil } = {},
+): Promise<Arrival> {
+  return navigation(page, deadline, async () => {
+    await page.navigationSettled(page.main, deadline);
+    const before = page.main.loaderId;
+    deadline.waitingFor(`an answer from ${page.context.showUrl(page.url)}`);
+    await deadline.race(
+      page.context.dialogs.unblocked(() => page.session.send("Page.reload", { ignoreCache: options.bypassCache })),
+    );
+    await page.until(deadline, () => page.main.loaderId !== before);
+    return arrive(page, options.waitUntil ?? "load", deadline);
+  });
+}
+
+/** Goes back (-1) or forward (1) in the tab's history. */
+export function traverse(page: Page, direction: -1 | 1, deadline: Deadline): Promise<Arrival> {
+  return navigation(page, deadline, async () => {
+    await page.navigationSettled(page.main, deadline);
+    const { entries, currentIndex } = await deadline.race(page.session.send("Page.getNavigationHistory"));
+    const entry = entries[currentIndex + direction];
+    if (!entry)
+      throw new SnaprefError("product", `the tab has no ${direction < 0 ? "earlier" : "later"} page in its history`);
+    // The entry may belong to a frame.
+    const before = new Map(page.frames.all().map((frame) => [frame, frame.navigations]));
+    deadline.waitingFor(`the navigation to ${page.context.showUrl(entry.url)}`);
+    await deadline.race(page.session.send("Page.navigateToHistoryEntry", { entryId: entry.id })).catch(unlessGone);
+    await page.until(deadline, () => [...before].some(([frame, navigations]) => frame.navigations !== navigations));
+    return arrive(page, "load", deadline);
+  });
+}

@@ -1,0 +1,276 @@
+// The calls that Node makes into a page's isolated world, and their plain-data results. Shared with the injected code.
+import type { Query } from "../targets/query.ts";
+
+export const WORLD_NAME = "snapref";
+/** The isolated world's entry point, and its way to report to Node unasked. */
+export const ENTRY_NAME = "snaprefCall";
+export const REPORT_NAME = "snaprefReport";
+/** Dispatched on each element that has a click listener, which only the page's own world can see. */
+export const LISTENER_EVENT = "snapref-has-listener";
+
+/** "Not yet", with the reason as the end of a sentence about the element: "is disabled". */
+export interface NotReady {
+  notReady: string;
+  /** Page text that completes the reason, such as the covering element. Not yet masked or cut. */
+  detail?: string;
+  /** The element or its document is gone. */
+  gone?: boolean;
+}
+
+export function isNotReady(value: unknown): value is NotReady {
+  return typeof value === "object" && value !== null && "notReady" in value;
+}
+
+/** An element's number within its document. */
+export type NodeId = number;
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Rect extends Point {
+  w: number;
+  h: number;
+}
+
+/** Stands where a child frame's content belongs in a list that is in document order. */
+export interface FrameMark {
+  frame: string;
+  /** The frame's element is a scope, or lies within one. */
+  inScope: boolean;
+  inert: boolean;
+  visible: boolean;
+  selector?: string;
+}
+
+export interface Match {
+  node: NodeId;
+  inert?: boolean;
+}
+
+/** What a ref remembers of its element. */
+export interface Identity {
+  role: string;
+  name: string;
+  /** The text of its row: as shown, and with hidden parts too, which does not change on hover. */
+  row?: { shown: string; whole: string };
+}
+
+export interface Description extends Identity {
+  /** Such as `<div id="wall">`. */
+  markup: string;
+  text: string;
+  visible: boolean;
+  ariaHidden: boolean;
+}
+
+export type Reading<T> = { read: T } | NotReady;
+
+export interface FieldValue {
+  text: string | string[];
+  secret: boolean;
+}
+
+export interface ElementState {
+  attached: boolean;
+  /** Null when it cannot be checked. */
+  checked: boolean | "mixed" | null;
+  radio: boolean;
+  /** An `<input>`, whose state the browser keeps. */
+  native: boolean;
+  /** It is visible, or drawn by its label. */
+  shown: boolean;
+  /** A selected option of a list that takes several. */
+  chosenAmongMany: boolean;
+  enabled: boolean;
+  editable: boolean;
+  focused: boolean;
+  expanded: boolean;
+}
+
+/** `text` takes keys, `rich` is contenteditable, `picker` (date, colour, range) has its value set whole. */
+export type ControlKind = "text" | "rich" | "picker" | "select" | "file" | "checkable" | "other";
+
+export interface AimRequest {
+  node: NodeId;
+  /** Decides which control a label or wrapper stands for, and which states are required. */
+  purpose: "press" | "hover" | "drop" | "fill" | "type" | "select" | "check";
+  position?: Point;
+  /** Scroll first, in the nth way, because an outer frame hid the point. */
+  scroll?: number;
+  /** Put the guard up in the same call, once the element is ready. */
+  guard?: GuardKind;
+}
+
+export interface Aim extends Point {
+  /** The control that will take the input. */
+  node: NodeId;
+  /** What the point is on: the control, or the widget that is drawn for it. */
+  face: NodeId;
+  kind: ControlKind;
+  /** Its value is never shown: a password, card or code field. */
+  secret: boolean;
+  /** An ARIA combobox, or a button that says it opens a listbox. */
+  opensList: boolean;
+  role: string;
+  name: string;
+  viewport: { width: number; height: number };
+}
+
+export type GuardKind = "press" | "hover" | "tap" | "keys";
+
+/** What the page saw of the input. `lost`: the element was replaced, moved or disabled before the release. */
+export interface Verdict {
+  outcome: "none" | "hit" | "miss" | "lost";
+  /** The control's state at its last input event, for when it is gone afterwards. */
+  value?: string;
+  checked?: boolean;
+  /** All that the field held each time Enter was pressed in it, and at the end. */
+  beforeEnter?: string;
+}
+
+export interface ListedElement extends Identity {
+  node: NodeId;
+  tag: string;
+  visible: boolean;
+  selector?: string;
+  /** The selectors of the shadow hosts around it, outermost first. */
+  hosts?: string[];
+  type?: string;
+  value?: string;
+  valueRedacted?: boolean;
+  placeholder?: string;
+  href?: string;
+  testId?: string;
+  disabled?: boolean;
+  checked?: boolean;
+  rect?: Rect;
+  inScope: boolean;
+}
+
+/** A heading or alert, which gives the text form its bearings. */
+export interface Landmark {
+  landmark: string;
+  text: string;
+  inScope: boolean;
+}
+
+export interface ListRequest {
+  scopes: NodeId[] | null;
+  hidden: boolean;
+  rects: boolean;
+  selectors: boolean;
+}
+
+export interface Listing {
+  url: string;
+  title: string;
+  shadowRoots: number;
+  items: (ListedElement | Landmark | FrameMark)[];
+}
+
+export interface OutlineNode {
+  role: string;
+  name: string;
+  states: string[];
+  children: (OutlineNode | FrameMark)[];
+}
+
+export interface PageMetrics {
+  viewport: { width: number; height: number };
+  document: { width: number; height: number };
+  scroll: Point;
+  /** The part of the document on the screen. On a phone it can be smaller than the viewport. */
+  visual: Point & { width: number; height: number };
+}
+
+export interface DurableTarget {
+  query: Query;
+  /** Nothing but its place in the document tells the element from others. */
+  positional: boolean;
+}
+
+export interface PageNews {
+  title: string;
+  /** The alerts, status messages and dialog elements that are showing. */
+  notices: { role: string; text: string }[];
+}
+
+export type LoadState = "domcontentloaded" | "load";
+
+export interface PageApi {
+  /** One level of a query: `within` and `nth` span frames, so Node applies them. Null scopes mean the whole document. */
+  query(query: Query, scopes: NodeId[] | null): (Match | FrameMark)[] | { invalid: string } | NotReady;
+  /** Elements that resemble what `query` asks for. */
+  lookalikes(query: Query): Description[];
+  describe(node: NodeId): Description | NotReady;
+  identify(node: NodeId, withRow: boolean | "if-needed"): Identity | NotReady;
+  text(node: NodeId): Reading<string>;
+  value(node: NodeId): Reading<FieldValue | null>;
+  state(node: NodeId): Reading<ElementState>;
+  visible(node: NodeId): Reading<boolean>;
+  attribute(node: NodeId, name: string): { read: string | null; secret: boolean } | NotReady;
+  /** The control's state, even after it has left the document. */
+  lastState(node: NodeId): ElementState | NotReady;
+  list(request: ListRequest): Listing | NotReady;
+  outline(node: NodeId | null, masked: NodeId[]): (OutlineNode | FrameMark)[] | NotReady;
+  document(): { url: string; title: string };
+  html(): string;
+  news(): PageNews;
+  /** The best target, after the first `skip`, that matches only this element in its document. */
+  durableTarget(node: NodeId, skip: number): DurableTarget | NotReady;
+  /** The element that holds a child frame. */
+  frameElement(frame: string): { node: NodeId } | NotReady;
+
+  loaded(state: LoadState): Promise<{ url: string }>;
+  /** Resolves at the next change of the document, or after `ms`. */
+  changed(ms: number): Promise<void>;
+  nextFrame(): Promise<void>;
+  /** Resolves after a few frames in which nothing scrolled. */
+  scrollEnded(quietFrames: number): Promise<void>;
+  /** The visible height of the element's nearest scroller. */
+  scrollerHeight(node: NodeId): number | NotReady;
+
+  aim(request: AimRequest): Promise<Aim | NotReady>;
+  /** Turns a place in a child frame's viewport, from 0 to 1 each way, into this frame's point, if nothing covers it. */
+  aimAtFrame(frame: string, place: Point): Promise<Pick<Aim, "x" | "y" | "viewport"> | NotReady>;
+  scrollIntoView(node: NodeId): Promise<{ rect: Rect } | NotReady>;
+  /** Where a child frame's viewport lies in this one. */
+  frameRect(frame: string): Rect | NotReady;
+  /** Why a child frame is out of reach, if a modal or `inert` has put it there. */
+  frameInertness(frame: string): NotReady | null;
+  /** Lets input through only if it lands on `node`; with null, swallows it all. */
+  guard(kind: GuardKind, node: NodeId | null): void;
+  endGuard(): Verdict;
+
+  /** With `forKeys`, an element that does not have the focus yet must be uncovered, and a guard for keys is put up. */
+  focus(
+    node: NodeId,
+    forKeys: boolean,
+  ): { focused: boolean; guarded: boolean; role: string; name: string; secret: boolean } | NotReady;
+  /** Focuses a field and selects its content, or moves to its end. */
+  beginTyping(node: NodeId, append: boolean): Promise<{ before: string } | { focusOn: string } | NotReady>;
+  /** Whether the focus is in this document, and on what. */
+  focused(): { node: NodeId; secret: boolean } | null;
+  setPicker(node: NodeId, text: string): { accepted: boolean; value: string } | NotReady;
+  selectOptions(
+    node: NodeId,
+    by: "label" | "value",
+    wanted: string[],
+  ): { selected: string[]; kept: boolean } | NotReady;
+  /** The lists of options that an ARIA combobox controls, or the listbox itself. `plain`: the list is an invisible one
+   * for screen readers, and the rows that people see are drawn beside it with no role. */
+  popupOf(node: NodeId): { nodes: NodeId[]; plain?: boolean } | NotReady;
+  fileInput(node: NodeId): { node: NodeId | null; multiple: boolean; enabled: boolean } | NotReady;
+
+  metrics(): PageMetrics;
+  fieldValues(): { node: NodeId; value: string; secret: boolean }[];
+  /** Readies the page for a picture, until `unpose`. `still` also waits for fonts and stops animations and the caret. */
+  pose(request: { boxes: NodeId[]; dots: NodeId[]; still: boolean }): Promise<void>;
+  unpose(): void;
+  /** Until `endConcealing`, these fields and every one that looks secret show dots. */
+  concealSecrets(nodes: NodeId[]): void;
+  concealFocused(): void;
+  endConcealing(): void;
+}

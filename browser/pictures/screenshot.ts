@@ -1,0 +1,160 @@
+import type { Protocol } from "devtools-protocol";
+import type { Deadline } from "../../base/time/deadline.ts";
+import { SnaprefError, type ErrorClass } from "../../base/errors.ts";
+import { limitError } from "../../base/limits.ts";
+import type { Frame } from "../model/frame.ts";
+import { isNotReady, type NotReady, type Rect } from "../model/page-api.ts";
+import type { Page } from "../model/page.ts";
+import type { Query } from "../targets/query.ts";
+import { retry, Unmet } from "../model/retry.ts";
+import { withElement } from "../targets/element.ts";
+import { askAllFrames } from "../targets/frames.ts";
+import { locate } from "../targets/locate.ts";
+import { incomplete } from "../targets/visibility.ts";
+import { DOCUMENT_GONE, type ElementHandle } from "../model/world.ts";
+
+const EVIDENCE_TIMEOUT_MS = 3000;
+
+export interface ScreenshotRequest {
+  mode: "full-page" | "viewport";
+  target?: Query;
+  /** Painted over. */
+  mask?: Query[];
+  /** Wait for fonts, and stop animations and the caret. */
+  still?: boolean;
+  /** Shrinks the picture until neither side is longer. */
+  maxSide?: number;
+  /** For a `target` that is missing. */
+  errorClass?: ErrorClass;
+}
+
+export interface Screenshot {
+  png: Buffer;
+  width: number;
+  height: number;
+}
+
+function pngSize(png: Buffer): { width: number; height: number } {
+  return { width: png.readUInt32BE(16), height: png.readUInt32BE(20) };
+}
+
+/** Runs `work` while masks are painted and secret values show as dots. Undefined if a frame could not be readied. */
+async function posed<T>(
+  page: Page,
+  masked: ElementHandle[],
+  still: boolean,
+  deadline: Deadline,
+  work: () => Promise<T>,
+): Promise<T | undefined> {
+  const { redactor } = page.context.options;
+  const undo: (() => void)[] = [];
+  try {
+    const readied = await askAllFrames(page, deadline, async (world) => {
+      const fields = await world.call("fieldValues");
+      if (isNotReady(fields)) return false;
+      const dots = fields.filter(({ value, secret }) => secret || redactor.reveals(value)).map(({ node }) => node);
+      const boxes = masked.filter((element) => element.world === world).map(({ node }) => node);
+      if (!still && dots.length + boxes.length === 0) return true;
+      undo.push(() => world.post("unpose"));
+      return !isNotReady(await world.call("pose", { boxes, dots, still }));
+    });
+    return readied[0] ? await work() : undefined;
+  } finally {
+    for (const step of undo) step();
+  }
+}
+
+/** Turns a rectangle of a frame's viewport into one of the tab's. */
+async function inTab(frame: Frame, rect: Rect): Promise<Rect | NotReady> {
+  if (!frame.parent) return rect;
+  const [metrics, place] = await Promise.all([frame.call("metrics"), frame.parent.call("frameRect", frame.id)]);
+  if (isNotReady(metrics) || isNotReady(place)) return DOCUMENT_GONE;
+  const scale = place.w / metrics.viewport.width;
+  return inTab(frame.parent, {
+    x: place.x + rect.x * scale,
+    y: place.y + rect.y * scale,
+    w: rect.w * scale,
+    h: rect.h * scale,
+  });
+}
+
+async function capture(
+  page: Page,
+  request: ScreenshotRequest,
+  element: Rect | undefined,
+): Promise<Screenshot | undefined> {
+  const metrics = await page.main.call("metrics");
+  if (isNotReady(metrics)) return undefined;
+  const { viewport, document, scroll, visual } = metrics;
+  const { width, height, mobile, device_scale_factor: pixelRatio } = page.context.emulator.settings;
+  const view = mobile ? visual : { ...scroll, ...viewport };
+  let area = request.mode === "full-page" ? { x: 0, y: 0, ...document } : view;
+  if (element) {
+    const [x, y] = [Math.round(element.x + scroll.x), Math.round(element.y + scroll.y)];
+    area = { x, y, width: Math.max(1, Math.round(element.w)), height: Math.max(1, Math.round(element.h)) };
+  }
+  const { limits } = page.context.options;
+  if (area.height > limits.maxImageHeight) {
+    throw limitError("maxImageHeight", limits, `the screenshot would be ${area.height} pixels high`);
+  }
+  const fits =
+    area.x >= view.x &&
+    area.y >= view.y &&
+    area.x + area.width <= view.x + view.width &&
+    area.y + area.height <= view.y + view.height;
+  // A phone zooms out on a page that is wider than its screen; its viewport is still pictured at the screen's size.
+  if (area === view) area = { ...view, width: Math.round(view.width), height: Math.round(view.height) };
+  const zoom = request.mode === "viewport" && !element ? Math.max(width / area.width, height / area.height) : 1;
+  const shrink = Math.min(zoom, (request.maxSide ?? Infinity) / Math.max(area.width, area.height));
+  const clip: Protocol.Page.Viewport = { ...area, scale: shrink / pixelRatio };
+  const { data } = await page.context.dialogs.unblocked(() =>
+    page.session.send("Page.captureScreenshot", {
+      format: "png",
+      clip,
+      captureBeyondViewport: !fits,
+      optimizeForSpeed: area.height > 4000,
+    }),
+  );
+  const png = Buffer.from(data, "base64");
+  if (png.length === 0)
+    throw new SnaprefError("product", `the browser could not draw ${area.width}x${area.height} pixels`, {
+      hint: "use `screenshot_mode: viewport`, or a `target`",
+    });
+  return { png, ...pngSize(png) };
+}
+
+/** A PNG with one pixel per CSS pixel. A full-page one neither scrolls nor resizes the page. */
+export function screenshot(page: Page, request: ScreenshotRequest, deadline: Deadline): Promise<Screenshot> {
+  const take = async (element?: ElementHandle): Promise<Screenshot | Unmet> => {
+    const masked: ElementHandle[] = [];
+    for (const mask of request.mask ?? []) {
+      const { elements, complete } = await locate(page, mask, deadline);
+      if (!complete) return incomplete(page, mask, "timeout");
+      masked.push(...elements);
+    }
+    const picture = await posed(page, masked, request.still === true, deadline, async () => {
+      if (!element) return capture(page, request, undefined);
+      const placed = await element.world.call("scrollIntoView", element.node);
+      const rect = isNotReady(placed) ? placed : await inTab(element.world.frame, placed.rect);
+      return isNotReady(rect) ? undefined : capture(page, request, rect);
+    });
+    return picture ?? new Unmet(() => new SnaprefError("timeout", "the page did not hold still for a screenshot"));
+  };
+  return request.target
+    ? withElement(page, request.target, deadline, { waitingTo: "to be pictured", errorClass: request.errorClass }, take)
+    : retry(page, deadline, "a screenshot", () => take());
+}
+
+/** The viewport after a failure. A tab that is blocked cannot have its secrets masked, so it gets no picture. */
+export async function evidencePicture(page: Page, parent: Deadline): Promise<Buffer | undefined> {
+  if (page.ended || page.context.dialogs.current) return undefined;
+  const deadline = parent.child(EVIDENCE_TIMEOUT_MS);
+  try {
+    return (await deadline.race(posed(page, [], false, deadline, () => capture(page, { mode: "viewport" }, undefined))))
+      ?.png;
+  } catch {
+    return undefined;
+  } finally {
+    deadline.dispose();
+  }
+}
