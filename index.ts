@@ -1,8 +1,8 @@
 // The public API. Importing it launches, downloads and connects to nothing.
 /// <reference types="node" preserve="true" />
 export { SnaprefError, type ErrorClass } from "./base/errors.ts";
-export type { Target } from "./dsl/fields.ts";
-export { defineVerb, type VerbContext } from "./dsl/verb.ts";
+export type { Target } from "./dsl/schema/fields.ts";
+export { defineVerb, type VerbContext } from "./dsl/step/verb.ts";
 export type { Report, Reporter, TestInfo, TestResult } from "./reporters/events.ts";
 export type { RunOptions } from "./runner/config/project.ts";
 export { type Config, defineConfig } from "./runner/config/types.ts";
@@ -13,7 +13,7 @@ export type { BrowserChoice } from "./agent/lazy-browser.ts";
 export { openBrowser, openSession, type SharedBrowser } from "./agent/sdk/open.ts";
 export type { BrowserSession, SessionOptions } from "./agent/sdk/session.ts";
 export type { Snapshot, SnapshotElement } from "./browser/reading/snapshot.ts";
-export type { Receipt, ReceiptStep } from "./dsl/receipt.ts";
+export type { Receipt, ReceiptStep } from "./dsl/results/receipt.ts";
 
 export {
   type Checkpoint,
@@ -28,4 +28,4 @@ export type { HostLimits, ManagerOptions } from "./agent/embedding/options.ts";
 export type { ToolResult } from "./agent/embedding/reply.ts";
 export type { SideEffect } from "./agent/embedding/side-effect.ts";
 export type { BrowserTool } from "./agent/embedding/tools.ts";
-export type { Effect, QuarantinedFile } from "./dsl/verb.ts";
+export type { Effect, QuarantinedFile } from "./dsl/step/verb.ts";

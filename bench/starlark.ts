@@ -1,7 +1,7 @@
 // Starlark computation. Each round is a new process, and its time is the receipt's.
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
-import type { Receipt } from "../dsl/receipt.ts";
+import type { Receipt } from "../dsl/results/receipt.ts";
 import { medianOf, runNode, scratch, SNAPREF, type Figure } from "./measure.ts";
 
 const WORKLOADS = [

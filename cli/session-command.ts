@@ -1,7 +1,7 @@
 // What the session commands share.
 import { SnaprefError } from "../base/errors.ts";
 import { recordEvents } from "../base/telemetry.ts";
-import type { Grants } from "../sessions/grants.ts";
+import type { Grants } from "../dsl/policy/grants.ts";
 import { isSessionName } from "../sessions/name.ts";
 import { reportError } from "./output.ts";
 

@@ -1,7 +1,7 @@
 // Commands that are one verb under a name of their own: its fields are their options, and its value is their output.
 import { type Command, Option } from "commander";
 import { SnaprefError } from "../base/errors.ts";
-import type { Fields } from "../dsl/fields.ts";
+import type { Fields } from "../dsl/schema/fields.ts";
 import { callSession } from "../sessions/client.ts";
 import type { StepOutcome } from "../sessions/protocol.ts";
 import { EXIT, printJson, printLine, printWarning, reportError } from "./output.ts";

@@ -1,6 +1,6 @@
 // What a run tells its reporters, and the shape of report.json (schemas/report.schema.json). Plain data, already masked.
 import type { ErrorData } from "../base/errors.ts";
-import type { AttemptResult } from "../dsl/result.ts";
+import type { AttemptResult } from "../dsl/results/result.ts";
 
 export const REPORT_FORMAT = "snapref.report";
 export const REPORT_VERSION = 1;

@@ -1,6 +1,6 @@
 import { messageOf, SnaprefError } from "../base/errors.ts";
 import { Queue } from "../base/time/queue.ts";
-import { toReceipt } from "../dsl/receipt.ts";
+import { toReceipt } from "../dsl/results/receipt.ts";
 import { boundTest } from "./bounds.ts";
 import type { Report, Reporter, ReporterName, RunInfo, RunOutcome, TestInfo, TestResult } from "./events.ts";
 import { buildReport, jsonReporter } from "./json.ts";

@@ -1,7 +1,7 @@
 // Questions that every reporter asks of a result. No I/O: the HTML report's page uses them too.
 import type { ErrorData, SourcePosition } from "../base/errors.ts";
 import type { RequestEntry } from "../browser/evidence/evidence.ts";
-import type { Attachment, AttemptResult } from "../dsl/result.ts";
+import type { Attachment, AttemptResult } from "../dsl/results/result.ts";
 import type { Counts, TestInfo, TestResult, TestStatus } from "./events.ts";
 
 /** A test's status, with a failure in quarantine told apart. */

@@ -1,5 +1,5 @@
 import { recordEvents, type TelemetryEvent } from "../base/telemetry.ts";
-import { attemptEvents } from "../dsl/attempt-events.ts";
+import { attemptEvents } from "../dsl/results/telemetry.ts";
 import type { Reporter } from "./events.ts";
 
 /** Results that end this close together share one write. */

@@ -3,7 +3,7 @@ import path from "node:path";
 import { type ErrorData, SnaprefError } from "../base/errors.ts";
 import { shownPath } from "../base/files/files.ts";
 import { count } from "../base/text.ts";
-import { isMap } from "../dsl/reading/literal.ts";
+import { isMap } from "../dsl/schema/literal.ts";
 import type { Report, ReporterName } from "../reporters/events.ts";
 import { REPORT_FILE } from "../reporters/json.ts";
 import { OutputFolder } from "../reporters/output-folder.ts";

@@ -1,5 +1,5 @@
 import { Redactor } from "../base/secrets/redactor.ts";
-import type { AttemptResult } from "../dsl/result.ts";
+import type { AttemptResult } from "../dsl/results/result.ts";
 import type { TestInfo } from "../reporters/events.ts";
 import type { Project } from "./config/project.ts";
 

@@ -1,7 +1,7 @@
 import type { Deadline } from "../base/time/deadline.ts";
 import { SnaprefError } from "../base/errors.ts";
-import type { Playbook } from "../dsl/playbook.ts";
-import type { AttemptResult } from "../dsl/result.ts";
+import type { Playbook } from "../dsl/playbook/playbook.ts";
+import type { AttemptResult } from "../dsl/results/result.ts";
 import type { TestInfo, TestResult } from "../reporters/events.ts";
 import type { OutputFolder } from "../reporters/output-folder.ts";
 import type { Reporters } from "../reporters/reporters.ts";

@@ -1,7 +1,7 @@
 import { isCi } from "../base/ci.ts";
 import type { Deadline } from "../base/time/deadline.ts";
 import { resolveRuntime } from "../browser/runtimes/resolve.ts";
-import type { Playbook } from "../dsl/playbook.ts";
+import type { Playbook } from "../dsl/playbook/playbook.ts";
 import { allowedOrigins, type Project } from "./config/project.ts";
 import type { Pool } from "./pool/pool.ts";
 import type { Job } from "./pool/protocol.ts";

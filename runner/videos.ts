@@ -6,8 +6,8 @@ import type { BrowserContext } from "../browser/model/context.ts";
 import { Camera } from "../browser/pictures/camera.ts";
 import { saveAsMp4, type Size } from "../browser/pictures/encode.ts";
 import type { Film } from "../browser/pictures/film.ts";
-import type { AttemptResult } from "../dsl/result.ts";
-import type { SessionSettings } from "../dsl/verb.ts";
+import type { AttemptResult } from "../dsl/results/result.ts";
+import type { SessionSettings } from "../dsl/step/verb.ts";
 
 const CAMERA_TIMEOUT_MS = 10_000;
 const ENCODE_TIMEOUT_MS = 300_000;

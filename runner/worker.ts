@@ -4,9 +4,9 @@ import { Deadline } from "../base/time/deadline.ts";
 import { EnvironmentError, type ErrorData, SnaprefError } from "../base/errors.ts";
 import type { FilteringProxy } from "../browser/network/proxy.ts";
 import type { StorageState } from "../browser/model/options.ts";
-import { createRegistry, type VerbRegistry } from "../dsl/registry.ts";
-import type { StepResult } from "../dsl/result.ts";
-import { runPlaybook } from "../dsl/run-playbook.ts";
+import { createRegistry, type VerbRegistry } from "../dsl/step/registry.ts";
+import type { StepResult } from "../dsl/results/result.ts";
+import { runPlaybook } from "../dsl/attempt/run-playbook.ts";
 import {
   type BrowserAddress,
   type FromWorker,

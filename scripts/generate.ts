@@ -3,8 +3,8 @@ import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { writeWhole } from "../base/files/files.ts";
 import { PACKAGE_ROOT } from "../base/package.ts";
-import { playbookSchema } from "../dsl/playbook-schema.ts";
-import { createRegistry } from "../dsl/registry.ts";
+import { playbookSchema } from "../dsl/playbook/editor-schema.ts";
+import { createRegistry } from "../dsl/step/registry.ts";
 import { verbReference } from "./verb-reference.ts";
 
 /** Indented down to each property, which takes one line: a changed field is a one-line diff. */

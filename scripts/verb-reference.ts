@@ -1,7 +1,7 @@
 import { formatDuration } from "../base/time/duration.ts";
-import type { FieldSchema } from "../dsl/fields.ts";
-import type { VerbRegistry } from "../dsl/registry.ts";
-import type { Verb } from "../dsl/verb.ts";
+import type { FieldSchema } from "../dsl/schema/fields.ts";
+import type { VerbRegistry } from "../dsl/step/registry.ts";
+import type { Verb } from "../dsl/step/verb.ts";
 
 const INTRODUCTION = `# Verbs
 

@@ -3,11 +3,11 @@ import { Ajv } from "ajv";
 import standalone from "ajv/dist/standalone/index.js";
 import { writeWhole } from "../base/files/files.ts";
 import { builtFile } from "../base/package.ts";
-import { PLAYBOOK_SCHEMA } from "../dsl/loading/playbook-keys.ts";
-import { validationSchema } from "../dsl/reading/json-schema.ts";
-import { CONDITION_SCHEMA, fieldsSchema, MATCHERS_SCHEMA, OPTIONS_SCHEMA } from "../dsl/reading/step-keys.ts";
-import { AJV_OPTIONS, COMPILED_VALIDATORS } from "../dsl/reading/validators.ts";
-import { BUILT_IN_VERBS } from "../dsl/verbs/index.ts";
+import { PLAYBOOK_SCHEMA } from "../dsl/playbook/keys.ts";
+import { validationSchema } from "../dsl/schema/json-schema.ts";
+import { CONDITION_SCHEMA, fieldsSchema, MATCHERS_SCHEMA, OPTIONS_SCHEMA } from "../dsl/step/step-keys.ts";
+import { AJV_OPTIONS, COMPILED_VALIDATORS } from "../dsl/schema/validators.ts";
+import { BUILT_IN_VERBS } from "../project/verbs.ts";
 
 const fields = [
   PLAYBOOK_SCHEMA,

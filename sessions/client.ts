@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import net from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SnaprefError } from "../base/errors.ts";
-import type { StepResult } from "../dsl/result.ts";
+import type { StepResult } from "../dsl/results/result.ts";
 import { placeOf } from "./places.ts";
 import { fromFailure, INTERRUPT, type Operation, type Operations, PROTOCOL_VERSION, type Reply } from "./protocol.ts";
 import { isHeld, readRecord, type SessionRecord } from "./record.ts";

@@ -2,10 +2,10 @@
 import { SnaprefError } from "../base/errors.ts";
 import { nearestName } from "../base/spelling.ts";
 import { count } from "../base/text.ts";
-import type { Fields, FieldSchema } from "../dsl/fields.ts";
-import { isMap, mapEntries } from "../dsl/reading/literal.ts";
-import { MATCHER_FIELDS, OPTION_FIELDS, writtenFieldsSchema } from "../dsl/reading/step-keys.ts";
-import type { Verb } from "../dsl/verb.ts";
+import type { Fields, FieldSchema } from "../dsl/schema/fields.ts";
+import { isMap, mapEntries } from "../dsl/schema/literal.ts";
+import { MATCHER_FIELDS, OPTION_FIELDS, writtenFieldsSchema } from "../dsl/step/step-keys.ts";
+import type { Verb } from "../dsl/step/verb.ts";
 
 const TEXT = { type: "string" } as const;
 

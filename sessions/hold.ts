@@ -6,7 +6,7 @@ import { Browser } from "../browser/model/browser.ts";
 import { connectOverPipe } from "../browser/cdp/transports.ts";
 import { type BrowserProcess, launchBrowser } from "../browser/launch/launch.ts";
 import type { OriginRules } from "../browser/network/origins.ts";
-import { Session, type SessionOptions } from "../dsl/session.ts";
+import { Session, type SessionOptions } from "../dsl/engine/session.ts";
 import { type Claim, claimName } from "./claim.ts";
 import { Journal } from "./journal/journal.ts";
 import { ensureFolder, isMarked, markFolderUsed, removeFolder } from "./marked-folder.ts";

@@ -1,7 +1,7 @@
 // What crosses a session's socket. A connection carries one request, then its progress, then one result or error.
 import { EnvironmentError, type ErrorData, SnaprefError } from "../base/errors.ts";
-import type { StepResult } from "../dsl/result.ts";
-import type { Grants } from "./grants.ts";
+import type { StepResult } from "../dsl/results/result.ts";
+import type { Grants } from "../dsl/policy/grants.ts";
 import type { Recording } from "./journal/journal.ts";
 
 export const PROTOCOL_VERSION = 1;

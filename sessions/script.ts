@@ -4,10 +4,10 @@ import { SnaprefError } from "../base/errors.ts";
 import { writeWhole } from "../base/files/files.ts";
 import { ensureHomeFolder } from "../base/files/home.ts";
 import { recordEvents } from "../base/telemetry.ts";
-import { attemptEvents } from "../dsl/attempt-events.ts";
-import { toReceipt } from "../dsl/receipt.ts";
-import { runOnSession } from "../dsl/run-on-session.ts";
-import { policyFor } from "./grants.ts";
+import { attemptEvents } from "../dsl/results/telemetry.ts";
+import { toReceipt } from "../dsl/results/receipt.ts";
+import { runOnSession } from "../dsl/attempt/run-on-session.ts";
+import { policyFor } from "../dsl/policy/grants.ts";
 import type { Exchange, Workplace } from "./operations.ts";
 import type { Operations, ScriptOutcome } from "./protocol.ts";
 
@@ -17,7 +17,7 @@ export async function runScript(
   { name, session, vars, secrets, journal }: Workplace,
   { parent, onStep }: Exchange,
 ): Promise<ScriptOutcome[]> {
-  const { loadPlaybookFile } = await import("../dsl/loading/load.ts");
+  const { loadPlaybookFile } = await import("../dsl/playbook/load.ts");
   const policy = policyFor(grants);
   const { limits, artifactFolder } = session.settings;
   const { playbooks, errors } = await loadPlaybookFile(path.resolve(cwd, file), {

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { isInside } from "../base/files/files.ts";
-import type { Call, Outcome } from "../dsl/call.ts";
-import { isMap } from "../dsl/reading/literal.ts";
-import type { SessionSettings } from "../dsl/verb.ts";
+import type { Call, Outcome } from "../dsl/engine/call.ts";
+import { isMap } from "../dsl/schema/literal.ts";
+import type { SessionSettings } from "../dsl/step/verb.ts";
 import type { StepOutcome } from "./protocol.ts";
 
 /** A step's outcome as plain, masked data. */

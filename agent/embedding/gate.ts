@@ -2,9 +2,9 @@
 import { messageOf, SnaprefError } from "../../base/errors.ts";
 import { originError } from "../../browser/network/origins.ts";
 import type { Page } from "../../browser/model/page.ts";
-import type { CallHooks, Outcome, ReadyStep } from "../../dsl/call.ts";
-import type { Session } from "../../dsl/session.ts";
-import type { Effect } from "../../dsl/verb.ts";
+import type { CallHooks, Outcome, ReadyStep } from "../../dsl/engine/call.ts";
+import type { Session } from "../../dsl/engine/session.ts";
+import type { Effect } from "../../dsl/step/verb.ts";
 import type { HostNetwork } from "./network.ts";
 import type { Terms } from "./options.ts";
 import { readPageState } from "./page-state.ts";

@@ -1,8 +1,8 @@
 import { SnaprefError } from "../../base/errors.ts";
 import { DEFAULT_LIMITS } from "../../base/limits.ts";
 import type { Emulation, StorageState } from "../../browser/model/options.ts";
-import { unknownKey } from "../../dsl/reading/mistake.ts";
-import type { QuarantinedFile, Verb } from "../../dsl/verb.ts";
+import { unknownKey } from "../../dsl/schema/mistake.ts";
+import type { QuarantinedFile, Verb } from "../../dsl/step/verb.ts";
 import type { BrowserChoice } from "../lazy-browser.ts";
 import type { CheckpointLedger } from "./ledger.ts";
 import type { SideEffect } from "./side-effect.ts";

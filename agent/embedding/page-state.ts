@@ -3,7 +3,7 @@ import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
 import { retry, Unmet } from "../../browser/model/retry.ts";
 import { outlineOf } from "../../browser/reading/outline.ts";
-import type { Session } from "../../dsl/session.ts";
+import type { Session } from "../../dsl/engine/session.ts";
 import type { PageState } from "./ledger.ts";
 
 /** Reads the current tab for a checkpoint. It mints no refs, and ends none. */

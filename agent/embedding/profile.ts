@@ -3,9 +3,9 @@ import { SnaprefError } from "../../base/errors.ts";
 import { describeQuery } from "../../browser/targets/describe-query.ts";
 import { originError } from "../../browser/network/origins.ts";
 import type { Query } from "../../browser/targets/query.ts";
-import type { Policy } from "../../dsl/policy.ts";
-import type { Effect, Verb } from "../../dsl/verb.ts";
-import { confinedPath } from "../../sessions/grants.ts";
+import type { Policy } from "../../dsl/policy/policy.ts";
+import type { Effect, Verb } from "../../dsl/step/verb.ts";
+import { confinedPath } from "../../dsl/policy/grants.ts";
 import type { HostNetwork } from "./network.ts";
 import type { Terms } from "./options.ts";
 

@@ -1,8 +1,8 @@
 // Runs a tool's steps, and says what came of them in words for a model.
 import { describeError, type ErrorData } from "../../base/errors.ts";
-import type { Call, CallHooks } from "../../dsl/call.ts";
-import { invoke } from "../../dsl/invoke.ts";
-import type { Step } from "../../dsl/playbook.ts";
+import type { Call, CallHooks } from "../../dsl/engine/call.ts";
+import { invoke } from "../../dsl/engine/run-steps.ts";
+import type { Step } from "../../dsl/playbook/playbook.ts";
 import { watchChanges } from "../../sessions/changes.ts";
 import type { StepOutcome } from "../../sessions/protocol.ts";
 import { stepOutcome, takePicture } from "../../sessions/step-outcome.ts";

@@ -2,8 +2,8 @@
 import { Document, isMap as isYamlMap, isScalar, type Node, Scalar, visit, type YAMLSeq } from "yaml";
 import { quote } from "../../base/text.ts";
 import { ROLES } from "../../browser/targets/query.ts";
-import { isMap, mapEntries } from "../../dsl/reading/literal.ts";
-import { FINDERS } from "../../dsl/target-text.ts";
+import { isMap, mapEntries } from "../../dsl/schema/literal.ts";
+import { FINDERS } from "../../dsl/targets/parse-text.ts";
 import type { RecordedStep, Recording } from "../../sessions/journal/journal.ts";
 
 const PATTERN = /^\/.+\/[gimsu]*$/s;

@@ -1,7 +1,7 @@
 // Puts five calls through the server's own toolbox, with no browser behind it.
 import { EnvironmentError } from "../../base/errors.ts";
 import { DEFAULT_LIMITS } from "../../base/limits.ts";
-import { createRegistry } from "../../dsl/registry.ts";
+import { createRegistry } from "../../dsl/step/registry.ts";
 import { Connection } from "./connection.ts";
 import { callerFrom, type GrantFlags } from "./grants.ts";
 import { type AuditLine, Toolbox } from "./toolbox.ts";

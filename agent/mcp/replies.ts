@@ -2,7 +2,7 @@
 import path from "node:path";
 import { describeError, type ErrorData } from "../../base/errors.ts";
 import { count, cut, quote } from "../../base/text.ts";
-import type { StepResult } from "../../dsl/result.ts";
+import type { StepResult } from "../../dsl/results/result.ts";
 import type { ScriptOutcome, StepOutcome } from "../../sessions/protocol.ts";
 import type { ToolReply } from "./tool.ts";
 

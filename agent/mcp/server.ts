@@ -4,7 +4,7 @@ import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprot
 import { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
 import { VERSION } from "../../base/package.ts";
-import type { Grants } from "../../sessions/grants.ts";
+import type { Grants } from "../../dsl/policy/grants.ts";
 import type { Connection } from "./connection.ts";
 import { listTools, Toolbox } from "./toolbox.ts";
 

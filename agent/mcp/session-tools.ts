@@ -1,6 +1,6 @@
 // The tools that are no single verb.
 import { count } from "../../base/text.ts";
-import { BUILT_IN_VERBS } from "../../dsl/verbs/index.ts";
+import { BUILT_IN_VERBS } from "../../project/verbs.ts";
 import { listSessions } from "../../sessions/record.ts";
 import { exportSession } from "../export/export.ts";
 import { errorText, scriptReply, stepsReply } from "./replies.ts";

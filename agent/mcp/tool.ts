@@ -1,6 +1,6 @@
 import type { Deadline } from "../../base/time/deadline.ts";
 import type { ErrorData } from "../../base/errors.ts";
-import type { Fields } from "../../dsl/fields.ts";
+import type { Fields } from "../../dsl/schema/fields.ts";
 import type { SessionLine } from "../export/export.ts";
 import type { Connection } from "./connection.ts";
 

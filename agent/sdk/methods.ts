@@ -1,8 +1,8 @@
 // A session's methods and their types, all derived from the verbs' definitions.
-import type { FieldValues, Target } from "../../dsl/fields.ts";
-import { isMap } from "../../dsl/reading/literal.ts";
-import { hasSelectorAlias, type MATCHER_FIELDS, type OPTION_FIELDS } from "../../dsl/reading/step-keys.ts";
-import type { Verb } from "../../dsl/verb.ts";
+import type { FieldValues, Target } from "../../dsl/schema/fields.ts";
+import { isMap } from "../../dsl/schema/literal.ts";
+import { hasSelectorAlias, type MATCHER_FIELDS, type OPTION_FIELDS } from "../../dsl/step/step-keys.ts";
+import type { Verb } from "../../dsl/step/verb.ts";
 
 export type Matchers = FieldValues<typeof MATCHER_FIELDS, never, "written">;
 export type Condition = { visible?: Target; hidden?: Target; value?: unknown } & Matchers;

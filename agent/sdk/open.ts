@@ -1,4 +1,4 @@
-import type { Verb } from "../../dsl/verb.ts";
+import type { Verb } from "../../dsl/step/verb.ts";
 import { type BrowserChoice, LazyBrowser } from "../lazy-browser.ts";
 import { type BrowserSession, createSession, type SessionOptions } from "./session.ts";
 

@@ -1,13 +1,13 @@
 import path from "node:path";
 import type { Command } from "commander";
 import { SnaprefError } from "../../base/errors.ts";
-import type { Playbook } from "../../dsl/playbook.ts";
-import { toReceiptStep } from "../../dsl/receipt.ts";
+import type { Playbook } from "../../dsl/playbook/playbook.ts";
+import { toReceiptStep } from "../../dsl/results/receipt.ts";
 import { loadProject } from "../../runner/config/project.ts";
 import { Loader } from "../../runner/suite.ts";
 import { callSession, settledRecord } from "../../sessions/client.ts";
 import { closeSession } from "../../sessions/close.ts";
-import type { Grants } from "../../sessions/grants.ts";
+import type { Grants } from "../../dsl/policy/grants.ts";
 import { openSession } from "../../sessions/open.ts";
 import { isHeld } from "../../sessions/record.ts";
 import { configOption } from "../config-option.ts";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { SnaprefError } from "../../base/errors.ts";
-import { shot } from "../../dsl/verbs/packs.ts";
+import { shot } from "../../packs/verbs.ts";
 import { settledRecord } from "../../sessions/client.ts";
 import { checkSessionName } from "../../sessions/name.ts";
 import { isHeld } from "../../sessions/record.ts";

@@ -3,7 +3,7 @@ import { type ErrorClass, type ErrorDetails, SnaprefError, type SourcePosition }
 import type { Limits } from "../../base/limits.ts";
 import { nearestName } from "../../base/spelling.ts";
 import { type BudgetLimits, type Place, StarlarkError } from "../../starlark/index.ts";
-import { LONGEST_KEPT_LINE } from "../masking.ts";
+import { LONGEST_KEPT_LINE } from "../results/masking.ts";
 
 const CLASSES: Record<StarlarkError["kind"], ErrorClass> = {
   static: "usage",

@@ -1,7 +1,7 @@
 // `playbook(name = …, tags = …)`. It is read without running anything, so that tests can be listed and selected.
 import { type Call, type Expression, type Script, toPlain } from "../../starlark/index.ts";
-import type { DataFile } from "../loading/read-data.ts";
-import { SourceFile } from "../loading/source-file.ts";
+import type { DataFile } from "../formats/read-data.ts";
+import { SourceFile } from "../formats/source-file.ts";
 
 const CONSTANTS = new Map(Object.entries({ True: true, False: false, None: null }));
 /** A script has its own way to say these. */

@@ -17,10 +17,10 @@ import {
   type Value,
   wrongType,
 } from "../../starlark/index.ts";
-import type { Call } from "../call.ts";
-import type { Playbook } from "../playbook.ts";
-import type { Program, Recording } from "../program.ts";
-import { isMap, mapEntries, textOf } from "../reading/literal.ts";
+import type { Call } from "../engine/call.ts";
+import type { Playbook } from "../playbook/playbook.ts";
+import type { Program, Recording } from "../attempt/program.ts";
+import { isMap, mapEntries, textOf } from "../schema/literal.ts";
 import { budgetOf, toSnaprefError } from "./errors.ts";
 import { parseModule, pathFrom, type PLAYBOOK_NAMES } from "./scripts.ts";
 import { signaturesOf } from "./signatures.ts";

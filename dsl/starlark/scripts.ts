@@ -1,9 +1,9 @@
 // What reading and running a Starlark playbook must agree on.
 import path from "node:path";
 import { parseScript, type Script } from "../../starlark/index.ts";
-import { resolvePath } from "../prepare-step.ts";
-import type { VerbRegistry } from "../registry.ts";
-import type { Variables } from "../variables.ts";
+import { resolvePath } from "../engine/prepare-step.ts";
+import type { VerbRegistry } from "../step/registry.ts";
+import type { Variables } from "../variables/variables.ts";
 import { signaturesOf } from "./signatures.ts";
 
 /** The predeclared names that record no step. */

@@ -1,9 +1,9 @@
 // The built-in of each verb, and how its arguments become a step.
 import { checkCount, type Named, raise, toPlain, UNIVERSE, type Value } from "../../starlark/index.ts";
-import { entryOf, isMap } from "../reading/literal.ts";
-import { stepKeys } from "../reading/step-keys.ts";
-import type { VerbRegistry } from "../registry.ts";
-import type { Verb } from "../verb.ts";
+import { entryOf, isMap } from "../schema/literal.ts";
+import { stepKeys } from "../step/step-keys.ts";
+import type { VerbRegistry } from "../step/registry.ts";
+import type { Verb } from "../step/verb.ts";
 
 export interface Signature {
   verb: Verb;

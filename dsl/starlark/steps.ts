@@ -15,12 +15,12 @@ import {
   UNIVERSE,
   type Value,
 } from "../../starlark/index.ts";
-import type { Call } from "../call.ts";
-import { invoke } from "../invoke.ts";
-import { textOf } from "../reading/literal.ts";
-import { readStep } from "../reading/read-step.ts";
-import { DEFAULT_TIMEOUT_MS } from "../step-run.ts";
-import { parseSelector, parseTarget } from "../target.ts";
+import type { Call } from "../engine/call.ts";
+import { invoke } from "../engine/run-steps.ts";
+import { textOf } from "../schema/literal.ts";
+import { readStep } from "../step/read-step.ts";
+import { DEFAULT_TIMEOUT_MS } from "../engine/step-run.ts";
+import { parseSelector, parseTarget } from "../targets/parse.ts";
 import { whereabouts } from "./errors.ts";
 import { SHARED_NAME, type Signature, writtenStep } from "./signatures.ts";
 

@@ -6,7 +6,7 @@ import { withElement } from "../../browser/targets/element.ts";
 import { listElements } from "../../browser/targets/explain.ts";
 import { locate } from "../../browser/targets/locate.ts";
 import { incomplete, waitUntilHidden, waitUntilVisible } from "../../browser/targets/visibility.ts";
-import { defineVerb, type VerbContext } from "../verb.ts";
+import { defineVerb, type VerbContext } from "../step/verb.ts";
 import { TARGET } from "./common-fields.ts";
 import { expectOfElement, matched } from "./expecting.ts";
 

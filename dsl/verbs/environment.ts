@@ -2,7 +2,7 @@ import { SnaprefError } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
 import { unlessDialog } from "../../browser/model/dialogs.ts";
 import { withNavigation } from "../../browser/input/delivery.ts";
-import { defineVerb } from "../verb.ts";
+import { defineVerb } from "../step/verb.ts";
 import { oneOf } from "./common-fields.ts";
 
 const SIDE = { type: "integer", minimum: 1, maximum: 16_384 } as const;

@@ -6,7 +6,7 @@ import type { Query } from "../../browser/targets/query.ts";
 import { Unmet } from "../../browser/model/retry.ts";
 import { withElement } from "../../browser/targets/element.ts";
 import type { ElementHandle } from "../../browser/model/world.ts";
-import type { VerbContext } from "../verb.ts";
+import type { VerbContext } from "../step/verb.ts";
 
 /** `value` if the matchers hold for it, otherwise "not yet". `subject` names it in the error. */
 export async function matched<T>(context: VerbContext, value: T, subject: string): Promise<T | Unmet> {

@@ -6,7 +6,7 @@ import { quote } from "../../base/text.ts";
 import { describeFile } from "../../browser/network/downloads.ts";
 import { click } from "../../browser/input/pointer.ts";
 import { upload as uploadFiles } from "../../browser/input/uploading.ts";
-import { defineVerb } from "../verb.ts";
+import { defineVerb } from "../step/verb.ts";
 import { LONG_TIMEOUT_MS, TARGET } from "./common-fields.ts";
 
 const DESTINATION = {

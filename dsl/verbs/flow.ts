@@ -1,5 +1,5 @@
 // The verbs that need no browser.
-import { defineVerb } from "../verb.ts";
+import { defineVerb } from "../step/verb.ts";
 
 export const set = defineVerb({
   name: "set",

@@ -11,9 +11,9 @@ import { outlineOf } from "../../browser/reading/outline.ts";
 import { withElement } from "../../browser/targets/element.ts";
 import { locate } from "../../browser/targets/locate.ts";
 import type { ElementHandle } from "../../browser/model/world.ts";
-import { Baseline } from "../baselines/baseline.ts";
-import type { Attachment } from "../result.ts";
-import { defineVerb, type VerbContext } from "../verb.ts";
+import { Baseline } from "./baselines/baseline.ts";
+import type { Attachment } from "../results/result.ts";
+import { defineVerb, type VerbContext } from "../step/verb.ts";
 import { MASK, TARGET } from "./common-fields.ts";
 import { SCREENSHOT_MODE } from "./pictures.ts";
 
@@ -88,7 +88,7 @@ export const assertScreenshot = defineVerb({
   examples: ['- assert_screenshot: swatch\n  target: img "Swatch"'],
   async run({ name, target, mask, tolerance = 0, screenshot_mode: mode }, context) {
     const baseline = new Baseline(context, name, `.${process.platform}.png`);
-    const [page, { comparePictures }] = [await context.page(), await import("../baselines/compare-pictures.ts")];
+    const [page, { comparePictures }] = [await context.page(), await import("./baselines/compare-pictures.ts")];
     const request = {
       mode: mode ?? context.settings.screenshotMode,
       target,

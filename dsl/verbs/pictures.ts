@@ -1,7 +1,7 @@
 import path from "node:path";
 import { unusedPath, writeWhole } from "../../base/files/files.ts";
 import { screenshot as takeScreenshot } from "../../browser/pictures/screenshot.ts";
-import { defineVerb } from "../verb.ts";
+import { defineVerb } from "../step/verb.ts";
 import { MASK, TARGET } from "./common-fields.ts";
 
 export const SCREENSHOT_MODE = {

@@ -7,7 +7,7 @@ import { isNotReady } from "../../browser/model/page-api.ts";
 import { takeSnapshot } from "../../browser/reading/snapshot.ts";
 import { withElement } from "../../browser/targets/element.ts";
 import { waitUntilHidden, waitUntilVisible } from "../../browser/targets/visibility.ts";
-import { defineVerb } from "../verb.ts";
+import { defineVerb } from "../step/verb.ts";
 import { LONG_TIMEOUT_MS, TARGET } from "./common-fields.ts";
 import { open, URL_FIELD } from "./navigation.ts";
 

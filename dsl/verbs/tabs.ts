@@ -5,7 +5,7 @@ import type { BrowserContext } from "../../browser/model/context.ts";
 import { unlessDialog } from "../../browser/model/dialogs.ts";
 import { deliver } from "../../browser/input/delivery.ts";
 import type { Page } from "../../browser/model/page.ts";
-import { defineVerb } from "../verb.ts";
+import { defineVerb } from "../step/verb.ts";
 import { LONG_TIMEOUT_MS } from "./common-fields.ts";
 import { open, URL_FIELD } from "./navigation.ts";
 

@@ -3,7 +3,7 @@ import path from "node:path";
 import { formatDuration } from "../../base/time/duration.ts";
 import { shownPath } from "../../base/files/files.ts";
 import { isFailedRequest, type PageEvidence } from "../../browser/evidence/evidence.ts";
-import type { AttemptResult } from "../../dsl/result.ts";
+import type { AttemptResult } from "../../dsl/results/result.ts";
 import type { TestResult } from "../events.ts";
 import { errorsOf, filesOf, lastFailedAttempt, outcomeOf, warningsOf } from "../results.ts";
 import { errorLines, type ErrorStyle } from "./error.ts";

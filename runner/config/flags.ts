@@ -5,7 +5,7 @@ import { RUNTIME_CHOICES } from "../../browser/runtimes/resolve.ts";
 import { REPORTER_NAMES } from "../../reporters/events.ts";
 import { parseShard } from "../shards.ts";
 import * as is from "./shapes.ts";
-import { isMap } from "../../dsl/reading/literal.ts";
+import { isMap } from "../../dsl/schema/literal.ts";
 import { listOf, type RunFlags } from "./types.ts";
 
 export interface Flag {

@@ -6,7 +6,7 @@ import { DEFAULT_LIMITS } from "../../base/limits.ts";
 import { builtFile } from "../../base/package.ts";
 import { escapeRegExp } from "../../base/text.ts";
 import { readText } from "../../base/files/read-text.ts";
-import { isMap } from "../../dsl/reading/literal.ts";
+import { isMap } from "../../dsl/schema/literal.ts";
 import type { Config } from "./types.ts";
 import { assertConfig, findKey } from "./validate.ts";
 

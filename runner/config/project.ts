@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { SnaprefError } from "../../base/errors.ts";
 import { DEFAULT_LIMITS, type Limits } from "../../base/limits.ts";
-import { readSettings } from "../../dsl/loading/playbook-keys.ts";
+import { readSettings } from "../../dsl/playbook/keys.ts";
 import { type CommandServer, type Config, type FolderServer, listOf } from "./types.ts";
 import { assertConfig } from "./validate.ts";
 

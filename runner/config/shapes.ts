@@ -3,8 +3,8 @@ import { parseDuration } from "../../base/time/duration.ts";
 import { SnaprefError } from "../../base/errors.ts";
 import { Redactor } from "../../base/secrets/redactor.ts";
 import { cut, quote } from "../../base/text.ts";
-import { isMap } from "../../dsl/reading/literal.ts";
-import { Mistake, suggestion } from "../../dsl/reading/mistake.ts";
+import { isMap } from "../../dsl/schema/literal.ts";
+import { Mistake, suggestion } from "../../dsl/schema/mistake.ts";
 
 export type KeyPath = (string | number)[];
 

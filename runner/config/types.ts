@@ -1,7 +1,7 @@
 import type { Limits } from "../../base/limits.ts";
 import type { Emulation } from "../../browser/model/options.ts";
-import type { Target } from "../../dsl/fields.ts";
-import type { Verb } from "../../dsl/verb.ts";
+import type { Target } from "../../dsl/schema/fields.ts";
+import type { Verb } from "../../dsl/step/verb.ts";
 import type { Reporter, ReporterName } from "../../reporters/events.ts";
 
 type OneOrMore<T> = T | T[];

@@ -4,7 +4,7 @@ import { SnaprefError } from "../../base/errors.ts";
 import { safeFileName, writeWhole } from "../../base/files/files.ts";
 import { printable, withoutCiCommands } from "../../reporters/terminal/text.ts";
 import type { Project } from "../config/project.ts";
-import { isMap } from "../../dsl/reading/literal.ts";
+import { isMap } from "../../dsl/schema/literal.ts";
 import { hashOf } from "../../base/hash.ts";
 import { c8Report } from "./c8.ts";
 import { rawFolder } from "./raw.ts";

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { globSync } from "tinyglobby";
 import { messageOf } from "../../base/errors.ts";
 import { isInside } from "../../base/files/files.ts";
-import { isMap } from "../../dsl/reading/literal.ts";
+import { isMap } from "../../dsl/schema/literal.ts";
 import type { Project } from "../config/project.ts";
 import { relativeName } from "../suite.ts";
 import { servedPath } from "../web-server/folder.ts";

@@ -3,7 +3,7 @@ import path from "node:path";
 import { safeFileName, writeWhole } from "../../base/files/files.ts";
 import { ensureHomeFolder, homePath } from "../../base/files/home.ts";
 import type { StorageState } from "../../browser/model/options.ts";
-import { isMap } from "../../dsl/reading/literal.ts";
+import { isMap } from "../../dsl/schema/literal.ts";
 import { hashOf } from "../../base/hash.ts";
 import { toStorageState } from "./storage-state.ts";
 

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { AttemptResult, StepResult } from "../../dsl/result.ts";
+import type { AttemptResult, StepResult } from "../../dsl/results/result.ts";
 import { redactorFor } from "../secrets.ts";
 import type { Job } from "./protocol.ts";
 import type { LostJob } from "./thread.ts";

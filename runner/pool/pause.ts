@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import path from "node:path";
 import type { Deadline } from "../../base/time/deadline.ts";
-import type { Session } from "../../dsl/session.ts";
+import type { Session } from "../../dsl/engine/session.ts";
 import { serveSession } from "../../sessions/serve.ts";
 import type { BrowserAddress, Job } from "./protocol.ts";
 

@@ -1,9 +1,9 @@
 // What passes between the main thread and a worker thread. All of it is plain data.
 import type { ErrorData } from "../../base/errors.ts";
 import type { StorageState } from "../../browser/model/options.ts";
-import type { PlaybookHost } from "../../dsl/playbook-host.ts";
-import type { Playbook } from "../../dsl/playbook.ts";
-import type { AttemptResult, StepResult } from "../../dsl/result.ts";
+import type { PlaybookHost } from "../../dsl/attempt/playbook-host.ts";
+import type { Playbook } from "../../dsl/playbook/playbook.ts";
+import type { AttemptResult, StepResult } from "../../dsl/results/result.ts";
 import type { CoverageJob } from "../coverage/raw.ts";
 
 /** One attempt at one playbook. */

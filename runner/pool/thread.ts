@@ -4,7 +4,7 @@ import type { Deadline } from "../../base/time/deadline.ts";
 import { formatDuration } from "../../base/time/duration.ts";
 import { EnvironmentError, messageOf, SnaprefError } from "../../base/errors.ts";
 import { builtFile } from "../../base/package.ts";
-import type { StepResult } from "../../dsl/result.ts";
+import type { StepResult } from "../../dsl/results/result.ts";
 import type { BrowserSupply } from "./browser-supply.ts";
 import {
   type FromWorker,

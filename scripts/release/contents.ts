@@ -13,7 +13,7 @@ const REQUIRED = [
   "docs/versioning.md",
   `dist/${NOTICES_FILE}`,
   ...["playbook", "report", "script-run-v2", "telemetry-v2"].map((name) => `schemas/${name}.schema.json`),
-  ...["page", "job-posting"].map((name) => `skills/${name}/extract.js`),
+  ...["page", "job-posting"].map((name) => `skills/shipped/${name}/extract.js`),
 ];
 const ALLOWED =
   /^(package\.json|LICENSE|[A-Z]+\.md|docs\/[\w-]+\.md|schemas\/.+\.json|(dist|skills)\/.+\.(c?js|css|d\.ts|txt|yaml))$/;

@@ -2,15 +2,15 @@
 import path from "node:path";
 import { formatDuration } from "../../base/time/duration.ts";
 import type { Query } from "../../browser/targets/query.ts";
-import type { Outcome, ReadyStep } from "../../dsl/call.ts";
-import type { FieldKind } from "../../dsl/fields.ts";
-import { convertKinds } from "../../dsl/reading/convert.ts";
-import { isMap, mapEntries, someLeaf } from "../../dsl/reading/literal.ts";
-import { fieldsSchema } from "../../dsl/reading/step-keys.ts";
-import { NO_SUBSTITUTION } from "../../dsl/substitution.ts";
-import type { Verb } from "../../dsl/verb.ts";
+import type { Outcome, ReadyStep } from "../../dsl/engine/call.ts";
+import type { FieldKind } from "../../dsl/schema/fields.ts";
+import { convertKinds } from "../../dsl/step/convert.ts";
+import { isMap, mapEntries, someLeaf } from "../../dsl/schema/literal.ts";
+import { fieldsSchema } from "../../dsl/step/step-keys.ts";
+import { NO_SUBSTITUTION } from "../../dsl/variables/substitution.ts";
+import type { Verb } from "../../dsl/step/verb.ts";
 import { holdsRef, type Proof, targetsOf } from "./proof.ts";
-import { targetMap } from "./target-map.ts";
+import { targetMap } from "../../dsl/targets/write.ts";
 import { templateOf, variablesIn } from "./template.ts";
 
 /** Not yet masked. */

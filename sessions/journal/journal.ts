@@ -2,9 +2,9 @@
 import { limitError } from "../../base/limits.ts";
 import type { Emulation } from "../../browser/model/options.ts";
 import type { Query } from "../../browser/targets/query.ts";
-import type { CallHooks, Outcome, ReadyStep } from "../../dsl/call.ts";
-import { mapEntries } from "../../dsl/reading/literal.ts";
-import type { Session } from "../../dsl/session.ts";
+import type { CallHooks, Outcome, ReadyStep } from "../../dsl/engine/call.ts";
+import { mapEntries } from "../../dsl/schema/literal.ts";
+import type { Session } from "../../dsl/engine/session.ts";
 import { type Entry, entryOf } from "./entry.ts";
 import { type Proof, proveTargets } from "./proof.ts";
 import { SecretVariables } from "./secrets.ts";

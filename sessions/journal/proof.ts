@@ -6,9 +6,9 @@ import type { Page } from "../../browser/model/page.ts";
 import type { Query } from "../../browser/targets/query.ts";
 import { durableTarget } from "../../browser/targets/durable.ts";
 import { locate } from "../../browser/targets/locate.ts";
-import type { ReadyStep } from "../../dsl/call.ts";
-import { convertKinds } from "../../dsl/reading/convert.ts";
-import { fieldsSchema } from "../../dsl/reading/step-keys.ts";
+import type { ReadyStep } from "../../dsl/engine/call.ts";
+import { convertKinds } from "../../dsl/step/convert.ts";
+import { fieldsSchema } from "../../dsl/step/step-keys.ts";
 
 export interface Proof extends DurableTarget {
   /** For a target that was no ref: it stands for that one only if the step then acts on this ref. */

@@ -2,9 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { SnaprefError } from "../../base/errors.ts";
 import { isInside, writeWhole } from "../../base/files/files.ts";
-import type { Policy } from "../../dsl/policy.ts";
-import { runOnSession } from "../../dsl/run-on-session.ts";
-import { policyFor } from "../grants.ts";
+import type { Policy } from "../../dsl/policy/policy.ts";
+import { runOnSession } from "../../dsl/attempt/run-on-session.ts";
+import { policyFor } from "../../dsl/policy/grants.ts";
 import type { Exchange, Workplace } from "../operations.ts";
 import type { Operations } from "../protocol.ts";
 import type { Journal } from "./journal.ts";
@@ -22,7 +22,7 @@ export async function replay(
   workplace: Workplace,
   { parent }: Exchange,
 ): Promise<Operations["replay"]["result"]> {
-  const { loadPlaybookFile } = await import("../../dsl/loading/load.ts");
+  const { loadPlaybookFile } = await import("../../dsl/playbook/load.ts");
   const granted = policyFor(grants);
   granted.require("drive", "verifying an export");
   const { env } = journalOf(workplace).read();

@@ -2,10 +2,10 @@ import path from "node:path";
 import { Deadline } from "../../base/time/deadline.ts";
 import { EnvironmentError } from "../../base/errors.ts";
 import { DEFAULT_LIMITS, type Limits } from "../../base/limits.ts";
-import { loadPlaybookFile } from "../../dsl/loading/load.ts";
-import { createRegistry } from "../../dsl/registry.ts";
-import { type PlaybookHost, runPlaybook } from "../../dsl/run-playbook.ts";
-import { defineVerb } from "../../dsl/verb.ts";
+import { loadPlaybookFile } from "../../dsl/playbook/load.ts";
+import { createRegistry } from "../../dsl/step/registry.ts";
+import { type PlaybookHost, runPlaybook } from "../../dsl/attempt/run-playbook.ts";
+import { defineVerb } from "../../dsl/step/verb.ts";
 import { project } from "../support/cli.ts";
 
 export type Files = Record<string, string | Uint8Array>;

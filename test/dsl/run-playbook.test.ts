@@ -4,12 +4,12 @@ import { describe, expect, test } from "vitest";
 import { Deadline } from "../../base/time/deadline.ts";
 import { EnvironmentError, SnaprefError } from "../../base/errors.ts";
 import { PACKAGE_ROOT } from "../../base/package.ts";
-import { createCall } from "../../dsl/call.ts";
-import { invokeWritten } from "../../dsl/invoke.ts";
-import { ALLOW_ALL } from "../../dsl/policy.ts";
-import { toReceipt } from "../../dsl/receipt.ts";
-import { createRegistry } from "../../dsl/registry.ts";
-import { Session } from "../../dsl/session.ts";
+import { createCall } from "../../dsl/engine/call.ts";
+import { invokeWritten } from "../../dsl/engine/run-steps.ts";
+import { ALLOW_ALL } from "../../dsl/policy/policy.ts";
+import { toReceipt } from "../../dsl/results/receipt.ts";
+import { createRegistry } from "../../dsl/step/registry.ts";
+import { Session } from "../../dsl/engine/session.ts";
 import { readJson } from "../support/cli.ts";
 import { noBrowser, play, received, settingsIn, steps, verbs } from "./harness.ts";
 

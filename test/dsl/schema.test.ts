@@ -3,11 +3,11 @@ import { Ajv } from "ajv";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { builtFile } from "../../base/package.ts";
-import { playbookSchema } from "../../dsl/playbook-schema.ts";
-import { validationSchema } from "../../dsl/reading/json-schema.ts";
-import { fieldsSchema } from "../../dsl/reading/step-keys.ts";
-import { COMPILED_VALIDATORS } from "../../dsl/reading/validators.ts";
-import { createRegistry } from "../../dsl/registry.ts";
+import { playbookSchema } from "../../dsl/playbook/editor-schema.ts";
+import { validationSchema } from "../../dsl/schema/json-schema.ts";
+import { fieldsSchema } from "../../dsl/step/step-keys.ts";
+import { COMPILED_VALIDATORS } from "../../dsl/schema/validators.ts";
+import { createRegistry } from "../../dsl/step/registry.ts";
 import { steps } from "./harness.ts";
 
 const verbs = createRegistry();

@@ -3,9 +3,9 @@ import { expect, test } from "vitest";
 import { SnaprefError } from "../../base/errors.ts";
 import { Redactor } from "../../base/secrets/redactor.ts";
 import { quote } from "../../base/text.ts";
-import { ALLOW_ALL } from "../../dsl/policy.ts";
-import { parseSelector, parseTarget } from "../../dsl/target.ts";
-import { Variables } from "../../dsl/variables.ts";
+import { ALLOW_ALL } from "../../dsl/policy/policy.ts";
+import { parseSelector, parseTarget } from "../../dsl/targets/parse.ts";
+import { Variables } from "../../dsl/variables/variables.ts";
 import { seeded } from "../support/sample.ts";
 
 const REF = "sr-0123456789ab:e3";

@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { toReceipt } from "../../dsl/receipt.ts";
+import { toReceipt } from "../../dsl/results/receipt.ts";
 import { play, received, steps } from "./harness.ts";
 
 afterEach(() => vi.unstubAllEnvs());

@@ -1,4 +1,4 @@
-import type { AttemptResult, StepResult } from "../../dsl/result.ts";
+import type { AttemptResult, StepResult } from "../../dsl/results/result.ts";
 import type { TestResult } from "../../reporters/events.ts";
 
 export const step = (more: Partial<StepResult> = {}): StepResult => ({

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { defineVerb, type Verb } from "../../dsl/verb.ts";
+import { defineVerb, type Verb } from "../../dsl/step/verb.ts";
 import { parseExecWords } from "../../sessions/exec-arguments.ts";
 import { seeded } from "../support/sample.ts";
 

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
-import { type Grants, policyFor } from "../../sessions/grants.ts";
+import { type Grants, policyFor } from "../../dsl/policy/grants.ts";
 import { project } from "../support/cli.ts";
 
 const folder = project({ "root/own.yaml": "", "root/.env": "", "root-other/far.yaml": "", "root/home/x": "" });

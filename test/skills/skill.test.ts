@@ -1,6 +1,6 @@
 import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { namesForHost } from "../../dsl/skills/find.ts";
+import { namesForHost } from "../../skills/find.ts";
 import { ownHome } from "../sessions/home.ts";
 import { serve } from "../support/site.ts";
 

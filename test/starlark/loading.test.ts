@@ -2,9 +2,9 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { SnaprefError } from "../../base/errors.ts";
 import { DEFAULT_LIMITS } from "../../base/limits.ts";
-import { loadPlaybookFile } from "../../dsl/loading/load.ts";
-import { ALLOW_ALL } from "../../dsl/policy.ts";
-import { createRegistry } from "../../dsl/registry.ts";
+import { loadPlaybookFile } from "../../dsl/playbook/load.ts";
+import { ALLOW_ALL } from "../../dsl/policy/policy.ts";
+import { createRegistry } from "../../dsl/step/registry.ts";
 import { project } from "../support/cli.ts";
 
 async function load(files, options = {}) {

@@ -1,9 +1,9 @@
 // An example's steps, for the front ends that substitute no variables: there, the caller's own language holds them.
 import { Redactor } from "../../base/secrets/redactor.ts";
-import { ALLOW_ALL } from "../../dsl/policy.ts";
-import { readStep } from "../../dsl/reading/read-step.ts";
-import { createRegistry } from "../../dsl/registry.ts";
-import { Variables } from "../../dsl/variables.ts";
+import { ALLOW_ALL } from "../../dsl/policy/policy.ts";
+import { readStep } from "../../dsl/step/read-step.ts";
+import { createRegistry } from "../../dsl/step/registry.ts";
+import { Variables } from "../../dsl/variables/variables.ts";
 
 export interface Example {
   verb: string;

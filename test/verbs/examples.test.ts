@@ -7,7 +7,7 @@ import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { builtFile, PACKAGE_ROOT } from "../../base/package.ts";
-import { createRegistry } from "../../dsl/registry.ts";
+import { createRegistry } from "../../dsl/step/registry.ts";
 import { signaturesOf } from "../../dsl/starlark/signatures.ts";
 import { openBrowser, type SharedBrowser } from "../../index.ts";
 import { serveFolder } from "../../runner/web-server/folder.ts";

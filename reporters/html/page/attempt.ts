@@ -1,7 +1,7 @@
 import { formatDuration } from "../../../base/time/duration.ts";
 import { count } from "../../../base/text.ts";
 import { isFailedRequest, type PageEvidence } from "../../../browser/evidence/evidence.ts";
-import type { AttemptResult } from "../../../dsl/result.ts";
+import type { AttemptResult } from "../../../dsl/results/result.ts";
 import { errorsIn, outcomeOf, warningsOf } from "../../results.ts";
 import { disclosure, el, facts, mark, type Child } from "./elements.ts";
 import { errorView } from "./error.ts";

@@ -1,5 +1,5 @@
 import { formatDuration } from "../../../base/time/duration.ts";
-import type { Attachment, StepResult } from "../../../dsl/result.ts";
+import type { Attachment, StepResult } from "../../../dsl/results/result.ts";
 import { linkTo } from "./data.ts";
 import { disclosure, el, facts, mark, type Child } from "./elements.ts";
 import { comparison, sourceView } from "./error.ts";

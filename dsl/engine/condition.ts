@@ -1,0 +1,26 @@
+import type { Query } from "../../browser/targets/query.ts";
+import { isVisible } from "../../browser/targets/visibility.ts";
+import { judge } from "../matchers/match.ts";
+import { readMatchers } from "../matchers/read-matchers.ts";
+import { parseTarget } from "../targets/parse.ts";
+import type { TargetReading } from "../targets/parse-text.ts";
+import type { VerbContext } from "../step/verb.ts";
+
+/** Checks a step's `when` once. The value comes first, so a step that it rules out opens no browser. */
+export async function conditionHolds(
+  when: Record<string, unknown>,
+  reading: TargetReading,
+  context: VerbContext,
+): Promise<boolean> {
+  const { visible, hidden, value, ...matchers } = when;
+  if (value !== undefined) {
+    const check = { matchers: readMatchers(matchers, reading.substitution) };
+    if ((await judge(reading.substitution.value(value), check, context.redactor)).error) return false;
+  }
+  const shows = async (query: Query): Promise<boolean> => {
+    context.policy.checkTarget?.(query);
+    return isVisible(await context.page(), query, context.deadline);
+  };
+  if (visible !== undefined && !(await shows(parseTarget(visible, reading)))) return false;
+  return hidden === undefined || !(await shows(parseTarget(hidden, reading)));
+}

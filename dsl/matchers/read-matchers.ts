@@ -1,0 +1,43 @@
+import { messageOf } from "../../base/errors.ts";
+import { escapeRegExp } from "../../base/text.ts";
+import { coerce } from "../schema/coerce.ts";
+import { PENDING, unlessPending } from "../step/convert.ts";
+import { asJson, asWritten, EMPTY, entryOf, Literal, mapEntries, textOf } from "../schema/literal.ts";
+import { Mistake, within } from "../schema/mistake.ts";
+import { MATCHER_FIELDS, MATCHERS_SCHEMA } from "../step/step-keys.ts";
+import { validate } from "../schema/validate.ts";
+import { isWholeVariable, NO_SUBSTITUTION, type Substitution } from "../variables/substitution.ts";
+import type { FieldSchema } from "../schema/fields.ts";
+import { readExpectations } from "./expect.ts";
+
+/** Matchers as plain data, checked. With `PENDING` their variables stay; with any other substitution they are put in. */
+export function readMatchers(written: Record<string, unknown>, substitution: Substitution): Record<string, unknown> {
+  const variablesPending = substitution === PENDING;
+  const now = variablesPending ? NO_SUBSTITUTION : substitution;
+  const matchers = mapEntries(written, (value, name) => {
+    if (value === EMPTY) throw new Mistake([name], `${name} has no value`, 'give it one; an empty text is ""', true);
+    if (name === "regex" && typeof value === "string" && !isWholeVariable(value)) return now.text(value, escapeRegExp);
+    // `equals: 1.10` keeps its spelling for page text; a number is compared with what it spells.
+    const plain = value instanceof Literal ? asWritten(value) : asJson(value);
+    return coerce(entryOf<FieldSchema>(MATCHER_FIELDS, name) ?? {}, plain, now);
+  });
+  validate(MATCHERS_SCHEMA, matchers, { owner: "the matchers", variablesPending });
+  const known = (value: unknown): unknown => (variablesPending ? PENDING.value(value) : value);
+  if ("regex" in matchers) unlessPending(() => within(["regex"], () => compileRegex(textOf(known(matchers.regex)))));
+  if ("expect" in matchers) unlessPending(() => within(["expect"], () => readExpectations(known(matchers.expect))));
+  return matchers;
+}
+
+/** JavaScript's syntax, with leading flags as Go writes them: `(?i)`. */
+export function compileRegex(pattern: string): RegExp {
+  const [prefix = "", flags = ""] = /^\(\?([ims]+)\)/.exec(pattern) ?? [];
+  try {
+    return new RegExp(pattern.slice(prefix.length), flags + (/\\p\{/i.test(pattern) ? "u" : ""));
+  } catch (error) {
+    throw new Mistake(
+      [],
+      messageOf(error),
+      "put a backslash before a character that is meant as it is, or use contains",
+    );
+  }
+}

@@ -1,0 +1,112 @@
+import { emulationProblem } from "../../browser/emulation/rules.ts";
+import type { Emulation } from "../../browser/model/options.ts";
+import type { Fields, FieldSchema } from "../schema/fields.ts";
+import type { Playbook } from "./playbook.ts";
+import { coerceMap } from "../schema/coerce.ts";
+import { parseFields } from "../step/convert.ts";
+import { isMap } from "../schema/literal.ts";
+import { Mistake } from "../schema/mistake.ts";
+import { NO_SUBSTITUTION } from "../variables/substitution.ts";
+import { variablesOf } from "./rows.ts";
+
+const TEXTS = { type: "array", items: { type: "string" } } as const;
+
+const EMULATE_FIELD = {
+  type: "object",
+  description: "The device, language and place that the browser pretends to be.",
+  properties: {
+    device: { type: "string", description: "A known device. Keys beside it override its own." },
+    width: { type: "integer", minimum: 1, description: "The viewport's width in CSS pixels." },
+    height: { type: "integer", minimum: 1, description: "The viewport's height in CSS pixels." },
+    device_scale_factor: { type: "number", minimum: 0.1, maximum: 10 },
+    mobile: { type: "boolean" },
+    touch: { type: "boolean" },
+    locale: { type: "string", description: "A language tag such as de-DE." },
+    timezone: { type: "string", description: "An IANA time zone such as Asia/Tokyo." },
+    color_scheme: { type: "string", enum: ["light", "dark", "no-preference"] },
+    geolocation: {
+      type: "object",
+      properties: {
+        latitude: { type: "number", minimum: -90, maximum: 90 },
+        longitude: { type: "number", minimum: -180, maximum: 180 },
+        accuracy: { type: "number", minimum: 0 },
+      },
+      required: ["latitude", "longitude"],
+    },
+    permissions: TEXTS,
+  },
+} as const satisfies FieldSchema;
+
+/** `steps`, `teardown` and `each` have readers of their own. */
+export const PLAYBOOK_FIELDS = {
+  $schema: { type: "string" },
+  name: { type: "string", description: "The test's name. By default, the file's." },
+  description: { type: "string", description: "What the test is for." },
+  tags: { ...TEXTS, description: "Names for --tag to select." },
+  skip: { type: "string", description: "Why the test is not run." },
+  retries: { type: "integer", minimum: 0, description: "How many more times a failed test is tried." },
+  timeout: { kind: "duration", description: "How long the steps may take in all. By default 120s." },
+  vars: { type: "object", kind: "variables", description: "Starting variables." },
+  secrets: { ...TEXTS, description: "The names of variables to mask." },
+  each: { description: "One test per row: a list of maps, or the path of a CSV, JSON or YAML file." },
+  login: { type: "string", description: "The login of the config to start from." },
+  session: { type: "string", description: "The named session for script run." },
+  emulate: EMULATE_FIELD,
+  page_errors: {
+    type: "string",
+    enum: ["warn", "fail", "ignore"],
+    description: "What an uncaught error in the page does.",
+  },
+  screenshot_mode: {
+    type: "string",
+    enum: ["full-page", "viewport"],
+    description: "What a screenshot step shows by default.",
+  },
+  steps: { description: "The steps, in order." },
+  teardown: { description: "Steps that run at the end, whatever happened." },
+} as const satisfies Fields;
+export const PLAYBOOK_SCHEMA: FieldSchema = { type: "object", properties: PLAYBOOK_FIELDS };
+
+export type PlaybookSettings = Omit<
+  Playbook,
+  "file" | "source" | "name" | "hash" | "row" | "steps" | "teardown" | "modules"
+> & { name?: string };
+
+interface ParsedKeys extends Partial<
+  Pick<Playbook, "name" | "description" | "tags" | "skip" | "retries" | "secrets" | "login" | "session">
+> {
+  timeout?: number;
+  emulate?: Emulation;
+  page_errors?: Playbook["pageErrors"];
+  screenshot_mode?: Playbook["screenshotMode"];
+}
+
+/** Reads a playbook's keys other than its steps and rows. Throws a `usage` error. */
+export function readSettings(written: Record<string, unknown>): PlaybookSettings {
+  const { steps: _steps, teardown: _teardown, each: _each, ...keys } = written;
+  const parsed: ParsedKeys = parseFields(PLAYBOOK_SCHEMA, coerceMap(PLAYBOOK_SCHEMA, keys), "a playbook", {
+    substitution: NO_SUBSTITUTION,
+    live: false,
+  });
+  const { name, description, tags = [], skip, retries, secrets = [], login, session, emulate, timeout } = parsed;
+  if (timeout === 0)
+    throw new Mistake(["timeout"], "a playbook cannot have a timeout of 0", "give it a long one, such as 1h");
+  const problem = emulationProblem(emulate ?? {});
+  if (problem) throw new Mistake(["emulate", problem.key], problem.message, problem.hint);
+  const isSkipped = skip !== undefined && !/^(false|no|null|)$/i.test(skip);
+  return {
+    name: name?.trim() ? name : undefined,
+    description,
+    tags: tags.flatMap((tag) => tag.split(",")).map((tag) => tag.trim()),
+    skip: isSkipped ? skip.replace(/^(true|yes)$/i, "no reason given") : undefined,
+    retries,
+    timeoutMs: timeout,
+    session,
+    login,
+    emulate,
+    pageErrors: parsed.page_errors,
+    screenshotMode: parsed.screenshot_mode,
+    vars: isMap(keys.vars) ? variablesOf(keys.vars) : {},
+    secrets: secrets.flatMap((secret) => secret.split(",")).map((secret) => secret.trim()),
+  };
+}

@@ -1,0 +1,170 @@
+import { createHash } from "node:crypto";
+import path from "node:path";
+import { type ErrorData, SnaprefError, type SourcePosition } from "../../base/errors.ts";
+import { Redactor } from "../../base/secrets/redactor.ts";
+import { collapseSpace, cut } from "../../base/text.ts";
+import { maskError, maskVariable } from "../results/masking.ts";
+import type { Fragment, LoadedFile, Playbook } from "./playbook.ts";
+import { resolvePath } from "../engine/prepare-step.ts";
+import { asWritten, isMap, isNothing, textOf } from "../schema/literal.ts";
+import { holdsVariable } from "../variables/substitution.ts";
+import { Variables } from "../variables/variables.ts";
+import { readSettings } from "./keys.ts";
+import { type DataFile, extensionOf, readDataFile } from "../formats/read-data.ts";
+import { readRows, type Row, rowsOf } from "./rows.ts";
+import { withDetails } from "../formats/source-file.ts";
+import { type LoadOptions, StepLoader } from "./step-loader.ts";
+
+const LONGEST_ROW_NAME = 100;
+
+export interface PlaybookLoadOptions extends LoadOptions {
+  /** The config's secret names, so that they are masked in row names and errors too. */
+  secrets?: readonly string[];
+}
+
+/** What reading one playbook collects, whatever its format. */
+interface Loading {
+  options: PlaybookLoadOptions;
+  loader: StepLoader;
+  /** Knows the secrets met so far. */
+  variables: Variables;
+  redactor: Redactor;
+}
+
+/** Reads a playbook with everything that it includes. Never throws: what is wrong is in `errors`, each with its place. */
+export async function loadPlaybookFile(given: string, options: PlaybookLoadOptions): Promise<LoadedFile> {
+  const file = path.resolve(given);
+  const redactor = new Redactor();
+  const loading = { options, redactor, loader: new StepLoader(options), variables: Variables.create(redactor) };
+  const { loader, variables } = loading;
+  variables.declareSecrets(options.secrets ?? []);
+  let playbooks: Playbook[] = [];
+  try {
+    const load = extensionOf(file) === ".star" ? loadStarlarkPlaybook : loadDataPlaybook;
+    playbooks = await load(loader.admit(file), loading);
+  } catch (thrown) {
+    loader.errors.push(withDetails(SnaprefError.from(thrown), { position: { file, line: 1, column: 1 } }));
+  }
+  const errors = loader.errors.map((error) => maskLoadError(error.toData(), loading));
+  return {
+    playbooks: errors.length > 0 ? [] : playbooks,
+    errors,
+    dependencies: [...loader.dependencies].filter((other) => other !== file),
+  };
+}
+
+/** A fragment whose path became known only while running. Throws its first error. */
+export function loadFragment(file: string, trace: SourcePosition[], options: LoadOptions): Fragment {
+  const loader = new StepLoader(options);
+  const { fragment } = loader.fragment(file, trace);
+  if (loader.errors[0]) throw loader.errors[0];
+  return fragment;
+}
+
+async function loadDataPlaybook(file: string, loading: Loading): Promise<Playbook[]> {
+  const { loader, options } = loading;
+  const read = readDataFile(file, options.limits);
+  const { data } = read;
+  if (!isMap(data) && !isNothing(data)) {
+    throw read.source.error(
+      0,
+      "a playbook is a map with the key steps",
+      "put steps: above the list; for a fragment or data, start the file's name with _",
+    );
+  }
+  const keys = isMap(data) ? data : {};
+  learnSecrets(keys, loading);
+
+  const settings = loader.attempt(read, [], [], () => readSettings(keys));
+  // With a misspelt `steps`, that there are none is no news.
+  if (!settings && keys.steps === undefined) return [];
+  const [main, teardown] = [loader.steps(read, "steps", []), loader.steps(read, "teardown", [])];
+  const rows = await loadRows(read, keys.each, loading);
+  if (!settings) return [];
+
+  const hash = createHash("sha256").update(
+    JSON.stringify([{ ...settings, vars: undefined }, main.digest, teardown.digest]),
+  );
+  const playbook: Playbook = {
+    ...settings,
+    file,
+    source: extensionOf(file) === ".json" ? "json" : "yaml",
+    name: settings.name ?? path.parse(file).name,
+    hash: `sha256:${hash.digest("hex")}`,
+    steps: main.steps,
+    teardown: teardown.steps,
+  };
+  return onePerRow(playbook, rows, loading);
+}
+
+async function loadStarlarkPlaybook(file: string, loading: Loading): Promise<Playbook[]> {
+  const { loader, variables, options } = loading;
+  const { readScripts } = await import("../starlark/read-scripts.ts");
+  const { header, modules } = readScripts(file, loader, variables, options);
+  const keys = isMap(header.data) ? header.data : {};
+  learnSecrets(keys, loading);
+  const settings = loader.attempt(header, [], [], () => readSettings(keys));
+  const rows = await loadRows(header, keys.each, loading);
+  if (!settings) return [];
+  const hash = createHash("sha256").update(JSON.stringify(Object.values(modules)));
+  const playbook: Playbook = {
+    ...settings,
+    file,
+    source: "star",
+    name: settings.name ?? path.basename(file),
+    hash: `sha256:${hash.digest("hex")}`,
+    steps: [],
+    teardown: [],
+    modules,
+  };
+  return onePerRow(playbook, rows, loading);
+}
+
+function learnSecrets(keys: Record<string, unknown>, { variables }: Loading): void {
+  variables.declareSecrets([asWritten(keys.secrets)].flat().map(textOf));
+  if (isMap(keys.vars))
+    for (const [name, value] of Object.entries(keys.vars))
+      if (!holdsVariable(value)) variables.learn(name, asWritten(value));
+}
+
+function onePerRow(playbook: Playbook, rows: Row[] | undefined, loading: Loading): Playbook[] {
+  return (
+    rows?.map((row, index) => ({
+      ...playbook,
+      name: `${playbook.name} [${rowName(row, loading)}]`,
+      row: { index, values: row.values },
+    })) ?? [playbook]
+  );
+}
+
+async function loadRows(read: DataFile, each: unknown, { loader, options }: Loading): Promise<Row[] | undefined> {
+  if (each === undefined) return undefined;
+  const { source, data } = read;
+  try {
+    if (typeof each !== "string") return rowsOf(each, source, options.limits);
+    return await readRows(loader.admit(resolvePath(path.dirname(source.file), each)), options.limits);
+  } catch (thrown) {
+    const error = source.locate(thrown, data, ["each"]);
+    const isElsewhere = error.details.position?.file !== source.file;
+    loader.errors.push(isElsewhere ? withDetails(error, { trace: [source.positionOf(data, ["each"])] }) : error);
+    return undefined;
+  }
+}
+
+function rowName({ values, first }: Row, { redactor, variables }: Loading): string {
+  const shown = maskVariable(first, values[first], { redactor, variables, outputFolder: "" });
+  return cut(collapseSpace(textOf(shown)), LONGEST_ROW_NAME);
+}
+
+/** The file may not have parsed, so the line to be shown is also searched for `password: …`. */
+function maskLoadError(error: ErrorData, { redactor, variables }: Loading): ErrorData {
+  const line = error.position?.source ?? "";
+  for (const { 0: key, 1: name = "", index } of line.matchAll(/([\w.-]+)"?:\s*/g)) {
+    const value = line
+      .slice(index + key.length)
+      .replace(/,\s*"?[\w.-]+"?:.*|[\s,}]*$/, "")
+      .replace(/^(["'])(.*)\1$/, "$2");
+    if (!holdsVariable(value)) for (const form of [value, value.split(" #")[0]]) variables.learn(name, form);
+  }
+  return maskError(error, redactor);
+}

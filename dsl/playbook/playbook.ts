@@ -1,0 +1,66 @@
+import type { ErrorData, SourcePosition } from "../../base/errors.ts";
+import type { Emulation } from "../../browser/model/options.ts";
+import type { ScreenshotMode } from "../results/result.ts";
+
+/** A step in one normal form, validated as far as its variables allow. Plain data. */
+export interface Step {
+  verb: string;
+  fields: Record<string, unknown>;
+  matchers?: Record<string, unknown>;
+  label?: string;
+  timeout?: string | number;
+  on_error?: "continue" | "stop";
+  capture?: string;
+  pick?: string;
+  when?: Record<string, unknown>;
+  as?: string;
+  position?: SourcePosition;
+  /** A short form such as `viewport: ${size}`, which can be read into fields only once its variables are known. */
+  short?: string;
+  /** What the step includes, when its path was known at load. */
+  fragment?: Fragment;
+}
+
+/** A file of steps for `include`. Its `vars` are defaults. */
+export interface Fragment {
+  vars: Record<string, unknown>;
+  secrets: string[];
+  steps: Step[];
+}
+
+/** One test, ready to run. Plain data, so that it can be sent to a worker. A file with `each` gives one per row. */
+export interface Playbook {
+  /** Absolute. */
+  file: string;
+  source: "yaml" | "json" | "star";
+  name: string;
+  /** `sha256:` and hex; the same whatever the variables. */
+  hash: string;
+  description?: string;
+  tags: string[];
+  /** The reason, when it is skipped. */
+  skip?: string;
+  retries?: number;
+  timeoutMs?: number;
+  session?: string;
+  login?: string;
+  emulate?: Emulation;
+  pageErrors?: "warn" | "fail" | "ignore";
+  screenshotMode?: ScreenshotMode;
+  vars: Record<string, unknown>;
+  secrets: string[];
+  /** The `each` row, counted from 0, and its values. */
+  row?: { index: number; values: Record<string, unknown> };
+  steps: Step[];
+  teardown: Step[];
+  /** For Starlark, in place of steps: the source of the script and of each module it loads, by absolute path. */
+  modules?: Record<string, string>;
+}
+
+export interface LoadedFile {
+  /** Empty when there are errors. */
+  playbooks: Playbook[];
+  errors: ErrorData[];
+  /** Every file that was or would be read: fragments, modules, data tables, uploads. For watch mode. */
+  dependencies: string[];
+}

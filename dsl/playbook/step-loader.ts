@@ -1,0 +1,176 @@
+import { createHash } from "node:crypto";
+import { realpathSync } from "node:fs";
+import path from "node:path";
+import { SnaprefError, type SourcePosition } from "../../base/errors.ts";
+import { limitError, type Limits } from "../../base/limits.ts";
+import type { Fragment, Step } from "./playbook.ts";
+import type { Policy } from "../policy/policy.ts";
+import { resolvePath } from "../engine/prepare-step.ts";
+import { convertKinds } from "../step/convert.ts";
+import { isMap, isNothing, textOf } from "../schema/literal.ts";
+import { Mistake, type Path } from "../schema/mistake.ts";
+import { readStep } from "../step/read-step.ts";
+import { fieldsSchema } from "../step/step-keys.ts";
+import type { VerbRegistry } from "../step/registry.ts";
+import { holdsVariable } from "../variables/substitution.ts";
+import { readSettings } from "./keys.ts";
+import { type DataFile, extensionOf, readDataFile } from "../formats/read-data.ts";
+import { withDetails } from "../formats/source-file.ts";
+
+const MOST_ERRORS = 20;
+/** Keys that could not take effect in the middle of another playbook. */
+const NOT_IN_FRAGMENTS = ["teardown", "each", "login", "emulate"];
+
+export interface LoadOptions {
+  verbs: VerbRegistry;
+  limits: Limits;
+  /** Asked before each file is read. Everything is allowed by default. */
+  policy?: Policy;
+}
+
+export interface LoadedSteps {
+  steps: Step[];
+  /** With includes expanded. */
+  count: number;
+  /** Of the steps and what they include, whatever their layout. */
+  digest: string;
+}
+
+/** Reads the steps of one playbook and of the files that it includes, each once, and collects their errors. */
+export class StepLoader {
+  readonly errors: SnaprefError[] = [];
+  readonly dependencies = new Set<string>();
+  readonly #options: LoadOptions;
+  readonly #fragments = new Map<string, LoadedSteps & { fragment: Fragment }>();
+
+  constructor(options: LoadOptions) {
+    this.#options = options;
+  }
+
+  /** The path to read for a file that the playbook depends on. */
+  admit(file: string): string {
+    this.dependencies.add(file);
+    return this.#options.policy?.checkPath(file, "read") ?? file;
+  }
+
+  /** Runs `read`. What it throws is kept, placed at `at` in the file, with the includes that led there. */
+  attempt<T>({ source, data }: DataFile, at: Path, trace: SourcePosition[], read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (thrown) {
+      const error = source.locate(thrown, data, at);
+      if (this.errors.length < MOST_ERRORS) this.errors.push(trace.length > 0 ? withDetails(error, { trace }) : error);
+      return undefined;
+    }
+  }
+
+  /** The list of steps under `key`, or the whole file if it is a list. */
+  steps(file: DataFile, key: "steps" | "teardown", trace: SourcePosition[]): LoadedSteps {
+    const at = isMap(file.data) ? [key] : [];
+    const list = isMap(file.data) ? file.data[key] : key === "steps" ? file.data : undefined;
+    const written = this.attempt(file, at, trace, () => checkedList(list, key)) ?? [];
+    const { limits } = this.#options;
+    const hash = createHash("sha256");
+    const steps: Step[] = [];
+    let count = 0;
+    for (const [index, item] of written.entries()) {
+      if (count > limits.maxSteps || this.errors.length >= MOST_ERRORS) break;
+      this.attempt(file, [...at, index], trace, () => {
+        const step = readStep(item, this.#options.verbs, { substitute: true });
+        hash.update(JSON.stringify(step));
+        const position = file.source.positionOf(file.data, [...at, index]);
+        const included = this.#follow(step, position, trace);
+        hash.update(included?.digest ?? "");
+        steps.push({ ...step, position, ...(included && { fragment: included.fragment }) });
+        count += included?.count ?? 1;
+        if (count > limits.maxSteps && this.errors.length === 0)
+          throw limitError("maxSteps", limits, `there are ${count} steps up to here`);
+      });
+    }
+    return { steps, count, digest: hash.digest("hex") };
+  }
+
+  /** `trace` holds the includes that led to `file`, innermost first. */
+  fragment(file: string, trace: SourcePosition[]): LoadedSteps & { fragment: Fragment } {
+    const known = this.#fragments.get(file);
+    if (known) return known;
+    const { limits } = this.#options;
+    const chain = trace.map((place) => place.file).reverse();
+    const start = chain.findIndex((other) => realPath(other) === realPath(file));
+    if (start >= 0) {
+      const cycle = [...chain.slice(start), file].map((name) => path.basename(name)).join(" → ");
+      throw new SnaprefError("usage", `these includes form a cycle: ${cycle}`, {
+        hint: "move the steps that both need to a third file",
+      });
+    }
+    if (trace.length > limits.maxIncludeDepth)
+      throw limitError("maxIncludeDepth", limits, `includes are nested ${trace.length} deep`);
+    if (extensionOf(file) === ".star")
+      throw new SnaprefError("usage", "include takes a YAML or JSON file", {
+        hint: "use load() from a Starlark playbook",
+      });
+
+    let read: DataFile;
+    try {
+      read = readDataFile(this.admit(file), limits);
+    } catch (error) {
+      throw error instanceof SnaprefError && error.details.position ? withDetails(error, { trace }) : error;
+    }
+    const { data } = read;
+    const settings = isMap(data) ? this.attempt(read, [], trace, () => fragmentSettings(data)) : undefined;
+    const loaded = this.steps(read, "steps", trace);
+    const result = {
+      ...loaded,
+      fragment: { vars: settings?.vars ?? {}, secrets: settings?.secrets ?? [], steps: loaded.steps },
+    };
+    this.#fragments.set(file, result);
+    return result;
+  }
+
+  /** Notes the files that a step reads, and loads the one that it includes. */
+  #follow(
+    step: Step,
+    position: SourcePosition,
+    trace: SourcePosition[],
+  ): (LoadedSteps & { fragment: Fragment }) | undefined {
+    const verb = this.#options.verbs.get(step.verb);
+    if (!verb) return undefined;
+    const resolve = (written: unknown): string => resolvePath(path.dirname(position.file), textOf(written));
+    convertKinds(fieldsSchema(verb), step.fields, {
+      "input-path": (written) => holdsVariable(written) || this.dependencies.add(resolve(written)),
+    });
+    const included = verb.includes === undefined ? undefined : step.fields[verb.includes];
+    return included === undefined || holdsVariable(included)
+      ? undefined
+      : this.fragment(resolve(included), [position, ...trace]);
+  }
+}
+
+function checkedList(list: unknown, key: string): unknown[] {
+  if (Array.isArray(list) && (list.length > 0 || key === "teardown")) return list;
+  if (isNothing(list) && key === "teardown") return [];
+  const example = `write ${key}: and under it a line such as "- navigate: /"`;
+  throw isNothing(list) || Array.isArray(list)
+    ? new Mistake([], "there are no steps", example)
+    : new Mistake([], `${key} must be a list`, example);
+}
+
+function fragmentSettings(data: Record<string, unknown>): Pick<Fragment, "vars" | "secrets"> {
+  const key = NOT_IN_FRAGMENTS.find((name) => !isNothing(data[name]));
+  if (key)
+    throw new Mistake(
+      [key],
+      `an included file cannot have ${key}`,
+      "move it to the playbook that includes this file",
+      true,
+    );
+  return readSettings(data);
+}
+
+function realPath(file: string): string {
+  try {
+    return realpathSync.native(file);
+  } catch {
+    return file;
+  }
+}

@@ -1,0 +1,60 @@
+// What running a playbook yields: plain data, already masked and bounded. Receipts and reports are made from it.
+import type { ErrorData, SourcePosition } from "../../base/errors.ts";
+import type { ElementSummary, PageEvidence } from "../../browser/evidence/evidence.ts";
+
+export type ScreenshotMode = "full-page" | "viewport";
+
+/** A file that a step wrote. In results, `path` is relative to the output folder when inside it. */
+export interface Attachment {
+  role: "download" | "expected" | "actual" | "diff" | "trace" | "video";
+  path: string;
+}
+
+/** What a verb adds to its step's record. Verbs give absolute paths. */
+export interface StepNotes {
+  element?: ElementSummary;
+  screenshot?: { path: string; mode: ScreenshotMode; width: number; height: number };
+  attachments?: Attachment[];
+  warnings?: string[];
+}
+
+export interface StepResult extends StepNotes {
+  index: number;
+  verb: string;
+  /** The step on one line, such as `click button "Save"`. */
+  title: string;
+  label?: string;
+  ok: boolean;
+  skipped?: boolean;
+  teardown?: boolean;
+  duration_ms: number;
+  position?: SourcePosition;
+  captured?: Record<string, unknown>;
+  assert?: { ok: boolean; mode: string; expected: string; actual: string };
+  error?: ErrorData;
+}
+
+/** One run of one test in one fresh session. */
+export interface AttemptResult {
+  run_id: string;
+  session: string;
+  ok: boolean;
+  started_at: string;
+  ended_at: string;
+  duration_ms: number;
+  /** A failure outside any step is a last failed step, so a failed attempt always has one. */
+  steps: StepResult[];
+  outputs?: Record<string, unknown>[];
+  vars?: Record<string, string>;
+  warnings: string[];
+  /** Absent when no browser was used. After a failure it is from that moment, before teardown. */
+  evidence?: PageEvidence;
+  /** The viewport at the first failure. */
+  failure_screenshot?: string;
+  attachments?: Attachment[];
+}
+
+/** Sorts by time, and is safe as a file's name. */
+export function newRunId(startedAt: Date): string {
+  return `${startedAt.toISOString().replace(/[-:]|\.\d+/g, "")}-${crypto.randomUUID().slice(0, 8)}`;
+}

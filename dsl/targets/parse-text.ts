@@ -1,0 +1,129 @@
+// The text form of a target: `button "Save"`, `link /inv/i`, a ref, a bare role, or CSS.
+import { messageOf, SnaprefError } from "../../base/errors.ts";
+import { nearestName } from "../../base/spelling.ts";
+import { escapeRegExp, quote } from "../../base/text.ts";
+import { type Query, REF_PATTERN, ROLES, type TextPattern } from "../../browser/targets/query.ts";
+import { isWholeVariable, type Substitution } from "../variables/substitution.ts";
+
+export const FINDERS = ["text", "label", "placeholder", "testid"] as const;
+const KINDS = [...ROLES, ...FINDERS, "xpath", "css"];
+const CLOSING_QUOTES: Record<string, string> = { '"': '"', "'": "'", "“": "”", "‘": "’" };
+const HEAD = /^([A-Za-z][\w-]*|\$\{[^{}]*\})(?:\s*(?=["'“‘])|\s+(?=\/[^*]|\[sr-))/;
+const REGEX = /^\/((?:\\.|\[(?:\\.|[^\]\\])*\]|[^/\\[])+)\/([a-z]*)(?=\s|$)/s;
+const SHOWN_REF = /\[(sr-[0-9a-f]{12}:e\d+)\]/;
+const ESCAPE = /\\(?:u[\da-fA-F]{4}|["'\\nrtbf/])/g;
+
+export interface TargetReading {
+  substitution: Substitution;
+  /** A pasted snapshot line means its ref. In a file, where no ref outlives its session, it means the role and name. */
+  live: boolean;
+}
+
+export function parseTargetText(written: string, reading: TargetReading): Query {
+  const text = written.trim();
+  if (ROLES.has(text)) return { role: text, orTag: true };
+  return parseNamedTarget(text, reading) ?? parseCssOrRef(text, reading.substitution);
+}
+
+/** A kind and what follows it, or undefined if `text` does not start that way. No such text is valid CSS. */
+export function parseNamedTarget(text: string, { substitution, live }: TargetReading): Query | undefined {
+  const [head, word] = HEAD.exec(text) ?? [];
+  if (head === undefined || word === undefined) return undefined;
+  const kind = isWholeVariable(word) ? substitution.text(word) : word;
+  if (!KINDS.includes(kind)) throw unknownKind(kind);
+  const rest = text.slice(head.length);
+  const { length, read } = readName(rest, kind);
+  const after = rest.slice(length).trim();
+  const ref = SHOWN_REF.exec(after)?.[1];
+  if (after !== "" && !ref) {
+    throw new SnaprefError("usage", `the target ${text} goes on after its name`, {
+      hint: 'write a quote inside the name as \\", or use the map form for nth, within and has_text',
+    });
+  }
+  if (ref && live) return { ref };
+  const name = read(substitution);
+  if (ROLES.has(kind)) return name === undefined ? { role: kind } : { role: kind, name };
+  if (name !== undefined && FINDERS.some((finder) => finder === kind)) return { [kind]: name };
+  if (typeof name === "string") return { [kind]: name };
+  throw new SnaprefError("usage", `${kind} needs its text in quotes`, { hint: `write ${kind} "…"` });
+}
+
+export function parseCssOrRef(written: string, substitution: Substitution): Query {
+  const css = written
+    .trim()
+    .replace(/"(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?|[^"']+/gs, (part) =>
+      substitution.text(part, /^["']/.test(part) ? (value) => value.replace(/["'\\]/g, "\\$&") : undefined),
+    );
+  if (REF_PATTERN.test(css)) return { ref: css };
+  if (css === "") throw new SnaprefError("usage", "the target is empty", { hint: 'write one such as button "Save"' });
+  if (/^\d/.test(css)) {
+    const hint = /^[\d.]+\s*(ms|s|m)?$/.test(css)
+      ? 'a step waits for something to appear, such as text "Saved", never for a time'
+      : `write text ${quote(css)}`;
+    throw new SnaprefError("usage", `${css} is not a target`, { hint });
+  }
+  const [, engine = "xpath", body = css] = /^(text|xpath|css)=(.*)/s.exec(css) ?? [];
+  if (body === css && !/^\(*\.?\/\//.test(css)) return { css };
+  throw new SnaprefError("usage", `${css} is not CSS`, { hint: `write ${engine} ${quote(body)}` });
+}
+
+/** A text of the map form, which is a regular expression if written between slashes. */
+export function parseTextPattern(written: string, substitution: Substitution): TextPattern {
+  const [, source, flags = ""] = /^\/(.+)\/([gimsu]*)$/s.exec(written) ?? [];
+  return source === undefined ? substitution.text(written) : checkedRegex(source, flags, substitution);
+}
+
+function readName(
+  rest: string,
+  kind: string,
+): { length: number; read: (substitution: Substitution) => TextPattern | undefined } {
+  const closing = CLOSING_QUOTES[rest.charAt(0)];
+  if (closing) {
+    let end = 1;
+    while (end < rest.length && rest[end] !== closing) end += rest[end] === "\\" ? 2 : 1;
+    if (end >= rest.length) {
+      throw new SnaprefError("usage", `the target ${kind} ${rest} has no closing quote`, {
+        hint: `end its name with ${closing}`,
+      });
+    }
+    return { length: end + 1, read: (substitution) => substitution.text(unescapeName(rest.slice(1, end))) };
+  }
+  if (rest.startsWith("[")) return { length: 0, read: () => undefined };
+  const [whole, source, flags = ""] = REGEX.exec(rest) ?? [];
+  if (whole === undefined || source === undefined) {
+    throw new SnaprefError("usage", `${rest} is neither a quoted text nor a /regular expression/`, {
+      hint: `write ${kind} ${quote(rest)}`,
+    });
+  }
+  return { length: whole.length, read: (substitution) => checkedRegex(source, flags, substitution) };
+}
+
+/** JSON's escapes. Any other backslash is kept, as in `C:\Users`. */
+function unescapeName(name: string): string {
+  return name.replace(ESCAPE, (escape) => (escape === "\\'" ? "'" : String(JSON.parse(`"${escape}"`))));
+}
+
+function checkedRegex(written: string, flags: string, substitution: Substitution): TextPattern {
+  // `g` and `y` would make a pattern remember its last match.
+  const pattern = { source: substitution.text(written, escapeRegExp), flags: flags.replace(/[gy]/g, "") };
+  try {
+    RegExp(pattern.source, pattern.flags);
+  } catch (error) {
+    throw new SnaprefError("usage", messageOf(error), { hint: "use JavaScript's syntax, or quotes for a plain text" });
+  }
+  return pattern;
+}
+
+function unknownKind(kind: string): SnaprefError {
+  const byTag: Record<string, string> = {
+    a: "link",
+    input: "textbox",
+    textarea: "textbox",
+    select: "combobox",
+    li: "listitem",
+  };
+  const meant = /^h[1-6]$/.test(kind) ? "heading" : Object.hasOwn(byTag, kind) ? byTag[kind] : nearestName(kind, KINDS);
+  return new SnaprefError("usage", `${quote(kind)} is not a role or a kind of target`, {
+    hint: meant ? `did you mean ${meant}?` : `start with an ARIA role, or with ${FINDERS.join(", ")} or xpath`,
+  });
+}

@@ -1,0 +1,91 @@
+import { SnaprefError } from "../../base/errors.ts";
+import { isMap, someLeaf, textOf } from "../schema/literal.ts";
+
+export const PLACEHOLDER: RegExp = /\$\$\{|\$\{([^{}]*)\}/g;
+const WHOLE = /^\$\{([^{}]*)\}$/;
+const SAFE_IN_CODE = /^[\p{L}\p{M}\p{N} _.-]*$/u;
+
+/** Replaces `${…}` in what a step says. */
+export interface Substitution {
+  /** A text that is one whole `${name}` gives the value as it is. Lists and maps are searched. */
+  value(written: unknown): unknown;
+  /** `escape` is applied to each value put in. */
+  text(written: string, escape?: (value: string) => string): string;
+  code(written: string): string;
+}
+
+export interface Found {
+  value: unknown;
+  /** It came from a page or a data row, not from the playbook's author. */
+  foreign: boolean;
+}
+
+export interface VariableSource {
+  /** The variable's value, or the error that says why there is none. */
+  find(name: string): Found | SnaprefError;
+  /** `value` was made from a foreign one. */
+  markForeign(value: unknown): void;
+}
+
+export const NO_SUBSTITUTION: Substitution = {
+  value: (written) => written,
+  text: (written) => written,
+  code: (written) => written,
+};
+
+export function holdsVariable(written: unknown): boolean {
+  return someLeaf(written, (leaf) => typeof leaf === "string" && leaf.includes("${"));
+}
+
+export function isWholeVariable(written: string): boolean {
+  return WHOLE.test(written);
+}
+
+export function substitutionFrom(source: VariableSource): Substitution {
+  const need = (name: string): Found => {
+    const found = source.find(name.trim());
+    if (found instanceof SnaprefError) throw found;
+    return found;
+  };
+
+  const text: Substitution["text"] = (written, escape = (value) => value) => {
+    let foreign = false;
+    const result = written.replace(PLACEHOLDER, (_, name?: string) => {
+      if (name === undefined) return "${";
+      const found = need(name);
+      foreign ||= found.foreign;
+      return escape(textOf(found.value));
+    });
+    if (foreign) source.markForeign(result);
+    return result;
+  };
+
+  const value = (written: unknown): unknown => {
+    if (Array.isArray(written)) return written.map(value);
+    if (isMap(written))
+      return Object.fromEntries(Object.entries(written).map(([key, item]) => [text(key), value(item)]));
+    if (typeof written !== "string") return written;
+    const name = WHOLE.exec(written)?.[1];
+    if (name === undefined) return text(written);
+    const found = need(name);
+    if (found.foreign) source.markForeign(found.value);
+    return found.value;
+  };
+
+  const code = (written: string): string =>
+    written.replace(PLACEHOLDER, (placeholder, name?: string) => {
+      if (name === undefined) return "${";
+      const found = name.startsWith("env.") ? need(name) : source.find(name);
+      if (found instanceof SnaprefError) return placeholder;
+      if (!found.foreign || SAFE_IN_CODE.test(textOf(found.value))) return textOf(found.value);
+      throw new SnaprefError(
+        "usage",
+        `${placeholder} comes from a page or a data row, and holds characters that could run as code`,
+        {
+          hint: `pass it as args: { value: "${placeholder}" } and read args.value in the code`,
+        },
+      );
+    });
+
+  return { value, text, code };
+}

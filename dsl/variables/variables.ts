@@ -1,0 +1,154 @@
+import { randomBytes } from "node:crypto";
+import { SnaprefError } from "../../base/errors.ts";
+import type { Redactor } from "../../base/secrets/redactor.ts";
+import { isSecretName } from "../../base/secrets/names.ts";
+import { nearestName } from "../../base/spelling.ts";
+import { pick, pickHint } from "./pick.ts";
+import type { Policy } from "../policy/policy.ts";
+import { entryOf, isMap, someLeaf } from "../schema/literal.ts";
+import { type Found, type Substitution, substitutionFrom } from "./substitution.ts";
+
+interface Shared {
+  redactor: Redactor;
+  declared: Set<string>;
+  /** Values that came from a page or a data row, and those made from them. */
+  foreign: Set<unknown>;
+  targets: Record<string, unknown>;
+  unique: string;
+}
+
+/** The variables of an attempt or a session. Every secret among them is taught to the redactor. */
+export class Variables {
+  readonly #shared: Shared;
+  readonly #values = new Map<string, unknown>();
+  readonly #outer: Variables | undefined;
+
+  private constructor(shared: Shared, outer?: Variables) {
+    this.#shared = shared;
+    this.#outer = outer;
+  }
+
+  static create(redactor: Redactor, targets: Record<string, unknown> = {}): Variables {
+    // Lower case and starting with a letter, so that it is valid in mail addresses, slugs and user names.
+    const unique = `u${randomBytes(8).readBigUInt64BE().toString(36).padStart(11, "0").slice(-11)}`;
+    return new Variables({ redactor, targets, unique, declared: new Set(), foreign: new Set() });
+  }
+
+  /** An inner scope: what is defined there ends with it. */
+  scope(): Variables {
+    return new Variables(this.#shared, this);
+  }
+
+  declareSecrets(names: readonly string[]): void {
+    for (const name of names) {
+      this.#shared.declared.add(name);
+      this.learn(name, this.#get(name));
+    }
+  }
+
+  isSecret(name: string): boolean {
+    return this.#shared.declared.has(name) || isSecretName(name);
+  }
+
+  has(name: string): boolean {
+    return this.#get(name) !== undefined;
+  }
+
+  /** This scope's own variables, unmasked. */
+  values(): Record<string, unknown> {
+    return Object.fromEntries(this.#values);
+  }
+
+  /** Defines variables in this scope only. */
+  define(values: Record<string, unknown>, options: { foreign?: boolean } = {}): void {
+    for (const [name, value] of Object.entries(values)) {
+      this.#values.set(name, value ?? null);
+      if (options.foreign) this.#shared.foreign.add(value);
+      this.learn(name, value);
+    }
+  }
+
+  /** Defines variables that may use `${…}` and each other, in any order. */
+  defineWritten(written: Record<string, unknown>, policy: Policy): void {
+    const waiting = new Set(Object.keys(written));
+    const settle = (name: string): void => {
+      if (waiting.delete(name)) this.define({ [name]: substitution.value(written[name]) });
+    };
+    const substitution = this.substitution(policy, settle);
+    for (const name of waiting) settle(name);
+  }
+
+  /** Sets a variable for every later step, in this scope and out of it. */
+  set(name: string, value: unknown, options: { foreign?: boolean } = {}): void {
+    if (!this.#outer || this.#values.has(name)) this.define({ [name]: value }, options);
+    this.#outer?.set(name, value, options);
+  }
+
+  /** Teaches the redactor whatever is secret in a value of that name. */
+  learn(name: string, value: unknown): void {
+    const declared = this.#shared.declared.has(name);
+    const visit = (part: unknown, secret: boolean): void => {
+      if (Array.isArray(part)) for (const item of part) visit(item, secret);
+      else if (isMap(part)) for (const [key, item] of Object.entries(part)) visit(item, secret || this.isSecret(key));
+      else if (secret && (typeof part === "string" || typeof part === "number"))
+        this.#shared.redactor.add(String(part), { declared });
+    };
+    visit(value, this.isSecret(name));
+  }
+
+  substitution(policy: Policy, beforeReading?: (name: string) => void): Substitution {
+    return substitutionFrom({
+      markForeign: (value) => this.#shared.foreign.add(value),
+      find: (path) => {
+        const root = path.split(/[.[]/, 1)[0] ?? "";
+        beforeReading?.(root);
+        // A column may be called "unit.price".
+        if (this.has(path)) return this.#findIn(this.#get(path), path, "");
+        if (this.has(root)) return this.#findIn(this.#get(root), root, path.slice(root.length));
+        return this.#findBuiltIn(root, path, policy);
+      },
+    });
+  }
+
+  #get(name: string): unknown {
+    return this.#values.has(name) || !this.#outer ? this.#values.get(name) : this.#outer.#get(name);
+  }
+
+  #names(): string[] {
+    return [...this.#values.keys(), ...(this.#outer ? this.#outer.#names() : ["unique"])];
+  }
+
+  #findIn(root: unknown, name: string, path: string): Found | SnaprefError {
+    const picked = pick(root, path);
+    if (!picked.found)
+      return new SnaprefError("usage", `\${${name}${path}} has no part "${picked.key}"`, { hint: pickHint(picked) });
+    const isForeign = (value: unknown): boolean => this.#shared.foreign.has(value);
+    const { value, parents } = picked;
+    return { value, foreign: isForeign(value) || parents.some(isForeign) || someLeaf(value, isForeign) };
+  }
+
+  #findBuiltIn(root: string, path: string, policy: Policy): Found | SnaprefError {
+    const rest = path.slice(root.length + 1);
+    if (path === "unique") return { value: this.#shared.unique, foreign: false };
+    if (root === "env" && rest) {
+      const value = policy.readEnv(rest);
+      if (typeof value !== "string") {
+        return new SnaprefError("usage", `the environment variable ${rest} is not set`, {
+          hint: `set ${rest} before the run`,
+        });
+      }
+      for (const name of [rest, path]) this.learn(name, value);
+      return { value, foreign: false };
+    }
+    if (root === "targets" && rest) {
+      const value = entryOf(this.#shared.targets, rest);
+      return value === undefined ? this.#findIn(this.#shared.targets, root, `.${rest}`) : { value, foreign: false };
+    }
+    const nearest = nearestName(root, this.#names());
+    return new SnaprefError("usage", `unknown variable \${${path}}`, {
+      hint: nearest
+        ? `did you mean \${${nearest}}?`
+        : "define it under vars or with --var, or write $${ for a literal ${",
+    });
+  }
+}

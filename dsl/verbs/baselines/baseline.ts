@@ -1,0 +1,60 @@
+// Where baselines live, and when one is written in place of being compared.
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { SnaprefError } from "../../../base/errors.ts";
+import { fileError, safeFileName, shownPath, writeWhole } from "../../../base/files/files.ts";
+import type { VerbContext } from "../../step/verb.ts";
+
+/** Names that would be made the same file name stay apart. */
+function fileNameFor(name: string): string {
+  const safe = safeFileName(name);
+  return safe === name.replaceAll(" ", "-")
+    ? safe
+    : `${safe}-${createHash("sha256").update(name).digest("hex").slice(0, 6)}`;
+}
+
+/** `_baselines/PLAYBOOK/NAME.SUFFIX`, beside the file that holds the step. */
+export class Baseline {
+  readonly file: string;
+  /** The name without its suffix, for the files that a mismatch leaves. */
+  readonly stem: string;
+  /** Undefined when there is none yet. */
+  readonly stored: Buffer | undefined;
+  readonly #context: VerbContext;
+
+  constructor(context: VerbContext, name: string, suffix: string) {
+    this.#context = context;
+    this.stem = fileNameFor(name.replace(/\.(png|txt)$/i, ""));
+    const owner = context.file === undefined ? "" : path.parse(context.file).name;
+    this.file = context.policy.checkPath(path.join(context.folder, "_baselines", owner, this.stem + suffix), "read");
+    try {
+      this.stored = existsSync(this.file) ? readFileSync(this.file) : undefined;
+    } catch (error) {
+      throw fileError("read", this.file, error);
+    }
+  }
+
+  get shown(): string {
+    return shownPath(process.cwd(), this.file);
+  }
+
+  /** Whether what the page shows becomes the baseline, if it differs. */
+  get takesNew(): boolean {
+    const { baselines } = this.#context.settings;
+    return baselines === "update" || (baselines === "write-missing" && !this.stored);
+  }
+
+  write(content: Buffer | string): void {
+    writeWhole(this.#context.policy.checkPath(this.file, "write"), content);
+    this.#context.note({
+      warnings: [`${this.stored ? "updated" : "wrote"} the baseline ${this.shown}: look at it, then commit it`],
+    });
+  }
+
+  missing(): SnaprefError {
+    return new SnaprefError("assertion", `there is no baseline ${this.shown}`, {
+      hint: "in CI a missing baseline is not written: run with --update-baselines on this platform, and commit it",
+    });
+  }
+}
