@@ -4,14 +4,14 @@ export { SnaprefError, type ErrorClass } from "./base/errors.ts";
 export type { Target } from "./dsl/schema/fields.ts";
 export { defineVerb, type VerbContext } from "./dsl/step/verb.ts";
 export type { Report, Reporter, TestInfo, TestResult } from "./reporters/events.ts";
-export type { RunOptions } from "./runner/config/project.ts";
-export { type Config, defineConfig } from "./runner/config/types.ts";
-export type { RunResult } from "./runner/run-tests.ts";
+export type { RunOptions } from "./project/config/project.ts";
+export { type Config, defineConfig } from "./project/config/types.ts";
+export type { RunResult } from "./runner/execute/run-tests.ts";
 export { run } from "./runner/run.ts";
 
-export type { BrowserChoice } from "./agent/lazy-browser.ts";
-export { openBrowser, openSession, type SharedBrowser } from "./agent/sdk/open.ts";
-export type { BrowserSession, SessionOptions } from "./agent/sdk/session.ts";
+export type { BrowserChoice } from "./project/browsers/source.ts";
+export { openBrowser, openSession, type SharedBrowser } from "./sdk/open.ts";
+export type { BrowserSession, SessionOptions } from "./sdk/session.ts";
 export type { Snapshot, SnapshotElement } from "./browser/reading/snapshot.ts";
 export type { Receipt, ReceiptStep } from "./dsl/results/receipt.ts";
 

@@ -1,9 +1,9 @@
 import { count } from "../base/text.ts";
 import { formatErrors } from "../reporters/terminal/error.ts";
 import { printable, withoutCiCommands } from "../reporters/terminal/text.ts";
-import { loadProject, type RunOptions } from "../runner/config/project.ts";
-import { selectTests } from "../runner/selection.ts";
-import { Loader, type Test } from "../runner/suite.ts";
+import { loadProject, type RunOptions } from "../project/config/project.ts";
+import { selectTests } from "../runner/plan/selection.ts";
+import { Loader, type Test } from "../runner/plan/suite.ts";
 import { EXIT, printJson, printLine } from "./output.ts";
 
 function lineFor({ info, playbook }: Test): string {

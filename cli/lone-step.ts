@@ -1,5 +1,5 @@
 import path from "node:path";
-import { LazyBrowser } from "../agent/lazy-browser.ts";
+import { LazyBrowser } from "../project/browsers/source.ts";
 import { Deadline } from "../base/time/deadline.ts";
 import { EnvironmentError } from "../base/errors.ts";
 import { DEFAULT_LIMITS } from "../base/limits.ts";
@@ -7,8 +7,8 @@ import { createCall } from "../dsl/engine/call.ts";
 import { invokeWritten } from "../dsl/engine/run-steps.ts";
 import { createRegistry } from "../dsl/step/registry.ts";
 import { Session } from "../dsl/engine/session.ts";
-import type { StepOutcome } from "../sessions/protocol.ts";
-import { stepOutcome } from "../sessions/step-outcome.ts";
+import type { StepOutcome } from "../sessions/client/protocol.ts";
+import { stepOutcome } from "../sessions/operations/step-outcome.ts";
 import { listenForInterrupts } from "./interrupts.ts";
 import { EXIT } from "./output.ts";
 

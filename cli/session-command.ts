@@ -2,7 +2,7 @@
 import { SnaprefError } from "../base/errors.ts";
 import { recordEvents } from "../base/telemetry.ts";
 import type { Grants } from "../dsl/policy/grants.ts";
-import { isSessionName } from "../sessions/name.ts";
+import { isSessionName } from "../sessions/store/name.ts";
 import { reportError } from "./output.ts";
 
 /** A person's own command needs no grants. */

@@ -2,8 +2,8 @@
 import { type Command, Option } from "commander";
 import { SnaprefError } from "../base/errors.ts";
 import type { Fields } from "../dsl/schema/fields.ts";
-import { callSession } from "../sessions/client.ts";
-import type { StepOutcome } from "../sessions/protocol.ts";
+import { callSession } from "../sessions/client/client.ts";
+import type { StepOutcome } from "../sessions/client/protocol.ts";
 import { EXIT, printJson, printLine, printWarning, reportError } from "./output.ts";
 import { type CommandNotes, logged, OWN_GRANTS } from "./session-command.ts";
 

@@ -10,11 +10,11 @@ import { OutputFolder } from "../reporters/output-folder.ts";
 import { readReport } from "../reporters/read-report.ts";
 import { createReporters } from "../reporters/reporters.ts";
 import { pathBelow } from "../reporters/results.ts";
-import { loadProject, type RunOptions } from "./config/project.ts";
-import { listOf } from "./config/types.ts";
+import { loadProject, type RunOptions } from "../project/config/project.ts";
+import { listOf } from "../project/config/types.ts";
 import { readCoverage, writeCoverage } from "./coverage/report.ts";
 import { EXIT } from "../base/exit-codes.ts";
-import type { RunResult } from "./run-tests.ts";
+import type { RunResult } from "./execute/run-tests.ts";
 
 /** What any shard wrote, the merged run writes too. */
 const REPORTER_OF_FILE: Record<string, ReporterName> = { "junit.xml": "junit", "report.html": "html" };

@@ -1,5 +1,5 @@
-import type { RunOptions } from "./config/project.ts";
-import type { RunResult } from "./run-tests.ts";
+import type { RunOptions } from "../project/config/project.ts";
+import type { RunResult } from "./execute/run-tests.ts";
 
 /**
  * Runs playbooks as `snapref run` does, and writes the same output. It resolves whether or not the tests pass, and
@@ -8,7 +8,7 @@ import type { RunResult } from "./run-tests.ts";
 export async function run(options: Omit<RunOptions, "list" | "watch" | "verbs"> = {}): Promise<RunResult> {
   const { withWarmPool } = await import("./warm-start.ts");
   return withWarmPool(options, async (pool, stop) => {
-    const { openStage, runOnce } = await import("./run-once.ts");
+    const { openStage, runOnce } = await import("./execute/run-once.ts");
     return runOnce(await openStage(options, pool), stop);
   });
 }

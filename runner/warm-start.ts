@@ -2,9 +2,9 @@
 import path from "node:path";
 import { Deadline } from "../base/time/deadline.ts";
 import { SnaprefError } from "../base/errors.ts";
-import type { RunOptions } from "./config/project.ts";
-import { listOf } from "./config/types.ts";
-import { discoverPlaybooks } from "./discovery.ts";
+import type { RunOptions } from "../project/config/project.ts";
+import { listOf } from "../project/config/types.ts";
+import { discoverPlaybooks } from "./plan/discovery.ts";
 import { Pool } from "./pool/pool.ts";
 
 /** A guess made before the config is read. A wrong one costs time only. */

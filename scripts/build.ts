@@ -10,9 +10,9 @@ import { bundledPackages, NOTICES_FILE, noticesFor } from "./notices.ts";
 const NODE_ENTRIES = {
   snapref: "cli/main.ts",
   index: "index.ts",
-  worker: "runner/worker.ts",
-  holder: "cli/holder.ts",
-  "web-server-guard": "runner/web-server/guard.ts",
+  worker: "runner/worker/main.ts",
+  holder: "sessions/holder/main.ts",
+  "web-server-guard": "project/web-server/guard.ts",
 };
 
 /** Code that runs in a page. */

@@ -9,7 +9,7 @@ import { PACKAGE_ROOT } from "../base/package.ts";
 import { buildProgram } from "../cli/program.ts";
 import { readStep } from "../dsl/step/read-step.ts";
 import { createRegistry } from "../dsl/step/registry.ts";
-import { parseExecWords } from "../sessions/exec-arguments.ts";
+import { parseExecWords } from "../sessions/operations/exec-arguments.ts";
 import { project, snapref, writeFiles } from "./support/cli.ts";
 
 const read = (file: string) => fs.readFileSync(path.join(PACKAGE_ROOT, file), "utf8");

@@ -6,7 +6,7 @@ import { quote } from "../../base/text.ts";
 import { createTemporaryProfile, removeTemporaryProfile } from "../../browser/launch/temporary-profile.ts";
 import { createRegistry } from "../../dsl/step/registry.ts";
 import { DEFAULT_TIMEOUT_MS } from "../../dsl/engine/step-run.ts";
-import { LazyBrowser } from "../lazy-browser.ts";
+import { LazyBrowser } from "../../project/browsers/source.ts";
 import type { Checkpoint, CheckpointLedger, PageState } from "./ledger.ts";
 import { HostNetwork } from "./network.ts";
 import { type ManagerOptions, readOptions } from "./options.ts";

@@ -3,7 +3,7 @@ import { DEFAULT_LIMITS } from "../../base/limits.ts";
 import type { Emulation, StorageState } from "../../browser/model/options.ts";
 import { unknownKey } from "../../dsl/schema/mistake.ts";
 import type { QuarantinedFile, Verb } from "../../dsl/step/verb.ts";
-import type { BrowserChoice } from "../lazy-browser.ts";
+import type { BrowserChoice } from "../../project/browsers/source.ts";
 import type { CheckpointLedger } from "./ledger.ts";
 import type { SideEffect } from "./side-effect.ts";
 

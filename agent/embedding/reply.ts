@@ -3,9 +3,9 @@ import { describeError, type ErrorData } from "../../base/errors.ts";
 import type { Call, CallHooks } from "../../dsl/engine/call.ts";
 import { invoke } from "../../dsl/engine/run-steps.ts";
 import type { Step } from "../../dsl/playbook/playbook.ts";
-import { watchChanges } from "../../sessions/changes.ts";
-import type { StepOutcome } from "../../sessions/protocol.ts";
-import { stepOutcome, takePicture } from "../../sessions/step-outcome.ts";
+import { watchChanges } from "../../sessions/operations/changes.ts";
+import type { StepOutcome } from "../../sessions/client/protocol.ts";
+import { stepOutcome, takePicture } from "../../sessions/operations/step-outcome.ts";
 
 /** In the shape of an MCP tool's result. */
 export interface ToolResult {

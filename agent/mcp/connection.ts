@@ -5,15 +5,15 @@ import { SnaprefError } from "../../base/errors.ts";
 import { ownerOf } from "../../base/process/owner.ts";
 import { isWithin, type OriginRules } from "../../browser/network/origins.ts";
 import type { Policy } from "../../dsl/policy/policy.ts";
-import { callHolder, settledRecord } from "../../sessions/client.ts";
-import { type Closed, closeSession } from "../../sessions/close.ts";
+import { callHolder, settledRecord } from "../../sessions/client/client.ts";
+import { type Closed, closeSession } from "../../sessions/client/close.ts";
 import { policyFor } from "../../dsl/policy/grants.ts";
-import type { Surroundings } from "../../sessions/hold.ts";
-import { type OpenedSession, type OpenOptions, openSession } from "../../sessions/open.ts";
-import { placeOf } from "../../sessions/places.ts";
-import type { Caller } from "../../sessions/protocol.ts";
-import { isHeld, type SessionRecord } from "../../sessions/record.ts";
-import type { SessionLine } from "../export/export.ts";
+import type { Surroundings } from "../../sessions/holder/hold.ts";
+import { type OpenedSession, type OpenOptions, openSession } from "../../sessions/client/open.ts";
+import { placeOf } from "../../sessions/store/places.ts";
+import type { Caller } from "../../sessions/client/protocol.ts";
+import { isHeld, type SessionRecord } from "../../sessions/store/record.ts";
+import type { SessionLine } from "../../sessions/export/export.ts";
 import { Throwaway, type ThrowawayBrowser } from "./throwaway.ts";
 
 export interface ConnectionOptions {

@@ -4,7 +4,7 @@ import os from "node:os";
 import path from "node:path";
 import { SnaprefError } from "../../base/errors.ts";
 import { normalOrigins } from "../../browser/network/origins.ts";
-import type { Caller } from "../../sessions/protocol.ts";
+import type { Caller } from "../../sessions/client/protocol.ts";
 
 export interface GrantFlags {
   allowDrive?: boolean;

@@ -3,7 +3,7 @@ import path from "node:path";
 import { describeError, type ErrorData } from "../../base/errors.ts";
 import { count, cut, quote } from "../../base/text.ts";
 import type { StepResult } from "../../dsl/results/result.ts";
-import type { ScriptOutcome, StepOutcome } from "../../sessions/protocol.ts";
+import type { ScriptOutcome, StepOutcome } from "../../sessions/client/protocol.ts";
 import type { ToolReply } from "./tool.ts";
 
 export const LONGEST_REPLY = 60_000;

@@ -1,8 +1,8 @@
 // The tools that are no single verb.
 import { count } from "../../base/text.ts";
 import { BUILT_IN_VERBS } from "../../project/verbs.ts";
-import { listSessions } from "../../sessions/record.ts";
-import { exportSession } from "../export/export.ts";
+import { listSessions } from "../../sessions/store/record.ts";
+import { exportSession } from "../../sessions/export/export.ts";
 import { errorText, scriptReply, stepsReply } from "./replies.ts";
 import type { Tool } from "./tool.ts";
 import { VERB_TOOLS } from "./verb-tools.ts";

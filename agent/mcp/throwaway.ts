@@ -1,12 +1,12 @@
 // The session of calls that name none: in this process, with no profile, and with a browser only once a step needs one.
 import type { Deadline } from "../../base/time/deadline.ts";
 import { createTemporaryProfile, removeTemporaryProfile } from "../../browser/launch/temporary-profile.ts";
-import { closeCrashedTabs, sessionIn, type Surroundings } from "../../sessions/hold.ts";
-import { Journal } from "../../sessions/journal/journal.ts";
-import { OPERATIONS, type Workplace } from "../../sessions/operations.ts";
-import { Turns } from "../../sessions/turns.ts";
-import type { SessionLine } from "../export/export.ts";
-import type { LazyBrowser } from "../lazy-browser.ts";
+import { closeCrashedTabs, sessionIn, type Surroundings } from "../../sessions/holder/hold.ts";
+import { Journal } from "../../sessions/export/journal.ts";
+import { OPERATIONS, type Workplace } from "../../sessions/operations/operations.ts";
+import { Turns } from "../../sessions/holder/turns.ts";
+import type { SessionLine } from "../../sessions/export/export.ts";
+import type { LazyBrowser } from "../../project/browsers/source.ts";
 
 export type ThrowawayBrowser = Pick<LazyBrowser, "newContext" | "close">;
 

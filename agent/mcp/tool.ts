@@ -1,7 +1,7 @@
 import type { Deadline } from "../../base/time/deadline.ts";
 import type { ErrorData } from "../../base/errors.ts";
 import type { Fields } from "../../dsl/schema/fields.ts";
-import type { SessionLine } from "../export/export.ts";
+import type { SessionLine } from "../../sessions/export/export.ts";
 import type { Connection } from "./connection.ts";
 
 export interface ToolCall {

@@ -8,7 +8,7 @@ import type { FieldSchema } from "../../dsl/schema/fields.ts";
 import { type JsonSchema, toJsonSchema } from "../../dsl/schema/json-schema.ts";
 import { isMap } from "../../dsl/schema/literal.ts";
 import { suggestion } from "../../dsl/schema/mistake.ts";
-import { checkSessionName, isSessionName } from "../../sessions/name.ts";
+import { checkSessionName, isSessionName } from "../../sessions/store/name.ts";
 import type { Connection } from "./connection.ts";
 import { errorText, LONGEST_REPLY } from "./replies.ts";
 import { SESSION_TOOLS } from "./session-tools.ts";

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { count } from "../../base/text.ts";
 import { formatErrors } from "../../reporters/terminal/error.ts";
-import { checkPlaybooks } from "../../runner/check.ts";
+import { checkPlaybooks } from "../../runner/plan/check.ts";
 import { exitSoon } from "../interrupts.ts";
 import { EXIT, printJson, printLine } from "../output.ts";
-import { addRunFlags } from "../run-options.ts";
+import { addRunFlags } from "../options/run.ts";
 
 export function define(command: Command): void {
   command.argument("[paths...]", "playbooks, or folders of them (default: playbooks)");

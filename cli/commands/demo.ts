@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { EXIT, printJson } from "../output.ts";
-import { runtimeOption } from "../runtime-option.ts";
+import { runtimeOption } from "../options/runtime.ts";
 
 function printReceipt(receipt: { ok: boolean }): void {
   printJson(receipt);
@@ -17,6 +17,6 @@ export function define(command: Command): void {
     .description("Show that a ref acts on its own element, and is refused once it is stale")
     .addOption(runtimeOption())
     .action(async ({ runtime }: { runtime?: string }) =>
-      printReceipt(await (await import("../../agent/sdk/ref-integrity.ts")).demoRefIntegrity({ runtime })),
+      printReceipt(await (await import("../../sdk/ref-integrity.ts")).demoRefIntegrity({ runtime })),
     );
 }

@@ -5,7 +5,7 @@ import { VERSION } from "../../base/package.ts";
 import { launchBrowser } from "../../browser/launch/launch.ts";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
 import { exitCodeOf, printJson, printLine } from "../output.ts";
-import { runtimeOption } from "../runtime-option.ts";
+import { runtimeOption } from "../options/runtime.ts";
 import { formatTable } from "../table.ts";
 
 interface Options {

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { exportSession, type SessionLine } from "../../agent/export/export.ts";
+import { exportSession, type SessionLine } from "../../sessions/export/export.ts";
 import { count } from "../../base/text.ts";
-import { callSession } from "../../sessions/client.ts";
+import { callSession } from "../../sessions/client/client.ts";
 import { EXIT, printJson, printLine, reportError } from "../output.ts";
 import { logged, OWN_GRANTS } from "../session-command.ts";
 

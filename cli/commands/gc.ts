@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { parseDuration } from "../../base/time/duration.ts";
-import { collectGarbage } from "../../sessions/gc.ts";
+import { collectGarbage } from "../../sessions/store/gc.ts";
 import { printJson } from "../output.ts";
 import { logged } from "../session-command.ts";
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
-import { initProject } from "../../runner/init.ts";
+import { initProject } from "../../project/init.ts";
 import { printJson, printLine } from "../output.ts";
 
 export function define(command: Command): void {

@@ -1,14 +1,14 @@
 import { Console } from "node:console";
 import type { Command } from "commander";
-import { LazyBrowser } from "../../agent/lazy-browser.ts";
+import { LazyBrowser } from "../../project/browsers/source.ts";
 import { Connection } from "../../agent/mcp/connection.ts";
 import { callerFrom, type GrantFlags } from "../../agent/mcp/grants.ts";
-import type { OpenOptions } from "../../sessions/open.ts";
-import { configOption } from "../config-option.ts";
+import type { OpenOptions } from "../../sessions/client/open.ts";
+import { configOption } from "../options/config.ts";
 import { exitSoon, listenForInterrupts } from "../interrupts.ts";
-import { repeated } from "../option-values.ts";
-import { runtimeOption } from "../runtime-option.ts";
-import { surroundingsFor } from "../session-surroundings.ts";
+import { repeated } from "../options/values.ts";
+import { runtimeOption } from "../options/runtime.ts";
+import { surroundingsFor } from "../../sessions/holder/surroundings.ts";
 
 type Flags = GrantFlags & Pick<OpenOptions, "headful" | "runtime" | "baseUrl">;
 

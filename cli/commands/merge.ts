@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { mergeRuns } from "../../runner/merge.ts";
 import { exitSoon } from "../interrupts.ts";
 import { printJson } from "../output.ts";
-import { addRunFlags } from "../run-options.ts";
+import { addRunFlags } from "../options/run.ts";
 
 export function define(command: Command): void {
   command.argument("<folders...>", "the shards' output folders, or a folder that holds them");

@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
-import { type OpenOptions, openSession } from "../../sessions/open.ts";
-import { configOption } from "../config-option.ts";
-import { repeated } from "../option-values.ts";
+import { type OpenOptions, openSession } from "../../sessions/client/open.ts";
+import { configOption } from "../options/config.ts";
+import { repeated } from "../options/values.ts";
 import { printJson } from "../output.ts";
-import { runtimeOption } from "../runtime-option.ts";
+import { runtimeOption } from "../options/runtime.ts";
 import { logged } from "../session-command.ts";
 
 export function define(command: Command): void {

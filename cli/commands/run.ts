@@ -1,15 +1,15 @@
 import type { Command } from "commander";
-import type { RunOptions } from "../../runner/config/project.ts";
+import type { RunOptions } from "../../project/config/project.ts";
 import { withWarmPool } from "../../runner/warm-start.ts";
 import { exitSoon, listenForInterrupts } from "../interrupts.ts";
 import { printJson } from "../output.ts";
-import { addRunFlags, ALL_FLAGS } from "../run-options.ts";
+import { addRunFlags, ALL_FLAGS } from "../options/run.ts";
 
 async function runCommand(options: RunOptions, json: boolean): Promise<number> {
   const list = async (): Promise<number> => (await import("../list-tests.ts")).listTests(options, json);
   if (options.list) return list();
   return withWarmPool({ ...options, signal: listenForInterrupts() }, async (pool, stop) => {
-    const { openStage, runOnce } = await import("../../runner/run-once.ts");
+    const { openStage, runOnce } = await import("../../runner/execute/run-once.ts");
     const stage = await openStage({ ...options, quiet: json && !options.watch }, pool);
     if (stage.project.list) return list();
     if (stage.project.watch) return (await import("../../runner/watch/watch.ts")).watchTests(stage, stop);

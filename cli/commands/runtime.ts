@@ -7,9 +7,9 @@ import type { RuntimeKind } from "../../browser/runtimes/manifest.ts";
 import { removeRuntime, surplusRuntimes } from "../../browser/runtimes/prune.ts";
 import { resolveRuntime, type RuntimeChoice } from "../../browser/runtimes/resolve.ts";
 import { exitSoon } from "../interrupts.ts";
-import { wholeNumber } from "../option-values.ts";
+import { wholeNumber } from "../options/values.ts";
 import { EXIT, printJson, printLine } from "../output.ts";
-import { runtimeOption } from "../runtime-option.ts";
+import { runtimeOption } from "../options/runtime.ts";
 import { formatTable } from "../table.ts";
 
 interface Options {

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { BUTTONS, checkBrowser } from "../../browser/runtimes/acceptance.ts";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
 import { EXIT, printJson } from "../output.ts";
-import { runtimeOption } from "../runtime-option.ts";
+import { runtimeOption } from "../options/runtime.ts";
 import { logged } from "../session-command.ts";
 
 export function define(command: Command): void {

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { SnaprefError } from "../../base/errors.ts";
 import { shot } from "../../packs/verbs.ts";
-import { settledRecord } from "../../sessions/client.ts";
-import { checkSessionName } from "../../sessions/name.ts";
-import { isHeld } from "../../sessions/record.ts";
+import { settledRecord } from "../../sessions/client/client.ts";
+import { checkSessionName } from "../../sessions/store/name.ts";
+import { isHeld } from "../../sessions/store/record.ts";
 import { addFieldOptions, runVerbCommand } from "../verb-command.ts";
 
 export const defaultPackFolder = (session = "snapref"): string => `${checkSessionName(session)}-pack`;

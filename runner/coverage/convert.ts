@@ -3,7 +3,7 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import picomatch from "picomatch";
 import { writeWhole } from "../../base/files/files.ts";
-import { type CoverageOptions, listOf } from "../config/types.ts";
+import { type CoverageOptions, listOf } from "../../project/config/types.ts";
 import { c8Report } from "./c8.ts";
 import { countsFolder, type RawScript, recordOf, scriptFile, scriptsFolder } from "./raw.ts";
 import type { CoveredFile } from "./report.ts";

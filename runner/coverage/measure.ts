@@ -1,5 +1,5 @@
 import type { OutputFolder } from "../../reporters/output-folder.ts";
-import type { Stage } from "../stage.ts";
+import type { Stage } from "../execute/test-bed.ts";
 import { convertCoverage } from "./convert.ts";
 import { type CoverageJob, rawFolder } from "./raw.ts";
 import { writeCoverage } from "./report.ts";

@@ -3,7 +3,7 @@ import path from "node:path";
 import { SnaprefError } from "../../base/errors.ts";
 import { safeFileName, writeWhole } from "../../base/files/files.ts";
 import { printable, withoutCiCommands } from "../../reporters/terminal/text.ts";
-import type { Project } from "../config/project.ts";
+import type { Project } from "../../project/config/project.ts";
 import { isMap } from "../../dsl/schema/literal.ts";
 import { hashOf } from "../../base/hash.ts";
 import { c8Report } from "./c8.ts";

@@ -6,10 +6,10 @@ import { globSync } from "tinyglobby";
 import { messageOf } from "../../base/errors.ts";
 import { isInside } from "../../base/files/files.ts";
 import { isMap } from "../../dsl/schema/literal.ts";
-import type { Project } from "../config/project.ts";
-import { relativeName } from "../suite.ts";
-import { servedPath } from "../web-server/folder.ts";
-import type { WebServer } from "../web-server/start.ts";
+import type { Project } from "../../project/config/project.ts";
+import { relativeName } from "../plan/suite.ts";
+import { servedPath } from "../../project/web-server/folder.ts";
+import type { WebServer } from "../../project/web-server/start.ts";
 import type { RawScript } from "./raw.ts";
 
 const FETCH_TIMEOUT_MS = 30_000;

@@ -1,7 +1,7 @@
 import { EnvironmentError } from "../../base/errors.ts";
 import { type BrowserProcess, launchBrowser } from "../../browser/launch/launch.ts";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
-import type { Config } from "../config/types.ts";
+import type { Config } from "../../project/config/types.ts";
 import type { BrowserAddress } from "./protocol.ts";
 
 /** A browser may be killed while it starts, as when memory is short. */

@@ -107,7 +107,7 @@ export class Thread {
     if (message.type === "step") return void running.steps.push(message.step);
     if (message.type === "paused") {
       const { name } = running.job.playbook;
-      return void import("../paused-notice.ts").then(({ printPaused }) =>
+      return void import("./paused-notice.ts").then(({ printPaused }) =>
         printPaused(name, message.session, message.error),
       );
     }

@@ -1,9 +1,9 @@
 import path from "node:path";
 import { isInside } from "../../base/files/files.ts";
-import { listOf } from "../config/types.ts";
-import { splitRow } from "../discovery.ts";
-import type { Stage } from "../stage.ts";
-import type { Test } from "../suite.ts";
+import { listOf } from "../../project/config/types.ts";
+import { splitRow } from "../plan/discovery.ts";
+import type { Stage } from "../execute/test-bed.ts";
+import type { Test } from "../plan/suite.ts";
 
 /** A stage's tests, loaded once and again only when a file that they read has changed. */
 export class WatchedSuite {

@@ -4,8 +4,8 @@ import { expect, test } from "vitest";
 import { SnaprefError } from "../../base/errors.ts";
 import { DEFAULT_LIMITS } from "../../base/limits.ts";
 import { PACKAGE_ROOT } from "../../base/package.ts";
-import { FLAGS } from "../../runner/config/flags.ts";
-import { loadProject } from "../../runner/config/project.ts";
+import { FLAGS } from "../../project/config/flags.ts";
+import { loadProject } from "../../project/config/project.ts";
 import { project, snapref } from "../support/cli.ts";
 
 const load = (source: string | Uint8Array, name = "snapref.config.ts") =>

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { ownerOf, ownerState } from "../../base/process/owner.ts";
 import { type BrowserProcess, launchBrowser } from "../../browser/launch/launch.ts";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
-import { WorkerBrowser } from "../../runner/pool/worker-browser.ts";
+import { WorkerBrowser } from "../../runner/worker/worker-browser.ts";
 import { project, readJson, readReceipts, snapref, startSnapref } from "../support/cli.ts";
 import { serve } from "../support/site.ts";
 import { firstError, PASSES, statuses } from "./samples.ts";

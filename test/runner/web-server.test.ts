@@ -7,8 +7,8 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { Deadline } from "../../base/time/deadline.ts";
 import { ownerOf, ownerState } from "../../base/process/owner.ts";
 import { Redactor } from "../../base/secrets/redactor.ts";
-import { startCommand } from "../../runner/web-server/command.ts";
-import { serveFolder } from "../../runner/web-server/folder.ts";
+import { startCommand } from "../../project/web-server/command.ts";
+import { serveFolder } from "../../project/web-server/folder.ts";
 import { project, startSnapref } from "../support/cli.ts";
 import { serve } from "../support/site.ts";
 

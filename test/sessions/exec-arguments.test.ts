@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { defineVerb, type Verb } from "../../dsl/step/verb.ts";
-import { parseExecWords } from "../../sessions/exec-arguments.ts";
+import { parseExecWords } from "../../sessions/operations/exec-arguments.ts";
 import { seeded } from "../support/sample.ts";
 
 const TEXT = { type: "string" } as const;

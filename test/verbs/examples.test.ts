@@ -10,7 +10,7 @@ import { builtFile, PACKAGE_ROOT } from "../../base/package.ts";
 import { createRegistry } from "../../dsl/step/registry.ts";
 import { signaturesOf } from "../../dsl/starlark/signatures.ts";
 import { openBrowser, type SharedBrowser } from "../../index.ts";
-import { serveFolder } from "../../runner/web-server/folder.ts";
+import { serveFolder } from "../../project/web-server/folder.ts";
 import { ownHome } from "../sessions/home.ts";
 import { project, readReceipts, snapref } from "../support/cli.ts";
 import { FULL, seeded } from "../support/sample.ts";

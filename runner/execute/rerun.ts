@@ -1,0 +1,42 @@
+import { Redactor } from "../../base/secrets/redactor.ts";
+import type { AttemptResult } from "../../dsl/results/result.ts";
+import type { TestInfo } from "../../reporters/events.ts";
+import type { Project } from "../../project/config/project.ts";
+
+/** One word of a command line, whatever it holds. */
+function shellWord(word: string): string {
+  if (/^[\w@%+=:,./-]+$/.test(word)) return word;
+  return process.platform === "win32" ? `"${word.replaceAll('"', '""')}"` : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** A variable is written out only if the attempt itself showed it unmasked. A secret one is read from the environment. */
+function variableWord(name: string, value: unknown, attempt: AttemptResult): string {
+  const text = String(value);
+  if (attempt.vars?.[name] === text) return shellWord(`${name}=${text}`);
+  return `${shellWord(`${name}=`)}"$${name.toUpperCase().replace(/\W/g, "_")}"`;
+}
+
+/** A provider's address holds its key, in any of its parts, so only a plain debugging port is written out. */
+function connectWord(address: string): string {
+  const { href, origin, pathname } = new URL(address);
+  const isPlain = href === origin + pathname && /^\/(devtools\/browser\/[\w-]+)?$/.test(pathname);
+  return isPlain ? shellWord(address) : '"$CDP_URL"';
+}
+
+/** The command that runs one test again, with the flags that change what it does. */
+export function rerunCommand({ given }: Project, test: TestInfo, attempt: AttemptResult | undefined): string {
+  const flags = {
+    "--config": given.config,
+    "--base-url": given.baseUrl && new Redactor().url(given.baseUrl),
+    "--runtime": given.runtime,
+  };
+  return [
+    "snapref run",
+    shellWord(test.id.startsWith("-") ? `./${test.id}` : test.id),
+    ...Object.entries(flags).flatMap(([flag, value]) => (value ? [flag, shellWord(value)] : [])),
+    ...(given.connect ? ["--connect", connectWord(given.connect)] : []),
+    ...Object.entries(given.vars ?? {}).flatMap(([name, value]) =>
+      attempt ? ["--var", variableWord(name, value, attempt)] : [],
+    ),
+  ].join(" ");
+}

@@ -1,0 +1,102 @@
+import type { Deadline } from "../../base/time/deadline.ts";
+import { SnaprefError } from "../../base/errors.ts";
+import { Redactor } from "../../base/secrets/redactor.ts";
+import type { Report } from "../../reporters/events.ts";
+import { OutputFolder } from "../../reporters/output-folder.ts";
+import { createReporters } from "../../reporters/reporters.ts";
+import type { Project } from "../../project/config/project.ts";
+import { listOf } from "../../project/config/types.ts";
+import { EXIT, exitCodeOf } from "../../base/exit-codes.ts";
+import { rememberedDurations } from "../plan/history.ts";
+import { defaultWorkers } from "../pool/capacity.ts";
+import { playbookToRun, Scheduler } from "./scheduler.ts";
+import type { Selection } from "../plan/selection.ts";
+import { longestFirst } from "../plan/shards.ts";
+import type { Stage } from "./test-bed.ts";
+import type { Test } from "../plan/suite.ts";
+
+export interface RunResult {
+  /** What `snapref run` would exit with. */
+  exitCode: number;
+  /** The content of report.json. */
+  report: Report;
+}
+
+function repeated(tests: Test[], times: number): Test[] {
+  if (times === 1) return tests;
+  const round = (repeat: number): Test[] => tests.map((test) => ({ ...test, info: { ...test.info, repeat } }));
+  return Array.from({ length: times }, (_, index) => round(index + 1)).flat();
+}
+
+/** A long test that starts last keeps everyone waiting. With one slot, or one for each test, order changes nothing. */
+function inRunningOrder(tests: Test[], workers: number, project: Project, { durations }: Selection): Test[] {
+  if (workers === 1 || tests.length <= workers) return tests;
+  const known = durations ?? rememberedDurations(project);
+  return longestFirst(tests, ({ info }) => known.get(info.id)).map(({ test }) => test);
+}
+
+/** One run, from the first test to the last report. */
+export async function runTests(
+  stage: Stage,
+  selection: Selection,
+  stop: Deadline,
+  updateBaselines = stage.project.updateBaselines,
+): Promise<RunResult> {
+  const { project, pool } = stage;
+  const startedAt = new Date().toISOString();
+  const idle = selection.tests.filter((test) => !playbookToRun(test));
+  const runnable = repeated(selection.tests.filter(playbookToRun), project.repeat ?? 1);
+  const wanted = project.workers ?? (project.headful || project.pauseOnFailure ? 1 : defaultWorkers());
+  const workers = Math.max(1, Math.min(wanted, runnable.length));
+  const queue = inRunningOrder(runnable, workers, project, selection);
+  const playbooks = selection.tests.flatMap((test) => playbookToRun(test) ?? []);
+  const slots = queue.length > 0 ? pool.slots(workers) : [];
+  for (const lane of slots) lane.warm(playbooks.some(({ source }) => source !== "star"));
+
+  const unprepared = await stage.prepare(playbooks, stop).catch((thrown: unknown) => SnaprefError.from(thrown));
+  const output = OutputFolder.open(project.output);
+  const coverage = project.coverage
+    ? (await import("../coverage/measure.ts")).measureCoverage(stage, output)
+    : undefined;
+  const reporters = await createReporters({
+    output,
+    reporters: listOf(project.reporter),
+    quiet: project.given.quiet,
+    run: {
+      root: project.cwd,
+      started_at: startedAt,
+      planned: idle.length + queue.length,
+      workers,
+      base_url: stage.baseUrl && new Redactor().url(stage.baseUrl),
+      shard: selection.shard,
+    },
+  });
+  const scheduler = new Scheduler({ stage, output, reporters, stop, updateBaselines, coverage: coverage?.job });
+  await scheduler.reportIdle(idle);
+  if (!unprepared) await scheduler.run(queue, slots);
+  const coverageWarnings = await coverage?.report().catch((thrown: unknown) => {
+    scheduler.error ??= SnaprefError.from(thrown);
+  });
+
+  // Being interrupted while the application starts is no error of the application's.
+  const error = unprepared && unprepared !== stop.reason ? unprepared : scheduler.error;
+  const exitCode = Math.max(
+    stop.reason ? EXIT.interrupted : EXIT.ok,
+    error ? exitCodeOf(error) : EXIT.ok,
+    idle.some(({ playbook }) => !playbook) ? EXIT.usage : EXIT.ok,
+    scheduler.failures > 0 ? EXIT.failed : EXIT.ok,
+  );
+  const report = await reporters.runEnd({
+    ok: exitCode === EXIT.ok,
+    interrupted: Boolean(stop.reason),
+    runtime: pool.runtime,
+    errors: error ? [error.toData()] : [],
+    warnings: [
+      ...(project.lastFailed && selection.tests.length === 0 ? ["nothing failed in the last run"] : []),
+      ...stage.warnings,
+      ...scheduler.warnings,
+      ...(coverageWarnings ?? []),
+    ],
+  });
+  return { exitCode, report };
+}

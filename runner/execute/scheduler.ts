@@ -1,0 +1,125 @@
+import type { Deadline } from "../../base/time/deadline.ts";
+import { SnaprefError } from "../../base/errors.ts";
+import type { Playbook } from "../../dsl/playbook/playbook.ts";
+import type { AttemptResult } from "../../dsl/results/result.ts";
+import type { TestInfo, TestResult } from "../../reporters/events.ts";
+import type { OutputFolder } from "../../reporters/output-folder.ts";
+import type { Reporters } from "../../reporters/reporters.ts";
+import type { CoverageJob } from "../coverage/raw.ts";
+import { Logins, type RunLogin } from "../../project/logins/logins.ts";
+import type { Lane } from "../pool/pool.ts";
+import { readQuarantine } from "../plan/quarantine.ts";
+import { rerunCommand } from "./rerun.ts";
+import type { Stage } from "./test-bed.ts";
+import { relativeName, type Test } from "../plan/suite.ts";
+
+export interface SchedulerOptions {
+  stage: Stage;
+  output: OutputFolder;
+  reporters: Reporters;
+  /** Ends when the run is interrupted. */
+  stop: Deadline;
+  updateBaselines: boolean | undefined;
+  coverage: CoverageJob | undefined;
+}
+
+export function playbookToRun({ playbook }: Test): Playbook | undefined {
+  return playbook?.skip === undefined ? playbook : undefined;
+}
+
+/** Hands tests to the pool's slots, each with its login and retries, and tells the reporters. */
+export class Scheduler {
+  /** Tests that fail the run. */
+  failures = 0;
+  /** Trouble that is no test's, such as a browser that does not start. No test begins after it. */
+  error: SnaprefError | undefined;
+  readonly #options: SchedulerOptions;
+  readonly #logins: Logins;
+  readonly #quarantine: ReturnType<typeof readQuarantine>;
+  #loginRuns = 0;
+
+  constructor(options: SchedulerOptions) {
+    this.#options = options;
+    this.#logins = new Logins(options.stage);
+    this.#quarantine = readQuarantine(options.stage.project);
+  }
+
+  get warnings(): string[] {
+    return [...this.#quarantine.warnings, ...this.#logins.warnings];
+  }
+
+  /** Reports the tests that need no running: the invalid and the skipped. */
+  async reportIdle(tests: Test[]): Promise<void> {
+    for (const { info, playbook, errors } of tests) {
+      const rerun = rerunCommand(this.#options.stage.project, info, undefined);
+      const verdict = playbook
+        ? ({ status: "skipped", skip: playbook.skip } as const)
+        : ({ status: "invalid", errors } as const);
+      await this.#options.reporters.testEnd({ ...info, ...verdict, attempts: [], duration_ms: 0, rerun });
+    }
+  }
+
+  async run(tests: Test[], slots: Lane[]): Promise<void> {
+    // One iterator for all slots, so each takes the next test as soon as it is free.
+    const queue = tests.values();
+    const work = async (lane: Lane): Promise<void> => {
+      for (const test of queue) {
+        if (this.#isOver()) return;
+        await this.#runTest(test, lane).catch((thrown: unknown) => (this.error ??= SnaprefError.from(thrown)));
+      }
+    };
+    await Promise.all(slots.map(work));
+  }
+
+  #isOver(): boolean {
+    const bail = Number(this.#options.stage.project.bail) || Infinity;
+    return Boolean(this.#options.stop.reason ?? this.error) || this.failures >= bail;
+  }
+
+  #triesFor({ retries }: Playbook): number {
+    return 1 + (retries ?? this.#options.stage.project.retries ?? 0);
+  }
+
+  async #runTest(test: Test, lane: Lane): Promise<void> {
+    const { reporters, stop } = this.#options;
+    const { info, playbook } = test;
+    if (!playbook) return;
+    reporters.testStart(info);
+    const tries = this.#triesFor(playbook);
+    const attempts: AttemptResult[] = [];
+    try {
+      do attempts.push(await this.#attempt(playbook, info, attempts.length + 1, lane));
+      while (attempts.length < tries && !attempts.at(-1)?.ok && !stop.reason && !this.error);
+    } finally {
+      if (attempts.length > 0) await this.#report(test, attempts);
+    }
+  }
+
+  async #attempt(playbook: Playbook, info: TestInfo, number: number, lane: Lane): Promise<AttemptResult> {
+    const { stage, output, stop, updateBaselines, coverage } = this.#options;
+    const runLogin: RunLogin = (signIn, extras) => {
+      const folder = output.artifactFolder({ file: relativeName(stage.project.cwd, signIn.file) }, ++this.#loginRuns);
+      return lane.run({ ...stage.job(signIn, folder, updateBaselines), coverage, ...extras }, stop);
+    };
+    const login = playbook.login === undefined ? undefined : await this.#logins.get(playbook.login, runLogin);
+    const job = { ...stage.job(playbook, output.artifactFolder(info, number), updateBaselines), coverage, login };
+    const pauseOnFailure = stage.project.pauseOnFailure && number === this.#triesFor(playbook);
+    return (await lane.run({ ...job, pauseOnFailure }, stop)).attempt;
+  }
+
+  #report(test: Test, attempts: AttemptResult[]): Promise<void> {
+    const { project } = this.#options.stage;
+    const last = attempts.at(-1);
+    const result: TestResult = {
+      ...test.info,
+      status: !last?.ok ? "failed" : attempts.length > 1 ? "flaky" : "passed",
+      quarantine: this.#quarantine.of(test),
+      attempts,
+      duration_ms: attempts.reduce((sum, attempt) => sum + attempt.duration_ms, 0),
+      rerun: rerunCommand(project, test.info, last),
+    };
+    const fails = result.status === "failed" || (result.status === "flaky" && project.failOnFlaky);
+    if (fails && !result.quarantine) this.failures += 1;
+    return this.#options.reporters.testEnd(result);
+  }
+}

@@ -1,0 +1,99 @@
+import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import path from "node:path";
+import { SnaprefError } from "../../base/errors.ts";
+import { fileError, isInside, shownPath } from "../../base/files/files.ts";
+import { nearestName } from "../../base/spelling.ts";
+import { writtenInto } from "../../reporters/output-folder.ts";
+
+const PLAYBOOK_EXTENSION = /\.(ya?ml|json|star)$/i;
+
+export interface Search {
+  cwd: string;
+  /** Absolute files, folders and globs. */
+  paths: string[];
+  output: string;
+}
+
+function statOf(file: string): Stats | undefined {
+  try {
+    return statSync(file);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Fragments, data, dot-files and packages are not tests. */
+function isLeftOut(name: string): boolean {
+  return name.startsWith("_") || name.startsWith(".") || name === "node_modules";
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    // By code unit, not by locale: every shard must see the same order.
+    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+  } catch (error) {
+    throw fileError("read", folder, error);
+  }
+}
+
+/** `passed` gathers the folders already searched, and what other runs wrote: their receipts are JSON too. */
+function* playbooksUnder(folder: string, search: Search, passed: Set<string>): Generator<string> {
+  const real = realpathSync(folder);
+  if (passed.has(real)) return;
+  for (const place of [real, ...writtenInto(real)]) passed.add(place);
+  for (const entry of entriesOf(folder)) {
+    const file = path.join(folder, entry.name);
+    if (isLeftOut(entry.name) || file === search.output || passed.has(path.join(real, entry.name))) continue;
+    const kind = entry.isSymbolicLink() ? statOf(file) : entry;
+    if (kind?.isDirectory()) yield* playbooksUnder(file, search, passed);
+    else if (kind?.isFile() && PLAYBOOK_EXTENSION.test(entry.name)) yield file;
+  }
+}
+
+/** Windows shells, and quoted arguments, leave globs for the program to expand. */
+async function matchGlob(pattern: string, search: Search): Promise<string[]> {
+  const { globSync } = await import("tinyglobby");
+  const relative = path.relative(search.cwd, pattern).split(path.sep).join("/");
+  return globSync(relative, { cwd: search.cwd })
+    .filter(
+      (file) => PLAYBOOK_EXTENSION.test(file) && !file.split("/").some((name) => name !== ".." && isLeftOut(name)),
+    )
+    .map((file) => path.resolve(search.cwd, file))
+    .filter((file) => !isInside(search.output, file))
+    .sort();
+}
+
+function missingPath(file: string, cwd: string): SnaprefError {
+  const folder = path.dirname(file);
+  const siblings = statOf(folder)?.isDirectory() ? entriesOf(folder).map((entry) => entry.name) : [];
+  const nearest = nearestName(path.basename(file), siblings);
+  return new SnaprefError("usage", `there is no file or folder ${shownPath(cwd, file)}`, {
+    hint: nearest
+      ? `did you mean ${shownPath(cwd, path.join(folder, nearest))}?`
+      : "name a playbook or a folder of them, or start with `snapref init`",
+  });
+}
+
+/** `cart.yaml#2` names one `each` row of a file, as a test's id does. */
+export function splitRow(given: string): { file: string; row?: number } {
+  const [, file, row] = /^(.+\.\w+)#(\d+)$/s.exec(given) ?? [];
+  return file && !statOf(given) ? { file, row: Number(row) } : { file: given };
+}
+
+/** The playbook files that `paths` name, each once, in a fixed order. A file named outright is never left out. */
+export async function discoverPlaybooks(search: Search): Promise<string[]> {
+  const passed = new Set<string>();
+  const found: string[][] = [];
+  for (const { file: given } of search.paths.map(splitRow)) {
+    const stats = statOf(given);
+    if (stats?.isDirectory()) found.push([...playbooksUnder(given, search, passed)]);
+    else if (stats && PLAYBOOK_EXTENSION.test(given)) found.push([given]);
+    else if (stats) {
+      throw new SnaprefError("usage", `${shownPath(search.cwd, given)} is not a playbook`, {
+        hint: "a playbook's name ends in .yaml, .yml, .json or .star",
+      });
+    } else if (/[*?{[]/.test(path.relative(search.cwd, given))) found.push(await matchGlob(given, search));
+    else throw missingPath(given, search.cwd);
+  }
+  return [...new Set(found.flat())];
+}

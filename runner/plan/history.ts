@@ -1,0 +1,53 @@
+// What an earlier report.json tells a run: how long its tests took, and which of them failed.
+import { existsSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { SnaprefError } from "../../base/errors.ts";
+import { shownPath } from "../../base/files/files.ts";
+import type { Report, TestResult } from "../../reporters/events.ts";
+import { REPORT_FILE } from "../../reporters/json.ts";
+import type { Project } from "../../project/config/project.ts";
+
+/** Milliseconds by test id. */
+export type Durations = Map<string, number>;
+
+function durationsIn({ tests }: Report): Durations {
+  // Retries are left out: a flaky test's last attempt says best what it will take next time.
+  return new Map(tests.flatMap(({ id, attempts }) => attempts.slice(-1).map(({ duration_ms }) => [id, duration_ms])));
+}
+
+async function readChecked(file: string): Promise<Report> {
+  return (await import("../../reporters/read-report.ts")).readReport(file);
+}
+
+/** From `--durations`. Only these may decide a split, since every shard has another output folder. */
+export async function statedDurations({ durations }: Project): Promise<Durations | undefined> {
+  return durations === undefined ? undefined : durationsIn(await readChecked(durations));
+}
+
+/** From the output folder. They only order the tests, so the report is not worth a check, nor its faults a word. */
+export function rememberedDurations({ output }: Project): Durations {
+  try {
+    return durationsIn(JSON.parse(readFileSync(path.join(output, REPORT_FILE), "utf8")) as Report);
+  } catch {
+    return new Map();
+  }
+}
+
+export function hasFailed({ status }: TestResult): boolean {
+  return status === "failed" || status === "invalid";
+}
+
+/** The tests that failed in the output folder's last run, each as its absolute file and its row. */
+export async function lastFailures({ output, cwd, failOnFlaky }: Project): Promise<{ file: string; row?: number }[]> {
+  if (!existsSync(path.join(output, REPORT_FILE))) {
+    throw new SnaprefError("usage", `--last-failed found no earlier run in ${shownPath(cwd, output)}`, {
+      hint: "run once without it, or name that run's folder with --output",
+    });
+  }
+  const report = await readChecked(output);
+  // A report from CI names a root that this machine lacks.
+  const root = existsSync(report.root) ? report.root : cwd;
+  return report.tests
+    .filter((test) => hasFailed(test) || (failOnFlaky && test.status === "flaky"))
+    .map(({ file, row }) => ({ file: path.resolve(root, file), row }));
+}

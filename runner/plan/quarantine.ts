@@ -1,0 +1,26 @@
+import path from "node:path";
+import { isInside } from "../../base/files/files.ts";
+import type { TestResult } from "../../reporters/events.ts";
+import type { Project } from "../../project/config/project.ts";
+import type { QuarantineEntry } from "../../project/config/types.ts";
+import { splitRow } from "./discovery.ts";
+import type { Test } from "./suite.ts";
+
+/** The config's quarantine as it stands today. An entry past its last day covers nothing, and is warned about. */
+export function readQuarantine(project: Project): { warnings: string[]; of(test: Test): TestResult["quarantine"] } {
+  const today = new Date().toISOString().slice(0, 10);
+  const entries = project.quarantine ?? [];
+  const covers = (entry: QuarantineEntry, { file, info }: Test): boolean => {
+    const place = splitRow(path.resolve(project.folder, entry.test));
+    return entry.test === info.name || (isInside(place.file, file) && (place.row ?? info.row) === info.row);
+  };
+  return {
+    warnings: entries
+      .filter(({ until }) => until < today)
+      .map(({ test, until }) => `the quarantine of ${test} ended on ${until}, so its failures count again`),
+    of(test) {
+      const entry = entries.find((candidate) => candidate.until >= today && covers(candidate, test));
+      return entry && { reason: entry.reason, until: entry.until };
+    },
+  };
+}

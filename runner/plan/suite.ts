@@ -1,0 +1,98 @@
+import path from "node:path";
+import { setImmediate as yieldToEvents } from "node:timers/promises";
+import type { ErrorData } from "../../base/errors.ts";
+import { nearestName } from "../../base/spelling.ts";
+import { quote } from "../../base/text.ts";
+import { loadPlaybookFile } from "../../dsl/playbook/load.ts";
+import { readText } from "../../base/files/read-text.ts";
+import type { LoadedFile, Playbook } from "../../dsl/playbook/playbook.ts";
+import { createRegistry, type VerbRegistry } from "../../dsl/step/registry.ts";
+import { testId, type TestInfo } from "../../reporters/events.ts";
+import type { Project } from "../../project/config/project.ts";
+import { discoverPlaybooks } from "./discovery.ts";
+
+/** A test, or a file that could not be loaded and has `errors` in place of a playbook. */
+export interface Test {
+  info: TestInfo;
+  /** Absolute. */
+  file: string;
+  playbook?: Playbook;
+  errors: ErrorData[];
+  /** The other files that it reads, its login's included. */
+  dependencies: string[];
+}
+
+/** With forward slashes, so that ids are the same on every system. */
+export function relativeName(folder: string, file: string): string {
+  return path.relative(folder, file).split(path.sep).join("/");
+}
+
+/** Loads playbooks with the verbs, limits and logins of one project. */
+export class Loader {
+  readonly #project: Project;
+  readonly #verbs: VerbRegistry;
+
+  constructor(project: Project) {
+    this.#project = project;
+    this.#verbs = createRegistry(project.verbs);
+  }
+
+  async file(file: string): Promise<LoadedFile> {
+    return loadPlaybookFile(file, { verbs: this.#verbs, limits: this.#project.limits, secrets: this.#project.secrets });
+  }
+
+  /** The playbooks that make and check logins. They are not tests, wherever they lie. */
+  loginFiles(): string[] {
+    const logins = Object.values(this.#project.logins ?? {});
+    return logins.flatMap(({ playbook, storageState, check }) =>
+      [playbook, storageState, check].flatMap((file) => file ?? []),
+    );
+  }
+
+  async discover(): Promise<string[]> {
+    const { paths } = this.#project;
+    const logins = this.loginFiles().filter((file) => !paths.includes(file));
+    return (await discoverPlaybooks(this.#project)).filter((file) => !logins.includes(file));
+  }
+
+  async tests(files: string[]): Promise<Test[]> {
+    const tests: Test[][] = [];
+    for (const file of files) {
+      tests.push(await this.#testsOf(file));
+      // Lets a starting browser be answered, and Ctrl-C be heard.
+      await yieldToEvents();
+    }
+    return tests.flat();
+  }
+
+  async #testsOf(file: string): Promise<Test[]> {
+    const { playbooks, errors, dependencies } = await this.file(file);
+    const shown = relativeName(this.#project.cwd, file);
+    const faults = [...errors, ...this.#unknownLogin(playbooks[0])];
+    if (faults.length > 0) {
+      const info = { id: testId(shown), name: path.basename(file), file: shown, tags: [] };
+      return [{ info, file, errors: faults, dependencies }];
+    }
+    return playbooks.map((playbook) => {
+      const { name, tags, description, source, hash } = playbook;
+      const row = playbook.row?.index;
+      const info = { id: testId(shown, row), name, file: shown, row, tags, description, source, hash };
+      return { info, file, playbook, errors: [], dependencies };
+    });
+  }
+
+  #unknownLogin(playbook: Playbook | undefined): ErrorData[] {
+    const known = Object.keys(this.#project.logins ?? {});
+    if (playbook?.login === undefined || known.includes(playbook.login)) return [];
+    const nearest = nearestName(playbook.login, known);
+    const hint = nearest ? `did you mean ${nearest}?` : "add it under `logins` in snapref.config.ts";
+    const lines = readText(playbook.file, this.#project.limits).split("\n");
+    const key = /\blogin"?\s*[:=]/;
+    const at = Math.max(
+      0,
+      lines.findIndex((line) => key.test(line)),
+    );
+    const position = { file: playbook.file, line: at + 1, column: Math.max(0, lines[at]?.search(key) ?? 0) + 1 };
+    return [{ class: "usage", message: `the config has no login named ${quote(playbook.login)}`, hint, position }];
+  }
+}

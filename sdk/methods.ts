@@ -1,0 +1,66 @@
+// A session's methods and their types, all derived from the verbs' definitions.
+import type { FieldValues, Target } from "../dsl/schema/fields.ts";
+import { isMap } from "../dsl/schema/literal.ts";
+import { hasSelectorAlias, type MATCHER_FIELDS, type OPTION_FIELDS } from "../dsl/step/step-keys.ts";
+import type { Verb } from "../dsl/step/verb.ts";
+
+export type Matchers = FieldValues<typeof MATCHER_FIELDS, never, "written">;
+export type Condition = { visible?: Target; hidden?: Target; value?: unknown } & Matchers;
+
+/** What every step takes. `pick`, `when` and `on_error` change what it returns, so `Method` adds them. */
+type Options = Omit<FieldValues<typeof OPTION_FIELDS, never, "written">, "pick" | "on_error"> & Matchers;
+type MayYieldNothing = { when?: Condition; on_error?: "continue" | "stop" };
+
+type RequiredOf<V extends Verb> = NonNullable<V["required"]>[number] & keyof V["fields"];
+type Written<V extends Verb> = FieldValues<V["fields"], RequiredOf<V>, "written">;
+
+/** Types keep no order of keys, so these are the fields that the first one may be. */
+type First<V extends Verb> = [RequiredOf<V>] extends [never]
+  ? keyof V["fields"]
+  : RequiredOf<V> | (keyof V["fields"] & "target");
+
+type Trailing<Keys> = {} extends Keys ? [others?: Keys] : [others: Keys];
+
+type ShortForms<V extends Verb, Extra, Name = First<V>> = Name extends keyof Written<V>
+  ? [first: Exclude<Written<V>[Name], undefined>, ...Trailing<Omit<Written<V>, Name> & Extra>]
+  : never;
+
+type Arguments<V extends Verb, Extra> =
+  | ShortForms<V, Options & Extra>
+  | Trailing<Written<V> & Options & Extra>
+  // A verb with no fields may take a matcher, as in `assert_title("Orders")`.
+  | ([keyof V["fields"]] extends [never] ? [contains: string, ...Trailing<Options & Extra>] : never);
+
+type ValueOf<V extends Verb> = Awaited<ReturnType<V["run"]>>;
+
+/** A verb with a `format` gives text only when asked to. */
+type Formatted<V extends Verb> = V["fields"] extends { format: { enum: readonly ["json", "text"] } }
+  ? ((...step: Arguments<V, { format: "text" }>) => Promise<string>) &
+      ((...step: Arguments<V, { format?: "json" }>) => Promise<Exclude<ValueOf<V>, string>>)
+  : (...step: Arguments<V, {}>) => Promise<ValueOf<V>>;
+
+type Method<V extends Verb> = ((...step: Arguments<V, MayYieldNothing & { pick: string }>) => Promise<unknown>) &
+  ((
+    ...step: Arguments<V, MayYieldNothing & ({ when: Condition } | { on_error: "continue" | "stop" })>
+  ) => Promise<ValueOf<V> | undefined>) &
+  Formatted<V>;
+
+export type Methods<Verbs extends readonly Verb[]> = { [V in Verbs[number] as V["name"]]: Method<V> };
+
+/** The step that a call stands for: `click(first, others)` is the short form, and `click(fields)` the long one. */
+export function stepOfCall(verb: Verb, first: unknown, others: object | undefined): Record<string, unknown> {
+  const isLong = first === undefined || (others === undefined && isMap(first) && holdsFields(verb, first));
+  return isLong ? { ...first, ...others, verb: verb.name } : shortStep(verb, first, others);
+}
+
+function shortStep(verb: Verb, first: unknown, others: object | undefined): Record<string, unknown> {
+  const [name] = Object.keys(verb.fields);
+  return { ...others, [verb.short === undefined && name ? name : verb.name]: first, verb: verb.name };
+}
+
+/** A map that lacks a required first field is that field, as the target is in `click({ role: "button" })`. */
+function holdsFields(verb: Verb, map: Record<string, unknown>): boolean {
+  const [name, field] = Object.entries(verb.fields)[0] ?? [];
+  if (name === undefined || !verb.required?.includes(name) || (field?.type && field.type !== "object")) return true;
+  return name in map || (hasSelectorAlias(verb) && "selector" in map);
+}

@@ -1,0 +1,47 @@
+import type { Verb } from "../dsl/step/verb.ts";
+import { type BrowserChoice, LazyBrowser } from "../project/browsers/source.ts";
+import { type BrowserSession, createSession, type SessionOptions } from "./session.ts";
+
+/** One browser for many sessions, which share no cookies or storage. */
+export interface SharedBrowser {
+  openSession<const Verbs extends readonly Verb[] = []>(
+    options?: SessionOptions<Verbs>,
+  ): Promise<BrowserSession<Verbs>>;
+  /** Closes its sessions, and the browser unless that was only connected to. */
+  close(): Promise<void>;
+}
+
+/** Launches a browser, or connects to one. */
+export async function openBrowser(choice: BrowserChoice = {}): Promise<SharedBrowser> {
+  const browser = new LazyBrowser(choice);
+  await browser.get();
+  const open = new Set<{ close(): Promise<void> }>();
+  return {
+    async openSession(options = {}) {
+      await browser.get();
+      const session = createSession(options, {
+        newContext: (context) => browser.newContext(context),
+        release: async (): Promise<void> => void open.delete(session),
+      });
+      open.add(session);
+      return session;
+    },
+    async close() {
+      await Promise.all([...open].map((session) => session.close()));
+      await browser.close();
+    },
+  };
+}
+
+/** A session with a browser of its own, which ends when the session is closed. */
+export async function openSession<const Verbs extends readonly Verb[] = []>(
+  options: SessionOptions<Verbs> & BrowserChoice = {},
+): Promise<BrowserSession<Verbs>> {
+  const browser = new LazyBrowser(options);
+  const session = createSession(options, {
+    newContext: (context) => browser.newContext(context),
+    release: () => browser.close(),
+  });
+  await browser.get();
+  return session;
+}

@@ -1,0 +1,175 @@
+import { createHash } from "node:crypto";
+import path from "node:path";
+import { isCi } from "../base/ci.ts";
+import { Deadline } from "../base/time/deadline.ts";
+import { describeError, SnaprefError } from "../base/errors.ts";
+import { DEFAULT_LIMITS, type Limits } from "../base/limits.ts";
+import { Queue } from "../base/time/queue.ts";
+import type { BrowserContext } from "../browser/model/context.ts";
+import type { ContextOptions, Emulation, StorageState } from "../browser/model/options.ts";
+import { type Call, createCall } from "../dsl/engine/call.ts";
+import type { Target } from "../dsl/schema/fields.ts";
+import { invoke } from "../dsl/engine/run-steps.ts";
+import { maskError } from "../dsl/results/masking.ts";
+import type { Step } from "../dsl/playbook/playbook.ts";
+import { readStep } from "../dsl/step/read-step.ts";
+import { type Receipt, toReceipt } from "../dsl/results/receipt.ts";
+import { createRegistry } from "../dsl/step/registry.ts";
+import { newRunId } from "../dsl/results/result.ts";
+import { Session } from "../dsl/engine/session.ts";
+import type { SessionSettings, Verb } from "../dsl/step/verb.ts";
+import type { BUILT_IN_VERBS } from "../project/verbs.ts";
+import { addLoginSecrets } from "../project/logins/secrets.ts";
+import { type Methods, stepOfCall } from "./methods.ts";
+
+export interface SessionOptions<Verbs extends readonly Verb[] = []> {
+  /** The `plan` of the receipt. Default `sdk`. */
+  name?: string;
+  baseUrl?: string;
+  /** Where relative input paths and `_baselines` start. Default: the working folder. */
+  folder?: string;
+  /** Where screenshots and downloads go. Default `snapref-results`. */
+  output?: string;
+  /** Steps of your own, made with `defineVerb`. Each becomes a method. */
+  verbs?: Verbs;
+  /** Values to mask in errors, snapshots and the receipt. */
+  secrets?: readonly string[];
+  emulate?: Emulation;
+  /** Cookies and storage to start with. */
+  storageState?: StorageState;
+  /** A target awaited after each page load. */
+  ready?: Target;
+  /** `write-missing` by default, or `compare` when `CI` is set. */
+  baselines?: SessionSettings["baselines"];
+  limits?: Partial<Limits>;
+}
+
+interface Controls {
+  /** Runs one step, written as in a playbook, and returns its value. */
+  step(step: string | Record<string, unknown>): Promise<unknown>;
+  /** Every step so far, with secrets masked. It can still be read after `close`. */
+  receipt(): Receipt;
+  /** Ends the session. A step that is still running fails. */
+  close(): Promise<void>;
+}
+
+/** A browser context with one method for each verb. */
+export type BrowserSession<Verbs extends readonly Verb[] = []> = Methods<[...typeof BUILT_IN_VERBS, ...Verbs]> &
+  Controls;
+
+export interface ContextSource {
+  newContext(options: ContextOptions): Promise<BrowserContext>;
+  /** Called once the session has closed. */
+  release?(): Promise<void>;
+}
+
+export function createSession<Verbs extends readonly Verb[]>(
+  options: SessionOptions<Verbs>,
+  source: ContextSource,
+): BrowserSession<Verbs> {
+  const startedAt = new Date();
+  const runId = newRunId(startedAt);
+  const call = callFor(options, runId, source);
+  const { session } = call;
+  const queue = new Queue();
+
+  const perform = async (written: () => unknown): Promise<unknown> => {
+    // Made before the first wait, while the caller's own line is still on the stack.
+    const caller = new Error();
+    try {
+      const step = read(written, call);
+      const run = (): Promise<unknown> => valueOf(step, call);
+      return await (session.verbs.get(step.verb)?.skipsQueue ? run() : queue.inTurn(run));
+    } catch (thrown) {
+      throw shownError(SnaprefError.from(thrown), caller, call);
+    }
+  };
+  const controls: Controls = {
+    step: (step) => perform(() => step),
+    receipt: () => receiptOf(options.name ?? "sdk", runId, startedAt, call),
+    async close() {
+      call.parent.abort(new SnaprefError("usage", "the session is closed"));
+      await session.close();
+      await source.release?.();
+    },
+  };
+  const methods = session.verbs.all().map((verb) => {
+    // A method named `then` would make the session look like a promise.
+    if (verb.name in controls || verb.name === "then") {
+      throw new SnaprefError("usage", `a verb named ${verb.name} cannot be a method of a session`, {
+        hint: "give it another name",
+      });
+    }
+    return [verb.name, (first?: unknown, others?: object) => perform(() => stepOfCall(verb, first, others))];
+  });
+  return { ...Object.fromEntries(methods), ...controls } as BrowserSession<Verbs>;
+}
+
+function callFor(options: SessionOptions<readonly Verb[]>, runId: string, source: ContextSource): Call {
+  const { baseUrl, emulate, storageState: storage, ready, secrets = [] } = options;
+  const outputFolder = path.resolve(options.output ?? "snapref-results");
+  const session = new Session({
+    verbs: createRegistry(options.verbs),
+    settings: {
+      baseUrl,
+      outputFolder,
+      artifactFolder: path.join(outputFolder, "sdk", runId),
+      screenshotMode: "full-page",
+      baselines: options.baselines ?? (isCi() ? "compare" : "write-missing"),
+      limits: { ...DEFAULT_LIMITS, ...options.limits },
+    },
+    openContext: (context) => source.newContext(context),
+    context: { emulate, storage },
+    ready,
+  });
+  for (const secret of secrets) session.redactor.add(secret, { declared: true });
+  if (storage) addLoginSecrets(session.redactor, storage);
+  return createCall(session, { parent: new Deadline(Infinity), folder: path.resolve(options.folder ?? ".") });
+}
+
+/** A step that cannot be read is a failed step too, so that a receipt never passes over it. */
+function read(written: () => unknown, { session, log, parent }: Call): Step {
+  parent.throwIfEnded();
+  try {
+    return readStep(written(), session.verbs);
+  } catch (thrown) {
+    log.addFailure("step", SnaprefError.from(thrown));
+    throw thrown;
+  }
+}
+
+async function valueOf(step: Step, call: Call): Promise<unknown> {
+  const { value, error } = await invoke(step, call);
+  if (error && (step.on_error !== "continue" || call.parent.reason)) throw error;
+  // As with a capture, the parts that have secret names are masked from here on.
+  call.variables.learn("", value);
+  return value;
+}
+
+/** Test runners print a message and a stack, so the one holds the whole explanation and the other the call. */
+function shownError(error: SnaprefError, caller: Error, { session }: Call): SnaprefError {
+  const data = maskError(error.toData(), session.redactor);
+  const shown = SnaprefError.fromData({ ...data, message: describeError(data) });
+  const frames = caller.stack?.split("\n").slice(3) ?? [];
+  shown.stack = [`${shown.name}: ${shown.message}`, ...frames].join("\n");
+  return shown;
+}
+
+function receiptOf(name: string, runId: string, startedAt: Date, { log }: Call): Receipt {
+  const [steps, endedAt] = [log.results(), new Date()];
+  // Code has no file to hash, so its plan is the verbs that it called.
+  const plan = createHash("sha256").update(steps.map(({ verb }) => verb).join("\n"));
+  return toReceipt(
+    { name, hash: `sha256:${plan.digest("hex")}`, source: "sdk" },
+    {
+      run_id: runId,
+      session: `sdk-${runId.slice(-8)}`,
+      ok: log.ok,
+      started_at: startedAt.toISOString(),
+      ended_at: endedAt.toISOString(),
+      duration_ms: endedAt.getTime() - startedAt.getTime(),
+      steps,
+      warnings: [],
+    },
+  );
+}

@@ -1,0 +1,56 @@
+import { randomBytes } from "node:crypto";
+import path from "node:path";
+import { SnaprefError } from "../../base/errors.ts";
+import { writeWhole } from "../../base/files/files.ts";
+import { ensureHomeFolder } from "../../base/files/home.ts";
+import { recordEvents } from "../../base/telemetry.ts";
+import { attemptEvents } from "../../dsl/results/telemetry.ts";
+import { toReceipt } from "../../dsl/results/receipt.ts";
+import { runOnSession } from "../../dsl/attempt/run-on-session.ts";
+import { policyFor } from "../../dsl/policy/grants.ts";
+import type { Exchange, Workplace } from "./operations.ts";
+import type { Operations, ScriptOutcome } from "../client/protocol.ts";
+
+/** Runs a playbook file on the session: once, or once for each row of its `each`. A skipped one gives no outcome. */
+export async function runScript(
+  { file, cwd, grants, vars: overrides, maxSteps, baseUrl }: Operations["script"]["request"],
+  { name, session, vars, secrets, journal }: Workplace,
+  { parent, onStep }: Exchange,
+): Promise<ScriptOutcome[]> {
+  const { loadPlaybookFile } = await import("../../dsl/playbook/load.ts");
+  const policy = policyFor(grants);
+  const { limits, artifactFolder } = session.settings;
+  const { playbooks, errors } = await loadPlaybookFile(path.resolve(cwd, file), {
+    verbs: session.verbs,
+    limits,
+    policy,
+    secrets,
+  });
+  if (errors[0]) throw SnaprefError.fromData(errors[0]);
+
+  const outcomes: ScriptOutcome[] = [];
+  for (const playbook of playbooks.filter(({ skip }) => skip === undefined)) {
+    if (parent.reason && outcomes.some(({ ok }) => !ok)) break;
+    // A person's `script run` applies these when it opens the session, or warns by itself.
+    const unused = (["login", "emulate"] as const).filter((key) => grants.confinement && playbook[key]);
+    if (unused.includes("login")) policy.require("drive", "a playbook's login");
+    const settings = {
+      baseUrl: baseUrl ?? session.settings.baseUrl,
+      outputFolder: cwd,
+      artifactFolder: path.join(artifactFolder, `script-${randomBytes(4).toString("hex")}`),
+      limits: { ...limits, maxSteps: Math.min(maxSteps ?? Infinity, limits.maxSteps) },
+    };
+    const terms = { parent, policy, settings, vars, overrides, secrets, hooks: journal?.hooks, onStep };
+    const attempt = await runOnSession({ ...playbook, session: name }, session, terms);
+    const { ok, run_id, steps, outputs } = attempt;
+    const warnings = [
+      ...unused.map((key) => `the playbook's ${key} is not applied to an open session`),
+      ...attempt.warnings,
+    ];
+    const receipt = path.join(ensureHomeFolder("scripts"), `${run_id}.json`);
+    writeWhole(receipt, `${JSON.stringify(toReceipt(playbook, attempt), undefined, 2)}\n`, { mode: 0o600 });
+    recordEvents(attemptEvents(playbook.name, attempt));
+    outcomes.push({ ok, run_id, receipt, steps, outputs, warnings });
+  }
+  return outcomes;
+}
