@@ -9,7 +9,7 @@ export { type Config, defineConfig } from "./project/config/types.ts";
 export type { RunResult } from "./runner/execute/run-tests.ts";
 export { run } from "./runner/run.ts";
 
-export type { BrowserChoice } from "./project/browsers/source.ts";
+export type { BrowserChoice } from "./project/browsers/launch.ts";
 export { openBrowser, openSession, type SharedBrowser } from "./sdk/open.ts";
 export type { BrowserSession, SessionOptions } from "./sdk/session.ts";
 export type { Snapshot, SnapshotElement } from "./browser/reading/snapshot.ts";

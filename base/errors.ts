@@ -33,6 +33,8 @@ export interface ErrorDetails {
   candidates?: string[];
   /** How to fix it. */
   hint?: string;
+  /** The machine is at fault (no browser, no ffmpeg, a full disk), whatever the playbooks say: exit code 3. */
+  environment?: true;
 }
 
 /** An error as plain data, for reports and for crossing threads and sockets. */
@@ -70,10 +72,10 @@ export class SnaprefError extends Error {
   }
 }
 
-/** The machine is not ready (no browser, the app did not start), whatever the playbooks say: exit code 3. */
+/** An error with `environment` set. Test for that detail, since the class is lost in another thread or process. */
 export class EnvironmentError extends SnaprefError {
   constructor(message: string, hint?: string) {
-    super("transport", message, { hint });
+    super("transport", message, { hint, environment: true });
   }
 }
 

@@ -1,8 +1,8 @@
-import { EnvironmentError, type SnaprefError } from "./errors.ts";
+import type { SnaprefError } from "./errors.ts";
 
 export const EXIT = { ok: 0, failed: 1, usage: 2, environment: 3, interrupted: 130 } as const;
 
 export function exitCodeOf(error: SnaprefError): number {
-  if (error instanceof EnvironmentError) return EXIT.environment;
+  if (error.details.environment) return EXIT.environment;
   return error.errorClass === "usage" ? EXIT.usage : EXIT.failed;
 }

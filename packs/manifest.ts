@@ -3,10 +3,10 @@ import { existsSync, lstatSync, readFileSync, rmSync, statSync } from "node:fs";
 import path from "node:path";
 import { SnaprefError } from "../base/errors.ts";
 import { fileError, writeWhole } from "../base/files/files.ts";
+import { decodeText } from "../base/files/read-text.ts";
+import { isMap } from "../base/plain-data.ts";
 import { collapseSpace } from "../base/text.ts";
 import type { Theme } from "../browser/pictures/framing-api.ts";
-import { decodeText } from "../base/files/read-text.ts";
-import { isMap } from "../dsl/schema/literal.ts";
 import type { Preset } from "./presets.ts";
 
 const PACK_SCHEMA = "snapref.shot-pack.v1";

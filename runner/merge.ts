@@ -1,19 +1,18 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import path from "node:path";
 import { type ErrorData, SnaprefError } from "../base/errors.ts";
+import { EXIT } from "../base/exit-codes.ts";
 import { shownPath } from "../base/files/files.ts";
+import { isMap, listOf } from "../base/plain-data.ts";
 import { count } from "../base/text.ts";
-import { isMap } from "../dsl/schema/literal.ts";
+import { loadProject, type RunOptions } from "../project/config/project.ts";
 import type { Report, ReporterName } from "../reporters/events.ts";
 import { REPORT_FILE } from "../reporters/json.ts";
 import { OutputFolder } from "../reporters/output-folder.ts";
 import { readReport } from "../reporters/read-report.ts";
 import { createReporters } from "../reporters/reporters.ts";
 import { pathBelow } from "../reporters/results.ts";
-import { loadProject, type RunOptions } from "../project/config/project.ts";
-import { listOf } from "../project/config/types.ts";
 import { readCoverage, writeCoverage } from "./coverage/report.ts";
-import { EXIT } from "../base/exit-codes.ts";
 import type { RunResult } from "./execute/run-tests.ts";
 
 /** What any shard wrote, the merged run writes too. */

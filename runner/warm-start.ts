@@ -1,9 +1,9 @@
 // The first thing a run does. It imports little, so that the browser and the worker start while the rest loads.
 import path from "node:path";
-import { Deadline } from "../base/time/deadline.ts";
 import { SnaprefError } from "../base/errors.ts";
+import { listOf } from "../base/plain-data.ts";
+import { Deadline } from "../base/time/deadline.ts";
 import type { RunOptions } from "../project/config/project.ts";
-import { listOf } from "../project/config/types.ts";
 import { discoverPlaybooks } from "./plan/discovery.ts";
 import { Pool } from "./pool/pool.ts";
 

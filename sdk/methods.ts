@@ -1,6 +1,6 @@
 // A session's methods and their types, all derived from the verbs' definitions.
+import { isMap } from "../base/plain-data.ts";
 import type { FieldValues, Target } from "../dsl/schema/fields.ts";
-import { isMap } from "../dsl/schema/literal.ts";
 import { hasSelectorAlias, type MATCHER_FIELDS, type OPTION_FIELDS } from "../dsl/step/step-keys.ts";
 import type { Verb } from "../dsl/step/verb.ts";
 

@@ -1,5 +1,6 @@
 import type { Verb } from "../dsl/step/verb.ts";
-import { type BrowserChoice, LazyBrowser } from "../project/browsers/source.ts";
+import type { BrowserChoice } from "../project/browsers/launch.ts";
+import { LazyBrowser } from "../project/browsers/source.ts";
 import { type BrowserSession, createSession, type SessionOptions } from "./session.ts";
 
 /** One browser for many sessions, which share no cookies or storage. */

@@ -1,6 +1,6 @@
 // `snapref demo ref-integrity`: a ref acts on what it was minted for, and once it is stale it acts on nothing.
 import { SnaprefError } from "../base/errors.ts";
-import type { BrowserChoice } from "../project/browsers/source.ts";
+import type { BrowserChoice } from "../project/browsers/launch.ts";
 import { openSession } from "./open.ts";
 
 /** A click pays the invoice and offers the next one in the same place, where a click by position would pay it too. */

@@ -1,6 +1,6 @@
 import { SnaprefError } from "../../base/errors.ts";
+import { isMap } from "../../base/plain-data.ts";
 import { quote } from "../../base/text.ts";
-import { isMap } from "../../dsl/schema/literal.ts";
 
 const VERSION = 1;
 

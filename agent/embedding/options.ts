@@ -3,7 +3,7 @@ import { DEFAULT_LIMITS } from "../../base/limits.ts";
 import type { Emulation, StorageState } from "../../browser/model/options.ts";
 import { unknownKey } from "../../dsl/schema/mistake.ts";
 import type { QuarantinedFile, Verb } from "../../dsl/step/verb.ts";
-import type { BrowserChoice } from "../../project/browsers/source.ts";
+import type { BrowserChoice } from "../../project/browsers/launch.ts";
 import type { CheckpointLedger } from "./ledger.ts";
 import type { SideEffect } from "./side-effect.ts";
 
@@ -74,6 +74,9 @@ const KNOWN: Record<keyof ManagerOptions, true> = {
   runtime: true,
   headful: true,
   connect: true,
+  browserVersion: true,
+  sandbox: true,
+  launchArgs: true,
   profile: true,
   allowOrigins: true,
   allowResources: true,

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
-import { retry, Unmet } from "../../browser/model/retry.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
+import { Unmet } from "../../base/time/poll.ts";
+import { retry } from "../../browser/model/retry.ts";
 import { outlineOf } from "../../browser/reading/outline.ts";
 import type { Session } from "../../dsl/engine/session.ts";
 import type { PageState } from "./ledger.ts";

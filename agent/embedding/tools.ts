@@ -1,9 +1,9 @@
 import { SnaprefError } from "../../base/errors.ts";
+import { isMap, textOf } from "../../base/plain-data.ts";
 import type { Call } from "../../dsl/engine/call.ts";
-import type { Fields } from "../../dsl/schema/fields.ts";
 import { maskError } from "../../dsl/results/masking.ts";
+import type { Fields } from "../../dsl/schema/fields.ts";
 import { type JsonSchema, toJsonSchema } from "../../dsl/schema/json-schema.ts";
-import { isMap, textOf } from "../../dsl/schema/literal.ts";
 import { unknownKey } from "../../dsl/schema/mistake.ts";
 import { readStep } from "../../dsl/step/read-step.ts";
 import type { Verb } from "../../dsl/step/verb.ts";

@@ -1,12 +1,12 @@
 // Lists the tools and answers their calls: checked, bounded and audited. It knows no transport.
 import type { CallToolResult, Tool as ListedTool } from "@modelcontextprotocol/sdk/types.js";
-import { Deadline } from "../../base/time/deadline.ts";
 import { type ErrorData, SnaprefError } from "../../base/errors.ts";
+import { isMap } from "../../base/plain-data.ts";
 import { Redactor } from "../../base/secrets/redactor.ts";
 import { cut, quote } from "../../base/text.ts";
+import { Deadline } from "../../base/time/deadline.ts";
 import type { FieldSchema } from "../../dsl/schema/fields.ts";
 import { type JsonSchema, toJsonSchema } from "../../dsl/schema/json-schema.ts";
-import { isMap } from "../../dsl/schema/literal.ts";
 import { suggestion } from "../../dsl/schema/mistake.ts";
 import { checkSessionName, isSessionName } from "../../sessions/store/name.ts";
 import type { Connection } from "./connection.ts";

@@ -1,14 +1,15 @@
-import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
-import { describeQuery } from "../targets/describe-query.ts";
-import { unlessDialog } from "../model/dialogs.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
+import { Unmet } from "../../base/time/poll.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
-import { isNotReady, type ElementState, type Identity, type NotReady } from "../model/page-api.ts";
+import { unlessDialog } from "../model/dialogs.ts";
+import { type ElementState, type Identity, isNotReady, type NotReady } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
-import type { Query } from "../targets/query.ts";
-import { poll, Unmet } from "../model/retry.ts";
+import { pollPage } from "../model/retry.ts";
+import { describeQuery } from "../targets/describe-query.ts";
 import { summarize, withElement } from "../targets/element.ts";
 import { locate } from "../targets/locate.ts";
+import type { Query } from "../targets/query.ts";
 import { aimAt } from "./aiming.ts";
 import { clickSpot } from "./pointer.ts";
 
@@ -66,14 +67,14 @@ export async function setChecked(
   const { control, identity, verdict, wasMixed } = pressed;
   // A click takes a partly checked box to checked; only the next one unchecks it.
   if (wasMixed && !wanted) {
-    await poll(page, deadline, `${target} to leave its mixed state`, async () => {
+    await pollPage(page, deadline, `${target} to leave its mixed state`, async () => {
       const state = await control.world.call("state", control.node);
       if (isNotReady(state) || state.read.checked !== "mixed") return undefined;
       return new Unmet(() => new SnaprefError("product", `${target} was clicked, but is still partly checked`));
     });
     return setChecked(page, query, wanted, deadline);
   }
-  await poll(page, deadline, `${target} to be ${word}`, async () => {
+  await pollPage(page, deadline, `${target} to be ${word}`, async () => {
     const last = await control.world.call("lastState", control.node);
     const state = !isNotReady(last) && last.attached ? last : await successorState(page, query, identity, deadline);
     // A control that left the page with its row is judged by how it left. An ARIA one cannot tell, and its click landed.

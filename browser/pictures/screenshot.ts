@@ -1,17 +1,18 @@
 import type { Protocol } from "devtools-protocol";
-import type { Deadline } from "../../base/time/deadline.ts";
-import { SnaprefError, type ErrorClass } from "../../base/errors.ts";
+import { type ErrorClass, SnaprefError } from "../../base/errors.ts";
 import { limitError } from "../../base/limits.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
+import { Unmet } from "../../base/time/poll.ts";
 import type { Frame } from "../model/frame.ts";
 import { isNotReady, type NotReady, type Rect } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
-import type { Query } from "../targets/query.ts";
-import { retry, Unmet } from "../model/retry.ts";
+import { retry } from "../model/retry.ts";
+import { DOCUMENT_GONE, type ElementHandle } from "../model/world.ts";
 import { withElement } from "../targets/element.ts";
 import { askAllFrames } from "../targets/frames.ts";
 import { locate } from "../targets/locate.ts";
+import type { Query } from "../targets/query.ts";
 import { incomplete } from "../targets/visibility.ts";
-import { DOCUMENT_GONE, type ElementHandle } from "../model/world.ts";
 
 const EVIDENCE_TIMEOUT_MS = 3000;
 

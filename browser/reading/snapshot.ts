@@ -1,22 +1,23 @@
 import { createHash } from "node:crypto";
-import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
+import { Unmet } from "../../base/time/poll.ts";
 import {
   isNotReady,
-  LISTENER_EVENT,
   type Landmark,
   type ListedElement,
+  LISTENER_EVENT,
   type Listing,
   type Rect,
 } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
-import type { Query } from "../targets/query.ts";
-import { retry, Unmet } from "../model/retry.ts";
-import { missing } from "../targets/explain.ts";
-import { gather, type Found } from "../targets/frames.ts";
-import { locate, scopesIn } from "../targets/locate.ts";
-import { waitUntilVisible } from "../targets/visibility.ts";
+import { retry } from "../model/retry.ts";
 import type { ElementHandle, World } from "../model/world.ts";
+import { missing } from "../targets/explain.ts";
+import { type Found, gather } from "../targets/frames.ts";
+import { locate, scopesIn } from "../targets/locate.ts";
+import type { Query } from "../targets/query.ts";
+import { waitUntilVisible } from "../targets/visibility.ts";
 import { snapshotText, type TextLine } from "./text-form.ts";
 
 const DEFAULT_MAX = 200;

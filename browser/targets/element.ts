@@ -1,14 +1,15 @@
+import { type ErrorClass, SnaprefError } from "../../base/errors.ts";
 import type { Deadline } from "../../base/time/deadline.ts";
-import { SnaprefError, type ErrorClass } from "../../base/errors.ts";
-import { describeQuery } from "./describe-query.ts";
+import { Unmet } from "../../base/time/poll.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
 import { isNotReady, type NotReady } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
-import type { Query } from "./query.ts";
-import { retry, Unmet } from "../model/retry.ts";
+import { retry } from "../model/retry.ts";
 import type { ElementHandle } from "../model/world.ts";
+import { describeQuery } from "./describe-query.ts";
 import { ambiguous, missing } from "./explain.ts";
 import { locate } from "./locate.ts";
+import type { Query } from "./query.ts";
 
 export interface ElementNeed {
   /** Completes "waited for TARGET …", such as "to take a click". */

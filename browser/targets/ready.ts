@@ -1,8 +1,9 @@
-import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
-import { describeQuery } from "./describe-query.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
+import { Unmet } from "../../base/time/poll.ts";
 import type { Page } from "../model/page.ts";
-import { poll, Unmet } from "../model/retry.ts";
+import { pollPage } from "../model/retry.ts";
+import { describeQuery } from "./describe-query.ts";
 import { locate } from "./locate.ts";
 
 /** Waits, once per loaded page, for the config's `ready` target. */
@@ -10,7 +11,7 @@ export async function awaitReadyTarget(page: Page, deadline: Deadline): Promise<
   const { ready } = page.context.options;
   if (!ready || (page.readyIn === page.main.loaderId && !page.main.pending)) return;
   const target = describeQuery(ready);
-  await poll(page, deadline, `the ready target ${target}`, async () => {
+  await pollPage(page, deadline, `the ready target ${target}`, async () => {
     const { loaderId, url, unreachable } = page.main;
     if (/^https?:/.test(url) && !unreachable && (await locate(page, ready, deadline)).elements.length === 0) {
       const hint = "the config's `ready` must show on every page that a playbook loads";

@@ -1,11 +1,12 @@
+import { type ErrorClass, SnaprefError } from "../../base/errors.ts";
 import type { Deadline } from "../../base/time/deadline.ts";
-import { SnaprefError, type ErrorClass } from "../../base/errors.ts";
-import { describeQuery } from "./describe-query.ts";
+import { Unmet } from "../../base/time/poll.ts";
 import type { Page } from "../model/page.ts";
-import type { Query } from "./query.ts";
-import { retry, Unmet } from "../model/retry.ts";
+import { retry } from "../model/retry.ts";
+import { describeQuery } from "./describe-query.ts";
 import { listElements, missing } from "./explain.ts";
 import { locate, type Located } from "./locate.ts";
+import type { Query } from "./query.ts";
 
 const visibleOnly = (query: Query): Query => ({ ...query, includeHidden: false });
 

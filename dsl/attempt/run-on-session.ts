@@ -1,18 +1,18 @@
 import path from "node:path";
-import { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
+import { mapEntries, textOf } from "../../base/plain-data.ts";
+import { Deadline } from "../../base/time/deadline.ts";
 import { unblock } from "../../browser/model/unblock.ts";
 import { type Call, type CallHooks, createCall } from "../engine/call.ts";
-import { maskText, maskVariable } from "../results/masking.ts";
-import { Observer } from "./page-watcher.ts";
+import type { Session } from "../engine/session.ts";
 import type { Playbook } from "../playbook/playbook.ts";
+import { maskText, maskVariable } from "../results/masking.ts";
+import { type AttemptResult, newRunId } from "../results/result.ts";
+import type { SessionSettings } from "../step/verb.ts";
+import { Variables } from "../variables/variables.ts";
+import { Observer } from "./page-watcher.ts";
 import type { PlaybookHost } from "./playbook-host.ts";
 import { type Program, programOf } from "./program.ts";
-import { mapEntries, textOf } from "../schema/literal.ts";
-import { type AttemptResult, newRunId } from "../results/result.ts";
-import type { Session } from "../engine/session.ts";
-import { Variables } from "../variables/variables.ts";
-import type { SessionSettings } from "../step/verb.ts";
 
 const PLAYBOOK_TIMEOUT_MS = 120_000;
 const TEARDOWN_TIMEOUT_MS = 60_000;

@@ -1,17 +1,17 @@
 // From a step as written to what its verb receives: variables, validation, grants, URLs and paths.
 import path from "node:path";
 import { SnaprefError } from "../../base/errors.ts";
+import { textOf } from "../../base/plain-data.ts";
 import { quote } from "../../base/text.ts";
 import type { Query } from "../../browser/targets/query.ts";
-import type { Call } from "./call.ts";
 import type { Step } from "../playbook/playbook.ts";
 import { coerceMap } from "../schema/coerce.ts";
 import { checkRules, convertKinds, parseFields, parseVerbFields } from "../step/convert.ts";
-import { textOf } from "../schema/literal.ts";
 import { readShortForm } from "../step/short-form.ts";
 import { fieldsSchema, OPTIONS_SCHEMA, writtenFieldsSchema } from "../step/step-keys.ts";
-import type { TargetReading } from "../targets/parse-text.ts";
 import type { Verb } from "../step/verb.ts";
+import type { TargetReading } from "../targets/parse-text.ts";
+import type { Call } from "./call.ts";
 
 export interface StepOptions {
   label?: string;

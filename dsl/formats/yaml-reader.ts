@@ -11,8 +11,9 @@ import {
 } from "yaml";
 import type { SnaprefError } from "../../base/errors.ts";
 import { limitError, type Limits } from "../../base/limits.ts";
+import { isMap } from "../../base/plain-data.ts";
 import { quote } from "../../base/text.ts";
-import { EMPTY, isMap, Literal } from "../schema/literal.ts";
+import { EMPTY, Literal } from "../schema/literal.ts";
 import { rewriteWithQuotes } from "./quoting.ts";
 import { type SourceFile, withDetails } from "./source-file.ts";
 

@@ -1,7 +1,7 @@
 // The matchers of the `expect` package, which is loaded only by a step that uses one.
 import { stripVTControlCharacters } from "node:util";
 import { messageOf } from "../../base/errors.ts";
-import { isMap, numberOf } from "../schema/literal.ts";
+import { isMap, numberOf } from "../../base/plain-data.ts";
 import { Mistake, unknownKey, within } from "../schema/mistake.ts";
 
 const WITHOUT_ARGUMENT = ["toBeDefined", "toBeFalsy", "toBeNaN", "toBeNull", "toBeTruthy", "toBeUndefined"];

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { SnaprefError } from "../../base/errors.ts";
+import { numberOf, textOf } from "../../base/plain-data.ts";
 import type { Redactor } from "../../base/secrets/redactor.ts";
 import { collapseSpace } from "../../base/text.ts";
-import { pick, pickHint } from "../variables/pick.ts";
-import { numberOf, textOf } from "../schema/literal.ts";
 import type { StepResult } from "../results/result.ts";
 import type { Verb } from "../step/verb.ts";
+import { pick, pickHint } from "../variables/pick.ts";
 import { readExpectations, unmetExpectation } from "./expect.ts";
 import { compileRegex } from "./read-matchers.ts";
 

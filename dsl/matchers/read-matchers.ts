@@ -1,13 +1,14 @@
 import { messageOf } from "../../base/errors.ts";
+import { entryOf, mapEntries, textOf } from "../../base/plain-data.ts";
 import { escapeRegExp } from "../../base/text.ts";
 import { coerce } from "../schema/coerce.ts";
-import { PENDING, unlessPending } from "../step/convert.ts";
-import { asJson, asWritten, EMPTY, entryOf, Literal, mapEntries, textOf } from "../schema/literal.ts";
-import { Mistake, within } from "../schema/mistake.ts";
-import { MATCHER_FIELDS, MATCHERS_SCHEMA } from "../step/step-keys.ts";
-import { validate } from "../schema/validate.ts";
-import { isWholeVariable, NO_SUBSTITUTION, type Substitution } from "../variables/substitution.ts";
 import type { FieldSchema } from "../schema/fields.ts";
+import { asJson, asWritten, EMPTY, Literal } from "../schema/literal.ts";
+import { Mistake, within } from "../schema/mistake.ts";
+import { validate } from "../schema/validate.ts";
+import { PENDING, unlessPending } from "../step/convert.ts";
+import { MATCHER_FIELDS, MATCHERS_SCHEMA } from "../step/step-keys.ts";
+import { isWholeVariable, NO_SUBSTITUTION, type Substitution } from "../variables/substitution.ts";
 import { readExpectations } from "./expect.ts";
 
 /** Matchers as plain data, checked. With `PENDING` their variables stay; with any other substitution they are put in. */

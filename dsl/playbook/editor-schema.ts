@@ -1,10 +1,10 @@
 // The JSON Schema that editors use for playbooks. It is as lenient as the loader: `00420` is a text, `${n}` a number.
+import { mapEntries } from "../../base/plain-data.ts";
 import { ROLES } from "../../browser/targets/query.ts";
-import type { Fields, FieldSchema } from "../schema/fields.ts";
-import { PLAYBOOK_FIELDS } from "./keys.ts";
 import { EXPECT_MATCHERS } from "../matchers/expect.ts";
+import type { Fields, FieldSchema } from "../schema/fields.ts";
 import { type JsonSchema, toJsonSchema } from "../schema/json-schema.ts";
-import { mapEntries } from "../schema/literal.ts";
+import type { VerbRegistry } from "../step/registry.ts";
 import {
   CONDITION_FIELDS,
   hasSelectorAlias,
@@ -12,9 +12,9 @@ import {
   MATCHER_GROUPS,
   OPTION_FIELDS,
 } from "../step/step-keys.ts";
-import type { VerbRegistry } from "../step/registry.ts";
-import { TARGET_KEYS } from "../targets/parse.ts";
 import type { Verb } from "../step/verb.ts";
+import { TARGET_KEYS } from "../targets/parse.ts";
+import { PLAYBOOK_FIELDS } from "./keys.ts";
 
 const SCALAR = ["string", "number", "boolean", "null"];
 const NOTHING = { type: "null" };

@@ -1,12 +1,12 @@
+import { isMap } from "../../base/plain-data.ts";
 import { emulationProblem } from "../../browser/emulation/rules.ts";
 import type { Emulation } from "../../browser/model/options.ts";
-import type { Fields, FieldSchema } from "../schema/fields.ts";
-import type { Playbook } from "./playbook.ts";
 import { coerceMap } from "../schema/coerce.ts";
-import { parseFields } from "../step/convert.ts";
-import { isMap } from "../schema/literal.ts";
+import type { Fields, FieldSchema } from "../schema/fields.ts";
 import { Mistake } from "../schema/mistake.ts";
+import { parseFields } from "../step/convert.ts";
 import { NO_SUBSTITUTION } from "../variables/substitution.ts";
+import type { Playbook } from "./playbook.ts";
 import { variablesOf } from "./rows.ts";
 
 const TEXTS = { type: "array", items: { type: "string" } } as const;

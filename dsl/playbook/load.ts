@@ -1,18 +1,19 @@
 import { createHash } from "node:crypto";
 import path from "node:path";
 import { type ErrorData, SnaprefError, type SourcePosition } from "../../base/errors.ts";
+import { isMap, textOf } from "../../base/plain-data.ts";
 import { Redactor } from "../../base/secrets/redactor.ts";
 import { collapseSpace, cut } from "../../base/text.ts";
-import { maskError, maskVariable } from "../results/masking.ts";
-import type { Fragment, LoadedFile, Playbook } from "./playbook.ts";
 import { resolvePath } from "../engine/prepare-step.ts";
-import { asWritten, isMap, isNothing, textOf } from "../schema/literal.ts";
+import { type DataFile, extensionOf, readDataFile } from "../formats/read-data.ts";
+import { withDetails } from "../formats/source-file.ts";
+import { maskError, maskVariable } from "../results/masking.ts";
+import { asWritten, isNothing } from "../schema/literal.ts";
 import { holdsVariable } from "../variables/substitution.ts";
 import { Variables } from "../variables/variables.ts";
 import { readSettings } from "./keys.ts";
-import { type DataFile, extensionOf, readDataFile } from "../formats/read-data.ts";
+import type { Fragment, LoadedFile, Playbook } from "./playbook.ts";
 import { readRows, type Row, rowsOf } from "./rows.ts";
-import { withDetails } from "../formats/source-file.ts";
 import { type LoadOptions, StepLoader } from "./step-loader.ts";
 
 const LONGEST_ROW_NAME = 100;

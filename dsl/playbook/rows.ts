@@ -1,10 +1,11 @@
 import { SnaprefError } from "../../base/errors.ts";
-import { limitError, type Limits } from "../../base/limits.ts";
-import { asWritten, isMap, mapEntries } from "../schema/literal.ts";
-import { Mistake } from "../schema/mistake.ts";
-import { extensionOf, readDataFile } from "../formats/read-data.ts";
 import { readText } from "../../base/files/read-text.ts";
+import { limitError, type Limits } from "../../base/limits.ts";
+import { isMap, mapEntries } from "../../base/plain-data.ts";
+import { extensionOf, readDataFile } from "../formats/read-data.ts";
 import { SourceFile } from "../formats/source-file.ts";
+import { asWritten } from "../schema/literal.ts";
+import { Mistake } from "../schema/mistake.ts";
 
 export interface Row {
   values: Record<string, unknown>;

@@ -1,12 +1,12 @@
 // Makes results fit to show: secrets are masked first, and only then are long texts cut.
 import type { ErrorData, SourcePosition } from "../../base/errors.ts";
 import { shownPath } from "../../base/files/files.ts";
+import { mapEntries, textOf } from "../../base/plain-data.ts";
 import { REDACTED, type Redactor } from "../../base/secrets/redactor.ts";
 import { cut } from "../../base/text.ts";
 import type { PageEvidence } from "../../browser/evidence/evidence.ts";
-import { mapEntries, textOf } from "../schema/literal.ts";
-import type { StepResult } from "./result.ts";
 import type { Variables } from "../variables/variables.ts";
+import type { StepResult } from "./result.ts";
 
 const LONGEST = { line: 300, message: 3000, compared: 2000, value: 20_000 };
 /** A longer source line is not kept: cutting it could leave half a secret; minified JSON would be copied for each step. */

@@ -1,7 +1,8 @@
 // Gives each written value the type that its field asks for. What does not fit is left for validation to explain.
-import type { FieldSchema } from "./fields.ts";
+import { entryOf, isMap, numberOf } from "../../base/plain-data.ts";
 import { isWholeVariable, NO_SUBSTITUTION, type Substitution } from "../variables/substitution.ts";
-import { asJson, asWritten, EMPTY, entryOf, isMap, isNothing, Literal, numberOf } from "./literal.ts";
+import type { FieldSchema } from "./fields.ts";
+import { asJson, asWritten, EMPTY, isNothing, Literal } from "./literal.ts";
 
 const BOOLEANS: Record<string, boolean> = { true: true, yes: true, on: true, false: false, no: false, off: false };
 

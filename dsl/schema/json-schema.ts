@@ -1,5 +1,5 @@
+import { mapEntries } from "../../base/plain-data.ts";
 import type { FieldSchema } from "./fields.ts";
-import { mapEntries } from "./literal.ts";
 
 export type JsonSchema = Record<string, unknown>;
 

@@ -1,10 +1,10 @@
 import type { ErrorObject } from "ajv";
+import { isMap, textOf } from "../../base/plain-data.ts";
 import { nearestName } from "../../base/spelling.ts";
 import { quote } from "../../base/text.ts";
-import type { FieldSchema } from "./fields.ts";
 import { holdsVariable } from "../variables/substitution.ts";
 import { schemaOfEntry } from "./coerce.ts";
-import { isMap, textOf } from "./literal.ts";
+import type { FieldSchema } from "./fields.ts";
 import { Mistake, unknownKey } from "./mistake.ts";
 import { validatorFor } from "./validators.ts";
 

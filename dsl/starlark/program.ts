@@ -1,5 +1,6 @@
 import { SnaprefError } from "../../base/errors.ts";
 import { limitError } from "../../base/limits.ts";
+import { isMap, mapEntries, textOf } from "../../base/plain-data.ts";
 import {
   asCallable,
   Builtin,
@@ -17,10 +18,9 @@ import {
   type Value,
   wrongType,
 } from "../../starlark/index.ts";
+import type { Program, Recording } from "../attempt/program.ts";
 import type { Call } from "../engine/call.ts";
 import type { Playbook } from "../playbook/playbook.ts";
-import type { Program, Recording } from "../attempt/program.ts";
-import { isMap, mapEntries, textOf } from "../schema/literal.ts";
 import { budgetOf, toSnaprefError } from "./errors.ts";
 import { parseModule, pathFrom, type PLAYBOOK_NAMES } from "./scripts.ts";
 import { signaturesOf } from "./signatures.ts";

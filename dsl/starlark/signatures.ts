@@ -1,8 +1,8 @@
 // The built-in of each verb, and how its arguments become a step.
+import { entryOf, isMap } from "../../base/plain-data.ts";
 import { checkCount, type Named, raise, toPlain, UNIVERSE, type Value } from "../../starlark/index.ts";
-import { entryOf, isMap } from "../schema/literal.ts";
-import { stepKeys } from "../step/step-keys.ts";
 import type { VerbRegistry } from "../step/registry.ts";
+import { stepKeys } from "../step/step-keys.ts";
 import type { Verb } from "../step/verb.ts";
 
 export interface Signature {

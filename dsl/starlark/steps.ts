@@ -1,5 +1,6 @@
 // The built-ins that wait: each verb, and `visible`.
 import { limitError } from "../../base/limits.ts";
+import { textOf } from "../../base/plain-data.ts";
 import type { Query } from "../../browser/targets/query.ts";
 import { isVisible } from "../../browser/targets/visibility.ts";
 import {
@@ -17,9 +18,8 @@ import {
 } from "../../starlark/index.ts";
 import type { Call } from "../engine/call.ts";
 import { invoke } from "../engine/run-steps.ts";
-import { textOf } from "../schema/literal.ts";
-import { readStep } from "../step/read-step.ts";
 import { DEFAULT_TIMEOUT_MS } from "../engine/step-run.ts";
+import { readStep } from "../step/read-step.ts";
 import { parseSelector, parseTarget } from "../targets/parse.ts";
 import { whereabouts } from "./errors.ts";
 import { SHARED_NAME, type Signature, writtenStep } from "./signatures.ts";

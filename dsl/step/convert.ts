@@ -1,14 +1,14 @@
+import { isMap, mapEntries, textOf } from "../../base/plain-data.ts";
 import { parseDuration } from "../../base/time/duration.ts";
-import type { FieldKind, FieldSchema } from "../schema/fields.ts";
-import type { Substitution } from "../variables/substitution.ts";
-import { parseSelector, parseTarget } from "../targets/parse.ts";
-import type { TargetReading } from "../targets/parse-text.ts";
-import type { Verb } from "./verb.ts";
 import { schemaOfEntry } from "../schema/coerce.ts";
-import { isMap, mapEntries, textOf } from "../schema/literal.ts";
+import type { FieldKind, FieldSchema } from "../schema/fields.ts";
 import { Mistake, within } from "../schema/mistake.ts";
-import { fieldsSchema, hasSelectorAlias } from "./step-keys.ts";
 import { validate } from "../schema/validate.ts";
+import type { TargetReading } from "../targets/parse-text.ts";
+import { parseSelector, parseTarget } from "../targets/parse.ts";
+import type { Substitution } from "../variables/substitution.ts";
+import { fieldsSchema, hasSelectorAlias } from "./step-keys.ts";
+import type { Verb } from "./verb.ts";
 
 export type Converters = Partial<Record<FieldKind, (value: unknown) => unknown>>;
 

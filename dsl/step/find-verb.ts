@@ -1,10 +1,11 @@
+import { textOf } from "../../base/plain-data.ts";
 import { nearestName, unlikeness } from "../../base/spelling.ts";
 import { quote } from "../../base/text.ts";
-import type { VerbRegistry } from "./registry.ts";
-import type { Verb } from "./verb.ts";
-import { asWritten, textOf } from "../schema/literal.ts";
+import { asWritten } from "../schema/literal.ts";
 import { Mistake, type Path, unknownKey } from "../schema/mistake.ts";
+import type { VerbRegistry } from "./registry.ts";
 import { MATCHER_GROUPS, MATCHER_NAMES, RESERVED_KEYS, stepKeys } from "./step-keys.ts";
+import type { Verb } from "./verb.ts";
 
 /** The verb of a step: its `verb`, or else the one key whose definition accepts all the others. */
 export function findVerb(step: Record<string, unknown>, verbs: VerbRegistry): Verb {

@@ -1,14 +1,14 @@
+import { isMap } from "../../base/plain-data.ts";
 import { readMatchers } from "../matchers/read-matchers.ts";
 import type { Step } from "../playbook/playbook.ts";
-import type { VerbRegistry } from "./registry.ts";
-import { holdsVariable, NO_SUBSTITUTION } from "../variables/substitution.ts";
-import type { TargetReading } from "../targets/parse-text.ts";
-import type { Verb } from "./verb.ts";
 import { coerceMap } from "../schema/coerce.ts";
+import { asWritten, EMPTY, isNothing } from "../schema/literal.ts";
+import { Mistake, unknownKey, within } from "../schema/mistake.ts";
+import type { TargetReading } from "../targets/parse-text.ts";
+import { holdsVariable, NO_SUBSTITUTION } from "../variables/substitution.ts";
 import { checkRules, parseFields, parseVerbFields, PENDING } from "./convert.ts";
 import { findVerb } from "./find-verb.ts";
-import { asWritten, EMPTY, isMap, isNothing } from "../schema/literal.ts";
-import { Mistake, unknownKey, within } from "../schema/mistake.ts";
+import type { VerbRegistry } from "./registry.ts";
 import { entriesOf, type Entry, readShortForm } from "./short-form.ts";
 import {
   CONDITION_FIELDS,
@@ -21,6 +21,7 @@ import {
   stepKeys,
   writtenFieldsSchema,
 } from "./step-keys.ts";
+import type { Verb } from "./verb.ts";
 
 type Group = Map<string, Entry>;
 

@@ -1,8 +1,8 @@
 import { messageOf, SnaprefError } from "../../base/errors.ts";
-import { isMap } from "../schema/literal.ts";
+import { isMap } from "../../base/plain-data.ts";
+import { BUILT_IN_VERBS } from "../../project/verbs.ts";
 import { MATCHER_GROUPS, MATCHER_NAMES, RESERVED_KEYS } from "./step-keys.ts";
 import type { Verb } from "./verb.ts";
-import { BUILT_IN_VERBS } from "../../project/verbs.ts";
 
 /** The verbs that steps may use, in the order of the reference. */
 export class VerbRegistry {

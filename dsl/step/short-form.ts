@@ -1,7 +1,8 @@
-import type { Verb } from "./verb.ts";
+import { isMap, textOf } from "../../base/plain-data.ts";
 import { isLeftOut } from "../schema/coerce.ts";
-import { asWritten, EMPTY, isMap, isNothing, textOf } from "../schema/literal.ts";
+import { asWritten, EMPTY, isNothing } from "../schema/literal.ts";
 import { Mistake, type Path, within } from "../schema/mistake.ts";
+import type { Verb } from "./verb.ts";
 
 /** A key of a step with its value, and where in the written step it stands. */
 export interface Entry {

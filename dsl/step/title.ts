@@ -1,7 +1,7 @@
+import { isMap, textOf } from "../../base/plain-data.ts";
 import { describeQuery } from "../../browser/targets/describe-query.ts";
 import type { Query } from "../../browser/targets/query.ts";
 import type { Step } from "../playbook/playbook.ts";
-import { isMap, textOf } from "../schema/literal.ts";
 import type { Verb } from "./verb.ts";
 
 /** The step on one line: its verb and first field, as written until `parsed` is known. Typed text is left out. */

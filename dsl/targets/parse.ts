@@ -1,6 +1,6 @@
+import { isMap, numberOf, textOf } from "../../base/plain-data.ts";
 import { quote } from "../../base/text.ts";
 import { type Query, REF_PATTERN, ROLES } from "../../browser/targets/query.ts";
-import { isMap, numberOf, textOf } from "../schema/literal.ts";
 import { Mistake, suggestion, unknownKey, within } from "../schema/mistake.ts";
 import { isWholeVariable, NO_SUBSTITUTION } from "../variables/substitution.ts";
 import {

@@ -1,4 +1,4 @@
-import { entryOf, isMap } from "../schema/literal.ts";
+import { entryOf, isMap } from "../../base/plain-data.ts";
 import { suggestion } from "../schema/mistake.ts";
 
 export type Picked =

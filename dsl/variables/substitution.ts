@@ -1,5 +1,5 @@
 import { SnaprefError } from "../../base/errors.ts";
-import { isMap, someLeaf, textOf } from "../schema/literal.ts";
+import { isMap, someLeaf, textOf } from "../../base/plain-data.ts";
 
 export const PLACEHOLDER: RegExp = /\$\$\{|\$\{([^{}]*)\}/g;
 const WHOLE = /^\$\{([^{}]*)\}$/;

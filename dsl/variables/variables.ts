@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { SnaprefError } from "../../base/errors.ts";
-import type { Redactor } from "../../base/secrets/redactor.ts";
+import { entryOf, isMap, someLeaf } from "../../base/plain-data.ts";
 import { isSecretName } from "../../base/secrets/names.ts";
+import type { Redactor } from "../../base/secrets/redactor.ts";
 import { nearestName } from "../../base/spelling.ts";
-import { pick, pickHint } from "./pick.ts";
 import type { Policy } from "../policy/policy.ts";
-import { entryOf, isMap, someLeaf } from "../schema/literal.ts";
+import { pick, pickHint } from "./pick.ts";
 import { type Found, type Substitution, substitutionFrom } from "./substitution.ts";
 
 interface Shared {

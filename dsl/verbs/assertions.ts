@@ -1,7 +1,8 @@
 import { SnaprefError } from "../../base/errors.ts";
+import { Unmet } from "../../base/time/poll.ts";
+import { type ElementState, isNotReady } from "../../browser/model/page-api.ts";
+import { retry } from "../../browser/model/retry.ts";
 import { describeQuery } from "../../browser/targets/describe-query.ts";
-import { isNotReady, type ElementState } from "../../browser/model/page-api.ts";
-import { retry, Unmet } from "../../browser/model/retry.ts";
 import { withElement } from "../../browser/targets/element.ts";
 import { listElements } from "../../browser/targets/explain.ts";
 import { locate } from "../../browser/targets/locate.ts";

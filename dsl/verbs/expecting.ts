@@ -1,11 +1,11 @@
 // Retrying a reading until the step's matchers hold.
 import { SnaprefError } from "../../base/errors.ts";
-import { describeQuery } from "../../browser/targets/describe-query.ts";
+import { Unmet } from "../../base/time/poll.ts";
 import { isNotReady, type Reading } from "../../browser/model/page-api.ts";
-import type { Query } from "../../browser/targets/query.ts";
-import { Unmet } from "../../browser/model/retry.ts";
-import { withElement } from "../../browser/targets/element.ts";
 import type { ElementHandle } from "../../browser/model/world.ts";
+import { describeQuery } from "../../browser/targets/describe-query.ts";
+import { withElement } from "../../browser/targets/element.ts";
+import type { Query } from "../../browser/targets/query.ts";
 import type { VerbContext } from "../step/verb.ts";
 
 /** `value` if the matchers hold for it, otherwise "not yet". `subject` names it in the error. */

@@ -1,8 +1,9 @@
 import { SnaprefError } from "../../base/errors.ts";
+import { Unmet } from "../../base/time/poll.ts";
 import * as tab from "../../browser/model/navigation.ts";
 import { isNotReady } from "../../browser/model/page-api.ts";
 import type { Page } from "../../browser/model/page.ts";
-import { retry, Unmet } from "../../browser/model/retry.ts";
+import { retry } from "../../browser/model/retry.ts";
 import { defineVerb, type VerbContext } from "../step/verb.ts";
 import { LONG_TIMEOUT_MS, STATUS } from "./common-fields.ts";
 import { statusError } from "./expecting.ts";

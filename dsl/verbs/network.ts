@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { SnaprefError } from "../../base/errors.ts";
 import { fileError } from "../../base/files/files.ts";
+import { isMap, jsonIn } from "../../base/plain-data.ts";
 import { isSecretName } from "../../base/secrets/names.ts";
 import { unlikeness } from "../../base/spelling.ts";
 import { count } from "../../base/text.ts";
 import type { BrowserContext } from "../../browser/model/context.ts";
 import type { LoggedRequest } from "../../browser/network/request-log.ts";
 import { urlGlob } from "../../browser/network/url-glob.ts";
-import { isMap } from "../schema/literal.ts";
 import { defineVerb, type VerbContext } from "../step/verb.ts";
 import { HEADERS, LONG_TIMEOUT_MS, METHOD, oneOf, STATUS, URL_GLOB } from "./common-fields.ts";
 import { statusError } from "./expecting.ts";
@@ -16,14 +16,6 @@ import { URL_FIELD } from "./navigation.ts";
 const POLL_PAUSES_MS = [50, 100, 250, 500];
 /** A request that has no answer by then is judged without its status. */
 const ANSWER_PATIENCE_MS = 2000;
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return null;
-  }
-}
 
 const lowerCased = (headers: Record<string, string> = {}): Record<string, string> =>
   Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
@@ -100,7 +92,7 @@ export const request = defineVerb({
         checkUrl: (hop) => context.policy.checkUrl(hop),
         stopAt: expected,
       });
-      const value = { ...response, json: parseJson(response.body) };
+      const value = { ...response, json: jsonIn(response.body) ?? null };
       if (expected ? !expected.includes(response.status) : response.status >= 400)
         throw statusError(shown, response.status, expected ?? [], browser.show(response.body, 300));
       const mismatch = poll ? await context.mismatch(value) : undefined;
@@ -195,7 +187,7 @@ function nearestRequests(browser: BrowserContext, glob: string): string[] {
 
 async function requestValue({ requests }: BrowserContext, entry: LoggedRequest): Promise<Record<string, unknown>> {
   const body = await requests.bodyOf(entry);
-  return { url: entry.url, method: entry.method, body, json: parseJson(body ?? ""), status: entry.status ?? null };
+  return { url: entry.url, method: entry.method, body, json: jsonIn(body ?? "") ?? null, status: entry.status ?? null };
 }
 
 /** The value for the newest of `matches`, or why the step does not hold yet. */

@@ -1,19 +1,10 @@
 import { SnaprefError } from "../../base/errors.ts";
-import { Browser } from "../../browser/model/browser.ts";
 import { connectOverPipe, connectToEndpoint } from "../../browser/cdp/transports.ts";
+import type { LaunchOptions } from "../../browser/launch/launch.ts";
+import { Browser } from "../../browser/model/browser.ts";
 import type { BrowserContext } from "../../browser/model/context.ts";
-import { launchBrowser, type LaunchOptions } from "../../browser/launch/launch.ts";
 import type { ContextOptions } from "../../browser/model/options.ts";
-import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
-
-export interface BrowserChoice {
-  /** `auto`, the default, or a kind of installed runtime. */
-  runtime?: string;
-  /** Shows the window. */
-  headful?: boolean;
-  /** The CDP endpoint of a browser that is already running, to use in place of launching one. It is never closed. */
-  connect?: string;
-}
+import { type BrowserChoice, launchChosen } from "./launch.ts";
 
 type Flags = Pick<LaunchOptions, "proxiedOnly" | "args">;
 
@@ -65,9 +56,7 @@ export class LazyBrowser {
   }
 
   async #launch(): Promise<Link> {
-    const { path: executable } = await resolveRuntime(this.#choice);
-    const { headful } = this.#choice;
-    const chrome = await launchBrowser({ executable, transport: "pipe", headful, ...this.#flags });
+    const chrome = await launchChosen(this.#choice, { transport: "pipe", ...this.#flags });
     return attach(Browser.attach(connectOverPipe(chrome.pipe)), () => chrome.close());
   }
 }

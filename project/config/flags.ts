@@ -1,12 +1,12 @@
 // The one table of the runner's flags: the command line, the config's keys and `run()` are all read through it.
 import { SnaprefError } from "../../base/errors.ts";
+import { isMap, listOf } from "../../base/plain-data.ts";
 import { escapeRegExp, quote } from "../../base/text.ts";
 import { RUNTIME_CHOICES } from "../../browser/runtimes/resolve.ts";
 import { REPORTER_NAMES } from "../../reporters/events.ts";
 import { parseShard } from "../../runner/plan/shards.ts";
 import * as is from "./shapes.ts";
-import { isMap } from "../../dsl/schema/literal.ts";
-import { listOf, type RunFlags } from "./types.ts";
+import type { RunFlags } from "./types.ts";
 
 export interface Flag {
   /** As help shows it, such as `--workers <n>`. */

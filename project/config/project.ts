@@ -2,8 +2,9 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { SnaprefError } from "../../base/errors.ts";
 import { DEFAULT_LIMITS, type Limits } from "../../base/limits.ts";
+import { listOf, withoutUnset } from "../../base/plain-data.ts";
 import { readSettings } from "../../dsl/playbook/keys.ts";
-import { type CommandServer, type Config, type FolderServer, listOf } from "./types.ts";
+import type { CommandServer, Config, FolderServer } from "./types.ts";
 import { assertConfig } from "./validate.ts";
 
 export const CONFIG_NAMES: string[] = ["ts", "mts", "js", "mjs"].map((extension) => `snapref.config.${extension}`);
@@ -45,10 +46,6 @@ function findConfig(folder: string): string | undefined {
   // Outside any project, a folder above may be anyone's, and a config is code.
   const searched = folders.slice(0, Math.max(top, 0) + 1);
   return searched.flatMap((above) => CONFIG_NAMES.map((name) => path.join(above, name))).find(existsSync);
-}
-
-function withoutUnset<T extends object>(values: T): Partial<T> {
-  return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Partial<T>;
 }
 
 function withAbsolutePaths(config: Config, folder: string): Config {

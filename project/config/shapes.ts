@@ -1,9 +1,9 @@
 // Checks for the values of a config or a flag. A config holds functions and patterns, which a JSON Schema cannot describe.
-import { parseDuration } from "../../base/time/duration.ts";
 import { SnaprefError } from "../../base/errors.ts";
+import { isMap } from "../../base/plain-data.ts";
 import { Redactor } from "../../base/secrets/redactor.ts";
 import { cut, quote } from "../../base/text.ts";
-import { isMap } from "../../dsl/schema/literal.ts";
+import { parseDuration } from "../../base/time/duration.ts";
 import { Mistake, suggestion } from "../../dsl/schema/mistake.ts";
 
 export type KeyPath = (string | number)[];

@@ -1,10 +1,9 @@
 import type { Limits } from "../../base/limits.ts";
+import type { OneOrMore } from "../../base/plain-data.ts";
 import type { Emulation } from "../../browser/model/options.ts";
 import type { Target } from "../../dsl/schema/fields.ts";
 import type { Verb } from "../../dsl/step/verb.ts";
 import type { Reporter, ReporterName } from "../../reporters/events.ts";
-
-type OneOrMore<T> = T | T[];
 
 interface Server {
   /** The application's source files and folders. In watch mode, a change in them reruns every test. */
@@ -101,6 +100,14 @@ export interface Config extends RunFlags {
   /** A target awaited after each page load. */
   ready?: Target;
   emulate?: Emulation;
+  /** The browser to install and run, as a milestone (`"150"`) or a full version. */
+  browserVersion?: string;
+  /** `false` runs Chrome without its sandbox, for a machine that cannot provide one. */
+  sandbox?: boolean;
+  /** Further command-line flags for the browser. */
+  launchArgs?: string[];
+  /** `dotted` writes JUnit's class names as `playbooks.shop.pay`, which Jenkins shows as packages. */
+  junit?: { classname?: "file" | "dotted" };
   /** The only origins that pages and steps may reach. */
   allowOrigins?: string[];
   limits?: Partial<Limits>;
@@ -112,9 +119,4 @@ export interface Config extends RunFlags {
 /** Gives an editor the config's types. */
 export function defineConfig(config: Config): Config {
   return config;
-}
-
-export function listOf<T>(value: OneOrMore<T> | undefined): T[] {
-  if (value === undefined) return [];
-  return Array.isArray(value) ? value : [value];
 }

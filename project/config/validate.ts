@@ -1,9 +1,9 @@
 import { SnaprefError, type SourcePosition } from "../../base/errors.ts";
 import { DEFAULT_LIMITS } from "../../base/limits.ts";
+import { isMap } from "../../base/plain-data.ts";
 import { escapeRegExp } from "../../base/text.ts";
 import { normalOrigins } from "../../browser/network/origins.ts";
 import { readSettings } from "../../dsl/playbook/keys.ts";
-import { isMap } from "../../dsl/schema/literal.ts";
 import { parseTarget } from "../../dsl/targets/parse.ts";
 import { FLAG_SHAPES } from "./flags.ts";
 import * as is from "./shapes.ts";
@@ -61,6 +61,10 @@ const OWN_KEYS: Record<Exclude<keyof Config, keyof RunFlags>, is.Shape> = {
   limits: is.keys(Object.fromEntries(Object.keys(DEFAULT_LIMITS).map((name) => [name, is.wholeNumber(1)]))),
   quarantine: is.list(is.keys({ test: is.text, reason: is.text, until: day }, "test", "reason", "until")),
   verbs: is.list(verb),
+  browserVersion: is.text,
+  sandbox: is.yesOrNo,
+  launchArgs: is.list(is.text),
+  junit: is.keys({ classname: is.oneOf(["file", "dotted"]) }),
 };
 
 /** Where a key is written: each name of its path is looked for after the one before. */

@@ -1,14 +1,14 @@
-import { parseDuration } from "../../base/time/duration.ts";
 import { SnaprefError } from "../../base/errors.ts";
 import { shownPath } from "../../base/files/files.ts";
+import { hashOf } from "../../base/plain-data.ts";
 import { quote } from "../../base/text.ts";
+import { parseDuration } from "../../base/time/duration.ts";
 import type { StorageState } from "../../browser/model/options.ts";
 import type { Playbook } from "../../dsl/playbook/playbook.ts";
 import type { AttemptResult } from "../../dsl/results/result.ts";
-import type { Login } from "../config/types.ts";
-import { hashOf } from "../../base/hash.ts";
-import type { Job, JobResult } from "../../runner/pool/protocol.ts";
 import type { Stage } from "../../runner/execute/test-bed.ts";
+import type { Job, JobResult } from "../../runner/pool/protocol.ts";
+import type { Login } from "../config/types.ts";
 import { readStorageState } from "./storage-state.ts";
 import { type LoginKey, readSavedLogin, type SavedLogin, saveLogin } from "./store.ts";
 

@@ -1,9 +1,9 @@
 import { parse, type ParseError } from "jsonc-parser";
 import { SnaprefError } from "../../base/errors.ts";
-import type { Limits } from "../../base/limits.ts";
-import type { Cookie, OriginStorage, StorageState, StoredItem } from "../../browser/model/options.ts";
 import { readText } from "../../base/files/read-text.ts";
-import { isMap } from "../../dsl/schema/literal.ts";
+import type { Limits } from "../../base/limits.ts";
+import { isMap } from "../../base/plain-data.ts";
+import type { Cookie, OriginStorage, StorageState, StoredItem } from "../../browser/model/options.ts";
 
 function hasTexts(value: unknown, ...keys: string[]): value is Record<string, unknown> {
   return isMap(value) && keys.every((key) => typeof value[key] === "string");

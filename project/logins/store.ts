@@ -2,9 +2,8 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { safeFileName, writeWhole } from "../../base/files/files.ts";
 import { ensureHomeFolder, homePath } from "../../base/files/home.ts";
+import { hashOf, isMap } from "../../base/plain-data.ts";
 import type { StorageState } from "../../browser/model/options.ts";
-import { isMap } from "../../dsl/schema/literal.ts";
-import { hashOf } from "../../base/hash.ts";
 import { toStorageState } from "./storage-state.ts";
 
 const HEADER = { format: "snapref.login", version: 1 };

@@ -2,12 +2,12 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import path from "node:path";
 import type { Protocol } from "devtools-protocol";
-import { Deadline } from "../../base/time/deadline.ts";
 import { writeWhole } from "../../base/files/files.ts";
+import { hashOf } from "../../base/plain-data.ts";
+import { Deadline } from "../../base/time/deadline.ts";
 import type { CdpSession } from "../../browser/cdp/session.ts";
 import type { BrowserContext } from "../../browser/model/context.ts";
-import { hashOf } from "../../base/hash.ts";
-import { type CoverageJob, countsFolder, type RawScript, recordOf, scriptFile } from "./raw.ts";
+import { countsFolder, type CoverageJob, type RawScript, recordOf, scriptFile } from "./raw.ts";
 
 const TAKE_TIMEOUT_MS = 5000;
 const LOOPBACK = /^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)$/;

@@ -5,11 +5,11 @@ import { fileURLToPath } from "node:url";
 import { globSync } from "tinyglobby";
 import { messageOf } from "../../base/errors.ts";
 import { isInside } from "../../base/files/files.ts";
-import { isMap } from "../../dsl/schema/literal.ts";
+import { isMap } from "../../base/plain-data.ts";
 import type { Project } from "../../project/config/project.ts";
-import { relativeName } from "../plan/suite.ts";
 import { servedPath } from "../../project/web-server/folder.ts";
 import type { WebServer } from "../../project/web-server/start.ts";
+import { relativeName } from "../plan/suite.ts";
 import type { RawScript } from "./raw.ts";
 
 const FETCH_TIMEOUT_MS = 30_000;

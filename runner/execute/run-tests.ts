@@ -1,19 +1,19 @@
-import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
+import { EXIT, exitCodeOf } from "../../base/exit-codes.ts";
+import { listOf } from "../../base/plain-data.ts";
 import { Redactor } from "../../base/secrets/redactor.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
+import type { Project } from "../../project/config/project.ts";
 import type { Report } from "../../reporters/events.ts";
 import { OutputFolder } from "../../reporters/output-folder.ts";
 import { createReporters } from "../../reporters/reporters.ts";
-import type { Project } from "../../project/config/project.ts";
-import { listOf } from "../../project/config/types.ts";
-import { EXIT, exitCodeOf } from "../../base/exit-codes.ts";
 import { rememberedDurations } from "../plan/history.ts";
-import { defaultWorkers } from "../pool/capacity.ts";
-import { playbookToRun, Scheduler } from "./scheduler.ts";
 import type { Selection } from "../plan/selection.ts";
 import { longestFirst } from "../plan/shards.ts";
-import type { Stage } from "./test-bed.ts";
 import type { Test } from "../plan/suite.ts";
+import { defaultWorkers } from "../pool/capacity.ts";
+import { playbookToRun, Scheduler } from "./scheduler.ts";
+import type { Stage } from "./test-bed.ts";
 
 export interface RunResult {
   /** What `snapref run` would exit with. */

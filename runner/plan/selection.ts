@@ -1,14 +1,13 @@
 import { existsSync } from "node:fs";
 import { SnaprefError } from "../../base/errors.ts";
 import { isInside, shownPath } from "../../base/files/files.ts";
+import { hashOf, listOf } from "../../base/plain-data.ts";
 import { nearestName } from "../../base/spelling.ts";
 import { count } from "../../base/text.ts";
-import type { RunInfo } from "../../reporters/events.ts";
 import { grepPattern } from "../../project/config/flags.ts";
 import type { Project } from "../../project/config/project.ts";
-import { listOf } from "../../project/config/types.ts";
+import type { RunInfo } from "../../reporters/events.ts";
 import { splitRow } from "./discovery.ts";
-import { hashOf } from "../../base/hash.ts";
 import { type Durations, lastFailures, statedDurations } from "./history.ts";
 import { parseShard, splitTests } from "./shards.ts";
 import type { Loader, Test } from "./suite.ts";

@@ -1,8 +1,8 @@
 import path from "node:path";
 import { isInside } from "../../base/files/files.ts";
-import { listOf } from "../../project/config/types.ts";
-import { splitRow } from "../plan/discovery.ts";
+import { listOf } from "../../base/plain-data.ts";
 import type { Stage } from "../execute/test-bed.ts";
+import { splitRow } from "../plan/discovery.ts";
 import type { Test } from "../plan/suite.ts";
 
 /** A stage's tests, loaded once and again only when a file that they read has changed. */

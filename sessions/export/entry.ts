@@ -1,16 +1,16 @@
 // One step that passed, written so that it can run again in another session.
 import path from "node:path";
+import { isMap, mapEntries, someLeaf } from "../../base/plain-data.ts";
 import { formatDuration } from "../../base/time/duration.ts";
 import type { Query } from "../../browser/targets/query.ts";
 import type { Outcome, ReadyStep } from "../../dsl/engine/call.ts";
 import type { FieldKind } from "../../dsl/schema/fields.ts";
 import { convertKinds } from "../../dsl/step/convert.ts";
-import { isMap, mapEntries, someLeaf } from "../../dsl/schema/literal.ts";
 import { fieldsSchema } from "../../dsl/step/step-keys.ts";
-import { NO_SUBSTITUTION } from "../../dsl/variables/substitution.ts";
 import type { Verb } from "../../dsl/step/verb.ts";
-import { holdsRef, type Proof, targetsOf } from "./proof.ts";
 import { targetMap } from "../../dsl/targets/write.ts";
+import { NO_SUBSTITUTION } from "../../dsl/variables/substitution.ts";
+import { holdsRef, type Proof, targetsOf } from "./proof.ts";
 import { templateOf, variablesIn } from "./template.ts";
 
 /** Not yet masked. */

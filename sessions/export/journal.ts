@@ -1,9 +1,9 @@
 // What a session did, kept in its process's memory for `export`.
 import { limitError } from "../../base/limits.ts";
+import { mapEntries } from "../../base/plain-data.ts";
 import type { Emulation } from "../../browser/model/options.ts";
 import type { Query } from "../../browser/targets/query.ts";
 import type { CallHooks, Outcome, ReadyStep } from "../../dsl/engine/call.ts";
-import { mapEntries } from "../../dsl/schema/literal.ts";
 import type { Session } from "../../dsl/engine/session.ts";
 import { type Entry, entryOf } from "./entry.ts";
 import { type Proof, proveTargets } from "./proof.ts";

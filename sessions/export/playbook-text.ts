@@ -1,8 +1,8 @@
 // A recording as the YAML that a person would have written.
 import { Document, isMap as isYamlMap, isScalar, type Node, Scalar, visit, type YAMLSeq } from "yaml";
+import { isMap, mapEntries } from "../../base/plain-data.ts";
 import { quote } from "../../base/text.ts";
 import { ROLES } from "../../browser/targets/query.ts";
-import { isMap, mapEntries } from "../../dsl/schema/literal.ts";
 import { FINDERS } from "../../dsl/targets/parse-text.ts";
 import type { RecordedStep, Recording } from "./journal.ts";
 

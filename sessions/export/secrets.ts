@@ -1,7 +1,7 @@
 // Writes a journal's texts as a playbook does: secrets become variables, and a literal `${` is escaped.
-import { REDACTED, type Redactor } from "../../base/secrets/redactor.ts";
+import { isMap } from "../../base/plain-data.ts";
 import { isSecretName } from "../../base/secrets/names.ts";
-import { isMap } from "../../dsl/schema/literal.ts";
+import { REDACTED, type Redactor } from "../../base/secrets/redactor.ts";
 import { Template, type TemplatePart } from "./template.ts";
 
 const isSecretKey = (key: string): boolean => isSecretName(key) || /^(proxy-)?authorization$/i.test(key);

@@ -1,5 +1,5 @@
 // A journal keeps texts as the page got them, except for the variables that a replay can work out anew.
-import { isMap, textOf } from "../../dsl/schema/literal.ts";
+import { isMap, textOf } from "../../base/plain-data.ts";
 import { PLACEHOLDER, type Substitution } from "../../dsl/variables/substitution.ts";
 
 export type TemplatePart = string | { variable: string };

@@ -1,9 +1,9 @@
 // Turns the words after `exec NAME VERB` into a step. `invoke` validates it, and reads numbers and booleans from text.
 import { SnaprefError } from "../../base/errors.ts";
+import { isMap, jsonIn, mapEntries } from "../../base/plain-data.ts";
 import { nearestName } from "../../base/spelling.ts";
 import { count } from "../../base/text.ts";
 import type { Fields, FieldSchema } from "../../dsl/schema/fields.ts";
-import { isMap, mapEntries } from "../../dsl/schema/literal.ts";
 import { MATCHER_FIELDS, OPTION_FIELDS, writtenFieldsSchema } from "../../dsl/step/step-keys.ts";
 import type { Verb } from "../../dsl/step/verb.ts";
 
@@ -103,14 +103,6 @@ function valueOf(name: string, schema: FieldSchema, text: string): unknown {
   if (Array.isArray(json)) return json;
   const items = COMMA_LISTS.has(name) ? text.split(",").map((item) => item.trim()) : [text];
   return items.map((item) => valueOf(name, schema.items ?? {}, item));
-}
-
-function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 const flagOf = (name: string): string => `--${name.replaceAll("_", "-")}`;

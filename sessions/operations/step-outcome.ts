@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { isInside } from "../../base/files/files.ts";
+import { isMap } from "../../base/plain-data.ts";
 import type { Call, Outcome } from "../../dsl/engine/call.ts";
-import { isMap } from "../../dsl/schema/literal.ts";
 import type { SessionSettings } from "../../dsl/step/verb.ts";
 import type { StepOutcome } from "../client/protocol.ts";
 

@@ -1,0 +1,33 @@
+// The runner starts a browser while the rest of the program loads, so this file imports as little as it can.
+import { type BrowserProcess, launchBrowser, type LaunchOptions } from "../../browser/launch/launch.ts";
+import { type ResolvedRuntime, resolveRuntime } from "../../browser/runtimes/resolve.ts";
+
+/** Which browser to use, and how to start it. The config has the same keys. */
+export interface BrowserChoice {
+  /** `auto`, the default, or a kind of installed runtime. */
+  runtime?: string;
+  /** The browser to install and run, as a milestone (`"150"`) or a full version. */
+  browserVersion?: string;
+  /** Shows the window. */
+  headful?: boolean;
+  /** `false` runs Chrome without its sandbox, for a machine that cannot provide one. */
+  sandbox?: boolean;
+  /** Further command-line flags for the browser. */
+  launchArgs?: string[];
+  /** The CDP endpoint of a browser that is already running, to use in place of launching one. It is never closed. */
+  connect?: string;
+}
+
+export interface LaunchedBrowser extends BrowserProcess {
+  runtime: ResolvedRuntime;
+}
+
+/** Finds the chosen browser and starts it. Every front end launches through here. */
+export async function launchChosen(
+  choice: BrowserChoice,
+  how: Omit<LaunchOptions, "executable" | keyof BrowserChoice>,
+): Promise<LaunchedBrowser> {
+  const options = { ...choice, ...how };
+  const runtime = await resolveRuntime(options);
+  return { ...(await launchBrowser({ ...options, executable: runtime.path })), runtime };
+}
