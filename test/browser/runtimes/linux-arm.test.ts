@@ -2,9 +2,9 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { afterAll, expect, test, vi } from "vitest";
-import { download, DownloadUnreachable } from "../../browser/runtimes/download.ts";
-import { project } from "../support/cli.ts";
-import { serve } from "../support/site.ts";
+import { download, DownloadUnreachable } from "../../../browser/runtimes/download.ts";
+import { project } from "../../support/cli.ts";
+import { serve } from "../../support/site.ts";
 import { zipOf } from "./mirror.ts";
 
 const mirror = await serve({});

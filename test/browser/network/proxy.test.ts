@@ -4,11 +4,11 @@ import net from "node:net";
 import path from "node:path";
 import { text } from "node:stream/consumers";
 import { afterAll, expect, test } from "vitest";
-import { checkedLookup } from "../../browser/network/checked-lookup.ts";
-import type { OriginRules } from "../../browser/network/origins.ts";
-import { type FilteringProxy, startProxy } from "../../browser/network/proxy.ts";
-import { project, readReceipts, snapref } from "../support/cli.ts";
-import { serve } from "../support/site.ts";
+import { checkedLookup } from "../../../browser/network/checked-lookup.ts";
+import type { OriginRules } from "../../../browser/network/origins.ts";
+import { type FilteringProxy, startProxy } from "../../../browser/network/proxy.ts";
+import { project, readReceipts, snapref } from "../../support/cli.ts";
+import { serve } from "../../support/site.ts";
 
 const outside = await serve({});
 let reached = 0;

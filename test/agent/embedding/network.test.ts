@@ -2,12 +2,12 @@ import { once } from "node:events";
 import net from "node:net";
 import { pipeline } from "node:stream";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { HostNetwork } from "../../agent/embedding/network.ts";
-import { readOptions } from "../../agent/embedding/options.ts";
-import { launchBrowser } from "../../browser/launch/launch.ts";
-import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
-import { createBrowserManager, createCheckpointLedger, type ManagerOptions } from "../../index.ts";
-import { serve } from "../support/site.ts";
+import { HostNetwork } from "../../../agent/embedding/network.ts";
+import { readOptions } from "../../../agent/embedding/options.ts";
+import { launchBrowser } from "../../../browser/launch/launch.ts";
+import { resolveRuntime } from "../../../browser/runtimes/resolve.ts";
+import { createBrowserManager, createCheckpointLedger, type ManagerOptions } from "../../../index.ts";
+import { serve } from "../../support/site.ts";
 import { host } from "./host.ts";
 
 const ATTESTED = { attested: true, url: "http://proxy.test:3128" } as const;

@@ -1,9 +1,9 @@
 // Plain functions only: nothing here opens a connection.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { checkedLookup } from "../../browser/network/checked-lookup.ts";
-import { addressKind, isWithin, normalOrigins, type OriginRules, refuseUrl } from "../../browser/network/origins.ts";
-import { seeded } from "../support/sample.ts";
+import { checkedLookup } from "../../../browser/network/checked-lookup.ts";
+import { addressKind, isWithin, normalOrigins, type OriginRules, refuseUrl } from "../../../browser/network/origins.ts";
+import { seeded } from "../../support/sample.ts";
 
 const allows = (rules: OriginRules, url: string, use: "document" | "resource" = "document") =>
   refuseUrl(rules, url, use) === undefined;

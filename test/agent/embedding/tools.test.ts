@@ -3,11 +3,11 @@ import path from "node:path";
 import fc from "fast-check";
 import { PNG } from "pngjs";
 import { afterEach, describe, expect, test } from "vitest";
-import { withinBytes } from "../../agent/embedding/reply.ts";
-import { defineVerb, type QuarantinedFile, type SideEffect } from "../../index.ts";
-import { project } from "../support/cli.ts";
-import { seeded } from "../support/sample.ts";
-import { serve } from "../support/site.ts";
+import { withinBytes } from "../../../agent/embedding/reply.ts";
+import { defineVerb, type QuarantinedFile, type SideEffect } from "../../../index.ts";
+import { project } from "../../support/cli.ts";
+import { seeded } from "../../support/sample.ts";
+import { serve } from "../../support/site.ts";
 import { host, refOf } from "./host.ts";
 
 const site = await serve({

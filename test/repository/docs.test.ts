@@ -5,12 +5,12 @@ import type { Command } from "commander";
 import { parseArgsStringToArgv } from "string-argv";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
-import { PACKAGE_ROOT } from "../base/package.ts";
-import { buildProgram } from "../cli/program.ts";
-import { readStep } from "../dsl/step/read-step.ts";
-import { createRegistry } from "../dsl/step/registry.ts";
-import { parseExecWords } from "../sessions/operations/exec-arguments.ts";
-import { project, snapref, writeFiles } from "./support/cli.ts";
+import { PACKAGE_ROOT } from "../../base/package.ts";
+import { buildProgram } from "../../cli/program.ts";
+import { readStep } from "../../dsl/step/read-step.ts";
+import { createRegistry } from "../../dsl/step/registry.ts";
+import { parseExecWords } from "../../sessions/operations/exec-arguments.ts";
+import { project, snapref, writeFiles } from "../support/cli.ts";
 
 const read = (file: string) => fs.readFileSync(path.join(PACKAGE_ROOT, file), "utf8");
 const pages = globSync(["*.md", "docs/*.md", "examples/*/README.md"], { cwd: PACKAGE_ROOT });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { createCheckpointLedger } from "../../index.ts";
-import { serve } from "../support/site.ts";
+import { createCheckpointLedger } from "../../../index.ts";
+import { serve } from "../../support/site.ts";
 import { host } from "./host.ts";
 
 const STATE = { url: "https://shop.test/pay", stateHash: "sha256:1" };

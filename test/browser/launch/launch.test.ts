@@ -3,12 +3,12 @@ import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { PACKAGE_ROOT } from "../../base/package.ts";
-import { launchFailure } from "../../browser/launch/failure.ts";
-import { launchBrowser } from "../../browser/launch/launch.ts";
-import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
-import { project } from "../support/cli.ts";
-import { ended, isRunning } from "../support/processes.ts";
+import { PACKAGE_ROOT } from "../../../base/package.ts";
+import { launchFailure } from "../../../browser/launch/failure.ts";
+import { launchBrowser } from "../../../browser/launch/launch.ts";
+import { resolveRuntime } from "../../../browser/runtimes/resolve.ts";
+import { project } from "../../support/cli.ts";
+import { ended, isRunning } from "../../support/processes.ts";
 
 const executable = (await resolveRuntime()).path;
 afterEach(() => vi.unstubAllEnvs());

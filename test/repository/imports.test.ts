@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
-import { PACKAGE_ROOT } from "../base/package.ts";
+import { PACKAGE_ROOT } from "../../base/package.ts";
 
 /** What each folder may import besides itself. `schemas/` is data, which all may read. */
 const ALLOWED: Record<string, string[]> = {

@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { expect } from "vitest";
-import { scenarios } from "../support/scenarios.ts";
-import type { Route } from "../support/site.ts";
+import { scenarios } from "../../support/scenarios.ts";
+import type { Route } from "../../support/site.ts";
 
 const caller = (call: string) =>
   `<button onclick="${call}.then((r)=>r.text()).catch(()=>'failed').then((t)=>o.textContent=t)">Call</button><p id=o>`;
@@ -161,7 +161,7 @@ scenarios({
   "an unused mock is a warning in the report": {
     steps: `- mock: "**/nobody-calls"`,
     async check({ output }) {
-      const { readJson } = await import("../support/cli.ts");
+      const { readJson } = await import("../../support/cli.ts");
       expect(JSON.stringify(readJson(output, "report.json"))).toContain("**/nobody-calls never matched");
     },
   },

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
 import { project, readJson, snapref } from "../support/cli.ts";
 import { serve } from "../support/site.ts";
-import { FAILS, firstError, statuses } from "./samples.ts";
+import { FAILS, firstError, statuses } from "../runner/samples.ts";
 
 const sessions = new Set<string>();
 const signIns: string[] = [];

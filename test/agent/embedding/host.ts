@@ -1,5 +1,5 @@
 import { afterAll } from "vitest";
-import { createBrowserManager, createBrowserTools, type ManagerOptions } from "../../index.ts";
+import { createBrowserManager, createBrowserTools, type ManagerOptions } from "../../../index.ts";
 
 const managers: { close(): Promise<void> }[] = [];
 afterAll(() => Promise.all(managers.map((manager) => manager.close())));

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { escapeRegExp } from "../../base/text.ts";
-import { urlGlob } from "../../browser/network/url-glob.ts";
-import { seeded } from "../support/sample.ts";
+import { escapeRegExp } from "../../../base/text.ts";
+import { urlGlob } from "../../../browser/network/url-glob.ts";
+import { seeded } from "../../support/sample.ts";
 
 const textOf = (...parts: string[]) => fc.string({ unit: fc.constantFrom(...parts), maxLength: 6 });
 const LITERALS = ["a", "b", "/", ".", "(", "+"];

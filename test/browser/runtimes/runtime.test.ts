@@ -2,9 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { Browser } from "@puppeteer/browsers";
 import { describe, expect, test } from "vitest";
-import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
-import { project, readJson, snapref, writeFiles } from "../support/cli.ts";
-import { serve } from "../support/site.ts";
+import { resolveRuntime } from "../../../browser/runtimes/resolve.ts";
+import { project, readJson, snapref, writeFiles } from "../../support/cli.ts";
+import { serve } from "../../support/site.ts";
 import { serveMirror } from "./mirror.ts";
 
 const real = await resolveRuntime();

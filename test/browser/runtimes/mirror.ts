@@ -1,6 +1,6 @@
 import { crc32 } from "node:zlib";
 import { Browser, computeExecutablePath, detectBrowserPlatform, getDownloadUrl } from "@puppeteer/browsers";
-import { type Route, serve } from "../support/site.ts";
+import { type Route, serve } from "../../support/site.ts";
 
 /** A zip archive of one executable file, stored without compression. */
 export function zipOf(name: string, content: string) {
