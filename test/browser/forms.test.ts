@@ -243,8 +243,12 @@ scenarios({
   "a password is masked though its field was not ready, or not found": {
     page: `<input type=password aria-label=Key disabled>`,
     steps: `- {fill: label "Key", text: first-s3cret, timeout: 1s, on_error: continue}\n\n\n\n- {fill: label "Password", text: other-s3cret, timeout: 300ms}`,
-    fails: ["selector", "disabled"],
-    check: ({ output }) => expect(readFileSync(path.join(output, "report.json"), "utf8")).not.toContain("s3cret"),
+    fails: ["selector"],
+    failsAt: [1, 2],
+    check({ receipt, output }) {
+      expect(receipt.steps[1].error).toContain("disabled");
+      expect(readFileSync(path.join(output, "report.json"), "utf8")).not.toContain("s3cret");
+    },
   },
   "a field is secret by what its label ends in": {
     page: `<label>API token * <input value=abc></label><input aria-label="Card number" value=42><label>Token name <input value=ci></label>`,

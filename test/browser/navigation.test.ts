@@ -40,8 +40,8 @@ scenarios({
     page: "<h1>Home</h1>",
     routes: { "/stuck": never },
     steps: `- {navigate: $HERE/stuck, timeout: 500ms, on_error: continue}\n- {assert_text: h1, equals: Home}`,
-    fails: ["timeout"],
-    check: ({ receipt }) => expect(receipt.steps[2].ok).toBe(true),
+    fails: ["timeout", "/stuck"],
+    failsAt: [1],
   },
   "the next step sees the page that an action led to, parsed to its end": {
     page: `<form action=/streamed><input aria-label=Q></form>`,

@@ -90,7 +90,6 @@ scenarios({
       - {assert_screenshot: main, target: main, mask: time, tolerance: 0.5}
       - {assert_screenshot: main, target: main, mask: time, timeout: 500ms}`,
     fails: ["assertion", /\d+ pixels/, "--update-baselines"],
-    check: ({ receipt }) => expect(receipt.steps).toHaveLength(6),
   },
   "an outline has roles, names and states, through frames": {
     page: `<nav aria-label=Main><a href=#a>Home</a></nav><h1>Cart</h1><p>Total: <b>12</b></p><label><input type=checkbox checked> Gift</label><time>now</time><iframe src="$OTHER/in"></iframe>`,
@@ -101,7 +100,6 @@ scenarios({
     },
     steps: `- {assert_snapshot: cart, mask: time}\n- uncheck: checkbox\n- {assert_snapshot: cart, mask: time, timeout: 300ms}`,
     fails: ["assertion", "outline differs"],
-    check: ({ receipt }) => expect(receipt.steps).toHaveLength(4),
   },
   "the audit covers frames, under a strict policy, and honours ignore": {
     page: ({ html }) =>
@@ -111,7 +109,6 @@ scenarios({
     routes: { "/in": "<input>" },
     steps: `- {assert_accessible: main, ignore: label}\n- {assert_accessible: main, timeout: 1s}`,
     fails: ["assertion", "rules: label\n"],
-    check: ({ receipt }) => expect(receipt.steps).toHaveLength(3),
   },
   "a misspelt audit tag is refused, since it would check nothing": {
     steps: `- {assert_accessible: , tags: wcag2AA}`,

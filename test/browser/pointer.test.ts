@@ -183,5 +183,6 @@ scenarios({
     steps: `- {drag: text "Card", to: text "Bin", timeout: 1s, on_error: continue}\n- click: text "Card"`,
     seen: ["end", "click"],
     fails: ["selector", "Bin"],
+    failsAt: [1],
   },
 });

@@ -28,9 +28,15 @@ const endless =
 scenarios(
   {
     "a script that spins after a click": {
-      page: onGo("setTimeout(() => { for (;;); })"),
+      page: onGo("fetch('/held').then(() => { saw('spinning'); for (;;); })"),
+      routes: {
+        "/held": ({ sees, json }) => sees("clicked").then(() => json({})),
+        "/spinning": ({ sees, json }) => sees("spinning").then(() => json({})),
+      },
       steps: `
-        - { click: button "Go", timeout: 3s }
+        - click: button "Go"
+        - { request: $HERE/saw, body: clicked }
+        - request: $HERE/spinning
         - { assert_text: h1, equals: Done, timeout: 1s }`,
       fails: ["timeout"],
     },
@@ -94,7 +100,6 @@ scenarios(
         - request: $HERE/fits
         - request: $HERE/endless`,
       fails: ["policy", "over the limit maxResponseBytes of 5000"],
-      check: ({ receipt }) => expect(receipt.steps.map(({ ok }) => ok)).toEqual([true, true, false]),
     },
     "a download of maxDownloadBytes, then one a byte longer": {
       page: "<a href=/fits>Fits</a> <a href=/over>Over</a>",

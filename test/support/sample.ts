@@ -1,5 +1,11 @@
 /** Set by `npm run test:full`: exhaustive and soak tests run whole instead of a seeded sample. */
 export const FULL = process.env.SNAPREF_FULL_TESTS === "1";
 
-/** fast-check options: the same cases on every run, and many more of them in a full run. */
-export const seeded = (runs = 200) => ({ seed: 20261225, numRuns: FULL ? runs * 50 : runs });
+const given = process.env.SNAPREF_TEST_SEED || "20261225";
+if (!/^\d{1,15}$/.test(given)) throw new Error(`SNAPREF_TEST_SEED must be a whole number, not "${given}"`);
+
+/** Decides every random choice in the tests, so that a failure can be repeated. */
+export const SEED = Number(given);
+
+/** fast-check options: the same cases for the same seed, which a failure prints. A full run tries many more. */
+export const seeded = (runs = 200) => ({ seed: SEED, numRuns: FULL ? runs * 50 : runs });

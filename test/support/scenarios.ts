@@ -1,5 +1,6 @@
 import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
+import { parse } from "yaml";
 import type { ErrorClass } from "../../base/errors.ts";
 import { project, readReceipts, snapref, writeFiles } from "./cli.ts";
 import { serve, type Route } from "./site.ts";
@@ -17,6 +18,8 @@ export interface Scenario {
   seen?: string[];
   /** The class of the failure, and what its text must hold. With none, the playbook must pass. */
   fails?: [ErrorClass, ...(string | RegExp)[]];
+  /** The steps that fail in that way, counted from 1. By default it is the last. Every other step must pass. */
+  failsAt?: number[];
   check?: (result: { receipt: ReturnType<typeof readReceipts>[number]; output: string; seen: string[] }) => unknown;
 }
 
@@ -26,6 +29,7 @@ export function scenarios(
   options: { config?: string; env?: Record<string, string> } = {},
 ) {
   const sites = new Map<string, Awaited<ReturnType<typeof serve>>>();
+  const stepCounts = new Map<string, number>();
   const folder = project(options.config ? { "snapref.config.ts": options.config } : {});
   const output = path.join(folder, "snapref-results");
   let printed = "";
@@ -37,18 +41,26 @@ export function scenarios(
       const indent = /^ */.exec(steps.replace(/^\n/, ""))![0];
       const yaml = `name: ${JSON.stringify(name)}\n${keys}\nsteps:\n${indent}- navigate: $HERE/\n${steps.replace(/^\n/, "")}\n`;
       const playbook = yaml.replaceAll("$HERE", site.origin).replaceAll("$OTHER", site.other);
+      stepCounts.set(name, parse(playbook).steps.length - 1);
       writeFiles(path.join(folder, "playbooks", String(index)), { "playbook.yaml": playbook, ...files });
     }
     printed = (await snapref(["run", "--workers", "4"], { cwd: folder, env: options.env })).text;
   });
 
-  test.for(Object.entries(all))("%s", async ([name, { seen, fails, check }]) => {
+  test.for(Object.entries(all))("%s", async ([name, { seen, fails, failsAt, check }]) => {
     const receipt = readReceipts(output).find(({ plan }) => plan === name);
     expect(receipt, printed).toBeDefined();
-    const failure = receipt.steps.find((step) => !step.ok);
+    const last = stepCounts.get(name)!;
+    const failures = receipt.steps.filter((step) => !step.ok);
+    const errors = failures.map(({ index, error }) => `step ${index}: ${error}`).join("\n");
     const [errorClass, ...parts] = fails ?? [];
-    expect(failure?.error_class, `step ${failure?.index}: ${failure?.error}`).toBe(errorClass);
-    for (const part of parts) expect(failure.error).toMatch(part);
+    expect(
+      failures.map(({ index, error_class }) => [index, error_class]),
+      errors,
+    ).toEqual((failsAt ?? (fails ? [last] : [])).map((index) => [index, errorClass]));
+    for (const { error } of failures) for (const part of parts) expect(error).toMatch(part);
+    expect(receipt.steps.length, "every step must run").toBeGreaterThan(last);
+    expect(receipt.ok).toBe(!fails);
     if (seen) expect(sites.get(name)!.seen).toEqual(seen);
     await check?.({ receipt, output, seen: sites.get(name)!.seen });
   });

@@ -11,6 +11,8 @@ export interface Exchange {
   /** Answers with an HTML page. */
   html: (markup: string, status?: number, headers?: http.OutgoingHttpHeaders) => void;
   json: (value: unknown, status?: number, headers?: http.OutgoingHttpHeaders) => void;
+  /** Resolves once the site's `seen` holds `what`. A route waits on it to hold its answer back. */
+  sees: (what: string) => Promise<void>;
 }
 export type Route = string | ((exchange: Exchange) => unknown);
 
@@ -40,7 +42,7 @@ export async function serve(routes: Record<string, Route>) {
       seen.push(body);
       waiting.forEach((check) => check());
       json({});
-    } else if (typeof route === "function") await route({ request, response, url, body, html, json });
+    } else if (typeof route === "function") await route({ request, response, url, body, html, json, sees });
     else html(route ?? "<h1>No such page</h1>", route === undefined ? 404 : 200);
   }
   const server = http.createServer(
