@@ -67,7 +67,7 @@ export class Gate {
     const reloading = this.#reloading;
     if (!reloading || reloading.ready !== ready || error) return;
     // Going to the same URL may only move to its fragment.
-    if (currentPage(session)?.main.loaderId !== reloading.document) this.#terms.ledger?.noteReload(this.#runId);
+    if (currentPage(session)?.main.documentId !== reloading.document) this.#terms.ledger?.noteReload(this.#runId);
   }
 
   /** A page can open a blob of its own making with no request that could be refused. */
@@ -82,7 +82,7 @@ export class Gate {
     if (!ledger || !checkpoint || ledger.standing(runId) === "live") return;
     const destination = effect === "reload" ? page?.url : effect === "navigation" && valuesOfKind(ready, "url")[0];
     if (typeof destination === "string" && session.redactor.url(destination) === checkpoint.url) {
-      this.#reloading = { ready, document: page?.main.loaderId };
+      this.#reloading = { ready, document: page?.main.documentId };
       return;
     }
     if (ledger.standing(runId) === "resumed") {

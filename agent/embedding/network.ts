@@ -1,16 +1,18 @@
 // Where a host's runs may go, and what enforces it.
 import { isIP } from "node:net";
 import { SnaprefError } from "../../base/errors.ts";
+import type { ContextOptions } from "../../browser/model/options.ts";
 import {
   addressKind,
   hostOf,
   isLocalhost,
   normalOrigins,
+  originRefusal,
   type OriginRules,
+  type Refusal,
   refuseUrl,
 } from "../../browser/network/origins.ts";
 import type { FilteringProxy } from "../../browser/network/proxy.ts";
-import type { ContextOptions } from "../../browser/model/options.ts";
 import type { Terms } from "./options.ts";
 
 export class HostNetwork {
@@ -47,21 +49,19 @@ export class HostNetwork {
   }
 
   /** Why a tab may not show `url`, if it may not. */
-  refuseDocument(url: string): string | undefined {
+  refuseDocument(url: string): Refusal | undefined {
     const isListed = this.#terms.allowSchemes?.some((scheme) => url.startsWith(`${scheme}:`));
     return isListed ? undefined : refuseUrl(this.#rules, url, "document");
   }
 
   async contextOptions(): Promise<Partial<ContextOptions>> {
     const { proxy, connect } = this.#terms;
-    const refuseDocument = (url: string): string | undefined => this.refuseDocument(url);
+    const refuseDocument = (url: string): Refusal | undefined => this.refuseDocument(url);
     if (!proxy && (this.#rules.allowOrigins?.length || connect === undefined))
       return { ...(await this.#started()).contextOptions, refuseDocument };
     // Node sends `request` steps itself.
-    const refuseRequest = (url: string): string | undefined =>
-      proxy
-        ? "origin not allowlisted: a request step would go round the host's proxy"
-        : refuseUrl(this.#rules, url, "resource");
+    const refuseRequest = (url: string): Refusal | undefined =>
+      proxy ? originRefusal("a request step would go round the host's proxy") : refuseUrl(this.#rules, url, "resource");
     return { proxy: proxy?.url, refuseDocument, refuseRequest };
   }
 

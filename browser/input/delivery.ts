@@ -30,10 +30,10 @@ export async function withNavigation<T>(
   actedIn: Frame,
   action: () => Promise<T>,
 ): Promise<T> {
-  const before = page.frames.all().map((frame) => ({ frame, pending: frame.pending, loaderId: frame.loaderId }));
+  const before = page.frames.all().map((frame) => ({ frame, pending: frame.pending, documentId: frame.documentId }));
   const result = await action();
   const moved = before.filter(
-    ({ frame, pending, loaderId }) => (frame.pending && frame.pending !== pending) || frame.loaderId !== loaderId,
+    ({ frame, pending, documentId }) => (frame.pending && frame.pending !== pending) || frame.documentId !== documentId,
   );
   for (const { frame } of moved) {
     const parsed = page.parsed(frame, deadline).catch((error: unknown) => unlessInterrupted(page, error));

@@ -69,6 +69,16 @@ export class Browser {
     return Deadline.run(START_TIMEOUT_MS, "opening the profile", (deadline) => context.start(deadline));
   }
 
+  /** Resolves when the browser has answered a question. */
+  async ping(): Promise<void> {
+    await this.connection.root.send("Browser.getVersion");
+  }
+
+  /** Ends the connection, and with it every context that was opened through it. */
+  disconnect(): void {
+    this.connection.close();
+  }
+
   #adopt({ sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): void {
     const session = this.connection.session(sessionId);
     if (!session) return;

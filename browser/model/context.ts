@@ -116,6 +116,13 @@ export class BrowserContext {
     return page;
   }
 
+  /** The title of each tab, even of one that is busy or shows a dialog. */
+  async titles(): Promise<Map<Page, string>> {
+    const { targetInfos } = await this.browser.connection.root.send("Target.getTargets");
+    const titleOf = (page: Page): string => targetInfos.find(({ targetId }) => targetId === page.targetId)?.title ?? "";
+    return new Map(this.pages.map((page) => [page, titleOf(page)]));
+  }
+
   select(page: Page): void {
     this.#makeCurrent(page);
     page.session.post("Page.bringToFront");
@@ -157,7 +164,7 @@ export class BrowserContext {
   ): Promise<void> {
     this.#sessions.set(session, kind);
     session.onEnd(() => this.#sessions.delete(session));
-    if (kind === "page") this.dialogs.watch(session);
+    if (page) this.dialogs.watch(session, page);
     await Promise.all([
       // First, so that a new tab's empty document has its context before our start-up script is added, and is spared it.
       this.console.watch(session),

@@ -3,12 +3,14 @@ import type { Redactor } from "../../base/secrets/redactor.ts";
 import type { Signal } from "../../base/time/signal.ts";
 import { cut, quote } from "../../base/text.ts";
 import type { CdpSession } from "../cdp/session.ts";
+import type { Page } from "./page.ts";
 
 export interface Dialog {
   type: string;
   message: string;
   defaultPrompt: string;
   session: CdpSession;
+  page: Page;
 }
 
 /** A dialog stops its page, so nothing that was asked of the page will be answered. */
@@ -36,13 +38,13 @@ export class Dialogs {
     return this.#open[0];
   }
 
-  watch(session: CdpSession): void {
+  watch(session: CdpSession, page: Page): void {
     const closed = (): void => {
       this.#open = this.#open.filter((dialog) => dialog.session !== session);
       this.#changes.notify();
     };
     session.on("Page.javascriptDialogOpening", ({ type, message, defaultPrompt = "" }) => {
-      const dialog = { type, message, defaultPrompt, session };
+      const dialog = { type, message, defaultPrompt, session, page };
       this.#open.push(dialog);
       for (const reject of this.#waiting) reject(this.#error(dialog));
       this.#waiting.clear();

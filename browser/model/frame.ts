@@ -1,4 +1,5 @@
 import { unlessGone, type CdpSession } from "../cdp/session.ts";
+import type { LoggedRequest } from "../network/request-log.ts";
 import { WORLD_NAME, type NotReady, type PageApi } from "./page-api.ts";
 import type { Page } from "./page.ts";
 import { DOCUMENT_GONE, type World } from "./world.ts";
@@ -39,8 +40,14 @@ export class Frame {
     this.session = session;
   }
 
-  get loaderId(): string | undefined {
+  /** Differs for each document that the frame loads. */
+  get documentId(): string | undefined {
     return this.loaders.at(-1);
+  }
+
+  /** The request that brought the document. */
+  get request(): LoggedRequest | undefined {
+    return this.page.context.requests.find(this.documentId);
   }
 
   /** Undefined while the frame is between documents. */

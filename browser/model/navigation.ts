@@ -1,11 +1,11 @@
-import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
 import { unlessGone } from "../cdp/session.ts";
+import { originError } from "../network/origins.ts";
+import { awaitReadyTarget } from "../targets/ready.ts";
 import { unlessDialog } from "./dialogs.ts";
-import { isRefusal, originError } from "../network/origins.ts";
 import { isNotReady, type LoadState } from "./page-api.ts";
 import type { Page } from "./page.ts";
-import { awaitReadyTarget } from "../targets/ready.ts";
 
 export type WaitUntil = LoadState | "commit";
 
@@ -31,9 +31,11 @@ function loadError(page: Page, url: string, reported: string): SnaprefError {
   const hop = context.requests.entries.findLast(
     ({ frameId, type }) => frameId === page.targetId && type === "Document",
   );
-  const failure = refusal ?? context.requests.realFailure(hop?.url ?? url, reported);
-  if (refusal || isRefusal(failure)) return originError(failure);
-  return new SnaprefError("transport", `cannot load ${context.showUrl(url)}: ${failure}`, { hint: HINTS[failure] });
+  const failure = refusal ?? hop?.refusal ?? context.requests.realFailure(hop?.url ?? url, reported);
+  if (failure.kind !== "network") return originError(failure);
+  return new SnaprefError("transport", `cannot load ${context.showUrl(url)}: ${failure.message}`, {
+    hint: HINTS[failure.message],
+  });
 }
 
 /** Follows the tab through any redirects by script to the document that it stays on. */
@@ -51,7 +53,7 @@ async function arrive(page: Page, waitUntil: WaitUntil, deadline: Deadline): Pro
     if (state && !isNotReady(state) && world?.isCurrent && !main.pending) break;
   }
   main.fresh = false;
-  const request = context.requests.find(main.loaderId);
+  const request = main.request;
   if (main.unreachable && !EMPTY_ERROR_RESPONSE.test(request?.failure ?? ""))
     throw loadError(page, main.url, request?.failure ?? "the browser showed its error page");
   if (waitUntil === "load") await awaitReadyTarget(page, deadline);
@@ -119,12 +121,12 @@ export function reload(
 ): Promise<Arrival> {
   return navigation(page, deadline, async () => {
     await page.navigationSettled(page.main, deadline);
-    const before = page.main.loaderId;
+    const before = page.main.documentId;
     deadline.waitingFor(`an answer from ${page.context.showUrl(page.url)}`);
     await deadline.race(
       page.context.dialogs.unblocked(() => page.session.send("Page.reload", { ignoreCache: options.bypassCache })),
     );
-    await page.until(deadline, () => page.main.loaderId !== before);
+    await page.until(deadline, () => page.main.documentId !== before);
     return arrive(page, options.waitUntil ?? "load", deadline);
   });
 }

@@ -1,6 +1,7 @@
 import type { LookupFunction } from "node:net";
 import type { Limits } from "../../base/limits.ts";
 import type { Redactor } from "../../base/secrets/redactor.ts";
+import type { LoadFailure, Refusal } from "../network/origins.ts";
 import type { Query } from "../targets/query.ts";
 
 /** The `emulate` key of a playbook or config. Keys beside `device` override the device's own. */
@@ -64,9 +65,9 @@ export interface ContextOptions {
   /** Resolves host names for `request` steps, which Node sends itself; it may refuse an address. */
   lookup?: LookupFunction;
   /** Says why a tab may not load `url` as its own document, or returns undefined to allow it. */
-  refuseDocument?: (url: string) => string | undefined;
+  refuseDocument?: (url: string) => Refusal | undefined;
   /** The same for each hop of a `request` step. */
-  refuseRequest?: (url: string) => string | undefined;
+  refuseRequest?: (url: string) => Refusal | undefined;
   /** Why the proxy did not deliver `url`. The browser only sees it hang up. */
-  proxyFailure?: (url: string) => string | undefined;
+  proxyFailure?: (url: string) => LoadFailure | undefined;
 }

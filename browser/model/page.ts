@@ -109,6 +109,16 @@ export class Page {
     }
   }
 
+  /** Resolves when the tab has run a script. */
+  async ping(): Promise<void> {
+    await this.session.send("Runtime.evaluate", { expression: "0" });
+  }
+
+  /** While this is on, the tab loads everything from the server. */
+  bypassCache(bypass: boolean): void {
+    this.session.post("Network.setCacheDisabled", { cacheDisabled: bypass || this.context.interceptor.isMocking });
+  }
+
   /** Before input that the browser routes by what it has drawn. */
   async drawWhole(): Promise<void> {
     if (!(await this.context.emulator.drawWhole(this.session))) return;

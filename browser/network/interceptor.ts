@@ -2,6 +2,7 @@ import { STATUS_CODES } from "node:http";
 import type { Protocol } from "devtools-protocol";
 import type { CdpSession } from "../cdp/session.ts";
 import type { BrowserContext } from "../model/context.ts";
+import type { Refusal } from "./origins.ts";
 import { urlGlob } from "./url-glob.ts";
 
 export interface Mock {
@@ -40,7 +41,7 @@ export class Interceptor {
   #mocks: ActiveMock[] = [];
   #offline = false;
   /** Why the newest refused document was refused. */
-  lastRefusal: string | undefined;
+  lastRefusal: Refusal | undefined;
 
   constructor(context: BrowserContext) {
     this.#context = context;

@@ -15,6 +15,26 @@ export interface OriginRules {
 
 export type AddressKind = "link-local" | "loopback" | "private" | "public";
 
+/** Why a URL may not be reached. */
+export interface Refusal {
+  kind: "origin" | "scheme";
+  message: string;
+}
+
+/** Why a request brought no answer: it was refused, or the network failed. */
+export type LoadFailure = Refusal | { kind: "network"; message: string };
+
+export const originRefusal = (what: string): Refusal => ({
+  kind: "origin",
+  message: `origin not allowlisted: ${what}`,
+});
+export const schemeRefusal = (what: string): Refusal => ({ kind: "scheme", message: `scheme not allowed: ${what}` });
+
+const HINTS: Record<Refusal["kind"], string> = {
+  origin: "if it should be reached, list it in --allow-origins or allowOrigins",
+  scheme: "only http, https and about:blank can be opened",
+};
+
 interface Entry {
   host: string;
   /** Absent for a bare host. */
@@ -90,27 +110,27 @@ function entriesOf(...lists: (readonly string[] | undefined)[]): Entry[] {
 }
 
 /** `document` is what a tab itself shows. A host name is not resolved here: see `refuseAddress`. */
-export function refuseUrl(rules: OriginRules, written: string, use: "document" | "resource"): string | undefined {
+export function refuseUrl(rules: OriginRules, written: string, use: "document" | "resource"): Refusal | undefined {
   if (/^about:blank([?#]|$)/i.test(written)) return undefined;
   const url = URL.canParse(written) ? new URL(written) : undefined;
   const origin = url && originOf(url);
-  if (!url || !origin) return `scheme not allowed: ${url ? cut(url.protocol, 30) : "this is not a URL"}`;
+  if (!url || !origin) return schemeRefusal(url ? cut(url.protocol, 30) : "this is not a URL");
   const host = hostOf(url);
   const listed = entriesOf(rules.allowOrigins, use === "resource" ? rules.allowResources : undefined).some((entry) =>
     entry.origin ? entry.origin === origin : host === entry.host || host.endsWith(`.${entry.host}`),
   );
-  if (!listed && rules.allowOrigins?.length) return `origin not allowlisted: ${origin}`;
+  if (!listed && rules.allowOrigins?.length) return originRefusal(origin);
   if (isIP(host)) return refuseAddress(rules, host, host);
   return isLocalhost(host) ? refuseAddress(rules, "localhost", "127.0.0.1") : undefined;
 }
 
 /** For an `address` that `host` resolved to. A link-local one must itself be listed, whatever its name. */
-export function refuseAddress(rules: OriginRules, host: string, address: string): string | undefined {
+export function refuseAddress(rules: OriginRules, host: string, address: string): Refusal | undefined {
   const kind = addressKind(address);
   if (kind === "public" || (kind !== "link-local" && !rules.refusePrivate)) return undefined;
   const isListed = (entry: Entry): boolean => entry.host === address || (kind !== "link-local" && entry.host === host);
   if (entriesOf(rules.allowOrigins, rules.allowResources).some(isListed)) return undefined;
-  return `origin not allowlisted: ${host} ${host === address ? "is" : `resolves to ${address},`} a ${kind} address`;
+  return originRefusal(`${host} ${host === address ? "is" : `resolves to ${address},`} a ${kind} address`);
 }
 
 /** Whether a browser that was opened under `held` reaches nothing that `wanted` refuses. */
@@ -128,13 +148,16 @@ export function isWithin(held: OriginRules | undefined, wanted: OriginRules): bo
   );
 }
 
-export function isRefusal(failure: string): boolean {
-  return failure.startsWith("origin not allowlisted");
+/** The error for a refusal. It keeps the refusal, since it may come back through a socket's `error` event. */
+export class RefusedError extends SnaprefError {
+  readonly refusal: Refusal;
+
+  constructor(refusal: Refusal) {
+    super("policy", refusal.message, { hint: HINTS[refusal.kind] });
+    this.refusal = refusal;
+  }
 }
 
-export function originError(refusal: string): SnaprefError {
-  const hint = refusal.startsWith("scheme")
-    ? "only http, https and about:blank can be opened"
-    : "if it should be reached, list it in --allow-origins or allowOrigins";
-  return new SnaprefError("policy", refusal, { hint });
+export function originError(refusal: Refusal): SnaprefError {
+  return new RefusedError(refusal);
 }

@@ -3,10 +3,18 @@ import { once } from "node:events";
 import http from "node:http";
 import net from "node:net";
 import { type Duplex, pipeline } from "node:stream";
-import { EnvironmentError, errorCode, messageOf, SnaprefError } from "../../base/errors.ts";
+import { EnvironmentError, errorCode, messageOf } from "../../base/errors.ts";
 import type { ContextOptions } from "../model/options.ts";
 import { checkedLookup } from "./checked-lookup.ts";
-import { hostOf, normalOrigins, originOf, type OriginRules, refuseUrl } from "./origins.ts";
+import {
+  hostOf,
+  type LoadFailure,
+  normalOrigins,
+  originOf,
+  type OriginRules,
+  RefusedError,
+  refuseUrl,
+} from "./origins.ts";
 
 const MOST_FAILURES = 1000;
 const LARGEST_HEADERS = 256 * 1024;
@@ -69,14 +77,14 @@ class Relay {
   readonly #rules: OriginRules;
   readonly #lookup: net.LookupFunction;
   /** Why the newest connection to each origin failed. */
-  readonly #failures = new Map<string | undefined, string>();
+  readonly #failures = new Map<string | undefined, LoadFailure>();
 
   constructor(rules: OriginRules, lookup: net.LookupFunction) {
     this.#rules = rules;
     this.#lookup = lookup;
   }
 
-  failureOf(url: string): string | undefined {
+  failureOf(url: string): LoadFailure | undefined {
     if (!/^(http|ws)s?:/.test(url) || !URL.canParse(url)) return undefined;
     return refuseUrl(this.#rules, url, "resource") ?? this.#failures.get(originOf(new URL(url)));
   }
@@ -166,7 +174,8 @@ class Relay {
   #noteFailure(urls: URL[], error: Error): void {
     if (this.#failures.size > MOST_FAILURES) this.#failures.clear();
     const code = errorCode(error) ?? "";
-    const why = error instanceof SnaprefError ? error.message : (NET_ERRORS[code] ?? (messageOf(error) || code));
+    const message = NET_ERRORS[code] ?? (messageOf(error) || code);
+    const why: LoadFailure = error instanceof RefusedError ? error.refusal : { kind: "network", message };
     for (const url of urls) this.#failures.set(originOf(url), why);
   }
 }

@@ -1,8 +1,9 @@
 import type { Protocol } from "devtools-protocol";
 import type { Signal } from "../../base/time/signal.ts";
 import type { CdpSession } from "../cdp/session.ts";
-import type { BrowserContext } from "../model/context.ts";
 import { isFailedRequest, type RequestEntry } from "../evidence/evidence.ts";
+import type { BrowserContext } from "../model/context.ts";
+import type { LoadFailure, Refusal } from "./origins.ts";
 
 const MOST_KEPT = 20_000;
 /** A larger body must be asked for. */
@@ -20,6 +21,8 @@ export interface LoggedRequest extends RequestEntry {
   began: number;
   /** It was answered, failed or was cancelled. */
   ended: boolean;
+  /** Set if the origin rules are why it failed. */
+  refusal?: Refusal;
   passedOn?: boolean;
   hasBody: boolean;
   body?: string;
@@ -30,11 +33,11 @@ export class RequestLog {
   #entries: LoggedRequest[] = [];
   readonly #open = new Map<string, LoggedRequest>();
   readonly #changes: Signal;
-  readonly #proxyFailure: ((url: string) => string | undefined) | undefined;
+  readonly #proxyFailure: ((url: string) => LoadFailure | undefined) | undefined;
   #dropped = 0;
   #bodyBytes = 0;
 
-  constructor(changes: Signal, proxyFailure?: (url: string) => string | undefined) {
+  constructor(changes: Signal, proxyFailure?: (url: string) => LoadFailure | undefined) {
     this.#changes = changes;
     this.#proxyFailure = proxyFailure;
   }
@@ -84,8 +87,8 @@ export class RequestLog {
   }
 
   /** What lies behind a failure that the browser reports, when it is only the proxy hanging up. */
-  realFailure(url: string, reported: string): string {
-    return (HUNG_UP.test(reported) ? this.#proxyFailure?.(url) : undefined) ?? reported;
+  realFailure(url: string, reported: string): LoadFailure {
+    return (HUNG_UP.test(reported) ? this.#proxyFailure?.(url) : undefined) ?? { kind: "network", message: reported };
   }
 
   /** Null when the browser no longer has it. */
@@ -187,11 +190,16 @@ export class RequestLog {
   #answer(id: string, timestamp: number, outcome: Pick<RequestEntry, "status" | "failure">): void {
     const entry = this.#open.get(id);
     if (!entry) return;
-    if (outcome.failure) outcome.failure = this.realFailure(entry.url, outcome.failure);
-    Object.assign(entry, outcome, {
-      ended: true,
-      duration_ms: Math.max(0, Math.round((timestamp - entry.began) * 1000)),
-    });
+    const cause = outcome.failure ? this.realFailure(entry.url, outcome.failure) : undefined;
+    Object.assign(
+      entry,
+      outcome,
+      cause && { failure: cause.message, refusal: cause.kind === "network" ? undefined : cause },
+      {
+        ended: true,
+        duration_ms: Math.max(0, Math.round((timestamp - entry.began) * 1000)),
+      },
+    );
     this.#changes.notify();
   }
 }

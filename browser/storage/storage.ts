@@ -33,7 +33,7 @@ async function callStorage(
 async function load(page: Page, url: string, deadline: Deadline): Promise<void> {
   const { loaderId, errorText } = await page.session.send("Page.navigate", { url });
   if (errorText) throw new SnaprefError("transport", `the storage of ${url} could not be reached: ${errorText}`);
-  await page.until(deadline, () => page.main.loaderId === loaderId);
+  await page.until(deadline, () => page.main.documentId === loaderId);
 }
 
 async function visitOrigins(

@@ -96,7 +96,7 @@ export async function missing(
     new SnaprefError(errorClass, message, { candidates: await listElements(page, elements), hint });
 
   if (page.main.unreachable) {
-    const failure = page.context.requests.find(page.main.loaderId)?.failure;
+    const failure = page.main.request?.failure;
     const why = `${page.context.showUrl(page.url)} did not load${failure ? `: ${failure}` : ""}`;
     return new SnaprefError(errorClass, `nothing matches ${target}, because ${why}`);
   }

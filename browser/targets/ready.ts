@@ -9,10 +9,10 @@ import { locate } from "./locate.ts";
 /** Waits, once per loaded page, for the config's `ready` target. */
 export async function awaitReadyTarget(page: Page, deadline: Deadline): Promise<void> {
   const { ready } = page.context.options;
-  if (!ready || (page.readyIn === page.main.loaderId && !page.main.pending)) return;
+  if (!ready || (page.readyIn === page.main.documentId && !page.main.pending)) return;
   const target = describeQuery(ready);
   await pollPage(page, deadline, `the ready target ${target}`, async () => {
-    const { loaderId, url, unreachable } = page.main;
+    const { documentId, url, unreachable } = page.main;
     if (/^https?:/.test(url) && !unreachable && (await locate(page, ready, deadline)).elements.length === 0) {
       const hint = "the config's `ready` must show on every page that a playbook loads";
       return new Unmet(
@@ -22,7 +22,7 @@ export async function awaitReadyTarget(page: Page, deadline: Deadline): Promise<
           }),
       );
     }
-    page.readyIn = loaderId;
+    page.readyIn = documentId;
     return undefined;
   });
 }

@@ -3,7 +3,7 @@ import path from "node:path";
 import { SnaprefError } from "../../base/errors.ts";
 import { isInside } from "../../base/files/files.ts";
 import { homePath } from "../../base/files/home.ts";
-import { originError, type OriginRules, refuseUrl } from "../../browser/network/origins.ts";
+import { originError, type OriginRules, refuseUrl, schemeRefusal } from "../../browser/network/origins.ts";
 import type { Grant, Policy } from "./policy.ts";
 
 /** What one caller may do. Plain data, so that it travels with a request and the session's holder enforces it. */
@@ -48,7 +48,7 @@ export function policyFor(grants: Grants): Policy {
     checkUrl(url) {
       if (!grants.confinement) return;
       // The rules take a WebSocket's address for its origin, but no step can open one.
-      const refused = /^wss?:/i.test(url) ? "scheme not allowed: ws:" : refuseUrl(origins, url, "resource");
+      const refused = /^wss?:/i.test(url) ? schemeRefusal("ws:") : refuseUrl(origins, url, "resource");
       if (refused) throw originError(refused);
     },
     checkPath(file, access) {

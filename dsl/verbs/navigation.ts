@@ -39,11 +39,11 @@ export const OPTIONAL_URL = { ...URL_FIELD, description: "Opened first. By defau
 export async function pageAt(context: VerbContext, url: string | undefined): Promise<Page> {
   const page = await usablePage(context);
   if (url === undefined) return page;
-  const { downloads, requests } = page.context;
+  const { downloads } = page.context;
   const before = downloads.total;
   // As a step of its own, so that an embedding host is asked about the navigation too.
   await context.step({ verb: "navigate", url });
-  const [shown, status] = [page.context.showUrl(url), requests.find(page.main.loaderId)?.status ?? 0];
+  const [shown, status] = [page.context.showUrl(url), page.main.request?.status ?? 0];
   if (downloads.total > before) throw new SnaprefError("product", `${shown} is a file to download, not a page`);
   if (status >= 400) context.note({ warnings: [`${shown} answered with status ${status}`] });
   return page;
@@ -72,20 +72,18 @@ export const navigate = defineVerb({
   examples: ["- navigate: /about.html\n  status: 200\n- assert_title: About"],
   async run({ url, reload, bypass_cache: bypassCache, status, wait_until: waitUntil }, context) {
     const page = await usablePage(context);
-    const document = page.main.loaderId;
-    const skipCache = (cacheDisabled: boolean): void =>
-      page.session.post("Network.setCacheDisabled", { cacheDisabled });
-    if (bypassCache) skipCache(true);
+    const document = page.main.documentId;
+    if (bypassCache) page.bypassCache(true);
     try {
       let arrival = url === undefined ? undefined : await open(context, page, url, waitUntil);
-      if (!arrival || (reload && page.main.loaderId === document && !arrival.download))
+      if (!arrival || (reload && page.main.documentId === document && !arrival.download))
         arrival = await tab.reload(page, context.deadline, { bypassCache, waitUntil });
       const blocked = page.context.dialogs.current !== undefined && arrival.status === undefined;
       if (status && !blocked && !status.includes(arrival.status ?? 0))
         throw statusError(page.context.showUrl(arrival.url), arrival.status, status);
       return arrival.url;
     } finally {
-      if (bypassCache) skipCache(page.context.interceptor.isMocking);
+      if (bypassCache) page.bypassCache(false);
     }
   },
 });

@@ -1,9 +1,8 @@
 // Tabs and dialogs.
 import { SnaprefError } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
-import type { BrowserContext } from "../../browser/model/context.ts";
-import { unlessDialog } from "../../browser/model/dialogs.ts";
 import { deliver } from "../../browser/input/delivery.ts";
+import { unlessDialog } from "../../browser/model/dialogs.ts";
 import type { Page } from "../../browser/model/page.ts";
 import { defineVerb } from "../step/verb.ts";
 import { LONG_TIMEOUT_MS } from "./common-fields.ts";
@@ -12,14 +11,9 @@ import { open, URL_FIELD } from "./navigation.ts";
 /** A tab's title changes with no event for us. */
 const TITLE_POLL_MS = 50;
 
-async function titlesOf({ browser }: BrowserContext): Promise<Map<string, string>> {
-  const { targetInfos } = await browser.connection.root.send("Target.getTargets");
-  return new Map(targetInfos.map(({ targetId, title }) => [targetId, title]));
-}
-
-function findPage(pages: Page[], titles: Map<string, string>, wanted: string): Page | undefined {
+function findPage(pages: Page[], titles: Map<Page, string>, wanted: string): Page | undefined {
   if (/^\d{1,3}$/.test(wanted)) return pages[Number(wanted)];
-  return pages.findLast((page) => page.url.includes(wanted) || titles.get(page.targetId)?.includes(wanted));
+  return pages.findLast((page) => page.url.includes(wanted) || titles.get(page)?.includes(wanted));
 }
 
 export const selectPage = defineVerb({
@@ -37,7 +31,7 @@ export const selectPage = defineVerb({
     if (browser.pages.length === 0) await context.page();
     for (;;) {
       const changed = browser.changes.next();
-      const titles = await titlesOf(browser);
+      const titles = await browser.titles();
       const page = findPage(browser.pages, titles, wanted);
       if (page) {
         deadline.waitingFor(`the tab ${quote(wanted)} to load`);
@@ -49,8 +43,7 @@ export const selectPage = defineVerb({
         return page.url;
       }
       const candidates = browser.pages.map(
-        (open, index) =>
-          `${index}: ${quote(browser.show(titles.get(open.targetId) ?? ""))} ${browser.showUrl(open.url)}`,
+        (open, index) => `${index}: ${quote(browser.show(titles.get(open) ?? ""))} ${browser.showUrl(open.url)}`,
       );
       deadline.waitingFor(
         `the tab ${quote(wanted)}`,
@@ -105,10 +98,9 @@ export const dialog = defineVerb({
       if (browser.broken) throw browser.broken;
       return browser.dialogs.current;
     });
-    const page = browser.pages.find(({ session }) => session === open.session);
     await browser.dialogs.answer(open, action === "accept", text);
     // The script that was waiting goes on, and may navigate or open the next dialog.
-    if (page) await deliver(page, deadline, () => Promise.resolve()).catch(unlessDialog);
+    await deliver(open.page, deadline, () => Promise.resolve()).catch(unlessDialog);
     return open.message;
   },
 });

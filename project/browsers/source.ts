@@ -1,7 +1,7 @@
 import { SnaprefError } from "../../base/errors.ts";
-import { connectOverPipe, connectToEndpoint } from "../../browser/cdp/transports.ts";
+import { browserAt, browserOnPipe } from "../../browser/connect.ts";
 import type { LaunchOptions } from "../../browser/launch/launch.ts";
-import { Browser } from "../../browser/model/browser.ts";
+import type { Browser } from "../../browser/model/browser.ts";
 import type { BrowserContext } from "../../browser/model/context.ts";
 import type { ContextOptions } from "../../browser/model/options.ts";
 import { type BrowserChoice, launchChosen } from "./launch.ts";
@@ -57,13 +57,13 @@ export class LazyBrowser {
 
   async #launch(): Promise<Link> {
     const chrome = await launchChosen(this.#choice, { transport: "pipe", ...this.#flags });
-    return attach(Browser.attach(connectOverPipe(chrome.pipe)), () => chrome.close());
+    return attach(browserOnPipe(chrome), () => chrome.close());
   }
 }
 
 async function borrow(endpoint: string): Promise<Link> {
-  const connection = await connectToEndpoint(endpoint);
-  return attach(Browser.attach(connection, { remote: true }), async () => connection.close());
+  const browser = await browserAt(endpoint, { remote: true });
+  return { browser, close: async () => browser.disconnect() };
 }
 
 async function attach(attaching: Promise<Browser>, close: Link["close"]): Promise<Link> {

@@ -1,7 +1,7 @@
-import { Deadline } from "../../base/time/deadline.ts";
 import { messageOf, SnaprefError } from "../../base/errors.ts";
-import { Browser } from "../../browser/model/browser.ts";
-import { connectToEndpoint } from "../../browser/cdp/transports.ts";
+import { Deadline } from "../../base/time/deadline.ts";
+import { browserAt } from "../../browser/connect.ts";
+import type { Browser } from "../../browser/model/browser.ts";
 import type { BrowserContext } from "../../browser/model/context.ts";
 import type { ContextOptions } from "../../browser/model/options.ts";
 import type { BrowserAddress } from "../pool/protocol.ts";
@@ -29,7 +29,7 @@ async function tryPage(browser: Browser, options: ContextOptions, deadline: Dead
   const context = await browser.newContext({ redactor, limits, downloadFolder }, deadline.remainingMs);
   try {
     const page = await context.page(deadline);
-    await deadline.race(page.session.send("Runtime.evaluate", { expression: "0" }));
+    await deadline.race(page.ping());
   } finally {
     await context.close();
   }
@@ -68,7 +68,7 @@ export class WorkerBrowser {
     const earlier = link.checked;
     const ask = async (deadline: Deadline): Promise<unknown> => {
       await earlier;
-      return options ? tryPage(browser, options, deadline) : browser.connection.root.send("Browser.getVersion");
+      return options ? tryPage(browser, options, deadline) : browser.ping();
     };
     link.checked = Deadline.run(patienceMs, "waiting for the browser", ask).catch((error: unknown) => {
       link.lost = messageOf(error);
@@ -94,7 +94,7 @@ export class WorkerBrowser {
       const address = await this.#ask(broken);
       try {
         const browser = await Deadline.run(ANSWER_TIMEOUT_MS, "connecting to the browser", async () =>
-          Browser.attach(await connectToEndpoint(address.endpoint), { remote: address.remote }),
+          browserAt(address.endpoint, { remote: address.remote }),
         );
         const link: Link = { browser, address };
         void browser.closed.then(() => (link.lost = "its connection closed"));

@@ -1,19 +1,18 @@
 // The life of a detached holder: a name, a profile, a browser of its own on a pipe, and a Session served over them.
 import { isCi } from "../../base/ci.ts";
-import { Deadline } from "../../base/time/deadline.ts";
 import { ownerOf, ownerState } from "../../base/process/owner.ts";
-import { Browser } from "../../browser/model/browser.ts";
-import { connectOverPipe } from "../../browser/cdp/transports.ts";
+import { Deadline } from "../../base/time/deadline.ts";
+import { browserOnPipe } from "../../browser/connect.ts";
 import { type BrowserProcess, launchBrowser } from "../../browser/launch/launch.ts";
 import type { OriginRules } from "../../browser/network/origins.ts";
-import { Session, type SessionOptions } from "../../dsl/engine/session.ts";
-import { type Claim, claimName } from "../store/claim.ts";
-import { Journal } from "../export/journal.ts";
-import { ensureFolder, isMarked, markFolderUsed, removeFolder } from "../store/marked-folder.ts";
-import type { HoldOrder } from "../client/open.ts";
-import type { Workplace } from "../operations/operations.ts";
-import { type ServedSession, serveSession } from "./serve.ts";
 import { restoreSessionCookies } from "../../browser/storage/session-cookies.ts";
+import { Session, type SessionOptions } from "../../dsl/engine/session.ts";
+import type { HoldOrder } from "../client/open.ts";
+import { Journal } from "../export/journal.ts";
+import type { Workplace } from "../operations/operations.ts";
+import { type Claim, claimName } from "../store/claim.ts";
+import { ensureFolder, isMarked, markFolderUsed, removeFolder } from "../store/marked-folder.ts";
+import { type ServedSession, serveSession } from "./serve.ts";
 
 const FIRST_TAB_MS = 60_000;
 const CLOSE_TAB_MS = 5000;
@@ -64,7 +63,7 @@ async function serve(
   const { name } = order;
   claim.update({ browser: ownerOf(chrome.pid) });
   const [profileDir, files] = [ensureFolder("profile", name), ensureFolder("files", name)];
-  const browser = await Browser.attach(connectOverPipe(chrome.pipe));
+  const browser = await browserOnPipe(chrome);
   const saveCookies = await restoreSessionCookies(browser, profileDir);
   const session = sessionIn(around, files, (options, user) =>
     user === undefined ? browser.defaultContext(options) : browser.newContext(options),

@@ -1,8 +1,7 @@
 // What an action changed, read without a snapshot, so that the caller's refs stay good.
-import type { Deadline } from "../../base/time/deadline.ts";
 import { quote } from "../../base/text.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
 import type { BrowserContext } from "../../browser/model/context.ts";
-import { isRefusal } from "../../browser/network/origins.ts";
 import { isNotReady, type PageNews } from "../../browser/model/page-api.ts";
 import type { Page } from "../../browser/model/page.ts";
 
@@ -31,7 +30,7 @@ export async function watchChanges(
   const before = {
     page: start?.currentPage,
     url: start?.currentPage?.url ?? "about:blank",
-    document: start?.currentPage?.main.loaderId,
+    document: start?.currentPage?.main.documentId,
     pages: [...(start?.pages ?? [])],
     console: start?.console.total ?? 0,
     downloads: start?.downloads.total ?? 0,
@@ -44,7 +43,7 @@ export async function watchChanges(
     const page = context.currentPage;
     const news = await newsOf(page, deadline);
     const show = (text: string): string => quote(context.show(text, 300));
-    const isNewDocument = page !== before.page || page?.main.loaderId !== before.document;
+    const isNewDocument = page !== before.page || page?.main.documentId !== before.document;
     const known = new Set(isNewDocument ? [] : before.news?.notices.map(({ text }) => text));
     const dialog = context.dialogs.current;
     const { entries } = context.requests;
@@ -68,7 +67,7 @@ export async function watchChanges(
       ...few(closed.map((tab) => `closed tab ${quote(context.showUrl(tab.url))}`)),
       ...few(context.downloads.namesSince(before.downloads).map((name) => `download ${show(name)}`)),
       ...few((news?.notices ?? []).flatMap(({ role, text }) => (known.has(text) ? [] : `${role} ${show(text)}`))),
-      ...few(requests.flatMap(({ failure = "" }) => (isRefusal(failure) ? `refused ${show(failure)}` : []))),
+      ...few(requests.flatMap(({ refusal }) => (refusal ? `refused ${show(refusal.message)}` : []))),
       ...few(errors.map(({ text }) => `console error ${show(text)}`)),
     ].filter((line): line is string => Boolean(line));
   };

@@ -1,9 +1,7 @@
 import { afterAll } from "vitest";
 import { DEFAULT_LIMITS } from "../../base/limits.ts";
 import { Redactor } from "../../base/secrets/redactor.ts";
-import { Browser } from "../../browser/model/browser.ts";
-import { connectOverPipe } from "../../browser/cdp/transports.ts";
-import { launchBrowser, type BrowserProcess } from "../../browser/launch/launch.ts";
+import { type BrowserProcess, launchBrowser } from "../../browser/launch/launch.ts";
 import type { ContextOptions } from "../../browser/model/options.ts";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
 import { project } from "./cli.ts";
@@ -14,7 +12,7 @@ afterAll(() => Promise.all(launched.map((browser) => browser.close())));
 /** A real browser, for tests below the CLI. It is closed after the test file has run. */
 export async function startBrowser() {
   launched.push(await launchBrowser({ executable: (await resolveRuntime({})).path, transport: "pipe" }));
-  const browser = await Browser.attach(connectOverPipe(launched.at(-1)!.pipe));
+  const browser = await browserOnPipe(launched.at(-1)!);
   return (options: Partial<ContextOptions> = {}) =>
     browser.newContext({ redactor: new Redactor(), limits: DEFAULT_LIMITS, downloadFolder: project(), ...options });
 }

@@ -28,7 +28,8 @@ test.each<[object, string]>([
 });
 
 describe("the address rules, as plain functions", () => {
-  const refusal = (options: ManagerOptions, url: string) => new HostNetwork(readOptions(options)).refuseDocument(url);
+  const refusal = (options: ManagerOptions, url: string) =>
+    new HostNetwork(readOptions(options)).refuseDocument(url)?.message;
 
   test.each([
     ["http://10.1.2.3/", { allowOrigins: ["10.1.2.3"] }],

@@ -43,7 +43,7 @@ test("any text is judged without a throw", () => {
   const rules = { allowOrigins: ["shop.example"] };
   fc.assert(
     fc.property(fc.oneof(fc.string(), fc.webUrl()), (url) => {
-      expect(refuseUrl(rules, url, "resource")).toMatch(/^(origin not allowlisted|scheme not allowed)/);
+      expect(refuseUrl(rules, url, "resource")?.message).toMatch(/^(origin not allowlisted|scheme not allowed)/);
     }),
     seeded(),
   );

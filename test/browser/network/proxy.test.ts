@@ -58,7 +58,10 @@ test("any other origin gets no connection, and the client no answer", async () =
   await expect(send(`${outside.origin}/`)).rejects.toThrow("socket hang up");
   for (const bytes of [upgrade(`${outside.origin}/`), connect(outside.origin), "GET / HTTP/1.1\r\nHost: x\r\n\r\n"])
     expect(await raw(bytes)).toBe("");
-  expect([reached, proxyFailure(outside.origin)]).toEqual([0, `origin not allowlisted: ${outside.origin}`]);
+  expect([reached, proxyFailure(outside.origin)]).toEqual([
+    0,
+    { kind: "origin", message: `origin not allowlisted: ${outside.origin}` },
+  ]);
 });
 
 test("a tunnel to an https origin carries no plain HTTP", async () => {
@@ -74,7 +77,7 @@ test("the address that was checked is the one connected to, and a refused one is
   expect((await send(`http://shop.test:${port}/echo`)).statusCode).toBe(201);
   await expect(send(`http://www.shop.test:${port}/echo`)).rejects.toThrow("socket hang up");
   expect(asked).toEqual(["shop.test", "www.shop.test"]);
-  expect(proxyFailure(`http://www.shop.test:${port}/`)).toMatch(/resolves to 127.0.0.1, a loopback address/);
+  expect(proxyFailure(`http://www.shop.test:${port}/`)?.message).toMatch(/resolves to 127.0.0.1, a loopback address/);
 });
 
 test("a run holds to the config's allowOrigins, and still says why a listed server is unreachable", async () => {
