@@ -63,4 +63,5 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       load: () => import("./commands/self-test.ts"),
     },
   ],
+  "Help:": [{ name: "version", summary: "Print the version", load: () => import("./commands/version.ts") }],
 };

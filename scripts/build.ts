@@ -4,6 +4,7 @@ import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { build, type BuildOptions } from "esbuild";
 import { builtFile, PACKAGE_ROOT } from "../base/package.ts";
+import { RE2_BUNDLE } from "../dsl/matchers/pattern.ts";
 import { mendRemoteInterface } from "./mend-remote-interface.ts";
 import { bundledPackages, NOTICES_FILE, noticesFor } from "./notices.ts";
 
@@ -65,7 +66,16 @@ const program = await build({
   plugins: [mendRemoteInterface],
   chunkNames: "chunks/[name]-[hash]",
 });
-const bundled = bundledPackages([pages.metafile, program.metafile]).map((folder) => path.join(PACKAGE_ROOT, folder));
+const re2 = await build({
+  ...common,
+  entryPoints: { [path.parse(RE2_BUNDLE).name]: "re2js" },
+  outExtension: { ".js": ".cjs" },
+  platform: "node",
+  minify: true,
+});
+const bundled = bundledPackages([pages.metafile, program.metafile, re2.metafile]).map((folder) =>
+  path.join(PACKAGE_ROOT, folder),
+);
 writeFileSync(builtFile(NOTICES_FILE), noticesFor(bundled));
 
 // Bundled first, since loading every verb's TypeScript one file at a time takes seconds.

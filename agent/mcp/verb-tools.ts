@@ -27,7 +27,7 @@ interface Tailoring {
   /** Follows the verb's summary. */
   advice?: string;
   defaults?: Record<string, unknown>;
-  /** Other names for fields. */
+  /** Other names for fields, which are accepted but not listed. Go SnapRef's `role` is a list with commas. */
   aliases?: Record<string, string>;
   /** Options of every step that are worth their bytes here. */
   more?: Fields;
@@ -50,7 +50,8 @@ function stepOf(verb: Verb, args: Record<string, unknown>, { defaults, aliases =
     const key = Object.hasOwn(aliases, given) ? (aliases[given] ?? given) : given;
     // Some models fill in every field, the unused ones with nothing.
     if (value === "" && key in ELEMENT_FIELDS) continue;
-    step[key] = verb.fields[key]?.kind === "target" ? targetFrom(value) : value;
+    if (given === "role" && key === "roles" && typeof value === "string") step[key] = value.match(/[^,\s]+/g);
+    else step[key] = verb.fields[key]?.kind === "target" ? targetFrom(value) : value;
   }
   if (hasSelectorAlias(verb) && "ref" in step) {
     if ("target" in step || "selector" in step)
@@ -83,6 +84,7 @@ export const VERB_TOOLS: Tool[] = [
   verbTool(snapshot, {
     advice: "Refs end at the next snapshot after an action.",
     defaults: { format: "text" },
+    aliases: { role: "roles" },
     more: { format: { type: "string", enum: ["text", "json"] } },
     longest: LONGEST_SNAPSHOT,
   }),
@@ -95,7 +97,7 @@ export const VERB_TOOLS: Tool[] = [
   verbTool(text),
   verbTool(evalJs),
   verbTool(fetchPage),
-  verbTool(consoleEntries),
+  verbTool(consoleEntries, { aliases: { duration: "window", failOnError: "fail_on_error" } }),
   verbTool(screenshot, {
     advice: "With no path, the picture is the reply.",
     more: {
@@ -103,6 +105,6 @@ export const VERB_TOOLS: Tool[] = [
       screenshot_mode: { type: "string", enum: ["full-page", "viewport"] },
     },
   }),
-  verbTool(shot, { advice: KEEPING_A_PACK }),
-  verbTool(record, { advice: KEEPING_A_PACK }),
+  verbTool(shot, { advice: KEEPING_A_PACK, aliases: { path: "output", include_mobile: "mobile" } }),
+  verbTool(record, { advice: KEEPING_A_PACK, aliases: { path: "output" } }),
 ];

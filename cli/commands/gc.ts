@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { parseDuration } from "../../base/time/duration.ts";
 import { collectGarbage } from "../../sessions/store/gc.ts";
 import { printJson } from "../output.ts";
@@ -8,6 +8,7 @@ export function define(command: Command): void {
   command
     .option("--older-than <duration>", "only what has been unused for this long", "24h")
     .option("--apply", "remove what the preview lists")
+    .addOption(new Option("--dry-run", "only preview, as without --apply").conflicts("apply"))
     .action(({ olderThan, apply = false }: { olderThan: string; apply?: boolean }) =>
       logged("gc", {}, async () => printJson(await collectGarbage(parseDuration(olderThan), apply))),
     );

@@ -7,7 +7,7 @@ import type { StepResult } from "../results/result.ts";
 import type { Verb } from "../step/verb.ts";
 import { pick, pickHint } from "../variables/pick.ts";
 import { readExpectations, unmetExpectation } from "./expect.ts";
-import { compileRegex } from "./read-matchers.ts";
+import { compilePattern } from "./pattern.ts";
 
 /** What a step asks of its value. */
 export interface Check {
@@ -56,7 +56,7 @@ const MATCHERS: Record<string, { failure: string; holds: (subject: Subject, expe
   not_contains: { failure: "contains what it must not", holds: (subject, expected) => !contains(subject, expected) },
   regex: {
     failure: "does not match the pattern",
-    holds: ({ texts }, expected) => texts.some((text) => compileRegex(textOf(expected)).test(text)),
+    holds: ({ texts }, expected) => texts.some((text) => compilePattern(textOf(expected)).test(text)),
   },
   at_least: {
     failure: "is below the least allowed",

@@ -1,4 +1,3 @@
-import { messageOf } from "../../base/errors.ts";
 import { entryOf, mapEntries, textOf } from "../../base/plain-data.ts";
 import { escapeRegExp } from "../../base/text.ts";
 import { coerce } from "../schema/coerce.ts";
@@ -10,6 +9,7 @@ import { PENDING, unlessPending } from "../step/convert.ts";
 import { MATCHER_FIELDS, MATCHERS_SCHEMA } from "../step/step-keys.ts";
 import { isWholeVariable, NO_SUBSTITUTION, type Substitution } from "../variables/substitution.ts";
 import { readExpectations } from "./expect.ts";
+import { compilePattern } from "./pattern.ts";
 
 /** Matchers as plain data, checked. With `PENDING` their variables stay; with any other substitution they are put in. */
 export function readMatchers(written: Record<string, unknown>, substitution: Substitution): Record<string, unknown> {
@@ -24,21 +24,7 @@ export function readMatchers(written: Record<string, unknown>, substitution: Sub
   });
   validate(MATCHERS_SCHEMA, matchers, { owner: "the matchers", variablesPending });
   const known = (value: unknown): unknown => (variablesPending ? PENDING.value(value) : value);
-  if ("regex" in matchers) unlessPending(() => within(["regex"], () => compileRegex(textOf(known(matchers.regex)))));
+  if ("regex" in matchers) unlessPending(() => within(["regex"], () => compilePattern(textOf(known(matchers.regex)))));
   if ("expect" in matchers) unlessPending(() => within(["expect"], () => readExpectations(known(matchers.expect))));
   return matchers;
-}
-
-/** JavaScript's syntax, with leading flags as Go writes them: `(?i)`. */
-export function compileRegex(pattern: string): RegExp {
-  const [prefix = "", flags = ""] = /^\(\?([ims]+)\)/.exec(pattern) ?? [];
-  try {
-    return new RegExp(pattern.slice(prefix.length), flags + (/\\p\{/i.test(pattern) ? "u" : ""));
-  } catch (error) {
-    throw new Mistake(
-      [],
-      messageOf(error),
-      "put a backslash before a character that is meant as it is, or use contains",
-    );
-  }
 }

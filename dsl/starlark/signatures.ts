@@ -4,6 +4,7 @@ import { checkCount, type Named, raise, toPlain, UNIVERSE, type Value } from "..
 import type { VerbRegistry } from "../step/registry.ts";
 import { stepKeys } from "../step/step-keys.ts";
 import type { Verb } from "../step/verb.ts";
+import { withoutUnset } from "./unset.ts";
 
 export interface Signature {
   verb: Verb;
@@ -11,20 +12,24 @@ export interface Signature {
   order: readonly string[];
   /** Other spellings of the step's keys. */
   aliases: Readonly<Record<string, string>>;
+  /** The value is always a text or a number, so `equals = None` cannot be a comparison. */
+  neverNull: boolean;
 }
 
 /** Go SnapRef's built-ins, where they differ from what the verb's definition gives. */
-const GO_SIGNATURES: Record<string, { verb?: string } & Partial<Omit<Signature, "verb">>> = {
+const GO_SIGNATURES: Record<string, { verb?: string } & Partial<Pick<Signature, "order" | "aliases">>> = {
   nav: { verb: "navigate" },
   select_option: { verb: "select" },
   click_xpath: { aliases: { xpath: "selector" } },
   wait_xpath: { aliases: { xpath: "selector" } },
   screenshot: { aliases: { mode: "screenshot_mode" } },
-  snapshot: { order: ["max", "role", "filter"], aliases: { role: "roles" } },
+  snapshot: { order: ["max", "role", "filter", "include_hidden", "include_rect"], aliases: { role: "roles" } },
   assert_text: { order: ["target", "equals", "contains", "regex"] },
   assert_count: { order: ["target", "equals", "at_least", "at_most"] },
   assert_url: { order: ["equals", "contains", "regex"] },
 };
+
+const NEVER_NULL = new Set(["text", "assert_text", "assert_value", "assert_count", "assert_url", "assert_title"]);
 
 /** The one name that a verb shares with the language. With a single argument it is the language's. */
 export const SHARED_NAME = "type";
@@ -41,7 +46,12 @@ export function signaturesOf(verbs: VerbRegistry): Map<string, Signature> {
     const go = entryOf(GO_SIGNATURES, name);
     const verb = verbs.get(name) ?? verbs.get(go?.verb ?? name);
     if (!verb || verb.includes || (UNIVERSE.has(name) && name !== SHARED_NAME)) continue;
-    signatures.set(name, { verb, order: go?.order ?? defaultOrder(verb), aliases: go?.aliases ?? {} });
+    signatures.set(name, {
+      verb,
+      order: go?.order ?? defaultOrder(verb),
+      aliases: go?.aliases ?? {},
+      neverNull: NEVER_NULL.has(name),
+    });
   }
   return signatures;
 }
@@ -54,8 +64,13 @@ function keyOf({ verb, aliases }: Signature, keyword: string): string {
   return key ?? raise(`unexpected keyword argument ${keyword}`, { misspelt: { name: keyword, known } });
 }
 
-/** The step that a call stands for, as it could be written in JSON. A positional None is an argument left out. */
-export function writtenStep(signature: Signature, args: Value[], named: Named): Record<string, unknown> {
+/** The step that a call stands for, as it could be written in JSON. */
+export function writtenStep(
+  signature: Signature,
+  args: Value[],
+  named: Named,
+  hasBaseUrl: boolean,
+): Record<string, unknown> {
   const { verb, order } = signature;
   const step = new Map<string, unknown>([["verb", verb.name]]);
   const give = (keyword: string, value: unknown): void => {
@@ -70,11 +85,12 @@ export function writtenStep(signature: Signature, args: Value[], named: Named): 
   if (values.length === 1 && isShortForm(verb, values[0])) step.set(verb.name, values.pop());
   values.forEach((value, index) => {
     const key = order[index] ?? "";
+    // None skips a position, but a last `equals` may be a comparison with null.
     if (value !== null || verb.required?.includes(key) || (key === "equals" && index === values.length - 1))
       give(key, value);
   });
   for (const [keyword, value] of named) give(keyword, toPlain(value));
-  return Object.fromEntries(step);
+  return withoutUnset(Object.fromEntries(step), signature, hasBaseUrl);
 }
 
 /** `snapshot({"max": 5})` and `viewport("390x844")`. */

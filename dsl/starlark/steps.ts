@@ -44,7 +44,10 @@ export function verbBuiltin(name: string, signature: Signature, stage: Stage): B
     if (call.log.length >= 2 * limits.maxSteps)
       throw limitError("maxSteps", limits, `this is step ${call.log.length + 1}`);
     const { position, trace } = whereabouts(stage.backtrace());
-    const step = { ...readStep(writtenStep(signature, args, named), call.session.verbs), position };
+    const step = {
+      ...readStep(writtenStep(signature, args, named, call.settings.baseUrl !== undefined), call.session.verbs),
+      position,
+    };
     return Pending.on(invoke(step, { ...call, trace }), ({ value, error, result }) => {
       const goesOn = step.on_error === "continue" && !call.parent.reason && call.log.length <= limits.maxSteps;
       if (error && !goesOn) throw new StepFailed();
@@ -68,10 +71,14 @@ async function looksVisible(query: Query, user: string | undefined, call: Call):
 }
 
 export function visible(stage: Stage): Native<Caller> {
-  return keywords(["target", "selector", "as_"], 0, (_, target?: Value, selector?: Value, user: Value = null) => {
-    if ((target === undefined) === (selector === undefined)) raise("give either a target or a selector");
-    const query = selector === undefined ? parseTarget(toPlain(target ?? null)) : parseSelector(toPlain(selector));
-    const call = stage.call();
-    return Pending.on(looksVisible(query, user === null ? call.user : textOf(toPlain(user)), call), (shows) => shows);
-  });
+  return keywords(
+    ["target", "selector", "as_"],
+    0,
+    (_, target: Value = null, selector: Value = null, user: Value = null) => {
+      if ((target === null) === (selector === null)) raise("give either a target or a selector");
+      const query = selector === null ? parseTarget(toPlain(target)) : parseSelector(toPlain(selector));
+      const call = stage.call();
+      return Pending.on(looksVisible(query, user === null ? call.user : textOf(toPlain(user)), call), (shows) => shows);
+    },
+  );
 }

@@ -23,7 +23,7 @@ export const MATCHER_FIELDS = {
   not_contains: { description: "The value's text does not have this in it." },
   regex: {
     type: "string",
-    description: "The value's text matches this JavaScript pattern. Start with (?i) to ignore case.",
+    description: "The value's text matches this JavaScript or RE2 pattern. Start with (?i) to ignore case.",
   },
   at_least: { type: "number", description: "The value is this number or more." },
   at_most: { type: "number", description: "The value is this number or less." },

@@ -95,6 +95,8 @@ export interface VerbDefinition<
    * that map under the verb's name), a matcher's name, or a function that reads a text into fields.
    */
   short?: "fields" | "contains" | ((text: string) => Record<string, unknown>);
+  /** The optional field that a single argument of `snapref exec` stands for, when not the first. */
+  loneArgument?: string;
   /** `read` needs no grant; `drive` is the default. Paths add their own grants. */
   grant?: "read" | "drive" | ((fields: FieldValues<F, Required>) => "read" | "drive");
   /** The class of its side effect, when not `interaction`. A `code` field that is given makes it `code`. */

@@ -32,15 +32,19 @@ export const type = defineVerb({
     "With no target, the keys go to whatever has the focus. A target that is no field, such as a code editor, is clicked first. Neither of those is cleared or read back.",
   fields: {
     target: TARGET,
-    text: TEXT,
+    text: { ...TEXT, description: "The text; with none, the field is cleared." },
     append: { type: "boolean", description: "Keep the content, and type at its end." },
     delay: { kind: "duration", description: "The pause between keys." },
   },
-  required: ["text"],
+  loneArgument: "text",
+  validate(fields) {
+    if ("text" in fields || ("target" in fields && !fields.append)) return undefined;
+    return "type needs text; to clear a field, give its target and no append";
+  },
   examples: [
     '- type: label "Name"\n  text: Ada\n- type: label "Name"\n  text: " L"\n  append: true\n- assert_value: label "Name"\n  equals: Ada L',
   ],
-  async run({ target, text, append, delay }, context) {
+  async run({ target, text = "", append, delay }, context) {
     context.note({
       element: await typing.enterText(
         await context.page(),

@@ -162,6 +162,8 @@ export const evalJs = defineVerb({
 const LEVELS = ["debug", "log", "info", "warning", "error"] as const;
 const severity = (level: string): number =>
   LEVELS.indexOf(level === "warn" ? "warning" : level === "info" ? "log" : (level as ConsoleEntry["level"]));
+const isOfKind = (entry: ConsoleEntry, kind: string): boolean =>
+  kind === "js" ? entry.kind !== "log" : kind === "all" || entry.kind === kind;
 
 export const consoleEntries = defineVerb({
   name: "console",
@@ -173,11 +175,11 @@ export const consoleEntries = defineVerb({
     reload: { type: "boolean", description: "Reload first." },
     eval: { type: "string", kind: "code", description: "Run this JavaScript first." },
     window: { kind: "duration", description: "Keep listening for this long." },
-    level: { type: "string", enum: [...LEVELS, "warn"], description: "Only this level and graver ones." },
+    level: { type: "string", enum: [...LEVELS, "warn", "all"], description: "Only this level and graver ones." },
     kind: {
       type: "string",
-      enum: ["console", "exception", "log"],
-      description: "Only console calls, uncaught errors, or the browser's own messages.",
+      enum: ["console", "exception", "log", "js", "all"],
+      description: "Only console calls, uncaught errors, or the browser's own messages; js is the first two.",
     },
     fail_on_error: { type: "boolean", description: "Fail if any entry is an error." },
   },
@@ -188,7 +190,7 @@ export const consoleEntries = defineVerb({
   effect: "navigation",
   examples: ["- console: { reload: true, level: warning }\n  contains: prices are examples"],
   async run(
-    { navigate, reload: reloads, eval: js, window, level = "debug", kind, fail_on_error: failOnError },
+    { navigate, reload: reloads, eval: js, window, level = "all", kind = "all", fail_on_error: failOnError },
     context,
   ) {
     const [page, { deadline }] = [await context.page(), context];
@@ -202,7 +204,7 @@ export const consoleEntries = defineVerb({
     await page.context.settle(deadline);
     const entries = log
       .since(from)
-      .filter((entry) => severity(entry.level) >= severity(level) && (kind === undefined || entry.kind === kind))
+      .filter((entry) => (level === "all" || severity(entry.level) >= severity(level)) && isOfKind(entry, kind))
       .map((entry) => ({ ...entry, text: page.context.show(entry.text, 2000), url: page.context.showUrl(entry.url) }));
     const errors = entries.filter((entry) => entry.level === "error");
     if (failOnError && errors.length > 0)

@@ -54,8 +54,8 @@ export function parseExecWords(verb: Verb, words: readonly string[]): ExecLine {
   const unset = positionalNames(verb).filter(
     (name) => !(name in values) && !(name === "target" && "selector" in values),
   );
-  // `type hello` gives the text, which it needs, and not the target, which it can do without.
-  const needed = unset.filter((name) => verb.required?.includes(name));
+  // `type hello` gives the text, and not the target that comes before it.
+  const needed = unset.filter((name) => verb.required?.includes(name) || name === verb.loneArgument);
   const free = positionals.length <= needed.length ? needed : unset;
   for (const [index, text] of whole ? [] : positionals.entries()) {
     const last = free.at(-1);

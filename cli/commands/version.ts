@@ -1,0 +1,7 @@
+import type { Command } from "commander";
+import { VERSION } from "../../base/package.ts";
+import { printJson, printLine } from "../output.ts";
+
+export function define(command: Command): void {
+  command.action(({ json }: { json?: boolean }) => (json ? printJson({ version: VERSION }) : printLine(VERSION)));
+}
