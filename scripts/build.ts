@@ -52,7 +52,8 @@ const forNode = {
   target: "node20.19",
   mainFields: ["module", "main"],
   external: [...Object.keys(dependencies), "bufferutil", "utf-8-validate"],
-  // Bundled CommonJS packages call require() for Node's own modules.
+  // Bundled CommonJS packages use __dirname, and call require() for Node's own modules.
+  define: { __dirname: "import.meta.dirname" },
   banner: {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
   },
