@@ -10,6 +10,7 @@ const MACHINE_FAULTS: Record<string, [cause: string, hint: string]> = {
   EROFS: ["the file system is read-only", "choose a folder that can be written"],
   EACCES: ["permission denied", "check its owner and mode, or choose another place"],
   EPERM: ["permission denied", "check its owner and mode, or choose another place"],
+  EBUSY: ["another program is using it", "close that program and try again"],
 };
 const PATH_FAULTS: Record<string, string> = {
   ENOENT: "there is no such file",
@@ -28,6 +29,20 @@ export function fileError(action: string, file: string, thrown: unknown): Snapre
   return new SnaprefError("usage", `cannot ${action} ${file}: ${PATH_FAULTS[code] ?? messageOf(thrown)}`);
 }
 
+/** Renames, and tries again while another program holds the file open, as virus scanners on Windows do with new ones. */
+export function renamePatiently(from: string, to: string, patienceMs = 1000): void {
+  const giveUpAt = performance.now() + patienceMs;
+  for (;;) {
+    try {
+      return renameSync(from, to);
+    } catch (error) {
+      if (!["EPERM", "EBUSY"].includes(errorCode(error) ?? "") || performance.now() > giveUpAt) throw error;
+      // This is how synchronous code sleeps.
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 25);
+    }
+  }
+}
+
 /** Writes a file whole or not at all, creating its folder. */
 export function writeWhole(file: string, content: string | Uint8Array, options: { mode?: number } = {}): void {
   const draft = draftBeside(file);
@@ -35,7 +50,7 @@ export function writeWhole(file: string, content: string | Uint8Array, options: 
     mkdirSync(path.dirname(file), { recursive: true });
     try {
       writeFileSync(draft, content, { mode: options.mode, flag: "wx" });
-      renameSync(draft, file);
+      renamePatiently(draft, file);
     } catch (error) {
       rmSync(draft, { force: true });
       throw error;
@@ -74,7 +89,7 @@ function claim(draft: string, name: string): boolean {
   } catch (error) {
     if (errorCode(error) === "EEXIST" || existsSync(name)) return false;
     // Some file systems have no links.
-    renameSync(draft, name);
+    renamePatiently(draft, name);
   }
   return true;
 }

@@ -1,11 +1,13 @@
 import { EnvironmentError } from "../../base/errors.ts";
 
-const SANDBOX_FIX =
-  "let Chrome create user namespaces. On Ubuntu 23.10 and later, give this browser an AppArmor profile with " +
-  "`userns,` or run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`; in a container, use a seccomp " +
-  "profile that allows them, or run as root";
+const SANDBOX_FIX = [
+  "set SNAPREF_NO_SANDBOX=1 in the environment, or `sandbox: false` in the config, if you trust the pages that you test.",
+  "To keep the sandbox, let this user create user namespaces:",
+  "  on Ubuntu 23.10 and later, run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`;",
+  "  in a container, use a seccomp profile that allows them",
+].join("\n");
 
-/** Signs in Chrome's last words, each with what it means and its fix. `$1` is the sign's group. */
+/** Patterns in the end of Chrome's output, each with what it means and its fix. `$1` is the pattern's group. */
 const KNOWN_CAUSES: [sign: RegExp, cause: string, hint: string][] = [
   [
     /error while loading shared libraries: ([^:\s]+)/,

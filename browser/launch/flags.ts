@@ -1,6 +1,8 @@
 import { statfsSync } from "node:fs";
+import { SnaprefError } from "../../base/errors.ts";
+import { quote } from "../../base/text.ts";
+import { whySandboxIsOff } from "./sandbox.ts";
 
-/** Chrome reads only the last `--disable-features`, so they are all in one list. */
 const DISABLED_FEATURES = [
   // A restored page fires no load events, and a held paint swallows the first input after a navigation.
   "BackForwardCache",
@@ -66,6 +68,8 @@ const SAME_ON_EVERY_RUN = [
   "--disable-ipc-flooding-protection",
   "--disable-smooth-scrolling",
   "--force-color-profile=srgb",
+  // With LANG=C, pages would see `en-US@posix` as their language, which `Intl` refuses.
+  "--lang=en-US",
 ];
 
 const HEADLESS = [
@@ -80,7 +84,7 @@ const HEADLESS = [
   "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 ];
 
-/** What would pass a proxy by: WebRTC's UDP (the two builds name the switch differently), QUIC and DNS prefetches. */
+/** Turns off what would go round a proxy: WebRTC's UDP (each build has its own flag), QUIC and DNS prefetches. */
 const PROXIED_ONLY = [
   "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
   "--webrtc-ip-handling-policy=disable_non_proxied_udp",
@@ -98,7 +102,15 @@ function hasRoomInSharedMemory(): boolean {
   }
 }
 
-export interface FlagOptions {
+/** What a user may say about how the browser starts. The config has the same keys. */
+export interface LaunchSettings {
+  /** `false` runs Chrome without its sandbox, for a machine that cannot provide one. */
+  sandbox?: boolean;
+  /** The user's own flags for Chrome. They win over our defaults. */
+  launchArgs?: readonly string[];
+}
+
+export interface FlagOptions extends LaunchSettings {
   /** Every context will use the filtering proxy, and nothing may go round it. */
   proxiedOnly?: boolean;
   headful?: boolean;
@@ -106,28 +118,54 @@ export interface FlagOptions {
   transport: "port" | "pipe";
   /** Absolute folders of unpacked extensions. */
   extensions?: readonly string[];
-  /** More of Chrome's own flags. They come last, so they win. */
+  /** More flags that snapref itself needs. They come last, so they win. */
   args?: readonly string[];
 }
 
-export function browserFlags(profileDir: string, options: FlagOptions): string[] {
+function checkLaunchArgs(launchArgs: readonly string[]): void {
+  for (const flag of launchArgs) {
+    const refuse = (why: string, hint: string): never => {
+      throw new SnaprefError("usage", `launchArgs has ${quote(flag)}, ${why}`, { hint });
+    };
+    // Chrome would open it as an address.
+    if (!flag.startsWith("-")) refuse("which is not a flag", 'write a flag and its value as one item: "--lang=de-DE"');
+    if (/^--?user-data-dir\b/.test(flag))
+      refuse("but snapref chooses the profile", "remove it; to start signed in, use `logins` or a named session");
+  }
+}
+
+/** Chrome reads only the last of a repeated flag, so the user's lists of features are joined with ours. */
+function featureFlags(launchArgs: readonly string[]): string[] {
+  const listed = (name: string): string[] =>
+    launchArgs.filter((flag) => flag.startsWith(name)).flatMap((flag) => flag.slice(name.length).split(","));
+  const enabled = listed("--enable-features=");
+  const disabled = [...DISABLED_FEATURES.filter((name) => !enabled.includes(name)), ...listed("--disable-features=")];
+  return [
+    `--disable-features=${disabled.join(",")}`,
+    ...(enabled.length > 0 ? [`--enable-features=${enabled.join(",")}`] : []),
+  ];
+}
+
+/** Every flag but the profile's. */
+export function browserFlags(options: FlagOptions): string[] {
+  const { launchArgs = [] } = options;
+  checkLaunchArgs(launchArgs);
   const extensions = options.extensions?.join(",");
   return [
-    `--user-data-dir=${profileDir}`,
     // Chrome exits when this pipe closes, so it ends with us even after SIGKILL.
     "--remote-debugging-pipe",
     ...(options.transport === "port" ? ["--remote-debugging-port=0"] : []),
-    // Chrome refuses to start its sandbox as root.
-    ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+    ...(whySandboxIsOff(options) ? ["--no-sandbox"] : []),
     ...NO_PROMPTS,
     ...NO_BACKGROUND_WORK,
     ...SAME_ON_EVERY_RUN,
     ...(hasRoomInSharedMemory() ? [] : ["--disable-dev-shm-usage"]),
-    `--disable-features=${DISABLED_FEATURES.join(",")}`,
     ...(options.headful ? [] : HEADLESS),
     ...(extensions
       ? [`--disable-extensions-except=${extensions}`, `--load-extension=${extensions}`]
       : ["--disable-extensions"]),
+    ...launchArgs,
+    ...featureFlags(launchArgs),
     ...(options.proxiedOnly ? PROXIED_ONLY : []),
     ...(options.args ?? []),
   ];

@@ -2,6 +2,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
 import { messageOf } from "../../base/errors.ts";
+import { versionWarnings } from "../runtimes/versions.ts";
 import { launchFailure } from "./failure.ts";
 import { browserFlags, type FlagOptions } from "./flags.ts";
 import { abandonedProfiles, createTemporaryProfile, removeTemporaryProfile } from "./temporary-profile.ts";
@@ -21,6 +22,8 @@ export interface BrowserProcess {
   pid: number;
   /** Such as `156.0.8000.10`, as the running browser gives it. */
   version: string;
+  /** What the user should be told, such as that this Chrome is too old. */
+  warnings: string[];
   /** The WebSocket URL, with the `port` transport. */
   endpoint: string | undefined;
   /** CDP messages, each ended by a NUL. Closing `input` ends the browser. */
@@ -34,14 +37,15 @@ export interface BrowserProcess {
 }
 
 /** What `process.exit` must still do, for each browser that is running. */
-const lastRites = new Set<() => void>();
-const performLastRites = (): void => lastRites.forEach((rite) => rite());
+const pendingCleanUps = new Set<() => void>();
+const cleanUpAll = (): void => pendingCleanUps.forEach((cleanUp) => cleanUp());
 
 /** Spawns the browser before it returns, and resolves once the browser answers. */
 export async function launchBrowser(options: LaunchOptions): Promise<BrowserProcess> {
+  const flags = browserFlags(options);
   const isTemporary = options.profileDir === undefined;
   const profileDir = options.profileDir ?? createTemporaryProfile();
-  const child = spawn(options.executable, browserFlags(profileDir, options), {
+  const child = spawn(options.executable, [`--user-data-dir=${profileDir}`, ...flags], {
     stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"],
     // A process group (on Windows, a console) of its own keeps Ctrl-C from it, so teardown still has a browser.
     detached: !IS_WINDOWS,
@@ -51,16 +55,16 @@ export async function launchBrowser(options: LaunchOptions): Promise<BrowserProc
   for (const stream of [stderr, input, output]) stream.on("error", () => {});
 
   const kill = (): void => {
-    if (lastRites.has(cleanUp)) killWithChildren(child);
+    if (pendingCleanUps.has(cleanUp)) killWithChildren(child);
   };
   const cleanUp = (): void => {
     kill();
-    lastRites.delete(cleanUp);
-    if (lastRites.size === 0) process.off("exit", performLastRites);
+    pendingCleanUps.delete(cleanUp);
+    if (pendingCleanUps.size === 0) process.off("exit", cleanUpAll);
     if (isTemporary) removeTemporaryProfile(profileDir);
   };
-  if (lastRites.size === 0) process.on("exit", performLastRites);
-  lastRites.add(cleanUp);
+  if (pendingCleanUps.size === 0) process.on("exit", cleanUpAll);
+  pendingCleanUps.add(cleanUp);
 
   const ended = new Promise<string>((resolve) => {
     child.on("error", (error) => resolve(messageOf(error)));
@@ -89,7 +93,17 @@ export async function launchBrowser(options: LaunchOptions): Promise<BrowserProc
     kill();
     await exited;
   };
-  return { pid: child.pid, version: started[0], endpoint: started[1], pipe: { input, output }, exited, close, kill };
+  const [version, endpoint] = started;
+  return {
+    pid: child.pid,
+    version,
+    warnings: versionWarnings(version),
+    endpoint,
+    pipe: { input, output },
+    exited,
+    close,
+    kill,
+  };
 }
 
 function killWithChildren(child: ChildProcess): void {

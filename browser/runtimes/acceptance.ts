@@ -11,6 +11,7 @@ import { Browser } from "../model/browser.ts";
 import { connectOverPipe } from "../cdp/transports.ts";
 import { click } from "../input/pointer.ts";
 import { enterText } from "../input/typing.ts";
+import type { LaunchSettings } from "../launch/flags.ts";
 import { launchBrowser } from "../launch/launch.ts";
 import { navigate } from "../model/navigation.ts";
 import { screenshot } from "../pictures/screenshot.ts";
@@ -33,6 +34,7 @@ const mainPage = (port: number): string => `<input aria-label="Note">
 
 export interface CheckOutcome {
   version: string;
+  warnings: string[];
   launchMs: number;
   checkMs: number;
   /** The buttons that got their click. */
@@ -42,9 +44,15 @@ export interface CheckOutcome {
 }
 
 /** Throws only if the browser does not start. */
-export async function checkBrowser(executable: string): Promise<CheckOutcome> {
+export async function checkBrowser(executable: string, { sandbox, launchArgs }: LaunchSettings): Promise<CheckOutcome> {
   const began = performance.now();
-  const chrome = await launchBrowser({ executable, transport: "pipe", args: ["--no-proxy-server"] });
+  const chrome = await launchBrowser({
+    executable,
+    sandbox,
+    launchArgs,
+    transport: "pipe",
+    args: ["--no-proxy-server"],
+  });
   const launched = performance.now();
   const server = http.createServer((request, response) => {
     const markup = request.url === "/frame" ? button("Framed") : mainPage(request.socket.localPort ?? 0);
@@ -59,7 +67,7 @@ export async function checkBrowser(executable: string): Promise<CheckOutcome> {
   const checkMs = performance.now() - launched;
   server.close();
   await chrome.close();
-  return { version: chrome.version, launchMs: launched - began, checkMs, clicked, error };
+  return { version: chrome.version, warnings: chrome.warnings, launchMs: launched - began, checkMs, clicked, error };
 }
 
 async function drive(browser: Browser, url: string, clicked: string[], deadline: Deadline): Promise<void> {

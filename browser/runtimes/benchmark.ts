@@ -1,7 +1,8 @@
 import { messageOf } from "../../base/errors.ts";
+import type { LaunchSettings } from "../launch/flags.ts";
 import { type CheckOutcome, checkBrowser } from "./acceptance.ts";
 import type { InstalledRuntime } from "./manifest.ts";
-import { acceptanceOf, saveManifest } from "./record.ts";
+import { acceptanceOf, updateManifest } from "./record.ts";
 import { verifyRuntime } from "./verify.ts";
 
 interface Spread {
@@ -18,19 +19,23 @@ export interface Benchmark {
   error?: string;
 }
 
-/** The acceptance check in full: every sample is a new launch, and all must pass. The verdict goes into the manifest. */
-export async function benchmarkRuntime(found: InstalledRuntime, samples: number): Promise<Benchmark> {
+/** The acceptance check in full: every sample is a new launch, and all must pass. The outcome goes into the manifest. */
+export async function benchmarkRuntime(
+  found: InstalledRuntime,
+  samples: number,
+  settings: LaunchSettings,
+): Promise<Benchmark> {
   const { runtime, problem } = await verifyRuntime(found);
   if (problem) return { samples, passed: 0, error: problem };
   const passes: CheckOutcome[] = [];
   let error: string | undefined;
   for (let sample = 0; sample < samples; sample += 1) {
-    const outcome = await checkBrowser(runtime.path).catch(messageOf);
+    const outcome = await checkBrowser(runtime.path, settings).catch(messageOf);
     if (typeof outcome === "string") error ??= outcome;
     else if (outcome.error) error ??= outcome.error;
     else passes.push(outcome);
   }
-  saveManifest(runtime.folder, { ...runtime.manifest, acceptance: acceptanceOf({ error }) });
+  updateManifest(runtime, { acceptance: acceptanceOf({ error }) });
   return {
     samples,
     passed: passes.length,

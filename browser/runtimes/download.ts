@@ -1,20 +1,19 @@
+// Chrome for Testing's lists and archives, from Google or from a mirror with the same layout.
+import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
-import {
-  Browser,
-  BrowserPlatform,
-  computeExecutablePath,
-  detectBrowserPlatform,
-  install,
-  resolveBuildId,
-} from "@puppeteer/browsers";
-import { EnvironmentError, messageOf, SnaprefError } from "../../base/errors.ts";
-import { linuxArmSource } from "./linux-arm.ts";
+import { Browser, BrowserPlatform, DefaultProvider, detectBrowserPlatform } from "@puppeteer/browsers";
+import { EnvironmentError, errorCode, messageOf, SnaprefError } from "../../base/errors.ts";
+import { fetchFile, FetchFailure } from "./fetch-file.ts";
 import type { RuntimeKind } from "./manifest.ts";
+import { unzip } from "./unzip.ts";
+import { FULL_VERSION, satisfies } from "./versions.ts";
 
-const LOOKUP_TIMEOUT_MS = 10_000;
-const STALL_TIMEOUT_MS = 30_000;
-const UNPACK_TIMEOUT_MS = 600_000;
+const LISTS = "https://googlechromelabs.github.io/chrome-for-testing";
+const LIST_FIRST_BYTE_MS = 60_000;
+/** A caching mirror or a scanning proxy may fetch the whole archive before it sends any of it. */
+const ARCHIVE_FIRST_BYTE_MS = 600_000;
 const PRODUCTS = { "headless-shell": Browser.CHROMEHEADLESSSHELL, "chrome-for-testing": Browser.CHROME };
+const LOGIN_FORM = "https://USER:PASSWORD@HOST/PATH, with any of / ? # % in the login percent-encoded";
 
 /** Nothing could be fetched at all, which is when a distribution's own build may stand in. */
 export class DownloadUnreachable extends EnvironmentError {
@@ -27,91 +26,87 @@ export class DownloadUnreachable extends EnvironmentError {
   }
 }
 
-const mirror = (): string | undefined => process.env.SNAPREF_DOWNLOAD_URL?.replace(/\/+$/, "") || undefined;
-
-function platform(): BrowserPlatform {
-  const found = detectBrowserPlatform();
-  if (found) return found;
-  throw new DownloadUnreachable(`it has no build for ${process.platform} on ${process.arch}`);
-}
-
-/** The full version that a channel, a milestone (`140`) or a version stands for. */
-export async function lookUpVersion(wanted: string): Promise<string> {
-  if (/^\d+(\.\d+){3}$/.test(wanted)) return wanted;
-  const base = mirror();
-  const lookup = base ? lookUpOnMirror(base, wanted) : resolveBuildId(Browser.CHROME, platform(), wanted);
-  const version = await watched(() => lookup).catch((error: unknown) => {
-    throw new DownloadUnreachable(messageOf(error instanceof Error && error.cause ? error.cause : error));
+function mirror(): string | undefined {
+  const address = process.env.SNAPREF_DOWNLOAD_URL?.replace(/\/+$/, "");
+  if (!address) return undefined;
+  // An @ after the host means that a password was cut short by one of its own characters.
+  const isWellFormed = /^https?:\/\/[^/?#\\]+(\/[^@?#]*)?$/i.test(address) && !/%(?![\da-f]{2})/i.test(address);
+  if (isWellFormed && URL.canParse(address)) return address;
+  // The value is not shown, since it may hold a password.
+  throw new SnaprefError("usage", "SNAPREF_DOWNLOAD_URL is not the http or https address of a folder", {
+    hint: `write it as https://HOST/PATH, or as ${LOGIN_FORM}`,
   });
-  // The version becomes a folder's name.
-  if (version && /^\d+(\.\d+){3}$/.test(version)) return version;
-  throw unknownVersion(wanted);
 }
 
-async function lookUpOnMirror(base: string, wanted: string): Promise<string | undefined> {
-  const list = /^\d/.test(wanted) ? "latest-versions-per-milestone.json" : "last-known-good-versions.json";
-  const response = await fetch(`${base}/${list}`, { signal: AbortSignal.timeout(LOOKUP_TIMEOUT_MS) });
-  if (!response.ok) throw new Error(`the mirror answers ${response.status} for ${list}`);
-  const { channels, milestones } = (await response.json()) as Record<string, Record<string, { version?: string }>>;
-  return Object.entries({ ...channels, ...milestones }).find(([name]) => name.toLowerCase() === wanted)?.[1].version;
+function unreachable(failure: FetchFailure): SnaprefError {
+  if (failure.status !== 401 || !mirror()) return new DownloadUnreachable(failure.message);
+  return new EnvironmentError(
+    `the mirror wants a login, or refuses this one: ${failure.message}`,
+    `write SNAPREF_DOWNLOAD_URL as ${LOGIN_FORM}`,
+  );
 }
 
 function unknownVersion(wanted: string): SnaprefError {
-  return new SnaprefError("usage", `Chrome for Testing has no version ${wanted} for this platform`, {
-    hint: "give --channel stable, a milestone such as --version 140, or a full version that was released",
+  const source = mirror() ? "the mirror" : "Chrome for Testing";
+  return new SnaprefError("usage", `${source} has no version ${wanted} for this platform`, {
+    hint: "ask for a milestone such as 150, or for a full version that was released",
   });
 }
 
-/** Downloads and unpacks a build into `folder`. Returns the executable's path within it. */
-export async function download(kind: RuntimeKind, version: string, folder: string): Promise<string> {
-  const build = { browser: PRODUCTS[kind], buildId: version, platform: platform(), baseUrl: mirror() };
-  const isLinuxArm = build.platform === BrowserPlatform.LINUX_ARM;
-  let hasBegun = false;
+type VersionList = Partial<Record<"channels" | "milestones", Record<string, { version?: string }>>>;
+
+/** The full version that a channel, a milestone (`150`) or a version stands for. `scratch` is a folder to work in. */
+export async function lookUpVersion(wanted: string, scratch: string): Promise<string> {
+  if (FULL_VERSION.test(wanted)) return wanted;
+  const isMilestone = /^\d/.test(wanted);
+  const name = isMilestone ? "latest-versions-per-milestone.json" : "last-known-good-versions.json";
+  const address = `${mirror() ?? LISTS}/${name}`;
+  let listed: [string, { version?: string }][];
   try {
-    await watched((allow) =>
-      install({
-        ...build,
-        ...(isLinuxArm && linuxArmSource(build.baseUrl)),
-        cacheDir: folder,
-        downloadProgressCallback(received, total) {
-          hasBegun = true;
-          allow(received < total ? STALL_TIMEOUT_MS : UNPACK_TIMEOUT_MS);
-        },
-      }),
-    );
-    // The path that `install` returns is worked out before it stores a provider's own.
-    return path.relative(folder, computeExecutablePath({ ...build, cacheDir: folder }));
+    const list = JSON.parse(readFileSync(await fetchFile(address, scratch, LIST_FIRST_BYTE_MS), "utf8")) as VersionList;
+    listed = Object.entries({ ...list.channels, ...list.milestones });
   } catch (error) {
-    const reason = /^All providers failed.*\n\s*- \w+: (.*)/.exec(messageOf(error))?.[1] ?? messageOf(error);
-    if (/returned code 404/.test(reason))
-      throw isLinuxArm ? new DownloadUnreachable(`${version} has no build for Linux on Arm`) : unknownVersion(version);
-    if (!hasBegun) throw new DownloadUnreachable(reason);
-    throw new EnvironmentError(
-      `the download of ${kind} ${version} is incomplete or damaged: ${reason}`,
-      "nothing was installed; run the command again",
-    );
+    throw error instanceof FetchFailure
+      ? unreachable(error)
+      : new DownloadUnreachable(`${name} is no list of versions`);
   }
+  const version = listed.find(([key]) => key.toLowerCase() === wanted)?.[1]?.version ?? "";
+  // The version becomes a folder's name, so its form is checked.
+  if (FULL_VERSION.test(version) && (!isMilestone || satisfies(version, { version: wanted }))) return version;
+  throw unknownVersion(wanted);
 }
 
-/**
- * The library has no timeouts, and never settles when a connection is cut part-way: the process just runs out of work.
- * `allow(ms)` sets how long the next sign of life may take.
- */
-async function watched<T>(work: (allow: (ms: number) => void) => Promise<T>): Promise<T> {
-  let timer: NodeJS.Timeout | undefined;
-  let fail: (error: Error) => void;
-  const failure = new Promise<never>((_, reject) => (fail = reject));
-  const onIdle = (): void => fail(new Error("the connection was cut"));
-  const allow = (ms: number): void => {
-    clearTimeout(timer);
-    timer = setTimeout(() => fail(new Error(`no answer for ${ms / 1000}s`)), ms).unref();
+/** Where a build's archive is, and the executable's path within it. */
+function locate(kind: RuntimeKind, version: string): { address: string; executable: string; isLinuxArm: boolean } {
+  const platform = detectBrowserPlatform();
+  if (!platform) throw new DownloadUnreachable(`it has no build for ${process.platform} on ${process.arch}`);
+  const [layout, build] = [new DefaultProvider(mirror()), { browser: PRODUCTS[kind], buildId: version, platform }];
+  const [address, executable] = [layout.getDownloadUrl(build).href, layout.getExecutablePath(build)];
+  if (platform !== BrowserPlatform.LINUX_ARM) return { address, executable, isLinuxArm: false };
+  // The library's major for Node 20 names the x64 build here. The one for Arm has the same layout.
+  return {
+    address: address.replace(/linux64\/([\w-]+)linux64\.zip$/, "linux-arm64/$1linux-arm64.zip"),
+    executable: executable.replace("linux64", "linux-arm64"),
+    isLinuxArm: true,
   };
-  process.once("beforeExit", onIdle);
-  allow(LOOKUP_TIMEOUT_MS);
+}
+
+/** Downloads a build to `scratch` and unpacks it into `folder`. Returns the executable's path within that. */
+export async function download(kind: RuntimeKind, version: string, scratch: string, folder: string): Promise<string> {
+  const { address, executable, isLinuxArm } = locate(kind, version);
   try {
-    return await Promise.race([work(allow), failure]);
-  } finally {
-    clearTimeout(timer);
-    process.off("beforeExit", onIdle);
+    await unzip(await fetchFile(address, scratch, ARCHIVE_FIRST_BYTE_MS), folder);
+    if (!existsSync(path.join(folder, executable))) throw new Error(`it does not hold ${executable}`);
+    return executable;
+  } catch (error) {
+    if (error instanceof FetchFailure && error.status === 404)
+      throw isLinuxArm ? new DownloadUnreachable(`${version} has no build for Linux on Arm`) : unknownVersion(version);
+    if (error instanceof FetchFailure && !error.hasBegun) throw unreachable(error);
+    // A full disk is not the download's fault.
+    if (/^E[A-Z]+$/.test(errorCode(error) ?? "")) throw error;
+    throw new EnvironmentError(
+      `the download of ${kind} ${version} is incomplete or damaged: ${messageOf(error)}`,
+      "nothing was installed; run the command again",
+    );
   }
 }

@@ -1,68 +1,88 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import path from "node:path";
-import { EnvironmentError } from "../../base/errors.ts";
-import { fileError } from "../../base/files/files.ts";
-import { ensureHomeFolder } from "../../base/files/home.ts";
+import { EnvironmentError, errorCode, SnaprefError } from "../../base/errors.ts";
+import { renamePatiently } from "../../base/files/files.ts";
+import { ensureHomeFolder, homeError } from "../../base/files/home.ts";
 import { claimFolder, isAbandonedFolder } from "../../base/process/owner.ts";
+import type { LaunchSettings } from "../launch/flags.ts";
 import { download, DownloadUnreachable, lookUpVersion } from "./download.ts";
 import { type InstalledRuntime, readRuntime, type RuntimeKind, STAGING_PREFIX } from "./manifest.ts";
-import { recordRuntime, recordSystemBuild } from "./record.ts";
+import { type CheckedRuntime, checkRuntime, describeBuild, describeSystemBuild, saveManifest } from "./record.ts";
 import { installMissingLibraries, installSystemBuild } from "./system-packages.ts";
 import { problemWith } from "./verify.ts";
+import type { Pin } from "./versions.ts";
 
-export interface InstallOptions {
+/** A virus scanner may hold a new browser's files for this long. */
+const RENAME_PATIENCE_MS = 60_000;
+
+export interface InstallOptions extends LaunchSettings {
   kind: RuntimeKind;
   channel: string;
-  /** A milestone or a full version, in place of the channel. */
-  version?: string;
+  /** It takes the place of the channel. */
+  pin?: Pin;
   /** Allows the system's package manager. */
   withDeps?: boolean;
   report: (progress: string) => void;
 }
 
-export async function installRuntime(options: InstallOptions): Promise<InstalledRuntime> {
+/** The browser is in its place before its first launch, and stays there if that launch fails. */
+export async function installRuntime(options: InstallOptions): Promise<CheckedRuntime> {
+  const { kind, channel, pin, withDeps, report } = options;
+  const runtime = await placeDownload(options).catch(async (error: unknown) => {
+    // The distribution has only a stable build.
+    if (!(error instanceof DownloadUnreachable && withDeps && channel === "stable")) throw error;
+    report(`${error.message}\nTrying the distribution's build instead`);
+    const executable = installSystemBuild(kind, pin);
+    const folder = ensureHomeFolder("runtimes", `snapref-${kind}-system`);
+    return saveManifest(await describeSystemBuild(folder, kind, executable));
+  });
+  if (withDeps) installMissingLibraries(runtime.path);
+  return checkRuntime(runtime, options).catch((thrown: unknown) => {
+    const { errorClass, message, details } = SnaprefError.from(thrown);
+    throw new SnaprefError(errorClass, `${kind} ${runtime.manifest.version} is installed, but ${message}`, details);
+  });
+}
+
+/** The runtime's folder appears only once it is whole and hashed. */
+async function placeDownload({ kind, channel, pin, report }: InstallOptions): Promise<InstalledRuntime> {
+  const runtimes = ensureHomeFolder("runtimes");
+  let staging: string | undefined;
   try {
-    return await installDownload(await lookUpVersion(options.version ?? options.channel), options);
+    removeAbandonedDownloads(runtimes);
+    staging = claimFolder(path.join(runtimes, STAGING_PREFIX));
+    const version = await lookUpVersion(pin?.version ?? channel, staging);
+    const folder = path.join(runtimes, `snapref-${kind}-${version}`);
+    const present = readRuntime(folder);
+    if (present && !(await problemWith(present))) return present;
+    if (!present && existsSync(folder)) {
+      throw new EnvironmentError(`${folder} has no manifest that snapref can read`, "remove that folder and try again");
+    }
+
+    report(`Downloading ${kind} ${version}`);
+    const unpacked = path.join(staging, "runtime");
+    mkdirSync(unpacked);
+    const executable = await download(kind, version, staging, unpacked);
+    const { manifest } = saveManifest(await describeBuild(unpacked, { kind, source: "download", version, executable }));
+    if (present) renamePatiently(folder, path.join(staging, "replaced"), RENAME_PATIENCE_MS);
+    // Another install of the same version may have been quicker.
+    const theirs = readRuntime(folder);
+    if (theirs) return theirs;
+    renamePatiently(unpacked, folder, RENAME_PATIENCE_MS);
+    allowSandboxOnWindows(path.dirname(path.join(folder, executable)));
+    return { folder, path: path.join(folder, executable), manifest };
   } catch (error) {
-    // The distribution's build cannot stand in for a version that was asked for by name.
-    const isFlexible = options.version === undefined && options.channel === "stable";
-    if (!(error instanceof DownloadUnreachable && options.withDeps && isFlexible)) throw error;
-    options.report(`${error.message}\nUsing the distribution's build instead`);
-    return recordSystemBuild(options.kind, installSystemBuild(options.kind));
+    throw errorCode(error) ? homeError("install into", runtimes, error) : error;
+  } finally {
+    if (staging) rmSync(staging, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 
-/** The runtime's folder appears only once it is whole, hashed and seen to start. */
-async function installDownload(version: string, { kind, withDeps, report }: InstallOptions): Promise<InstalledRuntime> {
-  const runtimes = ensureHomeFolder("runtimes");
-  const folder = path.join(runtimes, `snapref-${kind}-${version}`);
-  const checked = (place: string, executable: string): Promise<InstalledRuntime> => {
-    if (withDeps) installMissingLibraries(path.join(place, executable));
-    return recordRuntime(place, { kind, source: "download", version, executable });
-  };
-  const present = readRuntime(folder);
-  if (present && !(await problemWith(present))) return checked(folder, present.manifest.executable);
-  if (!present && existsSync(folder)) {
-    throw new EnvironmentError(`${folder} has no manifest that snapref can read`, "remove that folder and try again");
-  }
-
-  removeAbandonedDownloads(runtimes);
-  const staging = claimFolder(path.join(runtimes, STAGING_PREFIX));
-  try {
-    const unpacked = path.join(staging, "runtime");
-    mkdirSync(unpacked);
-    report(`Downloading ${kind} ${version}`);
-    const { manifest } = await checked(unpacked, await download(kind, version, unpacked));
-    if (present) renameSync(folder, path.join(staging, "replaced"));
-    // Another install may have been quicker.
-    const theirs = readRuntime(folder);
-    if (!theirs) renameSync(unpacked, folder);
-    return theirs ?? { folder, path: path.join(folder, manifest.executable), manifest };
-  } catch (error) {
-    throw fileError("install into", folder, error);
-  } finally {
-    rmSync(staging, { recursive: true, force: true, maxRetries: 3 });
-  }
+/** The full browser for Windows comes with a program that lets its sandbox read its folder. Its exit code is unreliable. */
+function allowSandboxOnWindows(folder: string): void {
+  const setup = path.join(folder, "setup.exe");
+  if (process.platform === "win32" && existsSync(setup))
+    spawnSync(setup, [`--configure-browser-in-directory=${folder}`]);
 }
 
 function removeAbandonedDownloads(runtimes: string): void {

@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import path from "node:path";
-import { homePath } from "../../base/files/home.ts";
+import { errorCode } from "../../base/errors.ts";
+import { homeError, homePath } from "../../base/files/home.ts";
+import { compareVersions } from "./versions.ts";
 
 export const RUNTIME_KINDS = ["headless-shell", "chrome-for-testing"] as const;
 export type RuntimeKind = (typeof RUNTIME_KINDS)[number];
@@ -22,7 +24,7 @@ export interface Manifest {
   size: number;
   modified_ms: number;
   installed_at: string;
-  /** The outcome of the local acceptance check for this exact version. */
+  /** The outcome of the local acceptance check for this exact version. It is missing until the browser has started. */
   acceptance?: { passed: boolean; checked_at: string; error?: string };
 }
 
@@ -33,35 +35,36 @@ export interface InstalledRuntime {
   manifest: Manifest;
 }
 
-/** The runtime in `folder`, unless the folder is another program's or its manifest is damaged. */
-export function readRuntime(folder: string): InstalledRuntime | undefined {
+/** The runtime in `folder`, unless the folder is another program's or its manifest is damaged or cannot be read. */
+export function readRuntime(folder: string, onUnreadable?: (error: unknown) => void): InstalledRuntime | undefined {
   try {
     const manifest = JSON.parse(readFileSync(path.join(folder, MANIFEST_NAME), "utf8")) as Manifest;
     const isOurs = manifest.format === MANIFEST_FORMAT && RUNTIME_KINDS.includes(manifest.kind);
     if (!isOurs || typeof manifest.version !== "string") return undefined;
     return { folder, path: path.resolve(folder, manifest.executable), manifest };
-  } catch {
+  } catch (error) {
+    if (["EACCES", "EPERM"].includes(errorCode(error) ?? "")) onUnreadable?.(error);
     return undefined;
   }
 }
 
-/** Newest version first. */
+/** Newest version first. A home that cannot be read is an error, since installing again would not help. */
 export function installedRuntimes(): InstalledRuntime[] {
+  const runtimes = homePath("runtimes");
   let names: string[];
   try {
-    names = readdirSync(homePath("runtimes"));
-  } catch {
-    return [];
+    names = readdirSync(runtimes);
+  } catch (error) {
+    if (errorCode(error) === "ENOENT") return [];
+    throw homeError("read", runtimes, error);
   }
-  return names
+  let unreadable: Error | undefined;
+  const found = names
     .filter((name) => !name.startsWith("."))
-    .flatMap((name) => readRuntime(homePath("runtimes", name)) ?? [])
-    .sort((a, b) => compareVersions(b.manifest.version, a.manifest.version));
-}
-
-function compareVersions(a: string, b: string): number {
-  const [left, right] = [a.split(".").map(Number), b.split(".").map(Number)];
-  return left.map((part, index) => part - (right[index] ?? 0)).find(Boolean) ?? 0;
+    .map((name) => path.join(runtimes, name))
+    .flatMap((folder) => readRuntime(folder, (error) => (unreadable ??= homeError("read", folder, error))) ?? []);
+  if (found.length === 0 && unreadable) throw unreadable;
+  return found.sort((a, b) => compareVersions(b.manifest.version, a.manifest.version));
 }
 
 /** The quick check before a launch: size and time, with no hashing. */

@@ -1,14 +1,20 @@
 import { existsSync, statSync } from "node:fs";
 import path from "node:path";
 import { EnvironmentError, SnaprefError } from "../../base/errors.ts";
+import type { LaunchSettings } from "../launch/flags.ts";
+import { launchBrowser } from "../launch/launch.ts";
 import { fileState, type InstalledRuntime, installedRuntimes, RUNTIME_KINDS, type RuntimeKind } from "./manifest.ts";
+import { type Pin, pinOf, satisfies } from "./versions.ts";
 
-export const RUNTIME_CHOICES = ["auto", ...RUNTIME_KINDS] as const;
+/** `external` is the browser that SNAPREF_CHROME names. */
+export const RUNTIME_CHOICES = ["auto", ...RUNTIME_KINDS, "external"] as const;
 export type RuntimeChoice = (typeof RUNTIME_CHOICES)[number];
 
-export interface RuntimeRequest {
+export interface RuntimeRequest extends LaunchSettings {
   /** One of RUNTIME_CHOICES; `auto` by default. */
   runtime?: string;
+  /** A milestone or a full version. No other browser is chosen. */
+  browserVersion?: string | number;
   headful?: boolean;
   extensions?: readonly string[];
 }
@@ -17,51 +23,68 @@ export interface ResolvedRuntime {
   /** `custom` is the browser that SNAPREF_CHROME names. */
   kind: RuntimeKind | "custom";
   path: string;
-  /** A custom browser's is known only once it runs. */
+  /** A custom browser's is known only once it has run. */
   version: string | undefined;
   /** Whether snapref downloaded it. */
   managed: boolean;
 }
 
-/** Chooses the browser to launch, from manifests alone. It never looks for a personal browser. */
-export async function resolveRuntime(request: RuntimeRequest = {}): Promise<ResolvedRuntime> {
+const needsFullBrowser = ({ headful, extensions }: RuntimeRequest): boolean => Boolean(headful || extensions?.length);
+
+/** Chooses the browser to launch. It never looks for a personal browser. */
+export async function resolveRuntime(request: RuntimeRequest = {}, pin?: Pin): Promise<ResolvedRuntime> {
+  pin ??= pinOf(request);
   const { runtime = "auto" } = request;
-  const needsFullBrowser = Boolean(request.headful || request.extensions?.length);
   if (!RUNTIME_CHOICES.some((choice) => choice === runtime)) {
     throw new SnaprefError("usage", `unknown runtime "${runtime}"`, { hint: `use ${RUNTIME_CHOICES.join(", ")}` });
   }
-  if (runtime === "headless-shell" && needsFullBrowser) {
+  if (runtime === "headless-shell" && needsFullBrowser(request)) {
     throw new SnaprefError("usage", "Headless Shell has no window and loads no extensions", {
       hint: "leave out --runtime, or use --runtime chrome-for-testing",
     });
   }
-  if (runtime === "auto" && process.env.SNAPREF_CHROME) {
-    return customRuntime(process.env.SNAPREF_CHROME, needsFullBrowser);
-  }
+  const mayBeCustom = runtime === "external" || (runtime === "auto" && Boolean(process.env.SNAPREF_CHROME));
+  if (mayBeCustom && !pin) return customRuntime(request);
 
   const kinds = RUNTIME_KINDS.filter((kind) =>
-    runtime === "auto" ? kind !== "headless-shell" || !needsFullBrowser : kind === runtime,
+    runtime === "auto" ? kind !== "headless-shell" || !needsFullBrowser(request) : kind === runtime,
   );
   const installed = installedRuntimes();
   const passedOver: string[] = [];
+  let launchError: SnaprefError | undefined;
   for (const found of kinds.flatMap((kind) => installed.filter(({ manifest }) => manifest.kind === kind))) {
-    // Once after an upgrade of the system's build, or after a home was copied without its times.
-    const candidate = fileState(found) === "changed" ? await checkedAgain(found) : found;
+    // An upgrade changes the version of the system's build, so only a download's manifest can rule it out.
+    if (found.manifest.source === "download" && !satisfies(found.manifest.version, pin)) continue;
+    const candidate = await upToDate(found, request).catch((thrown: unknown) => {
+      launchError ??= SnaprefError.from(thrown);
+    });
+    if (!candidate || !satisfies(candidate.manifest.version, pin)) continue;
     const { kind, version, source } = candidate.manifest;
     const objection = objectionTo(candidate, runtime === "auto");
     if (!objection) return { kind, path: candidate.path, version, managed: source === "download" };
     passedOver.push(`${kind} ${version} ${objection}`);
   }
-  const wanted = kinds.length === 1 ? kinds.join() : undefined;
-  throw new EnvironmentError(
-    `no ${wanted ?? "browser"} ${passedOver.length > 0 ? `can be used: ${passedOver.join("; ")}` : "is installed"}`,
-    `run \`snapref runtime install${wanted ? ` --runtime ${wanted}` : ""}\`, or set SNAPREF_CHROME to a Chrome or Chromium executable`,
-  );
+  if (mayBeCustom) {
+    // Only a running browser tells its version on every platform.
+    const custom = customRuntime(request);
+    const { sandbox, launchArgs } = request;
+    const browser = await launchBrowser({ sandbox, launchArgs, executable: custom.path, transport: "pipe" });
+    await browser.close();
+    if (satisfies(browser.version, pin)) return { ...custom, version: browser.version };
+    passedOver.push(`SNAPREF_CHROME names version ${browser.version}`);
+  }
+  throw launchError ?? noBrowser(kinds, passedOver, pin);
 }
 
-async function checkedAgain(runtime: InstalledRuntime): Promise<InstalledRuntime> {
-  const { verifyRuntime } = await import("./verify.ts");
-  return (await verifyRuntime(runtime)).runtime;
+/**
+ * As a rule the manifest is enough. More is needed once after an upgrade of the system's build, after a home was copied
+ * without its times, or for a browser that could not start when it was installed. It throws if that one still cannot.
+ */
+async function upToDate(found: InstalledRuntime, settings: LaunchSettings): Promise<InstalledRuntime> {
+  const runtime =
+    fileState(found) === "changed" ? (await (await import("./verify.ts")).verifyRuntime(found)).runtime : found;
+  if (runtime.manifest.acceptance || fileState(runtime) !== "unchanged") return runtime;
+  return (await (await import("./record.ts")).checkRuntime(runtime, settings)).runtime;
 }
 
 function objectionTo(runtime: InstalledRuntime, isAuto: boolean): string | undefined {
@@ -73,7 +96,29 @@ function objectionTo(runtime: InstalledRuntime, isAuto: boolean): string | undef
   return undefined;
 }
 
-function customRuntime(setting: string, needsFullBrowser: boolean): ResolvedRuntime {
+function noBrowser(kinds: RuntimeKind[], passedOver: string[], pin: Pin | undefined): EnvironmentError {
+  const kind = kinds.length === 1 ? kinds.join() : undefined;
+  const install = `snapref runtime install${kind ? ` --runtime ${kind}` : ""}`;
+  const state = passedOver.length > 0 ? `can be used: ${passedOver.join("; ")}` : "is installed";
+  if (!pin) {
+    const hint = `run \`${install}\`, or set SNAPREF_CHROME to a Chrome or Chromium executable`;
+    return new EnvironmentError(`no ${kind ?? "browser"} ${state}`, hint);
+  }
+  const fix = kinds.length > 0 ? `run \`${install} --version ${pin.version}\`` : "point SNAPREF_CHROME at that version";
+  return new EnvironmentError(
+    `${pin.setting} asks for Chrome ${pin.version}, and no such ${kind ?? "browser"} ${state}`,
+    `${fix}, or change ${pin.setting}`,
+  );
+}
+
+function customRuntime(request: RuntimeRequest): ResolvedRuntime {
+  const setting = process.env.SNAPREF_CHROME;
+  if (!setting) {
+    throw new EnvironmentError(
+      "the runtime `external` is the browser that SNAPREF_CHROME names, and that variable is not set",
+      "set it to a Chrome or Chromium executable, or use --runtime auto",
+    );
+  }
   const folders = setting === path.basename(setting) ? (process.env.PATH ?? "").split(path.delimiter) : [];
   const file = [...folders, "."].map((folder) => path.resolve(folder, setting)).find(existsSync);
   if (!file || !statSync(file).isFile()) {
@@ -82,7 +127,7 @@ function customRuntime(setting: string, needsFullBrowser: boolean): ResolvedRunt
       "set it to a Chrome or Chromium executable, or unset it and run `snapref runtime install`",
     );
   }
-  if (needsFullBrowser && /headless[-_]shell/.test(path.basename(file))) {
+  if (needsFullBrowser(request) && /headless[-_]shell/.test(path.basename(file))) {
     throw new EnvironmentError(
       `SNAPREF_CHROME names a Headless Shell (${setting}), which has no window and loads no extensions`,
       "set it to a full Chrome or Chromium, or unset it and run `snapref runtime install --runtime chrome-for-testing`",

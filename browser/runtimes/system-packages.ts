@@ -4,22 +4,42 @@ import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { EnvironmentError } from "../../base/errors.ts";
 import type { RuntimeKind } from "./manifest.ts";
+import { type Pin, satisfies } from "./versions.ts";
 
 const DEBIAN_PACKAGES = { "headless-shell": "chromium-headless-shell", "chrome-for-testing": "chromium" };
 
-/** Installs Debian's build if it is missing. Returns the binary itself: the one in /usr/bin is a script that adds flags. */
-export function installSystemBuild(kind: RuntimeKind): string {
+/**
+ * Installs Debian's build if it is missing and its version is the pinned one.
+ * Returns the binary itself, because the one in /usr/bin is a script that adds flags.
+ */
+export function installSystemBuild(kind: RuntimeKind, pin: Pin | undefined): string {
   const name = DEBIAN_PACKAGES[kind];
   const executable = path.join("/usr/lib/chromium", name);
-  if (existsSync(executable)) return executable;
-  if (!hasOwnChromium()) {
+  const refuse = (why: string): never => {
     throw new EnvironmentError(
-      "the download cannot be reached, and only Debian has a build that can stand in for it",
+      `the download cannot be reached, and ${why}`,
       "set HTTPS_PROXY, or SNAPREF_DOWNLOAD_URL to a mirror, or SNAPREF_CHROME to a browser you have",
     );
-  }
-  aptGet("install", [name, "fonts-liberation", ...(process.getuid?.() === 0 ? [] : ["chromium-sandbox"])]);
+  };
+  const isPresent = existsSync(executable);
+  if (!isPresent && !hasOwnChromium()) refuse("only Debian has a build that can stand in for it");
+  if (!isPresent) aptUpdate();
+  const version = pin && (isPresent ? systemBuildVersion(executable) : versionPrintedBy("apt-cache", "policy", name));
+  if (version && !satisfies(version, pin))
+    refuse(`Debian's build is ${version}, while ${pin.setting} asks for ${pin.version}`);
+  if (!isPresent)
+    aptGet("install", [name, "fonts-liberation", ...(process.getuid?.() === 0 ? [] : ["chromium-sandbox"])]);
   return executable;
+}
+
+/** This starts no browser, so it also works where the sandbox does not. */
+export function systemBuildVersion(executable: string): string {
+  return versionPrintedBy(executable, "--version");
+}
+
+function versionPrintedBy(program: string, ...args: string[]): string {
+  const { stdout } = spawnSync(program, args, { encoding: "utf8", timeout: 60_000 });
+  return /\d+(\.\d+){3}/.exec(stdout ?? "")?.[0] ?? "unknown";
 }
 
 /** Ubuntu's `chromium` is a snap, which cannot be given a profile or a pipe. */
@@ -34,23 +54,27 @@ export function installMissingLibraries(executable: string): void {
     .split("\n")
     .filter(Boolean);
   const linked = spawnSync("ldd", [executable], { encoding: "utf8" });
-  if (needs.length > 0 && linked.stdout?.includes("not found")) aptGet("satisfy", [needs.join(", ")]);
+  if (needs.length === 0 || !linked.stdout?.includes("not found")) return;
+  aptUpdate();
+  aptGet("satisfy", [needs.join(", ")]);
 }
 
 function readIfPresent(file: string): string {
   return existsSync(file) ? readFileSync(file, "utf8") : "";
 }
 
-function aptGet(action: "install" | "satisfy", packages: string[]): void {
+function runAptGet(...args: string[]): number | null {
   const elevated = process.getuid?.() === 0 ? [] : ["sudo", ...(process.stdin.isTTY ? [] : ["--non-interactive"])];
-  const run = (...args: string[]): number | null => {
-    const [program = "", ...rest] = [...elevated, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", ...args];
-    // Its output goes to stderr, which keeps stdout for our own result.
-    return spawnSync(program, rest, { stdio: ["inherit", 2, 2] }).status;
-  };
-  // One unreachable source fails the update, yet the package may well come from another.
-  run("update", "-qq");
-  if (run(action, "-y", "-qq", "--no-install-recommends", ...packages) === 0) return;
+  const [program = "", ...rest] = [...elevated, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", ...args];
+  // Its output goes to stderr, which keeps stdout for our own result.
+  return spawnSync(program, rest, { stdio: ["inherit", 2, 2] }).status;
+}
+
+/** One unreachable source fails the update, yet the package may well come from another, so failure is ignored. */
+const aptUpdate = (): void => void runAptGet("update", "-qq");
+
+function aptGet(action: "install" | "satisfy", packages: string[]): void {
+  if (runAptGet(action, "-y", "-qq", "--no-install-recommends", ...packages) === 0) return;
   throw new EnvironmentError(
     `apt-get could not install ${packages.join(" ")}`,
     "its output is above; --with-deps needs apt, and root or sudo",

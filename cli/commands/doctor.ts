@@ -2,24 +2,23 @@ import type { Command } from "commander";
 import { SnaprefError } from "../../base/errors.ts";
 import { homePath } from "../../base/files/home.ts";
 import { VERSION } from "../../base/package.ts";
-import { launchBrowser } from "../../browser/launch/launch.ts";
-import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
-import { exitCodeOf, printJson, printLine } from "../output.ts";
+import { runsWithoutSandbox, whySandboxIsOff } from "../../browser/launch/sandbox.ts";
+import { pinOf } from "../../browser/runtimes/versions.ts";
+import { launchChosen } from "../../project/browsers/launch.ts";
+import { exitSoon } from "../interrupts.ts";
+import { type BrowserFlags, readBrowserChoice } from "../options/browser-choice.ts";
+import { configOption } from "../options/config.ts";
 import { runtimeOption } from "../options/runtime.ts";
+import { exitCodeOf, printJson, printLine, printWarning } from "../output.ts";
 import { formatTable } from "../table.ts";
-
-interface Options {
-  runtime?: string;
-  headful?: boolean;
-  json?: boolean;
-}
 
 export function define(command: Command): void {
   command
     .description("Say which browser would be launched, and check that it starts")
+    .addOption(configOption())
     .addOption(runtimeOption())
     .option("--headful", "for a run with a window")
-    .action(async (options: Options) => {
+    .action(async (options: BrowserFlags) => {
       try {
         await diagnose(options);
       } catch (thrown) {
@@ -27,25 +26,37 @@ export function define(command: Command): void {
         const error = SnaprefError.from(thrown);
         printJson({ error: error.message, remediation: error.details.hint });
         process.exitCode = exitCodeOf(error);
+      } finally {
+        exitSoon();
       }
     });
 }
 
-async function diagnose(options: Options): Promise<void> {
-  const { kind, managed, path } = await resolveRuntime(options);
-  const browser = await launchBrowser({ executable: path, transport: "pipe", headful: options.headful });
+async function diagnose(options: BrowserFlags): Promise<void> {
+  const choice = await readBrowserChoice(options);
+  const browser = await launchChosen(choice, { transport: "pipe" });
+  const { version, warnings, runtime } = browser;
+  const { kind, managed, path } = runtime;
+  const sandboxOff =
+    whySandboxIsOff(choice) ?? (runsWithoutSandbox(browser.pid) ? `${path} adds --no-sandbox` : undefined);
   await browser.close();
-  const { version } = browser;
-  const sandbox = process.getuid?.() !== 0;
-  if (options.json) return printJson({ resolved_runtime: kind, managed, path, version, sandbox, home: homePath() });
+  const pin = pinOf(choice);
+  if (options.json) {
+    const sandbox = { sandbox: !sandboxOff, sandbox_off_because: sandboxOff };
+    const found = { resolved_runtime: kind, managed, path, version, pinned: pin?.version };
+    return printJson({ ...found, ...sandbox, home: homePath(), warnings });
+  }
   const origin = kind === "custom" ? "from SNAPREF_CHROME" : managed ? "downloaded" : "the system's build";
+  const overruled = process.env.SNAPREF_CHROME && kind !== "custom" ? ", so SNAPREF_CHROME is not used" : "";
   printLine(
     formatTable([
       ["Browser", `${kind} ${version} (${origin}); it starts`],
       ["Path", path],
-      ["Sandbox", sandbox ? "on" : "off, because this is root"],
+      ...(pin ? [["Pinned", `to ${pin.version} by ${pin.setting}${overruled}`]] : []),
+      ["Sandbox", sandboxOff ? `off, because ${sandboxOff}` : "on"],
       ["Home", homePath()],
       ["snapref", `${VERSION} on Node ${process.versions.node}, ${process.platform} ${process.arch}`],
     ]),
   );
+  warnings.forEach(printWarning);
 }

@@ -2,69 +2,71 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { EnvironmentError } from "../../base/errors.ts";
 import { sizeOnDisk } from "../../base/files/folder-size.ts";
 import { count } from "../../base/text.ts";
+import { whySandboxIsOff } from "../../browser/launch/sandbox.ts";
 import { fileState, type InstalledRuntime, installedRuntimes } from "../../browser/runtimes/manifest.ts";
-import type { RuntimeKind } from "../../browser/runtimes/manifest.ts";
+import { RUNTIME_KINDS, type RuntimeKind } from "../../browser/runtimes/manifest.ts";
 import { removeRuntime, surplusRuntimes } from "../../browser/runtimes/prune.ts";
-import { resolveRuntime, type RuntimeChoice } from "../../browser/runtimes/resolve.ts";
-import { exitSoon } from "../interrupts.ts";
+import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
+import { installMissingLibraries } from "../../browser/runtimes/system-packages.ts";
+import { isBrowserVersion, type Pin, pinOf, satisfies, VERSION_HINT } from "../../browser/runtimes/versions.ts";
+import type { BrowserChoice } from "../../project/browsers/launch.ts";
+import { type BrowserFlags, withBrowserChoice } from "../options/browser-choice.ts";
+import { configOption } from "../options/config.ts";
+import { installedKindOption } from "../options/runtime.ts";
 import { wholeNumber } from "../options/values.ts";
-import { EXIT, printJson, printLine } from "../output.ts";
-import { runtimeOption } from "../options/runtime.ts";
+import { EXIT, printJson, printLine, printWarning } from "../output.ts";
 import { formatTable } from "../table.ts";
 
-interface Options {
-  runtime?: RuntimeChoice;
-  json?: boolean;
-}
-interface InstallFlags extends Options {
-  channel: string;
+interface InstallFlags extends BrowserFlags {
+  channel?: string;
   version?: string;
   ifMissing?: boolean;
   withDeps?: boolean;
 }
 
 export function define(command: Command): void {
-  command
-    .command("install")
-    .description("Download a browser and check it")
-    .addOption(runtimeOption("the kind to install; by default Headless Shell"))
+  const subcommand = (name: string, description: string): Command =>
+    command.command(name).description(description).addOption(configOption());
+  subcommand("install", "Download a browser and check it")
+    .addOption(installedKindOption("the kind to install; by default Headless Shell"))
     .addOption(
-      new Option("--channel <name>", "the release channel")
-        .choices(["stable", "beta", "dev", "canary"])
-        .default("stable"),
+      new Option("--channel <name>", "the release channel; by default the config's browserVersion, or stable").choices([
+        "stable",
+        "beta",
+        "dev",
+        "canary",
+      ]),
     )
     .addOption(
       new Option("--version <version>", "a milestone or a full version").argParser(version).conflicts("channel"),
     )
-    .option("--if-missing", "do nothing when a browser already resolves")
+    .option("--headful", "for runs with a window, which need the full browser")
+    .option("--if-missing", "download nothing when a run already has its browser")
     .option("--with-deps", "allow apt: for missing libraries, and for Debian's build if the download is out of reach")
-    // A download that stalled still holds its connection open.
-    .action((flags: InstallFlags) => install(flags).finally(exitSoon));
-  command.command("list").description("List the installed browsers").action(list);
-  command
-    .command("verify")
-    .description("Hash the browser in use and compare it with its manifest")
-    .addOption(runtimeOption("verify the newest of this kind"))
+    .action(withBrowserChoice(install));
+  subcommand("list", "List the installed browsers").action(withBrowserChoice(list));
+  subcommand("verify", "Hash the browser in use and compare it with its manifest")
+    .addOption(installedKindOption("verify the newest of this kind"))
     .option("--all", "verify every installed browser")
-    .action(verify);
-  command
-    .command("prune")
-    .description("Preview or remove older downloads")
-    .option("--keep <n>", "how many of each kind to keep", wholeNumber(0), 2)
+    .action(withBrowserChoice(verify));
+  subcommand("prune", "Preview or remove older downloads")
+    .addOption(installedKindOption("only this kind"))
+    .option("--keep <n>", "how many of each kind to keep, beside the pinned one", wholeNumber(0), 2)
     .option("--apply", "remove them")
-    .action(prune);
-  command
-    .command("benchmark")
-    .description("Repeat the acceptance check on each installed browser, and time it")
-    .addOption(runtimeOption("only this kind"))
+    .action(withBrowserChoice(prune));
+  subcommand("benchmark", "Repeat the acceptance check on each installed browser, and time it")
+    .addOption(installedKindOption("only this kind"))
     .option("--samples <n>", "launches of each browser", wholeNumber(1), 30)
-    .action(benchmark);
+    .action(withBrowserChoice(benchmark));
 }
 
 function version(text: string): string {
-  if (/^\d+((\.\d+){3})?$/.test(text)) return text;
-  throw new InvalidArgumentError("Give a milestone such as 140, or a full version such as 140.0.7339.82.");
+  if (isBrowserVersion(text)) return text;
+  throw new InvalidArgumentError(`It is not a version of Chrome: ${VERSION_HINT}.`);
 }
+
+const kindNamed = (runtime: string | undefined): RuntimeKind | undefined =>
+  RUNTIME_KINDS.find((kind) => kind === runtime);
 
 function facts({ path, manifest }: InstalledRuntime): Record<string, unknown> {
   const { kind, version, source, sha256, installed_at, acceptance } = manifest;
@@ -75,14 +77,26 @@ function title({ manifest }: InstalledRuntime): string {
   return `${manifest.kind} ${manifest.version}${manifest.source === "system" ? " (system)" : ""}`;
 }
 
-async function install(flags: InstallFlags): Promise<void> {
-  const present = flags.ifMissing ? await resolveRuntime({ runtime: flags.runtime }).catch(() => undefined) : undefined;
-  if (present) return flags.json ? printJson({ ...present, installed: false }) : undefined;
+async function install(flags: InstallFlags, choice: BrowserChoice): Promise<void> {
+  const runsWith = pinOf(choice);
+  const asked: Pin | undefined = flags.version ? { version: flags.version, setting: "--version" } : undefined;
+  const present = flags.ifMissing ? await resolveRuntime(choice, asked).catch(() => undefined) : undefined;
+  if (present) {
+    // A browser that was restored from a cache may be on a machine that lacks its libraries.
+    if (flags.withDeps && present.managed) installMissingLibraries(present.path);
+    return flags.json ? printJson({ ...present, installed: false }) : undefined;
+  }
 
   const { installRuntime } = await import("../../browser/runtimes/install.ts");
   const report = (progress: string): void => void process.stderr.write(`${progress}\n`);
-  const installKind = (kind: RuntimeKind): Promise<InstalledRuntime> => installRuntime({ ...flags, kind, report });
-  const chosen = flags.runtime === "auto" ? undefined : flags.runtime;
+  const { channel = "stable", withDeps } = flags;
+  const pin = asked ?? (flags.channel ? undefined : runsWith);
+  const installKind = async (kind: RuntimeKind): Promise<InstalledRuntime> => {
+    const checked = await installRuntime({ ...choice, kind, channel, pin, withDeps, report });
+    checked.warnings.forEach(printWarning);
+    return checked.runtime;
+  };
+  const chosen = kindNamed(choice.runtime) ?? (choice.headful ? "chrome-for-testing" : undefined);
   let runtime = await installKind(chosen ?? "headless-shell");
   if (!chosen && !runtime.manifest.acceptance?.passed) {
     report(`${title(runtime)} failed its acceptance check, so the full browser is installed too`);
@@ -95,12 +109,17 @@ async function install(flags: InstallFlags): Promise<void> {
       "try another --version or --runtime; `snapref runtime benchmark` repeats the check",
     );
   }
-  if (flags.json) printJson({ ...facts(runtime), installed: true });
-  else printLine(`Installed ${title(runtime)} at ${runtime.path}`);
+  if (runsWith && !satisfies(runtime.manifest.version, runsWith))
+    printWarning(`runs here will not use it, because ${runsWith.setting} asks for Chrome ${runsWith.version}`);
+  if (flags.json) return printJson({ ...facts(runtime), installed: true });
+  printLine(`Installed ${title(runtime)} at ${runtime.path}`);
+  const sandboxOff = whySandboxIsOff(choice);
+  if (sandboxOff) report(`Its sandbox is off, because ${sandboxOff}.`);
 }
 
-async function list({ json }: Options): Promise<void> {
-  const inUse = await resolveRuntime().catch(() => undefined);
+async function list({ json }: BrowserFlags, choice: BrowserChoice): Promise<void> {
+  const pin = pinOf(choice);
+  const inUse = await resolveRuntime(choice).catch(() => undefined);
   const runtimes = installedRuntimes();
   const isInUse = (runtime: InstalledRuntime): boolean => runtime.path === inUse?.path;
   if (json) return printJson(runtimes.map((each) => ({ ...facts(each), file: fileState(each), auto: isInUse(each) })));
@@ -108,14 +127,19 @@ async function list({ json }: Options): Promise<void> {
   const rows = runtimes.map((runtime) => {
     const { kind, version, source, acceptance } = runtime.manifest;
     const state = fileState(runtime);
-    const check = state === "unchanged" ? (acceptance?.passed ? "passed" : "failed") : `file ${state}`;
+    const outcome = acceptance ? (acceptance.passed ? "passed" : "failed") : "not started";
+    const check = state === "unchanged" ? outcome : `file ${state}`;
     return [kind, version, source, check, isInUse(runtime) ? "yes" : "", runtime.path];
   });
   printLine(formatTable([["KIND", "VERSION", "SOURCE", "CHECK", "AUTO", "PATH"], ...rows]));
+  if (pin)
+    printLine(
+      `\n${pin.setting} asks for Chrome ${pin.version}${inUse ? "" : ", but no usable browser has that version"}.`,
+    );
 }
 
 /** Newest first, Headless Shell before the full browser. */
-function installedOfKind(choice: RuntimeChoice = "auto"): InstalledRuntime[] {
+function installedOfKind(choice = "auto"): InstalledRuntime[] {
   const runtimes = installedRuntimes().filter(({ manifest }) => choice === "auto" || manifest.kind === choice);
   if (runtimes.length > 0) return runtimes.sort((a, b) => b.manifest.kind.localeCompare(a.manifest.kind));
   throw new EnvironmentError(
@@ -124,10 +148,10 @@ function installedOfKind(choice: RuntimeChoice = "auto"): InstalledRuntime[] {
   );
 }
 
-async function verify(options: Options & { all?: boolean }): Promise<void> {
+async function verify(options: BrowserFlags & { all?: boolean }, choice: BrowserChoice): Promise<void> {
   const { verifyRuntime } = await import("../../browser/runtimes/verify.ts");
   const installed = installedOfKind(options.runtime);
-  const inUse = await resolveRuntime(options).catch(() => undefined);
+  const inUse = await resolveRuntime(choice).catch(() => undefined);
   // A damaged newer one is why an older one is in use, so it is verified too.
   const upToInUse = installed.slice(0, installed.findIndex(({ path }) => path === inUse?.path) + 1 || undefined);
   const results = await Promise.all((options.all ? installed : upToInUse).map(verifyRuntime));
@@ -141,8 +165,10 @@ async function verify(options: Options & { all?: boolean }): Promise<void> {
   );
 }
 
-async function prune({ keep, apply = false, json }: Options & { keep: number; apply?: boolean }): Promise<void> {
-  const surplus = await surplusRuntimes(keep);
+async function prune(flags: BrowserFlags & { keep: number; apply?: boolean }, choice: BrowserChoice): Promise<void> {
+  const { keep, apply = false, json } = flags;
+  const only = kindNamed(flags.runtime);
+  const surplus = await surplusRuntimes(only ? [only] : RUNTIME_KINDS, keep, choice);
   const bytes = surplus.reduce((sum, { folder }) => sum + sizeOnDisk(folder), 0);
   if (apply) surplus.forEach(removeRuntime);
   if (json) return printJson({ applied: apply, runtimes: surplus.map(facts), reclaimable_bytes: bytes });
@@ -151,10 +177,12 @@ async function prune({ keep, apply = false, json }: Options & { keep: number; ap
   printLine(`${Math.round(bytes / 1e6)} MB${apply ? " freed." : ". Add --apply to remove them."}`);
 }
 
-async function benchmark({ runtime, samples, json }: Options & { samples: number }): Promise<void> {
+async function benchmark(flags: BrowserFlags & { samples: number }, choice: BrowserChoice): Promise<void> {
+  const { runtime, samples, json } = flags;
   const { benchmarkRuntime } = await import("../../browser/runtimes/benchmark.ts");
   const results = [];
-  for (const each of installedOfKind(runtime)) results.push({ each, result: await benchmarkRuntime(each, samples) });
+  for (const each of installedOfKind(runtime))
+    results.push({ each, result: await benchmarkRuntime(each, samples, choice) });
   if (results.some(({ result }) => result.passed < samples)) process.exitCode = EXIT.failed;
   if (json) return printJson(results.map(({ each, result }) => ({ ...facts(each), acceptance: undefined, ...result })));
   const rows = results.map(({ each, result }) => [

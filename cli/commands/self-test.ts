@@ -1,18 +1,24 @@
 import type { Command } from "commander";
 import { BUTTONS, checkBrowser } from "../../browser/runtimes/acceptance.ts";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
-import { EXIT, printJson } from "../output.ts";
+import { exitSoon } from "../interrupts.ts";
+import { EXIT, printJson, printWarning } from "../output.ts";
+import { type BrowserFlags, readBrowserChoice } from "../options/browser-choice.ts";
+import { configOption } from "../options/config.ts";
 import { runtimeOption } from "../options/runtime.ts";
 import { logged } from "../session-command.ts";
 
 export function define(command: Command): void {
   command
     .description("Prove that a click lands on a late-rendered, a shadow and a framed button")
+    .addOption(configOption())
     .addOption(runtimeOption())
-    .action((options: { runtime?: string }) =>
+    .action((flags: BrowserFlags) =>
       logged("self-test", {}, async () => {
-        const { kind, path } = await resolveRuntime(options);
-        const { version, clicked, error, launchMs, checkMs } = await checkBrowser(path);
+        const choice = await readBrowserChoice(flags);
+        const { kind, path } = await resolveRuntime(choice);
+        const { version, warnings, clicked, error, launchMs, checkMs } = await checkBrowser(path, choice);
+        warnings.forEach(printWarning);
         printJson({
           ok: error === undefined,
           schema: "snapref.self-test.v1",
@@ -23,6 +29,6 @@ export function define(command: Command): void {
           error,
         });
         if (error !== undefined) process.exitCode = EXIT.failed;
-      }),
+      }).finally(exitSoon),
     );
 }

@@ -4,3 +4,8 @@ import { RUNTIME_CHOICES } from "../../browser/runtimes/resolve.ts";
 export function runtimeOption(description = "the browser to use"): Option {
   return new Option("--runtime <kind>", description).choices(RUNTIME_CHOICES);
 }
+
+/** For the commands that manage installed browsers, which the one in SNAPREF_CHROME is not. */
+export function installedKindOption(description: string): Option {
+  return runtimeOption(description).choices(RUNTIME_CHOICES.filter((choice) => choice !== "external"));
+}

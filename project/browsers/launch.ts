@@ -4,10 +4,10 @@ import { type ResolvedRuntime, resolveRuntime } from "../../browser/runtimes/res
 
 /** Which browser to use, and how to start it. The config has the same keys. */
 export interface BrowserChoice {
-  /** `auto`, the default, or a kind of installed runtime. */
+  /** `auto`, the default, a kind of installed runtime, or `external` for SNAPREF_CHROME. */
   runtime?: string;
   /** The browser to install and run, as a milestone (`"150"`) or a full version. */
-  browserVersion?: string;
+  browserVersion?: string | number;
   /** Shows the window. */
   headful?: boolean;
   /** `false` runs Chrome without its sandbox, for a machine that cannot provide one. */

@@ -101,7 +101,7 @@ export interface Config extends RunFlags {
   ready?: Target;
   emulate?: Emulation;
   /** The browser to install and run, as a milestone (`"150"`) or a full version. */
-  browserVersion?: string;
+  browserVersion?: string | number;
   /** `false` runs Chrome without its sandbox, for a machine that cannot provide one. */
   sandbox?: boolean;
   /** Further command-line flags for the browser. */

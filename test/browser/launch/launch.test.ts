@@ -61,7 +61,7 @@ test.each([
   [
     "[FATAL:zygote_host_impl_linux.cc(128)] No usable sandbox! If you are running on Ubuntu",
     /sandbox/,
-    /user namespaces/,
+    /^set SNAPREF_NO_SANDBOX=1 .*`sandbox: false`[^]*user namespaces/,
   ],
   ["[ERROR:ozone_platform_x11.cc(246)] Missing X server or $DISPLAY", /no display/, /xvfb-run/],
 ])("%s", (log, message, hint) => {

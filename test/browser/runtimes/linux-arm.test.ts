@@ -15,7 +15,7 @@ for (const [version, platform] of [
 ] as const) {
   for (const product of ["chrome", "chrome-headless-shell"]) {
     mirror.routes[`/${version}/${platform}/${product}-${platform}.zip`] = ({ response }) =>
-      response.end(zipOf(`${product}-${platform}/${product}`, `${product} for ${platform}`));
+      response.end(zipOf({ name: `${product}-${platform}/${product}`, content: `${product} for ${platform}` }));
   }
 }
 vi.spyOn(os, "platform").mockReturnValue("linux");
@@ -28,11 +28,13 @@ test.for([
   ["chrome-for-testing", "chrome for linux-arm64"],
 ] as const)("Linux on Arm gets its own build of %s", async ([kind, content]) => {
   const folder = project();
-  expect(fs.readFileSync(path.join(folder, await download(kind, "153.0.1.1", folder)), "utf8")).toBe(content);
+  expect(fs.readFileSync(path.join(folder, await download(kind, "153.0.1.1", project(), folder)), "utf8")).toBe(
+    content,
+  );
 });
 
 test("a version without one is out of reach, and the x64 build is not taken", async () => {
-  const downloading = download("headless-shell", "140.0.1.1", project());
+  const downloading = download("headless-shell", "140.0.1.1", project(), project());
   await expect(downloading).rejects.toThrow(DownloadUnreachable);
   await expect(downloading).rejects.toThrow("140.0.1.1 has no build for Linux on Arm");
 });
