@@ -26,11 +26,13 @@ export function toStorageState(data: unknown): StorageState | undefined {
   if (!isListOf(data.cookies, isCookie) || !isListOf(data.origins, isOrigin)) return undefined;
   return {
     cookies: (data.cookies ?? []).map((cookie) => {
-      // Playwright writes a partition as its site alone.
-      const partition: unknown = cookie.partitionKey;
+      // Playwright writes a partition as its site, with the other half beside it, which it takes as true when left out.
+      const { _crHasCrossSiteAncestor, ...rest }: Cookie & { _crHasCrossSiteAncestor?: unknown } = cookie;
+      const site: unknown = cookie.partitionKey;
+      const hasCrossSiteAncestor = _crHasCrossSiteAncestor !== false;
       const partitionKey =
-        typeof partition === "string" ? { topLevelSite: partition, hasCrossSiteAncestor: true } : cookie.partitionKey;
-      return { ...COOKIE_DEFAULTS, ...cookie, partitionKey };
+        typeof site === "string" ? { topLevelSite: site, hasCrossSiteAncestor } : cookie.partitionKey;
+      return { ...COOKIE_DEFAULTS, ...rest, partitionKey };
     }),
     origins: (data.origins ?? []).map((origin) => ({ ...origin, localStorage: origin.localStorage ?? [] })),
   };
