@@ -1,5 +1,6 @@
+import { existsSync, realpathSync } from "node:fs";
 import path from "node:path";
-import { shownPath, writeWhole } from "../base/files/files.ts";
+import { isInside, shownPath, writeWhole } from "../base/files/files.ts";
 import type { Report, Reporter, TestResult } from "./events.ts";
 import type { OutputFolder } from "./output-folder.ts";
 import { errorsOf, filesOf, headlineOf, titleOf, verdictOf, type Verdict } from "./results.ts";
@@ -19,7 +20,13 @@ const ELEMENTS: Record<Verdict, string | undefined> = {
   quarantined: "skipped",
 };
 
+export interface JunitOptions {
+  /** `dotted` writes `playbooks/shop/pay.yaml` as `playbooks.shop.pay`, which Jenkins shows as a package and a class. */
+  classname?: "file" | "dotted";
+}
+
 interface Case {
+  classname: string;
   name: string;
   duration_ms: number;
   /** The element that says how it went, if it did not simply pass. */
@@ -50,7 +57,24 @@ function totals(cases: Case[]): Record<string, number> {
   return { tests: cases.length, failures: having("failure"), errors: having("error"), skipped: having("skipped") };
 }
 
-function toCase(test: TestResult, style: FailureStyle): Case {
+/** Jenkins splits a class name at its last dot, so the dots within a file's or folder's name must go. */
+function dotted(file: string): string {
+  const parts = file.replace(/\.\w+$/, "").split(/[/\\]/);
+  return parts
+    .filter((part) => !["", ".", ".."].includes(part))
+    .map((part) => part.replaceAll(".", "_"))
+    .join(".");
+}
+
+/** GitLab and Jenkins look for an attachment from the top of the job's checkout, wherever the run started. */
+function checkoutHolding(output: string): string | undefined {
+  const { CI_PROJECT_DIR, JENKINS_URL, WORKSPACE } = process.env;
+  const top = CI_PROJECT_DIR || (JENKINS_URL && WORKSPACE);
+  if (!top || !existsSync(top)) return undefined;
+  return [top, realpathSync(top)].find((folder) => isInside(folder, output));
+}
+
+function toCase(test: TestResult, style: FailureStyle, classname: string, attachmentsFrom: string): Case {
   const [error] = errorsOf(test);
   const verdict = verdictOf(test);
   const name = ELEMENTS[verdict];
@@ -58,6 +82,7 @@ function toCase(test: TestResult, style: FailureStyle): Case {
   const message = printable(reason ?? (error ? headlineOf(error) : verdict), 500);
   const type = name === "skipped" ? undefined : error?.class;
   return {
+    classname,
     name: printable(titleOf(test), 500),
     duration_ms: test.duration_ms,
     outcome: name ? { element: name, message, type, lines: failureLines(test, style) } : undefined,
@@ -66,11 +91,11 @@ function toCase(test: TestResult, style: FailureStyle): Case {
       .toReversed()
       .flatMap(filesOf)
       .filter((file) => file.role !== "trace" && file.role !== "download")
-      .map((file) => shownPath(style.root, path.resolve(style.output, file.path))),
+      .map((file) => shownPath(attachmentsFrom, path.resolve(style.output, file.path))),
   };
 }
 
-function caseXml({ duration_ms, outcome, attachments }: Case, name: string, file: string): string {
+function caseXml({ classname, duration_ms, outcome, attachments }: Case, name: string, file: string): string {
   const children: string[] = [];
   if (outcome) {
     // Page text must not pass for an attachment, which would have the CI server publish a file of its choice.
@@ -80,27 +105,31 @@ function caseXml({ duration_ms, outcome, attachments }: Case, name: string, file
   }
   const links = attachments.map((attachment) => `[[ATTACHMENT|${escape(attachment)}]]\n`);
   if (links.length > 0) children.push(element("system-out", {}, `\n${links.join("")}`));
-  return element("testcase", { classname: file, name, file, time: seconds(duration_ms) }, nested(children, 3));
+  return element("testcase", { classname, name, file, time: seconds(duration_ms) }, nested(children, 3));
 }
 
-function suiteXml(file: string, cases: Case[], timestamp: string): string {
-  // Readers keep one result for each name, and two rows of a table may share theirs.
-  const taken = new Set<string>();
+/** `taken` holds the class and name of each case that has been written. */
+function suiteXml(file: string, cases: Case[], timestamp: string, taken: Set<string>): string {
+  // Readers keep one result for each class and name. Rows may share a name, and `pay.yaml` and `pay.star` a dotted class.
   const children = cases.map((entry) => {
     let name = entry.name;
-    for (let copy = 2; taken.has(name); copy += 1) name = `${entry.name} (${copy})`;
-    taken.add(name);
+    for (let copy = 2; taken.has(`${entry.classname}\n${name}`); copy += 1) name = `${entry.name} (${copy})`;
+    taken.add(`${entry.classname}\n${name}`);
     return caseXml(entry, name, file);
   });
   const time = seconds(cases.reduce((sum, entry) => sum + entry.duration_ms, 0));
   return element("testsuite", { name: file, ...totals(cases), time, timestamp }, nested(children, 2));
 }
 
-function toJunit(report: Report, output: string): string {
+function toJunit(report: Report, output: string, options: JunitOptions): string {
   const style = { root: report.root, output, colors: NO_COLORS };
   const suites = new Map<string, Case[]>();
   const add = (file: string, entry: Case): unknown => suites.get(file)?.push(entry) ?? suites.set(file, [entry]);
-  for (const test of report.tests) add(test.file, toCase(test, style));
+  const attachmentsFrom = checkoutHolding(output) ?? report.root;
+  for (const test of report.tests) {
+    const classname = options.classname === "dotted" ? dotted(test.file) : test.file;
+    add(test.file, toCase(test, style, classname, attachmentsFrom));
+  }
   // Otherwise a run that never got to its tests would read as a pass.
   const stopped = report.interrupted ? [{ class: "timeout", message: "the run was interrupted" } as const] : [];
   for (const error of [...report.errors, ...stopped]) {
@@ -110,15 +139,16 @@ function toJunit(report: Report, output: string): string {
       type: error.class,
       lines: errorLines(error, style),
     };
-    add("snapref", { name: "the run", duration_ms: 0, outcome, attachments: [] });
+    add("snapref", { classname: "snapref", name: "the run", duration_ms: 0, outcome, attachments: [] });
   }
   const timestamp = report.started_at.slice(0, 19);
-  const children = [...suites].map(([file, cases]) => suiteXml(file, cases, timestamp));
+  const taken = new Set<string>();
+  const children = [...suites].map(([file, cases]) => suiteXml(file, cases, timestamp, taken));
   const attributes = { name: "snapref", ...totals([...suites.values()].flat()), time: seconds(report.duration_ms) };
   return `<?xml version="1.0" encoding="UTF-8"?>\n${element("testsuites", attributes, nested(children, 1) || "\n")}\n`;
 }
 
-export function junitReporter(output: OutputFolder): Reporter {
+export function junitReporter(output: OutputFolder, options: JunitOptions = {}): Reporter {
   const file = output.claim("junit.xml", '<testsuites name="snapref"');
-  return { onRunEnd: (report) => writeWhole(file, toJunit(report, output.path)) };
+  return { onRunEnd: (report) => writeWhole(file, toJunit(report, output.path, options)) };
 }

@@ -4,15 +4,16 @@ import { toReceipt } from "../dsl/results/receipt.ts";
 import { boundTest } from "./bounds.ts";
 import type { Report, Reporter, ReporterName, RunInfo, RunOutcome, TestInfo, TestResult } from "./events.ts";
 import { buildReport, jsonReporter } from "./json.ts";
+import type { JunitOptions } from "./junit.ts";
 import type { OutputFolder } from "./output-folder.ts";
 import { overwrittenScreenshots } from "./results.ts";
 import { telemetryReporter } from "./telemetry.ts";
 import { terminalReporter } from "./terminal/reporter.ts";
 
-const ON_REQUEST: Partial<Record<ReporterName, (output: OutputFolder) => Promise<Reporter>>> = {
-  junit: async (output) => (await import("./junit.ts")).junitReporter(output),
-  html: async (output) => (await import("./html/reporter.ts")).htmlReporter(output),
-  github: async (output) => (await import("./github.ts")).githubReporter(output),
+const ON_REQUEST: Partial<Record<ReporterName, (options: ReporterOptions) => Promise<Reporter>>> = {
+  junit: async ({ output, junit }) => (await import("./junit.ts")).junitReporter(output, junit),
+  html: async ({ output }) => (await import("./html/reporter.ts")).htmlReporter(output),
+  github: async ({ output }) => (await import("./github.ts")).githubReporter(output),
 };
 
 /** All the reporters of one run, as one. Calls are queued, so only `runEnd` has to be awaited. */
@@ -29,17 +30,19 @@ export interface ReporterOptions {
   output: OutputFolder;
   /** Beside those that are always on: names, and the user's own reporters. */
   reporters?: readonly (ReporterName | Reporter)[];
+  junit?: JunitOptions;
   /** Leaves out the terminal reporter, for a caller that prints the report itself. */
   quiet?: boolean;
 }
 
 /** Loads the reporters and tells them that the run starts. */
-export async function createReporters({ run, output, reporters = [], quiet }: ReporterOptions): Promise<Reporters> {
+export async function createReporters(options: ReporterOptions): Promise<Reporters> {
+  const { run, output, reporters = [], quiet } = options;
   const wanted = new Set(reporters);
   if (process.env.GITHUB_ACTIONS === "true") wanted.add("github");
   const json = jsonReporter(output);
   const loaded = await Promise.all(
-    [...wanted].map(async (entry) => (typeof entry === "string" ? ON_REQUEST[entry]?.(output) : entry)),
+    [...wanted].map(async (entry) => (typeof entry === "string" ? ON_REQUEST[entry]?.(options) : entry)),
   );
   const all = [
     ...loaded.filter((reporter) => reporter !== undefined),

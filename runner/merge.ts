@@ -115,6 +115,7 @@ export async function mergeRuns(folders: string[], options: RunOptions): Promise
   const output = OutputFolder.open(project.output);
   const reporters = await createReporters({
     output,
+    junit: project.junit,
     quiet: options.quiet,
     reporters: [...listOf(project.reporter), ...written.map(([, reporter]) => reporter)],
     run: {

@@ -60,6 +60,7 @@ export async function runTests(
     : undefined;
   const reporters = await createReporters({
     output,
+    junit: project.junit,
     reporters: listOf(project.reporter),
     quiet: project.given.quiet,
     run: {

@@ -1,10 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
+import { expect, test } from "vitest";
 import { buildReport } from "../../reporters/json.ts";
 import { junitReporter } from "../../reporters/junit.ts";
 import { OutputFolder } from "../../reporters/output-folder.ts";
-import { project } from "../support/cli.ts";
+import { project, snapref } from "../support/cli.ts";
 import { seeded } from "../support/sample.ts";
 import { scenarios } from "../support/scenarios.ts";
 import { attempt, result, step } from "./results.ts";
@@ -47,4 +48,33 @@ scenarios({
         timeout: 60s
         equals: [5]`,
   },
+});
+
+test("dotted classes split as Jenkins expects, in a run and in a merge", async () => {
+  const playbook = '{"name": "Pay", "steps": [{"set": {"a": 1}}]}';
+  const cwd = project({
+    "snapref.config.mjs": 'export default { reporter: "junit", junit: { classname: "dotted" } };',
+    "playbooks/v1.2/pay.json": playbook,
+    "playbooks/v1.2/pay.yaml": playbook,
+  });
+  await snapref(["run", "--output", "run"], { cwd });
+  await snapref(["merge", "run", "--output", "merged"], { cwd });
+  for (const folder of ["run", "merged"]) {
+    expect(fs.readFileSync(path.join(cwd, folder, "junit.xml"), "utf8").match(/classname=.*? file="[^"]+"/g)).toEqual([
+      'classname="playbooks.v1_2.pay" name="Pay" file="playbooks/v1.2/pay.json"',
+      'classname="playbooks.v1_2.pay" name="Pay (2)" file="playbooks/v1.2/pay.yaml"',
+    ]);
+  }
+});
+
+test.for([
+  ["GitLab", (top: string) => ({ CI_PROJECT_DIR: top }), "web/snapref-results/"],
+  ["Jenkins", (top: string) => ({ JENKINS_URL: "http://localhost/", WORKSPACE: top }), "web/snapref-results/"],
+  ["no server", (top: string) => ({ WORKSPACE: top }), "snapref-results/"],
+] as const)("under %s, a run in a subfolder names attachments that are found", async ([, envOf, start]) => {
+  const top = project({ "web/playbooks/a.yaml": "steps:\n  - navigate: about:blank\n  - { eval: '1', equals: 2 }" });
+  const env = { CI_PROJECT_DIR: undefined, JENKINS_URL: undefined, ...envOf(top) };
+  await snapref(["run", "--reporter", "junit"], { cwd: path.join(top, "web"), env });
+  const xml = fs.readFileSync(path.join(top, "web/snapref-results/junit.xml"), "utf8");
+  expect(xml).toContain(`[[ATTACHMENT|${start}artifacts/`);
 });
