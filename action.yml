@@ -27,7 +27,7 @@ inputs:
     description: The folder to run in. The other paths start here.
     default: .
   browser-version:
-    description: A Chrome milestone or full version. By default, the stable one, renewed each week.
+    description: A Chrome milestone or full version. It wins over the config's browserVersion. With neither, the stable one, renewed each week.
     default: ""
   artifact-name:
     description: The name of the uploaded results, to which a shard adds its number. Empty uploads nothing.
@@ -58,22 +58,25 @@ runs:
     - name: Restore the browser
       id: cache
       if: inputs.merge == ''
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ steps.build.outputs.runtimes }}
         key: ${{ steps.build.outputs.cache-key }}
 
     - name: Install the browser
+      id: install
       if: inputs.merge == ''
       shell: bash
+      working-directory: ${{ inputs.working-directory }}
       env:
         INPUT_BROWSER_VERSION: ${{ inputs.browser-version }}
+        INPUT_ARGS: ${{ inputs.args }}
       run: bash "$GITHUB_ACTION_PATH/scripts/action.sh" install
 
     # Saved now, since a job whose tests fail would not save it at its end.
     - name: Cache the browser
       if: inputs.merge == '' && steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ steps.build.outputs.runtimes }}
         key: ${{ steps.build.outputs.cache-key }}
@@ -83,6 +86,7 @@ runs:
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
+        INPUT_BROWSER_VERSION: ${{ inputs.browser-version }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_BASE_URL: ${{ inputs.base-url }}
         INPUT_SHARD: ${{ inputs.shard }}
@@ -95,7 +99,7 @@ runs:
     - name: Upload the results
       id: upload
       if: always() && steps.run.outputs.artifact != ''
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v6
       with:
         name: ${{ steps.run.outputs.artifact }}
         path: ${{ steps.run.outputs.results }}

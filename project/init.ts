@@ -56,15 +56,17 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
         with:
-          node-version: 22
+          node-version: 24
           cache: npm
       - run: npm ci
+      # Chrome's sandbox needs user namespaces, which Ubuntu keeps from a downloaded browser.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: npx --no snapref runtime install --if-missing --with-deps
       - run: npx --no snapref run --reporter html --reporter junit
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: \${{ !cancelled() }}
         with:
           name: snapref-results

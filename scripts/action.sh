@@ -4,6 +4,9 @@ set -euo pipefail
 
 snapref=(node "$GITHUB_ACTION_PATH/dist/snapref.js")
 
+# This pin wins over the config's, for the install and for the run.
+if [[ -n ${INPUT_BROWSER_VERSION:-} ]]; then export SNAPREF_BROWSER_VERSION=$INPUT_BROWSER_VERSION; fi
+
 refuse() {
   echo "::error title=snapref::$1"
   exit 2
@@ -22,6 +25,13 @@ add_lines() {
   done <<<"${1//$'\r'/}"
 }
 
+# Appends the input args to `words`. xargs splits them as a shell would, and expands nothing.
+add_args() {
+  local flags
+  flags=$(xargs printf '%s\n' <<<"${INPUT_ARGS:-}") || refuse "the input args has a quote that is not closed"
+  add_lines "$flags"
+}
+
 build() {
   node -e 'const [major, minor] = process.versions.node.split("."); process.exit(major * 100 + +minor >= 2019 ? 0 : 1)' ||
     refuse "snapref needs Node 20.19 or later: add actions/setup-node before this step"
@@ -29,7 +39,7 @@ build() {
   (cd "$GITHUB_ACTION_PATH" && npm ci --include=dev --ignore-scripts=false --no-audit --no-fund)
   # Only the browsers are cached. The rest of the home folder holds saved logins.
   set_output runtimes "$(node -p 'path.resolve(process.env.SNAPREF_HOME || path.join(os.homedir(), ".snapref/browser"), "runtimes")')"
-  set_output cache-key "snapref-browser-$RUNNER_OS-$RUNNER_ARCH-${INPUT_BROWSER_VERSION:-$(date -u +%G-week%V)}"
+  set_output cache-key "snapref-browser-$RUNNER_OS-$RUNNER_ARCH-${SNAPREF_BROWSER_VERSION:-$(date -u +%G-week%V)}"
 }
 
 install() {
@@ -38,22 +48,27 @@ install() {
   if [[ ${RUNNER_ENVIRONMENT:-} == github-hosted && -e $restriction && $EUID != 0 ]]; then
     sudo -n sysctl -q -w kernel.apparmor_restrict_unprivileged_userns=0 || true
   fi
-  if [[ -n ${INPUT_BROWSER_VERSION:-} ]]; then
-    "${snapref[@]}" runtime install --with-deps "--version=$INPUT_BROWSER_VERSION"
-  else
-    "${snapref[@]}" runtime install --with-deps --if-missing
-  fi
+  # The flags of the run that decide which browser it needs.
+  local words=() choice=(--with-deps --if-missing) word previous=""
+  add_args
+  for word in ${words[@]+"${words[@]}"}; do
+    case $previous in --config | --runtime) word=$previous=$word ;; esac
+    case $word in
+      --runtime=external) return 0 ;;
+      --config=* | --runtime=* | --headful) choice+=("$word") ;;
+    esac
+    previous=$word
+  done
+  "${snapref[@]}" runtime install "${choice[@]}"
 }
 
 run() {
-  local words=() flags output=${INPUT_OUTPUT:-snapref-results} shard=${INPUT_SHARD:-}
-  # xargs splits words as a shell would, and expands nothing.
-  flags=$(xargs printf '%s\n' <<<"${INPUT_ARGS:-}") || refuse "the input args has a quote that is not closed"
+  local words=() output=${INPUT_OUTPUT:-snapref-results} shard=${INPUT_SHARD:-}
   set_output results "$(OUTPUT=$output node -p 'path.resolve(process.env.OUTPUT)')"
   if [[ -n ${INPUT_ARTIFACT_NAME:-} ]]; then set_output artifact "$INPUT_ARTIFACT_NAME${shard:+-${shard%%/*}}"; fi
 
   words+=("--output=$output" --reporter=junit --reporter=html)
-  add_lines "$flags"
+  add_args
   if [[ -n ${INPUT_MERGE:-} ]]; then
     # A single downloaded artifact may be unpacked without a folder of its own.
     if [[ -f $INPUT_MERGE/report.json ]]; then words+=(-- "$INPUT_MERGE"); else words+=(-- "$INPUT_MERGE"/*/); fi

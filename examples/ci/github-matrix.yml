@@ -18,7 +18,7 @@ jobs:
       key: ${{ steps.last.outputs.cache-matched-key }}
     steps:
       - id: last
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v5
         with:
           path: durations.json
           key: snapref-durations-${{ github.run_id }}
@@ -34,13 +34,13 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
         with:
-          node-version: 22
+          node-version: 24
       - run: npm ci
       - if: needs.durations.outputs.key != ''
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v5
         with:
           path: durations.json
           key: ${{ needs.durations.outputs.key }}
@@ -56,7 +56,7 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           pattern: shard-*
           path: shards
@@ -64,7 +64,7 @@ jobs:
         with:
           merge: shards
       - run: cp snapref-results/report.json durations.json
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v5
         with:
           path: durations.json
           key: snapref-durations-${{ github.run_id }}-${{ github.run_attempt }}

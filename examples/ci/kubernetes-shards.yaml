@@ -24,6 +24,8 @@ spec:
     spec:
       restartPolicy: Never
       automountServiceAccountToken: false
+      # The image's user, who must be able to write to the volume.
+      securityContext: { runAsNonRoot: true, fsGroup: 1000 }
       containers:
         - name: snapref
           image: your-project-tests:latest

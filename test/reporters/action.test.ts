@@ -4,13 +4,15 @@ import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { PACKAGE_ROOT } from "../../base/package.ts";
+import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
 import { project, readJson } from "../support/cli.ts";
 
+const real = await resolveRuntime();
 const action = parse(fs.readFileSync(path.join(PACKAGE_ROOT, "action.yml"), "utf8"));
 
-/** Runs the action's main step as GitHub would, with these inputs and the defaults of the rest. */
-function runAction(cwd, inputs) {
-  const step = action.runs.steps.find(({ id }) => id === "run");
+/** Runs a step of the action as GitHub would, with these inputs and the defaults of the rest. */
+function runAction(cwd, inputs, stepId = "run", jobEnv = {}) {
+  const step = action.runs.steps.find(({ id }) => id === stepId);
   const valueOf = (expression) => {
     const [, name] = /inputs\.([\w-]+)/.exec(expression);
     return inputs[name] ?? action.inputs[name].default;
@@ -18,8 +20,10 @@ function runAction(cwd, inputs) {
   const files = project({ output: "", summary: "" });
   const env = {
     ...process.env,
+    ...jobEnv,
     ...Object.fromEntries(Object.entries(step.env).map(([name, expression]) => [name, valueOf(expression)])),
     GITHUB_ACTIONS: "true",
+    RUNNER_ENVIRONMENT: undefined,
     GITHUB_ACTION_PATH: PACKAGE_ROOT,
     GITHUB_WORKSPACE: cwd,
     GITHUB_OUTPUT: path.join(files, "output"),
@@ -60,6 +64,23 @@ describe.runIf(process.platform !== "win32")("the action", () => {
     expect(fs.readdirSync(path.join(cwd, "snapref-results"))).toEqual(
       expect.arrayContaining(["junit.xml", "report.html"]),
     );
+  });
+
+  test("browser-version wins over the config that args names, in the install and in the run", () => {
+    const cwd = project({
+      "my config.mjs": 'export default { browserVersion: "98.0.0.1" };',
+      "playbooks/a.yaml": "steps:\n  - navigate: about:blank\n",
+    });
+    const args = "--retries 1 --config 'my config.mjs'";
+    const inputs = { args, "browser-version": "99" };
+    expect(runAction(cwd, inputs)).toMatchObject({ status: 3, text: expect.stringContaining("asks for Chrome 99,") });
+
+    // With no pin the browser at hand would do. With one a download starts, which this address stops at once.
+    const job = { SNAPREF_HOME: project(), SNAPREF_CHROME: real.path, SNAPREF_DOWNLOAD_URL: "nowhere" };
+    expect(runAction(cwd, {}, "install", job).status).toBe(0);
+    expect(runAction(cwd, { args }, "install", job).text).toContain("Downloading headless-shell 98.0.0.1");
+    const pinned = runAction(cwd, { args, "browser-version": "99.0.0.1" }, "install", job);
+    expect(pinned.text).toContain("Downloading headless-shell 99.0.0.1");
   });
 
   test("refuses args with an open quote", () => {

@@ -51,7 +51,7 @@ test("every playbook is valid", async () => {
 });
 
 const commandLines = blocks.flatMap(({ page, text }) =>
-  [...text.replaceAll("\\\n", "").matchAll(/(?:^|npx |\$ )snapref ([^\n#|>&]+)/gm)].map(([, line]) => ({
+  [...text.replaceAll("\\\n", "").matchAll(/(?:^|npx (?:--no )?|\$ )snapref ([^\n#|>&]+)/gm)].map(([, line]) => ({
     page,
     line: line!.trim().replace(/["']$/, (quote) => (line!.split(quote).length % 2 ? quote : "")),
   })),
