@@ -4,6 +4,8 @@ import { expect, test } from "vitest";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
 import { project, readJson, snapref } from "../support/cli.ts";
 import { serve } from "../support/site.ts";
+import { ALL_STORED, STORED_STATE_ROUTES } from "../support/stored-state.ts";
+import { ownHome } from "../sessions/home.ts";
 import { FAILS, firstError, statuses } from "../runner/samples.ts";
 
 const sessions = new Set<string>();
@@ -85,4 +87,24 @@ test("a storageState file signs in with its cookie masked, and a broken login fa
   expect(firstError(report, "garbled")?.message).toContain("is not a storageState file");
   expect(JSON.stringify(report)).toContain('"shown":"[redacted]"');
   expect(JSON.stringify(report) + text).not.toMatch(/from-a-file|hunter2/);
+});
+
+test("a login keeps localStorage, sessionStorage and IndexedDB of every site, in the run and on disk", async () => {
+  const shop = await serve({ ...STORED_STATE_ROUTES });
+  const visit = (page: string, text: string) =>
+    `steps:\n${[shop.origin, shop.other].map((origin) => `  - navigate: ${origin}/${page}\n  - wait_text: ${text}\n`).join("")}`;
+  const { run } = ownHome({
+    "snapref.config.mjs": `export default { logins: { ada: { playbook: "_sign-in.yaml", maxAge: "1h" } } };`,
+    "_sign-in.yaml": visit("store", "Stored"),
+    "ada.yaml": `login: ada\n${visit("show", "Shown")}  - eval: localStorage.plan = "changed"`,
+    "guest.yaml": visit("show", "Shown"),
+  });
+  async function seenBy(...args: string[]) {
+    const { code, text } = await run("run", "--workers", "1", ...args);
+    expect(code, text).toBe(0);
+    return shop.seen.splice(0);
+  }
+  expect(await seenBy("ada.yaml", "--repeat", "2")).toEqual(Array(4).fill(ALL_STORED));
+  delete shop.routes["/store"];
+  expect((await seenBy("ada.yaml", "guest.yaml")).sort()).toEqual(["", "", ALL_STORED, ALL_STORED]);
 });

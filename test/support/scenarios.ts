@@ -1,8 +1,8 @@
 import path from "node:path";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import type { ErrorClass } from "../../base/errors.ts";
-import { project, readReceipts, snapref, writeFiles } from "./cli.ts";
+import { project, readJson, readReceipts, snapref, writeFiles } from "./cli.ts";
 import { serve, type Route } from "./site.ts";
 
 export interface Scenario {
@@ -23,11 +23,25 @@ export interface Scenario {
   check?: (result: { receipt: ReturnType<typeof readReceipts>[number]; output: string; seen: string[] }) => unknown;
 }
 
-/** One test per scenario, all from one real `snapref run`. Each is judged by its receipt and by what its page saw. */
-export function scenarios(
-  all: Record<string, Scenario>,
-  options: { config?: string; env?: Record<string, string> } = {},
-) {
+interface Options {
+  config?: string;
+  env?: Record<string, string>;
+}
+
+const hasFrame = ({ page = "", routes = {} }: Scenario) => /<iframe/.test([page, ...Object.values(routes)].join());
+
+/**
+ * One test per scenario, judged by its receipt and by what its page saw. A scenario with a frame also runs on the full
+ * browser, because the two browsers differ in which frames get a process of their own.
+ */
+export function scenarios(all: Record<string, Scenario>, options: Options = {}) {
+  inOneRun(all, options);
+  const framed = Object.entries(all).filter(([, scenario]) => hasFrame(scenario));
+  if (framed.length > 0)
+    describe("on the full browser", () => inOneRun(Object.fromEntries(framed), options, "chrome-for-testing"));
+}
+
+function inOneRun(all: Record<string, Scenario>, options: Options, runtime?: string) {
   const sites = new Map<string, Awaited<ReturnType<typeof serve>>>();
   const stepCounts = new Map<string, number>();
   const folder = project(options.config ? { "snapref.config.ts": options.config } : {});
@@ -44,7 +58,11 @@ export function scenarios(
       stepCounts.set(name, parse(playbook).steps.length - 1);
       writeFiles(path.join(folder, "playbooks", String(index)), { "playbook.yaml": playbook, ...files });
     }
-    printed = (await snapref(["run", "--workers", "4"], { cwd: folder, env: options.env })).text;
+    const flags = runtime ? ["--runtime", runtime] : [];
+    printed = (await snapref(["run", "--workers", "4", ...flags], { cwd: folder, env: options.env })).text;
+    // SNAPREF_CHROME stands in for every runtime.
+    if (runtime && !process.env.SNAPREF_CHROME)
+      expect(readJson(output, "report.json").runtime?.name, printed).toBe(runtime);
   });
 
   test.for(Object.entries(all))("%s", async ([name, { seen, fails, failsAt, check }]) => {

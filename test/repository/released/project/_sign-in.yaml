@@ -1,0 +1,3 @@
+steps:
+  - navigate: /store
+  - wait_text: Stored

@@ -1,0 +1,4 @@
+login: ada
+steps:
+  - navigate: /show
+  - wait_text: Shown
