@@ -2,8 +2,9 @@
 /// <reference types="node" preserve="true" />
 export { SnaprefError, type ErrorClass } from "./base/errors.ts";
 export type { Target } from "./dsl/schema/fields.ts";
-export { defineVerb, type VerbContext } from "./dsl/step/verb.ts";
-export type { Report, Reporter, TestInfo, TestResult } from "./reporters/events.ts";
+export type { VerbContext } from "./dsl/step/context.ts";
+export { defineVerb } from "./dsl/step/verb.ts";
+export type { Report, Reporter, StepEvent, TestInfo, TestResult } from "./reporters/events.ts";
 export type { RunOptions } from "./project/config/project.ts";
 export { type Config, defineConfig } from "./project/config/types.ts";
 export type { RunResult } from "./runner/execute/run-tests.ts";
@@ -25,7 +26,8 @@ export {
 } from "./agent/embedding/ledger.ts";
 export { type BrowserManager, createBrowserManager, createBrowserTools } from "./agent/embedding/manager.ts";
 export type { HostLimits, ManagerOptions } from "./agent/embedding/options.ts";
-export type { ToolResult } from "./agent/embedding/reply.ts";
+export type { ToolResult } from "./agent/tools/tool.ts";
 export type { SideEffect } from "./agent/embedding/side-effect.ts";
 export type { BrowserTool } from "./agent/embedding/tools.ts";
-export type { Effect, QuarantinedFile } from "./dsl/step/verb.ts";
+export type { QuarantinedFile } from "./dsl/engine/settings.ts";
+export type { Effect } from "./dsl/step/verb.ts";

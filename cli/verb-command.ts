@@ -4,7 +4,8 @@ import { SnaprefError } from "../base/errors.ts";
 import type { Fields } from "../dsl/schema/fields.ts";
 import { callSession } from "../sessions/client/client.ts";
 import type { StepOutcome } from "../sessions/client/protocol.ts";
-import { EXIT, printJson, printLine, printWarning, reportError } from "./output.ts";
+import { exitSoon } from "./interrupts.ts";
+import { printJson, printLine, printWarning, reportError } from "./output.ts";
 import { type CommandNotes, logged, OWN_GRANTS } from "./session-command.ts";
 
 export function printOutcome({ result, output, text }: StepOutcome, notes: CommandNotes): void {
@@ -12,7 +13,6 @@ export function printOutcome({ result, output, text }: StepOutcome, notes: Comma
   if (!result.error) return text === undefined ? printJson(output) : printLine(text);
   notes.failure = SnaprefError.fromData(result.error);
   reportError(notes.failure);
-  if (result.error.class !== "usage") process.exitCode = EXIT.failed;
 }
 
 /** Adds an option for each field, and `--timeout`. Returns a reader of those that were given, as a step's keys. */
@@ -56,8 +56,8 @@ export function runVerbCommand(
     const name = (notes.session = await chooseSession());
     const outcomes =
       name === undefined
-        ? [await (await import("./lone-step.ts")).runLoneStep(step)]
+        ? await (await import("./lone-step.ts")).runLoneStep(step)
         : await callSession(name, "steps", { steps: [step], cwd: process.cwd(), grants: OWN_GRANTS });
     for (const outcome of outcomes) printOutcome(outcome, notes);
-  });
+  }).finally(exitSoon);
 }

@@ -2,15 +2,15 @@ import path from "node:path";
 import { SnaprefError } from "../base/errors.ts";
 import { unusedPath } from "../base/files/files.ts";
 import type { BrowserContext } from "../browser/model/context.ts";
-import { drawFrames } from "../browser/pictures/framing.ts";
 import { Camera } from "../browser/pictures/camera.ts";
 import { Encoder, evenSize, type Size } from "../browser/pictures/encode.ts";
 import type { Film } from "../browser/pictures/film.ts";
+import { drawFrames } from "../browser/pictures/framing.ts";
 import { callerEnv } from "../dsl/policy/policy.ts";
-import type { VerbContext } from "../dsl/step/verb.ts";
+import type { VerbContext } from "../dsl/step/context.ts";
 import { type NewArtifact, readPack, writePack } from "./manifest.ts";
 import { videoFormats } from "./presets.ts";
-import { describePack, type Pack, packFolder, type PackFields, takeStills } from "./shot.ts";
+import { describePack, type Pack, type PackFields, packFolder, takeStills } from "./shot.ts";
 
 /** Each context's running recording, with the fields that `start` was given. */
 const running = new WeakMap<BrowserContext, { film: Film; fields: PackFields }>();

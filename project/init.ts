@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { writeWhole } from "../base/files/files.ts";
 import { PACKAGE_ROOT } from "../base/package.ts";
-import { CONFIG_NAMES } from "./config/project.ts";
+import { CONFIG_NAMES } from "./config/find.ts";
 
 const SCHEMA = "schemas/playbook.schema.json";
 const OUTPUT_ENTRY = "snapref-results/";

@@ -1,6 +1,6 @@
 // What a run tells its reporters, and the shape of report.json (schemas/report.schema.json). Plain data, already masked.
 import type { ErrorData } from "../base/errors.ts";
-import type { AttemptResult } from "../dsl/results/result.ts";
+import type { AttemptResult, StepResult } from "../dsl/results/result.ts";
 
 export const REPORT_FORMAT = "snapref.report";
 export const REPORT_VERSION = 1;
@@ -91,12 +91,23 @@ export interface Report extends RunInfo, RunOutcome {
   tests: TestResult[];
 }
 
+/**
+ * A step that has just ended. It is masked by the secrets known so far. What it captured and compared is left out,
+ * because a later step may show that to be secret; the test's result has it.
+ */
+export interface StepEvent extends Omit<StepResult, "captured" | "assert"> {
+  /** Which try of the test this is, counted from 1. */
+  attempt: number;
+}
+
 /** Every hook is optional. Calls never overlap: a returned promise is awaited before the next one. */
 export interface Reporter {
   /** `output` is the absolute output folder, to which the paths in results are relative. */
   onRunStart?(run: RunInfo & { output: string }): void | Promise<void>;
   /** Once per test, however many attempts it takes. Not called for skipped and invalid tests. */
   onTestStart?(test: TestInfo): void | Promise<void>;
+  /** As each step ends, inner steps too. */
+  onStepEnd?(step: StepEvent, test: TestInfo): void | Promise<void>;
   onTestEnd?(test: TestResult): void | Promise<void>;
   onRunEnd?(report: Report): void | Promise<void>;
 }

@@ -2,14 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { messageOf, SnaprefError } from "../base/errors.ts";
 import { fileError, shownPath } from "../base/files/files.ts";
-import { REPORT_FORMAT, REPORT_VERSION, type Report } from "./events.ts";
+import { decodeText } from "../base/files/read-text.ts";
+import { type Report, REPORT_FORMAT, REPORT_VERSION } from "./events.ts";
 import { REPORT_FILE } from "./json.ts";
-
-/** PowerShell's `>` saves UTF-16, and some editors add a byte order mark. */
-function decode(bytes: Buffer): string {
-  const mark = bytes.toString("hex", 0, 2);
-  return new TextDecoder(mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8").decode(bytes);
-}
 
 /** Reads a report.json, or the one in an output folder, and checks it against its schema. */
 export async function readReport(fileOrFolder: string): Promise<Report> {
@@ -19,7 +14,7 @@ export async function readReport(fileOrFolder: string): Promise<Report> {
   let text: string;
   try {
     if (fs.statSync(file).isDirectory()) file = path.join(file, REPORT_FILE);
-    text = decode(fs.readFileSync(file));
+    text = decodeText(fs.readFileSync(file));
   } catch (error) {
     throw fileError("read the report", shownPath(process.cwd(), file), error);
   }

@@ -2,7 +2,7 @@ import { messageOf, SnaprefError } from "../base/errors.ts";
 import { Queue } from "../base/time/queue.ts";
 import { toReceipt } from "../dsl/results/receipt.ts";
 import { boundTest } from "./bounds.ts";
-import type { Report, Reporter, ReporterName, RunInfo, RunOutcome, TestInfo, TestResult } from "./events.ts";
+import type { Report, Reporter, ReporterName, RunInfo, RunOutcome, StepEvent, TestInfo, TestResult } from "./events.ts";
 import { buildReport, jsonReporter } from "./json.ts";
 import type { JunitOptions } from "./junit.ts";
 import type { OutputFolder } from "./output-folder.ts";
@@ -19,6 +19,7 @@ const ON_REQUEST: Partial<Record<ReporterName, (options: ReporterOptions) => Pro
 /** All the reporters of one run, as one. Calls are queued, so only `runEnd` has to be awaited. */
 export interface Reporters {
   testStart(test: TestInfo): void;
+  stepEnd(step: StepEvent, test: TestInfo): void;
   /** Resolves once every reporter has seen the test. */
   testEnd(test: TestResult): Promise<void>;
   /** Writes every report. If a reporter failed during the run, the others still finish, and then this rejects. */
@@ -49,6 +50,7 @@ export async function createReporters(options: ReporterOptions): Promise<Reporte
     ...(quiet ? [] : [terminalReporter()]),
     telemetryReporter(),
   ];
+  const followsSteps = all.some((reporter) => reporter.onStepEnd !== undefined);
   const tests: TestResult[] = [];
   const faults = new Map<Reporter, SnaprefError>();
   const queue = new Queue();
@@ -80,6 +82,9 @@ export async function createReporters(options: ReporterOptions): Promise<Reporte
   await tell((reporter) => reporter.onRunStart?.({ ...run, output: output.path }));
   return {
     testStart: (test) => void tell((reporter) => reporter.onTestStart?.(test)),
+    stepEnd(step, test) {
+      if (followsSteps) void tell((reporter) => reporter.onStepEnd?.(step, test));
+    },
     testEnd(result) {
       const test = boundTest(withReceipt(result));
       tests.push(test);

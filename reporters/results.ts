@@ -107,3 +107,8 @@ export function problemsIn(tests: readonly TestResult[]): { test: TestResult; ti
   const rank = ({ test }: { test: TestResult }): number => VERDICTS.indexOf(verdictOf(test));
   return [...problems.values()].sort((a, b) => rank(a) - rank(b));
 }
+
+/** Whether a test fails the run because of the machine, as when a step found no ffmpeg. */
+export function blamesMachine(test: TestResult): boolean {
+  return verdictOf(test) === "failed" && errorsOf(test)[0]?.environment === true;
+}

@@ -11,7 +11,7 @@ import { REPORT_FILE } from "../reporters/json.ts";
 import { OutputFolder } from "../reporters/output-folder.ts";
 import { readReport } from "../reporters/read-report.ts";
 import { createReporters } from "../reporters/reporters.ts";
-import { pathBelow } from "../reporters/results.ts";
+import { blamesMachine, pathBelow } from "../reporters/results.ts";
 import { readCoverage, writeCoverage } from "./coverage/report.ts";
 import type { RunResult } from "./execute/run-tests.ts";
 
@@ -159,5 +159,10 @@ export async function mergeRuns(folders: string[], options: RunOptions): Promise
       .sort()
       .at(-1),
   });
-  return { exitCode: ok ? EXIT.ok : missing.length + report.counts.invalid > 0 ? EXIT.usage : EXIT.failed, report };
+  const exitCode = Math.max(
+    ok ? EXIT.ok : EXIT.failed,
+    missing.length + report.counts.invalid > 0 ? EXIT.usage : EXIT.ok,
+    report.tests.some(blamesMachine) ? EXIT.environment : EXIT.ok,
+  );
+  return { exitCode, report };
 }

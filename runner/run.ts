@@ -8,7 +8,7 @@ import type { RunResult } from "./execute/run-tests.ts";
 export async function run(options: Omit<RunOptions, "list" | "watch" | "verbs"> = {}): Promise<RunResult> {
   const { withWarmPool } = await import("./warm-start.ts");
   return withWarmPool(options, async (pool, stop) => {
-    const { openStage, runOnce } = await import("./execute/run-once.ts");
-    return runOnce(await openStage(options, pool), stop);
+    const { openTestBed, runOnce } = await import("./execute/run-once.ts");
+    return runOnce(await openTestBed(options, pool), stop);
   });
 }

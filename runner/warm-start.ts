@@ -1,18 +1,29 @@
 // The first thing a run does. It imports little, so that the browser and the worker start while the rest loads.
+import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { SnaprefError } from "../base/errors.ts";
 import { listOf } from "../base/plain-data.ts";
 import { Deadline } from "../base/time/deadline.ts";
+import { findConfig } from "../project/config/find.ts";
 import type { RunOptions } from "../project/config/project.ts";
 import { discoverPlaybooks } from "./plan/discovery.ts";
 import { Pool } from "./pool/pool.ts";
+
+const BROWSER_KEYS = /\b(runtime|browserVersion|headful|sandbox|launchArgs|connect|allowOrigins)\b/;
 
 /** A guess made before the config is read. A wrong one costs time only. */
 async function likelyPlaybooks(options: RunOptions): Promise<string[]> {
   const resolve = (file: string): string => path.resolve(options.cwd ?? ".", file);
   const named = listOf(options.paths);
   const paths = (named.length > 0 ? named : ["playbooks"]).map(resolve);
+  if (configMayChooseBrowser(options)) return [];
   return discoverPlaybooks({ cwd: resolve("."), paths, output: resolve(options.output ?? "snapref-results") });
+}
+
+/** The browser is started before the config is read, unless the config seems to choose another one. */
+function configMayChooseBrowser({ cwd = ".", config }: RunOptions): boolean {
+  const file = config === undefined ? findConfig(path.resolve(cwd)) : path.resolve(cwd, config);
+  return file !== undefined && existsSync(file) && BROWSER_KEYS.test(readFileSync(file, "utf8"));
 }
 
 export function interruption(): SnaprefError {
@@ -26,9 +37,7 @@ export async function withWarmPool<T>(
 ): Promise<T> {
   const pool = new Pool();
   const stop = new Deadline(Infinity);
-  const interrupt = (): void => stop.abort(interruption());
-  if (options.signal?.aborted) interrupt();
-  options.signal?.addEventListener("abort", interrupt);
+  const stopListening = stop.endOn(options.signal, interruption);
   try {
     const files = await likelyPlaybooks(options).catch(() => []);
     if (files.length > 0) {
@@ -37,7 +46,7 @@ export async function withWarmPool<T>(
     }
     return await work(pool, stop);
   } finally {
-    options.signal?.removeEventListener("abort", interrupt);
+    stopListening();
     await pool.close();
   }
 }

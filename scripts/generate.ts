@@ -4,7 +4,7 @@ import path from "node:path";
 import { writeWhole } from "../base/files/files.ts";
 import { PACKAGE_ROOT } from "../base/package.ts";
 import { playbookSchema } from "../dsl/playbook/editor-schema.ts";
-import { createRegistry } from "../dsl/step/registry.ts";
+import { createRegistry } from "../project/verbs.ts";
 import { verbReference } from "./verb-reference.ts";
 
 /** Indented down to each property, which takes one line: a changed field is a one-line diff. */

@@ -5,11 +5,15 @@ import { writeWhole } from "../base/files/files.ts";
 import { builtFile } from "../base/package.ts";
 import { PLAYBOOK_SCHEMA } from "../dsl/playbook/keys.ts";
 import { validationSchema } from "../dsl/schema/json-schema.ts";
-import { CONDITION_SCHEMA, fieldsSchema, MATCHERS_SCHEMA, OPTIONS_SCHEMA } from "../dsl/step/step-keys.ts";
 import { AJV_OPTIONS, COMPILED_VALIDATORS } from "../dsl/schema/validators.ts";
+import { CONDITION_SCHEMA, fieldsSchema, MATCHERS_SCHEMA, OPTIONS_SCHEMA } from "../dsl/step/step-keys.ts";
+import { FLAGS_SCHEMA } from "../project/config/flags.ts";
+import { CONFIG_SCHEMA } from "../project/config/validate.ts";
 import { BUILT_IN_VERBS } from "../project/verbs.ts";
 
 const fields = [
+  FLAGS_SCHEMA,
+  CONFIG_SCHEMA,
   PLAYBOOK_SCHEMA,
   OPTIONS_SCHEMA,
   MATCHERS_SCHEMA,

@@ -1,7 +1,7 @@
 import type { Verb } from "../dsl/step/verb.ts";
 import type { BrowserChoice } from "../project/browsers/launch.ts";
-import { LazyBrowser } from "../project/browsers/source.ts";
-import { type BrowserSession, createSession, type SessionOptions } from "./session.ts";
+import { BrowserSource } from "../project/browsers/source.ts";
+import { type BrowserSession, type SessionOptions, sessionWithMethods } from "./session.ts";
 
 /** One browser for many sessions, which share no cookies or storage. */
 export interface SharedBrowser {
@@ -14,22 +14,19 @@ export interface SharedBrowser {
 
 /** Launches a browser, or connects to one. */
 export async function openBrowser(choice: BrowserChoice = {}): Promise<SharedBrowser> {
-  const browser = new LazyBrowser(choice);
-  await browser.get();
+  const browsers = BrowserSource.of(choice);
+  await browsers.link();
   const open = new Set<{ close(): Promise<void> }>();
   return {
     async openSession(options = {}) {
-      await browser.get();
-      const session = createSession(options, {
-        newContext: (context) => browser.newContext(context),
-        release: async (): Promise<void> => void open.delete(session),
-      });
+      await browsers.link();
+      const session = sessionWithMethods(options, browsers, async (): Promise<void> => void open.delete(session));
       open.add(session);
       return session;
     },
     async close() {
       await Promise.all([...open].map((session) => session.close()));
-      await browser.close();
+      await browsers.close();
     },
   };
 }
@@ -38,11 +35,8 @@ export async function openBrowser(choice: BrowserChoice = {}): Promise<SharedBro
 export async function openSession<const Verbs extends readonly Verb[] = []>(
   options: SessionOptions<Verbs> & BrowserChoice = {},
 ): Promise<BrowserSession<Verbs>> {
-  const browser = new LazyBrowser(options);
-  const session = createSession(options, {
-    newContext: (context) => browser.newContext(context),
-    release: () => browser.close(),
-  });
-  await browser.get();
+  const browsers = BrowserSource.of(options);
+  const session = sessionWithMethods(options, browsers, () => browsers.close());
+  await browsers.link();
   return session;
 }

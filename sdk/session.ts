@@ -1,25 +1,23 @@
 import { createHash } from "node:crypto";
 import path from "node:path";
-import { isCi } from "../base/ci.ts";
-import { Deadline } from "../base/time/deadline.ts";
 import { describeError, SnaprefError } from "../base/errors.ts";
-import { DEFAULT_LIMITS, type Limits } from "../base/limits.ts";
+import type { Limits } from "../base/limits.ts";
+import { Deadline } from "../base/time/deadline.ts";
 import { Queue } from "../base/time/queue.ts";
-import type { BrowserContext } from "../browser/model/context.ts";
-import type { ContextOptions, Emulation, StorageState } from "../browser/model/options.ts";
+import type { Emulation, StorageState } from "../browser/model/options.ts";
 import { type Call, createCall } from "../dsl/engine/call.ts";
-import type { Target } from "../dsl/schema/fields.ts";
-import { invoke } from "../dsl/engine/run-steps.ts";
-import { maskError } from "../dsl/results/masking.ts";
+import { recordFailure, runStep } from "../dsl/engine/run-steps.ts";
+import type { SessionSettings } from "../dsl/engine/settings.ts";
 import type { Step } from "../dsl/playbook/playbook.ts";
-import { readStep } from "../dsl/step/read-step.ts";
+import { maskError } from "../dsl/results/masking.ts";
 import { type Receipt, toReceipt } from "../dsl/results/receipt.ts";
-import { createRegistry } from "../dsl/step/registry.ts";
 import { newRunId } from "../dsl/results/result.ts";
-import { Session } from "../dsl/engine/session.ts";
-import type { SessionSettings, Verb } from "../dsl/step/verb.ts";
-import type { BUILT_IN_VERBS } from "../project/verbs.ts";
-import { addLoginSecrets } from "../project/logins/secrets.ts";
+import type { Target } from "../dsl/schema/fields.ts";
+import { readStep } from "../dsl/step/read-step.ts";
+import type { Verb } from "../dsl/step/verb.ts";
+import type { BrowserSource } from "../project/browsers/source.ts";
+import { createSession } from "../project/create-session.ts";
+import { type BUILT_IN_VERBS, createRegistry } from "../project/verbs.ts";
 import { type Methods, stepOfCall } from "./methods.ts";
 
 export interface SessionOptions<Verbs extends readonly Verb[] = []> {
@@ -57,19 +55,15 @@ interface Controls {
 export type BrowserSession<Verbs extends readonly Verb[] = []> = Methods<[...typeof BUILT_IN_VERBS, ...Verbs]> &
   Controls;
 
-export interface ContextSource {
-  newContext(options: ContextOptions): Promise<BrowserContext>;
-  /** Called once the session has closed. */
-  release?(): Promise<void>;
-}
-
-export function createSession<Verbs extends readonly Verb[]>(
+/** `release` is called once the session has closed. */
+export function sessionWithMethods<Verbs extends readonly Verb[]>(
   options: SessionOptions<Verbs>,
-  source: ContextSource,
+  browsers: BrowserSource,
+  release: () => Promise<void>,
 ): BrowserSession<Verbs> {
   const startedAt = new Date();
   const runId = newRunId(startedAt);
-  const call = callFor(options, runId, source);
+  const call = callFor(options, runId, browsers);
   const { session } = call;
   const queue = new Queue();
 
@@ -90,7 +84,7 @@ export function createSession<Verbs extends readonly Verb[]>(
     async close() {
       call.parent.abort(new SnaprefError("usage", "the session is closed"));
       await session.close();
-      await source.release?.();
+      await release();
     },
   };
   const methods = session.verbs.all().map((verb) => {
@@ -105,42 +99,38 @@ export function createSession<Verbs extends readonly Verb[]>(
   return { ...Object.fromEntries(methods), ...controls } as BrowserSession<Verbs>;
 }
 
-function callFor(options: SessionOptions<readonly Verb[]>, runId: string, source: ContextSource): Call {
-  const { baseUrl, emulate, storageState: storage, ready, secrets = [] } = options;
+function callFor(options: SessionOptions<readonly Verb[]>, runId: string, browsers: BrowserSource): Call {
+  const { baseUrl, emulate, ready, baselines, limits, storageState: storage, secrets = [] } = options;
   const outputFolder = path.resolve(options.output ?? "snapref-results");
-  const session = new Session({
-    verbs: createRegistry(options.verbs),
-    settings: {
-      baseUrl,
-      outputFolder,
-      artifactFolder: path.join(outputFolder, "sdk", runId),
-      screenshotMode: "full-page",
-      baselines: options.baselines ?? (isCi() ? "compare" : "write-missing"),
-      limits: { ...DEFAULT_LIMITS, ...options.limits },
-    },
-    openContext: (context) => source.newContext(context),
-    context: { emulate, storage },
+  const setup = {
+    baseUrl,
+    emulate,
     ready,
-  });
+    baselines,
+    limits,
+    outputFolder,
+    artifactFolder: path.join(outputFolder, "sdk", runId),
+  };
+  const session = createSession(setup, { browsers, verbs: createRegistry(options.verbs), storage });
   for (const secret of secrets) session.redactor.add(secret, { declared: true });
-  if (storage) addLoginSecrets(session.redactor, storage);
+
   return createCall(session, { parent: new Deadline(Infinity), folder: path.resolve(options.folder ?? ".") });
 }
 
 /** A step that cannot be read is a failed step too, so that a receipt never passes over it. */
-function read(written: () => unknown, { session, log, parent }: Call): Step {
-  parent.throwIfEnded();
+function read(written: () => unknown, call: Call): Step {
+  call.parent.throwIfEnded();
   try {
-    return readStep(written(), session.verbs);
+    return readStep(written(), call.session.verbs);
   } catch (thrown) {
-    log.addFailure("step", SnaprefError.from(thrown));
+    void recordFailure("step", thrown, call);
     throw thrown;
   }
 }
 
 async function valueOf(step: Step, call: Call): Promise<unknown> {
-  const { value, error } = await invoke(step, call);
-  if (error && (step.on_error !== "continue" || call.parent.reason)) throw error;
+  const { value, error, stops } = await runStep(step, call);
+  if (stops) throw error;
   // As with a capture, the parts that have secret names are masked from here on.
   call.variables.learn("", value);
   return value;

@@ -12,7 +12,7 @@ import { evaluate } from "../browser/reading/evaluate.ts";
 import { locate } from "../browser/targets/locate.ts";
 import { withDetails } from "../dsl/formats/source-file.ts";
 import { callerEnv } from "../dsl/policy/policy.ts";
-import type { VerbContext } from "../dsl/step/verb.ts";
+import type { VerbContext } from "../dsl/step/context.ts";
 import { pageAt } from "../dsl/verbs/navigation.ts";
 import { GENERIC_SKILL, skillForHost, skillNamed, userSkillsFolder } from "./find.ts";
 import { loadSkill, type Selector, type Skill } from "./load.ts";

@@ -1,12 +1,13 @@
 // What stands between a run's steps and their side effects: the profile, the ledger, the limit and the host's hook.
 import { messageOf, SnaprefError } from "../../base/errors.ts";
-import { originError } from "../../browser/network/origins.ts";
 import type { Page } from "../../browser/model/page.ts";
-import type { CallHooks, Outcome, ReadyStep } from "../../dsl/engine/call.ts";
+import { originError } from "../../browser/network/origins.ts";
+import type { Call } from "../../dsl/engine/call.ts";
+import type { Observer, Outcome, ReadyStep } from "../../dsl/engine/observer.ts";
 import type { Session } from "../../dsl/engine/session.ts";
 import type { Effect } from "../../dsl/step/verb.ts";
 import type { HostNetwork } from "./network.ts";
-import type { Terms } from "./options.ts";
+import type { HostOptions } from "./options.ts";
 import { readPageState } from "./page-state.ts";
 import { checkStrictEffect } from "./profile.ts";
 import { describeSideEffect, effectOf, valuesOfKind } from "./side-effect.ts";
@@ -23,26 +24,22 @@ export async function askHost<T>(what: string, hook: () => T | Promise<T>): Prom
 }
 
 /** One for each run. It outlasts `browser_close`, so that closing gives back no actions. */
-export class Gate {
+export class Gate implements Observer {
   readonly #runId: string;
-  readonly #terms: Terms;
+  readonly #options: HostOptions;
   readonly #network: HostNetwork;
   #actions = 0;
   /** The step that is to reload a resumed run, and the document that it must replace. */
   #reloading: { ready: ReadyStep; document: string | undefined } | undefined;
 
-  constructor(runId: string, terms: Terms, network: HostNetwork) {
+  constructor(runId: string, options: HostOptions, network: HostNetwork) {
     this.#runId = runId;
-    this.#terms = terms;
+    this.#options = options;
     this.#network = network;
   }
 
-  hooksFor(session: Session): CallHooks {
-    return { before: (ready) => this.#before(ready, session), after: (outcome) => this.#after(outcome, session) };
-  }
-
-  async #before(ready: ReadyStep, session: Session): Promise<void> {
-    const { strict, limits, beforeSideEffect } = this.#terms;
+  async beforeStep(ready: ReadyStep, { session }: Call): Promise<void> {
+    const { strict, limits, beforeSideEffect } = this.#options;
     const [effect, { name }] = [effectOf(ready), ready.verb];
     if (effect !== "navigation") this.#checkScheme(currentPage(session)?.url ?? "");
     if (!effect) return;
@@ -62,12 +59,13 @@ export class Gate {
     this.#actions++;
   }
 
-  #after({ ready, error }: Outcome, session: Session): void {
-    if (this.#terms.strict && ready?.grant === "drive") session.contexts.get(undefined)?.refs.endAll();
+  afterStep({ ready, error }: Outcome, { session, inner }: Call): void {
+    // A verb may use several refs of one snapshot in its inner steps.
+    if (this.#options.strict && !inner && ready?.grant === "drive") session.contexts.get(undefined)?.refs.endAll();
     const reloading = this.#reloading;
     if (!reloading || reloading.ready !== ready || error) return;
     // Going to the same URL may only move to its fragment.
-    if (currentPage(session)?.main.documentId !== reloading.document) this.#terms.ledger?.noteReload(this.#runId);
+    if (currentPage(session)?.main.documentId !== reloading.document) this.#options.ledger?.noteReload(this.#runId);
   }
 
   /** A page can open a blob of its own making with no request that could be refused. */
@@ -77,7 +75,7 @@ export class Gate {
   }
 
   async #checkLedger(effect: Effect, ready: ReadyStep, session: Session): Promise<void> {
-    const [{ ledger }, runId, page] = [this.#terms, this.#runId, currentPage(session)];
+    const [{ ledger }, runId, page] = [this.#options, this.#runId, currentPage(session)];
     const checkpoint = ledger?.get(runId);
     if (!ledger || !checkpoint || ledger.standing(runId) === "live") return;
     const destination = effect === "reload" ? page?.url : effect === "navigation" && valuesOfKind(ready, "url")[0];

@@ -4,9 +4,9 @@ import { SnaprefError } from "../../base/errors.ts";
 import { fileError } from "../../base/files/files.ts";
 import { quote } from "../../base/text.ts";
 import { createTemporaryProfile, removeTemporaryProfile } from "../../browser/launch/temporary-profile.ts";
-import { createRegistry } from "../../dsl/step/registry.ts";
 import { DEFAULT_TIMEOUT_MS } from "../../dsl/engine/step-run.ts";
-import { LazyBrowser } from "../../project/browsers/source.ts";
+import { BrowserSource } from "../../project/browsers/source.ts";
+import { createRegistry } from "../../project/verbs.ts";
 import type { Checkpoint, CheckpointLedger, PageState } from "./ledger.ts";
 import { HostNetwork } from "./network.ts";
 import { type ManagerOptions, readOptions } from "./options.ts";
@@ -33,11 +33,17 @@ class Manager implements BrowserManager {
   #folder: string | undefined;
   #closed = false;
 
-  constructor(options: ManagerOptions) {
-    const terms = readOptions(options);
-    const network = new HostNetwork(terms);
-    const browser = new LazyBrowser(terms, { proxiedOnly: true, args: network.launchArgs });
-    this.#host = { terms, network, browser, verbs: createRegistry(terms.verbs), newFolder: () => this.#newFolder() };
+  constructor(given: ManagerOptions) {
+    const options = readOptions(given);
+    const network = new HostNetwork(options);
+    const browsers = BrowserSource.of(options, { proxiedOnly: true, args: network.launchArgs });
+    this.#host = {
+      options,
+      network,
+      browsers,
+      verbs: createRegistry(options.verbs),
+      newFolder: () => this.#newFolder(),
+    };
     this.tools = toolsFor(this.#host, (runId) => this.#run(runId));
   }
 
@@ -61,7 +67,7 @@ class Manager implements BrowserManager {
   async close(): Promise<void> {
     this.#closed = true;
     await Promise.allSettled([...this.#runs.keys()].map((runId) => this.closeRun(runId)));
-    await Promise.all([this.#host.browser.close(), this.#host.network.close()]);
+    await this.#host.browsers.close();
     if (this.#folder) removeTemporaryProfile(this.#folder);
   }
 
@@ -85,7 +91,7 @@ class Manager implements BrowserManager {
   }
 
   async #withState<T>(runId: string, use: (ledger: CheckpointLedger, state: PageState) => T | Promise<T>): Promise<T> {
-    const [{ ledger }, run] = [this.#host.terms, this.#runs.get(runId)];
+    const [{ ledger }, run] = [this.#host.options, this.#runs.get(runId)];
     if (!ledger)
       throw new SnaprefError("usage", "the manager has no ledger", { hint: "pass ledger: createCheckpointLedger()" });
     if (!run) throw new SnaprefError("usage", `no run ${quote(runId)} is open`);

@@ -12,18 +12,16 @@ import {
   type Refusal,
   refuseUrl,
 } from "../../browser/network/origins.ts";
-import type { FilteringProxy } from "../../browser/network/proxy.ts";
-import type { Terms } from "./options.ts";
+import type { HostOptions } from "./options.ts";
 
 export class HostNetwork {
-  readonly #terms: Terms;
+  readonly #options: HostOptions;
   readonly #rules: OriginRules;
-  #proxy: Promise<FilteringProxy> | undefined;
 
-  /** Throws for terms that could not be enforced. */
-  constructor(terms: Terms) {
-    const { strict, proxy, connect } = terms;
-    const [allowOrigins, allowResources] = [normalOrigins(terms.allowOrigins), normalOrigins(terms.allowResources)];
+  /** Throws for options that could not be enforced. */
+  constructor(options: HostOptions) {
+    const { strict, proxy, connect } = options;
+    const [allowOrigins, allowResources] = [normalOrigins(options.allowOrigins), normalOrigins(options.allowResources)];
     const refuse = (message: string, hint: string): SnaprefError => new SnaprefError("usage", message, { hint });
     const attest = "pass proxy: { attested: true, url } for a filtering proxy of your own";
     if (proxy && (proxy.attested as unknown) !== true) throw refuse("the proxy is not attested", attest);
@@ -38,44 +36,36 @@ export class HostNetwork {
       );
     if (!proxy && allowOrigins.length > 0 && connect !== undefined && !isThisMachine(hostIn(connect)))
       throw refuse("the origin list cannot be enforced in a browser on another machine", attest);
-    this.#terms = terms;
+    this.#options = options;
     this.#rules = { allowOrigins, allowResources, refusePrivate: strict };
   }
 
   /** A launched browser resolves no name but its proxy's. */
   get launchArgs(): string[] {
-    const url = this.#terms.proxy?.url;
+    const url = this.#options.proxy?.url;
     return url === undefined ? [] : [`--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE ${hostIn(url)}`];
   }
 
   /** Why a tab may not show `url`, if it may not. */
   refuseDocument(url: string): Refusal | undefined {
-    const isListed = this.#terms.allowSchemes?.some((scheme) => url.startsWith(`${scheme}:`));
+    const isListed = this.#options.allowSchemes?.some((scheme) => url.startsWith(`${scheme}:`));
     return isListed ? undefined : refuseUrl(this.#rules, url, "document");
   }
 
-  async contextOptions(): Promise<Partial<ContextOptions>> {
-    const { proxy, connect } = this.#terms;
+  /** The rules for snapref's own proxy, unless the host's stands in for it or the browser is out of its reach. */
+  get origins(): OriginRules | undefined {
+    const { proxy, connect } = this.#options;
+    return !proxy && (this.#rules.allowOrigins?.length || connect === undefined) ? this.#rules : undefined;
+  }
+
+  contextOptions(): Partial<ContextOptions> {
+    const { proxy } = this.#options;
     const refuseDocument = (url: string): Refusal | undefined => this.refuseDocument(url);
-    if (!proxy && (this.#rules.allowOrigins?.length || connect === undefined))
-      return { ...(await this.#started()).contextOptions, refuseDocument };
+    if (this.origins) return { refuseDocument };
     // Node sends `request` steps itself.
     const refuseRequest = (url: string): Refusal | undefined =>
       proxy ? originRefusal("a request step would go round the host's proxy") : refuseUrl(this.#rules, url, "resource");
     return { proxy: proxy?.url, refuseDocument, refuseRequest };
-  }
-
-  async close(): Promise<void> {
-    (await this.#proxy?.catch(() => undefined))?.close();
-  }
-
-  #started(): Promise<FilteringProxy> {
-    return (this.#proxy ??= import("../../browser/network/proxy.ts")
-      .then(({ startProxy }) => startProxy(this.#rules))
-      .catch((error: unknown) => {
-        this.#proxy = undefined;
-        throw error;
-      }));
   }
 }
 

@@ -1,8 +1,10 @@
-import { SnaprefError } from "../../base/errors.ts";
 import { DEFAULT_LIMITS } from "../../base/limits.ts";
+import { mapEntries, withoutUnset } from "../../base/plain-data.ts";
 import type { Emulation, StorageState } from "../../browser/model/options.ts";
-import { unknownKey } from "../../dsl/schema/mistake.ts";
-import type { QuarantinedFile, Verb } from "../../dsl/step/verb.ts";
+import type { QuarantinedFile } from "../../dsl/engine/settings.ts";
+import type { Schema } from "../../dsl/schema/json-schema.ts";
+import { dottedName, validate } from "../../dsl/schema/validate.ts";
+import type { Verb } from "../../dsl/step/verb.ts";
 import type { BrowserChoice } from "../../project/browsers/launch.ts";
 import type { CheckpointLedger } from "./ledger.ts";
 import type { SideEffect } from "./side-effect.ts";
@@ -26,8 +28,6 @@ const DEFAULT_HOST_LIMITS: HostLimits = {
   maxImageSide: 2000,
   maxDownloadBytes: DEFAULT_LIMITS.maxDownloadBytes,
 };
-/** Where that is not 1. A reply needs room for an error. */
-const LEAST: Record<string, number> = { maxActions: 0, maxSnapshotBytes: 512 };
 
 export interface ManagerOptions extends BrowserChoice {
   /** `strict` by default. `standard` adds CSS, XPath, page code, network steps, lasting refs and private addresses. */
@@ -64,56 +64,51 @@ export interface ManagerOptions extends BrowserChoice {
 }
 
 /** Checked options. */
-export interface Terms extends ManagerOptions {
+export interface HostOptions extends ManagerOptions {
   strict: boolean;
   limits: HostLimits;
 }
 
+const ANY = {};
+const atLeast = (minimum: number): Schema => ({ type: "number", minimum });
+
 /** A misspelt guard would guard nothing, so unknown keys are refused. */
-const KNOWN: Record<keyof ManagerOptions, true> = {
-  runtime: true,
-  headful: true,
-  connect: true,
-  browserVersion: true,
-  sandbox: true,
-  launchArgs: true,
-  profile: true,
-  allowOrigins: true,
-  allowResources: true,
-  allowSchemes: true,
-  proxy: true,
-  limits: true,
-  beforeSideEffect: true,
-  uploadRoot: true,
-  outputRoot: true,
-  approveRelease: true,
-  ledger: true,
-  baseUrl: true,
-  emulate: true,
-  storageState: true,
-  secrets: true,
-  verbs: true,
-};
+const OPTIONS = {
+  runtime: ANY,
+  browserVersion: ANY,
+  headful: ANY,
+  sandbox: ANY,
+  launchArgs: ANY,
+  connect: ANY,
+  profile: { type: "string", enum: ["strict", "standard"] },
+  allowOrigins: ANY,
+  allowResources: ANY,
+  allowSchemes: ANY,
+  proxy: ANY,
+  limits: {
+    type: "object",
+    // A reply needs room for an error.
+    properties: {
+      ...mapEntries({ ...DEFAULT_HOST_LIMITS }, () => atLeast(1)),
+      maxActions: atLeast(0),
+      maxSnapshotBytes: atLeast(512),
+    },
+  },
+  beforeSideEffect: ANY,
+  uploadRoot: ANY,
+  outputRoot: ANY,
+  approveRelease: ANY,
+  ledger: ANY,
+  baseUrl: ANY,
+  emulate: ANY,
+  storageState: ANY,
+  secrets: ANY,
+  verbs: ANY,
+} satisfies Record<keyof ManagerOptions, Schema>;
+const OPTIONS_SCHEMA: Schema = { type: "object", properties: OPTIONS };
 
-export function readOptions(options: ManagerOptions): Terms {
-  refuseUnknown(options, KNOWN, "known option");
-  refuseUnknown(options.limits ?? {}, DEFAULT_HOST_LIMITS, "limit");
-  const { profile = "strict" } = options;
-  if (profile !== "strict" && profile !== "standard") {
-    throw new SnaprefError("usage", `there is no profile ${JSON.stringify(profile)}`, {
-      hint: "use strict or standard",
-    });
-  }
-  const given = Object.entries(options.limits ?? {}).filter(([, value]) => value !== undefined);
-  for (const [name, value] of given) {
-    const least = LEAST[name] ?? 1;
-    if (typeof value !== "number" || !(value >= least))
-      throw new SnaprefError("usage", `limits.${name} must be a number of at least ${least}`);
-  }
-  return { ...options, strict: profile === "strict", limits: { ...DEFAULT_HOST_LIMITS, ...Object.fromEntries(given) } };
-}
-
-function refuseUnknown(given: object, known: object, what: string): void {
-  const stray = Object.keys(given).find((key) => !Object.hasOwn(known, key));
-  if (stray !== undefined) throw unknownKey([stray], what, Object.keys(known));
+export function readOptions(options: ManagerOptions): HostOptions {
+  validate(OPTIONS_SCHEMA, options, { owner: "the options", nameOf: dottedName });
+  const limits = { ...DEFAULT_HOST_LIMITS, ...withoutUnset(options.limits ?? {}) };
+  return { ...options, strict: options.profile !== "standard", limits };
 }

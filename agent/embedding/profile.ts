@@ -7,7 +7,7 @@ import type { Policy } from "../../dsl/policy/policy.ts";
 import type { Effect, Verb } from "../../dsl/step/verb.ts";
 import { confinedPath } from "../../dsl/policy/grants.ts";
 import type { HostNetwork } from "./network.ts";
-import type { Terms } from "./options.ts";
+import type { HostOptions } from "./options.ts";
 
 /** A mock's body may hold a script, and the other network steps reach past what the page shows. */
 const NOT_STRICT: readonly Effect[] = ["code", "network"];
@@ -16,7 +16,7 @@ const KINDS_NOT_STRICT = { css: "CSS", xpath: "XPath", placeholder: "placeholder
 const refusal = (message: string, hint?: string): SnaprefError => new SnaprefError("policy", message, { hint });
 
 /** `hidden` holds the quarantines, which lie outside every root. */
-export function hostPolicy(terms: Terms, network: HostNetwork, hidden: string): Policy {
+export function hostPolicy(options: HostOptions, network: HostNetwork, hidden: string): Policy {
   return {
     // A host decides step by step, in `beforeSideEffect`.
     require() {},
@@ -26,11 +26,11 @@ export function hostPolicy(terms: Terms, network: HostNetwork, hidden: string): 
     },
     checkPath(file, access) {
       const option = access === "read" ? "uploadRoot" : "outputRoot";
-      const root = terms[option];
+      const root = options[option];
       if (root === undefined) throw refusal(`host ${access} disabled: the host has set no ${option}`);
       return confinedPath(file, access, { root, hidden: [hidden] });
     },
-    checkTarget: terms.strict ? checkStrictTarget : undefined,
+    checkTarget: options.strict ? checkStrictTarget : undefined,
     readEnv(name) {
       throw refusal(`host read disabled for \${env.${name}}`);
     },

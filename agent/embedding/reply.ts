@@ -1,66 +1,23 @@
-// Runs a tool's steps, and says what came of them in words for a model.
-import { describeError, type ErrorData } from "../../base/errors.ts";
-import type { Call, CallHooks } from "../../dsl/engine/call.ts";
-import { invoke } from "../../dsl/engine/run-steps.ts";
-import type { Step } from "../../dsl/playbook/playbook.ts";
-import { watchChanges } from "../../sessions/operations/changes.ts";
+// What came of a tool's steps, in words for a model.
+import { describeError } from "../../base/errors.ts";
 import type { StepOutcome } from "../../sessions/client/protocol.ts";
-import { stepOutcome, takePicture } from "../../sessions/operations/step-outcome.ts";
-
-/** In the shape of an MCP tool's result. */
-export interface ToolResult {
-  content: ({ type: "text"; text: string } | { type: "image"; mimeType: "image/png"; data: string })[];
-  isError: boolean;
-  /** For the host: the class and message of the first failure. */
-  error?: Pick<ErrorData, "class" | "message">;
-}
-
-/** A reply before it is bounded. */
-export interface Reply {
-  lines: string[];
-  picture?: string;
-  error?: ErrorData;
-}
-
-/** Runs steps in order, up to the first that fails. `show` gives the line of one that passed. */
-export async function runSteps(
-  steps: readonly Step[],
-  call: Call,
-  show: (outcome: StepOutcome, hasValue: boolean) => string,
-): Promise<Reply & { changes: string[]; acted: boolean }> {
-  const { session, parent, settings } = call;
-  let changes: (() => Promise<string[]>) | undefined;
-  const hooks: CallHooks = {
-    ...call.hooks,
-    async before(ready) {
-      await call.hooks.before?.(ready);
-      if (ready.grant === "drive") changes ??= await watchChanges(() => session.contexts.get(undefined), parent);
-    },
-  };
-  const reply: Reply = { lines: [] };
-  for (const step of steps) {
-    const outcome = await invoke(step, { ...call, hooks });
-    const shown = takePicture(stepOutcome(outcome, call), settings);
-    const { error, title } = shown.result;
-    reply.picture = shown.picture ?? reply.picture;
-    reply.error ??= error;
-    reply.lines.push(error ? `failed ${title}` : show(shown, outcome.value !== undefined));
-    if (error && (step.on_error !== "continue" || parent.reason)) break;
-  }
-  return { ...reply, changes: (await changes?.()) ?? [], acted: changes !== undefined };
-}
+import { hasValue, type ToolReply } from "../tools/tool.ts";
 
 /** The error comes first, so that no cut can hide it. */
-export function toToolResult({ lines, picture, error }: Reply, maxBytes: number): ToolResult {
+export function hostReply(
+  outcomes: StepOutcome[],
+  lines: string[],
+  error = outcomes.find(({ result }) => result.error)?.result.error,
+): ToolReply {
   const failure = error ? [`${error.class}: ${describeError(error)}`] : [];
-  return {
-    content: [
-      { type: "text", text: withinBytes([...failure, ...lines].join("\n"), maxBytes) },
-      ...(picture === undefined ? [] : [{ type: "image", mimeType: "image/png", data: picture } as const]),
-    ],
-    isError: error !== undefined,
-    ...(error && { error: { class: error.class, message: error.message } }),
-  };
+  const pictures = outcomes.flatMap(({ picture }) => picture ?? []).slice(-1);
+  return { text: [...failure, ...lines].join("\n"), pictures, error };
+}
+
+export function stepLine(outcome: StepOutcome): string {
+  const { error, skipped, title } = outcome.result;
+  if (error || skipped) return `${error ? "failed" : "skipped"} ${title}`;
+  return `ok ${title}${hasValue(outcome) ? ` ${JSON.stringify(outcome.output)}` : ""}`;
 }
 
 const ROOM_FOR_ENDING = 32;

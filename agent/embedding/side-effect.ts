@@ -1,9 +1,9 @@
 import type { Query } from "../../browser/targets/query.ts";
-import type { ReadyStep } from "../../dsl/engine/call.ts";
+import type { ReadyStep } from "../../dsl/engine/observer.ts";
+import type { Session } from "../../dsl/engine/session.ts";
 import type { FieldKind } from "../../dsl/schema/fields.ts";
 import { convertKinds } from "../../dsl/step/convert.ts";
 import { fieldsSchema } from "../../dsl/step/step-keys.ts";
-import type { Session } from "../../dsl/engine/session.ts";
 import type { Effect } from "../../dsl/step/verb.ts";
 
 /** A step that is about to do more than read. Its secrets are masked. */

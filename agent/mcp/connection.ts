@@ -1,28 +1,28 @@
 // The sessions of one client: its throwaway, and the named ones that it opens or uses.
 import { existsSync } from "node:fs";
-import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
 import { ownerOf } from "../../base/process/owner.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
 import { isWithin, type OriginRules } from "../../browser/network/origins.ts";
+import { policyFor } from "../../dsl/policy/grants.ts";
 import type { Policy } from "../../dsl/policy/policy.ts";
+import { originRules } from "../../project/application.ts";
+import { loadProject, type Project } from "../../project/config/project.ts";
 import { callHolder, settledRecord } from "../../sessions/client/client.ts";
 import { type Closed, closeSession } from "../../sessions/client/close.ts";
-import { policyFor } from "../../dsl/policy/grants.ts";
-import type { Surroundings } from "../../sessions/holder/hold.ts";
 import { type OpenedSession, type OpenOptions, openSession } from "../../sessions/client/open.ts";
-import { placeOf } from "../../sessions/store/places.ts";
 import type { Caller } from "../../sessions/client/protocol.ts";
-import { isHeld, type SessionRecord } from "../../sessions/store/record.ts";
 import type { SessionLine } from "../../sessions/export/export.ts";
-import { Throwaway, type ThrowawayBrowser } from "./throwaway.ts";
+import { placeOf } from "../../sessions/store/places.ts";
+import { isHeld, readRecord, type SessionRecord } from "../../sessions/store/record.ts";
+import { openWithBrowser, type ProjectOpener, Throwaway } from "./throwaway.ts";
 
 export interface ConnectionOptions {
   caller: Caller;
   /** For every session that the connection opens. */
   opening: OpenOptions;
-  surroundings(opening: OpenOptions): Promise<Surroundings>;
-  /** For a throwaway session, whose network it must be held to. */
-  browser(around: Surroundings): ThrowawayBrowser;
+  /** For the throwaway session, in place of the config and a real browser. */
+  opener?: ProjectOpener;
 }
 
 export class Connection {
@@ -33,6 +33,7 @@ export class Connection {
   /** The holders of the named sessions that it opened. Someone else may open the same name later. */
   readonly #opened = new Map<string, number>();
   #throwaway: Promise<Throwaway> | undefined;
+  #project: Project | undefined;
 
   constructor(options: ConnectionOptions) {
     this.#options = options;
@@ -43,12 +44,12 @@ export class Connection {
 
   async line(name: string | undefined, parent: Deadline): Promise<SessionLine> {
     if (name === undefined) return (await this.throwaway()).line(parent);
-    const record = await settledRecord(name);
+    const record = await settledRecord(name, parent);
     if (record?.state !== "open")
       throw new SnaprefError("usage", `no session named "${name}" is open`, {
         hint: "open it with browser_open, or leave `session` out",
       });
-    if (!isWithin(record.info?.origins, this.#origins)) {
+    if (!isWithin(record.info?.origins, await parent.race(this.#rulesFor(record)))) {
       throw new SnaprefError("policy", `origin not allowlisted: "${name}" was not opened under this origin list`, {
         hint: "close it and open it with browser_open, or leave `session` out",
       });
@@ -84,7 +85,7 @@ export class Connection {
 
   async close(name: string, purgeProfile: boolean): Promise<Closed> {
     if (purgeProfile) this.policy.require("host-write", "purging a profile");
-    const record = await settledRecord(name);
+    const record = readRecord(name);
     if (record && !this.#isOwn(record) && (await isHeld(record)))
       this.policy.require("drive", "closing a session that this connection did not open");
     return closeSession(name, { purgeProfile });
@@ -93,7 +94,7 @@ export class Connection {
   /** Ends everything that it started. Profiles are kept. */
   async end(): Promise<void> {
     const own = [...this.#opened.keys()].map(async (name) => {
-      const record = await settledRecord(name);
+      const record = readRecord(name);
       if (record && this.#isOwn(record)) await closeSession(name);
     });
     await Promise.allSettled([this.closeThrowaway(), ...own]);
@@ -103,8 +104,16 @@ export class Connection {
     return this.#opened.get(name) === holder.pid;
   }
 
-  async #newThrowaway(): Promise<Throwaway> {
-    const around = await this.#options.surroundings({ ...this.#options.opening, origins: this.#origins });
-    return new Throwaway(around, this.#options.browser(around));
+  /** The server's own origin list, or else the config's. Either holds for a session that someone else opened too. */
+  async #rulesFor({ info }: SessionRecord): Promise<OriginRules> {
+    if (this.#origins.allowOrigins?.length) return this.#origins;
+    const { config, baseUrl } = this.#options.opening;
+    this.#project ??= await loadProject({ config, baseUrl });
+    return originRules(this.#project, info?.served ?? [], this.#origins) ?? {};
+  }
+
+  #newThrowaway(): Promise<Throwaway> {
+    const { opening, opener = openWithBrowser } = this.#options;
+    return Throwaway.open({ ...opening, origins: this.#origins }, opener);
   }
 }

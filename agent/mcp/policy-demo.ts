@@ -1,7 +1,7 @@
 // Puts five calls through the server's own toolbox, with no browser behind it.
 import { EnvironmentError } from "../../base/errors.ts";
-import { DEFAULT_LIMITS } from "../../base/limits.ts";
-import { createRegistry } from "../../dsl/step/registry.ts";
+import { BrowserSource } from "../../project/browsers/source.ts";
+import { createRegistry } from "../../project/verbs.ts";
 import { Connection } from "./connection.ts";
 import { callerFrom, type GrantFlags } from "./grants.ts";
 import { type AuditLine, Toolbox } from "./toolbox.ts";
@@ -23,8 +23,14 @@ async function trial(flags: GrantFlags, tool: string, args: Record<string, unkno
   const connection = new Connection({
     caller: callerFrom(flags, {}),
     opening: {},
-    surroundings: async () => ({ verbs: createRegistry(), settings: { limits: DEFAULT_LIMITS }, async close() {} }),
-    browser: () => ({ newContext: () => Promise.reject(new EnvironmentError(NO_BROWSER)), async close() {} }),
+    opener: async (_, outputFolder) => ({
+      setup: { outputFolder },
+      verbs: createRegistry(),
+      choice: {},
+      served: [],
+      browsers: new BrowserSource(() => Promise.reject(new EnvironmentError(NO_BROWSER))),
+      async close() {},
+    }),
   });
   const { content, isError } = await new Toolbox(connection, (line) => lines.push(line)).call(tool, args);
   await connection.end();

@@ -4,7 +4,7 @@ import { describeError, type ErrorData } from "../../base/errors.ts";
 import { count, cut, quote } from "../../base/text.ts";
 import type { StepResult } from "../../dsl/results/result.ts";
 import type { ScriptOutcome, StepOutcome } from "../../sessions/client/protocol.ts";
-import type { ToolReply } from "./tool.ts";
+import { hasValue, type ToolReply } from "../tools/tool.ts";
 
 export const LONGEST_REPLY = 60_000;
 const MOST_PICTURES = 4;
@@ -18,10 +18,10 @@ export function errorText(error: ErrorData): string {
 }
 
 /** A value that is one text is given as it is, and any other as JSON. */
-function valueText({ output, result }: StepOutcome): string | undefined {
+function valueText(outcome: StepOutcome): string | undefined {
+  if (!hasValue(outcome)) return undefined;
+  const { output } = outcome;
   const [only, ...more] = Object.values(output);
-  if (output.ok === result.ok && Object.keys(output).every((key) => ["ok", "skipped", "element"].includes(key)))
-    return undefined;
   return more.length === 0 && typeof only === "string" ? only : JSON.stringify(more.length === 0 ? only : output);
 }
 

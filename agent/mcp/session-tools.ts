@@ -1,16 +1,17 @@
 // The tools that are no single verb.
 import { count } from "../../base/text.ts";
 import { BUILT_IN_VERBS } from "../../project/verbs.ts";
-import { listSessions } from "../../sessions/store/record.ts";
 import { exportSession } from "../../sessions/export/export.ts";
+import { listSessions } from "../../sessions/store/record.ts";
+import { STEPS_FIELD, stepsIn } from "../tools/tool.ts";
 import { errorText, scriptReply, stepsReply } from "./replies.ts";
-import type { Tool } from "./tool.ts";
+import type { McpTool } from "./tool.ts";
 import { VERB_TOOLS } from "./verb-tools.ts";
 
 /** Half a playbook is of no use. */
 const LONGEST_EXPORT = 1_000_000;
 
-const open: Tool = {
+const open: McpTool = {
   name: "open",
   description: "Open a named session, whose profile is kept. Optional: with no session, tools use a throwaway one.",
   fields: {},
@@ -24,7 +25,7 @@ const open: Tool = {
   },
 };
 
-const close: Tool = {
+const close: McpTool = {
   name: "close",
   description: "Close a session.",
   fields: { purge_profile: { type: "boolean", description: "Delete its cookies and storage too." } },
@@ -34,7 +35,7 @@ const close: Tool = {
   },
 };
 
-const list: Tool = {
+const list: McpTool = {
   name: "list",
   description: "List the named sessions.",
   fields: {},
@@ -49,22 +50,22 @@ const list: Tool = {
 
 const otherVerbs = BUILT_IN_VERBS.filter((verb) => !VERB_TOOLS.some(({ name }) => name === verb.name));
 
-const act: Tool = {
+const act: McpTool = {
   name: "act",
   description:
     "Run playbook steps in order, up to the first failure. A step's key is its verb and holds the first field: " +
     '{"fill":"label \\"Name\\"","text":"Ada"}, {"assert_text":"h1","equals":"Paid"}, {"dialog":"accept"}. ' +
     `Verbs: those of the other tools, and ${otherVerbs.map(({ name }) => name).join(" ")}.`,
-  fields: { steps: { type: "array", items: { type: "object" } } },
+  fields: { steps: { type: STEPS_FIELD.type } },
   required: ["steps"],
   async run(args, { connection, line }) {
-    const steps = args.steps as unknown[];
+    const steps = stepsIn(args);
     const outcomes = await (await line())("steps", { ...connection.caller, steps, substitute: true, forAgent: true });
     return stepsReply(outcomes, steps.length);
   },
 };
 
-const scriptRun: Tool = {
+const scriptRun: McpTool = {
   name: "script_run",
   description: "Run a YAML, JSON or Starlark playbook file.",
   fields: { file: { type: "string" }, vars: { type: "object" }, max_steps: { type: "integer", minimum: 1 } },
@@ -75,7 +76,7 @@ const scriptRun: Tool = {
   },
 };
 
-const exportTool: Tool = {
+const exportTool: McpTool = {
   name: "export",
   description: "Return what the session did as a YAML playbook: a test that runs with no model. Assertions are kept.",
   fields: { verify: { type: "boolean", description: "Replay it in a fresh session, repeating its effects." } },
@@ -89,4 +90,4 @@ const exportTool: Tool = {
   },
 };
 
-export const SESSION_TOOLS: Tool[] = [act, scriptRun, exportTool, open, close, list];
+export const SESSION_TOOLS: McpTool[] = [act, scriptRun, exportTool, open, close, list];

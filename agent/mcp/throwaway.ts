@@ -1,30 +1,49 @@
 // The session of calls that name none: in this process, with no profile, and with a browser only once a step needs one.
-import type { Deadline } from "../../base/time/deadline.ts";
+import { Deadline } from "../../base/time/deadline.ts";
 import { createTemporaryProfile, removeTemporaryProfile } from "../../browser/launch/temporary-profile.ts";
-import { closeCrashedTabs, sessionIn, type Surroundings } from "../../sessions/holder/hold.ts";
-import { Journal } from "../../sessions/export/journal.ts";
-import { OPERATIONS, type Workplace } from "../../sessions/operations/operations.ts";
-import { Turns } from "../../sessions/holder/turns.ts";
+import { BrowserSource } from "../../project/browsers/source.ts";
+import { createSession } from "../../project/create-session.ts";
+import { type OpenProject, openProject, type ProjectRequest } from "../../project/open-project.ts";
 import type { SessionLine } from "../../sessions/export/export.ts";
-import type { LazyBrowser } from "../../project/browsers/source.ts";
+import { Journal } from "../../sessions/export/journal.ts";
+import { Turns } from "../../sessions/holder/turns.ts";
+import { type HeldSession, OPERATIONS } from "../../sessions/operations/operations.ts";
 
-export type ThrowawayBrowser = Pick<LazyBrowser, "newContext" | "close">;
+/** Opens the project, and gives the source of its browsers. `files` is a folder for what its steps save. */
+export type ProjectOpener = (
+  request: ProjectRequest,
+  files: string,
+) => Promise<OpenProject & { browsers: BrowserSource }>;
+
+export const openWithBrowser: ProjectOpener = async (request, files) => {
+  const project = await openProject(request, files, new Deadline(Infinity));
+  return {
+    ...project,
+    browsers: BrowserSource.of(project.choice, { proxiedOnly: true, origins: project.setup.origins }),
+  };
+};
 
 export class Throwaway {
-  readonly #workplace: Workplace;
-  readonly #around: Surroundings;
-  readonly #browser: ThrowawayBrowser;
-  /** Marked as a temporary profile is, so that it is reclaimed if this process is killed. */
-  readonly #files = createTemporaryProfile();
+  readonly #held: HeldSession;
+  readonly #project: Awaited<ReturnType<ProjectOpener>>;
   readonly #turns = new Turns(() => this.#tidy());
   #isLost = false;
 
-  constructor(around: Surroundings, browser: ThrowawayBrowser) {
-    this.#around = around;
-    this.#browser = browser;
-    const session = sessionIn(around, this.#files, (options) => browser.newContext(options));
-    const { vars, secrets } = around;
-    this.#workplace = { name: "mcp", session, vars, secrets, journal: new Journal(session) };
+  static async open(request: ProjectRequest, opener: ProjectOpener): Promise<Throwaway> {
+    // Marked as a temporary profile is, so that it is reclaimed if this process is killed.
+    const files = createTemporaryProfile();
+    try {
+      return new Throwaway(await opener(request, files));
+    } catch (error) {
+      removeTemporaryProfile(files);
+      throw error;
+    }
+  }
+
+  private constructor(project: Awaited<ReturnType<ProjectOpener>>) {
+    const session = createSession(project.setup, project);
+    this.#project = project;
+    this.#held = { name: "mcp", session, journal: new Journal(session) };
   }
 
   /** Its browser has died, and an operation has run into that. */
@@ -35,21 +54,22 @@ export class Throwaway {
   /** Operations run in order, as in a named session, and end with `parent`. */
   line(parent: Deadline): SessionLine {
     const inTurn = <T>(work: () => Promise<T>): Promise<T> => this.#turns.take(parent, work);
-    return (operation, request) => OPERATIONS[operation](request, this.#workplace, { parent, inTurn, onStep() {} });
+    return (operation, request) => OPERATIONS[operation](request, this.#held, { parent, inTurn, onStep() {} });
   }
 
   async start(): Promise<void> {
-    await this.#workplace.session.browser();
+    await this.#held.session.browser();
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#browser.close(), this.#workplace.session.close(), this.#around.close()]);
-    removeTemporaryProfile(this.#files);
+    const { browsers, setup } = this.#project;
+    await Promise.all([browsers.close(), this.#held.session.close(), this.#project.close()]);
+    removeTemporaryProfile(setup.outputFolder);
   }
 
   async #tidy(): Promise<void> {
-    const { session } = this.#workplace;
+    const { session } = this.#held;
     this.#isLost = [...session.contexts.values()].some(({ broken }) => broken);
-    if (!this.#isLost) await closeCrashedTabs(session);
+    if (!this.#isLost) await session.closeCrashedTabs();
   }
 }

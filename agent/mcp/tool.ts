@@ -1,7 +1,6 @@
 import type { Deadline } from "../../base/time/deadline.ts";
-import type { ErrorData } from "../../base/errors.ts";
-import type { Fields } from "../../dsl/schema/fields.ts";
 import type { SessionLine } from "../../sessions/export/export.ts";
+import type { Tool } from "../tools/tool.ts";
 import type { Connection } from "./connection.ts";
 
 export interface ToolCall {
@@ -14,28 +13,5 @@ export interface ToolCall {
   line: () => Promise<SessionLine>;
 }
 
-/** Already masked. */
-export interface ToolReply {
-  text: string;
-  /** PNGs in base64. */
-  pictures?: string[];
-  /** Why the call failed. `text` says so too. */
-  error?: ErrorData;
-  /** In place of the usual bound on `text`. */
-  longest?: number;
-}
-
-export interface Tool {
-  /** Without `browser_`. */
-  name: string;
-  description: string;
-  /** All but `session`. */
-  fields: Fields;
-  required?: readonly string[];
-  readOnly?: boolean;
-  /** It is about no session, and takes none. */
-  sessionless?: boolean;
-  /** It takes more than `fields` shows, and checks its arguments itself. */
-  checksItself?: boolean;
-  run(args: Record<string, unknown>, call: ToolCall): Promise<ToolReply>;
-}
+/** `fields` leaves out `session`, which every tool takes unless it is `sessionless`. */
+export type McpTool = Tool<ToolCall> & { sessionless?: boolean };

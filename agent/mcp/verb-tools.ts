@@ -10,7 +10,7 @@ import { record, shot } from "../../packs/verbs.ts";
 import { screenshot } from "../../dsl/verbs/pictures.ts";
 import { consoleEntries, evalJs, snapshot, text, wait } from "../../dsl/verbs/reading.ts";
 import { stepsReply } from "./replies.ts";
-import type { Tool } from "./tool.ts";
+import type { McpTool } from "./tool.ts";
 
 /** Room for several thousand elements: a snapshot's size is the caller's choice, by `max`. */
 const LONGEST_SNAPSHOT = 3_000_000;
@@ -62,7 +62,7 @@ function stepOf(verb: Verb, args: Record<string, unknown>, { defaults, aliases =
   return { ...step, verb: verb.name };
 }
 
-function verbTool(verb: Verb, tailoring: Tailoring = {}): Tool {
+function verbTool(verb: Verb, tailoring: Tailoring = {}): McpTool {
   const takesElement = hasSelectorAlias(verb);
   const writes = Object.values(verb.fields).some(({ kind }) => kind === "output-path");
   return {
@@ -80,7 +80,7 @@ function verbTool(verb: Verb, tailoring: Tailoring = {}): Tool {
   };
 }
 
-export const VERB_TOOLS: Tool[] = [
+export const VERB_TOOLS: McpTool[] = [
   verbTool(snapshot, {
     advice: "Refs end at the next snapshot after an action.",
     defaults: { format: "text" },

@@ -7,11 +7,9 @@ import { limitError, type Limits } from "../limits.ts";
 /** Bytes 0x80 to 0x9f of Windows-1252, which some versions of Node decode as Latin-1. */
 const WINDOWS_1252 = "€\u0081‚ƒ„…†‡ˆ‰Š‹Œ\u008dŽ\u008f\u0090‘’“”•–—˜™š›œ\u009džŸ";
 
-/** Text as editors and spreadsheets save it: UTF-8 or UTF-16, with or without a BOM, else Windows-1252. Lines end in `\n`. */
+/** Text as editors and spreadsheets save it: UTF-8 or UTF-16, with or without a BOM, else Windows-1252. */
 export function decodeText(bytes: Buffer): string {
-  return decodeCharacters(bytes)
-    .replace(/^\ufeff+/, "")
-    .replace(/\r+\n?/g, (breaks) => (breaks.endsWith("\n") ? "\n" : "\n".repeat(breaks.length)));
+  return decodeCharacters(bytes).replace(/^\ufeff+/, "");
 }
 
 function decodeCharacters(bytes: Buffer): string {
@@ -25,7 +23,7 @@ function decodeCharacters(bytes: Buffer): string {
     .replace(/[\u0080-\u009f]/g, (character) => WINDOWS_1252.charAt(character.charCodeAt(0) - 0x80));
 }
 
-/** A user's text file, refused before it is read if it is too large. */
+/** A user's text file, with each line ending in `\n`. One that is too large is refused before it is read. */
 export function readText(file: string, limits: Limits): string {
   let text: string;
   try {
@@ -34,7 +32,9 @@ export function readText(file: string, limits: Limits): string {
     // Reading a pipe or a device might never end.
     if (!stats.isFile() && !stats.isDirectory())
       throw new SnaprefError("usage", `cannot read ${file}: it is not a regular file`);
-    text = decodeText(readFileSync(file));
+    text = decodeText(readFileSync(file)).replace(/\r+\n?/g, (breaks) =>
+      breaks.endsWith("\n") ? "\n" : "\n".repeat(breaks.length),
+    );
   } catch (error) {
     throw fileError("read", file, error);
   }

@@ -116,6 +116,14 @@ export class Deadline {
     this.#listeners.clear();
   }
 
+  /** Ends with `reason()` when `signal` aborts, at once if it has. Returns a function that stops listening. */
+  endOn(signal: AbortSignal | undefined, reason: () => SnaprefError): () => void {
+    const end = (): void => this.abort(reason());
+    if (signal?.aborted) end();
+    signal?.addEventListener("abort", end);
+    return () => signal?.removeEventListener("abort", end);
+  }
+
   /** Calls `listener` when the deadline ends, at once if it has. Returns a function that removes it. */
   onEnd(listener: (reason: SnaprefError) => void): () => void {
     if (this.#reason) listener(this.#reason);

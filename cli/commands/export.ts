@@ -19,7 +19,7 @@ export function define(command: Command): void {
         notes.failure = failure;
         if (failure) {
           reportError(failure);
-          process.exitCode = EXIT.failed;
+          if (!failure.details.environment) process.exitCode = EXIT.failed;
         } else if (verify)
           process.stderr.write(`verified: ${count(exported.steps, "step")} passed in a fresh session\n`);
       }),

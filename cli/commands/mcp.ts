@@ -1,14 +1,12 @@
 import { Console } from "node:console";
 import type { Command } from "commander";
-import { LazyBrowser } from "../../project/browsers/source.ts";
 import { Connection } from "../../agent/mcp/connection.ts";
 import { callerFrom, type GrantFlags } from "../../agent/mcp/grants.ts";
 import type { OpenOptions } from "../../sessions/client/open.ts";
-import { configOption } from "../options/config.ts";
 import { exitSoon, listenForInterrupts } from "../interrupts.ts";
-import { repeated } from "../options/values.ts";
+import { configOption } from "../options/config.ts";
 import { runtimeOption } from "../options/runtime.ts";
-import { surroundingsFor } from "../../sessions/holder/surroundings.ts";
+import { repeated } from "../options/values.ts";
 
 type Flags = GrantFlags & Pick<OpenOptions, "headful" | "runtime" | "baseUrl">;
 
@@ -37,8 +35,6 @@ async function serve(flags: Flags): Promise<void> {
   const connection = new Connection({
     caller: callerFrom(flags, process.env),
     opening: { headful, runtime, baseUrl, config },
-    surroundings: (opening) => surroundingsFor({ ...opening, name: "mcp" }),
-    browser: ({ network }) => new LazyBrowser({ runtime, headful }, { proxiedOnly: true, args: network?.launchArgs }),
   });
   // Stdout carries the protocol, so what a config or a user's verb logs must not go there.
   globalThis.console = new Console(process.stderr);

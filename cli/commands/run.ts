@@ -9,11 +9,11 @@ async function runCommand(options: RunOptions, json: boolean): Promise<number> {
   const list = async (): Promise<number> => (await import("../list-tests.ts")).listTests(options, json);
   if (options.list) return list();
   return withWarmPool({ ...options, signal: listenForInterrupts() }, async (pool, stop) => {
-    const { openStage, runOnce } = await import("../../runner/execute/run-once.ts");
-    const stage = await openStage({ ...options, quiet: json && !options.watch }, pool);
-    if (stage.project.list) return list();
-    if (stage.project.watch) return (await import("../../runner/watch/watch.ts")).watchTests(stage, stop);
-    const { exitCode, report } = await runOnce(stage, stop);
+    const { openTestBed, runOnce } = await import("../../runner/execute/run-once.ts");
+    const bed = await openTestBed({ ...options, quiet: json && !options.watch }, pool);
+    if (bed.project.list) return list();
+    if (bed.project.watch) return (await import("../../runner/watch/watch.ts")).watchTests(bed, stop);
+    const { exitCode, report } = await runOnce(bed, stop);
     if (json) printJson(report);
     return exitCode;
   });

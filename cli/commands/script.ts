@@ -2,16 +2,17 @@ import path from "node:path";
 import type { Command } from "commander";
 import { SnaprefError } from "../../base/errors.ts";
 import type { Playbook } from "../../dsl/playbook/playbook.ts";
+import type { Grants } from "../../dsl/policy/grants.ts";
 import { toReceiptStep } from "../../dsl/results/receipt.ts";
 import { loadProject } from "../../project/config/project.ts";
 import { Loader } from "../../runner/plan/suite.ts";
 import { callSession, settledRecord } from "../../sessions/client/client.ts";
 import { closeSession } from "../../sessions/client/close.ts";
-import type { Grants } from "../../dsl/policy/grants.ts";
 import { openSession } from "../../sessions/client/open.ts";
 import { isHeld } from "../../sessions/store/record.ts";
-import { configOption } from "../options/config.ts";
 import { exitSoon, listenForInterrupts } from "../interrupts.ts";
+import { configOption } from "../options/config.ts";
+import { runtimeOption } from "../options/runtime.ts";
 import { variable } from "../options/values.ts";
 import { EXIT, printLine, printWarning, reportError } from "../output.ts";
 import { type CommandNotes, logged } from "../session-command.ts";
@@ -25,6 +26,7 @@ interface Flags {
   var?: Record<string, string>;
   baseUrl?: string;
   config?: string;
+  runtime?: string;
 }
 
 export function define(command: Command): void {
@@ -38,6 +40,7 @@ export function define(command: Command): void {
     .option("--allow-host-write", "allow steps that write to a path of their own choice")
     .option("--var <name=value>", "set a variable; repeatable", variable)
     .option("--base-url <url>", "where relative URLs start (default: the session's)")
+    .addOption(runtimeOption("with --open, the browser to use"))
     .addOption(configOption())
     .action((file: string, flags: Flags) =>
       logged("script run", { session: flags.session, isPrivate: true }, (notes) =>
@@ -48,7 +51,7 @@ export function define(command: Command): void {
 }
 
 async function run(file: string, flags: Flags, notes: CommandNotes): Promise<void> {
-  const { config, baseUrl } = flags;
+  const { config, baseUrl, runtime } = flags;
   // A faulty playbook is refused before any browser starts.
   const { playbooks, errors } = await new Loader(await loadProject({ config, baseUrl })).file(file);
   errors.slice(0, -1).forEach((error) => reportError(SnaprefError.fromData(error)));
@@ -66,8 +69,8 @@ async function run(file: string, flags: Flags, notes: CommandNotes): Promise<voi
   const { login, emulate } = playbook;
   const record = await settledRecord(name);
   const mustOpen = flags.open && !(record?.state === "open" && (await isHeld(record)));
-  const opened = mustOpen ? await openSession(name, { config, baseUrl, login, emulate }) : undefined;
-  if (!opened && record) warnOfUnusedKeys(playbook);
+  const opened = mustOpen ? await openSession(name, { config, baseUrl, runtime, login, emulate }) : undefined;
+  if (!opened && record) warnOfUnusedKeys(playbook, flags);
   try {
     notes.failure = await runInSession(name, file, flags, interrupt);
   } finally {
@@ -76,7 +79,8 @@ async function run(file: string, flags: Flags, notes: CommandNotes): Promise<voi
   }
 }
 
-function warnOfUnusedKeys(playbook: Playbook): void {
+function warnOfUnusedKeys(playbook: Playbook, { runtime }: Flags): void {
+  if (runtime) printWarning("--runtime applies only to a session that --open starts");
   for (const key of ["login", "emulate"] as const) {
     if (playbook[key]) printWarning(`the playbook's ${key} applies only to a session that --open starts`);
   }
@@ -98,13 +102,15 @@ async function runInSession(
     onStep: (step) => printLine(JSON.stringify(toReceiptStep(step))),
   });
   const failures: SnaprefError[] = [];
-  for (const { steps, warnings, receipt } of outcomes) {
+  for (const { steps, outputs = [], warnings, receipt } of outcomes) {
+    // At the end, when every secret in them is known.
+    for (const emit of outputs) printLine(JSON.stringify({ emit }));
     const errors = steps.flatMap(({ error }) => (error ? SnaprefError.fromData(error) : []));
     [...steps.flatMap((step) => step.warnings ?? []), ...warnings].forEach(printWarning);
     errors.forEach(reportError);
     failures.push(...errors);
     process.stderr.write(`receipt: ${receipt}\n`);
   }
-  if (failures.length > 0) process.exitCode = EXIT.failed;
+  if (failures[0]) process.exitCode = failures[0].details.environment ? EXIT.environment : EXIT.failed;
   return failures[0];
 }

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
-import { SnaprefError } from "../../base/errors.ts";
-import { FLAGS } from "../../project/config/flags.ts";
+import type { Path } from "../../dsl/schema/mistake.ts";
+import { validate } from "../../dsl/schema/validate.ts";
+import { FLAGS, FLAGS_SCHEMA } from "../../project/config/flags.ts";
 import type { RunOptions } from "../../project/config/project.ts";
 import type { RunFlags } from "../../project/config/types.ts";
 import { configOption } from "./config.ts";
@@ -19,12 +20,11 @@ export function addRunFlags(command: Command, names: FlagName[]): () => RunOptio
   });
   command.addOption(configOption());
   return () => {
-    const given = added.map(({ name, option }): [string, unknown] => {
-      const value: unknown = command.getOptionValue(option.attributeName());
-      const [problem] = value === undefined ? [] : FLAGS[name].shape(value, []);
-      if (problem) throw new SnaprefError("usage", `${option.long} ${problem.message}`, { hint: problem.hint });
-      return [name, value];
-    });
-    return { ...Object.fromEntries(given), config: command.opts<{ config?: string }>().config };
+    const given = Object.fromEntries(
+      added.map(({ name, option }) => [name, command.getOptionValue(option.attributeName())]),
+    );
+    const flagOf = ([key]: Path): string => added.find(({ name }) => name === key)?.option.long ?? String(key);
+    validate(FLAGS_SCHEMA, given, { owner: "the flags", nameOf: flagOf });
+    return { ...given, config: command.opts<{ config?: string }>().config };
   };
 }

@@ -1,14 +1,15 @@
 import path from "node:path";
-import { Deadline } from "../../base/time/deadline.ts";
 import { messageOf, SnaprefError } from "../../base/errors.ts";
 import { shownPath, writeWhole } from "../../base/files/files.ts";
-import type { BrowserContext } from "../../browser/model/context.ts";
+import { Deadline } from "../../base/time/deadline.ts";
 import type { ConsoleEntry, PageEvidence } from "../../browser/evidence/evidence.ts";
-import { maskEvidence, maskText } from "../results/masking.ts";
-import type { Playbook } from "../playbook/playbook.ts";
-import type { AttemptResult } from "../results/result.ts";
+import type { BrowserContext } from "../../browser/model/context.ts";
+import type { Call } from "../engine/call.ts";
+import type { Observer, Outcome } from "../engine/observer.ts";
 import type { Session } from "../engine/session.ts";
-import type { SessionSettings } from "../step/verb.ts";
+import type { Playbook } from "../playbook/playbook.ts";
+import { maskEvidence, maskText } from "../results/masking.ts";
+import type { AttemptResult } from "../results/result.ts";
 
 /** A page that does not answer within this is not waited for. */
 const LOOK_MS = 5000;
@@ -16,27 +17,26 @@ const MOST_WARNINGS = 20;
 const LONGEST_WARNING = 500;
 
 /** Watches the pages of a session while a playbook runs: uncaught errors, pictures, and the evidence of a failure. */
-export class Observer {
+export class PageWatcher implements Observer {
   /** The user of the latest step, whose page is the one to show. */
-  user: string | undefined;
+  #user: string | undefined;
   readonly #session: Session;
-  readonly #settings: SessionSettings;
   readonly #pageErrors: Playbook["pageErrors"];
   readonly #seenErrors = new WeakSet<ConsoleEntry>();
   readonly #warnings: string[] = [];
   #failure: { evidence?: PageEvidence; screenshot?: string } | undefined;
 
-  constructor(session: Session, settings: SessionSettings, pageErrors: Playbook["pageErrors"]) {
+  constructor(session: Session, pageErrors: Playbook["pageErrors"]) {
     this.#session = session;
-    this.#settings = settings;
+
     this.#pageErrors = pageErrors;
     // A named session's earlier errors are not this playbook's.
     this.#takePageErrors();
   }
 
   /** Under `page_errors: fail`, throws for an uncaught error since the last look. */
-  async checkPageErrors(): Promise<void> {
-    if (this.#pageErrors !== "fail") return;
+  async checkStep({ teardown, inner }: Call): Promise<void> {
+    if (this.#pageErrors !== "fail" || teardown || inner) return;
     const settling = [...this.#session.contexts.values()].map((context) =>
       Deadline.run(LOOK_MS, "the page", (deadline) => context.settle(deadline)),
     );
@@ -47,22 +47,28 @@ export class Observer {
     throw new SnaprefError("product", first, { hint: "fix the page, or set page_errors: warn" });
   }
 
-  /** Keeps what the page looked like at the first failure. */
-  async noteFailure(withPicture: boolean): Promise<void> {
-    if (this.#failure) return;
-    const screenshot = withPicture ? await this.savePicture("failure.png") : undefined;
-    this.#failure = { screenshot, evidence: this.#context()?.evidence() };
+  /** Keeps what the page looked like at the first failure, and under `--trace` after each step. */
+  async afterStep(outcome: Outcome, { settings, log }: Call): Promise<void> {
+    const { result } = outcome;
+    // A verb may catch the failure of an inner step.
+    if (result.inner) return;
+    if ("user" in outcome) this.#user = outcome.user;
+    const save = (name: string): Promise<string | undefined> =>
+      this.#savePicture(path.join(settings.artifactFolder, name));
+    if (!result.ok) this.#failure ??= { screenshot: await save("failure.png"), evidence: this.#context()?.evidence() };
+    const picture = settings.trace && !result.skipped ? await save(`trace/step-${result.index}.png`) : undefined;
+    if (picture) log.attach(result.index, { role: "trace", path: picture });
   }
 
-  /** The absolute path of a picture of the viewport, if one could be taken. */
-  async savePicture(name: string): Promise<string | undefined> {
+  /** Returns `file`, if a picture of the viewport could be taken. */
+  async #savePicture(file: string): Promise<string | undefined> {
     const context = this.#context();
     if (!context || context.broken) return undefined;
     const picture = await Deadline.run(LOOK_MS, "the picture", (deadline) => context.picture(deadline)).catch(
       () => undefined,
     );
     if (!picture) return undefined;
-    const file = path.join(this.#settings.artifactFolder, name);
+
     try {
       writeWhole(file, picture);
       return file;
@@ -73,7 +79,7 @@ export class Observer {
   }
 
   /** What was seen, masked by every secret known by now. */
-  findings(): Pick<AttemptResult, "warnings" | "evidence" | "failure_screenshot"> {
+  findings({ settings }: Call): Pick<AttemptResult, "warnings" | "evidence" | "failure_screenshot"> {
     const { redactor, contexts } = this.#session;
     const pageErrors = this.#pageErrors === "ignore" ? [] : this.#takePageErrors();
     const all = [
@@ -90,13 +96,13 @@ export class Observer {
     return {
       warnings,
       ...(evidence && { evidence: maskEvidence(evidence, redactor) }),
-      ...(screenshot && { failure_screenshot: shownPath(this.#settings.outputFolder, screenshot) }),
+      ...(screenshot && { failure_screenshot: shownPath(settings.outputFolder, screenshot) }),
     };
   }
 
   #context(): BrowserContext | undefined {
     const { contexts } = this.#session;
-    return contexts.get(this.user) ?? [...contexts.values()][0];
+    return contexts.get(this.#user) ?? [...contexts.values()][0];
   }
 
   #takePageErrors(): string[] {

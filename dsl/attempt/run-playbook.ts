@@ -1,60 +1,106 @@
-import { EnvironmentError, SnaprefError } from "../../base/errors.ts";
+import { mapEntries, textOf } from "../../base/plain-data.ts";
+import { Deadline } from "../../base/time/deadline.ts";
+import { unblock } from "../../browser/model/unblock.ts";
+import { type Call, type CallOptions, createCall } from "../engine/call.ts";
+import type { Observer } from "../engine/observer.ts";
+import { recordFailure } from "../engine/run-steps.ts";
+import type { Session } from "../engine/session.ts";
 import type { Playbook } from "../playbook/playbook.ts";
-import type { PlaybookHost } from "./playbook-host.ts";
-import type { AttemptResult } from "../results/result.ts";
-import { runOnSession } from "./run-on-session.ts";
-import { Session, type SessionOptions } from "../engine/session.ts";
+import { maskRow, maskText, maskVariable } from "../results/masking.ts";
+import { type AttemptResult, newRunId } from "../results/result.ts";
+import { PageWatcher } from "./page-watcher.ts";
+import { type Program, programOf } from "./program.ts";
 
-export type { PlaybookHost };
+const PLAYBOOK_TIMEOUT_MS = 120_000;
+const TEARDOWN_TIMEOUT_MS = 60_000;
 
-/** One attempt at a playbook in a fresh session. Throws only an EnvironmentError, when no browser could be opened. */
-export async function runPlaybook(playbook: Playbook, host: PlaybookHost): Promise<AttemptResult> {
-  // A playbook that names a device means that device, not the config's size with another user agent.
-  const { locale, timezone, color_scheme, geolocation, permissions } = host.emulate ?? {};
-  const surroundings = Object.entries({ locale, timezone, color_scheme, geolocation, permissions }).filter(
-    ([, value]) => value !== undefined,
-  );
-  const inherited = playbook.emulate?.device ? Object.fromEntries(surroundings) : host.emulate;
-  const context: SessionOptions["context"] = {
-    emulate: (inherited ?? playbook.emulate) && { ...inherited, ...playbook.emulate },
-  };
-  const session = new Session({
-    verbs: host.verbs,
-    settings: { ...host.settings, screenshotMode: "full-page" },
-    openContext: (options) => host.openContext(options),
-    context,
-    ready: host.ready,
-    targets: host.targets,
+/** Runs a playbook, with variables of its own, on a session that stays open. Every failure is in the result. */
+export async function runPlaybook(playbook: Playbook, session: Session, options: CallOptions): Promise<AttemptResult> {
+  const [startedAt, began] = [new Date(), performance.now()];
+  const watcher = new PageWatcher(session, playbook.pageErrors);
+  const call = createCall(session, {
+    ...options,
+    settings: { ...options.settings, screenshotMode: playbook.screenshotMode },
+    substitute: playbook.source !== "star",
+    file: playbook.file,
+    variables: session.newVariables(),
+    observers: [watcher, ...(options.observers ?? [])],
   });
-  try {
-    const { parent, policy, vars, overrides, secrets, trace } = host;
-    const attempt = await runOnSession(playbook, session, {
-      parent,
-      policy,
-      vars,
-      overrides,
-      secrets,
-      trace,
-      onStep: (result) => host.onStep?.(result),
-      onFailure: async () => host.onFailure?.(session),
-      async prepare() {
-        if (playbook.login === undefined) return;
-        if (!host.login)
-          throw new SnaprefError("usage", `there is no login named ${playbook.login}`, {
-            hint: "define it under logins in snapref.config.ts",
-          });
-        context.storage = await parent.race(host.login(playbook.login)).catch((error: unknown) => {
-          session.openFailure = error;
-          throw error;
-        });
-      },
-      async finish(ok) {
-        for (const [user, open] of session.contexts) await host.beforeClose?.(open, ok, user);
-      },
-    });
-    if (session.openFailure instanceof EnvironmentError) throw session.openFailure;
-    return attempt;
-  } finally {
-    await session.close();
+  const { log } = call;
+  const tell = async (hook: "beforePlaybook" | "afterFailure" | "afterPlaybook"): Promise<void> => {
+    for (const observer of call.observers) await observer[hook]?.(call);
+  };
+
+  let vars: Record<string, unknown> = {};
+  let program: Program | undefined;
+  await asStep("setup", call, async () => {
+    vars = startVariables(playbook, call);
+    await tell("beforePlaybook");
+    program = await programOf(playbook);
+  });
+  if (program) {
+    const deadline = call.parent.child(playbook.timeoutMs ?? PLAYBOOK_TIMEOUT_MS, "the playbook");
+    await asStep("script", call, async () => program?.run({ ...call, parent: deadline }));
+    deadline.dispose();
+    if (!log.ok) await asStep("pause", call, () => tell("afterFailure"));
+    await tearDown(program, call);
   }
+  await asStep("finish", call, () => tell("afterPlaybook"));
+
+  const runId = newRunId(startedAt);
+  const duration = Math.round(performance.now() - began);
+  const outputs = program?.outputs?.map((row) => maskRow(row, log.masking));
+  const findings = watcher.findings(call);
+  const printed = (program?.printed ?? []).map((line) => maskText(line, session.redactor));
+  return {
+    run_id: runId,
+    session: playbook.session ?? `run-${runId.slice(-8)}`,
+    ok: log.ok,
+    started_at: startedAt.toISOString(),
+    ended_at: new Date(startedAt.getTime() + duration).toISOString(),
+    duration_ms: duration,
+    steps: log.results(),
+    ...(outputs?.length && { outputs }),
+    ...(Object.keys(vars).length > 0 && {
+      vars: mapEntries(vars, (value, name) => textOf(maskVariable(name, value, log.masking))),
+    }),
+    ...findings,
+    warnings: [...printed, ...findings.warnings],
+  };
+}
+
+/** Records what `work` throws as a failed step of that name. */
+async function asStep(name: string, call: Call, work: () => Promise<unknown>): Promise<void> {
+  await work().catch((thrown: unknown) => recordFailure(name, thrown, call));
+}
+
+async function tearDown(program: Program, playbookCall: Call): Promise<void> {
+  const { session, log, observers } = playbookCall;
+  const blocked = new Set(log.ok ? [] : session.contexts.values());
+  // After a failure, teardown's first step finds its page unblocked, unless that step is the one to answer a dialog.
+  const unblocker: Observer = {
+    async beforeStep({ user, verb, deadline }) {
+      const context = session.contexts.get(user);
+      if (context && blocked.delete(context) && !verb.skipsQueue) await unblock(context, deadline);
+    },
+  };
+  // Its deadline is not a child of the playbook's, because it runs after Ctrl-C too.
+  const parent = new Deadline(TEARDOWN_TIMEOUT_MS, "teardown");
+  const call = { ...playbookCall, parent, teardown: true, observers: [...observers, unblocker] };
+  await asStep("teardown", call, () => program.teardown(call));
+  parent.dispose();
+}
+
+/** From weakest to strongest: the config's variables, the playbook's, the row's, and `--var`. */
+function startVariables(playbook: Playbook, { variables, policy, settings }: Call): Record<string, unknown> {
+  const [row, given] = [playbook.row?.values ?? {}, settings.givenVars ?? {}];
+  variables.declareSecrets(playbook.secrets);
+  variables.define(row, { foreign: true });
+  variables.define(given);
+  const own = Object.fromEntries(
+    Object.entries(playbook.vars).filter(([name]) => !Object.hasOwn(row, name) && !Object.hasOwn(given, name)),
+  );
+  if (playbook.source === "star") variables.define(own);
+  else variables.defineWritten(own, policy);
+  return variables.values();
 }

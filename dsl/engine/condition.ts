@@ -2,9 +2,9 @@ import type { Query } from "../../browser/targets/query.ts";
 import { isVisible } from "../../browser/targets/visibility.ts";
 import { judge } from "../matchers/match.ts";
 import { readMatchers } from "../matchers/read-matchers.ts";
-import { parseTarget } from "../targets/parse.ts";
+import type { VerbContext } from "../step/context.ts";
 import type { TargetReading } from "../targets/parse-text.ts";
-import type { VerbContext } from "../step/verb.ts";
+import { parseTarget } from "../targets/parse.ts";
 
 /** Checks a step's `when` once. The value comes first, so a step that it rules out opens no browser. */
 export async function conditionHolds(

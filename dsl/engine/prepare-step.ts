@@ -43,8 +43,8 @@ export function resolveFields(verb: Verb, step: Step, reading: TargetReading): R
   return fields;
 }
 
-export function folderOf(step: Step, call: Call): string {
-  return step.position ? path.dirname(step.position.file) : call.folder;
+export function folderOf({ file, folder }: Call): string {
+return file === undefined ? folder : path.dirname(file);
 }
 
 /** A path from a playbook, which may have been written on Windows. */
@@ -56,12 +56,11 @@ export function resolvePath(folder: string, written: string): string {
 export function authorise(
   verb: Verb,
   fields: Record<string, unknown>,
-  step: Step,
   call: Call,
 ): { grant: "read" | "drive"; fields: Record<string, unknown> } {
   const { policy, settings, session } = call;
-  const folder = folderOf(step, call);
-  const writesTo = step.position ? folder : settings.outputFolder;
+  const folder = folderOf(call);
+  const writesTo = call.file === undefined ? settings.outputFolder : folder;
   const schema = fieldsSchema(verb);
   convertKinds(schema, fields, { secret: (value) => session.redactor.add(textOf(value), { declared: true }) });
   convertKinds(schema, fields, {

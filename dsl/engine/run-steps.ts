@@ -1,58 +1,80 @@
-// The one way that any front end runs a step: validate, authorise, set the deadline, run, match, mask, emit.
+// The one way that any front end runs steps, and the one place that decides whether they go on after a failure.
 import { SnaprefError } from "../../base/errors.ts";
 import { limitError } from "../../base/limits.ts";
-import type { Call, Outcome } from "./call.ts";
 import type { Step } from "../playbook/playbook.ts";
-import { readStep } from "../step/read-step.ts";
-import { FragmentStopped, StepRun } from "./step-run.ts";
+import type { StepResult } from "../results/result.ts";
+import type { Call } from "./call.ts";
+import type { Outcome } from "./observer.ts";
+import { openRecord } from "./step-log.ts";
+import { StepRun } from "./step-run.ts";
 
-/** Runs and records one step. Its failure is in the outcome, never thrown. */
-export async function invoke(step: Step, call: Call): Promise<Outcome> {
-  return (await runStep(step, call)).outcome;
-}
-
-/** Reads a step in either form and runs it. A step that cannot be read is thrown as a `usage` error. */
-export async function invokeWritten(written: unknown, call: Call): Promise<Outcome> {
-  return invoke(readStep(written, call.session.verbs, call), call);
-}
-
-/** Runs steps in order. Returns the outcome of the one that stopped them, if any did. */
-export async function invokeAll(steps: readonly Step[], call: Call): Promise<Outcome | undefined> {
+/** Runs steps in order until one stops them. Returns that one's outcome, or else the first failure that let them go on. */
+export async function runSteps(
+  steps: readonly Step[],
+  call: Call,
+  onOutcome?: (outcome: Outcome) => void,
+): Promise<Outcome | undefined> {
+  let failed: Outcome | undefined;
   for (const step of steps) {
-    const { outcome, goesOn } = await runStep(step, call);
-    if (outcome.error && (!goesOn || call.parent.reason)) return outcome;
+    const outcome = await runStep(step, call);
+    onOutcome?.(outcome);
+    if (outcome.stops) return outcome;
+    if (outcome.error) failed ??= outcome;
   }
-  return undefined;
+  return failed;
 }
 
-async function runStep(step: Step, call: Call): Promise<{ outcome: Outcome; goesOn: boolean }> {
-  const began = performance.now();
-  const run = new StepRun(step, call, invokeAll);
+/** Runs and records one step, for a front end that gets its steps one at a time. A failure is in the outcome, never thrown. */
+export async function runStep(step: Step, call: Call): Promise<Outcome> {
+  const [startedAt, began] = [new Date(), performance.now()];
+  const run = new StepRun(step, call, { runStep, runSteps });
+  const { limits } = call.settings;
+  // Teardown still runs after the steps have reached the limit.
+  const isOverLimit = call.log.length >= limits.maxSteps * (call.teardown ? 2 : 1);
+  const stops = (): boolean => !run.goesOn || isOverLimit || call.parent.reason !== undefined;
   let value: unknown;
   let error: SnaprefError | undefined;
   try {
-    const { limits } = call.settings;
-    if (call.log.length >= limits.maxSteps && !call.teardown)
-      throw limitError("maxSteps", limits, `this is step ${call.log.length + 1}`);
+    if (isOverLimit) throw limitError("maxSteps", limits, `this is step ${call.log.length + 1}`);
     value = await run.perform();
-    if (!run.record.skipped) await call.hooks.verify?.();
+    if (!run.record.skipped) for (const observer of call.observers) await observer.checkStep?.(call);
   } catch (thrown) {
-    if (thrown instanceof FragmentStopped) return { outcome: thrown.outcome, goesOn: run.goesOn };
     error = SnaprefError.from(thrown);
   }
+  // A verb may catch the error of a file that it includes, or fail in its own way afterwards.
+  const { failedInclude } = run;
+  if (failedInclude && (error ? error === failedInclude.error : run.ready?.verb.includes))
+    return { ...failedInclude, stops: failedInclude.stops && stops() };
 
-  const record = { ...run.record, ok: !error, duration_ms: Math.round(performance.now() - began) };
-  if (error) {
-    const { mode, expected, actual, position = step.position, trace = call.trace } = error.details;
-    record.error = { ...error.toData(), ...(position && { position }), ...(trace && { trace }) };
-    if (error.errorClass === "assertion" && expected !== undefined && actual !== undefined) {
-      record.assert = { ok: false, mode: mode ?? step.verb, expected, actual };
-    }
-  }
-  const facts = { step, value, error, user: run.user, ready: run.ready };
-  if (!error && run.ready?.verb.includes)
-    return { outcome: { ...facts, result: call.log.preview(record) }, goesOn: run.goesOn };
-  const outcome = { ...facts, result: call.log.add(record) };
-  await call.hooks.after?.(outcome);
-  return { outcome, goesOn: run.goesOn };
+  const { user, ready, record: notes } = run;
+  const outcome = { step, value, user, ready, notes, stops: error !== undefined && stops() };
+  error ??= run.innerError;
+  const timing = { started_at: startedAt.toISOString(), duration_ms: Math.round(performance.now() - began) };
+  const record = { ...run.record, ...timing, ok: !error, ...(error && failureOf(error, step, call)) };
+  // The steps of an include are recorded in its place.
+  if (!error && run.ready?.verb.includes) return { ...outcome, result: call.log.preview(record) };
+  return announce({ ...outcome, error, result: call.inner ? call.log.preview(record) : call.log.add(record) }, call);
+}
+
+/** Records a failure outside any step, such as a script's own error, as a step named `name`. */
+export function recordFailure(name: string, thrown: unknown, call: Call): Promise<Outcome> {
+  const error = SnaprefError.from(thrown);
+  const step: Step = { verb: name, fields: {}, position: error.details.position };
+  const timing = { started_at: new Date().toISOString(), duration_ms: 0 };
+  const result = call.log.add({ ...openRecord(step, call), ...timing, ok: false, error: error.toData() });
+  return announce({ step, result, value: undefined, error, stops: true }, call);
+}
+
+async function announce(outcome: Outcome, call: Call): Promise<Outcome> {
+  for (const observer of call.observers) await observer.afterStep?.(outcome, call);
+  return outcome;
+}
+
+function failureOf(error: SnaprefError, step: Step, call: Call): Pick<StepResult, "error" | "assert"> {
+  const { mode = step.verb, expected, actual, position = step.position, trace = call.trace } = error.details;
+  const isComparison = error.errorClass === "assertion" && expected !== undefined && actual !== undefined;
+  return {
+    error: { ...error.toData(), ...(position && { position }), ...(trace && { trace }) },
+    ...(isComparison && { assert: { ok: false, mode, expected, actual } }),
+  };
 }

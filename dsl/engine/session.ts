@@ -1,27 +1,27 @@
 import path from "node:path";
-import { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
 import { Redactor } from "../../base/secrets/redactor.ts";
+import { Deadline } from "../../base/time/deadline.ts";
 import type { BrowserContext } from "../../browser/model/context.ts";
-import type { ContextOptions } from "../../browser/model/options.ts";
-import type { Target } from "../schema/fields.ts";
+import type { ContextOptions, StorageState } from "../../browser/model/options.ts";
 import type { VerbRegistry } from "../step/registry.ts";
 import { parseTarget } from "../targets/parse.ts";
 import { Variables } from "../variables/variables.ts";
-import type { SessionSettings } from "../step/verb.ts";
+import type { Observer } from "./observer.ts";
+import type { SessionSettings } from "./settings.ts";
 
 /** How long `close` waits for a context that is still being opened. One that comes later is closed then. */
 const OPENING_GRACE_MS = 5000;
+const CLOSE_TAB_MS = 5000;
 
 export interface SessionOptions {
   verbs: VerbRegistry;
   settings: SessionSettings;
   /** `user` is the step's `as` name, if it has one. */
   openContext(options: ContextOptions, user: string | undefined): Promise<BrowserContext>;
-  /** For every user's context, except `storage`: other users start signed out. */
-  context?: Partial<Omit<ContextOptions, "redactor" | "limits" | "ready">>;
-  ready?: Target;
-  targets?: Record<string, Target>;
+  /** What the main user starts with. Other users start signed out. */
+  storage?: StorageState;
+  observers?: readonly Observer[];
   redactor?: Redactor;
 }
 
@@ -31,9 +31,10 @@ export class Session {
   readonly settings: SessionSettings;
   readonly redactor: Redactor;
   readonly variables: Variables;
-  readonly targets: Record<string, Target>;
+  /** They follow every call on this session. */
+  readonly observers: Observer[];
   /** Why a context could not be opened, the last time that one could not. */
-  openFailure: unknown;
+  openFailure: SnaprefError | undefined;
   readonly #options: SessionOptions;
   readonly #opening = new Map<string | undefined, Promise<BrowserContext>>();
   readonly #open = new Map<string | undefined, BrowserContext>();
@@ -44,14 +45,23 @@ export class Session {
     this.verbs = options.verbs;
     this.settings = options.settings;
     this.redactor = options.redactor ?? new Redactor();
-    this.targets = options.targets ?? {};
-    this.variables = Variables.create(this.redactor, this.targets);
+    this.observers = [...(options.observers ?? [])];
+    this.variables = this.newVariables();
   }
 
-  /** The context of `user`; without one, the session's main context. */
-  browser(user?: string): Promise<BrowserContext> {
+  /** The config's variables, in a scope that shares nothing with the session's own. */
+  newVariables(): Variables {
+    const { targets, secrets = [], vars = {} } = this.settings;
+    const variables = Variables.create(this.redactor, targets);
+    variables.declareSecrets(secrets);
+    variables.define(vars);
+    return variables;
+  }
+
+  /** The context of `user`; without one, the session's main context. `observers` are told if it has to be opened. */
+  browser(user?: string, observers: readonly Observer[] = this.observers): Promise<BrowserContext> {
     if (this.#closed) return Promise.reject(new SnaprefError("usage", "the session is closed"));
-    const opening = this.#opening.get(user) ?? this.#openFor(user);
+    const opening = this.#opening.get(user) ?? this.#openFor(user, observers);
     this.#opening.set(user, opening);
     return opening;
   }
@@ -61,12 +71,22 @@ export class Session {
     const options = this.#options;
     // The main user of a named session has the profile on disk; a user with a name gets a context of their own.
     const openContext: SessionOptions["openContext"] = (context, user) => options.openContext(context, user ?? "twin");
-    return new Session({ ...options, openContext, redactor: this.redactor });
+    return new Session({ ...options, openContext, observers: [], redactor: this.redactor });
   }
 
   /** The contexts that are open now, by user. */
   get contexts(): ReadonlyMap<string | undefined, BrowserContext> {
     return this.#open;
+  }
+
+  /** For a session that lives on. The step that met a crash has reported it, and the next one gets a new tab. */
+  async closeCrashedTabs(): Promise<void> {
+    const crashed = [...this.#open.values()]
+      .flatMap(({ pages }) => pages)
+      .filter((page) => page.ended && !page.isClosed);
+    await Promise.all(
+      crashed.map((page) => Deadline.run(CLOSE_TAB_MS, "closing a tab", (deadline) => page.close(deadline))),
+    );
   }
 
   async close(): Promise<void> {
@@ -84,22 +104,23 @@ export class Session {
     this.#open.clear();
   }
 
-  async #openFor(user: string | undefined): Promise<BrowserContext> {
-    const { context: { storage, ...shared } = {}, ready } = this.#options;
+  async #openFor(user: string | undefined, observers: readonly Observer[]): Promise<BrowserContext> {
+    const { ready, emulate } = this.settings;
     const options: ContextOptions = {
       redactor: this.redactor,
       limits: this.settings.limits,
       downloadFolder: this.settings.quarantine?.folder ?? path.join(this.settings.artifactFolder, "downloads"),
       ready: ready === undefined ? undefined : parseTarget(ready),
-      storage: user === undefined ? storage : undefined,
-      ...shared,
+      storage: user === undefined ? this.#options.storage : undefined,
+      emulate,
     };
     try {
       const context = await this.#options.openContext(options, user);
+      for (const observer of observers) await observer.contextOpened?.(context);
       this.#open.set(user, context);
       return context;
     } catch (error) {
-      this.openFailure = error;
+      this.openFailure = SnaprefError.from(error);
       // The next step may try again.
       this.#opening.delete(user);
       throw error;

@@ -1,6 +1,15 @@
-import type { SnaprefError } from "../../base/errors.ts";
+import type { Step } from "../playbook/playbook.ts";
 import { type Masking, maskStep } from "../results/masking.ts";
 import type { Attachment, StepResult } from "../results/result.ts";
+import { withoutUnset } from "../../base/plain-data.ts";
+import type { Call } from "./call.ts";
+
+export type OpenRecord = Omit<StepResult, "index" | "ok" | "duration_ms">;
+
+/** What is known about a step before it runs. */
+export function openRecord({ verb, label, position }: Step, { teardown, inner }: Call): OpenRecord {
+  return { verb, title: verb, ...withoutUnset({ label, position, teardown, inner }) };
+}
 
 /** The steps of one call, kept unmasked and uncut so that a secret learnt later is masked in all of them. */
 export class StepLog {
@@ -31,20 +40,6 @@ export class StepLog {
   /** As `add`, without recording the step. */
   preview(step: Omit<StepResult, "index">): StepResult {
     return maskStep({ index: this.#steps.length, ...step }, this.masking);
-  }
-
-  /** Records a failure outside any step as a step of its own. */
-  addFailure(stage: string, error: SnaprefError, teardown = false): StepResult {
-    const { position } = error.details;
-    return this.add({
-      verb: stage,
-      title: stage,
-      ok: false,
-      duration_ms: 0,
-      error: error.toData(),
-      ...(position && { position }),
-      ...(teardown && { teardown }),
-    });
   }
 
   attach(index: number, attachment: Attachment): void {

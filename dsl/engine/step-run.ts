@@ -1,61 +1,59 @@
-import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
 import { limitError } from "../../base/limits.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
+import { poll, Unmet } from "../../base/time/poll.ts";
 import type { BrowserContext } from "../../browser/model/context.ts";
-import type { Call, Outcome, ReadyStep } from "./call.ts";
-import { conditionHolds } from "./condition.ts";
+import type { Page } from "../../browser/model/page.ts";
 import { type Check, judge } from "../matchers/match.ts";
 import { readMatchers } from "../matchers/read-matchers.ts";
 import type { Step } from "../playbook/playbook.ts";
-import { authorise, folderOf, resolveFields, resolveOptions } from "./prepare-step.ts";
+import type { StepNotes } from "../results/result.ts";
+import type { VerbContext } from "../step/context.ts";
 import { readStep } from "../step/read-step.ts";
-import type { StepNotes, StepResult } from "../results/result.ts";
 import { stepTitle } from "../step/title.ts";
-import { NO_SUBSTITUTION } from "../variables/substitution.ts";
+import type { Verb } from "../step/verb.ts";
 import type { TargetReading } from "../targets/parse-text.ts";
-import type { Verb, VerbContext } from "../step/verb.ts";
+import { NO_SUBSTITUTION } from "../variables/substitution.ts";
+import type { Call } from "./call.ts";
+import { conditionHolds } from "./condition.ts";
+import type { Outcome, ReadyStep } from "./observer.ts";
+import { authorise, folderOf, resolveFields, resolveOptions } from "./prepare-step.ts";
+import { openRecord, type OpenRecord } from "./step-log.ts";
 
 export const DEFAULT_TIMEOUT_MS = 10_000;
 
-type StepsRunner = (steps: readonly Step[], call: Call) => Promise<Outcome | undefined>;
+const WAIT_PAUSES_MS = [10, 25, 50, 100];
 
-/** A step of an included file failed, and is already on record. */
-export class FragmentStopped extends SnaprefError {
-  readonly outcome: Outcome;
-
-  constructor(outcome: Outcome) {
-    super(outcome.error?.errorClass ?? "internal", outcome.error?.message ?? "", outcome.error?.details);
-    this.outcome = outcome;
-  }
+/** The step loop, through which inner and included steps run. It is passed in because it imports this file. */
+interface StepLoop {
+  runStep(step: Step, call: Call): Promise<Outcome>;
+  runSteps(steps: readonly Step[], call: Call): Promise<Outcome | undefined>;
 }
 
 /** One step while it runs, and what becomes known about it. */
 export class StepRun {
-  readonly record: Omit<StepResult, "index" | "ok" | "duration_ms">;
+  readonly record: OpenRecord;
   user: string | undefined;
   ready: ReadyStep | undefined;
   /** The steps after this one run even if it fails. */
   goesOn: boolean;
+  /** A step of the file that it includes has failed, and is already on record. */
+  failedInclude: Outcome | undefined;
+  /** An inner step failed and let the verb go on. This step then fails too, and lets the playbook go on. */
+  innerError: SnaprefError | undefined;
   readonly #step: Step;
   readonly #call: Call;
-  readonly #runSteps: StepsRunner;
+  readonly #loop: StepLoop;
   readonly #check: Check = {};
   #capture: string | undefined;
 
-  constructor(step: Step, call: Call, runSteps: StepsRunner) {
-    const { verb, label, position } = step;
-    this.record = {
-      verb,
-      title: verb,
-      ...(label && { label }),
-      ...(position && { position }),
-      ...(call.teardown && { teardown: true }),
-    };
+  constructor(step: Step, call: Call, loop: StepLoop) {
+    this.record = openRecord(step, call);
     this.user = call.user;
     this.goesOn = step.on_error === "continue";
     this.#step = step;
     this.#call = call;
-    this.#runSteps = runSteps;
+    this.#loop = loop;
   }
 
   /** The step's value, or its error. */
@@ -65,7 +63,7 @@ export class StepRun {
     if (!verb) throw new SnaprefError("usage", `this session has no verb ${step.verb}`);
     this.record.title = stepTitle(verb, step);
     const substitution = call.substitute ? call.variables.substitution(call.policy) : NO_SUBSTITUTION;
-    const reading = { substitution, live: !step.position };
+    const reading = { substitution, live: call.file === undefined };
     const options = resolveOptions(step, reading);
     if (options.label) this.record.label = options.label;
     this.user = options.as ?? call.user;
@@ -102,9 +100,10 @@ export class StepRun {
       deadline,
       substitution,
       user: this.user,
-      ...authorise(verb, parsed, step, call),
+      ...authorise(verb, parsed, call),
     };
-    if (call.hooks.before) await deadline.race(Promise.resolve(call.hooks.before(ready)));
+    for (const observer of call.observers)
+      if (observer.beforeStep) await deadline.race(Promise.resolve(observer.beforeStep(ready, call)));
     this.ready = ready;
     try {
       const running = Promise.resolve(verb.run(ready.fields as never, context));
@@ -115,11 +114,11 @@ export class StepRun {
     }
   }
 
-  async #judge(whole: unknown): ReturnType<typeof judge> {
-    const verdict = await judge(whole, this.#check, this.#call.session.redactor);
+  async #judge(whole: unknown, subject?: string): ReturnType<typeof judge> {
+    const judgement = await judge(whole, { ...this.#check, subject }, this.#call.session.redactor);
     // A value meant for a secret variable is a secret even when its matchers fail.
-    if (this.#capture !== undefined) this.#call.variables.learn(this.#capture, verdict.value);
-    return verdict;
+    if (this.#capture !== undefined) this.#call.variables.learn(this.#capture, judgement.value);
+    return judgement;
   }
 
   async #match(whole: unknown): Promise<unknown> {
@@ -137,36 +136,43 @@ export class StepRun {
   #verbContext(deadline: Deadline): VerbContext {
     const call = this.#call;
     const { session, settings, policy, variables } = call;
-    const folder = folderOf(this.#step, call);
+    const { redactor } = session;
     const browser = async (): Promise<BrowserContext> =>
-      session.contexts.get(this.user) ?? deadline.race(session.browser(this.user));
+      session.contexts.get(this.user) ?? deadline.race(session.browser(this.user, call.observers));
+    const page = async (): Promise<Page> => (await browser()).page(deadline);
     return {
       deadline,
       settings,
       policy,
-      folder,
-      redactor: session.redactor,
-      file: this.#step.position?.file,
+      redactor,
+      folder: folderOf(call),
+      file: call.file,
+      get signal() {
+        return deadline.signal;
+      },
       browser,
-      page: async () => (await browser()).page(deadline),
-      mismatch: async (value) => (await this.#judge(value)).error,
+      page,
+      url: async () => (await page()).url,
+      waitFor: (what, look) => waitFor(what, look, deadline),
+      mismatch: async (value, subject) => (await this.#judge(value, subject)).error,
       note: (notes) => this.#note(notes),
+      warn: (text) => this.#note({ warnings: [text] }),
+      addSecret: (value) => redactor.add(value, { declared: true }),
+      getVariable: (name) => variables.get(name),
       setVariable: (name, value) => variables.set(name, value),
       include: (file, values) => this.#include(file, values, deadline),
-      step: async (written) => {
-        const step = { ...readStep(written, session.verbs), position: this.#step.position };
-        const part = new StepRun(
-          step,
-          { ...call, parent: deadline, substitute: false, user: this.user },
-          this.#runSteps,
-        );
-        try {
-          return await part.perform();
-        } finally {
-          this.#note(part.record);
-        }
-      },
+      step: (written) => this.#innerStep(written, deadline),
     };
+  }
+
+  async #innerStep(written: unknown, deadline: Deadline): Promise<unknown> {
+    const step = { ...readStep(written, this.#call.session.verbs), position: this.#step.position };
+    const call = { ...this.#call, parent: deadline, substitute: false, user: this.user, inner: true };
+    const { value, error, stops, notes } = await this.#loop.runStep(step, call);
+    if (notes) this.#note(notes);
+    if (error && stops) throw error;
+    this.innerError ??= error;
+    return value;
   }
 
   #note({ element, screenshot, attachments, warnings }: StepNotes): void {
@@ -193,14 +199,23 @@ export class StepRun {
       Object.fromEntries(Object.entries(fragment.vars).filter(([name]) => !variables.has(name))),
       call.policy,
     );
-    const stopped = await this.#runSteps(fragment.steps, {
-      ...call,
-      parent: deadline,
-      substitute: true,
-      user: this.user,
-      variables,
-      trace,
-    });
-    if (stopped) throw new FragmentStopped(stopped);
+    const inFragment = { ...call, parent: deadline, substitute: true, user: this.user, file, variables, trace };
+    this.failedInclude = await this.#loop.runSteps(fragment.steps, inFragment);
+    if (this.failedInclude?.stops) throw this.failedInclude.error;
   }
+}
+
+function waitFor<T>(
+  what: string,
+  look: () => T | Promise<T>,
+  deadline: Deadline,
+): Promise<Exclude<T, undefined | null | false>> {
+  const notYet = new Unmet(() => new SnaprefError("timeout", `${what} did not come in time`));
+  return poll(deadline, what, { pausesMs: WAIT_PAUSES_MS }, async () => {
+    deadline.waitingFor(what);
+    const value = await look();
+    return value === undefined || value === null || value === false
+      ? notYet
+      : (value as Exclude<T, undefined | null | false>);
+  });
 }

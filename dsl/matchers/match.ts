@@ -14,9 +14,11 @@ export interface Check {
   pick?: string;
   matchers?: Record<string, unknown>;
   matchAs?: Verb["matchAs"];
+/** What errors call the value, when nothing is picked from it. */
+subject?: string;
 }
 
-export interface Verdict {
+export interface Judgement {
   /** After `pick`; undefined if that found nothing. */
   value: unknown;
   assert?: StepResult["assert"];
@@ -65,8 +67,8 @@ const MATCHERS: Record<string, { failure: string; holds: (subject: Subject, expe
   at_most: { failure: "is above the most allowed", holds: (subject, expected) => amount(subject) <= Number(expected) },
 };
 
-/** Applies `pick`, then every matcher. The verdict describes the first that fails, or else the last. */
-export async function judge(whole: unknown, check: Check, redactor: Redactor): Promise<Verdict> {
+/** Applies `pick`, then every matcher. The judgement describes the first that fails, or else the last. */
+export async function judge(whole: unknown, check: Check, redactor: Redactor): Promise<Judgement> {
   // Only a list or map is masked here, by its keys. Texts are masked with the finished result.
   const show = (value: unknown): string => textOf(typeof value === "object" ? redactor.value(value) : value);
   const picked = pick(whole ?? null, check.pick ?? "");
@@ -78,20 +80,20 @@ export async function judge(whole: unknown, check: Check, redactor: Redactor): P
     });
     return { value: undefined, assert: { ok: false, ...details }, error };
   }
-  const verdict: Verdict = { value: picked.value };
-  if (!check.matchers) return verdict;
+  const judgement: Judgement = { value: picked.value };
+  if (!check.matchers) return judgement;
 
   const subject = subjectOf(picked.value, check.matchAs);
   const actual = show(subject.value);
-  const noun = check.pick ?? (check.matchAs === "page-text" ? "the text" : "the value");
+  const noun = check.pick ?? check.subject ?? (check.matchAs === "page-text" ? "the text" : "the value");
   for (const [mode, wanted] of Object.entries(check.matchers)) {
     const failure = await failureOf(mode, wanted, subject, redactor);
     const details = { mode, expected: show(wanted), actual };
-    verdict.assert = { ok: failure === undefined, ...details };
+    judgement.assert = { ok: failure === undefined, ...details };
     if (failure !== undefined)
-      return { ...verdict, error: new SnaprefError("assertion", `${noun} ${failure}`, details) };
+      return { ...judgement, error: new SnaprefError("assertion", `${noun} ${failure}`, details) };
   }
-  return verdict;
+  return judgement;
 }
 
 function subjectOf(value: unknown, matchAs: Verb["matchAs"]): Subject {

@@ -98,3 +98,8 @@ function maskCompared(
   const show = (text: string): string => (from > 0 ? "…" : "") + cut(text.slice(from), longest);
   return { expected: show(expected), actual: show(actual) };
 }
+
+/** A row that a script emitted. */
+export function maskRow(row: Record<string, unknown>, { redactor, variables }: Masking): Record<string, unknown> {
+  return mapEntries(row, (value, name) => redactor.value(value, variables.isSecret(name)));
+}

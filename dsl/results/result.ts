@@ -27,6 +27,10 @@ export interface StepResult extends StepNotes {
   ok: boolean;
   skipped?: boolean;
   teardown?: boolean;
+  /** Only in a live event: a verb ran it as a part of itself, and `index` is that verb's step. */
+  inner?: boolean;
+  /** An ISO 8601 time. The reports of the first release do not have it. */
+  started_at?: string;
   duration_ms: number;
   position?: SourcePosition;
   captured?: Record<string, unknown>;

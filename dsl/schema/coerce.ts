@@ -12,6 +12,8 @@ export function schemaOfEntry(schema: FieldSchema, key: string): FieldSchema | u
 
 /** Whether a field counts as left out. In a text, YAML's `null` is four letters; in free data it is a value. */
 export function isLeftOut(schema: FieldSchema, written: unknown): boolean {
+  // Go SnapRef writes an empty text for a choice that is not made, as in `on_error: ""`.
+  if (written === "" && schema.enum) return !schema.enum.includes("");
   if (!isNothing(written)) return false;
   if (!schema.type && !schema.kind) return written === undefined;
   const isFreeText =

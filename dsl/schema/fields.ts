@@ -50,9 +50,9 @@ export interface TargetMap {
 export type Target = string | TargetMap;
 
 /** `written` is a value as a caller gives it; `converted` is what the verb's `run` receives. */
-type Stage = "written" | "converted";
+type Form = "written" | "converted";
 
-type FieldValue<S, At extends Stage> = S extends { kind: "target" }
+type FieldValue<S, At extends Form> = S extends { kind: "target" }
   ? At extends "written"
     ? Target
     : Query
@@ -77,7 +77,7 @@ type FieldValue<S, At extends Stage> = S extends { kind: "target" }
                   : unknown;
 
 /** The static type of a verb's fields. */
-export type FieldValues<F, Required, At extends Stage = "converted"> = {
+export type FieldValues<F, Required, At extends Form = "converted"> = {
   -readonly [Name in keyof F as Name extends Required ? Name : never]: FieldValue<F[Name], At>;
 } & {
   -readonly [Name in keyof F as Name extends Required ? never : Name]?: FieldValue<F[Name], At>;

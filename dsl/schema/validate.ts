@@ -1,11 +1,12 @@
 import type { ErrorObject } from "ajv";
-import { isMap, textOf } from "../../base/plain-data.ts";
+import { SnaprefError } from "../../base/errors.ts";
+import { entryOf, isMap, textOf } from "../../base/plain-data.ts";
+import { Redactor } from "../../base/secrets/redactor.ts";
 import { nearestName } from "../../base/spelling.ts";
 import { quote } from "../../base/text.ts";
 import { holdsVariable } from "../variables/substitution.ts";
-import { schemaOfEntry } from "./coerce.ts";
-import type { FieldSchema } from "./fields.ts";
-import { Mistake, unknownKey } from "./mistake.ts";
+import type { Schema } from "./json-schema.ts";
+import { Mistake, type Path, unknownKey } from "./mistake.ts";
 import { validatorFor } from "./validators.ts";
 
 const TYPE_NAMES: Record<string, string> = {
@@ -22,52 +23,76 @@ export interface Validation {
   owner: string;
   /** Texts that hold `${…}` pass for now. */
   variablesPending?: boolean;
+  /** What messages call the value at a path. By default, its own key. */
+  nameOf?: (path: Path) => string;
 }
 
 /** Throws the most telling mistake in `value`: a misspelt key comes before the missing one that it was meant to be. */
-export function validate(schema: FieldSchema, value: unknown, validation: Validation): void {
+export function validate(schema: Schema, value: unknown, validation: Validation): void {
   const validator = validatorFor(schema);
-  if (validator(value)) return;
-  const errors = (validator.errors ?? []).toSorted((a, b) => rank(a) - rank(b));
+  const errors = (validator(value) ? [] : (validator.errors ?? [])).toSorted((a, b) => rank(a) - rank(b));
   for (const error of errors) {
     const mistake = explain(error, schema, value, validation);
     if (mistake) throw mistake;
   }
+  runChecks(schema, value, [], validation);
+}
+
+/** `logins.admin.maxAge`, or `reporter[1]`. */
+export function dottedName(path: Path): string {
+  return path.map((key, index) => (typeof key === "number" ? `[${key}]` : index > 0 ? `.${key}` : key)).join("");
+}
+
+const partOf = (schema: Schema, key: string | number): Schema | undefined =>
+  typeof key === "number" ? schema.items : (entryOf(schema.properties, key) ?? schema.additionalProperties);
+
+function runChecks(schema: Schema, value: unknown, path: Path, validation: Validation): void {
+  const isList = Array.isArray(value) && schema.items !== undefined;
+  for (const [key, part] of isList ? value.entries() : isMap(value) ? Object.entries(value) : []) {
+    const inner = partOf(schema, key);
+    if (inner && part !== undefined) runChecks(inner, part, [...path, key], validation);
+  }
+  try {
+    if (!isList) schema.check?.(value);
+  } catch (thrown) {
+    const { message, details } = SnaprefError.from(thrown);
+    const at = [...path, ...(thrown instanceof Mistake ? thrown.path : [])];
+    throw new Mistake(at, `${validation.nameOf?.(at) ?? validation.owner}: ${message}`, details.hint);
+  }
+}
+
+/** A URL may hold a password. Other secrets are masked with the finished error. */
+export function shownValue(value: unknown): string {
+  if (typeof value === "string") return quote(new Redactor().url(value));
+  if (typeof value === "function") return "a function";
+  return Array.isArray(value) ? "a list" : isMap(value) ? "a map" : String(value);
 }
 
 const rank = (error: ErrorObject): number => (error.keyword === "additionalProperties" ? 0 : 1);
 
 function explain(
   error: ErrorObject,
-  rootSchema: FieldSchema,
+  rootSchema: Schema,
   root: unknown,
-  { owner, variablesPending }: Validation,
+  { owner, variablesPending, nameOf }: Validation,
 ): Mistake | undefined {
-  const path = error.instancePath
-    .split("/")
-    .slice(1)
-    .map((part) => part.replaceAll("~1", "/").replaceAll("~0", "~"));
+  const path: (string | number)[] = [];
   let [schema, value, name] = [rootSchema, root, owner];
-  for (const key of path) {
-    schema = schema.items ?? schemaOfEntry(schema, key) ?? {};
-    name = Array.isArray(value) ? `each item of ${name}` : key;
+  for (const part of error.instancePath.split("/").slice(1)) {
+    const key = Array.isArray(value) ? Number(part) : part.replaceAll("~1", "/").replaceAll("~0", "~");
+    path.push(key);
+    schema = partOf(schema, key) ?? {};
+    name = nameOf?.(path) ?? (typeof key === "number" ? `each item of ${name}` : key);
     value = Reflect.get(Object(value), key);
   }
+  // An entry that is undefined, as an unset environment variable gives, counts as absent.
+  if (value === undefined && typeof path.at(-1) === "string") return undefined;
   if (variablesPending && typeof value === "string" && holdsVariable(value)) return undefined;
-  const shown = Array.isArray(value)
-    ? "a list"
-    : isMap(value)
-      ? "a map"
-      : typeof value === "string"
-        ? quote(value)
-        : textOf(value);
-
+  const shown = shownValue(value);
   if (error.keyword === "additionalProperties") {
-    return unknownKey(
-      [...path, String(error.params.additionalProperty)],
-      `key of ${name}`,
-      Object.keys(schema.properties ?? {}),
-    );
+    const key = String(error.params.additionalProperty);
+    if (Reflect.get(Object(value), key) === undefined) return undefined;
+    return unknownKey([...path, key], `key of ${name}`, Object.keys(schema.properties ?? {}));
   }
   if (error.keyword === "required") {
     const missing = String(error.params.missingProperty);
@@ -91,12 +116,9 @@ function explain(
   if (error.keyword !== "type")
     return new Mistake(path, `${name} breaks its schema's rule ${error.keyword} ${textOf(error.params)}`);
   const hint =
-    schema.type === "string"
+    schema.type === "string" && !nameOf
       ? "put a text that starts with [ or { in quotes; other fields go beside this one, not under it"
       : undefined;
-  return new Mistake(
-    path,
-    `${name} must be ${TYPE_NAMES[schema.type ?? ""] ?? textOf(schema.type)}, not ${shown}`,
-    hint,
-  );
+  const types = [schema.type ?? []].flat().map((type) => TYPE_NAMES[type] ?? type);
+  return new Mistake(path, `${name} must be ${types.join(" or ")}, not ${shown}`, hint);
 }

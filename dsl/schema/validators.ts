@@ -2,20 +2,19 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import type { Ajv, Options, ValidateFunction } from "ajv";
 import { builtFile } from "../../base/package.ts";
-import type { FieldSchema } from "./fields.ts";
-import { validationSchema } from "./json-schema.ts";
+import { type Schema, validationSchema } from "./json-schema.ts";
 
 /** Written by the build: each built-in schema's validator, under the schema's JSON text. */
 export const COMPILED_VALIDATORS = "validators.cjs";
 export const AJV_OPTIONS: Options = { allErrors: true, strict: false, messages: false };
 
 const load = createRequire(import.meta.url);
-const validators = new WeakMap<FieldSchema, ValidateFunction>();
+const validators = new WeakMap<Schema, ValidateFunction>();
 let compiled: Record<string, ValidateFunction> | undefined;
 let ajv: Ajv | undefined;
 
-/** ajv itself is loaded only for a schema that the build did not see: a user's own verb. */
-export function validatorFor(field: FieldSchema): ValidateFunction {
+/** ajv itself is loaded only for a schema that the build did not see: a user's own verb, or an agent's tool. */
+export function validatorFor(field: Schema): ValidateFunction {
   let validator = validators.get(field);
   if (!validator) {
     const schema = validationSchema(field);

@@ -18,13 +18,14 @@ import {
   type Value,
   wrongType,
 } from "../../starlark/index.ts";
-import type { Program, Recording } from "../attempt/program.ts";
+import type { Program } from "../attempt/program.ts";
 import type { Call } from "../engine/call.ts";
+import { recordFailure } from "../engine/run-steps.ts";
 import type { Playbook } from "../playbook/playbook.ts";
 import { budgetOf, toSnaprefError } from "./errors.ts";
 import { parseModule, pathFrom, type PLAYBOOK_NAMES } from "./scripts.ts";
 import { signaturesOf } from "./signatures.ts";
-import { type Stage, StepFailed, verbBuiltin, visible } from "./steps.ts";
+import { type RunningScript, StepFailed, verbBuiltin, visible } from "./steps.ts";
 
 const MOST_PRINTED_LINES = 100;
 
@@ -44,8 +45,8 @@ export class StarlarkProgram implements Program {
     return this.#run.start(this.#playbook);
   }
 
-  async teardown(call: Call, recording: Recording): Promise<void> {
-    await this.#run?.runDeferred(call, recording);
+  async teardown(call: Call): Promise<void> {
+    await this.#run?.runDeferred(call);
   }
 }
 
@@ -86,11 +87,13 @@ class ScriptRun {
   }
 
   /** Last first. One that fails does not keep the others from running. */
-  async runDeferred(call: Call, recording: Recording): Promise<void> {
+  async runDeferred(call: Call): Promise<void> {
     this.#call = call;
     for (let next; (next = this.#deferred.pop());) {
       const { callee, trace } = next;
-      await recording(() => this.#explaining(() => this.#thread.runFunction(callee), trace));
+      await this.#explaining(() => this.#thread.runFunction(callee), trace).catch((thrown: unknown) =>
+        recordFailure("teardown", thrown, call),
+      );
       if (call.parent.reason) break;
     }
   }
@@ -107,15 +110,15 @@ class ScriptRun {
   }
 
   #predeclared(): Map<string, Value> {
-    const { session, variables, policy } = this.#call;
-    const stage: Stage = { call: () => this.#call, backtrace: () => this.#thread.backtrace() };
+    const { session, settings, variables, policy } = this.#call;
+    const script: RunningScript = { call: () => this.#call, backtrace: () => this.#thread.backtrace() };
     const own: Record<(typeof PLAYBOOK_NAMES)[number], Value> = {
       params: fromPlain(mapEntries(variables.values(), textOf)),
-      targets: fromPlain(session.targets),
+      targets: fromPlain(settings.targets ?? {}),
       unique: variables.substitution(policy).text("${unique}"),
       // The header was read when the playbook was loaded.
       playbook: new Builtin("playbook", () => null),
-      visible: new Builtin("visible", visible(stage)),
+      visible: new Builtin("visible", visible(script)),
       emit: new Builtin(
         "emit",
         positional(1, 1, (_, row) => this.#emit(row)),
@@ -127,7 +130,7 @@ class ScriptRun {
     };
     freeze(Object.values(own));
     const verbs = [...signaturesOf(session.verbs)].map(
-      ([name, each]) => [name, verbBuiltin(name, each, stage)] as const,
+      ([name, each]) => [name, verbBuiltin(name, each, script)] as const,
     );
     return new Map([...verbs, ...Object.entries(own)]);
   }

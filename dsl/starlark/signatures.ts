@@ -4,7 +4,7 @@ import { checkCount, type Named, raise, toPlain, UNIVERSE, type Value } from "..
 import type { VerbRegistry } from "../step/registry.ts";
 import { stepKeys } from "../step/step-keys.ts";
 import type { Verb } from "../step/verb.ts";
-import { withoutUnset } from "./unset.ts";
+import { withoutUnsetArguments } from "./unset.ts";
 
 export interface Signature {
   verb: Verb;
@@ -90,7 +90,7 @@ export function writtenStep(
       give(key, value);
   });
   for (const [keyword, value] of named) give(keyword, toPlain(value));
-  return withoutUnset(Object.fromEntries(step), signature, hasBaseUrl);
+  return withoutUnsetArguments(Object.fromEntries(step), signature, hasBaseUrl);
 }
 
 /** `snapshot({"max": 5})` and `viewport("390x844")`. */

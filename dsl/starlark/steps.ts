@@ -1,5 +1,4 @@
 // The built-ins that wait: each verb, and `visible`.
-import { limitError } from "../../base/limits.ts";
 import { textOf } from "../../base/plain-data.ts";
 import type { Query } from "../../browser/targets/query.ts";
 import { isVisible } from "../../browser/targets/visibility.ts";
@@ -17,15 +16,15 @@ import {
   type Value,
 } from "../../starlark/index.ts";
 import type { Call } from "../engine/call.ts";
-import { invoke } from "../engine/run-steps.ts";
+import { runStep } from "../engine/run-steps.ts";
 import { DEFAULT_TIMEOUT_MS } from "../engine/step-run.ts";
 import { readStep } from "../step/read-step.ts";
 import { parseSelector, parseTarget } from "../targets/parse.ts";
 import { whereabouts } from "./errors.ts";
 import { SHARED_NAME, type Signature, writtenStep } from "./signatures.ts";
 
-/** The terms that steps run under now, which change for teardown, and the script's place. */
-export interface Stage {
+export interface RunningScript {
+  /** Teardown has a call of its own. */
   call(): Call;
   backtrace(): Place[];
 }
@@ -33,29 +32,27 @@ export interface Stage {
 /** Ends the script after a failed step, which is already on record. */
 export class StepFailed extends Error {}
 
-export function verbBuiltin(name: string, signature: Signature, stage: Stage): Builtin {
+export function verbBuiltin(name: string, signature: Signature, script: RunningScript): Builtin {
   const ofLanguage = name === SHARED_NAME ? UNIVERSE.get(name) : undefined;
   return new Builtin(name, (caller, args, named) => {
     if (ofLanguage instanceof Builtin && args.length === 1 && named.size === 0)
       return ofLanguage.run(caller, args, named);
-    const call = stage.call();
-    const { limits } = call.settings;
-    // `invoke` lets teardown pass the limit, but a deferred function may loop.
-    if (call.log.length >= 2 * limits.maxSteps)
-      throw limitError("maxSteps", limits, `this is step ${call.log.length + 1}`);
-    const { position, trace } = whereabouts(stage.backtrace());
+    const call = script.call();
+    const { position, trace } = whereabouts(script.backtrace());
     const step = {
       ...readStep(writtenStep(signature, args, named, call.settings.baseUrl !== undefined), call.session.verbs),
       position,
     };
-    return Pending.on(invoke(step, { ...call, trace }), ({ value, error, result }) => {
-      const goesOn = step.on_error === "continue" && !call.parent.reason && call.log.length <= limits.maxSteps;
-      if (error && !goesOn) throw new StepFailed();
-      if (error || result.skipped) return null;
-      // As with a capture, the parts that have secret names are masked from here on.
-      call.variables.learn("", value);
-      return fromPlain(signature.verb.jsonInStarlark ? (JSON.stringify(value) ?? "null") : value);
-    });
+    return Pending.on(
+      runStep(step, { ...call, trace, file: position?.file ?? call.file }),
+      ({ value, error, result, stops }) => {
+        if (stops) throw new StepFailed();
+        if (error || result.skipped) return null;
+        // As with a capture, the parts that have secret names are masked from here on.
+        call.variables.learn("", value);
+        return fromPlain(signature.verb.jsonInStarlark ? (JSON.stringify(value) ?? "null") : value);
+      },
+    );
   });
 }
 
@@ -63,21 +60,21 @@ async function looksVisible(query: Query, user: string | undefined, call: Call):
   const deadline = call.parent.child(DEFAULT_TIMEOUT_MS, "visible");
   try {
     deadline.throwIfEnded();
-    const context = await deadline.race(call.session.browser(user));
+    const context = await deadline.race(call.session.browser(user, call.observers));
     return await deadline.race(isVisible(await context.page(deadline), query, deadline));
   } finally {
     deadline.dispose();
   }
 }
 
-export function visible(stage: Stage): Native<Caller> {
+export function visible(script: RunningScript): Native<Caller> {
   return keywords(
     ["target", "selector", "as_"],
     0,
     (_, target: Value = null, selector: Value = null, user: Value = null) => {
       if ((target === null) === (selector === null)) raise("give either a target or a selector");
       const query = selector === null ? parseTarget(toPlain(target)) : parseSelector(toPlain(selector));
-      const call = stage.call();
+      const call = script.call();
       return Pending.on(looksVisible(query, user === null ? call.user : textOf(toPlain(user)), call), (shows) => shows);
     },
   );

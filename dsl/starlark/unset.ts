@@ -30,7 +30,7 @@ function takesEmptyText(field: FieldSchema, hasBaseUrl: boolean): boolean {
   return (type === undefined || type === "string") && [undefined, "typed", "secret"].includes(kind);
 }
 
-export function withoutUnset(step: Arguments, { verb, neverNull }: Signature, hasBaseUrl: boolean): Arguments {
+export function withoutUnsetArguments(step: Arguments, { verb, neverNull }: Signature, hasBaseUrl: boolean): Arguments {
   const fields = { ...MATCHER_FIELDS, ...OPTION_FIELDS, ...writtenFieldsSchema(verb).properties };
   const needsNoMore = !verb.needsMatcher || MATCHER_NAMES.some((name) => (step[name] ?? null) !== null);
 

@@ -1,3 +1,4 @@
+import { SnaprefError } from "../../base/errors.ts";
 import { isMap } from "../../base/plain-data.ts";
 import { readMatchers } from "../matchers/read-matchers.ts";
 import type { Step } from "../playbook/playbook.ts";
@@ -125,4 +126,17 @@ function readCondition(written: unknown, reading: TargetReading): Record<string,
   return hasMatchers
     ? { ...targets, value: asWritten(value), ...readMatchers(matchers, reading.substitution) }
     : targets;
+}
+
+/** Reads all of a caller's steps before any runs, so that a slip in a late one leaves the page untouched. */
+export function readSteps(written: readonly unknown[], verbs: VerbRegistry, options: { substitute?: boolean }): Step[] {
+  return written.map((step, index) => {
+    try {
+      return readStep(step, verbs, options);
+    } catch (thrown) {
+      if (written.length === 1) throw thrown;
+      const { errorClass, message, details } = SnaprefError.from(thrown);
+      throw new SnaprefError(errorClass, `step ${index + 1}: ${message}; no step was run`, details);
+    }
+  });
 }

@@ -1,6 +1,5 @@
 import { messageOf, SnaprefError } from "../../base/errors.ts";
 import { isMap } from "../../base/plain-data.ts";
-import { BUILT_IN_VERBS } from "../../project/verbs.ts";
 import { MATCHER_GROUPS, MATCHER_NAMES, RESERVED_KEYS } from "./step-keys.ts";
 import type { Verb } from "./verb.ts";
 
@@ -31,12 +30,8 @@ export class VerbRegistry {
   }
 }
 
-/** The built-in verbs and the user's own. Throws a `usage` error for a faulty definition. */
-export function createRegistry(userVerbs: readonly Verb[] = []): VerbRegistry {
-  return new VerbRegistry([...BUILT_IN_VERBS, ...userVerbs.map(adopt)]);
-}
-
-function adopt(verb: Verb): Verb {
+/** Checks a verb of the user's, and throws a `usage` error for a faulty definition. */
+export function adoptVerb(verb: Verb): Verb {
   const refuse = (message: string, hint: string): never => {
     throw new SnaprefError("usage", message, { hint });
   };
@@ -54,6 +49,8 @@ function adopt(verb: Verb): Verb {
   const taken = Object.keys(fields).find((field) => RESERVED_KEYS.includes(field));
   if (taken) refuse(`the verb ${name} has a field named ${taken}, which every step already takes`, "rename the field");
   return {
+    // The first release had no `isCheck`, and went by the name.
+    isCheck: name.startsWith("assert_"),
     ...verb,
     fields,
     async run(values, context) {

@@ -1,67 +1,5 @@
-import type { Deadline } from "../../base/time/deadline.ts";
-import type { SnaprefError } from "../../base/errors.ts";
-import type { Limits } from "../../base/limits.ts";
-import type { Redactor } from "../../base/secrets/redactor.ts";
-import type { BrowserContext } from "../../browser/model/context.ts";
-import type { Page } from "../../browser/model/page.ts";
 import type { Fields, FieldValues } from "../schema/fields.ts";
-import type { Policy } from "../policy/policy.ts";
-import type { ScreenshotMode, StepNotes } from "../results/result.ts";
-
-/** A download that a step asks to release. */
-export interface QuarantinedFile {
-  name: string;
-  size: number;
-  sha256: string;
-  /** Where it waits, so that it can be scanned. */
-  path: string;
-  destination: string;
-}
-
-/** What a session's verbs need to know about where they run. */
-export interface SessionSettings {
-  baseUrl?: string;
-  /** Receipts give paths relative to it, and the output paths of a step that comes from no file start here. */
-  outputFolder: string;
-  /** This test's own folder, inside the output folder, for screenshots and downloads that have no path. */
-  artifactFolder: string;
-  screenshotMode: ScreenshotMode;
-  /** `write-missing` locally, `compare` when CI is set, `update` under --update-baselines. */
-  baselines: "write-missing" | "compare" | "update";
-  limits: Limits;
-  /** A screenshot with no path is shrunk until neither side is longer. */
-  maxImageSide?: number;
-  /** Downloads wait here until `download_release`, which asks `approveRelease` first. */
-  quarantine?: {
-    folder: string;
-    approveRelease?(file: QuarantinedFile): Promise<boolean>;
-  };
-}
-
-/** What a verb's `run` is given beside its fields. */
-export interface VerbContext {
-  readonly deadline: Deadline;
-  readonly settings: SessionSettings;
-  readonly policy: Policy;
-  readonly redactor: Redactor;
-  /** The playbook or fragment that holds the step, if it came from a file. */
-  readonly file: string | undefined;
-  /** The folder that relative input paths and baselines start from. */
-  readonly folder: string;
-  /** The browser context of the step's user, opened on first use. */
-  browser(): Promise<BrowserContext>;
-  /** That user's current tab. */
-  page(): Promise<Page>;
-  /** Applies the step's `pick` and matchers to `value`: the assertion error, or undefined when all hold. */
-  mismatch(value: unknown): Promise<SnaprefError | undefined>;
-  /** Adds to the step's record. */
-  note(notes: StepNotes): void;
-  /** Runs another step, in either form, as part of this one, and returns its value. */
-  step(step: Record<string, unknown>): Promise<unknown>;
-  setVariable(name: string, value: unknown): void;
-  /** Runs a fragment's steps, each with its own record. `variables` hold for those steps only. */
-  include(file: string, variables: Record<string, unknown>): Promise<void>;
-}
+import type { VerbContext } from "./context.ts";
 
 /** The class of what a step does beyond reading, as an embedding host is told. */
 export type Effect =
@@ -103,6 +41,8 @@ export interface VerbDefinition<
   effect?: Effect;
   /** The default timeout in milliseconds, when not 10 seconds. */
   timeoutMs?: number;
+  /** It checks the page, so an export keeps it even though it only reads. */
+  isCheck?: boolean;
   /** The step is refused without a matcher. */
   needsMatcher?: boolean;
   /** How matchers see the value: `page-text` with white space collapsed, `json` also by its JSON text,

@@ -1,30 +1,44 @@
+import { isMap, withoutUnset } from "../../base/plain-data.ts";
 import { escapeRegExp } from "../../base/text.ts";
-import type { Query, TextPattern } from "../../browser/targets/query.ts";
+import { describeQuery } from "../../browser/targets/describe-query.ts";
+import { type Query, ROLES, type TextPattern } from "../../browser/targets/query.ts";
 import type { Target, TargetMap } from "../schema/fields.ts";
+import { FINDERS } from "./parse-text.ts";
 
-/** A text that would itself be read as a regular expression is written as one that matches it. */
-function written(pattern: TextPattern | undefined, whole = true): string | undefined {
-  if (typeof pattern === "object") return `/${pattern.source}/${pattern.flags}`;
-  if (pattern === undefined || !/^\/.+\/[gimsu]*$/s.test(pattern)) return pattern;
-  return whole ? `/^${escapeRegExp(pattern)}$/` : `/${escapeRegExp(pattern)}/`;
-}
+const LOOKS_LIKE_PATTERN = /^\/.+\/[gimsu]*$/s;
 
-/** The map form that is read back as `query`. */
-export function targetMap(query: Query): Target {
-  if (query.orTag && query.role) return query.role;
-  const map: TargetMap = {
+/** The target that is read back as `query`: `button "Save"` where that form can say it, and otherwise a map. */
+export function writeTarget(query: Query): Target {
+  const map: TargetMap = withoutUnset({
     role: query.role,
-    name: written(query.name),
-    text: written(query.text),
-    label: written(query.label),
-    placeholder: written(query.placeholder),
-    testid: written(query.testid),
+    name: inMap(query.name),
+    text: inMap(query.text),
+    label: inMap(query.label),
+    placeholder: inMap(query.placeholder),
+    testid: inMap(query.testid),
     xpath: query.xpath,
     css: query.css,
-    has_text: written(query.hasText, false),
-    within: query.within && targetMap(query.within),
+    has_text: inMap(query.hasText, false),
+    within: query.within && writeTarget(query.within),
     nth: query.nth,
     include_hidden: query.includeHidden,
-  };
-  return Object.fromEntries(Object.entries(map).filter(([, value]) => value !== undefined));
+  });
+  return hasTextForm(query, Object.keys(map).join(" ")) ? describeQuery(query) : map;
+}
+
+function hasTextForm(query: Query, keys: string): boolean {
+  // Alone, `button` means the role or the tag.
+  if (keys === "role") return query.orTag === true;
+  if (keys === "css") return !ROLES.has(query.css ?? "");
+  // In the text form, a pattern ends at its first bare slash.
+  const hasBareSlash = (text: unknown): boolean =>
+    isMap(text) && String(text.source).replace(/\\./gs, "").includes("/");
+  return ["role name", "xpath", ...FINDERS].includes(keys) && !Object.values(query).some(hasBareSlash);
+}
+
+/** A text that would itself be read as a regular expression is written as one that matches it. */
+function inMap(pattern: TextPattern | undefined, whole = true): string | undefined {
+  if (typeof pattern === "object") return `/${pattern.source}/${pattern.flags}`;
+  if (pattern === undefined || !LOOKS_LIKE_PATTERN.test(pattern)) return pattern;
+  return whole ? `/^${escapeRegExp(pattern)}$/` : `/${escapeRegExp(pattern)}/`;
 }

@@ -89,3 +89,10 @@ export function substitutionFrom(source: VariableSource): Substitution {
 
   return { value, text, code };
 }
+
+/** The variables that a written value names. */
+export function variablesIn(written: unknown): string[] {
+  if (Array.isArray(written) || isMap(written)) return Object.values(written).flatMap(variablesIn);
+  if (typeof written !== "string") return [];
+  return [...written.matchAll(PLACEHOLDER)].flatMap(([, name]) => name?.trim() ?? []);
+}

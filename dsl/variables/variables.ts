@@ -42,7 +42,7 @@ export class Variables {
   declareSecrets(names: readonly string[]): void {
     for (const name of names) {
       this.#shared.declared.add(name);
-      this.learn(name, this.#get(name));
+      this.learn(name, this.get(name));
     }
   }
 
@@ -51,7 +51,7 @@ export class Variables {
   }
 
   has(name: string): boolean {
-    return this.#get(name) !== undefined;
+    return this.get(name) !== undefined;
   }
 
   /** This scope's own variables, unmasked. */
@@ -103,15 +103,15 @@ export class Variables {
         const root = path.split(/[.[]/, 1)[0] ?? "";
         beforeReading?.(root);
         // A column may be called "unit.price".
-        if (this.has(path)) return this.#findIn(this.#get(path), path, "");
-        if (this.has(root)) return this.#findIn(this.#get(root), root, path.slice(root.length));
+        if (this.has(path)) return this.#findIn(this.get(path), path, "");
+        if (this.has(root)) return this.#findIn(this.get(root), root, path.slice(root.length));
         return this.#findBuiltIn(root, path, policy);
       },
     });
   }
 
-  #get(name: string): unknown {
-    return this.#values.has(name) || !this.#outer ? this.#values.get(name) : this.#outer.#get(name);
+  get(name: string): unknown {
+    return this.#values.has(name) || !this.#outer ? this.#values.get(name) : this.#outer.get(name);
   }
 
   #names(): string[] {

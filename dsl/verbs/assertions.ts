@@ -7,7 +7,8 @@ import { withElement } from "../../browser/targets/element.ts";
 import { listElements } from "../../browser/targets/explain.ts";
 import { locate } from "../../browser/targets/locate.ts";
 import { incomplete, waitUntilHidden, waitUntilVisible } from "../../browser/targets/visibility.ts";
-import { defineVerb, type VerbContext } from "../step/verb.ts";
+import type { VerbContext } from "../step/context.ts";
+import { defineVerb } from "../step/verb.ts";
 import { TARGET } from "./common-fields.ts";
 import { expectOfElement, matched } from "./expecting.ts";
 
@@ -22,6 +23,7 @@ function guardSecret(context: VerbContext, value: string): void {
 export const assertVisible = defineVerb({
   name: "assert_visible",
   summary: "Check that any match of a target is visible.",
+  isCheck: true,
   ...ON_TARGET,
   examples: ['- assert_visible: heading "Verbs"'],
   async run({ target }, context) {
@@ -32,6 +34,7 @@ export const assertVisible = defineVerb({
 export const assertHidden = defineVerb({
   name: "assert_hidden",
   summary: "Check that no match of a target is visible.",
+  isCheck: true,
   ...ON_TARGET,
   examples: ['- assert_hidden: text "Saved"'],
   run: async ({ target }, context) => waitUntilHidden(await context.page(), target, context.deadline, "assertion"),
@@ -40,6 +43,7 @@ export const assertHidden = defineVerb({
 export const assertText = defineVerb({
   name: "assert_text",
   summary: "Check an element's text.",
+  isCheck: true,
   ...ON_TARGET,
   needsMatcher: true,
   matchAs: "page-text",
@@ -51,6 +55,7 @@ export const assertText = defineVerb({
 export const assertValue = defineVerb({
   name: "assert_value",
   summary: "Check a field's value.",
+  isCheck: true,
   notes: "A select gives its option's value, and one that takes several gives a list.",
   ...ON_TARGET,
   needsMatcher: true,
@@ -68,6 +73,7 @@ export const assertValue = defineVerb({
 export const assertAttribute = defineVerb({
   name: "assert_attribute",
   summary: "Check an element's attribute.",
+  isCheck: true,
   notes: "An attribute that is absent has the value null.",
   fields: { target: TARGET, name: { type: "string", description: "The attribute's name." } },
   required: ["target", "name"],
@@ -86,6 +92,7 @@ export const assertAttribute = defineVerb({
 export const assertCount = defineVerb({
   name: "assert_count",
   summary: "Check how many visible elements a target matches.",
+  isCheck: true,
   notes: "With `selector` in place of `target`, hidden matches count too.",
   ...ON_TARGET,
   needsMatcher: true,
@@ -128,6 +135,7 @@ const STATES = {
 export const assertState = defineVerb({
   name: "assert_state",
   summary: "Check that an element is checked, enabled, focused or editable, or the opposite.",
+  isCheck: true,
   fields: {
     target: TARGET,
     state: {
@@ -169,6 +177,7 @@ const ON_DOCUMENT = { fields: {}, short: "contains", grant: "read", needsMatcher
 export const assertUrl = defineVerb({
   name: "assert_url",
   summary: "Check the tab's URL.",
+  isCheck: true,
   ...ON_DOCUMENT,
   valueName: "url",
   examples: ['- click: link "About"\n- assert_url: /about.html'],
@@ -178,6 +187,7 @@ export const assertUrl = defineVerb({
 export const assertTitle = defineVerb({
   name: "assert_title",
   summary: "Check the page's title.",
+  isCheck: true,
   ...ON_DOCUMENT,
   matchAs: "page-text",
   valueName: "title",

@@ -2,24 +2,18 @@
 import { SnaprefError } from "../../base/errors.ts";
 import { Unmet } from "../../base/time/poll.ts";
 import { isNotReady, type Reading } from "../../browser/model/page-api.ts";
+import type { Page } from "../../browser/model/page.ts";
+import { retry } from "../../browser/model/retry.ts";
 import type { ElementHandle } from "../../browser/model/world.ts";
 import { describeQuery } from "../../browser/targets/describe-query.ts";
 import { withElement } from "../../browser/targets/element.ts";
 import type { Query } from "../../browser/targets/query.ts";
-import type { VerbContext } from "../step/verb.ts";
+import type { VerbContext } from "../step/context.ts";
 
 /** `value` if the matchers hold for it, otherwise "not yet". `subject` names it in the error. */
 export async function matched<T>(context: VerbContext, value: T, subject: string): Promise<T | Unmet> {
-  const error = await context.mismatch(value);
-  if (!error) return value;
-  return new Unmet(
-    () =>
-      new SnaprefError(
-        error.errorClass,
-        error.message.replace(/^the (text|value)/, () => subject),
-        error.details,
-      ),
-  );
+  const error = await context.mismatch(value, subject);
+  return error ? new Unmet(() => error) : value;
 }
 
 /** Reads `what` from the target's one element until the matchers hold. */
@@ -47,4 +41,19 @@ export function statusError(what: string, status: number | undefined, expected: 
     expected: wanted,
     actual,
   });
+}
+
+/** Looks at the target's one element, or with no target at the whole page, until `look` is met. */
+export function lookAt<T>(
+  page: Page,
+  target: Query | undefined,
+  context: VerbContext,
+  goal: string,
+  look: (element?: ElementHandle) => Promise<T | Unmet>,
+): Promise<T> {
+  if (target)
+    return withElement(page, target, context.deadline, { waitingTo: goal, errorClass: "assertion" }, (element) =>
+      look(element),
+    );
+  return retry(page, context.deadline, `the page ${goal}`, () => look());
 }

@@ -3,9 +3,10 @@ import path from "node:path";
 import { SnaprefError } from "../../base/errors.ts";
 import { moveToFreeName } from "../../base/files/files.ts";
 import { quote } from "../../base/text.ts";
-import { describeFile } from "../../browser/network/downloads.ts";
 import { click } from "../../browser/input/pointer.ts";
 import { upload as uploadFiles } from "../../browser/input/uploading.ts";
+import { describeFile } from "../../browser/network/downloads.ts";
+import { noteDownload } from "../playbook/saved-files.ts";
 import { defineVerb } from "../step/verb.ts";
 import { LONG_TIMEOUT_MS, TARGET } from "./common-fields.ts";
 
@@ -52,6 +53,7 @@ export const download = defineVerb({
     const before = await downloads.settledTotal(context.deadline);
     context.note({ element: await click(page, target, context.deadline) });
     const file = await downloads.next(before, context.deadline, destination);
+    if (destination !== undefined) noteDownload(file);
     context.note({ attachments: [{ role: "download", path: file.path }] });
     // What is in quarantine is not to be read until it is released.
     return context.settings.quarantine ? { ...file, path: "", text: "" } : file;
@@ -91,6 +93,7 @@ export const downloadRelease = defineVerb({
     if (approved !== true) throw new SnaprefError("policy", `the host did not approve releasing ${quote(name)}`);
     context.deadline.throwIfEnded();
     const released = moveToFreeName(file.path, destination);
+    if (!quarantine) noteDownload({ path: released, sha256 });
     context.note({ attachments: [{ role: "download", path: released }] });
     return describeFile(released, file.name);
   },

@@ -40,6 +40,7 @@ export const include = defineVerb({
 export const assertThat = defineVerb({
   name: "assert_that",
   summary: "Check a variable, once.",
+  isCheck: true,
   fields: { value: { description: "What to check, usually a whole `${name}`." } },
   required: ["value"],
   grant: "read",

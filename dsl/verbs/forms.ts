@@ -5,7 +5,8 @@ import * as pressing from "../../browser/input/pressing.ts";
 import * as selecting from "../../browser/input/selecting.ts";
 import * as typing from "../../browser/input/typing.ts";
 import type { Query } from "../../browser/targets/query.ts";
-import { defineVerb, type VerbContext } from "../step/verb.ts";
+import type { VerbContext } from "../step/context.ts";
+import { defineVerb } from "../step/verb.ts";
 import { oneOf, TARGET } from "./common-fields.ts";
 
 const TEXT = { type: "string", kind: "typed", description: "The text to enter." } as const;

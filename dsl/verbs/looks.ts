@@ -1,21 +1,19 @@
-// Checks of how the page looks, to the eye and to assistive technology.
+// Checks that compare the page with a stored baseline.
 import path from "node:path";
 import { messageOf, SnaprefError } from "../../base/errors.ts";
 import { writeWhole } from "../../base/files/files.ts";
+import { decodeText } from "../../base/files/read-text.ts";
 import { count } from "../../base/text.ts";
-import { Unmet } from "../../base/time/poll.ts";
-import type { Page } from "../../browser/model/page.ts";
-import { retry } from "../../browser/model/retry.ts";
-import type { ElementHandle } from "../../browser/model/world.ts";
+import { poll, Unmet } from "../../base/time/poll.ts";
 import { screenshot } from "../../browser/pictures/screenshot.ts";
 import { outlineOf } from "../../browser/reading/outline.ts";
-import { withElement } from "../../browser/targets/element.ts";
 import { locate } from "../../browser/targets/locate.ts";
-import type { Query } from "../../browser/targets/query.ts";
 import type { Attachment } from "../results/result.ts";
-import { defineVerb, type VerbContext } from "../step/verb.ts";
+import type { VerbContext } from "../step/context.ts";
+import { defineVerb } from "../step/verb.ts";
 import { Baseline } from "./baselines/baseline.ts";
 import { MASK, TARGET } from "./common-fields.ts";
+import { lookAt } from "./expecting.ts";
 import { SCREENSHOT_MODE } from "./pictures.ts";
 
 /** Two readings this far apart must agree before one becomes a baseline. */
@@ -27,21 +25,6 @@ const FIELDS = {
 } as const;
 const UPDATE_HINT = "if the change is intended, run with --update-baselines";
 
-/** Looks at the target's one element, or with no target at the whole page, until `look` is met. */
-function lookAt<T>(
-  page: Page,
-  target: Query | undefined,
-  context: VerbContext,
-  goal: string,
-  look: (element?: ElementHandle) => Promise<T | Unmet>,
-): Promise<T> {
-  if (target)
-    return withElement(page, target, context.deadline, { waitingTo: goal, errorClass: "assertion" }, (element) =>
-      look(element),
-    );
-  return retry(page, context.deadline, `the page ${goal}`, () => look());
-}
-
 /** Reads until the page matches the baseline; or, where a new one is taken, until it has stopped changing. */
 async function holdToBaseline(
   baseline: Baseline,
@@ -50,29 +33,28 @@ async function holdToBaseline(
   differs: (actual: Buffer) => (() => SnaprefError) | undefined,
 ): Promise<void> {
   const { deadline } = context;
-  await deadline.finishing(async () => {
-    let previous: Buffer | undefined;
-    for (;;) {
-      const actual = await read();
-      const explain = differs(actual);
-      if (!explain) return;
-      const stable = previous?.equals(actual) === true;
-      if (stable && baseline.takesNew) return baseline.write(actual);
-      if ((stable || deadline.isUp) && !baseline.stored && !baseline.takesNew) throw explain();
-      if (deadline.isUp && baseline.takesNew)
-        throw new SnaprefError("assertion", `the page keeps changing, so ${baseline.shown} was not written`, {
-          hint: "mask the part that moves",
-        });
-      if (deadline.isUp) throw deadline.withWait(explain(), `the page to match ${baseline.shown}`);
-      previous = actual;
-      await deadline.sleep(Math.min(stable ? 5 * STABLE_MS : STABLE_MS, deadline.remainingMs + 1));
-    }
+  let previous: Buffer | undefined;
+  let isStable = false;
+  const pause = (ms: number): Promise<void> => deadline.sleep(isStable ? ms : Math.min(ms, STABLE_MS));
+  await poll(deadline, `the page to match ${baseline.shown}`, { pausesMs: [5 * STABLE_MS], pause }, async () => {
+    const actual = await read();
+    const explain = differs(actual);
+    if (!explain) return undefined;
+    isStable = previous?.equals(actual) === true;
+    previous = actual;
+    if (isStable && baseline.takesNew) return baseline.write(actual);
+    if (isStable && !baseline.stored) throw explain();
+    const hint = "mask the part that moves";
+    const restless = (): SnaprefError =>
+      new SnaprefError("assertion", `the page keeps changing, so ${baseline.shown} was not written`, { hint });
+    return new Unmet(baseline.takesNew ? restless : explain);
   });
 }
 
 export const assertScreenshot = defineVerb({
   name: "assert_screenshot",
   summary: "Compare the page, or one element, with a stored picture.",
+  isCheck: true,
   notes: "Fonts are loaded first, and animations and the caret stopped. See [Baselines](baselines.md).",
   fields: {
     ...FIELDS,
@@ -157,6 +139,7 @@ function outlineLines(text: string): string[] {
 export const assertSnapshot = defineVerb({
   name: "assert_snapshot",
   summary: "Compare the roles and names of the page, or of one element, with a stored outline.",
+  isCheck: true,
   notes: "The outline is a text file that is the same on every platform. See [Baselines](baselines.md).",
   fields: {
     ...FIELDS,
@@ -173,11 +156,7 @@ export const assertSnapshot = defineVerb({
   examples: ["- assert_snapshot: links\n  target: navigation"],
   async run({ name, target, mask = [], tolerance = 0 }, context) {
     const baseline = new Baseline(context, name, ".txt");
-    const [page, { deadline }, { decodeText }] = [
-      await context.page(),
-      context,
-      await import("../../base/files/read-text.ts"),
-    ];
+    const [page, { deadline }] = [await context.page(), context];
     const read = (): Promise<Buffer> =>
       lookAt(page, target, context, "to be read", async (element) => {
         const masked = (await Promise.all(mask.map((query) => locate(page, query, deadline)))).flatMap(
@@ -200,39 +179,6 @@ export const assertSnapshot = defineVerb({
       const details = { mode: "snapshot", expected: expected.join("\n"), actual: actual.join("\n"), hint: UPDATE_HINT };
       if (details.expected === details.actual || changed <= tolerance * expected.length) return undefined;
       return () => new SnaprefError("assertion", `the outline differs from ${baseline.shown}`, details);
-    });
-  },
-});
-
-export const assertAccessible = defineVerb({
-  name: "assert_accessible",
-  summary: "Audit the page, or one element, with axe-core.",
-  notes: "Frames are audited too. The error names each broken rule, with the elements that break it.",
-  fields: {
-    target: { ...TARGET, description: "Only this element." },
-    tags: { type: "array", items: { type: "string" }, description: "Only rules with these tags, such as wcag2a." },
-    ignore: { type: "array", items: { type: "string" }, description: "Rule ids to leave out." },
-  },
-  grant: "read",
-  examples: ["- assert_accessible: main\n  tags: [wcag2a, wcag2aa]"],
-  async run({ target, tags, ignore }, context) {
-    const [page, { audit }] = [await context.page(), await import("../../browser/reading/accessibility.ts")];
-    await lookAt(page, target, context, "to pass the audit", async (element) => {
-      const violations = await audit(page, element, { tags, ignore }, context.deadline);
-      if (violations?.length === 0) return undefined;
-      const ids = [...new Set(violations?.map(({ id }) => id))].join(", ");
-      const candidates = violations?.flatMap(({ id, help, elements }) => [
-        `${id}: ${help} (${count(elements.length, "element")})`,
-        ...elements.slice(0, 3).map((selector) => `  ${page.context.show(selector)}`),
-      ]);
-      const message = violations ? `the audit found broken rules: ${ids}` : "the page kept changing";
-      return new Unmet(
-        () =>
-          new SnaprefError("assertion", message, {
-            candidates,
-            hint: "each rule is explained at https://dequeuniversity.com/rules/axe; `ignore` leaves one out",
-          }),
-      );
     });
   },
 });

@@ -4,7 +4,8 @@ import * as tab from "../../browser/model/navigation.ts";
 import { isNotReady } from "../../browser/model/page-api.ts";
 import type { Page } from "../../browser/model/page.ts";
 import { retry } from "../../browser/model/retry.ts";
-import { defineVerb, type VerbContext } from "../step/verb.ts";
+import type { VerbContext } from "../step/context.ts";
+import { defineVerb } from "../step/verb.ts";
 import { LONG_TIMEOUT_MS, STATUS } from "./common-fields.ts";
 import { statusError } from "./expecting.ts";
 

@@ -5,15 +5,17 @@ import { isMap, jsonIn } from "../../base/plain-data.ts";
 import { isSecretName } from "../../base/secrets/names.ts";
 import { unlikeness } from "../../base/spelling.ts";
 import { count } from "../../base/text.ts";
+import { poll, Unmet } from "../../base/time/poll.ts";
 import type { BrowserContext } from "../../browser/model/context.ts";
 import type { LoggedRequest } from "../../browser/network/request-log.ts";
 import { urlGlob } from "../../browser/network/url-glob.ts";
-import { defineVerb, type VerbContext } from "../step/verb.ts";
+import type { VerbContext } from "../step/context.ts";
+import { defineVerb } from "../step/verb.ts";
 import { HEADERS, LONG_TIMEOUT_MS, METHOD, oneOf, STATUS, URL_GLOB } from "./common-fields.ts";
 import { statusError } from "./expecting.ts";
 import { URL_FIELD } from "./navigation.ts";
 
-const POLL_PAUSES_MS = [50, 100, 250, 500];
+const POLL_PAUSES_MS = [50, 100, 250, 500, 1000];
 /** A request that has no answer by then is judged without its status. */
 const ANSWER_PATIENCE_MS = 2000;
 
@@ -67,7 +69,7 @@ export const request = defineVerb({
   validate: oneOf("request", ["json", "body", "form"], false),
   effect: "network",
   examples: ["- request: /stock.json\n  pick: json.tea\n  equals: 12"],
-  async run({ url, method, headers, status: expected, poll, ...given }, context) {
+  async run({ url, method, headers, status: expected, poll: repeats, ...given }, context) {
     const [browser, { deadline }, { httpRequest }] = [
       await context.browser(),
       context,
@@ -95,27 +97,18 @@ export const request = defineVerb({
       const value = { ...response, json: jsonIn(response.body) ?? null };
       if (expected ? !expected.includes(response.status) : response.status >= 400)
         throw statusError(shown, response.status, expected ?? [], browser.show(response.body, 300));
-      const mismatch = poll ? await context.mismatch(value) : undefined;
+      const mismatch = repeats ? await context.mismatch(value) : undefined;
       if (mismatch) throw mismatch;
       return value;
     };
-    if (!poll) return attempt();
-    return deadline.finishing(async () => {
-      for (let tries = 0; ; tries++) {
-        try {
-          return await attempt();
-        } catch (error) {
-          if (
-            !(error instanceof SnaprefError) ||
-            !["assertion", "transport"].includes(error.errorClass) ||
-            browser.broken
-          )
-            throw error;
-          if (deadline.isUp) throw deadline.withWait(error, `${shown} to give the expected answer`);
-          await deadline.sleep(Math.min(POLL_PAUSES_MS[tries] ?? 1000, deadline.remainingMs + 1));
-        }
-      }
-    });
+    if (!repeats) return attempt();
+    return poll(deadline, `${shown} to give the expected answer`, { pausesMs: POLL_PAUSES_MS }, () =>
+      attempt().catch((thrown: unknown) => {
+        const error = SnaprefError.from(thrown);
+        if (!["assertion", "transport"].includes(error.errorClass) || browser.broken) throw error;
+        return new Unmet(() => error);
+      }),
+    );
   },
 });
 
@@ -215,6 +208,7 @@ async function judgeRequests(
 export const assertRequest = defineVerb({
   name: "assert_request",
   summary: "Check that the page made a request, and what it sent.",
+  isCheck: true,
   notes:
     "Looks at all requests since the playbook began. The value is the newest match: `{url, method, body, json, status}`.",
   fields: {
@@ -232,20 +226,15 @@ export const assertRequest = defineVerb({
     const [isMatch, what] = [urlGlob(url), [method?.toUpperCase(), url].filter(Boolean).join(" ")];
     const patientUntil = performance.now() + Math.min(ANSWER_PATIENCE_MS, deadline.remainingMs / 2);
     await browser.settle(deadline);
-    return deadline.finishing(async () => {
-      for (;;) {
-        if (browser.broken) throw browser.broken;
-        const changed = browser.changes.next();
-        const matches = browser.requests.entries.filter(
-          (entry) => (method?.toUpperCase() ?? entry.method) === entry.method && isMatch(entry.url),
-        );
-        const unanswered = matches.at(-1)?.ended === false && performance.now() < patientUntil;
-        const result = await judgeRequests(context, matches, what, url, times);
-        if (!(result instanceof SnaprefError) && !unanswered) return result;
-        if (result instanceof SnaprefError && deadline.isUp)
-          throw deadline.withWait(result, `a request matching ${what}`);
-        await deadline.atMost(Math.min(100, deadline.remainingMs + 1), changed);
-      }
+    return poll(deadline, `a request matching ${what}`, { pausesMs: [100], changes: browser.changes }, async () => {
+      if (browser.broken) throw browser.broken;
+      const matches = browser.requests.entries.filter(
+        (entry) => (method?.toUpperCase() ?? entry.method) === entry.method && isMatch(entry.url),
+      );
+      const result = await judgeRequests(context, matches, what, url, times);
+      if (result instanceof SnaprefError) return new Unmet(() => result);
+      const awaitsAnswer = matches.at(-1)?.ended === false && performance.now() < patientUntil && !deadline.isUp;
+      return awaitsAnswer ? new Unmet(() => new SnaprefError("timeout", `${what} got no answer`)) : result;
     });
   },
 });

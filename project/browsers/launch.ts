@@ -31,3 +31,8 @@ export async function launchChosen(
   const runtime = await resolveRuntime(options);
   return { ...(await launchBrowser({ ...options, executable: runtime.path })), runtime };
 }
+
+/** The keys of a config that say what this machine runs. They hold for every command, not only for `run`. */
+export function machineChoice({ browserVersion, sandbox, launchArgs }: BrowserChoice): BrowserChoice {
+  return { browserVersion, sandbox, launchArgs };
+}

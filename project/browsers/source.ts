@@ -1,76 +1,152 @@
-import { SnaprefError } from "../../base/errors.ts";
+import { messageOf, SnaprefError } from "../../base/errors.ts";
+import { Deadline } from "../../base/time/deadline.ts";
 import { browserAt, browserOnPipe } from "../../browser/connect.ts";
 import type { LaunchOptions } from "../../browser/launch/launch.ts";
-import type { Browser } from "../../browser/model/browser.ts";
+import { Browser } from "../../browser/model/browser.ts";
 import type { BrowserContext } from "../../browser/model/context.ts";
 import type { ContextOptions } from "../../browser/model/options.ts";
-import { type BrowserChoice, launchChosen } from "./launch.ts";
+import type { OriginRules } from "../../browser/network/origins.ts";
+import type { FilteringProxy } from "../../browser/network/proxy.ts";
+import { type BrowserChoice, launchChosen, type LaunchedBrowser } from "./launch.ts";
 
-type Flags = Pick<LaunchOptions, "proxiedOnly" | "args">;
+/** A browser that takes longer than this to answer is frozen. */
+export const ANSWER_TIMEOUT_MS = 30_000;
+const TRIES = 4;
 
-interface Link {
+/** A connected browser, and how to let go of it. */
+export interface BrowserLink {
   browser: Browser;
+  /** Set when this process launched it. */
+  launched?: LaunchedBrowser;
   close(): Promise<void>;
 }
 
-/** A browser that is launched on a pipe, or connected to, when first needed, and again if it has been lost. */
-export class LazyBrowser {
-  readonly #choice: BrowserChoice;
-  readonly #flags: Flags;
-  #link: Promise<Link> | undefined;
+interface Held extends BrowserLink {
+  /** Why it cannot be used any more. */
+  lost?: string;
+  /** The latest check that it still answers. */
+  checked?: Promise<unknown>;
+  /** The options of the newest context that was opened in it. */
+  options?: ContextOptions;
+}
+
+export interface SourceOptions extends Pick<LaunchOptions, "profileDir" | "extensions" | "proxiedOnly" | "args"> {
+  /** Holds the whole browser to these rules. A profile's own context can be put behind a proxy only at launch. */
+  origins?: OriginRules;
+}
+
+/** Where a session gets its browser contexts. The browser starts when it is first needed, and again if it has been lost. */
+export class BrowserSource {
+  readonly #connect: (lostBecause?: string) => Promise<BrowserLink>;
+  readonly #proxies = new Map<string, Promise<FilteringProxy>>();
+  #held: Promise<Held> | undefined;
   #closed = false;
 
-  /** `flags` are added to those of a browser that is launched. */
-  constructor(choice: BrowserChoice = {}, flags: Flags = {}) {
-    this.#choice = choice;
-    this.#flags = flags;
+  constructor(connect: (lostBecause?: string) => Promise<BrowserLink>) {
+    this.#connect = connect;
   }
 
-  async get(): Promise<Browser> {
-    if (this.#closed) throw new SnaprefError("usage", "the browser has been closed");
-    return (await (this.#link ??= this.#open())).browser;
+  /** Connects to the chosen browser, or launches it on a pipe, so that no other program can reach it. */
+  static of(choice: BrowserChoice, { origins, ...options }: SourceOptions = {}): BrowserSource {
+    const source: BrowserSource = new BrowserSource(async () => {
+      if (choice.connect !== undefined) return linkTo(choice.connect, true);
+      const proxy = origins && (await source.proxyFor(origins));
+      const proxied = proxy && { proxiedOnly: true, args: proxy.launchArgs };
+      const launched = await launchChosen(choice, { transport: "pipe", ...options, ...proxied });
+      const browser = await browserOnPipe(launched).catch(async (error: unknown) => {
+        await launched.close();
+        throw error;
+      });
+      return { browser, launched, close: () => launched.close() };
+    });
+    return source;
   }
 
+  link(): Promise<BrowserLink> {
+    return this.#usable();
+  }
+
+  /** A session that has not yet touched a dead browser simply gets the next one. */
   async newContext(options: ContextOptions): Promise<BrowserContext> {
-    return (await this.get()).newContext(options);
+    for (let tries = 1; ; tries++) {
+      const held = await this.#usable();
+      try {
+        held.options = options;
+        return await held.browser.newContext(options, ANSWER_TIMEOUT_MS);
+      } catch (thrown) {
+        const { errorClass, message } = SnaprefError.from(thrown);
+        if (errorClass === "timeout") held.lost = message;
+        if (tries === TRIES || (errorClass !== "transport" && !held.lost)) throw thrown;
+      }
+    }
+  }
+
+  /** The proxy that enforces `rules`. Contexts with the same rules share one. */
+  proxyFor(rules: OriginRules): Promise<FilteringProxy> {
+    const key = JSON.stringify(rules);
+    const proxy =
+      this.#proxies.get(key) ?? import("../../browser/network/proxy.ts").then(({ startProxy }) => startProxy(rules));
+    this.#proxies.set(key, proxy);
+    proxy.catch(() => this.#proxies.delete(key));
+    return proxy;
+  }
+
+  /** For after a failure that a frozen or broken browser may have caused. It is not used again until it has shown a page. */
+  async doubt(patienceMs: number = ANSWER_TIMEOUT_MS): Promise<void> {
+    const held = await this.#held?.catch(() => undefined);
+    if (!held) return;
+    const { browser, options, checked: earlier } = held;
+    const ask = async (deadline: Deadline): Promise<unknown> => {
+      await earlier;
+      return options ? tryPage(browser, options, deadline) : browser.ping();
+    };
+    held.checked = Deadline.run(patienceMs, "waiting for the browser", ask).catch((error: unknown) => {
+      held.lost = messageOf(error);
+    });
   }
 
   async close(): Promise<void> {
     this.#closed = true;
-    await (await this.#link?.catch(() => undefined))?.close();
+    await Promise.allSettled([this.#held?.then((held) => held.close())]);
+    await Promise.allSettled([...this.#proxies.values()].map(async (proxy) => (await proxy).close()));
   }
 
-  async #open(): Promise<Link> {
-    const { connect } = this.#choice;
+  async #usable(): Promise<Held> {
+    if (this.#closed) throw new SnaprefError("usage", "the browser has been closed");
+    const awaited = (this.#held ??= this.#replace());
     try {
-      const link = await (connect === undefined ? this.#launch() : borrow(connect));
-      void link.browser.closed.then(() => {
-        if (!this.#closed) this.#link = undefined;
-        return link.close();
-      });
-      return link;
+      const held = await awaited;
+      await held.checked;
+      if (!held.lost) return held;
+      if (this.#held === awaited && !this.#closed) this.#held = this.#replace(held);
     } catch (error) {
-      this.#link = undefined;
+      if (this.#held === awaited) this.#held = undefined;
       throw error;
     }
+    return this.#usable();
   }
 
-  async #launch(): Promise<Link> {
-    const chrome = await launchChosen(this.#choice, { transport: "pipe", ...this.#flags });
-    return attach(browserOnPipe(chrome), () => chrome.close());
+  async #replace(old?: Held): Promise<Held> {
+    await old?.close();
+    const held: Held = await this.#connect(old?.lost);
+    void held.browser.closed.then(() => (held.lost ??= "its connection closed"));
+    return held;
   }
 }
 
-async function borrow(endpoint: string): Promise<Link> {
-  const browser = await browserAt(endpoint, { remote: true });
+/** A browser that is already running. Closing the link leaves it running. */
+export async function linkTo(endpoint: string, remote: boolean): Promise<BrowserLink> {
+  const browser = await browserAt(endpoint, { remote });
   return { browser, close: async () => browser.disconnect() };
 }
 
-async function attach(attaching: Promise<Browser>, close: Link["close"]): Promise<Link> {
+/** A browser that has lost the process that it forks renderers from still answers, but each new page crashes. */
+async function tryPage(browser: Browser, options: ContextOptions, deadline: Deadline): Promise<void> {
+  const { redactor, limits, downloadFolder } = options;
+  const context = await browser.newContext({ redactor, limits, downloadFolder }, deadline.remainingMs);
   try {
-    return { browser: await attaching, close };
-  } catch (error) {
-    await close();
-    throw error;
+    await deadline.race((await context.page(deadline)).ping());
+  } finally {
+    await context.close();
   }
 }

@@ -1,10 +1,12 @@
 // The one table of the runner's flags: the command line, the config's keys and `run()` are all read through it.
 import { SnaprefError } from "../../base/errors.ts";
-import { isMap, listOf } from "../../base/plain-data.ts";
+import { isMap, listOf, mapEntries, someLeaf } from "../../base/plain-data.ts";
 import { escapeRegExp, quote } from "../../base/text.ts";
 import { RUNTIME_CHOICES } from "../../browser/runtimes/resolve.ts";
+import type { Schema } from "../../dsl/schema/json-schema.ts";
+import { suggestion } from "../../dsl/schema/mistake.ts";
+import { shownValue } from "../../dsl/schema/validate.ts";
 import { REPORTER_NAMES } from "../../reporters/events.ts";
-import { parseShard } from "../../runner/plan/shards.ts";
 import * as is from "./shapes.ts";
 import type { RunFlags } from "./types.ts";
 
@@ -12,12 +14,12 @@ export interface Flag {
   /** As help shows it, such as `--workers <n>`. */
   usage: string;
   summary: string;
-  shape: is.Shape;
+  shape: Schema;
   /** Reads the command line's text. `earlier` is the value so far, for a flag that may be repeated. */
   read?: (text: string, earlier: unknown) => unknown;
 }
 
-const HOOKS = ["onRunStart", "onTestStart", "onTestEnd", "onRunEnd"];
+const HOOKS = ["onRunStart", "onTestStart", "onStepEnd", "onTestEnd", "onRunEnd"];
 
 const readNumber = (text: string): unknown => (/^\d+$/.test(text) ? Number(text) : text);
 const readList = (text: string, earlier: unknown): unknown[] => [
@@ -44,13 +46,35 @@ export function grepPattern(grep: string | RegExp): RegExp {
   }
 }
 
-const ownReporter = is.rule(
-  `a reporter's name, or an object with one of ${HOOKS.join(", ")}`,
-  (value) => isMap(value) && HOOKS.some((hook) => typeof value[hook] === "function"),
-);
+export interface Shard {
+  /** From 1. */
+  index: number;
+  total: number;
+}
+
+export function parseShard(text: string): Shard {
+  const [index = 0, total = 0] = /^\s*(\d{1,6})\s*\/\s*(\d{1,6})\s*$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index >= 1 && index <= total) return { index, total };
+  throw new SnaprefError("usage", `${quote(text)} is not a shard`, { hint: "write i/n with i from 1 to n, like 2/4" });
+}
+
+function checkReporter(value: unknown): void {
+  if (
+    isMap(value)
+      ? HOOKS.some((hook) => typeof value[hook] === "function")
+      : REPORTER_NAMES.some((name) => name === value)
+  )
+    return;
+  const hint = typeof value === "string" ? suggestion(value, REPORTER_NAMES) : `give it one of ${HOOKS.join(", ")}`;
+  throw new SnaprefError("usage", `${shownValue(value)} is not a reporter`, { hint });
+}
+
+/** Variables are sent to worker threads, which take plain data only. */
+const isPlainData = (value: unknown): boolean =>
+  !someLeaf(value, (leaf) => ["function", "symbol", "bigint"].includes(typeof leaf));
 const globs = is.oneOrMore(is.text);
 const toggle = (usage: string, summary: string): Flag => ({ usage, summary, shape: is.yesOrNo });
-const amount = (usage: string, summary: string, shape: is.Shape): Flag => ({ usage, summary, shape, read: readNumber });
+const amount = (usage: string, summary: string, shape: Schema): Flag => ({ usage, summary, shape, read: readNumber });
 
 export const FLAGS: Record<keyof RunFlags, Flag> = {
   baseUrl: { usage: "--base-url <url>", summary: "where relative URLs start", shape: is.url("http", "https", "file") },
@@ -59,19 +83,19 @@ export const FLAGS: Record<keyof RunFlags, Flag> = {
   reporter: {
     usage: "--reporter <name>",
     summary: "add junit, html or github; repeatable",
-    shape: is.oneOrMore((value, at) => (typeof value === "string" ? is.oneOf(REPORTER_NAMES) : ownReporter)(value, at)),
+    shape: is.oneOrMore({ check: checkReporter }),
     read: readList,
   },
   vars: {
     usage: "--var <name=value>",
     summary: "set a variable; repeatable",
-    shape: is.map(is.plainData),
+    shape: is.map({ check: is.rule("made of texts, numbers, lists and maps", isPlainData) }),
     read: readVariable,
   },
   grep: {
     usage: "--grep <pattern>",
     summary: "run the tests whose name matches a regular expression",
-    shape: is.parsedBy((value) => grepPattern(value instanceof RegExp ? value : String(value))),
+    shape: { check: (value) => grepPattern(value instanceof RegExp ? value : String(value)) },
   },
   tag: {
     usage: "--tag <tag>",
@@ -82,14 +106,15 @@ export const FLAGS: Record<keyof RunFlags, Flag> = {
   retries: amount("--retries <n>", "try a failed test n more times; a pass is then flaky", is.wholeNumber(0, 100)),
   failOnFlaky: toggle("--fail-on-flaky", "exit with 1 when a test passed only on a retry"),
   repeat: amount("--repeat <n>", "run each test n times in all", is.wholeNumber(1, 100_000)),
-  bail: amount("--bail [n]", "start no more tests after n failures (default: 1)", (value, at) =>
-    typeof value === "boolean" ? [] : is.wholeNumber(0)(value, at),
-  ),
+  bail: amount("--bail [n]", "start no more tests after n failures (default: 1)", {
+    type: ["integer", "boolean"],
+    minimum: 0,
+  }),
   lastFailed: toggle("--last-failed", "run only what failed in the output folder's last run"),
   shard: {
     usage: "--shard <i/n>",
     summary: "run the i-th of n parts of the suite",
-    shape: is.parsedBy((value) => parseShard(String(value))),
+    shape: { check: (value) => parseShard(String(value)) },
   },
   durations: { usage: "--durations <report>", summary: "balance shards by an earlier report.json", shape: is.text },
   list: toggle("--list", "print the tests instead of running them"),
@@ -100,14 +125,14 @@ export const FLAGS: Record<keyof RunFlags, Flag> = {
   coverage: {
     usage: "--coverage",
     summary: "report which of the application's JavaScript ran",
-    shape: (value, at) => (isMap(value) ? is.keys({ include: globs, exclude: globs }) : is.yesOrNo)(value, at),
+    shape: { ...is.keys({ include: globs, exclude: globs }), type: ["boolean", "object"] },
   },
   headful: toggle("--headful", "show the browser"),
   pauseOnFailure: toggle("--pause-on-failure", "keep a failed test's browser open as a named session"),
   runtime: {
     usage: "--runtime <kind>",
     summary: `the browser to launch: ${RUNTIME_CHOICES.join(", ")} (default: auto)`,
-    shape: is.oneOf(RUNTIME_CHOICES),
+    shape: { type: "string", enum: RUNTIME_CHOICES },
   },
   connect: {
     usage: "--connect <url>",
@@ -116,6 +141,4 @@ export const FLAGS: Record<keyof RunFlags, Flag> = {
   },
 };
 
-export const FLAG_SHAPES: Record<string, is.Shape> = Object.fromEntries(
-  Object.entries(FLAGS).map(([key, flag]) => [key, flag.shape]),
-);
+export const FLAGS_SCHEMA: Schema = is.keys(mapEntries<Flag, Schema>(FLAGS, ({ shape }) => shape));

@@ -1,13 +1,10 @@
-import { existsSync } from "node:fs";
 import path from "node:path";
 import { SnaprefError } from "../../base/errors.ts";
 import { DEFAULT_LIMITS, type Limits } from "../../base/limits.ts";
 import { listOf, withoutUnset } from "../../base/plain-data.ts";
-import { readSettings } from "../../dsl/playbook/keys.ts";
+import { CONFIG_NAMES, findConfig } from "./find.ts";
 import type { CommandServer, Config, FolderServer } from "./types.ts";
-import { assertConfig } from "./validate.ts";
-
-export const CONFIG_NAMES: string[] = ["ts", "mts", "js", "mjs"].map((extension) => `snapref.config.${extension}`);
+import { assertConfig, readEmulation } from "./validate.ts";
 
 /** What a command was given. Any key of the config may be overridden. */
 export interface RunOptions extends Config {
@@ -35,17 +32,6 @@ export interface Project extends Config {
   output: string;
   webServer: (CommandServer | FolderServer)[];
   limits: Limits;
-}
-
-/** The nearest config, from `folder` up to the top of its package or repository. */
-function findConfig(folder: string): string | undefined {
-  const upward = (from: string): string[] =>
-    from === path.dirname(from) ? [from] : [from, ...upward(path.dirname(from))];
-  const folders = upward(folder);
-  const top = folders.findIndex((above) => [".git", "package.json"].some((name) => existsSync(path.join(above, name))));
-  // Outside any project, a folder above may be anyone's, and a config is code.
-  const searched = folders.slice(0, Math.max(top, 0) + 1);
-  return searched.flatMap((above) => CONFIG_NAMES.map((name) => path.join(above, name))).find(existsSync);
 }
 
 function withAbsolutePaths(config: Config, folder: string): Config {
@@ -78,11 +64,6 @@ function serversToStart(servers: Project["webServer"], baseUrl: string | undefin
   return servers.some(isAimedAt) ? servers : [];
 }
 
-/** The config's origin list, if it has one. It covers the project's own web servers, whose ports may not be fixed. */
-export function allowedOrigins({ allowOrigins }: Config, serverUrls: string[]): string[] | undefined {
-  return allowOrigins?.length ? [...allowOrigins, ...serverUrls.map((url) => new URL(url).origin)] : undefined;
-}
-
 export async function loadProject(given: RunOptions): Promise<Project> {
   const { config: named, cwd: start = ".", signal: _signal, quiet: _quiet, ...overrides } = given;
   assertConfig(overrides);
@@ -110,7 +91,7 @@ export async function loadProject(given: RunOptions): Promise<Project> {
     paths: listOf(merged.paths ?? path.join(folder, "playbooks")),
     output: merged.output ?? path.join(folder, "snapref-results"),
     webServer: serversToStart(listOf(merged.webServer), flags.baseUrl),
-    emulate: readSettings({ emulate: merged.emulate }).emulate,
+    emulate: readEmulation(merged.emulate),
     limits: { ...DEFAULT_LIMITS, ...withoutUnset(merged.limits ?? {}) },
     reporter: [...listOf(defaults.reporter), ...listOf(flags.reporter)],
     coverage: flags.coverage === true ? defaults.coverage || true : merged.coverage,

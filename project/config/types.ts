@@ -1,9 +1,9 @@
 import type { Limits } from "../../base/limits.ts";
 import type { OneOrMore } from "../../base/plain-data.ts";
-import type { Emulation } from "../../browser/model/options.ts";
-import type { Target } from "../../dsl/schema/fields.ts";
+import type { StepConfig } from "../../dsl/engine/settings.ts";
 import type { Verb } from "../../dsl/step/verb.ts";
 import type { Reporter, ReporterName } from "../../reporters/events.ts";
+import type { BrowserChoice } from "../browsers/launch.ts";
 
 interface Server {
   /** The application's source files and folders. In watch mode, a change in them reruns every test. */
@@ -59,12 +59,12 @@ export interface CoverageOptions {
 }
 
 /** The flags of `snapref run`. The config gives their defaults. */
-export interface RunFlags {
-  baseUrl?: string;
+export interface RunFlags
+  extends Pick<StepConfig, "baseUrl" | "vars" | "trace">, Pick<BrowserChoice, "headful" | "runtime" | "connect"> {
   output?: string;
   workers?: number;
   reporter?: OneOrMore<ReporterName | Reporter>;
-  vars?: Record<string, unknown>;
+
   grep?: string | RegExp;
   tag?: OneOrMore<string>;
   retries?: number;
@@ -76,36 +76,21 @@ export interface RunFlags {
   durations?: string;
   list?: boolean;
   watch?: boolean;
-  trace?: boolean;
+
   video?: boolean;
   updateBaselines?: boolean;
   coverage?: boolean | CoverageOptions;
-  headful?: boolean;
+
   pauseOnFailure?: boolean;
-  runtime?: string;
-  connect?: string;
 }
 
 /** What `snapref.config.ts` exports. Paths are relative to that file. */
-export interface Config extends RunFlags {
+export interface Config extends RunFlags, StepConfig, BrowserChoice {
   /** What runs when the command names no path. Default `playbooks`. */
   paths?: OneOrMore<string>;
   /** The application to start. The first one sets the base URL. */
   webServer?: OneOrMore<CommandServer | FolderServer>;
-  /** The names of variables to mask. */
-  secrets?: string[];
-  /** Shared targets, used as `${targets.name}`. */
-  targets?: Record<string, Target>;
   logins?: Record<string, Login>;
-  /** A target awaited after each page load. */
-  ready?: Target;
-  emulate?: Emulation;
-  /** The browser to install and run, as a milestone (`"150"`) or a full version. */
-  browserVersion?: string | number;
-  /** `false` runs Chrome without its sandbox, for a machine that cannot provide one. */
-  sandbox?: boolean;
-  /** Further command-line flags for the browser. */
-  launchArgs?: string[];
   /** `dotted` writes JUnit's class names as `playbooks.shop.pay`, which Jenkins shows as packages. */
   junit?: { classname?: "file" | "dotted" };
   /** The only origins that pages and steps may reach. */

@@ -1,74 +1,101 @@
-import { SnaprefError, type SourcePosition } from "../../base/errors.ts";
+import type { SourcePosition } from "../../base/errors.ts";
 import { DEFAULT_LIMITS } from "../../base/limits.ts";
-import { isMap } from "../../base/plain-data.ts";
+import { isMap, mapEntries, withoutUnset } from "../../base/plain-data.ts";
 import { escapeRegExp } from "../../base/text.ts";
+import type { Emulation } from "../../browser/model/options.ts";
 import { normalOrigins } from "../../browser/network/origins.ts";
+import { withDetails } from "../../dsl/formats/source-file.ts";
 import { readSettings } from "../../dsl/playbook/keys.ts";
+import type { Schema } from "../../dsl/schema/json-schema.ts";
+import { Mistake, type Path } from "../../dsl/schema/mistake.ts";
+import { dottedName, validate } from "../../dsl/schema/validate.ts";
 import { parseTarget } from "../../dsl/targets/parse.ts";
-import { FLAG_SHAPES } from "./flags.ts";
+import { FLAGS_SCHEMA } from "./flags.ts";
 import * as is from "./shapes.ts";
 import type { Config, RunFlags } from "./types.ts";
 
-const watch = is.oneOrMore(is.text);
-const commandServer = is.keys(
-  {
+/** Refuses a map unless its keys are those of one of two forms.  */
+function eitherForm(...forms: [Form, Form]): Schema["check"] {
+  return (value) => {
+    const given = Object.keys(withoutUnset(value as object));
+    const form = forms.find(({ needs }) => needs.some((key) => given.includes(key))) ?? forms[0];
+    const stray = given.find((key) => !form.needs.includes(key) && !form.takes.includes(key));
+    const missing = form.needs.find((key) => !given.includes(key));
+    const hint = `give ${forms.map(({ needs }) => needs.join(" and ")).join(", or else ")}`;
+    if (stray) throw new Mistake([stray], `it does not go with ${form.needs.join(" and ")}`, hint);
+    if (missing) throw new Mistake([], `the key ${missing} is missing`, hint);
+  };
+}
+
+interface Form {
+  needs: string[];
+  takes: string[];
+}
+
+const webServer: Schema = {
+  ...is.keys({
     command: is.text,
     url: is.url("http", "https"),
     cwd: is.text,
-    env: is.map(is.rule("a text", (value) => typeof value === "string" || typeof value === "number")),
+    env: is.map({ type: ["string", "number"] }),
     timeout: is.duration,
     reuseExisting: is.yesOrNo,
-    watch,
-  },
-  "command",
-  "url",
-);
-const folderServer = is.keys({ folder: is.text, port: is.wholeNumber(0, 65_535), fallback: is.text, watch }, "folder");
-
-const webServer: is.Shape = (value, at) => {
-  const isCommand = isMap(value) && ("command" in value || "url" in value);
-  if (isCommand && "folder" in value) return [{ at, message: "takes command and url, or folder, not both" }];
-  return (isCommand ? commandServer : folderServer)(value, at);
+    folder: is.text,
+    port: is.wholeNumber(0, 65_535),
+    fallback: is.text,
+    watch: is.oneOrMore(is.text),
+  }),
+  check: eitherForm(
+    { needs: ["command", "url"], takes: ["cwd", "env", "timeout", "reuseExisting", "watch"] },
+    { needs: ["folder"], takes: ["port", "fallback", "watch"] },
+  ),
 };
-
-const login: is.Shape = (value, at) => {
-  const made = is.keys({ playbook: is.text, check: is.text, maxAge: is.duration }, "playbook");
-  const saved = is.keys({ storageState: is.text, check: is.text }, "storageState");
-  if (!isMap(value) || value.storageState === undefined) return made(value, at);
-  return value.playbook ? [{ at, message: "takes playbook or storageState, not both" }] : saved(value, at);
+const login: Schema = {
+  ...is.keys({ playbook: is.text, storageState: is.text, check: is.text, maxAge: is.duration }),
+  check: eitherForm({ needs: ["playbook"], takes: ["check", "maxAge"] }, { needs: ["storageState"], takes: ["check"] }),
 };
-
 const day = is.rule('a date like "2027-03-31"', (value) => {
   const date = new Date(String(value));
   return !Number.isNaN(date.getTime()) && date.toISOString().slice(0, 10) === value;
 });
-const target = is.parsedBy((value) => parseTarget(value));
-const emulate: is.Shape = (value) => is.parsedBy(() => readSettings({ emulate: value }))(value, []);
+const target: Schema = { check: (value) => parseTarget(value) };
 const verb = is.rule(
   "a step made with defineVerb",
   (value) => isMap(value) && typeof value.name === "string" && typeof value.run === "function" && isMap(value.fields),
 );
 
-const OWN_KEYS: Record<Exclude<keyof Config, keyof RunFlags>, is.Shape> = {
+const OWN_KEYS: Record<Exclude<keyof Config, keyof RunFlags>, Schema> = {
   paths: is.oneOrMore(is.text),
   webServer: is.oneOrMore(webServer),
   secrets: is.list(is.text),
   targets: is.map(target),
   logins: is.map(login),
   ready: target,
-  emulate,
-  allowOrigins: is.list(is.parsedBy((entry) => normalOrigins([String(entry)]))),
-  limits: is.keys(Object.fromEntries(Object.keys(DEFAULT_LIMITS).map((name) => [name, is.wholeNumber(1)]))),
-  quarantine: is.list(is.keys({ test: is.text, reason: is.text, until: day }, "test", "reason", "until")),
-  verbs: is.list(verb),
+  emulate: { check: readEmulation },
+  allowOrigins: is.list({ check: (entry) => normalOrigins([String(entry)]) }),
+  limits: is.keys(mapEntries(DEFAULT_LIMITS, () => is.wholeNumber(1))),
+  quarantine: is.list(is.keys({ test: is.text, reason: is.text, until: { check: day } }, "test", "reason", "until")),
+  verbs: is.list({ check: verb }),
   browserVersion: is.text,
   sandbox: is.yesOrNo,
   launchArgs: is.list(is.text),
-  junit: is.keys({ classname: is.oneOf(["file", "dotted"]) }),
+  junit: is.keys({ classname: { type: "string", enum: ["file", "dotted"] } }),
 };
 
+export const CONFIG_SCHEMA: Schema = is.keys({ ...FLAGS_SCHEMA.properties, ...OWN_KEYS });
+
+/** Reads the config's `emulate` as a playbook's is read. */
+export function readEmulation(emulate: unknown): Emulation | undefined {
+  try {
+    return readSettings({ emulate }).emulate;
+  } catch (error) {
+    if (error instanceof Mistake) error.path = error.path.slice(1);
+    throw error;
+  }
+}
+
 /** Where a key is written: each name of its path is looked for after the one before. */
-export function findKey(file: string, source: string, at: is.KeyPath): SourcePosition {
+export function findKey(file: string, source: string, at: Path): SourcePosition {
   const code = source.replace(/^\s*(\/\/|\/?\*).*$/gm, (comment) => comment.replace(/./g, " "));
   let offset = Math.max(0, code.search(/export\s+default|module\.exports/));
   let skip = 0;
@@ -88,12 +115,10 @@ export function findKey(file: string, source: string, at: is.KeyPath): SourcePos
 }
 
 /** Throws the first thing wrong with a config. `place` finds a key in the file that it came from. */
-export function assertConfig(value: unknown, place?: (at: is.KeyPath) => SourcePosition): asserts value is Config {
-  const [problem] = is.keys({ ...FLAG_SHAPES, ...OWN_KEYS })(value, []);
-  if (!problem) return;
-  const name = problem.at.map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`)).join("");
-  throw new SnaprefError("usage", `${name.slice(1) || "the config"} ${problem.message}`, {
-    hint: problem.hint,
-    position: place?.(problem.at),
-  });
+export function assertConfig(value: unknown, place?: (at: Path) => SourcePosition): asserts value is Config {
+  try {
+    validate(CONFIG_SCHEMA, value, { owner: "the config", nameOf: dottedName });
+  } catch (error) {
+    throw error instanceof Mistake ? withDetails(error, { position: place?.(error.path) }) : error;
+  }
 }

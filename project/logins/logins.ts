@@ -1,19 +1,27 @@
 import { SnaprefError } from "../../base/errors.ts";
 import { shownPath } from "../../base/files/files.ts";
 import { hashOf } from "../../base/plain-data.ts";
+import { nearestName } from "../../base/spelling.ts";
 import { quote } from "../../base/text.ts";
 import { parseDuration } from "../../base/time/duration.ts";
 import type { StorageState } from "../../browser/model/options.ts";
+import { loadPlaybookFile } from "../../dsl/playbook/load.ts";
 import type { Playbook } from "../../dsl/playbook/playbook.ts";
 import type { AttemptResult } from "../../dsl/results/result.ts";
-import type { Stage } from "../../runner/execute/test-bed.ts";
-import type { Job, JobResult } from "../../runner/pool/protocol.ts";
+import { variablesIn } from "../../dsl/variables/substitution.ts";
+import type { Application } from "../application.ts";
+import type { Attempted, AttemptOrder } from "../attempt.ts";
+import type { Project } from "../config/project.ts";
 import type { Login } from "../config/types.ts";
+import { createRegistry } from "../verbs.ts";
+import type { WebServer } from "../web-server/start.ts";
 import { readStorageState } from "./storage-state.ts";
 import { type LoginKey, readSavedLogin, type SavedLogin, saveLogin } from "./store.ts";
 
 /** Runs a login's playbook in the place of the test that first needs it. */
-export type RunLogin = (playbook: Playbook, extras: Pick<Job, "login" | "keepStorage">) => Promise<JobResult>;
+export type RunLogin = (playbook: Playbook, extras: Pick<AttemptOrder, "login" | "keepStorage">) => Promise<Attempted>;
+
+type MadeLogin = NonNullable<AttemptOrder["login"]>;
 
 /** A fault of one login, which fails its tests. Any other error ends the run. */
 class LoginError extends SnaprefError {}
@@ -21,17 +29,17 @@ class LoginError extends SnaprefError {}
 /** The logins of one run. Each is made once, however many tests wait for it. */
 export class Logins {
   readonly warnings: string[] = [];
-  readonly #stage: Stage;
-  readonly #made = new Map<string, Promise<NonNullable<Job["login"]>>>();
+  readonly #application: Application;
+  readonly #made = new Map<string, Promise<MadeLogin>>();
 
-  constructor(stage: Stage) {
-    this.#stage = stage;
+  constructor(application: Application) {
+    this.#application = application;
   }
 
-  get(name: string, run: RunLogin): Promise<NonNullable<Job["login"]>> {
+  get(name: string, run: RunLogin): Promise<MadeLogin> {
     const made =
       this.#made.get(name) ??
-      this.#obtain(name, this.#stage.project.logins?.[name] ?? {}, run).then(
+      this.#obtain(name, this.#application.project.logins?.[name] ?? {}, run).then(
         (state) => ({ state }),
         (thrown: unknown) => {
           if (!(thrown instanceof LoginError)) throw thrown;
@@ -48,16 +56,16 @@ export class Logins {
         ? (await run({ ...(await this.#load(login.check)), login: name }, { login: { state } })).attempt
         : undefined;
     if (!login.playbook) {
-      const state = asLoginError(() => readStorageState(login.storageState ?? "", this.#stage.project.limits));
+      const state = asLoginError(() => readStorageState(login.storageState ?? "", this.#application.project.limits));
       const checked = await check(state);
       if (checked?.ok === false) throw this.#failure(checked, "its storageState file no longer passes the check: ");
       return state;
     }
 
-    const { project, baseUrl, servers } = this.#stage;
+    const { project, baseUrl, servers } = this.#application;
     const playbook = await this.#load(login.playbook);
     const key: LoginKey = { configFile: project.configFile ?? project.folder, site: siteOf(baseUrl, servers), name };
-    const recipe = hashOf([playbook.hash, playbook.steps, project.vars, project.given.vars]);
+    const recipe = recipeOf(playbook, project);
     const saved = readSavedLogin(key);
     if (saved?.recipe === recipe && isYoungEnough(saved, login)) {
       const state = movedTo(baseUrl, saved);
@@ -73,7 +81,7 @@ export class Logins {
   }
 
   async #signIn(playbook: Playbook, run: RunLogin): Promise<StorageState> {
-    for (let left = playbook.retries ?? this.#stage.project.retries ?? 0; ; left--) {
+    for (let left = playbook.retries ?? this.#application.project.retries ?? 0; ; left--) {
       const { attempt, storage } = await run(playbook, { keepStorage: true });
       if (attempt.ok) return storage ?? { cookies: [], origins: [] };
       if (left === 0) throw this.#failure(attempt);
@@ -81,11 +89,15 @@ export class Logins {
   }
 
   async #load(file: string): Promise<Playbook> {
-    const { playbooks, errors } = await this.#stage.loader.file(file);
+    const { verbs, limits, secrets } = this.#application.project;
+    const { playbooks, errors } = await loadPlaybookFile(file, { verbs: createRegistry(verbs), limits, secrets });
     const [[playbook], [error]] = [playbooks, errors];
     if (error) throw new LoginError(error.class, error.message, SnaprefError.fromData(error).details);
     if (playbook && !playbook.row) return { ...playbook, login: undefined };
-    throw new LoginError("usage", `${shownPath(this.#stage.project.cwd, file)} has \`each\`, but a login is one user`);
+    throw new LoginError(
+      "usage",
+      `${shownPath(this.#application.project.cwd, file)} has \`each\`, but a login is one user`,
+    );
   }
 
   #failure({ steps, evidence, failure_screenshot: picture }: AttemptResult, prefix = ""): LoginError {
@@ -94,6 +106,25 @@ export class Logins {
     const where = [evidence && `\nat ${evidence.url}`, picture && `\nscreenshot: ${picture}`].filter(Boolean).join("");
     return new LoginError(errorClass, prefix + message + where, { position: failed?.position, ...details });
   }
+}
+
+/** A hash of all that decides who is signed in. A saved login is reused only while it stays the same. */
+function recipeOf({ hash, steps, vars }: Playbook, project: Project): string {
+  const named = variablesIn([steps, vars]).flatMap((name) => {
+    const [, source, key = ""] = /^(env|targets)\.(.*)/s.exec(name) ?? [];
+    return source ? [[name, source === "env" ? process.env[key] : project.targets]] : [];
+  });
+  // Left out when empty, so that such a login keeps the hash that the first release saved with it.
+  const own = Object.keys(vars).length + named.length > 0 ? [vars, named] : [];
+  return hashOf([hash, steps, project.vars, project.given.vars, ...own]);
+}
+
+/** Why `name` is no login of the config, if it is not. */
+export function unknownLogin({ logins = {} }: Project, name: string): SnaprefError | undefined {
+  if (Object.hasOwn(logins, name)) return undefined;
+  const nearest = nearestName(name, Object.keys(logins));
+  const hint = nearest ? `did you mean ${nearest}?` : "add it under `logins` in snapref.config.ts";
+  return new SnaprefError("usage", `the config has no login named ${quote(name)}`, { hint });
 }
 
 function asLoginError<T>(work: () => T): T {
@@ -105,7 +136,7 @@ function asLoginError<T>(work: () => T): T {
   }
 }
 
-function siteOf(baseUrl: string | undefined, servers: Stage["servers"]): string {
+function siteOf(baseUrl: string | undefined, servers: WebServer[]): string {
   return servers.find(({ url }) => url === baseUrl)?.folder ?? baseUrl ?? "";
 }
 

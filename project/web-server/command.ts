@@ -2,13 +2,14 @@ import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { stripVTControlCharacters } from "node:util";
 import { isCi } from "../../base/ci.ts";
+import { EnvironmentError, errorCode, messageOf, SnaprefError } from "../../base/errors.ts";
+import { builtFile } from "../../base/package.ts";
+import { isSecretName } from "../../base/secrets/names.ts";
+import { Redactor } from "../../base/secrets/redactor.ts";
+import { cut } from "../../base/text.ts";
 import type { Deadline } from "../../base/time/deadline.ts";
 import { formatDuration, parseDuration } from "../../base/time/duration.ts";
-import { EnvironmentError, errorCode, messageOf } from "../../base/errors.ts";
-import { builtFile } from "../../base/package.ts";
-import { Redactor } from "../../base/secrets/redactor.ts";
-import { isSecretName } from "../../base/secrets/names.ts";
-import { cut } from "../../base/text.ts";
+import { poll, Unmet } from "../../base/time/poll.ts";
 import type { CommandServer } from "../config/types.ts";
 import type { WebServer } from "./start.ts";
 
@@ -85,18 +86,27 @@ export async function startCommand(app: CommandServer, run: Deadline, redactor: 
   const deadline = run.child(timeoutMs);
   const { signal } = deadline;
   let lastAnswer: string | undefined = "no reply";
-  let problem: string | undefined;
+  let problem: string;
   try {
-    while (!problem) {
-      lastAnswer = await deadline.race(whyNotReady(app.url, signal));
-      if (lastAnswer === undefined) return { url: app.url, stop, crash };
-      problem = await deadline.atMost(POLL_MS, ended);
-    }
+    const notReady = new Unmet(() => new SnaprefError("timeout", "the application did not answer"));
+    const answered = poll(deadline, shownUrl, { pausesMs: [POLL_MS] }, async () => {
+      const answer = await whyNotReady(
+        app.url,
+        AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(deadline.remainingMs) + 1)]),
+      );
+      if (answer === undefined) return undefined;
+      if (!deadline.isUp) lastAnswer = answer;
+      return notReady;
+    });
+    const ending = await Promise.race([answered, ended]);
+    if (ending === undefined) return { url: app.url, stop, crash };
+    problem = ending;
   } catch {
     problem = `did not answer at ${shownUrl} within ${formatDuration(timeoutMs)} (${lastAnswer})`;
   } finally {
     clearTimeout(notice);
-    deadline.dispose();
+    // Ends the polling too, when the command has exited first.
+    deadline.abort(new SnaprefError("timeout", "the wait for the application is over"));
   }
   await stop();
   run.throwIfEnded();

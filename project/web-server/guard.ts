@@ -3,6 +3,7 @@
 import { spawn, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { signalProcess } from "../../base/process/signal.ts";
 
 const POLITE_MS = 2000;
 const WINDOWS = process.platform === "win32";
@@ -46,13 +47,7 @@ function followGroups(groups: Set<number>): boolean {
 }
 
 function signalGroups(groups: Set<number>, signal: NodeJS.Signals): void {
-  for (const group of groups) {
-    try {
-      process.kill(-group, signal);
-    } catch {
-      // It has ended already.
-    }
-  }
+  for (const group of groups) signalProcess(group, signal, "group");
 }
 
 async function endTree(root: number): Promise<void> {

@@ -1,13 +1,16 @@
+import type { Application } from "../../project/application.ts";
 import type { OutputFolder } from "../../reporters/output-folder.ts";
-import type { Stage } from "../execute/test-bed.ts";
 import { convertCoverage } from "./convert.ts";
 import { type CoverageJob, rawFolder } from "./raw.ts";
 import { writeCoverage } from "./report.ts";
 import { placesOf } from "./sources.ts";
 
 /** One run's coverage: what its jobs are told, and the reports at its end, which return their warnings. */
-export function measureCoverage(stage: Stage, output: OutputFolder): { job: CoverageJob; report(): Promise<string[]> } {
-  const { project, baseUrl, servers } = stage;
+export function measureCoverage(
+  application: Application,
+  output: OutputFolder,
+): { job: CoverageJob; report(): Promise<string[]> } {
+  const { project, baseUrl, servers } = application;
   const folder = output.claimFolder("coverage");
   const raw = rawFolder(folder);
   return {

@@ -7,7 +7,7 @@ import type { Project } from "../../project/config/project.ts";
 import { printable, withoutCiCommands } from "../../reporters/terminal/text.ts";
 import { c8Report } from "./c8.ts";
 import { rawFolder } from "./raw.ts";
-import { readText, type Source } from "./sources.ts";
+import { textIfAny, type Source } from "./sources.ts";
 
 const HEADER = { format: "snapref.coverage", version: 1 };
 const DATA_FILE = "coverage.json";
@@ -39,9 +39,9 @@ export function readCoverage(output: string): CoveredFile[] | undefined {
 /** Reports need each source as a file: the project's own if it is there unchanged, or else a copy. */
 function placeSource({ name, text }: Source, folder: string, project: Project): string {
   const own = path.resolve(project.folder, name);
-  if (readText(own) === text) return own;
+  if (textIfAny(own) === text) return own;
   const copy = path.join(folder, "sources", ...name.split("/").map((part) => safeFileName(part)));
-  const place = [undefined, text].includes(readText(copy)) ? copy : `${copy}.${hashOf(text).slice(0, 8)}.js`;
+  const place = [undefined, text].includes(textIfAny(copy)) ? copy : `${copy}.${hashOf(text).slice(0, 8)}.js`;
   writeWhole(place, text);
   return place;
 }

@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { globSync } from "tinyglobby";
 import { messageOf } from "../../base/errors.ts";
 import { isInside } from "../../base/files/files.ts";
+import { decodeText } from "../../base/files/read-text.ts";
 import { isMap } from "../../base/plain-data.ts";
 import type { Project } from "../../project/config/project.ts";
 import { servedPath } from "../../project/web-server/folder.ts";
@@ -52,9 +53,9 @@ export function placesOf({ folder, output }: Project, servers: WebServer[]): Pla
 }
 
 /** As a browser reads it: without a byte order mark. */
-export function readText(file: string): string | undefined {
+export function textIfAny(file: string): string | undefined {
   try {
-    return new TextDecoder().decode(readFileSync(file));
+    return decodeText(readFileSync(file));
   } catch {
     return undefined;
   }
@@ -81,7 +82,7 @@ function candidatesFor(url: string, { folder, servers, codeFiles }: Places): str
 function locate(url: string, text: string | undefined, places: Places, likely: string[] = []): Source | undefined {
   const namesakes = text === undefined ? [] : (places.codeFiles.get(namesIn(url).at(-1) ?? "") ?? []);
   for (const file of [...likely, ...candidatesFor(url, places), ...namesakes]) {
-    const found = readText(file);
+    const found = textIfAny(file);
     const isIt = text === undefined ? CODE_EXTENSIONS.includes(path.extname(file).slice(1)) : found === text;
     if (found !== undefined && isIt) return { name: relativeName(places.folder, file), text: found };
   }

@@ -3,16 +3,16 @@ import { loadProject, type RunOptions } from "../../project/config/project.ts";
 import type { Pool } from "../pool/pool.ts";
 import { type RunResult, runTests } from "./run-tests.ts";
 import { selectTests } from "../plan/selection.ts";
-import { Stage } from "./test-bed.ts";
+import { TestBed } from "./test-bed.ts";
 
-export async function openStage(options: RunOptions, pool: Pool): Promise<Stage> {
-  return new Stage(await loadProject(options), pool);
+export async function openTestBed(options: RunOptions, pool: Pool): Promise<TestBed> {
+  return new TestBed(await loadProject(options), pool);
 }
 
-export async function runOnce(stage: Stage, stop: Deadline): Promise<RunResult> {
+export async function runOnce(bed: TestBed, stop: Deadline): Promise<RunResult> {
   try {
-    return await runTests(stage, await selectTests(stage.project, stage.loader), stop);
+    return await runTests(bed, await selectTests(bed.project, bed.loader), stop);
   } finally {
-    await Promise.all([stage.close(), stage.pool.close()]);
+    await Promise.all([bed.application.close(), bed.pool.close()]);
   }
 }

@@ -13,7 +13,7 @@ import { longestFirst } from "../plan/shards.ts";
 import type { Test } from "../plan/suite.ts";
 import { defaultWorkers } from "../pool/capacity.ts";
 import { playbookToRun, Scheduler } from "./scheduler.ts";
-import type { Stage } from "./test-bed.ts";
+import type { TestBed } from "./test-bed.ts";
 
 export interface RunResult {
   /** What `snapref run` would exit with. */
@@ -37,12 +37,12 @@ function inRunningOrder(tests: Test[], workers: number, project: Project, { dura
 
 /** One run, from the first test to the last report. */
 export async function runTests(
-  stage: Stage,
+  bed: TestBed,
   selection: Selection,
   stop: Deadline,
-  updateBaselines = stage.project.updateBaselines,
+  updateBaselines = bed.project.updateBaselines,
 ): Promise<RunResult> {
-  const { project, pool } = stage;
+  const { project, pool } = bed;
   const startedAt = new Date().toISOString();
   const idle = selection.tests.filter((test) => !playbookToRun(test));
   const runnable = repeated(selection.tests.filter(playbookToRun), project.repeat ?? 1);
@@ -53,10 +53,10 @@ export async function runTests(
   const slots = queue.length > 0 ? pool.slots(workers) : [];
   for (const lane of slots) lane.warm(playbooks.some(({ source }) => source !== "star"));
 
-  const unprepared = await stage.prepare(playbooks, stop).catch((thrown: unknown) => SnaprefError.from(thrown));
+  const unprepared = await bed.prepare(playbooks, stop).catch((thrown: unknown) => SnaprefError.from(thrown));
   const output = OutputFolder.open(project.output);
   const coverage = project.coverage
-    ? (await import("../coverage/measure.ts")).measureCoverage(stage, output)
+    ? (await import("../coverage/measure.ts")).measureCoverage(bed.application, output)
     : undefined;
   const reporters = await createReporters({
     output,
@@ -68,11 +68,11 @@ export async function runTests(
       started_at: startedAt,
       planned: idle.length + queue.length,
       workers,
-      base_url: stage.baseUrl && new Redactor().url(stage.baseUrl),
+      base_url: bed.application.baseUrl && new Redactor().url(bed.application.baseUrl),
       shard: selection.shard,
     },
   });
-  const scheduler = new Scheduler({ stage, output, reporters, stop, updateBaselines, coverage: coverage?.job });
+  const scheduler = new Scheduler({ bed, output, reporters, stop, updateBaselines, coverage: coverage?.job });
   await scheduler.reportIdle(idle);
   if (!unprepared) await scheduler.run(queue, slots);
   const coverageWarnings = await coverage?.report().catch((thrown: unknown) => {
@@ -85,7 +85,7 @@ export async function runTests(
     stop.reason ? EXIT.interrupted : EXIT.ok,
     error ? exitCodeOf(error) : EXIT.ok,
     idle.some(({ playbook }) => !playbook) ? EXIT.usage : EXIT.ok,
-    scheduler.failures > 0 ? EXIT.failed : EXIT.ok,
+    scheduler.exitCode,
   );
   const report = await reporters.runEnd({
     ok: exitCode === EXIT.ok,
@@ -94,7 +94,7 @@ export async function runTests(
     errors: error ? [error.toData()] : [],
     warnings: [
       ...(project.lastFailed && selection.tests.length === 0 ? ["nothing failed in the last run"] : []),
-      ...stage.warnings,
+      ...bed.application.warnings,
       ...scheduler.warnings,
       ...(coverageWarnings ?? []),
     ],

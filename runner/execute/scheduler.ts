@@ -1,20 +1,22 @@
-import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
+import { EXIT } from "../../base/exit-codes.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
 import type { Playbook } from "../../dsl/playbook/playbook.ts";
-import type { AttemptResult } from "../../dsl/results/result.ts";
+import type { AttemptResult, StepResult } from "../../dsl/results/result.ts";
+import { Logins, type RunLogin } from "../../project/logins/logins.ts";
 import type { TestInfo, TestResult } from "../../reporters/events.ts";
 import type { OutputFolder } from "../../reporters/output-folder.ts";
 import type { Reporters } from "../../reporters/reporters.ts";
+import { blamesMachine } from "../../reporters/results.ts";
 import type { CoverageJob } from "../coverage/raw.ts";
-import { Logins, type RunLogin } from "../../project/logins/logins.ts";
-import type { Lane } from "../pool/pool.ts";
 import { readQuarantine } from "../plan/quarantine.ts";
-import { rerunCommand } from "./rerun.ts";
-import type { Stage } from "./test-bed.ts";
 import { relativeName, type Test } from "../plan/suite.ts";
+import type { Lane } from "../pool/pool.ts";
+import { rerunCommand } from "./rerun.ts";
+import type { TestBed } from "./test-bed.ts";
 
 export interface SchedulerOptions {
-  stage: Stage;
+  bed: TestBed;
   output: OutputFolder;
   reporters: Reporters;
   /** Ends when the run is interrupted. */
@@ -29,19 +31,20 @@ export function playbookToRun({ playbook }: Test): Playbook | undefined {
 
 /** Hands tests to the pool's slots, each with its login and retries, and tells the reporters. */
 export class Scheduler {
-  /** Tests that fail the run. */
-  failures = 0;
+  /** The gravest that the tests so far call for. */
+  exitCode: number = EXIT.ok;
   /** Trouble that is no test's, such as a browser that does not start. No test begins after it. */
   error: SnaprefError | undefined;
   readonly #options: SchedulerOptions;
   readonly #logins: Logins;
   readonly #quarantine: ReturnType<typeof readQuarantine>;
   #loginRuns = 0;
+  #failures = 0;
 
   constructor(options: SchedulerOptions) {
     this.#options = options;
-    this.#logins = new Logins(options.stage);
-    this.#quarantine = readQuarantine(options.stage.project);
+    this.#logins = new Logins(options.bed.application);
+    this.#quarantine = readQuarantine(options.bed.project);
   }
 
   get warnings(): string[] {
@@ -51,7 +54,7 @@ export class Scheduler {
   /** Reports the tests that need no running: the invalid and the skipped. */
   async reportIdle(tests: Test[]): Promise<void> {
     for (const { info, playbook, errors } of tests) {
-      const rerun = rerunCommand(this.#options.stage.project, info, undefined);
+      const rerun = rerunCommand(this.#options.bed.project, info, undefined);
       const verdict = playbook
         ? ({ status: "skipped", skip: playbook.skip } as const)
         : ({ status: "invalid", errors } as const);
@@ -72,12 +75,12 @@ export class Scheduler {
   }
 
   #isOver(): boolean {
-    const bail = Number(this.#options.stage.project.bail) || Infinity;
-    return Boolean(this.#options.stop.reason ?? this.error) || this.failures >= bail;
+    const bail = Number(this.#options.bed.project.bail) || Infinity;
+    return Boolean(this.#options.stop.reason ?? this.error) || this.#failures >= bail;
   }
 
   #triesFor({ retries }: Playbook): number {
-    return 1 + (retries ?? this.#options.stage.project.retries ?? 0);
+    return 1 + (retries ?? this.#options.bed.project.retries ?? 0);
   }
 
   async #runTest(test: Test, lane: Lane): Promise<void> {
@@ -96,19 +99,20 @@ export class Scheduler {
   }
 
   async #attempt(playbook: Playbook, info: TestInfo, number: number, lane: Lane): Promise<AttemptResult> {
-    const { stage, output, stop, updateBaselines, coverage } = this.#options;
+    const { bed, output, reporters, stop, updateBaselines, coverage } = this.#options;
     const runLogin: RunLogin = (signIn, extras) => {
-      const folder = output.artifactFolder({ file: relativeName(stage.project.cwd, signIn.file) }, ++this.#loginRuns);
-      return lane.run({ ...stage.job(signIn, folder, updateBaselines), coverage, ...extras }, stop);
+      const folder = output.artifactFolder({ file: relativeName(bed.project.cwd, signIn.file) }, ++this.#loginRuns);
+      return lane.run({ ...bed.job(signIn, folder, updateBaselines), coverage, ...extras }, stop);
     };
     const login = playbook.login === undefined ? undefined : await this.#logins.get(playbook.login, runLogin);
-    const job = { ...stage.job(playbook, output.artifactFolder(info, number), updateBaselines), coverage, login };
-    const pauseOnFailure = stage.project.pauseOnFailure && number === this.#triesFor(playbook);
-    return (await lane.run({ ...job, pauseOnFailure }, stop)).attempt;
+    const job = { ...bed.job(playbook, output.artifactFolder(info, number), updateBaselines), coverage, login };
+    const pauseOnFailure = bed.project.pauseOnFailure && number === this.#triesFor(playbook);
+    const onStep = (step: StepResult): void => reporters.stepEnd({ ...step, attempt: number }, info);
+    return (await lane.run({ ...job, pauseOnFailure }, stop, onStep)).attempt;
   }
 
   #report(test: Test, attempts: AttemptResult[]): Promise<void> {
-    const { project } = this.#options.stage;
+    const { project } = this.#options.bed;
     const last = attempts.at(-1);
     const result: TestResult = {
       ...test.info,
@@ -119,7 +123,10 @@ export class Scheduler {
       rerun: rerunCommand(project, test.info, last),
     };
     const fails = result.status === "failed" || (result.status === "flaky" && project.failOnFlaky);
-    if (fails && !result.quarantine) this.failures += 1;
+    if (fails && !result.quarantine) {
+      this.#failures += 1;
+      this.exitCode = Math.max(this.exitCode, blamesMachine(result) ? EXIT.environment : EXIT.failed);
+    }
     return this.#options.reporters.testEnd(result);
   }
 }

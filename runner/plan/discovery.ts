@@ -3,9 +3,8 @@ import path from "node:path";
 import { SnaprefError } from "../../base/errors.ts";
 import { fileError, isInside, shownPath } from "../../base/files/files.ts";
 import { nearestName } from "../../base/spelling.ts";
+import { isDownload, PLAYBOOK_EXTENSION } from "../../dsl/playbook/saved-files.ts";
 import { writtenInto } from "../../reporters/output-folder.ts";
-
-const PLAYBOOK_EXTENSION = /\.(ya?ml|json|star)$/i;
 
 export interface Search {
   cwd: string;
@@ -46,7 +45,7 @@ function* playbooksUnder(folder: string, search: Search, passed: Set<string>): G
     if (isLeftOut(entry.name) || file === search.output || passed.has(path.join(real, entry.name))) continue;
     const kind = entry.isSymbolicLink() ? statOf(file) : entry;
     if (kind?.isDirectory()) yield* playbooksUnder(file, search, passed);
-    else if (kind?.isFile() && PLAYBOOK_EXTENSION.test(entry.name)) yield file;
+    else if (kind?.isFile() && PLAYBOOK_EXTENSION.test(entry.name) && !isDownload(file)) yield file;
   }
 }
 
@@ -59,7 +58,7 @@ async function matchGlob(pattern: string, search: Search): Promise<string[]> {
       (file) => PLAYBOOK_EXTENSION.test(file) && !file.split("/").some((name) => name !== ".." && isLeftOut(name)),
     )
     .map((file) => path.resolve(search.cwd, file))
-    .filter((file) => !isInside(search.output, file))
+    .filter((file) => !isInside(search.output, file) && !isDownload(file))
     .sort();
 }
 

@@ -4,12 +4,12 @@ import { isInside, shownPath } from "../../base/files/files.ts";
 import { hashOf, listOf } from "../../base/plain-data.ts";
 import { nearestName } from "../../base/spelling.ts";
 import { count } from "../../base/text.ts";
-import { grepPattern } from "../../project/config/flags.ts";
+import { grepPattern, parseShard } from "../../project/config/flags.ts";
 import type { Project } from "../../project/config/project.ts";
 import type { RunInfo } from "../../reporters/events.ts";
 import { splitRow } from "./discovery.ts";
 import { type Durations, lastFailures, statedDurations } from "./history.ts";
-import { parseShard, splitTests } from "./shards.ts";
+import { splitTests } from "./shards.ts";
 import type { Loader, Test } from "./suite.ts";
 
 export interface Selection {

@@ -1,18 +1,3 @@
-import { SnaprefError } from "../../base/errors.ts";
-import { quote } from "../../base/text.ts";
-
-export interface Shard {
-  /** From 1. */
-  index: number;
-  total: number;
-}
-
-export function parseShard(text: string): Shard {
-  const [index = 0, total = 0] = /^\s*(\d{1,6})\s*\/\s*(\d{1,6})\s*$/.exec(text)?.slice(1).map(Number) ?? [];
-  if (index >= 1 && index <= total) return { index, total };
-  throw new SnaprefError("usage", `${quote(text)} is not a shard`, { hint: "write i/n with i from 1 to n, like 2/4" });
-}
-
 /** Longest first, equals in their given order. A test with no known duration counts as an average one. */
 export function longestFirst<T>(tests: T[], durationOf: (test: T) => number | undefined): { test: T; ms: number }[] {
   const known = tests.map(durationOf).filter((ms) => ms !== undefined);

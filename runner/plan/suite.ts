@@ -1,14 +1,14 @@
 import path from "node:path";
 import { setImmediate as yieldToEvents } from "node:timers/promises";
 import type { ErrorData } from "../../base/errors.ts";
-import { nearestName } from "../../base/spelling.ts";
-import { quote } from "../../base/text.ts";
-import { loadPlaybookFile } from "../../dsl/playbook/load.ts";
 import { readText } from "../../base/files/read-text.ts";
+import { loadPlaybookFile } from "../../dsl/playbook/load.ts";
 import type { LoadedFile, Playbook } from "../../dsl/playbook/playbook.ts";
-import { createRegistry, type VerbRegistry } from "../../dsl/step/registry.ts";
-import { testId, type TestInfo } from "../../reporters/events.ts";
+import type { VerbRegistry } from "../../dsl/step/registry.ts";
 import type { Project } from "../../project/config/project.ts";
+import { unknownLogin } from "../../project/logins/logins.ts";
+import { createRegistry } from "../../project/verbs.ts";
+import { testId, type TestInfo } from "../../reporters/events.ts";
 import { discoverPlaybooks } from "./discovery.ts";
 
 /** A test, or a file that could not be loaded and has `errors` in place of a playbook. */
@@ -82,10 +82,8 @@ export class Loader {
   }
 
   #unknownLogin(playbook: Playbook | undefined): ErrorData[] {
-    const known = Object.keys(this.#project.logins ?? {});
-    if (playbook?.login === undefined || known.includes(playbook.login)) return [];
-    const nearest = nearestName(playbook.login, known);
-    const hint = nearest ? `did you mean ${nearest}?` : "add it under `logins` in snapref.config.ts";
+    const error = playbook?.login === undefined ? undefined : unknownLogin(this.#project, playbook.login);
+    if (!playbook || !error) return [];
     const lines = readText(playbook.file, this.#project.limits).split("\n");
     const key = /\blogin"?\s*[:=]/;
     const at = Math.max(
@@ -93,6 +91,6 @@ export class Loader {
       lines.findIndex((line) => key.test(line)),
     );
     const position = { file: playbook.file, line: at + 1, column: Math.max(0, lines[at]?.search(key) ?? 0) + 1 };
-    return [{ class: "usage", message: `the config has no login named ${quote(playbook.login)}`, hint, position }];
+    return [{ ...error.toData(), position }];
   }
 }

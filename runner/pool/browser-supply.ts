@@ -1,6 +1,5 @@
 import { EnvironmentError } from "../../base/errors.ts";
-import { type BrowserProcess, launchBrowser } from "../../browser/launch/launch.ts";
-import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
+import { type BrowserChoice, launchChosen, type LaunchedBrowser } from "../../project/browsers/launch.ts";
 import type { Config } from "../../project/config/types.ts";
 import type { BrowserAddress } from "./protocol.ts";
 
@@ -10,17 +9,17 @@ const LAUNCH_TRIES = 3;
 /** Saves two processes and the messages to them. Only the runner does this: it tests one's own pages, and agents may not. */
 const FEWER_PROCESSES = ["--in-process-gpu", "--enable-features=NetworkServiceInProcess2"];
 
-export type BrowserChoice = Pick<Config, "runtime" | "headful" | "connect" | "allowOrigins">;
+export type RunnerChoice = BrowserChoice & Pick<Config, "allowOrigins">;
 
 /** One thread's browser. The main thread owns the process, so that it outlives no thread and no run. */
 export class BrowserSupply {
   /** The browser that was handed out, once one has been. */
   used: { name: string; version: string } | undefined;
-  readonly choice: BrowserChoice;
-  #current: Promise<{ name: string; browser: BrowserProcess }> | undefined;
+  readonly choice: RunnerChoice;
+  #current: Promise<LaunchedBrowser> | undefined;
   #closed = false;
 
-  constructor(choice: BrowserChoice) {
+  constructor(choice: RunnerChoice) {
     this.choice = choice;
   }
 
@@ -39,9 +38,9 @@ export class BrowserSupply {
     }
     if (connect) return { endpoint: connect, remote: true, runtime: { name: "remote", version: "unknown" }, headful };
     try {
-      if (broken && (await this.#current)?.browser.endpoint === broken.endpoint) void this.discard();
-      const { name, browser } = await (this.#current ??= this.#launch());
-      this.used = { name, version: browser.version };
+      if (broken && (await this.#current)?.endpoint === broken.endpoint) void this.discard();
+      const browser = await (this.#current ??= this.#launch());
+      this.used = { name: browser.runtime.kind, version: browser.version };
       return { endpoint: browser.endpoint ?? "", remote: false, runtime: this.used, headful };
     } catch (error) {
       this.#current = undefined;
@@ -53,7 +52,7 @@ export class BrowserSupply {
   async discard(): Promise<void> {
     const ending = this.#current?.catch(() => undefined);
     this.#current = undefined;
-    await (await ending)?.browser.close();
+    await (await ending)?.close();
   }
 
   close(): Promise<void> {
@@ -61,8 +60,7 @@ export class BrowserSupply {
     return this.discard();
   }
 
-  async #launch(): Promise<{ name: string; browser: BrowserProcess }> {
-    const { kind, path } = await resolveRuntime(this.choice);
+  async #launch(): Promise<LaunchedBrowser> {
     for (let tries = 1; ; tries++) {
       if (this.#closed) throw new EnvironmentError("the run has ended");
       const began = performance.now();
@@ -70,8 +68,7 @@ export class BrowserSupply {
         const { headful, allowOrigins = [] } = this.choice;
         const proxiedOnly = allowOrigins.length > 0;
         const args = headful ? [] : FEWER_PROCESSES;
-        const browser = await launchBrowser({ executable: path, transport: "port", headful, proxiedOnly, args });
-        return { name: kind, browser };
+        return await launchChosen(this.choice, { transport: "port", proxiedOnly, args });
       } catch (error) {
         const hung = performance.now() - began > 10_000;
         if (hung || tries === LAUNCH_TRIES) throw error;

@@ -5,20 +5,22 @@ import type { Job } from "./protocol.ts";
 import type { LostJob } from "./thread.ts";
 
 /** The record of an attempt whose thread died: the steps that it finished, then a failed one that says why it ended. */
-export function lostAttempt({ playbook, host }: Job, { lost, beganAt, steps }: LostJob): AttemptResult {
+export function lostAttempt({ playbook, setup }: Job, { lost, beganAt, steps }: LostJob): AttemptResult {
   const endedAt = new Date();
   const startedAt = beganAt ?? endedAt;
   const duration = Math.max(0, endedAt.getTime() - startedAt.getTime());
-  const redactor = redactorFor(
-    [host.vars, playbook.vars, playbook.row?.values, host.overrides],
-    [...(host.secrets ?? []), ...playbook.secrets],
+  const unexplained = Math.max(0, duration - steps.reduce((sum, step) => sum + step.duration_ms, 0));
+const redactor = redactorFor(
+    [setup.vars, playbook.vars, playbook.row?.values, setup.givenVars],
+    [...(setup.secrets ?? []), ...playbook.secrets],
   );
   const last: StepResult = {
     index: steps.length,
     verb: "playbook",
     title: "playbook",
     ok: false,
-    duration_ms: Math.max(0, duration - steps.reduce((sum, step) => sum + step.duration_ms, 0)),
+started_at: new Date(endedAt.getTime() - unexplained).toISOString(),
+duration_ms: unexplained,
     error: { ...lost.toData(), message: redactor.text(lost.message) },
   };
   return {

@@ -1,7 +1,10 @@
 import type { Deadline } from "../../base/time/deadline.ts";
-import { type BrowserChoice, BrowserSupply } from "./browser-supply.ts";
+import type { StepResult } from "../../dsl/results/result.ts";
+import type { Attempted } from "../../project/attempt.ts";
+import { machineChoice } from "../../project/browsers/launch.ts";
+import { BrowserSupply, type RunnerChoice } from "./browser-supply.ts";
 import { PLAYBOOKS_PER_THREAD } from "./capacity.ts";
-import type { Job, JobResult } from "./protocol.ts";
+import type { Job } from "./protocol.ts";
 import { Thread } from "./thread.ts";
 
 /** How often a job that never began is handed to a new thread before its thread's death counts against it. */
@@ -12,7 +15,7 @@ export class Lane {
   browser: BrowserSupply;
   #thread: Thread | undefined;
 
-  constructor(choice: BrowserChoice) {
+  constructor(choice: RunnerChoice) {
     this.browser = new BrowserSupply(choice);
   }
 
@@ -22,9 +25,9 @@ export class Lane {
     if (withBrowser) thread.warm();
   }
 
-  async run(job: Job, stop: Deadline): Promise<JobResult> {
+  async run(job: Job, stop: Deadline, onStep?: (step: StepResult) => void): Promise<Attempted> {
     for (let handovers = 0; ; handovers++) {
-      const result = await this.#livingThread().run(job, stop);
+      const result = await this.#livingThread().run(job, stop, onStep);
       if ("attempt" in result) return result;
       if (result.beganAt || stop.reason || handovers === HANDOVERS) {
         const { lostAttempt } = await import("./lost-attempt.ts");
@@ -53,7 +56,7 @@ export class Lane {
 export class Pool {
   readonly #lanes: Lane[] = [];
   readonly #ending: Promise<void>[] = [];
-  #choice: BrowserChoice = {};
+  #choice: RunnerChoice = {};
 
   /** The browser that was used, if one was. */
   get runtime(): { name: string; version: string } | undefined {
@@ -61,8 +64,9 @@ export class Pool {
   }
 
   /** Browsers that were started for another choice are ended. */
-  choose({ runtime = "auto", headful = false, connect, allowOrigins = [] }: BrowserChoice): void {
-    const choice = { runtime, headful, connect, allowOrigins };
+  choose(wanted: RunnerChoice): void {
+    const { runtime = "auto", headful = false, connect, allowOrigins = [] } = wanted;
+    const choice = { ...machineChoice(wanted), runtime, headful, connect, allowOrigins };
     if (JSON.stringify(choice) === JSON.stringify(this.#choice)) return;
     this.#choice = choice;
     for (const lane of this.#lanes.splice(0)) this.#end(lane);

@@ -1,32 +1,14 @@
 // What passes between the main thread and a worker thread. All of it is plain data.
 import type { ErrorData } from "../../base/errors.ts";
-import type { StorageState } from "../../browser/model/options.ts";
-import type { PlaybookHost } from "../../dsl/attempt/playbook-host.ts";
-import type { Playbook } from "../../dsl/playbook/playbook.ts";
-import type { AttemptResult, StepResult } from "../../dsl/results/result.ts";
+import type { StepResult } from "../../dsl/results/result.ts";
+import type { AttemptOrder } from "../../project/attempt.ts";
 import type { CoverageJob } from "../coverage/raw.ts";
 
-/** One attempt at one playbook. */
-export interface Job {
-  playbook: Playbook;
-  host: Pick<PlaybookHost, "settings" | "vars" | "overrides" | "secrets" | "targets" | "ready" | "emulate" | "trace">;
-  /** The only origins that it may reach. */
-  allowOrigins?: string[];
+export interface Job extends AttemptOrder {
   /** The config, when it has verbs: functions cannot be sent, so the worker imports it too. */
   verbsFrom?: string;
-  /** What the playbook's `login` starts from, or why it could not be made. */
-  login?: { state: StorageState } | { error: ErrorData };
-  /** The playbook signs in: return what it leaves in the browser. */
-  keepStorage?: boolean;
   coverage?: CoverageJob;
-  /** Record the playbook, and keep the recording if it fails. */
-  video?: boolean;
   pauseOnFailure?: boolean;
-}
-
-export interface JobResult {
-  attempt: AttemptResult;
-  storage?: StorageState;
 }
 
 /** In place of a result, when the machine is at fault and not the playbook: no browser starts, or the disk is full. */

@@ -1,19 +1,13 @@
 import { MessageChannel, type MessagePort, receiveMessageOnPort } from "node:worker_threads";
 import Tinypool from "tinypool";
+import { messageOf, SnaprefError } from "../../base/errors.ts";
+import { builtFile } from "../../base/package.ts";
 import type { Deadline } from "../../base/time/deadline.ts";
 import { formatDuration } from "../../base/time/duration.ts";
-import { EnvironmentError, messageOf, SnaprefError } from "../../base/errors.ts";
-import { builtFile } from "../../base/package.ts";
 import type { StepResult } from "../../dsl/results/result.ts";
+import type { Attempted } from "../../project/attempt.ts";
 import type { BrowserSupply } from "./browser-supply.ts";
-import {
-  type FromWorker,
-  HEARTBEAT_MS,
-  type Job,
-  type JobResult,
-  type MachineFault,
-  type ToWorker,
-} from "./protocol.ts";
+import { type FromWorker, HEARTBEAT_MS, type Job, type MachineFault, type ToWorker } from "./protocol.ts";
 
 /** A thread may be silent for its playbooks' timeout and this much more, but never longer than the limit. */
 const SILENCE_GRACE_MS = 5000;
@@ -29,6 +23,7 @@ export interface LostJob {
 interface Running extends Omit<LostJob, "lost"> {
   job: Job;
   stop: Deadline;
+  onStep: ((step: StepResult) => void) | undefined;
   leaveStop?: () => void;
   lose: (job: LostJob) => void;
 }
@@ -70,17 +65,19 @@ export class Thread {
   }
 
   /** Throws only when no browser can be had, which is the run's trouble and not the playbook's. */
-  async run(job: Job, stop: Deadline): Promise<JobResult | LostJob> {
+  async run(job: Job, stop: Deadline, onStep?: (step: StepResult) => void): Promise<Attempted | LostJob> {
     const id = ++this.#lastId;
-    const result = await new Promise<JobResult | MachineFault | LostJob>((resolve) => {
-      this.#running.set(id, { job, stop, beganAt: undefined, steps: [], lose: resolve });
+    const result = await new Promise<Attempted | MachineFault | LostJob>((resolve) => {
+      this.#running.set(id, { job, stop, onStep, beganAt: undefined, steps: [], lose: resolve });
       this.#pool.run({ id, job }).then(resolve, (error: unknown) => {
         this.#die(new SnaprefError("internal", `the worker thread crashed: ${messageOf(error)}`));
       });
     });
+    // The result comes by another way than the steps, and may have overtaken them.
+    this.#readWaitingMessages();
     this.#running.get(id)?.leaveStop?.();
     this.#running.delete(id);
-    if ("fault" in result) throw new EnvironmentError(result.fault.message, result.fault.hint);
+    if ("fault" in result) throw SnaprefError.fromData(result.fault);
     return result;
   }
 
@@ -104,7 +101,10 @@ export class Thread {
     const { id } = message;
     const running = this.#running.get(id);
     if (!running) return;
-    if (message.type === "step") return void running.steps.push(message.step);
+    if (message.type === "step") {
+      if (!message.step.inner) running.steps.push(outline(message.step));
+      return running.onStep?.(message.step);
+    }
     if (message.type === "paused") {
       const { name } = running.job.playbook;
       return void import("./paused-notice.ts").then(({ printPaused }) =>
@@ -137,13 +137,26 @@ export class Thread {
     this.#die(new SnaprefError("timeout", message, { hint }));
   }
 
+  #readWaitingMessages(): void {
+    for (let last; (last = receiveMessageOnPort(this.#port));) this.#receive(last.message as FromWorker);
+  }
+
   #die(reason: SnaprefError): void {
     if (this.death) return;
     this.death = reason;
     clearInterval(this.#watchdog);
-    for (let last; (last = receiveMessageOnPort(this.#port));) this.#receive(last.message as FromWorker);
+    this.#readWaitingMessages();
     this.#port.close();
     this.#pool.destroy().catch(() => {});
     for (const { lose, beganAt, steps } of this.#running.values()) lose({ lost: reason, beganAt, steps });
   }
+}
+
+/** For the receipt if the thread dies. It has no texts, as a secret in one may be recognised only by a later step. */
+function outline({ index, verb, ok, skipped, teardown, started_at, duration_ms, error }: StepResult): StepResult {
+  const failure = error && {
+    class: error.class,
+    message: "it failed, and its details were lost with the worker thread",
+  };
+  return { index, verb, title: verb, ok, skipped, teardown, started_at, duration_ms, error: failure };
 }

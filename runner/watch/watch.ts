@@ -9,7 +9,7 @@ import { EXIT } from "../../base/exit-codes.ts";
 import { hasFailed } from "../plan/history.ts";
 import { runTests } from "../execute/run-tests.ts";
 import { filterTests, nothingMatched, selectTests } from "../plan/selection.ts";
-import type { Stage } from "../execute/test-bed.ts";
+import type { TestBed } from "../execute/test-bed.ts";
 import type { Test } from "../plan/suite.ts";
 import { interruption } from "../warm-start.ts";
 import { Changes } from "./changes.ts";
@@ -27,7 +27,7 @@ class Watch {
   readonly #changed = new Set<string>();
   /** Ids of the tests whose latest run failed. */
   readonly #failed = new Set<string>();
-  #stage: Stage;
+  #bed: TestBed;
   #suite: WatchedSuite;
   #filters: { grep?: string; file?: string } = {};
   #lastRun = new Set<string>();
@@ -45,9 +45,9 @@ class Watch {
     h: ["show this help", () => this.#showHelp()],
   };
 
-  constructor(stage: Stage, stop: Deadline) {
-    this.#stage = stage;
-    this.#suite = new WatchedSuite(stage);
+  constructor(bed: TestBed, stop: Deadline) {
+    this.#bed = bed;
+    this.#suite = new WatchedSuite(bed);
     this.#stop = stop;
     this.#changes = new Changes(
       (files) => {
@@ -65,14 +65,14 @@ class Watch {
       await this.#watchPlaces();
       await this.#suite.update([]);
       await this.#watchPlaces();
-      const { project, loader } = this.#stage;
+      const { project, loader } = this.#bed;
       if (project.lastFailed || project.shard) return this.#run((await selectTests(project, loader)).tests);
       return this.#filter({});
     });
     await new Promise((resolve) => this.#stop.onEnd(resolve));
     this.#keyboard?.close();
     await Promise.all([this.#queue, this.#changes.close()]);
-    await this.#stage.close();
+    await this.#bed.application.close();
     return this.#among(this.#failed).length > 0;
   }
 
@@ -95,7 +95,7 @@ class Watch {
   }
 
   async #watchPlaces(): Promise<void> {
-    this.#changes.output = this.#stage.project.output;
+    this.#changes.output = this.#bed.project.output;
     await this.#changes.add(this.#suite.places);
   }
 
@@ -103,12 +103,12 @@ class Watch {
     const changed = [...this.#changed];
     if (changed.length === 0) return;
     this.#changed.clear();
-    const { project } = this.#stage;
+    const { project } = this.#bed;
     // While the config is broken, any change may be the one that mends it.
     this.#isConfigStale ||= changed.some((file) => project.configFiles.includes(file));
     if (this.#isConfigStale) {
-      this.#stage = await this.#stage.replacedBy(await loadProject(project.given));
-      this.#suite = new WatchedSuite(this.#stage);
+      this.#bed = await this.#bed.replacedBy(await loadProject(project.given));
+      this.#suite = new WatchedSuite(this.#bed);
       this.#isConfigStale = false;
     }
     const tests = this.#matching(await this.#suite.update(changed));
@@ -121,7 +121,7 @@ class Watch {
   }
 
   #matching(tests: Test[], { grep, file = "" } = this.#filters): Test[] {
-    const { project } = this.#stage;
+    const { project } = this.#bed;
     const named = tests.filter(({ info }) => info.file.toLowerCase().includes(file.toLowerCase()));
     return filterTests(named, { ...project, grep: grep ?? project.grep });
   }
@@ -140,7 +140,7 @@ class Watch {
     const tests = this.#matching(this.#suite.tests, filters);
     this.#filters = filters;
     if (tests.length === 0 && !filters.grep && !filters.file)
-      throw nothingMatched(this.#suite.tests, this.#stage.project);
+      throw nothingMatched(this.#suite.tests, this.#bed.project);
     await this.#run(tests);
   }
 
@@ -152,7 +152,7 @@ class Watch {
     this.#lastRun = new Set(tests.map(({ info }) => info.id));
     const running = (this.#running = this.#stop.child(Infinity));
     try {
-      const { report } = await runTests(this.#stage, { tests }, running, updateBaselines);
+      const { report } = await runTests(this.#bed, { tests }, running, updateBaselines);
       for (const { id } of report.tests) this.#failed.delete(id);
       for (const { id } of report.tests.filter(hasFailed)) this.#failed.add(id);
     } finally {
@@ -167,7 +167,7 @@ class Watch {
   }
 
   #showError(error: unknown): void {
-    say(`\n${formatErrors([SnaprefError.from(error).toData()], this.#stage.project.cwd)}`);
+    say(`\n${formatErrors([SnaprefError.from(error).toData()], this.#bed.project.cwd)}`);
   }
 
   #showWaiting(): void {
@@ -190,8 +190,8 @@ class Watch {
 }
 
 /** Runs until `q` or an interrupt, and returns the exit code. */
-export async function watchTests(stage: Stage, interrupted: Deadline): Promise<number> {
-  const isFailing = await new Watch(stage, interrupted.child(Infinity)).untilQuit();
+export async function watchTests(bed: TestBed, interrupted: Deadline): Promise<number> {
+  const isFailing = await new Watch(bed, interrupted.child(Infinity)).untilQuit();
   if (interrupted.reason) return EXIT.interrupted;
   return isFailing ? EXIT.failed : EXIT.ok;
 }

@@ -1,19 +1,19 @@
 import path from "node:path";
 import { isInside } from "../../base/files/files.ts";
 import { listOf } from "../../base/plain-data.ts";
-import type { Stage } from "../execute/test-bed.ts";
+import type { TestBed } from "../execute/test-bed.ts";
 import { splitRow } from "../plan/discovery.ts";
 import type { Test } from "../plan/suite.ts";
 
-/** A stage's tests, loaded once and again only when a file that they read has changed. */
+/** A test bed's tests, loaded once and again only when a file that they read has changed. */
 export class WatchedSuite {
-  readonly #stage: Stage;
+  readonly #bed: TestBed;
   #testsByFile = new Map<string, Test[]>();
   /** The files behind each login, by its name. */
   readonly #logins = new Map<string, string[]>();
 
-  constructor(stage: Stage) {
-    this.#stage = stage;
+  constructor(bed: TestBed) {
+    this.#bed = bed;
   }
 
   get tests(): Test[] {
@@ -22,13 +22,13 @@ export class WatchedSuite {
 
   /** Everything whose change would matter, as far as is known. */
   get places(): string[] {
-    const { paths, configFiles } = this.#stage.project;
+    const { paths, configFiles } = this.#bed.project;
     const searched = paths.map((given) => splitRow(given).file.replace(/[/\\][^/\\]*[*?{].*$/s, ""));
     return [...searched, ...this.#application, ...configFiles, ...this.#inputs];
   }
 
   get #application(): string[] {
-    const { webServer, folder } = this.#stage.project;
+    const { webServer, folder } = this.#bed.project;
     return webServer.flatMap((server) => [
       ...("folder" in server ? [server.folder] : []),
       ...listOf(server.watch).map((place) => path.resolve(folder, place)),
@@ -41,7 +41,7 @@ export class WatchedSuite {
 
   /** Takes in the changes, and returns the tests that they touch. New tests are among them. */
   async update(changed: string[]): Promise<Test[]> {
-    const { loader, project } = this.#stage;
+    const { loader, project } = this.#bed;
     const known = new Set([...this.#testsByFile.keys(), ...this.#inputs]);
     const isChanged = (file: string): boolean => changed.includes(file);
     for (const [name, login] of Object.entries(project.logins ?? {})) {

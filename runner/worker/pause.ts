@@ -19,7 +19,7 @@ export async function pause(
   const name = `paused-${file}-${randomBytes(2).toString("hex")}`;
   const { runtime, headful } = browser;
   const about = { profile_dir: null, runtime_kind: runtime.name, runtime_version: runtime.version, headful };
-  const served = await serveSession({ name, session, about, vars: job.host.vars, secrets: job.host.secrets });
+  const served = await serveSession({ name, session, about });
   const close = (): void => void served.close();
   stop.onEnd(close);
   for (const context of session.contexts.values()) void context.browser.closed.then(close);

@@ -1,17 +1,19 @@
 // Every `snapref exec` loads this file, so it must stay light: the holder parses and runs.
 import { existsSync } from "node:fs";
 import net from "node:net";
-import { setTimeout as sleep } from "node:timers/promises";
 import { SnaprefError } from "../../base/errors.ts";
+import { Deadline } from "../../base/time/deadline.ts";
+import { poll, Unmet } from "../../base/time/poll.ts";
 import type { StepResult } from "../../dsl/results/result.ts";
 import { placeOf } from "../store/places.ts";
-import { fromFailure, INTERRUPT, type Operation, type Operations, PROTOCOL_VERSION, type Reply } from "./protocol.ts";
 import { isHeld, readRecord, type SessionRecord } from "../store/record.ts";
 import { onMessage, sendMessage } from "../store/socket.ts";
+import { INTERRUPT, type Operation, type Operations, PROTOCOL_VERSION, type Reply } from "./protocol.ts";
 
-const POLL_MS = 25;
+/** Opening may have to start the application and sign in. */
+const OPENING_TIMEOUT_MS = 300_000;
 
-export interface CallOptions {
+export interface AskOptions {
   /** Called as each step ends. */
   onStep?: (step: StepResult) => void;
   /** Interrupts the operation. Its teardown still runs, and its result still comes. */
@@ -25,7 +27,7 @@ export async function callSession<Name extends Operation>(
   name: string,
   operation: Name,
   request: Operations[Name]["request"],
-  options: CallOptions = {},
+  options: AskOptions = {},
 ): Promise<Operations[Name]["result"]> {
   const record = await settledRecord(name);
   if (record?.state === "open") return callHolder(record, operation, request, options);
@@ -38,19 +40,21 @@ export async function callSession<Name extends Operation>(
 }
 
 /** The session's record, once any opening that is under way has ended. */
-export async function settledRecord(name: string): Promise<SessionRecord | undefined> {
-  for (;;) {
+export function settledRecord(name: string, parent = new Deadline(Infinity)): Promise<SessionRecord | undefined> {
+  const deadline = parent.child(OPENING_TIMEOUT_MS);
+  const hint = `\`snapref close ${name}\` ends it`;
+  const opening = new Unmet(() => new SnaprefError("timeout", `the session "${name}" is still opening`, { hint }));
+  return poll(deadline, "the session to open", { pausesMs: [25] }, async () => {
     const record = readRecord(name);
-    if (record?.state !== "opening" || !(await isHeld(record))) return record;
-    await sleep(POLL_MS);
-  }
+    return record?.state === "opening" && (await isHeld(record)) ? opening : record;
+  }).finally(() => deadline.dispose());
 }
 
 export function callHolder<Name extends Operation>(
   { name, socket: address }: SessionRecord,
   operation: Name,
   request: Operations[Name]["request"],
-  { onStep, interrupt, signal }: CallOptions = {},
+  { onStep, interrupt, signal }: AskOptions = {},
 ): Promise<Operations[Name]["result"]> {
   return new Promise((resolve, reject) => {
     const socket = net.connect({ path: address, signal });
@@ -61,7 +65,7 @@ export function callHolder<Name extends Operation>(
     onMessage(socket, (message) => {
       const reply = message as Reply<Operations[Name]["result"]>;
       if ("step" in reply) return onStep?.(reply.step);
-      if ("error" in reply) reject(fromFailure(reply));
+      if ("error" in reply) reject(SnaprefError.fromData(reply.error));
       else resolve(reply.result);
       socket.destroy();
     });

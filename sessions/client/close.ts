@@ -1,10 +1,11 @@
 import { EnvironmentError } from "../../base/errors.ts";
 import { clearRemains, killIfSame } from "../store/claim.ts";
-import { callHolder, settledRecord } from "./client.ts";
 import { holdsOnlyMarker, removeFolder } from "../store/marked-folder.ts";
-import { isHeld, type SessionRecord } from "../store/record.ts";
+import { isHeld, readRecord, type SessionRecord } from "../store/record.ts";
+import { callHolder } from "./client.ts";
 
-const CLOSE_TIMEOUT_MS = 15_000;
+/** An open session saves its profile first. One that is still opening has nothing to save. */
+const PATIENCE_MS = { opening: 3000, open: 15_000, closing: 15_000 };
 
 export interface Closed {
   name: string;
@@ -15,20 +16,23 @@ export interface Closed {
 
 /** Returns once the browser has ended. A name that is unknown, or whose session has died, is no error. */
 export async function closeSession(name: string, options: { purgeProfile?: boolean } = {}): Promise<Closed> {
-  const record = await settledRecord(name);
+  const record = readRecord(name);
   const wasOpen = record !== undefined && (await isHeld(record));
   if (wasOpen) await askToClose(record);
-  if (record) await clearRemains(record);
+  // Read again, because a session that was opening may have started its browser since.
+  const last = readRecord(name);
+  if (record) await clearRemains(last?.socket === record.socket ? last : record);
   if (holdsOnlyMarker("files", name)) removeFolder("files", name);
   return { name, closed: wasOpen, profile_purged: Boolean(options.purgeProfile) && removeFolder("profile", name) };
 }
 
 async function askToClose(record: SessionRecord): Promise<void> {
   try {
-    await callHolder(record, "close", {}, { signal: AbortSignal.timeout(CLOSE_TIMEOUT_MS) });
+    await callHolder(record, "close", {}, { signal: AbortSignal.timeout(PATIENCE_MS[record.state]) });
   } catch {
     // It is ending anyway, or it hangs. Only a process that holds nothing but this session may be killed for that.
-    if (record.browser && killIfSame(record.holder, "process")) return;
+    const holdsNothingElse = record.browser !== undefined || record.state === "opening";
+    if (holdsNothingElse && killIfSame(record.holder, "process")) return;
     if (record.state === "closing" || !(await isHeld(record))) return;
     throw new EnvironmentError(
       `the session "${record.name}" does not answer`,

@@ -1,37 +1,28 @@
 import { spawn } from "node:child_process";
 import { closeSync, openSync, statSync } from "node:fs";
 import path from "node:path";
-import { parseDuration } from "../../base/time/duration.ts";
 import { EnvironmentError, messageOf, SnaprefError } from "../../base/errors.ts";
-import type { Owner } from "../../base/process/owner.ts";
 import { builtFile } from "../../base/package.ts";
-import type { OriginRules } from "../../browser/network/origins.ts";
+import type { Owner } from "../../base/process/owner.ts";
+import { parseDuration } from "../../base/time/duration.ts";
 import type { Emulation } from "../../browser/model/options.ts";
-import { type ResolvedRuntime, resolveRuntime } from "../../browser/runtimes/resolve.ts";
+import type { ProjectRequest } from "../../project/open-project.ts";
 import { ensureFolder } from "../store/marked-folder.ts";
 import { checkSessionName } from "../store/name.ts";
-import { type Failure, fromFailure } from "./protocol.ts";
 import type { SessionInfo } from "../store/record.ts";
+import type { Failure } from "./protocol.ts";
 
 const DEFAULT_IDLE_TIMEOUT = "10m";
 
-export interface OpenOptions {
-  headful?: boolean;
+export interface OpenOptions extends ProjectRequest {
   /** Folders of unpacked extensions. */
   extensions?: readonly string[];
-  runtime?: string;
-  /** A login of the config to start from. */
-  login?: string;
   /** A duration. By default SNAPREF_BROWSER_IDLE_TIMEOUT, or 10 minutes. */
   idleTimeout?: string;
   keepAlive?: boolean;
-  baseUrl?: string;
-  /** Its keys win over the config's. */
+
+  /** A playbook's own, which is laid over the config's. */
   emulate?: Emulation;
-  /** The config file; by default the nearest one, if there is any. */
-  config?: string;
-  /** Holds its network to these rules. Where they list no origin, the config's `allowOrigins` applies. */
-  origins?: OriginRules;
   /** The session ends when this process does. */
   endsWith?: Owner;
 }
@@ -39,7 +30,7 @@ export interface OpenOptions {
 /** What the holding process is asked to do. Plain data. */
 export interface HoldOrder extends OpenOptions {
   name: string;
-  browser: ResolvedRuntime;
+
   /** Undefined keeps it alive. */
   idleTimeoutMs?: number;
 }
@@ -53,7 +44,6 @@ export async function openSession(name: string, options: OpenOptions = {}): Prom
     name: checkSessionName(name),
     extensions: options.extensions?.map(extensionFolder),
     idleTimeoutMs: idleTimeoutOf(options),
-    browser: await resolveRuntime(options),
   };
   const log = process.env.SNAPREF_DEBUG
     ? openSync(path.join(ensureFolder("files", name), "debug.log"), "a", 0o600)
@@ -77,7 +67,7 @@ export async function openSession(name: string, options: OpenOptions = {}): Prom
       holder.on("error", (error) => fail(`did not start: ${messageOf(error)}`));
       holder.on("disconnect", () => fail("ended before the session was open"));
       holder.on("message", (reply: Failure | OpenedSession) =>
-        "error" in reply ? reject(fromFailure(reply)) : resolve(reply),
+        "error" in reply ? reject(SnaprefError.fromData(reply.error)) : resolve(reply),
       );
       holder.send(order);
     });

@@ -1,8 +1,8 @@
 // What crosses a session's socket. A connection carries one request, then its progress, then one result or error.
-import { EnvironmentError, type ErrorData, SnaprefError } from "../../base/errors.ts";
-import type { StepResult } from "../../dsl/results/result.ts";
+import { type ErrorData, SnaprefError } from "../../base/errors.ts";
 import type { Grants } from "../../dsl/policy/grants.ts";
-import type { Recording } from "../export/journal.ts";
+import type { StepResult } from "../../dsl/results/result.ts";
+import type { JournalData } from "../export/journal.ts";
 
 export const PROTOCOL_VERSION = 1;
 /** The one message that may follow a request. */
@@ -49,7 +49,7 @@ export interface Operations {
     request: Caller & { file: string; vars?: Record<string, unknown>; maxSteps?: number; baseUrl?: string };
     result: ScriptOutcome[];
   };
-  journal: { request: object; result: Recording };
+  journal: { request: object; result: JournalData };
   /** Runs an exported playbook's text in a fresh context. With no `error`, it passed. */
   replay: { request: Caller & { playbook: string }; result: { step?: string; error?: ErrorData } };
   close: { request: object; result: null };
@@ -64,15 +64,10 @@ export interface Request<Name extends Operation = Operation> {
 
 export interface Failure {
   error: ErrorData;
-  environment: boolean;
 }
 
 export type Reply<Result = unknown> = { step: StepResult } | { result: Result } | Failure;
 
 export function toFailure(thrown: unknown): Failure {
-  return { error: SnaprefError.from(thrown).toData(), environment: thrown instanceof EnvironmentError };
-}
-
-export function fromFailure({ error, environment }: Failure): SnaprefError {
-  return environment ? new EnvironmentError(error.message, error.hint) : SnaprefError.fromData(error);
+  return { error: SnaprefError.from(thrown).toData() };
 }

@@ -1,17 +1,16 @@
 // One step that passed, written so that it can run again in another session.
 import path from "node:path";
-import { isMap, mapEntries, someLeaf } from "../../base/plain-data.ts";
+import { mapEntries, someLeaf } from "../../base/plain-data.ts";
 import { formatDuration } from "../../base/time/duration.ts";
 import type { Query } from "../../browser/targets/query.ts";
-import type { Outcome, ReadyStep } from "../../dsl/engine/call.ts";
+import type { Outcome, ReadyStep } from "../../dsl/engine/observer.ts";
 import type { FieldKind } from "../../dsl/schema/fields.ts";
 import { convertKinds } from "../../dsl/step/convert.ts";
 import { fieldsSchema } from "../../dsl/step/step-keys.ts";
 import type { Verb } from "../../dsl/step/verb.ts";
-import { targetMap } from "../../dsl/targets/write.ts";
-import { NO_SUBSTITUTION } from "../../dsl/variables/substitution.ts";
+import { NO_SUBSTITUTION, variablesIn } from "../../dsl/variables/substitution.ts";
 import { holdsRef, type Proof, targetsOf } from "./proof.ts";
-import { templateOf, variablesIn } from "./template.ts";
+import { KeptTarget, templateOf } from "./template.ts";
 
 /** Not yet masked. */
 export interface Entry {
@@ -29,7 +28,7 @@ export interface Entry {
   note?: string;
 }
 
-export interface EntryTerms {
+export interface EntryOptions {
   proofs: Map<Query, Proof>;
   baseUrl: string | undefined;
   /** Whether a replay can work the variable out by itself. */
@@ -41,7 +40,7 @@ const hasKind = ({ verb, fields }: ReadyStep, kind: FieldKind): boolean =>
 
 /** Checks and waits have no value or a matcher; a step that writes a file is wanted for that. */
 function onlyReads(ready: ReadyStep, value: unknown): boolean {
-  if (ready.grant === "drive" || ready.step.matchers || ready.verb.name.startsWith("assert_")) return false;
+  if (ready.grant === "drive" || ready.step.matchers || ready.verb.isCheck) return false;
   return hasKind(ready, "variables") || (value !== undefined && !hasKind(ready, "output-path"));
 }
 
@@ -50,29 +49,29 @@ function relativeUrl(url: string, baseUrl: string | undefined): string {
   return origin && url.startsWith(`${origin}/`) && !url.startsWith(`${origin}//`) ? url.slice(origin.length) : url;
 }
 
-export function entryOf({ result, value, user }: Outcome, ready: ReadyStep, terms: EntryTerms): Entry {
+export function journalEntry({ result, value, user }: Outcome, ready: ReadyStep, options: EntryOptions): Entry {
   const { step, verb, substitution } = ready;
   const uses = new Set<string>();
-  const isLive = (variable: string): boolean => substitution !== NO_SUBSTITUTION && terms.isLive(variable);
+  const isLive = (variable: string): boolean => substitution !== NO_SUBSTITUTION && options.isLive(variable);
   const template = (written: unknown, isCode = false): unknown => {
     for (const variable of variablesIn(written).filter(isLive)) uses.add(variable);
     return templateOf(written, substitution, isLive, isCode);
   };
   let note: string | undefined;
   const target = (query: Query): unknown => {
-    const proof = terms.proofs.get(query);
+    const proof = options.proofs.get(query);
     if (proof && (proof.ifActedOn === undefined || proof.ifActedOn === result.element?.ref)) {
       if (proof.positional) note = "Found by position: only that tells it from its twins. Give it a name or a test id.";
-      return targetMap(proof.query);
+      return new KeptTarget(proof.query);
     }
-    if (!holdsRef(query)) return targetMap(query.firstMatch ? { ...query, nth: 0 } : query);
+    if (!holdsRef(query)) return new KeptTarget(query.firstMatch ? { ...query, nth: 0 } : query);
     note = "The page was changing, so this target could not be proven unique.";
-    return result.element ? { role: result.element.role, name: result.element.name } : "generic";
+    return result.element ? new KeptTarget({ role: result.element.role, name: result.element.name }) : "generic";
   };
   const settled = convertKinds(fieldsSchema(verb), ready.fields, {
     target: (query) => target(query as Query),
     duration: (ms) => formatDuration(Number(ms)),
-    url: (url) => relativeUrl(String(url), terms.baseUrl),
+    url: (url) => relativeUrl(String(url), options.baseUrl),
     "output-path": (file) => path.basename(String(file)),
   });
   const usesRef = targetsOf(ready).some(holdsRef);
@@ -83,7 +82,8 @@ export function entryOf({ result, value, user }: Outcome, ready: ReadyStep, term
   });
   const first = targetsOf(ready).find((query) => query.firstMatch && query === ready.fields.target);
   // Unlike any target, `selector` counts hidden matches too.
-  if (first && isMap(fields.target) && fields.target.css === first.css && fields.target.nth === 0) {
+  const kept = fields.target instanceof KeptTarget ? fields.target.query : undefined;
+  if (first && kept && kept.css === first.css && kept.nth === 0) {
     fields.selector = first.css;
     delete fields.target;
   }

@@ -3,11 +3,13 @@ import { limitError } from "../../base/limits.ts";
 import { mapEntries } from "../../base/plain-data.ts";
 import type { Emulation } from "../../browser/model/options.ts";
 import type { Query } from "../../browser/targets/query.ts";
-import type { CallHooks, Outcome, ReadyStep } from "../../dsl/engine/call.ts";
+import type { Call } from "../../dsl/engine/call.ts";
+import type { Observer, Outcome, ReadyStep } from "../../dsl/engine/observer.ts";
 import type { Session } from "../../dsl/engine/session.ts";
-import { type Entry, entryOf } from "./entry.ts";
+import { type Entry, journalEntry } from "./entry.ts";
 import { type Proof, proveTargets } from "./proof.ts";
 import { SecretVariables } from "./secrets.ts";
+import { KeptTarget } from "./template.ts";
 
 /** The playbook keys that the session was opened with. */
 export interface Opening {
@@ -15,27 +17,25 @@ export interface Opening {
   emulate?: Emulation;
 }
 
-/** Texts are as a playbook writes them, and targets are in the map form. */
+/** Its values are as a playbook writes them. */
 export interface RecordedStep {
   verb: string;
   /** The field that the short form's value stands for, if there is one. */
   short?: string;
-  /** The fields that hold targets. */
-  targets: string[];
+
   keys: Record<string, unknown>;
   note?: string;
 }
 
 /** A journal as plain data. It holds no secret. */
-export interface Recording extends Opening {
+export interface JournalData extends Opening {
   steps: RecordedStep[];
   secrets: { name: string; env: string }[];
 }
 
 const rootOf = (variable: string): string => variable.split(/[.[]/, 1)[0] ?? variable;
 
-export class Journal {
-  readonly hooks: Omit<CallHooks, "verify">;
+export class Journal implements Observer {
   readonly #session: Session;
   readonly #opening: Opening;
   readonly #entries: Entry[] = [];
@@ -43,18 +43,20 @@ export class Journal {
   readonly #proofs = new WeakMap<ReadyStep, Map<Query, Proof>>();
   #overflowed = false;
 
+  /** Begins to follow `session`. */
   constructor(session: Session, opening: Opening = {}) {
     this.#session = session;
     this.#opening = opening;
-    this.hooks = {
-      before: async (ready) =>
-        void this.#proofs.set(ready, await proveTargets(ready, session.contexts.get(ready.user))),
-      after: (outcome) => this.#add(outcome),
-    };
+    session.observers.push(this);
+  }
+
+  async beforeStep(ready: ReadyStep, { inner }: Call): Promise<void> {
+    // The verb that runs an inner step is exported in its place.
+    if (!inner) this.#proofs.set(ready, await proveTargets(ready, this.#session.contexts.get(ready.user)));
   }
 
   /** `env` has the secrets' values, for a replay in this process. Masking happens now, as a secret may be learnt late. */
-  read(): { recording: Recording; env: Record<string, string> } {
+  read(): { recording: JournalData; env: Record<string, string> } {
     const { redactor, settings } = this.#session;
     if (this.#overflowed) throw limitError("maxSteps", settings.limits, "the session has run too many steps to export");
     const variables = new SecretVariables(redactor, this.#captured);
@@ -64,12 +66,17 @@ export class Journal {
       const written = mapEntries({ ...fields, ...others }, (value, name) => {
         const kind = verb.fields[name]?.kind;
         const typed = kind === "typed";
-        return variables.write(value, (typed && subject) || "secret", { typed, secret: kind === "secret" });
+        // A list of one target is written as that target.
+        const isOneTarget = Array.isArray(value) && value.length === 1 && value[0] instanceof KeptTarget;
+        return variables.write(isOneTarget ? value[0] : value, (typed && subject) || "secret", {
+          typed,
+          secret: kind === "secret",
+        });
       });
       const keys = Object.fromEntries(Object.entries(written).filter(([, value]) => value !== undefined));
-      const targets = Object.entries(verb.fields).filter(([, { kind, items }]) => (kind ?? items?.kind) === "target");
+
       const short = verb.short === undefined ? Object.keys(verb.fields)[0] : undefined;
-      return { verb: verb.name, short, targets: targets.map(([name]) => name), keys, note };
+      return { verb: verb.name, short, keys, note };
     });
     const secrets = variables.all();
     return {
@@ -78,14 +85,14 @@ export class Journal {
     };
   }
 
-  #add(outcome: Outcome): void {
+  afterStep(outcome: Outcome): void {
     const { ready, error, step } = outcome;
     const proofs = ready && this.#proofs.get(ready);
     if (error || !ready || !proofs) return;
     const { baseUrl, limits } = this.#session.settings;
     const isLive = (variable: string): boolean =>
       variable === "unique" || variable.startsWith("env.") || this.#captured.has(rootOf(variable));
-    const entry = entryOf(outcome, ready, { proofs, baseUrl, isLive });
+    const entry = journalEntry(outcome, ready, { proofs, baseUrl, isLive });
     // A variable that is set by hand no longer holds what was captured.
     for (const [name, field] of Object.entries(ready.verb.fields))
       if (field.kind === "variables")

@@ -1,42 +1,18 @@
-// A recording as the YAML that a person would have written.
+// A journal as the YAML that a person would have written.
 import { Document, isMap as isYamlMap, isScalar, type Node, Scalar, visit, type YAMLSeq } from "yaml";
-import { isMap, mapEntries } from "../../base/plain-data.ts";
-import { quote } from "../../base/text.ts";
-import { ROLES } from "../../browser/targets/query.ts";
-import { FINDERS } from "../../dsl/targets/parse-text.ts";
-import type { RecordedStep, Recording } from "./journal.ts";
+import type { JournalData, RecordedStep } from "./journal.ts";
 
-const PATTERN = /^\/.+\/[gimsu]*$/s;
 /** Without quotes, the loader would take these for a value that a comment has cut, or YAML 1.1 for another type. */
 const NEEDS_QUOTES = /#|^(y|n|yes|no|on|off)$/i;
 
-/** The text form where there is one: `button "Save"`. */
-function shortTarget(target: unknown): unknown {
-  if (Array.isArray(target)) return target.map(shortTarget);
-  if (!isMap(target)) return target;
-  const keys = Object.keys(target).join(" ");
-  const named = (text: unknown): string => (PATTERN.test(String(text)) ? String(text) : quote(String(text)));
-  if (keys === "role name") return `${String(target.role)} ${named(target.name)}`;
-  if (FINDERS.some((finder) => finder === keys)) return `${keys} ${named(target[keys])}`;
-  if (keys === "xpath") return `xpath ${quote(String(target.xpath))}`;
-  // Alone, `button` would be read as a role.
-  if (keys === "css" && !ROLES.has(String(target.css))) return target.css;
-  return target.within === undefined ? target : { ...target, within: shortTarget(target.within) };
-}
-
-function writtenStep({ verb, short, targets, keys }: RecordedStep): unknown {
-  const shown = mapEntries(keys, (value, key) => {
-    // A list of one may be written as its item.
-    const single = Array.isArray(value) && value.length === 1;
-    return targets.includes(key) ? shortTarget(single ? value[0] : value) : value;
-  });
-  if (Object.keys(shown).length === 0) return verb;
-  if (short === undefined || !(short in shown)) return { verb, ...shown };
-  const { [short]: first, ...rest } = shown;
+function writtenStep({ verb, short, keys }: RecordedStep): unknown {
+  if (Object.keys(keys).length === 0) return verb;
+  if (short === undefined || !(short in keys)) return { verb, ...keys };
+  const { [short]: first, ...rest } = keys;
   return { [verb]: first, ...rest };
 }
 
-export function playbookText(name: string, { steps, secrets, login, emulate }: Recording): string {
+export function playbookText(name: string, { steps, secrets, login, emulate }: JournalData): string {
   const document = new Document(
     {
       name,

@@ -3,10 +3,10 @@ import type { Deadline } from "../../base/time/deadline.ts";
 import type { BrowserContext } from "../../browser/model/context.ts";
 import type { DurableTarget } from "../../browser/model/page-api.ts";
 import type { Page } from "../../browser/model/page.ts";
-import type { Query } from "../../browser/targets/query.ts";
 import { durableTarget } from "../../browser/targets/durable.ts";
 import { locate } from "../../browser/targets/locate.ts";
-import type { ReadyStep } from "../../dsl/engine/call.ts";
+import type { Query } from "../../browser/targets/query.ts";
+import type { ReadyStep } from "../../dsl/engine/observer.ts";
 import { convertKinds } from "../../dsl/step/convert.ts";
 import { fieldsSchema } from "../../dsl/step/step-keys.ts";
 

@@ -2,14 +2,14 @@ import fs from "node:fs";
 import path from "node:path";
 import { SnaprefError } from "../../base/errors.ts";
 import { isInside, writeWhole } from "../../base/files/files.ts";
-import type { Policy } from "../../dsl/policy/policy.ts";
-import { runOnSession } from "../../dsl/attempt/run-on-session.ts";
+import { runPlaybook } from "../../dsl/attempt/run-playbook.ts";
 import { policyFor } from "../../dsl/policy/grants.ts";
-import type { Exchange, Workplace } from "../operations/operations.ts";
+import type { Policy } from "../../dsl/policy/policy.ts";
 import type { Operations } from "../client/protocol.ts";
+import type { CallerLine, HeldSession } from "../operations/operations.ts";
 import type { Journal } from "./journal.ts";
 
-export function journalOf({ name, journal }: Workplace): Journal {
+export function journalOf({ name, journal }: HeldSession): Journal {
   if (journal) return journal;
   throw new SnaprefError("usage", `the session "${name}" keeps no journal`, {
     hint: "only a session that `snapref open` started can be exported",
@@ -19,29 +19,29 @@ export function journalOf({ name, journal }: Workplace): Journal {
 /** Runs an exported playbook in a fresh context, here, where its secrets are known and need not leave the process. */
 export async function replay(
   { playbook: text, grants }: Operations["replay"]["request"],
-  workplace: Workplace,
-  { parent }: Exchange,
+  held: HeldSession,
+  { parent }: CallerLine,
 ): Promise<Operations["replay"]["result"]> {
   const { loadPlaybookFile } = await import("../../dsl/playbook/load.ts");
   const granted = policyFor(grants);
   granted.require("drive", "verifying an export");
-  const { env } = journalOf(workplace).read();
-  const { verbs, settings } = workplace.session;
+  const { env } = journalOf(held).read();
+  const { verbs, settings } = held.session;
   const folder = fs.mkdtempSync(path.join(settings.artifactFolder, "replay-"));
   const policy: Policy = {
     ...granted,
     checkPath: (file, access) => (isInside(folder, file) ? file : granted.checkPath(file, access)),
     readEnv: (name) => (Object.hasOwn(env, name) ? env[name] : granted.readEnv(name)),
   };
-  const fresh = workplace.session.twin();
+  const fresh = held.session.twin();
   try {
     const file = path.join(folder, "export.yaml");
     writeWhole(file, text);
     const { playbooks, errors } = await loadPlaybookFile(file, { verbs, limits: settings.limits, policy });
     if (!playbooks[0]) return { error: errors[0] };
     const own = { outputFolder: folder, artifactFolder: folder, baselines: "write-missing" } as const;
-    const terms = { parent, policy, settings: own, failureScreenshot: false };
-    const failed = (await runOnSession(playbooks[0], fresh, terms)).steps.find(({ ok }) => !ok);
+    const { steps } = await runPlaybook(playbooks[0], fresh, { parent, policy, settings: own });
+    const failed = steps.find(({ ok }) => !ok);
     return { step: failed?.title, error: failed?.error };
   } finally {
     await fresh.close();

@@ -2,7 +2,9 @@
 import { isMap } from "../../base/plain-data.ts";
 import { isSecretName } from "../../base/secrets/names.ts";
 import { REDACTED, type Redactor } from "../../base/secrets/redactor.ts";
-import { Template, type TemplatePart } from "./template.ts";
+import type { Query } from "../../browser/targets/query.ts";
+import { writeTarget } from "../../dsl/targets/write.ts";
+import { KeptTarget, Template, type TemplatePart } from "./template.ts";
 
 const isSecretKey = (key: string): boolean => isSecretName(key) || /^(proxy-)?authorization$/i.test(key);
 
@@ -41,6 +43,7 @@ export class SecretVariables {
   write(value: unknown, subject: string, how: { typed?: boolean; secret?: boolean } = {}): unknown {
     if (Array.isArray(value)) return value.map((item) => this.write(item, subject, how));
     if (value instanceof Template) return this.#join(value.parts, subject, false);
+    if (value instanceof KeptTarget) return writeTarget(this.write(value.query, subject) as Query);
     if (isMap(value)) {
       const entries = Object.entries(value).filter(([, item]) => item !== undefined);
       return Object.fromEntries(

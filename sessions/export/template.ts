@@ -1,23 +1,28 @@
 // A journal keeps texts as the page got them, except for the variables that a replay can work out anew.
-import { isMap, textOf } from "../../base/plain-data.ts";
-import { PLACEHOLDER, type Substitution } from "../../dsl/variables/substitution.ts";
+import { isMap, Leaf, textOf } from "../../base/plain-data.ts";
+import type { Query } from "../../browser/targets/query.ts";
+import { PLACEHOLDER, type Substitution, variablesIn } from "../../dsl/variables/substitution.ts";
 
 export type TemplatePart = string | { variable: string };
 
 /** A text with variables in it. In a journal, any other text is literal. */
-export class Template {
+export class Template extends Leaf {
   readonly parts: TemplatePart[];
 
   constructor(parts: TemplatePart[]) {
+    super();
     this.parts = parts;
   }
 }
 
-/** The variables that a written value names. */
-export function variablesIn(written: unknown): string[] {
-  if (Array.isArray(written) || isMap(written)) return Object.values(written).flatMap(variablesIn);
-  if (typeof written !== "string") return [];
-  return [...written.matchAll(PLACEHOLDER)].flatMap(([, name]) => name?.trim() ?? []);
+/** A target that is written out only after its secrets have become variables, because writing it adds quotes. */
+export class KeptTarget extends Leaf {
+  readonly query: Query;
+
+  constructor({ cutFrom: _cutFrom, ...query }: Query) {
+    super();
+    this.query = { ...query, within: query.within && new KeptTarget(query.within).query };
+  }
 }
 
 /** A written value in which each variable is either kept, if `isLive`, or replaced by its value. */

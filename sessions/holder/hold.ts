@@ -1,73 +1,87 @@
 // The life of a detached holder: a name, a profile, a browser of its own on a pipe, and a Session served over them.
-import { isCi } from "../../base/ci.ts";
+import type net from "node:net";
+import { SnaprefError } from "../../base/errors.ts";
+import { isMap } from "../../base/plain-data.ts";
 import { ownerOf, ownerState } from "../../base/process/owner.ts";
 import { Deadline } from "../../base/time/deadline.ts";
-import { browserOnPipe } from "../../browser/connect.ts";
-import { type BrowserProcess, launchBrowser } from "../../browser/launch/launch.ts";
-import type { OriginRules } from "../../browser/network/origins.ts";
+import type { BrowserContext } from "../../browser/model/context.ts";
+import type { ContextOptions } from "../../browser/model/options.ts";
 import { restoreSessionCookies } from "../../browser/storage/session-cookies.ts";
-import { Session, type SessionOptions } from "../../dsl/engine/session.ts";
+import { BrowserSource } from "../../project/browsers/source.ts";
+import { createSession } from "../../project/create-session.ts";
+import { type OpenProject, openProject } from "../../project/open-project.ts";
 import type { HoldOrder } from "../client/open.ts";
 import { Journal } from "../export/journal.ts";
-import type { Workplace } from "../operations/operations.ts";
 import { type Claim, claimName } from "../store/claim.ts";
-import { ensureFolder, isMarked, markFolderUsed, removeFolder } from "../store/marked-folder.ts";
-import { type ServedSession, serveSession } from "./serve.ts";
+import { ensureFolder, holdsOnlyMarker, isMarked, markFolderUsed, removeFolder } from "../store/marked-folder.ts";
+import { placeOf } from "../store/places.ts";
+import { onMessage } from "../store/socket.ts";
+import { type ServedSession, type ServeOptions, serveSession } from "./serve.ts";
 
 const FIRST_TAB_MS = 60_000;
-const CLOSE_TAB_MS = 5000;
 const OWNER_POLL_MS = 1000;
 
-/** What the project around a session gives it. Without a config, the defaults. */
-export interface Surroundings
-  extends Omit<SessionOptions, "settings" | "openContext">, Pick<Workplace, "vars" | "secrets"> {
-  settings: Pick<SessionOptions["settings"], "baseUrl" | "limits">;
-  /** Set when `context` names the filtering proxy: its rules, and the flags that put the profile behind it. */
-  network?: { rules: OriginRules; launchArgs: string[] };
-  /** Stops what was started for the session, such as the application. */
-  close(): Promise<void>;
-}
-
-/** If opening fails, a profile that it made is removed again. */
+/** Opens the session and serves it. If opening fails or is called off, a profile that it made is removed again. */
 export async function holdSession(
   order: HoldOrder,
-  prepare: () => Promise<Surroundings>,
+  opening: Deadline,
 ): Promise<{ served: ServedSession; profileCreated: boolean }> {
-  const { name, headful, extensions } = order;
+  const { name, extensions } = order;
   const claim = await claimName(name);
   const profileCreated = !isMarked("profile", name);
-  const launch = ({ network }: Surroundings): Promise<BrowserProcess> => {
-    const profileDir = ensureFolder("profile", name);
-    const own = { headful, extensions, profileDir, proxiedOnly: Boolean(network), args: network?.launchArgs };
-    return launchBrowser({ executable: order.browser.path, transport: "pipe", ...own });
-  };
-  // The browser waits for the config, since a profile's proxy can only be set at launch.
-  const preparing = prepare();
-  const starting = [preparing.then(launch), preparing] as const;
+  const stopListening = listenForClose(claim, opening);
+  let project: OpenProject | undefined;
+  let browsers: BrowserSource | undefined;
+  const close = async (): Promise<void> => void (await Promise.all([browsers?.close(), project?.close()]));
   try {
-    return { served: await serve(order, claim, ...(await Promise.all(starting))), profileCreated };
+    // The browser waits for the config, since a profile's proxy can only be set at launch.
+    project = await openProject(order, ensureFolder("files", name), opening);
+    const profileDir = ensureFolder("profile", name);
+    browsers = BrowserSource.of(project.choice, { extensions, profileDir, origins: project.setup.origins });
+    const options = await opening.race(openProfile(order, claim, project, browsers, close));
+    stopListening();
+    const served = await serveSession(options);
+    void options.ended.then(() => served.close());
+    const { endsWith } = order;
+    if (endsWith) setInterval(() => ownerState(endsWith) === "ended" && void served.close(), OWNER_POLL_MS).unref();
+    return { served, profileCreated };
   } catch (error) {
-    await Promise.allSettled(starting.map(async (part) => (await part).close()));
+    await close();
     claim.release();
     if (profileCreated) removeFolder("profile", name);
+    if (holdsOnlyMarker("files", name)) removeFolder("files", name);
     throw error;
   }
 }
 
-async function serve(
-  order: HoldOrder,
+/** A config or a sign-in may hang, so `snapref close` is heard before the session is served. It waits for our end. */
+function listenForClose({ name, server }: Claim, opening: Deadline): () => void {
+  const accept = (socket: net.Socket): void =>
+    onMessage(
+      socket.on("error", () => {}),
+      (message) => {
+        if (!isMap(message) || message.operation !== "close") return void socket.destroy();
+        opening.abort(new SnaprefError("usage", `the session "${name}" was closed while it was opening`));
+      },
+    );
+  server.on("connection", accept);
+  return () => server.off("connection", accept);
+}
+
+async function openProfile(
+  { name, login, emulate, headful = false, idleTimeoutMs }: HoldOrder,
   claim: Claim,
-  chrome: BrowserProcess,
-  around: Surroundings,
-): Promise<ServedSession> {
-  const { name } = order;
-  claim.update({ browser: ownerOf(chrome.pid) });
-  const [profileDir, files] = [ensureFolder("profile", name), ensureFolder("files", name)];
-  const browser = await browserOnPipe(chrome);
+  { setup, verbs, storage, served }: OpenProject,
+  browsers: BrowserSource,
+  close: () => Promise<void>,
+): Promise<ServeOptions & { ended: Promise<void> }> {
+  const { browser, launched } = await browsers.link();
+  if (!launched) throw new SnaprefError("internal", "a named session needs a browser of its own");
+  claim.update({ browser: ownerOf(launched.pid) });
+  const profileDir = placeOf("profile", name);
   const saveCookies = await restoreSessionCookies(browser, profileDir);
-  const session = sessionIn(around, files, (options, user) =>
-    user === undefined ? browser.defaultContext(options) : browser.newContext(options),
-  );
+  const openMain = (options: ContextOptions): Promise<BrowserContext> => browser.defaultContext(options);
+  const session = createSession(setup, { browsers, verbs, storage, emulate, openMain });
   await Deadline.run(FIRST_TAB_MS, "opening the first tab", async (deadline) =>
     (await session.browser()).page(deadline),
   );
@@ -78,54 +92,27 @@ async function serve(
     return saveCookies();
   };
   await keepProfile();
-  const served = await serveSession({
+  return {
     name: claim,
     session,
-    vars: around.vars,
-    secrets: around.secrets,
-    journal: new Journal(session, { login: order.login, emulate: order.emulate }),
-    idleTimeoutMs: order.idleTimeoutMs,
+    journal: new Journal(session, { login, emulate }),
+    idleTimeoutMs,
+    ended: launched.exited,
     about: {
       profile_dir: profileDir,
-      runtime_kind: order.browser.kind,
-      runtime_version: chrome.version,
-      headful: Boolean(order.headful),
-      origins: around.network?.rules,
+      runtime_kind: launched.runtime.kind,
+      runtime_version: launched.version,
+      headful,
+      origins: setup.origins,
+      ...(setup.origins && served.length > 0 && { served }),
     },
     async afterOperation() {
-      await Promise.all([keepProfile(), closeCrashedTabs(session)]);
+      await Promise.all([keepProfile(), session.closeCrashedTabs()]);
     },
     async onClose() {
       await keepProfile();
-      await Promise.all([chrome.close(), around.close()]);
+      await close();
       await session.close();
     },
-  });
-  void chrome.exited.then(() => served.close());
-  const { endsWith } = order;
-  if (endsWith) setInterval(() => ownerState(endsWith) === "ended" && void served.close(), OWNER_POLL_MS).unref();
-  return served;
-}
-
-/** `files` takes the screenshots and downloads that are given no path. */
-export function sessionIn(around: Surroundings, files: string, openContext: SessionOptions["openContext"]): Session {
-  const settings = {
-    ...around.settings,
-    outputFolder: files,
-    artifactFolder: files,
-    screenshotMode: "full-page",
-    baselines: isCi() ? "compare" : "write-missing",
-  } as const;
-  const session = new Session({ ...around, settings, openContext });
-  session.variables.declareSecrets(around.secrets ?? []);
-  session.variables.define(around.vars ?? {});
-  return session;
-}
-
-/** The operation that met the crash has reported it. The next one gets a new tab. */
-export async function closeCrashedTabs({ contexts }: Session): Promise<void> {
-  const crashed = [...contexts.values()].flatMap(({ pages }) => pages).filter((page) => page.ended && !page.isClosed);
-  await Promise.all(
-    crashed.map((page) => Deadline.run(CLOSE_TAB_MS, "closing a tab", (deadline) => page.close(deadline))),
-  );
+  };
 }

@@ -1,8 +1,10 @@
-// The entry of the detached process that holds a named session. It lies here because it reads the project's config.
+// The entry of the detached process that holds a named session.
 import { once } from "node:events";
-import { holdSession } from "./hold.ts";
+import { SnaprefError } from "../../base/errors.ts";
+import { Deadline } from "../../base/time/deadline.ts";
 import type { HoldOrder, OpenedSession } from "../client/open.ts";
 import { type Failure, toFailure } from "../client/protocol.ts";
+import { holdSession } from "./hold.ts";
 
 /** The opener may be gone by now; the session then simply runs until it is idle. */
 function tell(reply: OpenedSession | Failure): Promise<unknown> {
@@ -13,11 +15,14 @@ function tell(reply: OpenedSession | Failure): Promise<unknown> {
 process.on("unhandledRejection", (reason) => console.error(reason));
 
 const [order] = (await once(process, "message")) as [HoldOrder];
+
+const opening = new Deadline(Infinity);
+const onSignals = (act: () => void): void =>
+  ["SIGTERM", "SIGINT", "SIGHUP"].forEach((signal) => process.on(signal, act));
+onSignals(() => opening.abort(new SnaprefError("transport", "the session's process was ended while it was opening")));
 try {
-  const { served, profileCreated } = await holdSession(order, async () =>
-    (await import("./surroundings.ts")).surroundingsFor(order),
-  );
-  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => void served.close());
+  const { served, profileCreated } = await holdSession(order, opening);
+  onSignals(() => void served.close());
   await tell({ ...served.info, profile_created: profileCreated });
   await served.closed;
 } catch (thrown) {

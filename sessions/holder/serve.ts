@@ -5,7 +5,7 @@ import { formatDuration } from "../../base/time/duration.ts";
 import { SnaprefError } from "../../base/errors.ts";
 import { type Claim, claimName } from "../store/claim.ts";
 import { IdleLease } from "./lease.ts";
-import { type Exchange, OPERATIONS, type Workplace } from "../operations/operations.ts";
+import { type CallerLine, OPERATIONS, type HeldSession } from "../operations/operations.ts";
 import { INTERRUPT, PROTOCOL_VERSION, type Reply, type Request, toFailure } from "../client/protocol.ts";
 import type { SessionInfo } from "../store/record.ts";
 import { onMessage, sendMessage } from "../store/socket.ts";
@@ -14,10 +14,10 @@ import { Turns } from "./turns.ts";
 /** How long interrupted operations get to send their last reply. */
 const LAST_REPLY_MS = 2000;
 
-export interface ServeOptions extends Omit<Workplace, "name"> {
+export interface ServeOptions extends Omit<HeldSession, "name"> {
   /** A name, or one that was claimed before the session existed. */
   name: string | Claim;
-  about: Pick<SessionInfo, "profile_dir" | "runtime_kind" | "runtime_version" | "headful" | "origins">;
+  about: Pick<SessionInfo, "profile_dir" | "runtime_kind" | "runtime_version" | "headful" | "origins" | "served">;
   /** Without it, the session is served until it is closed. */
   idleTimeoutMs?: number;
   /** Runs after each operation has replied, and before the next begins. */
@@ -104,7 +104,7 @@ class SessionServer implements ServedSession {
     });
   }
 
-  async #answer({ version, operation, request }: Request, exchange: Exchange): Promise<unknown> {
+  async #answer({ version, operation, request }: Request, line: CallerLine): Promise<unknown> {
     // Whatever its version, a client can close the session.
     if (operation === "close") return this.close().then(() => null);
     if (version !== PROTOCOL_VERSION || !Object.hasOwn(OPERATIONS, operation)) {
@@ -112,9 +112,9 @@ class SessionServer implements ServedSession {
         hint: "close it and open it again; its profile is kept",
       });
     }
-    const workplace = { ...this.#options, name: this.#claim.name };
+    const held = { ...this.#options, name: this.#claim.name };
     try {
-      return await this.#lease.during<unknown>(() => OPERATIONS[operation](request as never, workplace, exchange));
+      return await this.#lease.during<unknown>(() => OPERATIONS[operation](request as never, held, line));
     } finally {
       this.#claim.markUsed();
     }

@@ -1,39 +1,34 @@
 // What a session's holder does for each request.
-import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
-import { type CallHooks, createCall } from "../../dsl/engine/call.ts";
-import { invoke } from "../../dsl/engine/run-steps.ts";
-import type { Step } from "../../dsl/playbook/playbook.ts";
-import { suggestion } from "../../dsl/schema/mistake.ts";
-import { readStep } from "../../dsl/step/read-step.ts";
-import type { StepResult } from "../../dsl/results/result.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
+import { createCall } from "../../dsl/engine/call.ts";
 import type { Session } from "../../dsl/engine/session.ts";
-import { watchChanges } from "./changes.ts";
-import { parseExecWords, verbHelp, verbList } from "./exec-arguments.ts";
+import type { Step } from "../../dsl/playbook/playbook.ts";
 import { policyFor } from "../../dsl/policy/grants.ts";
+import type { StepResult } from "../../dsl/results/result.ts";
+import { suggestion } from "../../dsl/schema/mistake.ts";
+import { readStep, readSteps } from "../../dsl/step/read-step.ts";
+import type { Operation, Operations, StepOutcome } from "../client/protocol.ts";
 import type { Journal } from "../export/journal.ts";
 import { journalOf, replay } from "../export/replay.ts";
-import type { Operation, Operations, StepOutcome } from "../client/protocol.ts";
+import { parseExecWords, verbHelp, verbList } from "./exec-arguments.ts";
 import { runScript } from "./script.ts";
-import { stepOutcome, takePicture } from "./step-outcome.ts";
+import { runForAgent, runShown } from "./step-outcome.ts";
 
 /** Models refuse larger pictures. */
 const LONGEST_IMAGE_SIDE = 2000;
 
 /** The session that operations work on. */
-export interface Workplace {
+export interface HeldSession {
   name: string;
   session: Session;
-  /** The config's variables and secret names, for scripts. */
-  vars?: Record<string, unknown>;
-  secrets?: readonly string[];
-  /** Sees every step, whichever operation runs it. */
+  /** Absent for a session that cannot be exported. */
   journal?: Journal;
 }
 
 /** One request's line to its caller. */
-export interface Exchange {
+export interface CallerLine {
   /** Ends when the caller hangs up or the session closes. */
   parent: Deadline;
   onStep: (step: StepResult) => void;
@@ -44,65 +39,44 @@ export interface Exchange {
 type Handlers = {
   [Name in Exclude<Operation, "close">]: (
     request: Operations[Name]["request"],
-    workplace: Workplace,
-    exchange: Exchange,
+    held: HeldSession,
+    line: CallerLine,
   ) => Promise<Operations[Name]["result"]>;
 };
 
 export const OPERATIONS: Handlers = {
-  async exec({ words: [name, ...words], ...caller }, workplace, exchange) {
-    const { verbs } = workplace.session;
+  async exec({ words: [name, ...words], ...caller }, held, line) {
+    const { verbs } = held.session;
     if (name === undefined || name === "--help") return verbList(verbs.all());
     const verb = verbs.get(name.replaceAll("-", "_"));
     if (!verb)
       throw new SnaprefError("usage", `unknown verb ${quote(name)}`, { hint: suggestion(name, verbs.names()) });
     if (words[0] === "--help") return verbHelp(verb);
     const { step, format } = parseExecWords(verb, words);
-    const [outcome] = await runSteps([readStep(step, verbs)], { ...caller, format }, workplace, exchange);
+    const [outcome] = await takeSteps([readStep(step, verbs)], { ...caller, format }, held, line);
     return outcome as StepOutcome;
   },
 
-  async steps({ steps, ...caller }, workplace, exchange) {
-    const read = steps.map((step) => readStep(step, workplace.session.verbs, caller));
-    return runSteps(read, caller, workplace, exchange);
+  async steps({ steps, ...caller }, held, line) {
+    return takeSteps(readSteps(steps, held.session.verbs, caller), caller, held, line);
   },
 
-  script: (request, workplace, exchange) => exchange.inTurn(() => runScript(request, workplace, exchange)),
+  script: (request, held, line) => line.inTurn(() => runScript(request, held, line)),
 
-  journal: (_, workplace, exchange) => exchange.inTurn(async () => journalOf(workplace).read().recording),
+  journal: (_, held, line) => line.inTurn(async () => journalOf(held).read().recording),
 
-  replay: (request, workplace, exchange) => exchange.inTurn(() => replay(request, workplace, exchange)),
+  replay: (request, held, line) => line.inTurn(() => replay(request, held, line)),
 };
 
-function runSteps(
+function takeSteps(
   steps: Step[],
   { cwd, grants, substitute, format, forAgent }: Omit<Operations["steps"]["request"], "steps">,
-  { session, journal }: Workplace,
-  { parent, inTurn }: Exchange,
+  { session }: HeldSession,
+  { parent, inTurn }: CallerLine,
 ): Promise<StepOutcome[]> {
-  const settings = { ...session.settings, outputFolder: cwd, maxImageSide: forAgent ? LONGEST_IMAGE_SIDE : undefined };
-  let changes: (() => Promise<string[]>) | undefined;
-  const hooks: CallHooks = {
-    ...journal?.hooks,
-    async before(ready) {
-      if (forAgent && ready.grant === "drive")
-        changes ??= await watchChanges(() => session.contexts.get(ready.user), parent);
-      await journal?.hooks.before?.(ready);
-    },
-  };
-  const call = createCall(session, { parent, policy: policyFor(grants), substitute, folder: cwd, settings, hooks });
-  const run = async (): Promise<StepOutcome[]> => {
-    const outcomes: StepOutcome[] = [];
-    for (const step of steps) {
-      const outcome = await invoke(step, call);
-      const shown = stepOutcome(outcome, call, format);
-      outcomes.push(forAgent ? takePicture(shown, settings) : shown);
-      if (outcome.error && (step.on_error !== "continue" || parent.reason)) break;
-    }
-    const last = outcomes.at(-1);
-    if (last && changes) last.changes = await changes();
-    return outcomes;
-  };
+  const settings = { outputFolder: cwd, maxImageSide: forAgent ? LONGEST_IMAGE_SIDE : undefined };
+  const call = createCall(session, { parent, policy: policyFor(grants), substitute, folder: cwd, settings });
+  const run = (): Promise<StepOutcome[]> => (forAgent ? runForAgent : runShown)(steps, call, format);
   const skipsQueue = steps.length > 0 && steps.every((step) => session.verbs.get(step.verb)?.skipsQueue);
   return skipsQueue ? run() : inTurn(run);
 }

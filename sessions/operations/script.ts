@@ -4,22 +4,23 @@ import { SnaprefError } from "../../base/errors.ts";
 import { writeWhole } from "../../base/files/files.ts";
 import { ensureHomeFolder } from "../../base/files/home.ts";
 import { recordEvents } from "../../base/telemetry.ts";
-import { attemptEvents } from "../../dsl/results/telemetry.ts";
-import { toReceipt } from "../../dsl/results/receipt.ts";
-import { runOnSession } from "../../dsl/attempt/run-on-session.ts";
+import { runPlaybook } from "../../dsl/attempt/run-playbook.ts";
+import type { Observer } from "../../dsl/engine/observer.ts";
 import { policyFor } from "../../dsl/policy/grants.ts";
-import type { Exchange, Workplace } from "./operations.ts";
+import { toReceipt } from "../../dsl/results/receipt.ts";
+import { attemptEvents } from "../../dsl/results/telemetry.ts";
 import type { Operations, ScriptOutcome } from "../client/protocol.ts";
+import type { CallerLine, HeldSession } from "./operations.ts";
 
 /** Runs a playbook file on the session: once, or once for each row of its `each`. A skipped one gives no outcome. */
 export async function runScript(
-  { file, cwd, grants, vars: overrides, maxSteps, baseUrl }: Operations["script"]["request"],
-  { name, session, vars, secrets, journal }: Workplace,
-  { parent, onStep }: Exchange,
+  { file, cwd, grants, vars: givenVars, maxSteps, baseUrl }: Operations["script"]["request"],
+  { name, session }: HeldSession,
+  { parent, onStep }: CallerLine,
 ): Promise<ScriptOutcome[]> {
   const { loadPlaybookFile } = await import("../../dsl/playbook/load.ts");
   const policy = policyFor(grants);
-  const { limits, artifactFolder } = session.settings;
+  const { limits, secrets, artifactFolder } = session.settings;
   const { playbooks, errors } = await loadPlaybookFile(path.resolve(cwd, file), {
     verbs: session.verbs,
     limits,
@@ -35,13 +36,14 @@ export async function runScript(
     const unused = (["login", "emulate"] as const).filter((key) => grants.confinement && playbook[key]);
     if (unused.includes("login")) policy.require("drive", "a playbook's login");
     const settings = {
-      baseUrl: baseUrl ?? session.settings.baseUrl,
+      baseUrl,
+      givenVars,
       outputFolder: cwd,
       artifactFolder: path.join(artifactFolder, `script-${randomBytes(4).toString("hex")}`),
       limits: { ...limits, maxSteps: Math.min(maxSteps ?? Infinity, limits.maxSteps) },
     };
-    const terms = { parent, policy, settings, vars, overrides, secrets, hooks: journal?.hooks, onStep };
-    const attempt = await runOnSession({ ...playbook, session: name }, session, terms);
+    const observers: Observer[] = [{ afterStep: ({ result }) => (result.inner ? undefined : onStep(result)) }];
+    const attempt = await runPlaybook({ ...playbook, session: name }, session, { parent, policy, settings, observers });
     const { ok, run_id, steps, outputs } = attempt;
     const warnings = [
       ...unused.map((key) => `the playbook's ${key} is not applied to an open session`),

@@ -2,12 +2,41 @@ import fs from "node:fs";
 import path from "node:path";
 import { isInside } from "../../base/files/files.ts";
 import { isMap } from "../../base/plain-data.ts";
-import type { Call, Outcome } from "../../dsl/engine/call.ts";
-import type { SessionSettings } from "../../dsl/step/verb.ts";
+import type { Call } from "../../dsl/engine/call.ts";
+import type { Observer, Outcome } from "../../dsl/engine/observer.ts";
+import { runSteps } from "../../dsl/engine/run-steps.ts";
+import type { SessionSettings } from "../../dsl/engine/settings.ts";
+import type { Step } from "../../dsl/playbook/playbook.ts";
 import type { StepOutcome } from "../client/protocol.ts";
+import { watchChanges } from "./changes.ts";
 
-/** A step's outcome as plain, masked data. */
-export function stepOutcome(
+/** Runs steps, and returns what came of each as plain, masked data. */
+export async function runShown(steps: readonly Step[], call: Call, format?: "json" | "text"): Promise<StepOutcome[]> {
+  const outcomes: StepOutcome[] = [];
+  await runSteps(steps, call, (outcome) => outcomes.push(stepOutcome(outcome, call, format)));
+  return outcomes;
+}
+
+/** As `runShown`. Screenshots come in the outcomes, and the last outcome says what the steps changed. */
+export async function runForAgent(
+  steps: readonly Step[],
+  call: Call,
+  format?: "json" | "text",
+): Promise<StepOutcome[]> {
+  let changes: (() => Promise<string[]>) | undefined;
+  const watcher: Observer = {
+    async beforeStep({ grant, user }) {
+      if (grant === "drive") changes ??= await watchChanges(() => call.session.contexts.get(user), call.parent);
+    },
+  };
+  const shown = await runShown(steps, { ...call, observers: [...call.observers, watcher] }, format);
+  const outcomes = shown.map((outcome) => takePicture(outcome, call.settings));
+  const last = outcomes.at(-1);
+  if (last && changes) last.changes = await changes();
+  return outcomes;
+}
+
+function stepOutcome(
   { step, result, value, ready }: Outcome,
   { session }: Call,
   format?: "json" | "text",
@@ -26,7 +55,7 @@ export function stepOutcome(
 }
 
 /** Moves a screenshot that was given no path from its file into the outcome. */
-export function takePicture(outcome: StepOutcome, { outputFolder, artifactFolder }: SessionSettings): StepOutcome {
+function takePicture(outcome: StepOutcome, { outputFolder, artifactFolder }: SessionSettings): StepOutcome {
   const { screenshot } = outcome.result;
   const file = screenshot && path.resolve(outputFolder, screenshot.path);
   if (!file || !isInside(artifactFolder, file)) return outcome;

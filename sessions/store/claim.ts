@@ -2,18 +2,19 @@
 import { rmSync, utimesSync } from "node:fs";
 import net from "node:net";
 import path from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { SnaprefError } from "../../base/errors.ts";
 import { fileError, writeWhole } from "../../base/files/files.ts";
 import { ensureHomeFolder } from "../../base/files/home.ts";
 import { withLock } from "../../base/process/lock.ts";
 import { type Owner, ownerOf, ownerState } from "../../base/process/owner.ts";
+import { signalProcess } from "../../base/process/signal.ts";
+import { Deadline } from "../../base/time/deadline.ts";
+import { poll, Unmet } from "../../base/time/poll.ts";
 import { placeOf } from "./places.ts";
 import { isHeld, readRecord, RECORD_FORMAT, type SessionRecord } from "./record.ts";
 import { newSocketPath, removeSocket } from "./socket.ts";
 
 const WIND_DOWN_MS = 12_000;
-const POLL_MS = 20;
 
 export interface Claim {
   name: string;
@@ -101,21 +102,18 @@ export async function clearRemains(record: SessionRecord): Promise<void> {
 
 /** A browser saves its profile on the way out, so it is given time before it is killed. */
 async function waitForEnd(browser: Owner): Promise<void> {
-  for (let waited = 0; waited < WIND_DOWN_MS; waited += POLL_MS) {
-    if (ownerState(browser) !== "running") return;
-    await sleep(POLL_MS);
-  }
-  killIfSame(browser, "group");
+  const running = new Unmet(() => new SnaprefError("timeout", "the browser is still running"));
+  await Deadline.run(WIND_DOWN_MS, "the browser", (deadline) =>
+    poll(deadline, "the browser to end", { pausesMs: [20] }, () =>
+      ownerState(browser) === "running" ? running : undefined,
+    ),
+  ).catch(() => killIfSame(browser, "group"));
 }
 
 /** Only where the process is proven to be the recorded one, and not a later one with its id. */
 export function killIfSame(owner: Owner, scope: "process" | "group"): boolean {
   if (!owner.started || ownerState(owner) !== "running") return false;
-  try {
-    return process.kill(scope === "group" ? -owner.pid : owner.pid, "SIGKILL");
-  } catch {
-    return false;
-  }
+  return signalProcess(owner.pid, "SIGKILL", scope);
 }
 
 /** Removes the record, unless a newer session has taken the name. */

@@ -24,6 +24,8 @@ export interface SessionInfo {
   opened_at: string;
   /** The rules that its network is held to, if any. */
   origins?: OriginRules;
+  /** The project's own servers that were started for it, which those rules let through. */
+  served?: string[];
 }
 
 export interface SessionRecord {

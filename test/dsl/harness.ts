@@ -1,11 +1,14 @@
 import path from "node:path";
-import { Deadline } from "../../base/time/deadline.ts";
 import { EnvironmentError } from "../../base/errors.ts";
 import { DEFAULT_LIMITS, type Limits } from "../../base/limits.ts";
+import { Deadline } from "../../base/time/deadline.ts";
+import type { CallOptions } from "../../dsl/engine/call.ts";
+import type { ProjectSetup } from "../../project/application.ts";
+import { type AttemptOrder, attemptPlaybook } from "../../project/attempt.ts";
+import { BrowserSource } from "../../project/browsers/source.ts";
 import { loadPlaybookFile } from "../../dsl/playbook/load.ts";
-import { createRegistry } from "../../dsl/step/registry.ts";
-import { type PlaybookHost, runPlaybook } from "../../dsl/attempt/run-playbook.ts";
 import { defineVerb } from "../../dsl/step/verb.ts";
+import { createRegistry } from "../../project/verbs.ts";
 import { project } from "../support/cli.ts";
 
 export type Files = Record<string, string | Uint8Array>;
@@ -71,22 +74,21 @@ export const settingsIn = (folder: string) => ({
   limits: DEFAULT_LIMITS,
 });
 
-export const noBrowser = () => Promise.reject(new EnvironmentError("no browser here"));
+export const noBrowser = new BrowserSource(() => Promise.reject(new EnvironmentError("no browser here")));
 
 /** Runs the first of `files` with no browser. */
-export async function play(files: Files | string, host: Partial<PlaybookHost> = {}) {
+export async function play(
+  files: Files | string,
+  given: Partial<ProjectSetup & AttemptOrder & Omit<CallOptions, "settings">> = {},
+) {
+  const { parent = new Deadline(Infinity), observers, login, ...setup } = given;
   const { playbooks, errors, folder } = await load(files);
   if (errors.length > 0) throw new Error(JSON.stringify(errors));
   received.length = 0;
   // Workers get their playbooks this way.
   const playbook = structuredClone(playbooks[0]!);
-  const attempt = await runPlaybook(playbook, {
-    verbs,
-    settings: settingsIn(folder),
-    openContext: noBrowser,
-    parent: new Deadline(Infinity),
-    ...host,
-  });
+  const order = { playbook, login, setup: { ...settingsIn(folder), ...setup } };
+  const { attempt } = await attemptPlaybook(order, { browsers: noBrowser, verbs, parent, observers });
   return { ...attempt, attempt, playbook, folder, error: attempt.steps.find((step) => !step.ok)?.error };
 }
 

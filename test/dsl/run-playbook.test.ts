@@ -1,15 +1,16 @@
 import path from "node:path";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { describe, expect, test } from "vitest";
-import { Deadline } from "../../base/time/deadline.ts";
 import { EnvironmentError, SnaprefError } from "../../base/errors.ts";
 import { PACKAGE_ROOT } from "../../base/package.ts";
+import { Deadline } from "../../base/time/deadline.ts";
 import { createCall } from "../../dsl/engine/call.ts";
-import { invokeWritten } from "../../dsl/engine/run-steps.ts";
+import { runStep } from "../../dsl/engine/run-steps.ts";
+import { readStep } from "../../dsl/step/read-step.ts";
+import { createSession } from "../../project/create-session.ts";
 import { ALLOW_ALL } from "../../dsl/policy/policy.ts";
 import { toReceipt } from "../../dsl/results/receipt.ts";
-import { createRegistry } from "../../dsl/step/registry.ts";
-import { Session } from "../../dsl/engine/session.ts";
+import { createRegistry } from "../../project/verbs.ts";
 import { readJson } from "../support/cli.ts";
 import { noBrowser, play, received, settingsIn, steps, verbs } from "./harness.ts";
 
@@ -44,14 +45,17 @@ test("a step, and the playbook, run out of time; teardown has its own", async ()
 
 test("an interrupt fails the playbook, and teardown still runs", async () => {
   const parent = new Deadline(Infinity);
-  const onStep = () => parent.abort(new SnaprefError("timeout", "interrupted"));
-  const run = await play(`teardown: [probe: after]\n${steps("probe: first", "probe: never")}`, { parent, onStep });
+  const afterStep = () => parent.abort(new SnaprefError("timeout", "interrupted"));
+  const run = await play(`teardown: [probe: after]\n${steps("probe: first", "probe: never")}`, {
+    parent,
+    observers: [{ afterStep }],
+  });
   expect([run.error!.message, words()]).toEqual(["interrupted", ["first", "after"]]);
 });
 
 test("a missing browser is thrown, and a failed login is a failed step", async () => {
   await expect(play(steps("{probe: x, when: {visible: a}}"))).rejects.toBeInstanceOf(EnvironmentError);
-  const login = () => Promise.reject(new SnaprefError("assertion", "wrong password"));
+  const login = { error: new SnaprefError("assertion", "wrong password").toData() };
   expect(outline(await play(`login: admin\n${steps("probe: x")}`, { login }))).toEqual(["setup assertion"]);
 });
 
@@ -102,11 +106,9 @@ describe("include", () => {
 });
 
 describe("a call", () => {
-  const session = new Session({
-    verbs,
-    settings: { ...settingsIn("/project"), screenshotMode: "viewport" },
-    openContext: noBrowser,
-  });
+  const session = createSession(settingsIn("/project"), { verbs, browsers: noBrowser });
+  const invokeWritten = (written: unknown, call: ReturnType<typeof createCall>) =>
+    runStep(readStep(written, verbs), call);
   const parent = new Deadline(Infinity);
 
   test("asks its policy for each grant, URL and path, for inner steps too", async () => {
@@ -137,10 +139,13 @@ describe("a call", () => {
     expect(value).toEqual({ words: "${x} $${", amount: 2, target: { css: "a", firstMatch: true } });
   });
 
-  test("may be refused by a hook", async () => {
+  test("may be refused by an observer", async () => {
     received.length = 0;
-    const before = () => Promise.reject(new SnaprefError("policy", "not today"));
-    const { result } = await invokeWritten({ probe: "x" }, createCall(session, { parent, hooks: { before } }));
+    const beforeStep = () => Promise.reject(new SnaprefError("policy", "not today"));
+    const { result } = await invokeWritten(
+      { probe: "x" },
+      createCall(session, { parent, observers: [{ beforeStep }] }),
+    );
     expect([result.error!.class, received]).toEqual(["policy", []]);
   });
 });

@@ -5,9 +5,9 @@ import { parse } from "yaml";
 import { builtFile } from "../../base/package.ts";
 import { playbookSchema } from "../../dsl/playbook/editor-schema.ts";
 import { validationSchema } from "../../dsl/schema/json-schema.ts";
-import { fieldsSchema } from "../../dsl/step/step-keys.ts";
 import { COMPILED_VALIDATORS } from "../../dsl/schema/validators.ts";
-import { createRegistry } from "../../dsl/step/registry.ts";
+import { fieldsSchema } from "../../dsl/step/step-keys.ts";
+import { createRegistry } from "../../project/verbs.ts";
 import { steps } from "./harness.ts";
 
 const verbs = createRegistry();

@@ -9,7 +9,7 @@ describe("variables", () => {
     const head = "vars: {zip: 00420, raw: '$${zip}', order: {lines: [tea, jam]}, wait: 2s}\n";
     const step =
       "{probe: '${zip} ${raw} ${order.lines.1}', amount: '${n}', flag: '${on}', list: '${order.lines}', data: ['${order}'], pause: '${wait}'}";
-    await play(head + steps(step, "{probe: '${order}', list: '${zip}'}"), { overrides: { n: "3", on: "true" } });
+    await play(head + steps(step, "{probe: '${order}', list: '${zip}'}"), { givenVars: { n: "3", on: "true" } });
     expect(received).toEqual([
       {
         words: "00420 ${zip} jam",
@@ -24,13 +24,13 @@ describe("variables", () => {
   });
 
   test("are validated once known", async () => {
-    const { error } = await play(steps("{probe: x, amount: '${n}'}"), { overrides: { n: "0" } });
+    const { error } = await play(steps("{probe: x, amount: '${n}'}"), { givenVars: { n: "0" } });
     expect([error!.class, error!.message, received]).toEqual(["usage", "amount must be at least 1, not 0", []]);
   });
 
   test("come from the config, the playbook, the row and --var, in rising order", async () => {
     const head = "vars: {all: '${a}${b}${c}${d}', b: p, c: p, d: '${env.NOT_SET}'}\neach: [{c: '${a}', d: r}]\n";
-    const run = await play(head + steps("probe: ${all}"), { vars: { a: "c", b: "c" }, overrides: { d: "v" } });
+    const run = await play(head + steps("probe: ${all}"), { vars: { a: "c", b: "c" }, givenVars: { d: "v" } });
     expect(received).toEqual([{ words: "cp${a}v" }]);
     expect(run.vars).toMatchObject({ a: "c", b: "p", d: "v" });
   });

@@ -2,8 +2,8 @@
 import { Redactor } from "../../base/secrets/redactor.ts";
 import { ALLOW_ALL } from "../../dsl/policy/policy.ts";
 import { readStep } from "../../dsl/step/read-step.ts";
-import { createRegistry } from "../../dsl/step/registry.ts";
 import { Variables } from "../../dsl/variables/variables.ts";
+import { createRegistry } from "../../project/verbs.ts";
 
 export interface Example {
   verb: string;

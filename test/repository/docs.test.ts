@@ -8,7 +8,7 @@ import { expect, test } from "vitest";
 import { PACKAGE_ROOT } from "../../base/package.ts";
 import { buildProgram } from "../../cli/program.ts";
 import { readStep } from "../../dsl/step/read-step.ts";
-import { createRegistry } from "../../dsl/step/registry.ts";
+import { createRegistry } from "../../project/verbs.ts";
 import { parseExecWords } from "../../sessions/operations/exec-arguments.ts";
 import { project, snapref, writeFiles } from "../support/cli.ts";
 

@@ -3,11 +3,12 @@ import path from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Redactor } from "../../base/secrets/redactor.ts";
+import { parseShard } from "../../project/config/flags.ts";
+import { addLoginSecrets } from "../../project/logins/secrets.ts";
 import { OutputFolder } from "../../reporters/output-folder.ts";
 import { discoverPlaybooks } from "../../runner/plan/discovery.ts";
+import { longestFirst, splitTests } from "../../runner/plan/shards.ts";
 import { containerLimits, defaultWorkers } from "../../runner/pool/capacity.ts";
-import { addLoginSecrets } from "../../project/logins/secrets.ts";
-import { longestFirst, parseShard, splitTests } from "../../runner/plan/shards.ts";
 import { project } from "../support/cli.ts";
 import { seeded } from "../support/sample.ts";
 

@@ -4,7 +4,7 @@ import { SnaprefError } from "../../base/errors.ts";
 import { DEFAULT_LIMITS } from "../../base/limits.ts";
 import { loadPlaybookFile } from "../../dsl/playbook/load.ts";
 import { ALLOW_ALL } from "../../dsl/policy/policy.ts";
-import { createRegistry } from "../../dsl/step/registry.ts";
+import { createRegistry } from "../../project/verbs.ts";
 import { project } from "../support/cli.ts";
 
 async function load(files, options = {}) {

@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { SnaprefError } from "../../../base/errors.ts";
 import { fileError, safeFileName, shownPath, writeWhole } from "../../../base/files/files.ts";
-import type { VerbContext } from "../../step/verb.ts";
+import type { VerbContext } from "../../step/context.ts";
 
 /** Names that would be made the same file name stay apart. */
 function fileNameFor(name: string): string {

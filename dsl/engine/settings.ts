@@ -1,0 +1,52 @@
+// What steps know about where they run. A key that is added to `StepConfig` reaches every step with no further code.
+import type { Limits } from "../../base/limits.ts";
+import type { Emulation } from "../../browser/model/options.ts";
+import type { ScreenshotMode } from "../results/result.ts";
+import type { Target } from "../schema/fields.ts";
+
+/** The keys of the config that steps read. */
+export interface StepConfig {
+  /** Where relative URLs start. */
+  baseUrl?: string;
+  /** Starting variables. A playbook's own win over these. */
+  vars?: Record<string, unknown>;
+  /** The names of variables to mask. */
+  secrets?: string[];
+  /** Shared targets, used as `${targets.name}`. */
+  targets?: Record<string, Target>;
+  /** A target awaited after each page load. */
+  ready?: Target;
+  emulate?: Emulation;
+  /** Keeps a picture of the page after each step. */
+  trace?: boolean;
+}
+
+export interface SessionSettings extends StepConfig {
+  /** From `--var`. These win over all other variables. */
+  givenVars?: Record<string, unknown>;
+  /** Receipts give paths relative to it, and the output paths of a step that comes from no file start here. */
+  outputFolder: string;
+  /** This test's own folder, inside the output folder, for screenshots and downloads that have no path. */
+  artifactFolder: string;
+  screenshotMode: ScreenshotMode;
+  /** `write-missing` locally, `compare` when CI is set, `update` under --update-baselines. */
+  baselines: "write-missing" | "compare" | "update";
+  limits: Limits;
+  /** A screenshot with no path is shrunk until neither side is longer. */
+  maxImageSide?: number;
+  /** Downloads wait here until `download_release`, which asks `approveRelease` first. */
+  quarantine?: {
+    folder: string;
+    approveRelease?(file: QuarantinedFile): Promise<boolean>;
+  };
+}
+
+/** A download that a step asks to release. */
+export interface QuarantinedFile {
+  name: string;
+  size: number;
+  sha256: string;
+  /** Where it waits, so that it can be scanned. */
+  path: string;
+  destination: string;
+}

@@ -1,0 +1,50 @@
+import type { SnaprefError } from "../../base/errors.ts";
+import type { Redactor } from "../../base/secrets/redactor.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
+import type { BrowserContext } from "../../browser/model/context.ts";
+import type { Page } from "../../browser/model/page.ts";
+import type { SessionSettings } from "../engine/settings.ts";
+import type { Policy } from "../policy/policy.ts";
+import type { StepNotes } from "../results/result.ts";
+
+/** What a verb's `run` is given beside its fields. */
+export interface VerbContext {
+  /** Runs another step, in either form, as a part of this one. Returns its value, or throws its error. */
+  step(step: string | Record<string, unknown>): Promise<unknown>;
+  /** The address of the current tab. */
+  url(): Promise<string>;
+  /** Calls `look` until it returns something other than undefined, null or false. `what` names it in a timeout. */
+  waitFor<T>(what: string, look: () => T | Promise<T>): Promise<Exclude<T, undefined | null | false>>;
+  /** The value of a variable, or undefined if there is none of that name. */
+  getVariable(name: string): unknown;
+  /** Sets a variable for the steps that follow. */
+  setVariable(name: string, value: unknown): void;
+  /** Masks `value` in every output of this test. */
+  addSecret(value: string): void;
+  /** Shows a warning with the step. */
+  warn(text: string): void;
+  /**
+   * Applies the step's `pick` and matchers to `value`. Returns the assertion error, or undefined when all of them hold.
+   * `subject` names the value in that error.
+   */
+  mismatch(value: unknown, subject?: string): Promise<SnaprefError | undefined>;
+  /** Aborted when the step runs out of time or is interrupted. */
+  readonly signal: AbortSignal;
+  readonly settings: SessionSettings;
+  /** The playbook or fragment that holds the step, if it came from a file. */
+  readonly file: string | undefined;
+  /** The folder that relative input paths and baselines start from. */
+  readonly folder: string;
+
+  /** Adds to the step's record. */
+  note(notes: StepNotes): void;
+  /** Runs a fragment's steps, each with its own record. `variables` hold for those steps only. */
+  include(file: string, variables: Record<string, unknown>): Promise<void>;
+  readonly deadline: Deadline;
+  readonly policy: Policy;
+  readonly redactor: Redactor;
+  /** The browser context of the step's user, opened on first use. */
+  browser(): Promise<BrowserContext>;
+  /** That user's current tab. */
+  page(): Promise<Page>;
+}

@@ -1,0 +1,77 @@
+import type { Deadline } from "../base/time/deadline.ts";
+import type { OriginRules } from "../browser/network/origins.ts";
+import type { Project } from "./config/project.ts";
+import type { Config } from "./config/types.ts";
+import type { SessionSetup } from "./create-session.ts";
+import { redactorFor } from "./logins/secrets.ts";
+import { startWebServers, type WebServer } from "./web-server/start.ts";
+
+/** A project's settings as plain data, which can be sent to a worker thread. */
+export type ProjectSetup = SessionSetup & Omit<Config, "verbs" | "reporter" | "quarantine">;
+
+/** The application under test: the config's web servers, and what follows from where they answer. */
+export class Application {
+  project: Project;
+  #servers: WebServer[] | undefined;
+
+  constructor(project: Project) {
+    this.project = project;
+  }
+
+  get servers(): WebServer[] {
+    return this.#servers ?? [];
+  }
+
+  /** Known before the servers start, unless the first is a folder on a free port. */
+  get baseUrl(): string | undefined {
+    return this.project.baseUrl ?? this.servers[0]?.url ?? fixedUrlOf(this.project.webServer[0]);
+  }
+
+  /** What a reader of the results should know about the application. */
+  get warnings(): string[] {
+    return this.servers.flatMap(({ url, reused, crash }) =>
+      reused ? `${new URL(url).origin} was already up, so the webServer command was not run` : (crash?.() ?? []),
+    );
+  }
+
+  /** Starts the servers unless they are up. With `count`, only the first ones. */
+  async start(deadline: Deadline, count?: number): Promise<void> {
+    const { vars, given, secrets = [], webServer } = this.project;
+    if (this.servers.some((server) => server.crash?.())) await this.close();
+    this.#servers ??= await startWebServers(
+      webServer.slice(0, count),
+      deadline,
+      redactorFor([vars, given.vars], secrets),
+    );
+  }
+
+  /** Every key of the config is passed on, so a new one needs no line here. */
+  setup(outputFolder: string): ProjectSetup {
+    const { verbs: _verbs, reporter: _reporter, quarantine: _flakyTests, given, ...plain } = this.project;
+    const origins = originRules(
+      this.project,
+      this.servers.map(({ url }) => url),
+    );
+    return { ...plain, baseUrl: this.baseUrl, givenVars: given.vars, outputFolder, origins };
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.servers.map((server) => server.stop()));
+    this.#servers = undefined;
+  }
+}
+
+function fixedUrlOf(server: Project["webServer"][number] | undefined): string | undefined {
+  if (server && "url" in server) return server.url;
+  return server?.port ? `http://127.0.0.1:${server.port}` : undefined;
+}
+
+/**
+ * The config's origin list, if it has one, with the project's own web servers. `served` are those on free ports.
+ * A list in `given` wins over the config's, as flags do.
+ */
+export function originRules(project: Project, served: string[], given?: OriginRules): OriginRules | undefined {
+  if (given?.allowOrigins?.length || !project.allowOrigins?.length) return given;
+  const own = [...project.webServer.flatMap((server) => fixedUrlOf(server) ?? []), ...served];
+  return { ...given, allowOrigins: [...new Set([...project.allowOrigins, ...own.map((url) => new URL(url).origin)])] };
+}

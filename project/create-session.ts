@@ -1,0 +1,66 @@
+// The one place where a session is put together, so that a config means the same to every front end.
+import { isCi } from "../base/ci.ts";
+import { DEFAULT_LIMITS, type Limits } from "../base/limits.ts";
+import { withoutUnset } from "../base/plain-data.ts";
+import type { BrowserContext } from "../browser/model/context.ts";
+import type { ContextOptions, Emulation, StorageState } from "../browser/model/options.ts";
+import type { OriginRules } from "../browser/network/origins.ts";
+import { Session } from "../dsl/engine/session.ts";
+import type { SessionSettings } from "../dsl/engine/settings.ts";
+import type { VerbRegistry } from "../dsl/step/registry.ts";
+import type { BrowserSource } from "./browsers/source.ts";
+import { addLoginSecrets } from "./logins/secrets.ts";
+import { createRegistry } from "./verbs.ts";
+
+/** Plain data: a project's settings, or as many of them as a front end without a config has. */
+export interface SessionSetup extends Partial<Omit<SessionSettings, "limits">> {
+  outputFolder: string;
+  limits?: Partial<Limits>;
+  /** The only origins that its pages and steps may reach. */
+  origins?: OriginRules;
+}
+
+export interface SessionParts {
+  browsers: Pick<BrowserSource, "newContext" | "proxyFor">;
+  /** By default, the built-in verbs. */
+  verbs?: VerbRegistry;
+  /** A playbook's own emulation, which is laid over the config's. */
+  emulate?: Emulation;
+  /** What the main user starts with. */
+  storage?: StorageState;
+  /** Opens the main user's context, where that is not a fresh one but a profile's. */
+  openMain?(options: ContextOptions): Promise<BrowserContext>;
+  /** Asked as each context opens. It may throw to refuse that user. */
+  contextOptions?(user: string | undefined): Promise<Partial<ContextOptions>>;
+}
+
+export function createSession({ origins, ...setup }: SessionSetup, parts: SessionParts): Session {
+  const { browsers, verbs = createRegistry(), storage } = parts;
+  const settings: SessionSettings = {
+    ...setup,
+    artifactFolder: setup.artifactFolder ?? setup.outputFolder,
+    screenshotMode: setup.screenshotMode ?? "full-page",
+    baselines: setup.baselines ?? (isCi() ? "compare" : "write-missing"),
+    limits: { ...DEFAULT_LIMITS, ...withoutUnset(setup.limits ?? {}) },
+    emulate: layEmulation(setup.emulate, parts.emulate),
+  };
+  async function openContext(shared: ContextOptions, user: string | undefined): Promise<BrowserContext> {
+    const own = await parts.contextOptions?.(user);
+    if (own?.storage) addLoginSecrets(shared.redactor, own.storage);
+    const options = { ...shared, ...(origins && (await browsers.proxyFor(origins)).contextOptions), ...own };
+    return user === undefined && parts.openMain ? parts.openMain(options) : browsers.newContext(options);
+  }
+  const session = new Session({ verbs, settings, storage, openContext });
+  if (storage) addLoginSecrets(session.redactor, storage);
+  return session;
+}
+
+/** A playbook that names a device means that device's screen. It still takes the config's language and place. */
+function layEmulation(config: Emulation | undefined, own: Emulation | undefined): Emulation | undefined {
+  if (!config || !own) return config ?? own;
+  const { locale, timezone, color_scheme, geolocation, permissions } = config;
+  return {
+    ...(own.device ? withoutUnset({ locale, timezone, color_scheme, geolocation, permissions }) : config),
+    ...own,
+  };
+}

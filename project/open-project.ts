@@ -1,0 +1,79 @@
+// What a named session, or an agent's throwaway one, takes from the project's config. Without a config, the defaults.
+import path from "node:path";
+import { SnaprefError } from "../base/errors.ts";
+import type { Deadline } from "../base/time/deadline.ts";
+import type { StorageState } from "../browser/model/options.ts";
+import type { OriginRules } from "../browser/network/origins.ts";
+import type { VerbRegistry } from "../dsl/step/registry.ts";
+import { Application, originRules } from "./application.ts";
+import { attemptPlaybook } from "./attempt.ts";
+import { type BrowserChoice, machineChoice } from "./browsers/launch.ts";
+import { BrowserSource } from "./browsers/source.ts";
+import { loadProject } from "./config/project.ts";
+import type { SessionSetup } from "./create-session.ts";
+import { createRegistry } from "./verbs.ts";
+
+export interface ProjectRequest extends Pick<BrowserChoice, "runtime" | "headful"> {
+  /** The config file; by default the nearest one, if there is any. */
+  config?: string;
+  baseUrl?: string;
+  /** A login of the config to start from. */
+  login?: string;
+  /** Holds its network to these rules. Where they list no origin, the config's `allowOrigins` applies. */
+  origins?: OriginRules;
+}
+
+export interface OpenProject {
+  setup: SessionSetup;
+  verbs: VerbRegistry;
+  storage?: StorageState;
+  choice: BrowserChoice;
+  /** The addresses of the servers that were started for it. */
+  served: string[];
+  /** Stops those servers. */
+  close(): Promise<void>;
+}
+
+/** `files` takes the screenshots and downloads that are given no path. */
+export async function openProject(request: ProjectRequest, files: string, deadline: Deadline): Promise<OpenProject> {
+  const { config, baseUrl, runtime, headful, login } = request;
+  const project = await deadline.race(loadProject({ config, baseUrl, runtime }));
+  const [application, verbs] = [new Application(project), createRegistry(project.verbs)];
+  try {
+    const storage = login === undefined ? undefined : await signIn(application, login, files, deadline);
+    // Opening a browser runs no command and takes no fixed port. Only a folder on a free port is served.
+    if (application.baseUrl === undefined) await application.start(deadline, 1);
+    const served = application.servers.map(({ url }) => url);
+    // Trace pictures are for a report, and a session writes none.
+    const setup = { ...application.setup(files), origins: originRules(project, served, request.origins), trace: false };
+    const choice = { ...machineChoice(project), runtime, headful };
+    return { setup, verbs, storage, choice, served, close: () => application.close() };
+  } catch (error) {
+    await application.close();
+    throw error;
+  }
+}
+
+/** Makes or reuses a login exactly as a run does. The application stays up for as long as the session. */
+async function signIn(application: Application, name: string, files: string, parent: Deadline): Promise<StorageState> {
+  const { Logins, unknownLogin } = await import("./logins/logins.ts");
+  const { project } = application;
+  const unknown = unknownLogin(project, name);
+  if (unknown) throw unknown;
+  await application.start(parent);
+  const setup = { ...application.setup(project.output), artifactFolder: path.join(files, "login") };
+  const parts = {
+    parent,
+    verbs: createRegistry(project.verbs),
+    browsers: BrowserSource.of(project, { origins: setup.origins }),
+  };
+  try {
+    const made = await new Logins(application).get(name, (playbook, extras) =>
+      attemptPlaybook({ playbook, setup, ...extras }, parts),
+    );
+    if ("error" in made) throw SnaprefError.fromData(made.error);
+    return made.state;
+  } finally {
+    await parts.browsers.close();
+  }
+}
