@@ -1,6 +1,6 @@
 // What the MCP server's tools and an embedding host's tools share: their schemas, arguments and results.
 import { type ErrorData, SnaprefError } from "../../base/errors.ts";
-import { isMap } from "../../base/plain-data.ts";
+import { isMap, withoutUnset } from "../../base/plain-data.ts";
 import type { Deadline } from "../../base/time/deadline.ts";
 import { coerceMap } from "../../dsl/schema/coerce.ts";
 import type { Fields, FieldSchema } from "../../dsl/schema/fields.ts";
@@ -68,7 +68,8 @@ export function readArguments(
   const given = Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
   if (checksItself) return given;
   const schema = { type: "object", properties: fields, required } as const;
-  const args = coerceMap(schema, given);
+  // A list of steps stays as it was written, for `readStep`.
+  const args = { ...coerceMap(schema, given), ...withoutUnset({ steps: given.steps }) };
   validate(schema, args, { owner: `browser_${name}` });
   return args;
 }

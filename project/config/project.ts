@@ -41,11 +41,14 @@ function withAbsolutePaths(config: Config, folder: string): Config {
     const [playbook, storageState, check] = [login.playbook, login.storageState, login.check].map(resolve);
     return [name, { ...login, playbook, storageState, check }] as const;
   });
-  const servers = listOf(config.webServer).map((server) =>
-    "folder" in server
-      ? { ...server, folder: path.resolve(folder, server.folder) }
-      : { ...server, cwd: path.resolve(folder, server.cwd ?? ".") },
-  );
+  // A key that is undefined must not decide what kind of server it is.
+  const servers = listOf(config.webServer)
+    .map((server) => withoutUnset(server) as typeof server)
+    .map((server) =>
+      "folder" in server
+        ? { ...server, folder: path.resolve(folder, server.folder) }
+        : { ...server, cwd: path.resolve(folder, server.cwd ?? ".") },
+    );
   return withoutUnset({
     ...config,
     paths: paths.length > 0 ? paths : undefined,

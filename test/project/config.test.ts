@@ -22,17 +22,22 @@ test.each([
 });
 
 test.each([
-  [`// retrys: none\n  retrys: 1`, "3:3 retrys is not a known key: did you mean retries?"],
-  [`workers: "4"`, `2:3 workers must be a whole number from 1 to 256, not "4"`],
-  [`webServer: { command: "x" }`, "2:3 webServer needs the key url"],
-  [`webServer: {\n comand: "x", url: "http://a" }`, "3:2 webServer.comand is not a known key: did you mean command?"],
-  [`reporter: ["junit", "htm"]`, `2:3 reporter[1] cannot be "htm": did you mean html?`],
-  [`logins: { a: { playbook: "a", maxAge: "8" } }`, "2:33 logins.a.maxAge is wrong: the duration 8 has no unit"],
-  [`emulate: {\n colour_scheme: "dark" }`, "3:2 emulate.colour_scheme is wrong"],
-  [`limits: { maxRow: 5 }`, "2:13 limits.maxRow is not a known key: did you mean maxRows?"],
+  [`// retrys: none\n  retrys: 1`, `3:3 "retrys" is not a key of the config: did you mean retries?`],
+  [`workers: "4"`, `2:3 workers must be a whole number, not "4"`],
+  [`webServer: { command: "x" }`, "2:3 webServer: the key url is missing"],
+  [`webServer: { folder: "x",\n timeout: "1s" }`, "3:2 webServer.timeout: it does not go with folder"],
+  [`vars: { a: [() => 1] }`, "2:11 vars.a: a list is not made of texts"],
+  [`webServer: {\n comand: "x", url: "http://a" }`, `3:2 "comand" is not a key of webServer: did you mean command?`],
+  [`reporter: ["junit", "htm"]`, `2:3 reporter[1]: "htm" is not a reporter: did you mean html?`],
+  [`logins: { a: { playbook: "a", maxAge: "8" } }`, "2:33 logins.a.maxAge: the duration 8 has no unit"],
+  [
+    `emulate: {\n colour_scheme: "dark" }`,
+    `3:2 emulate.colour_scheme: "colour_scheme" is not a key of emulate: did you mean color_scheme?`,
+  ],
+  [`limits: { maxRow: 5 }`, `2:13 "maxRow" is not a key of limits: did you mean maxRows?`],
   [
     `quarantine: [{ test: "a", reason: "r", until: "2030-01-01" },\n{ test: "b", reason: "r", until: "2030-02-30" }]`,
-    `3:27 quarantine[1].until must be a date`,
+    `3:27 quarantine[1].until: "2030-02-30" is not a date`,
   ],
   [`retries: 1 2`, "2:14 cannot load snapref.config.ts"],
   [`retries: nowhere.count`, "2:3 cannot load snapref.config.ts: nowhere is not defined"],
@@ -42,6 +47,11 @@ test.each([
     (error: SnaprefError) => error,
   );
   expect(`${details.position?.line}:${details.position?.column} ${message}: ${details.hint}`).toContain(expected);
+});
+
+test("a key that is undefined, as from an unset variable, counts as absent", async () => {
+  const unset = `export default { retries: undefined, later: undefined, webServer: { command: "x", url: "http://a", env: { A: undefined }, folder: undefined } };`;
+  expect((await load(unset)).webServer).toMatchObject([{ command: "x" }]);
 });
 
 test("a config without a default export is refused", async () => {
@@ -70,8 +80,8 @@ test("the config is found from a folder below, its paths start beside it, and op
 });
 
 test.each([
-  [["--workers", "0"], "--workers must be a whole number from 1 to 256, not 0"],
-  [["--base-url", "localhost:3000"], "--base-url must be a URL that starts with http://"],
+  [["--workers", "0"], "--workers must be at least 1, not 0"],
+  [["--base-url", "localhost:3000"], `--base-url: "localhost:3000" is not a URL that starts with http://`],
   [["--grep", "pay ("], `"pay (" is not a regular expression`],
   [["--var", "hunter2"], "--var needs a name and a value"],
 ])("run %j is bad usage", async (flags, message) => {

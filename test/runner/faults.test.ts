@@ -4,7 +4,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { ownerOf, ownerState } from "../../base/process/owner.ts";
 import { type BrowserProcess, launchBrowser } from "../../browser/launch/launch.ts";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
-import { WorkerBrowser } from "../../runner/worker/worker-browser.ts";
+import { BrowserSource, linkTo } from "../../project/browsers/source.ts";
 import { project, readJson, readReceipts, snapref, startSnapref } from "../support/cli.ts";
 import { serve } from "../support/site.ts";
 import { firstError, PASSES, statuses } from "./samples.ts";
@@ -46,14 +46,15 @@ test("a frozen browser is replaced before the next playbook begins", async () =>
   const { path: executable } = await resolveRuntime();
   const launched: BrowserProcess[] = [];
   onTestFinished(() => launched.forEach((chrome) => chrome.kill()));
-  const browser = new WorkerBrowser(async () => {
+  const browser = new BrowserSource(async () => {
     launched.push(await launchBrowser({ executable, transport: "port" }));
-    return { endpoint: launched.at(-1)!.endpoint!, remote: false, headful: false, runtime: { name: "", version: "" } };
+    return linkTo(launched.at(-1)!.endpoint!, false);
   });
-  await browser.connected();
+  const frozen = await browser.link();
   process.kill(-launched[0]!.pid, "SIGSTOP");
   await browser.doubt(200);
-  expect((await browser.connected()).address.endpoint).toBe(launched[1]!.endpoint);
+  expect(await browser.link()).not.toBe(frozen);
+  expect(launched).toHaveLength(2);
 });
 
 test("SIGTERM fails the running test, runs its teardown and writes every report", async () => {

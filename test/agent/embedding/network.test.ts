@@ -20,9 +20,9 @@ test.each<[object, string]>([
   [{ proxy: { attested: true, url: "proxy.test:3128" } }, "not a URL"],
   [{ allowOrigins: ["shop.test"], connect: "http://browser.test:9222" }, "on another machine"],
   [{ allowOrigins: ["*.shop.test"] }, "neither a host nor an origin"],
-  [{ proxy: ATTESTED, beforeSideEfect() {} }, '"beforeSideEfect" is not a known option'],
-  [{ proxy: ATTESTED, limits: { maxActions: Number.NaN } }, "limits.maxActions must be a number"],
-  [{ proxy: ATTESTED, profile: "loose" }, 'no profile "loose"'],
+  [{ proxy: ATTESTED, beforeSideEfect() {} }, '"beforeSideEfect" is not a key of the options'],
+  [{ proxy: ATTESTED, limits: { maxActions: Number.NaN } }, "limits.maxActions must be at least 0, not NaN"],
+  [{ proxy: ATTESTED, profile: "loose" }, 'profile must be one of strict, standard, not "loose"'],
 ])("a manager does not start with %j", (options, problem) => {
   expect(() => createBrowserManager(options)).toThrow(problem);
 });
