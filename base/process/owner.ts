@@ -1,6 +1,5 @@
-import { lstatSync, mkdtempSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
+import { readFileSync, readlinkSync } from "node:fs";
 import os from "node:os";
-import path from "node:path";
 import { errorCode } from "../errors.ts";
 
 /** A process, named well enough for another one to tell later whether it still runs. */
@@ -45,26 +44,4 @@ export function ownerState(owner: Owner): "running" | "ended" | "unknown" {
   }
   const { state, started } = linuxStatus(owner.pid);
   return state === "Z" || (started !== undefined && started !== owner.started) ? "ended" : "running";
-}
-
-export const OWNER_FILE = "snapref-owner.json";
-const OWNER_FORMAT = "snapref.owner.v1";
-
-/** Makes a private, temporary folder whose name starts with `prefix`, marked as this process's. */
-export function claimFolder(prefix: string): string {
-  const folder = mkdtempSync(prefix);
-  writeFileSync(path.join(folder, OWNER_FILE), JSON.stringify({ format: OWNER_FORMAT, owner: ownerOf() }));
-  return folder;
-}
-
-/** Whether a process of this user claimed `folder` and has ended without removing it. */
-export function isAbandonedFolder(folder: string): boolean {
-  try {
-    const stats = lstatSync(folder);
-    if (!stats.isDirectory() || stats.uid !== (process.getuid?.() ?? stats.uid)) return false;
-    const marker = JSON.parse(readFileSync(path.join(folder, OWNER_FILE), "utf8")) as { format: string; owner: Owner };
-    return marker.format === OWNER_FORMAT && ownerState(marker.owner) === "ended";
-  } catch {
-    return false;
-  }
 }

@@ -1,7 +1,8 @@
 // The runner starts the browser while the rest of the program loads, so this file imports as little as it can.
-import { type ChildProcess, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
 import { messageOf } from "../../base/errors.ts";
+import { signalProcess } from "../../base/process/signal.ts";
 import { versionWarnings } from "../runtimes/versions.ts";
 import { launchFailure } from "./failure.ts";
 import { browserFlags, type FlagOptions } from "./flags.ts";
@@ -55,7 +56,7 @@ export async function launchBrowser(options: LaunchOptions): Promise<BrowserProc
   for (const stream of [stderr, input, output]) stream.on("error", () => {});
 
   const kill = (): void => {
-    if (pendingCleanUps.has(cleanUp)) killWithChildren(child);
+    if (pendingCleanUps.has(cleanUp) && child.pid !== undefined) signalProcess(child.pid, "SIGKILL", "group");
   };
   const cleanUp = (): void => {
     kill();
@@ -72,7 +73,7 @@ export async function launchBrowser(options: LaunchOptions): Promise<BrowserProc
   });
   const exited = ended.then(cleanUp);
   const log = followLog(stderr);
-  if (isTemporary) void abandonedProfiles().then((folders) => folders.forEach(removeTemporaryProfile));
+  if (isTemporary) abandonedProfiles().forEach(removeTemporaryProfile);
 
   const ready = Promise.all([askVersion(input, output), options.transport === "port" ? log.endpoint : undefined]);
   const started = await within(START_TIMEOUT_MS, Promise.race([ready, ended]));
@@ -104,15 +105,6 @@ export async function launchBrowser(options: LaunchOptions): Promise<BrowserProc
     close,
     kill,
   };
-}
-
-function killWithChildren(child: ChildProcess): void {
-  try {
-    if (IS_WINDOWS) child.kill();
-    else if (child.pid !== undefined) process.kill(-child.pid, "SIGKILL");
-  } catch {
-    // Nothing of it is left.
-  }
 }
 
 async function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { EnvironmentError, messageOf } from "../../base/errors.ts";
-import { claimFolder, isAbandonedFolder, OWNER_FILE } from "../../base/process/owner.ts";
+import { abandonedFolders, claimFolder, removeClaimedFolder } from "../../base/process/claimed-folder.ts";
 
 const PREFIX = "snapref-profile-";
 
@@ -18,17 +18,10 @@ export function createTemporaryProfile(): string {
   }
 }
 
-/** Never fails: the marker goes last, so that a later run reclaims whatever stays. */
+/** Never fails. */
 export function removeTemporaryProfile(folder: string): void {
   removeSingletonFolder(folder);
-  try {
-    for (const name of fs.readdirSync(folder)) {
-      if (name !== OWNER_FILE) fs.rmSync(path.join(folder, name), { recursive: true, force: true, maxRetries: 3 });
-    }
-    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-  } catch {
-    // Left for the next run.
-  }
+  removeClaimedFolder(folder);
 }
 
 /** Full Chrome keeps a socket in a temporary folder of its own, which stays when it is killed. */
@@ -43,10 +36,6 @@ function removeSingletonFolder(profile: string): void {
 }
 
 /** This user's temporary profiles whose owner has ended without removing them. */
-export async function abandonedProfiles(): Promise<string[]> {
-  const names = await fs.promises.readdir(os.tmpdir()).catch(() => []);
-  return names
-    .filter((name) => name.startsWith(PREFIX))
-    .map((name) => path.join(os.tmpdir(), name))
-    .filter(isAbandonedFolder);
+export function abandonedProfiles(): string[] {
+  return abandonedFolders(path.join(os.tmpdir(), PREFIX));
 }

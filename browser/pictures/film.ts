@@ -1,10 +1,10 @@
-import { cpSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { messageOf } from "../../base/errors.ts";
 import { fileError, writeWhole } from "../../base/files/files.ts";
 import { ensureHomeFolder } from "../../base/files/home.ts";
 import { limitError, type Limits } from "../../base/limits.ts";
-import { claimFolder, isAbandonedFolder, OWNER_FILE } from "../../base/process/owner.ts";
+import { abandonedFolders, claimFolder, OWNER_FILE, removeClaimedFolder } from "../../base/process/claimed-folder.ts";
 
 export const FRAMES_PER_SECOND = 25;
 /** The frames and their durations, as ffmpeg reads them. */
@@ -15,7 +15,6 @@ const LONGEST_STILL_S = 5;
 const LAST_FRAME_S = 1;
 
 const frameName = (tick: number): string => `${String(tick).padStart(7, "0")}.jpg`;
-const remove = (folder: string): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
 
 /** The frames of one recording, in a private folder of `recordings/` until they are encoded. */
 export class Film {
@@ -32,11 +31,7 @@ export class Film {
   constructor(limits: Limits) {
     const recordings = ensureHomeFolder("recordings");
     try {
-      const films = readdirSync(recordings).filter((name) => name.startsWith(FOLDER_PREFIX));
-      films
-        .map((name) => path.join(recordings, name))
-        .filter(isAbandonedFolder)
-        .forEach(remove);
+      abandonedFolders(path.join(recordings, FOLDER_PREFIX)).forEach(removeClaimedFolder);
       this.folder = claimFolder(path.join(recordings, FOLDER_PREFIX));
     } catch (error) {
       throw fileError("write", recordings, error);
@@ -87,6 +82,6 @@ export class Film {
   }
 
   discard(): void {
-    remove(this.folder);
+    removeClaimedFolder(this.folder);
   }
 }

@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { EnvironmentError, errorCode, SnaprefError } from "../../base/errors.ts";
 import { renamePatiently } from "../../base/files/files.ts";
 import { ensureHomeFolder, homeError } from "../../base/files/home.ts";
-import { claimFolder, isAbandonedFolder } from "../../base/process/owner.ts";
+import { abandonedFolders, claimFolder, removeClaimedFolder } from "../../base/process/claimed-folder.ts";
 import type { LaunchSettings } from "../launch/flags.ts";
 import { download, DownloadUnreachable, lookUpVersion } from "./download.ts";
 import { type InstalledRuntime, readRuntime, type RuntimeKind, STAGING_PREFIX } from "./manifest.ts";
@@ -49,7 +49,7 @@ async function placeDownload({ kind, channel, pin, report }: InstallOptions): Pr
   const runtimes = ensureHomeFolder("runtimes");
   let staging: string | undefined;
   try {
-    removeAbandonedDownloads(runtimes);
+    abandonedFolders(path.join(runtimes, STAGING_PREFIX)).forEach(removeClaimedFolder);
     staging = claimFolder(path.join(runtimes, STAGING_PREFIX));
     const version = await lookUpVersion(pin?.version ?? channel, staging);
     const folder = path.join(runtimes, `snapref-${kind}-${version}`);
@@ -83,11 +83,4 @@ function allowSandboxOnWindows(folder: string): void {
   const setup = path.join(folder, "setup.exe");
   if (process.platform === "win32" && existsSync(setup))
     spawnSync(setup, [`--configure-browser-in-directory=${folder}`]);
-}
-
-function removeAbandonedDownloads(runtimes: string): void {
-  for (const name of readdirSync(runtimes)) {
-    const folder = path.join(runtimes, name);
-    if (name.startsWith(STAGING_PREFIX) && isAbandonedFolder(folder)) rmSync(folder, { recursive: true, force: true });
-  }
 }

@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
 import path from "node:path";
 import { fileError, renamePatiently } from "../../base/files/files.ts";
-import { claimFolder } from "../../base/process/owner.ts";
-import { STAGING_PREFIX, type InstalledRuntime, installedRuntimes, type RuntimeKind } from "./manifest.ts";
+import { claimFolder } from "../../base/process/claimed-folder.ts";
+import { type InstalledRuntime, installedRuntimes, type RuntimeKind, STAGING_PREFIX } from "./manifest.ts";
 import { resolveRuntime, type RuntimeRequest } from "./resolve.ts";
 import { pinOf, satisfies } from "./versions.ts";
 

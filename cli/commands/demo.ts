@@ -1,6 +1,7 @@
 import type { Command } from "commander";
-import { EXIT, printJson } from "../output.ts";
+import { readBrowserChoice } from "../options/browser-choice.ts";
 import { runtimeOption } from "../options/runtime.ts";
+import { EXIT, printJson } from "../output.ts";
 
 function printReceipt(receipt: { ok: boolean }): void {
   printJson(receipt);
@@ -17,6 +18,8 @@ export function define(command: Command): void {
     .description("Show that a ref acts on its own element, and is refused once it is stale")
     .addOption(runtimeOption())
     .action(async ({ runtime }: { runtime?: string }) =>
-      printReceipt(await (await import("../../sdk/ref-integrity.ts")).demoRefIntegrity({ runtime })),
+      printReceipt(
+        await (await import("../../sdk/ref-integrity.ts")).demoRefIntegrity(await readBrowserChoice({ runtime })),
+      ),
     );
 }

@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
 import { type OpenOptions, openSession } from "../../sessions/client/open.ts";
 import { configOption } from "../options/config.ts";
-import { repeated } from "../options/values.ts";
-import { printJson } from "../output.ts";
 import { runtimeOption } from "../options/runtime.ts";
+import { repeated } from "../options/values.ts";
+import { printJson, printWarning } from "../output.ts";
 import { logged } from "../session-command.ts";
 
 export function define(command: Command): void {
@@ -19,7 +19,9 @@ export function define(command: Command): void {
     .addOption(configOption())
     .action((name: string, { extension, ...options }: OpenOptions & { extension?: string[] }) =>
       logged("open", { session: name }, async () => {
-        printJson(await openSession(name, { ...options, extensions: extension }));
+        const opened = await openSession(name, { ...options, extensions: extension });
+        opened.warnings?.forEach(printWarning);
+        printJson(opened);
       }),
     );
 }

@@ -70,6 +70,7 @@ async function run(file: string, flags: Flags, notes: CommandNotes): Promise<voi
   const record = await settledRecord(name);
   const mustOpen = flags.open && !(record?.state === "open" && (await isHeld(record)));
   const opened = mustOpen ? await openSession(name, { config, baseUrl, runtime, login, emulate }) : undefined;
+  opened?.warnings?.forEach(printWarning);
   if (!opened && record) warnOfUnusedKeys(playbook, flags);
   try {
     notes.failure = await runInSession(name, file, flags, interrupt);

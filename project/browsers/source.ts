@@ -53,6 +53,7 @@ export class BrowserSource {
       const proxy = origins && (await source.proxyFor(origins));
       const proxied = proxy && { proxiedOnly: true, args: proxy.launchArgs };
       const launched = await launchChosen(choice, { transport: "pipe", ...options, ...proxied });
+      for (const warning of launched.warnings) process.emitWarning(warning, "SnaprefWarning");
       const browser = await browserOnPipe(launched).catch(async (error: unknown) => {
         await launched.close();
         throw error;

@@ -5,9 +5,9 @@ import type { Schema } from "../../dsl/schema/json-schema.ts";
 import { shownValue } from "../../dsl/schema/validate.ts";
 
 /** A check that refuses what `holds` is not true of. `wanted` is a phrase such as "a date". */
-export function rule(wanted: string, holds: (value: unknown) => boolean): NonNullable<Schema["check"]> {
+export function rule(wanted: string, holds: (value: unknown) => boolean, hint?: string): NonNullable<Schema["check"]> {
   return (value) => {
-    if (!holds(value)) throw new SnaprefError("usage", `${shownValue(value)} is not ${wanted}`);
+    if (!holds(value)) throw new SnaprefError("usage", `${shownValue(value)} is not ${wanted}`, { hint });
   };
 }
 

@@ -4,6 +4,7 @@ import { isMap, mapEntries, withoutUnset } from "../../base/plain-data.ts";
 import { escapeRegExp } from "../../base/text.ts";
 import type { Emulation } from "../../browser/model/options.ts";
 import { normalOrigins } from "../../browser/network/origins.ts";
+import { isBrowserVersion, VERSION_HINT } from "../../browser/runtimes/versions.ts";
 import { withDetails } from "../../dsl/formats/source-file.ts";
 import { readSettings } from "../../dsl/playbook/keys.ts";
 import type { Schema } from "../../dsl/schema/json-schema.ts";
@@ -76,7 +77,7 @@ const OWN_KEYS: Record<Exclude<keyof Config, keyof RunFlags>, Schema> = {
   limits: is.keys(mapEntries(DEFAULT_LIMITS, () => is.wholeNumber(1))),
   quarantine: is.list(is.keys({ test: is.text, reason: is.text, until: { check: day } }, "test", "reason", "until")),
   verbs: is.list({ check: verb }),
-  browserVersion: is.text,
+  browserVersion: { check: is.rule("a version of Chrome", isBrowserVersion, VERSION_HINT) },
   sandbox: is.yesOrNo,
   launchArgs: is.list(is.text),
   junit: is.keys({ classname: { type: "string", enum: ["file", "dotted"] } }),

@@ -95,6 +95,7 @@ export async function runTests(
     warnings: [
       ...(project.lastFailed && selection.tests.length === 0 ? ["nothing failed in the last run"] : []),
       ...bed.application.warnings,
+      ...pool.warnings,
       ...scheduler.warnings,
       ...(coverageWarnings ?? []),
     ],

@@ -15,6 +15,7 @@ export type RunnerChoice = BrowserChoice & Pick<Config, "allowOrigins">;
 export class BrowserSupply {
   /** The browser that was handed out, once one has been. */
   used: { name: string; version: string } | undefined;
+  warnings: string[] = [];
   readonly choice: RunnerChoice;
   #current: Promise<LaunchedBrowser> | undefined;
   #closed = false;
@@ -40,6 +41,7 @@ export class BrowserSupply {
     try {
       if (broken && (await this.#current)?.endpoint === broken.endpoint) void this.discard();
       const browser = await (this.#current ??= this.#launch());
+      this.warnings = browser.warnings;
       this.used = { name: browser.runtime.kind, version: browser.version };
       return { endpoint: browser.endpoint ?? "", remote: false, runtime: this.used, headful };
     } catch (error) {

@@ -63,6 +63,10 @@ export class Pool {
     return this.#lanes.find((lane) => lane.browser.used)?.browser.used;
   }
 
+  get warnings(): string[] {
+    return this.#lanes.flatMap((lane) => lane.browser.warnings);
+  }
+
   /** Browsers that were started for another choice are ended. */
   choose(wanted: RunnerChoice): void {
     const { runtime = "auto", headful = false, connect, allowOrigins = [] } = wanted;

@@ -105,6 +105,7 @@ async function openProfile(
       headful,
       origins: setup.origins,
       ...(setup.origins && served.length > 0 && { served }),
+      ...(launched.warnings.length > 0 && { warnings: launched.warnings }),
     },
     async afterOperation() {
       await Promise.all([keepProfile(), session.closeCrashedTabs()]);

@@ -17,7 +17,10 @@ const LAST_REPLY_MS = 2000;
 export interface ServeOptions extends Omit<HeldSession, "name"> {
   /** A name, or one that was claimed before the session existed. */
   name: string | Claim;
-  about: Pick<SessionInfo, "profile_dir" | "runtime_kind" | "runtime_version" | "headful" | "origins" | "served">;
+  about: Pick<
+    SessionInfo,
+    "profile_dir" | "runtime_kind" | "runtime_version" | "headful" | "origins" | "served" | "warnings"
+  >;
   /** Without it, the session is served until it is closed. */
   idleTimeoutMs?: number;
   /** Runs after each operation has replied, and before the next begins. */

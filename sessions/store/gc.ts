@@ -1,7 +1,6 @@
-import { readdirSync, rmSync } from "node:fs";
 import { sizeOnDisk } from "../../base/files/folder-size.ts";
 import { homePath } from "../../base/files/home.ts";
-import { isAbandonedFolder } from "../../base/process/owner.ts";
+import { abandonedFolders, removeClaimedFolder } from "../../base/process/claimed-folder.ts";
 import { abandonedProfiles, removeTemporaryProfile } from "../../browser/launch/temporary-profile.ts";
 import { clearRemains } from "./claim.ts";
 import { type FolderKind, folderLastUsedMs, isMarked, removeFolder, REMOVING_PREFIX } from "./marked-folder.ts";
@@ -32,7 +31,8 @@ export async function collectGarbage(olderThanMs: number, apply: boolean): Promi
   const unused = (kind: FolderKind): string[] =>
     namesIn(kind).filter((name) => !keptNames.has(name) && isMarked(kind, name) && isOld(folderLastUsedMs(kind, name)));
   const [profiles, files] = [unused("profile"), unused("files")];
-  const [temporary, halfRemoved] = [await abandonedProfiles(), ["profiles", "sessions"].flatMap(halfRemovedIn)];
+  const temporary = abandonedProfiles();
+  const halfRemoved = ["profiles", "sessions"].flatMap((folder) => abandonedFolders(homePath(folder, REMOVING_PREFIX)));
 
   const paths = [
     ...deadNames.map((name) => placeOf("record", name)),
@@ -45,7 +45,7 @@ export async function collectGarbage(olderThanMs: number, apply: boolean): Promi
   if (apply) {
     await Promise.all(dead.map(clearRemains));
     temporary.forEach(removeTemporaryProfile);
-    for (const folder of halfRemoved) rmSync(folder, { recursive: true, force: true });
+    halfRemoved.forEach(removeClaimedFolder);
   }
   return {
     applied: apply,
@@ -55,13 +55,4 @@ export async function collectGarbage(olderThanMs: number, apply: boolean): Promi
     temporary_folders: [...temporary, ...halfRemoved],
     reclaimable_bytes: bytes,
   };
-}
-
-function halfRemovedIn(folder: string): string[] {
-  try {
-    const entries = readdirSync(homePath(folder)).filter((entry) => entry.startsWith(REMOVING_PREFIX));
-    return entries.map((entry) => homePath(folder, entry)).filter(isAbandonedFolder);
-  } catch {
-    return [];
-  }
 }

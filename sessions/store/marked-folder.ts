@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } 
 import path from "node:path";
 import { EnvironmentError } from "../../base/errors.ts";
 import { fileError, writeWhole } from "../../base/files/files.ts";
-import { claimFolder } from "../../base/process/owner.ts";
+import { claimFolder } from "../../base/process/claimed-folder.ts";
 import { touch, underSessionsLock } from "./claim.ts";
 import { placeOf } from "./places.ts";
 import { lastUsedMs } from "./record.ts";

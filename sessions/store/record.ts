@@ -26,6 +26,8 @@ export interface SessionInfo {
   origins?: OriginRules;
   /** The project's own servers that were started for it, which those rules let through. */
   served?: string[];
+  /** What the user should know about its browser, if anything. */
+  warnings?: string[];
 }
 
 export interface SessionRecord {
