@@ -1,8 +1,12 @@
 // The two ways to reach a browser. This is where a driver is chosen.
+import { Deadline } from "../base/time/deadline.ts";
+import { CdpBrowser } from "./cdp/browser.ts";
 import type { Connection } from "./cdp/connection.ts";
 import { connectOverPipe, connectToEndpoint } from "./cdp/transports.ts";
 import type { BrowserProcess } from "./launch/launch.ts";
 import { Browser } from "./model/browser.ts";
+
+const CONNECT_TIMEOUT_MS = 60_000;
 
 /** A browser that we launched, on its pipe. Disconnecting from it ends it. */
 export function browserOnPipe(process: BrowserProcess): Promise<Browser> {
@@ -16,7 +20,8 @@ export async function browserAt(endpoint: string, { remote = false }: { remote?:
 
 async function attach(connection: Connection, remote: boolean): Promise<Browser> {
   try {
-    return await Browser.attach(connection, { remote });
+    const attaching = (): Promise<CdpBrowser> => CdpBrowser.attach(connection, remote);
+    return new Browser(await Deadline.run(CONNECT_TIMEOUT_MS, "connecting to the browser", attaching));
   } catch (error) {
     connection.close();
     throw error;

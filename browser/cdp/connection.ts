@@ -1,5 +1,5 @@
 import { SnaprefError } from "../../base/errors.ts";
-import { CdpError, CdpSession } from "./session.ts";
+import { callError, CdpSession } from "./session.ts";
 
 export interface CdpEvent {
   method: string;
@@ -9,7 +9,7 @@ export interface CdpEvent {
 
 /** A way to reach a browser: a WebSocket or its pipe. */
 export interface Transport {
-  /** Rejects with a CdpError when the browser refuses. */
+  /** Rejects with a `callError` when the browser refuses. */
   call(method: string, params: object, sessionId: string | undefined): Promise<unknown>;
   listen(listener: { event(event: CdpEvent): void; closed(): void }): void;
   close(): void;
@@ -54,7 +54,7 @@ export class Connection {
     const session = this.session(id);
     this.#sessions.delete(id);
     for (const [child, { parent }] of this.#sessions) if (parent === id) this.#detach(child);
-    session?.end(new CdpError("the call", "its tab or frame was closed", true));
+    session?.end(callError("the call", "its tab or frame was closed", true));
   }
 
   #end(): void {

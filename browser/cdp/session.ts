@@ -1,5 +1,6 @@
 import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping.js";
 import { messageOf, SnaprefError } from "../../base/errors.ts";
+import { GoneError } from "../driver/errors.ts";
 
 type Commands = ProtocolMapping.Commands;
 type Events = ProtocolMapping.Events;
@@ -9,25 +10,39 @@ type Listener = (params: never) => void;
 const GONE =
   /cannot find (default execution )?context|uniqueContextId not found|context was destroyed|navigated or closed|no frame (for|with)|frame with the given|no (target|session) with given id|session with given id not found|not attached to an active page|promise was collected|does not belong to the document|no node with given id/i;
 
-/** A call that the browser refused, or whose target went away. */
-export class CdpError extends SnaprefError {
-  /** The page moved on, which a caller may expect. */
-  readonly gone: boolean;
+const couldNot = (method: string, reason: string): string => `the browser could not do ${method}: ${reason}`;
 
-  constructor(method: string, reason: string, gone = GONE.test(reason)) {
-    super("transport", `the browser could not do ${method}: ${reason}`);
-    this.gone = gone;
+/** A call that the browser refused. */
+export class CdpError extends SnaprefError {
+  readonly reason: string;
+
+  constructor(method: string, reason: string) {
+    super("transport", couldNot(method, reason));
+    this.reason = reason;
   }
 }
 
-export function isGone(error: unknown): boolean {
-  return error instanceof CdpError && error.gone;
+export function callError(method: string, reason: string, gone: boolean = GONE.test(reason)): SnaprefError {
+  return gone ? new GoneError(couldNot(method, reason)) : new CdpError(method, reason);
 }
 
-/** For `.catch`: a call whose target has gone needed doing no more. */
-export function unlessGone(error: unknown): undefined {
-  if (!isGone(error)) throw error;
-  return undefined;
+/** For `.catch`, when a refusal in these words is expected. */
+export function refusedWith(words: RegExp): (error: unknown) => undefined {
+  return (error) => {
+    if (!(error instanceof CdpError && words.test(error.reason))) throw error;
+    return undefined;
+  };
+}
+
+/** Makes Chrome hand over each new target of these types, paused. */
+export function autoAttach(session: CdpSession, types: string[]): Promise<unknown> {
+  const filter = types.map((type) => ({ type }));
+  return session.send("Target.setAutoAttach", {
+    autoAttach: true,
+    waitForDebuggerOnStart: true,
+    flatten: true,
+    filter,
+  });
 }
 
 /** Calls to, and events from, one target: the browser, a tab, an out-of-process frame or a worker. */
@@ -57,7 +72,7 @@ export class CdpSession {
       void this.#post(method, params[0] ?? {})
         .then(
           (result) => resolve(result as Commands[Method]["returnType"]),
-          (error: unknown) => reject(error instanceof SnaprefError ? error : new CdpError(method, messageOf(error))),
+          (error: unknown) => reject(error instanceof SnaprefError ? error : callError(method, messageOf(error))),
         )
         .finally(() => this.#pending.delete(reject));
     });

@@ -1,8 +1,8 @@
 import type { Readable, Writable } from "node:stream";
 import type CDP from "chrome-remote-interface";
-import { EnvironmentError, messageOf } from "../../base/errors.ts";
+import { EnvironmentError, messageOf, type SnaprefError } from "../../base/errors.ts";
 import { Connection, connectionLost, type CdpEvent, type Transport } from "./connection.ts";
-import { CdpError } from "./session.ts";
+import { callError } from "./session.ts";
 
 const CONNECT_TIMEOUT_MS = 30_000;
 
@@ -12,8 +12,8 @@ interface Reply {
   error?: { message: string; data?: string };
 }
 
-const refusal = (method: string, { message, data }: NonNullable<Reply["error"]>): CdpError =>
-  new CdpError(method, data ? `${message} (${data})` : message);
+const refusal = (method: string, { message, data }: NonNullable<Reply["error"]>): SnaprefError =>
+  callError(method, data ? `${message} (${data})` : message);
 
 /** Chrome's `--remote-debugging-pipe`: JSON messages, each ended by a zero byte. */
 function pipeTransport({ input, output }: { input: Writable; output: Readable }): Transport {

@@ -1,7 +1,7 @@
 import { SnaprefError } from "../../base/errors.ts";
-import { unlessGone, type CdpSession } from "../cdp/session.ts";
+import { unlessGone } from "../driver/errors.ts";
 import type { BrowserContext } from "../model/context.ts";
-import { exceptionText, injectedSource } from "../model/world.ts";
+import { injectedSource } from "../model/world.ts";
 
 /** Kept under a symbol, where the page's own code does not come across it. */
 const CLOCK = 'globalThis[Symbol.for("snapref.clock")]';
@@ -9,7 +9,6 @@ const CLOCK = 'globalThis[Symbol.for("snapref.clock")]';
 /** The time that a context's pages see, once a step has set it. Our isolated world keeps the real one. */
 export class Clock {
   readonly #context: BrowserContext;
-  readonly #scripts = new WeakMap<CdpSession, string>();
   #now: number | undefined;
 
   constructor(context: BrowserContext) {
@@ -32,34 +31,17 @@ export class Clock {
     await this.#update(`${CLOCK}?.advance(${ms})`);
   }
 
-  /** Makes each new document start at the present time. */
-  async applyTo(session: CdpSession): Promise<void> {
-    if (this.#now === undefined) return;
-    const old = this.#scripts.get(session);
-    if (old !== undefined) session.post("Page.removeScriptToEvaluateOnNewDocument", { identifier: old });
-    // A popup keeps its first window object when it loads a page of the same origin, and then runs no start-up script.
-    const request = { source: this.#startScript(), runImmediately: old === undefined };
-    this.#scripts.set(session, (await session.send("Page.addScriptToEvaluateOnNewDocument", request)).identifier);
-  }
-
   #startScript(): string {
     return `${injectedSource("clock")};${CLOCK}.set(${this.#now})`;
   }
 
   async #update(expression: string): Promise<void> {
-    await this.#context.inEverySession((session, kind) => (kind === "worker" ? undefined : this.applyTo(session)));
-    const frames = this.#context.pages.flatMap((page) => page.frames.all());
-    const updates = frames.map(async ({ session, pageContextId: uniqueContextId }) => {
-      if (uniqueContextId === undefined) return;
-      const result = await session
-        .send("Runtime.evaluate", { expression, uniqueContextId, awaitPromise: true })
-        .catch(unlessGone);
-      if (!result?.exceptionDetails) return;
-      throw new SnaprefError(
-        "product",
-        `the page's clock could not be moved: ${this.#context.show(exceptionText(result.exceptionDetails), 500)}`,
-      );
-    });
-    await this.#context.dialogs.unblocked(() => Promise.all(updates));
+    const { driver, dialogs, pages } = this.#context;
+    await dialogs.race(driver.setStartScript("clock", { source: this.#startScript(), world: "page" }));
+    const frames = pages.flatMap((page) => page.frames.all());
+    const updates = frames.map((frame) => frame.driver.runInPage(expression).catch(unlessGone));
+    const thrown = (await dialogs.race(Promise.all(updates))).find(Boolean);
+    if (thrown)
+      throw new SnaprefError("product", `the page's clock could not be moved: ${this.#context.show(thrown.text, 500)}`);
   }
 }

@@ -12,10 +12,10 @@ export interface ConsoleEntry {
 export interface RequestEntry {
   method: string;
   url: string;
-  /** Chrome's resource type, such as `Document` or `Fetch`. */
+  /** The kind of resource, such as `Document` or `Fetch`. */
   type: string;
   status?: number;
-  /** The network error, such as `net::ERR_CONNECTION_REFUSED`. */
+  /** The network error, in the browser's words. */
   failure?: string;
   mocked?: boolean;
   duration_ms?: number;

@@ -1,6 +1,6 @@
 // The check at the press. The page can change between aiming and input, so the first real event decides: on the intended
 // element it all goes through, anywhere else it is swallowed before the page sees it.
-import { REPORT_NAME, type GuardKind, type NodeId, type Verdict } from "../model/page-api.ts";
+import { REPORT_NAME, type GuardKind, type NodeId, type GuardReport } from "../model/page-api.ts";
 import { isEnabled, textIn } from "./controls.ts";
 import { liesAt, reaches } from "./hit.ts";
 import { newLook } from "./look.ts";
@@ -22,7 +22,7 @@ const LONGEST_GUARD_MS = 60_000;
 interface Guard {
   kind: GuardKind;
   element: Element | undefined;
-  verdict: Verdict;
+  seen: GuardReport;
   until: number;
   /** The page changed, or claimed the event, while it handled the press. */
   reacted: boolean;
@@ -38,10 +38,10 @@ const reactions = new MutationObserver(() => {
   if (active && !active.pressHandled) active.reacted = true;
 });
 
-function report(guard: Guard, change: Partial<Verdict>): void {
-  Object.assign(guard.verdict, change);
+function report(guard: Guard, change: Partial<GuardReport>): void {
+  Object.assign(guard.seen, change);
   // Sent at once, because the input may end this document or open a dialog before Node can ask.
-  (Reflect.get(globalThis, REPORT_NAME) as ((json: string) => void) | undefined)?.(JSON.stringify(guard.verdict));
+  (Reflect.get(globalThis, REPORT_NAME) as ((json: string) => void) | undefined)?.(JSON.stringify(guard.seen));
 }
 
 function decide(guard: Guard, hit: Element | null): void {
@@ -84,17 +84,17 @@ function intercept(event: Event): void {
     report(guard, isCheckbox(element) ? { checked: element.checked } : { value: textIn(element) });
   }
   if (!EVENTS[guard.kind].includes(event.type)) return;
-  if (guard.verdict.outcome === "none") decide(guard, hit);
+  if (guard.seen.outcome === "none") decide(guard, hit);
   // A tap's mouse events, which make its click, follow only once the finger is up.
-  else if (event.type === (guard.kind === "tap" ? "mouseup" : "pointerup") && guard.verdict.outcome === "hit") {
+  else if (event.type === (guard.kind === "tap" ? "mouseup" : "pointerup") && guard.seen.outcome === "hit") {
     if (event instanceof MouseEvent && isClickLost(guard, event, hit)) report(guard, { outcome: "lost" });
     guard.released = true;
   }
   if (event instanceof KeyboardEvent && event.type === "keydown" && event.key === "Enter" && guard.element) {
     newLook();
-    report(guard, { beforeEnter: (guard.verdict.beforeEnter ?? "") + textIn(guard.element) });
+    report(guard, { beforeEnter: (guard.seen.beforeEnter ?? "") + textIn(guard.element) });
   }
-  if (guard.verdict.outcome === "hit" || guard.kind === "hover") return;
+  if (guard.seen.outcome === "hit" || guard.kind === "hover") return;
   event.stopImmediatePropagation();
   // Cancelling pointerdown would hide the mousedown, whose default of moving the focus must be cancelled too.
   if (event.type !== "pointerdown" && event.cancelable) event.preventDefault();
@@ -125,7 +125,7 @@ export function guard(kind: GuardKind, node: NodeId | null, beforeFirstInput?: (
   active = {
     kind,
     element,
-    verdict: { outcome: "none" },
+    seen: { outcome: "none" },
     until,
     reacted: false,
     pressHandled: false,
@@ -133,12 +133,12 @@ export function guard(kind: GuardKind, node: NodeId | null, beforeFirstInput?: (
   };
 }
 
-export function endGuard(): Verdict {
-  const { verdict = { outcome: "none" }, element, kind } = active ?? {};
+export function endGuard(): GuardReport {
+  const { seen = { outcome: "none" }, element, kind } = active ?? {};
   active = undefined;
   reactions.disconnect();
   for (const type of ["touchstart", "touchend"]) if (kind === "tap") removeEventListener(type, intercept, true);
-  if (kind === "keys" && element?.isConnected) verdict.value = textIn(element);
-  if (verdict.beforeEnter !== undefined) verdict.beforeEnter += verdict.value ?? "";
-  return verdict;
+  if (kind === "keys" && element?.isConnected) seen.value = textIn(element);
+  if (seen.beforeEnter !== undefined) seen.beforeEnter += seen.value ?? "";
+  return seen;
 }

@@ -1,10 +1,11 @@
 import type { Deadline } from "../../base/time/deadline.ts";
-import { isNotReady, type Aim, type AimRequest, type NotReady } from "../model/page-api.ts";
-import type { Query } from "../targets/query.ts";
+import type { Place } from "../driver/input.ts";
+import { type Aim, type AimRequest, isNotReady, type NotReady } from "../model/page-api.ts";
 import { DOCUMENT_GONE, type ElementHandle } from "../model/world.ts";
+import type { Query } from "../targets/query.ts";
 
-/** An element that is ready for input: `x` and `y` are in the tab's viewport, and `element` is the control that takes it. */
-export interface Spot extends Aim {
+/** An element that is ready for input, and where to point at it. `element` is the control that takes the input. */
+export interface Spot extends Aim, Place {
   element: ElementHandle;
   /** What a pointer must land on. */
   surface: ElementHandle;
@@ -15,7 +16,7 @@ export interface Spot extends Aim {
 /** A centred element may still lie under an outer frame's sticky header. */
 const SCROLL_WAYS = 3;
 
-async function throughFrames(element: ElementHandle, aim: Aim): Promise<Aim | NotReady> {
+async function throughFrames(element: ElementHandle, aim: Aim): Promise<(Aim & Place) | NotReady> {
   let place = aim;
   for (let frame = element.world.frame; frame.parent; frame = frame.parent) {
     const { x, y, viewport } = place;
@@ -23,7 +24,7 @@ async function throughFrames(element: ElementHandle, aim: Aim): Promise<Aim | No
     if (isNotReady(outer)) return outer;
     place = { ...aim, ...outer };
   }
-  return place;
+  return { ...place, frameId: element.world.frame.id, inFrame: { x: aim.x, y: aim.y } };
 }
 
 /** Checks that the element can take input, in its own frame and in each around it, scrolling where needed. */
@@ -37,7 +38,7 @@ export async function aimAt(
   const { page } = world.frame;
   // With no further check to make, the guard can go up without a call of its own.
   const guard = world.frame.parent || query.ref !== undefined ? undefined : request.guard;
-  let result: Aim | NotReady = DOCUMENT_GONE;
+  let result: (Aim & Place) | NotReady = DOCUMENT_GONE;
   for (let way = -1; way < SCROLL_WAYS; way++) {
     deadline.throwIfEnded();
     const aim = await world.call("aim", { ...request, guard, node, scroll: way < 0 ? undefined : way });

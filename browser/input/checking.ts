@@ -54,17 +54,17 @@ export async function setChecked(
       return { summary: summarize(element, identity) };
     const spot = await aimAt(element, query, { purpose: "check" }, deadline);
     if (isNotReady(spot)) return spot;
-    const verdict = await clickSpot(spot, deadline);
-    return isNotReady(verdict)
-      ? verdict
+    const report = await clickSpot(spot, deadline);
+    return isNotReady(report)
+      ? report
       : {
           summary: summarize(element, spot),
-          pressed: { control: spot.element, identity, verdict, wasMixed: state.read.checked === "mixed" },
+          pressed: { control: spot.element, identity, report, wasMixed: state.read.checked === "mixed" },
         };
   });
   if (!pressed || page.isClosed) return summary;
 
-  const { control, identity, verdict, wasMixed } = pressed;
+  const { control, identity, report, wasMixed } = pressed;
   // A click takes a partly checked box to checked; only the next one unchecks it.
   if (wasMixed && !wanted) {
     await pollPage(page, deadline, `${target} to leave its mixed state`, async () => {
@@ -78,7 +78,7 @@ export async function setChecked(
     const last = await control.world.call("lastState", control.node);
     const state = !isNotReady(last) && last.attached ? last : await successorState(page, query, identity, deadline);
     // A control that left the page with its row is judged by how it left. An ARIA one cannot tell, and its click landed.
-    const checked = state?.checked ?? verdict.checked ?? (isNotReady(last) || !last.native ? wanted : last.checked);
+    const checked = state?.checked ?? report.checked ?? (isNotReady(last) || !last.native ? wanted : last.checked);
     if (checked === wanted) return undefined;
     const actual = checked === "mixed" ? checked : checked ? "checked" : "unchecked";
     return new Unmet(

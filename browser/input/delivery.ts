@@ -1,10 +1,10 @@
 // Sending input so that it reaches the intended element or nothing, and waiting for what it sets off.
 import type { Deadline } from "../../base/time/deadline.ts";
-import { isGone } from "../cdp/session.ts";
+import { isGone } from "../driver/errors.ts";
 import { DialogOpen, unlessDialog } from "../model/dialogs.ts";
 import type { Frame } from "../model/frame.ts";
 import { originError } from "../network/origins.ts";
-import { isNotReady, type GuardKind, type Verdict } from "../model/page-api.ts";
+import { isNotReady, type GuardKind, type GuardReport } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
 import { askAllFrames, askFrame } from "../targets/frames.ts";
 import type { ElementHandle, World } from "../model/world.ts";
@@ -77,13 +77,13 @@ export function deliverTo(
   { kind, armed, swallow }: { kind: GuardKind; armed?: boolean; swallow?: boolean },
   deadline: Deadline,
   send: () => Promise<unknown>,
-): Promise<Verdict> {
+): Promise<GuardReport> {
   const { world, node } = element;
   const { page } = world.frame;
   return withNavigation(page, deadline, world.frame, async () => {
     let others: World[] = [];
     let ended = false;
-    page.verdict = undefined;
+    page.guardReport = undefined;
     try {
       const [own, guarded] = await Promise.all([
         armed ? undefined : world.call("guard", kind, swallow ? null : node),
@@ -95,15 +95,15 @@ export function deliverTo(
       deadline.waitingFor("the page to handle the input", () => page.notAnswering());
       try {
         await dispatch(page, deadline, send);
-        const verdict = await deadline.race(world.call("endGuard"));
+        const report = await deadline.race(world.call("endGuard"));
         ended = true;
-        if (!isNotReady(verdict)) return verdict;
+        if (!isNotReady(report)) return report;
       } catch (error) {
         unlessInterrupted(page, error);
-        if (page.isClosed) return page.verdict ?? { outcome: "hit" };
+        if (page.isClosed) return page.guardReport ?? { outcome: "hit" };
         if (error instanceof DialogOpen && !(await landedBeforeDialog(page, deadline))) throw error;
       }
-      return page.verdict ?? { outcome: "none" };
+      return page.guardReport ?? { outcome: "none" };
     } finally {
       for (const guarded of ended ? others : [world, ...others]) guarded.post("endGuard");
     }
@@ -114,7 +114,7 @@ export function deliverTo(
 async function landedBeforeDialog(page: Page, deadline: Deadline): Promise<boolean> {
   await deadline.atMost(
     1000,
-    page.context.changes.until(deadline, () => page.verdict),
+    page.context.changes.until(deadline, () => page.guardReport),
   );
-  return page.verdict?.outcome === "hit";
+  return page.guardReport?.outcome === "hit";
 }

@@ -1,17 +1,9 @@
 // Key names, and the events that a US keyboard sends for them.
 import { SnaprefError } from "../../base/errors.ts";
 import { nearestName } from "../../base/spelling.ts";
+import type { Key } from "../driver/input.ts";
 
-export interface Key {
-  key: string;
-  code: string;
-  keyCode: number;
-  text?: string;
-  /** A person would hold Shift for it. */
-  shifted?: boolean;
-}
-
-export const MODIFIER_BITS: Readonly<Record<string, number>> = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
+const MODIFIERS = ["Alt", "Control", "Meta", "Shift"];
 
 const KEY_CODES: Record<string, number> = {
   Backspace: 8,
@@ -113,7 +105,7 @@ export function keyNamed(written: string): Key {
   if (keyCode === undefined) return keyForCharacter(name);
   return {
     key: name,
-    code: name in MODIFIER_BITS ? `${name}Left` : name,
+    code: MODIFIERS.includes(name) ? `${name}Left` : name,
     keyCode,
     text: name === "Enter" ? "\r" : undefined,
   };
@@ -121,14 +113,11 @@ export function keyNamed(written: string): Key {
 
 export function modifierNamed(written: string): Key {
   const key = keyNamed(written);
-  if (key.key in MODIFIER_BITS) return key;
+  if (MODIFIERS.includes(key.key)) return key;
   throw new SnaprefError("usage", `${JSON.stringify(written)} is not a modifier key`, {
     hint: "use Shift, Control, Alt, Meta or Mod",
   });
 }
-
-export const modifierBits = (held: Key[]): number =>
-  held.reduce((bits, { key }) => bits | (MODIFIER_BITS[key] ?? 0), 0);
 
 /** Reads `Control+Shift+p`. */
 export function parseChord(chord: string): { held: Key[]; key: Key } {

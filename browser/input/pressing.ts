@@ -9,7 +9,6 @@ import { retry } from "../model/retry.ts";
 import { summarize, withElement } from "../targets/element.ts";
 import type { ElementHandle } from "../model/world.ts";
 import { deliver, deliverTo } from "./delivery.ts";
-import { pressKey } from "./keyboard.ts";
 import { parseChord } from "./keys.ts";
 
 const TO_FOCUS = { waitingTo: "to take the focus", acting: true };
@@ -46,15 +45,15 @@ export async function press(
   deadline: Deadline,
 ): Promise<ElementSummary | undefined> {
   const { key, held } = parseChord(chord);
-  const send = (): Promise<void> => pressKey(page, key, held);
   if (!query) {
     await retry(page, deadline, "the page", () => Promise.resolve());
-    await deadline.finishing(() => deliver(page, deadline, send));
+    await deadline.finishing(() => deliver(page, deadline, () => page.driver.input.press(key, held)));
     return undefined;
   }
   return withElement(page, query, deadline, TO_FOCUS, async (element) => {
     const taken = await takeFocus(element, true, deadline);
     if (isNotReady(taken)) return taken;
+    const send = (): Promise<unknown> => page.driver.input.press(key, held, element.world.frame.id);
     if (!taken.guarded) return deliver(page, deadline, send).then(() => taken.summary);
     const { outcome } = await deliverTo(element, { kind: "keys", armed: true }, deadline, send);
     if (outcome !== "none") return outcome === "hit" ? taken.summary : UNFOCUSED;

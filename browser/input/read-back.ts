@@ -1,9 +1,11 @@
 import type { Deadline } from "../../base/time/deadline.ts";
+import { poll, Unmet } from "../../base/time/poll.ts";
 import { unlessDialog } from "../model/dialogs.ts";
 import { isNotReady } from "../model/page-api.ts";
-import type { Query } from "../targets/query.ts";
-import { locate } from "../targets/locate.ts";
 import type { ElementHandle } from "../model/world.ts";
+import { describeQuery } from "../targets/describe-query.ts";
+import { locate } from "../targets/locate.ts";
+import type { Query } from "../targets/query.ts";
 
 /** A controlled field may show its new value only after its store has. */
 const PATIENCE_MS = 1000;
@@ -70,11 +72,13 @@ export async function wrongValue(
 ): Promise<string | undefined> {
   const { page } = field.world.frame;
   const patience = performance.now() + Math.min(PATIENCE_MS, deadline.remainingMs / 2);
-  for (let value = last; ; await deadline.sleep(20)) {
+  let value = last;
+  return poll(deadline, `${describeQuery(query)} to take the text`, { pausesMs: [20] }, async () => {
     const now = await readField(field, query, deadline).catch(unlessDialog);
     value = now ?? value;
     // A dialog that the field's own handler opened hides the result; the input has landed.
     if (value === undefined ? page.context.dialogs.current : took(value)) return undefined;
-    if (now === undefined || performance.now() > patience) return value ?? before;
-  }
+    const isLastLook = now === undefined || performance.now() > patience || deadline.isUp;
+    return isLastLook ? (value ?? before) : new Unmet(() => page.notAnswering());
+  });
 }

@@ -1,6 +1,7 @@
 import { count } from "../../base/text.ts";
 import type { Deadline } from "../../base/time/deadline.ts";
 import { Unmet } from "../../base/time/poll.ts";
+import type { Place } from "../driver/input.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
 import { isNotReady, type Point } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
@@ -13,7 +14,6 @@ import { locate } from "../targets/locate.ts";
 import type { Query } from "../targets/query.ts";
 import { aimAt } from "./aiming.ts";
 import { deliver } from "./delivery.ts";
-import { mouseEvent } from "./pointer.ts";
 
 /** Each turn of the wheel leaves some of the last view in sight, so that no row is skipped. */
 const STEP_OF_VIEW = 0.7;
@@ -21,7 +21,7 @@ const STEP_OF_VIEW = 0.7;
 const QUIET_FRAMES = { atEnd: 3, betweenTurns: 2 };
 
 interface WheelPlace {
-  point: Point;
+  point: Place;
   /** The height of what scrolls there. */
   height: number;
   element?: ElementHandle;
@@ -46,7 +46,11 @@ export function scrollIntoView(page: Page, query: Query, deadline: Deadline): Pr
 function wheelPlace(page: Page, query: Query | undefined, deadline: Deadline): Promise<WheelPlace> {
   if (!query) {
     const { width, height } = page.context.emulator.settings;
-    return retry(page, deadline, "the page", () => Promise.resolve({ point: { x: width / 2, y: height / 2 }, height }));
+    const centre = { x: width / 2, y: height / 2 };
+    return retry(page, deadline, "the page", () => ({
+      point: { ...centre, frameId: page.id, inFrame: centre },
+      height,
+    }));
   }
   return withElement(page, query, deadline, { waitingTo: "to take the wheel", acting: true }, async (element) => {
     const spot = await aimAt(element, query, { purpose: "hover" }, deadline);
@@ -66,8 +70,7 @@ function turnWheel(
   const frame = element?.world.frame ?? page.main;
   return deliver(page, deadline, async () => {
     await page.drawWhole();
-    if (page.pointer.x !== point.x || page.pointer.y !== point.y) await mouseEvent(page, "mouseMoved", point);
-    await mouseEvent(page, "mouseWheel", point, { deltaX: by.x ?? 0, deltaY: by.y ?? 0 });
+    await page.driver.input.wheel(point, { x: by.x ?? 0, y: by.y ?? 0 });
     await frame.call("scrollEnded", quietFrames);
   });
 }

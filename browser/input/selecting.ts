@@ -14,7 +14,6 @@ import { locate } from "../targets/locate.ts";
 import type { Query } from "../targets/query.ts";
 import { aimAt, type Spot } from "./aiming.ts";
 import { deliver } from "./delivery.ts";
-import { pressKey } from "./keyboard.ts";
 import { keyNamed } from "./keys.ts";
 import { clickSpot } from "./pointer.ts";
 
@@ -77,7 +76,7 @@ async function clickOption(list: List, by: Choice["by"], text: string, deadline:
     const [option] = elements;
     if (!option && overdue && !nudged && list.opens && !(await isExpanded(list))) {
       nudged = true;
-      await deliver(page, deadline, () => pressKey(page, keyNamed("ArrowDown")));
+      await deliver(page, deadline, () => page.driver.input.press(keyNamed("ArrowDown"), []));
     }
     if (!option) return new Unmet(() => missing(page, query, deadline, "selector"));
     if (elements.length > 1) return new Unmet(() => ambiguous(page, query, elements, "selector"));

@@ -13,8 +13,7 @@ import { summarize, withElement } from "../targets/element.ts";
 import { askAllFrames } from "../targets/frames.ts";
 import { aimAt, type Spot } from "./aiming.ts";
 import { deliver, deliverTo, dispatch } from "./delivery.ts";
-import { charactersOf, insertText, pressKey, typeCharacter } from "./keyboard.ts";
-import { keyNamed } from "./keys.ts";
+import { keyForCharacter, keyNamed } from "./keys.ts";
 import { clickSpot } from "./pointer.ts";
 import { tookText, wrongValue } from "./read-back.ts";
 
@@ -29,20 +28,29 @@ export interface Entry {
   delayMs?: number;
 }
 
+/** What a person would enter with one key each. */
+function charactersOf(text: string): string[] {
+  return [...new Intl.Segmenter().segment(text.replace(/\r\n?/g, "\n"))].map(({ segment }) => segment);
+}
+
 /** Types key by key. `progress.left` counts the keys not sent yet. */
 async function sendKeys(
   page: Page,
   { text, delayMs }: Entry,
   deadline: Deadline,
   progress: { left: number },
-  missed = (): boolean => false,
+  guardedFrame?: string,
 ): Promise<void> {
-  const characters = charactersOf(text);
+  const [characters, { input }] = [charactersOf(text), page.driver];
   for (const [index, character] of characters.entries()) {
     if (index > 0 && delayMs) await deadline.sleep(delayMs);
-    if (missed()) break;
+    if (guardedFrame && page.guardReport?.outcome === "miss") break;
     progress.left = characters.length - index - 1;
-    await dispatch(page, deadline, () => typeCharacter(page, character));
+    // Emoji and composed characters come from an input method, and the Tab key would move the focus.
+    const hasKey = character.length === 1 && character !== "\t";
+    await dispatch(page, deadline, () =>
+      hasKey ? input.press(keyForCharacter(character), [], guardedFrame) : input.insertText(character, guardedFrame),
+    );
   }
 }
 
@@ -95,7 +103,7 @@ async function setPicker(spot: Spot, query: Query, entry: Entry, deadline: Deadl
 
 async function enterInField(spot: Spot, query: Query, entry: Entry, deadline: Deadline): Promise<NotReady | undefined> {
   const { element } = spot;
-  const { page } = element.world.frame;
+  const { page, id: frameId } = element.world.frame;
   if (spot.secret) page.context.options.redactor.add(entry.text);
   const start = await element.world.call("beginTyping", element.node, entry.append === true);
   if (isNotReady(start)) return start;
@@ -104,15 +112,15 @@ async function enterInField(spot: Spot, query: Query, entry: Entry, deadline: De
   const { before } = start;
   const sendsNothing = entry.text === "" && (before === "" || entry.append === true);
   const progress = { left: 0 };
-  const verdict = await deliverTo(element, { kind: "keys", armed: true }, deadline, async () => {
+  const report = await deliverTo(element, { kind: "keys", armed: true }, deadline, async () => {
     if (sendsNothing) return;
-    if (entry.text === "") await pressKey(page, keyNamed("Delete"));
-    else if (entry.keys) await sendKeys(page, entry, deadline, progress, () => page.verdict?.outcome === "miss");
-    else await insertText(page, entry.text);
+    if (entry.text === "") await page.driver.input.press(keyNamed("Delete"), [], frameId);
+    else if (entry.keys) await sendKeys(page, entry, deadline, progress, frameId);
+    else await page.driver.input.insertText(entry.text, frameId);
   });
   if (sendsNothing) return undefined;
   throwIfCutShort(page, progress);
-  if (verdict.outcome !== "hit") {
+  if (report.outcome !== "hit") {
     // Nothing reached the page. If the field was redrawn meanwhile, its successor can be tried.
     const still = await element.world.call("visible", element.node);
     if (isNotReady(still)) return still;
@@ -121,9 +129,9 @@ async function enterInField(spot: Spot, query: Query, entry: Entry, deadline: De
 
   const took = (value: string): boolean =>
     tookText({ text: entry.text, before, value, append: entry.append, rich: spot.kind === "rich" });
-  const { value } = verdict;
+  const { value } = report;
   // Enter may have sent the text and emptied the field, as in a chat.
-  if (entry.keys && entry.text.includes("\n") && verdict.beforeEnter !== undefined && took(verdict.beforeEnter))
+  if (entry.keys && entry.text.includes("\n") && report.beforeEnter !== undefined && took(report.beforeEnter))
     return undefined;
   const wrong =
     value !== undefined && took(value)

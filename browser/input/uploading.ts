@@ -1,24 +1,22 @@
 import { statSync } from "node:fs";
 import path from "node:path";
-import type { Protocol } from "devtools-protocol";
-import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
 import { fileError } from "../../base/files/files.ts";
-import type { CdpSession } from "../cdp/session.ts";
-import { describeQuery } from "../targets/describe-query.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
+import type { ElementDriver, FileChooser } from "../driver/tab.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
 import { isNotReady, type NotReady } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
-import type { Query } from "../targets/query.ts";
+import { type ElementHandle, ownResult } from "../model/world.ts";
+import { describeQuery } from "../targets/describe-query.ts";
 import { summarize, withElement } from "../targets/element.ts";
-import type { ElementHandle, World } from "../model/world.ts";
+import type { Query } from "../targets/query.ts";
 import { aimAt } from "./aiming.ts";
 import { deliver } from "./delivery.ts";
 import { clickSpot } from "./pointer.ts";
 
 interface FileInput {
-  world: World;
-  objectId: string;
+  input: ElementDriver;
   multiple: boolean;
 }
 
@@ -43,17 +41,16 @@ const SET_FILES = `function(input, files) {
 }`;
 
 async function setFiles(
-  { world, objectId, multiple }: FileInput,
+  page: Page,
+  { input, multiple }: FileInput,
   query: Query,
   files: string[],
   deadline: Deadline,
 ): Promise<void> {
-  const { page } = world.frame;
   if (files.length > 1 && !multiple)
     throw new SnaprefError("usage", `${describeQuery(query)} takes one file, not ${files.length}`);
-  // The protocol's call does nothing for an empty list.
-  if (!page.context.browser.remote && files.length > 0)
-    return deliver(page, deadline, () => world.session.send("DOM.setFileInputFiles", { objectId, files }));
+  // The browser can only be given paths, so an input is emptied by script.
+  if (!page.context.browser.remote && files.length > 0) return deliver(page, deadline, () => input.setFiles(files));
   const [{ readFile }, { lookup }] = await Promise.all([import("node:fs/promises"), import("mrmime")]);
   const read = async (file: string): Promise<object> => ({
     name: path.basename(file),
@@ -61,7 +58,7 @@ async function setFiles(
     base64: await readFile(file, "base64").catch((error: unknown) => Promise.reject(fileError("upload", file, error))),
   });
   const contents = await Promise.all(files.map(read));
-  return deliver(page, deadline, () => world.run(SET_FILES, [{ objectId }, { value: contents }]));
+  return deliver(page, deadline, () => input.call(SET_FILES, [contents]).then(ownResult));
 }
 
 /** Clicks a control and takes the file chooser that it opens. */
@@ -69,16 +66,13 @@ async function inputBehind(element: ElementHandle, query: Query, deadline: Deadl
   const { page } = element.world.frame;
   const spot = await aimAt(element, query, { purpose: "press" }, deadline);
   if (isNotReady(spot)) return spot;
-  let opened: Protocol.Page.FileChooserOpenedEvent | undefined;
-  const sessions = [...new Set(page.frames.all().map((frame) => frame.session))];
-  const listen = (session: CdpSession): (() => void) =>
-    session.on("Page.fileChooserOpened", (event) => {
-      opened = event;
-      page.context.changes.notify();
-    });
-  const stops = sessions.map(listen);
+  let opened: FileChooser | undefined;
+  const catching = page.driver.catchFileChoosers((chooser) => {
+    opened = chooser;
+    page.context.changes.notify();
+  });
   try {
-    await Promise.all(sessions.map((session) => session.send("Page.setInterceptFileChooserDialog", { enabled: true })));
+    await catching.ready;
     const clicked = await clickSpot(spot, deadline);
     if (isNotReady(clicked)) return clicked;
     deadline.waitingFor(
@@ -89,21 +83,16 @@ async function inputBehind(element: ElementHandle, query: Query, deadline: Deadl
           `${describeQuery(query)} is no file input, and a click on it opened no file chooser`,
         ),
     );
-    const { frameId, backendNodeId, mode } = await page.until(deadline, () => opened);
-    const world = await page.frames.get(frameId)?.world();
-    const resolved =
-      backendNodeId === undefined
-        ? undefined
-        : await world?.session.send("DOM.resolveNode", { backendNodeId, executionContextId: world.contextId });
-    if (!world || !resolved?.object.objectId)
+    const chooser = await page.until(deadline, () => opened);
+    const input = await chooser.input();
+    if (!input)
       throw new SnaprefError(
         "product",
         `${describeQuery(query)} opened a file picker that has no input element, which cannot be answered`,
       );
-    return { world, objectId: resolved.object.objectId, multiple: mode === "selectMultiple" };
+    return { input, multiple: chooser.multiple };
   } finally {
-    for (const stop of stops) stop();
-    for (const session of sessions) session.post("Page.setInterceptFileChooserDialog", { enabled: false });
+    catching.stop();
   }
 }
 
@@ -120,12 +109,10 @@ export function upload(page: Page, query: Query, files: string[], deadline: Dead
       if (isNotReady(own)) return own;
       if (isNotReady(identity)) return identity;
       if (!own.enabled) return { notReady: "is disabled" };
-      const objectId = own.node === null ? undefined : await world.objectId(own.node);
-      const input = objectId
-        ? { world, objectId, multiple: own.multiple }
-        : await inputBehind(element, query, deadline);
+      const held = own.node === null ? undefined : await world.element(own.node);
+      const input = held ? { input: held, multiple: own.multiple } : await inputBehind(element, query, deadline);
       if (isNotReady(input)) return input;
-      await setFiles(input, query, files, deadline);
+      await setFiles(page, input, query, files, deadline);
       return summarize(element, identity);
     },
   );

@@ -1,36 +1,32 @@
-import type { Protocol } from "devtools-protocol";
-import { Deadline } from "../../base/time/deadline.ts";
-import { SnaprefError } from "../../base/errors.ts";
+import type { SnaprefError } from "../../base/errors.ts";
 import { limitError } from "../../base/limits.ts";
-import { Signal } from "../../base/time/signal.ts";
 import { cut } from "../../base/text.ts";
-import type { Browser } from "./browser.ts";
-import { unlessGone, type CdpSession } from "../cdp/session.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
+import { Signal } from "../../base/time/signal.ts";
+import type { ContextDriver, ContextEvents, ContextSetup } from "../driver/browser.ts";
+import type { TabDriver, TabEvents } from "../driver/tab.ts";
 import { Clock } from "../emulation/clock.ts";
-import { ConsoleLog } from "../evidence/console-log.ts";
-import { Dialogs, unlessDialog } from "./dialogs.ts";
-import { Downloads } from "../network/downloads.ts";
 import { Emulator } from "../emulation/emulation.ts";
+import { ConsoleLog } from "../evidence/console-log.ts";
 import type { ConsoleEntry, PageEvidence } from "../evidence/evidence.ts";
+import { Downloads } from "../network/downloads.ts";
 import { Interceptor } from "../network/interceptor.ts";
 import { RequestLog } from "../network/request-log.ts";
-import type { ContextOptions, StorageState } from "./options.ts";
-import { Page } from "./page.ts";
 import type { Camera } from "../pictures/camera.ts";
 import { evidencePicture } from "../pictures/screenshot.ts";
 import { readStorage, restoreStorage } from "../storage/storage.ts";
 import { Refs } from "../targets/refs.ts";
-
-const CLOSE_TIMEOUT_MS = 5000;
-
-export type TargetKind = "page" | "iframe" | "worker";
-type SessionHook = (session: CdpSession, kind: TargetKind) => Promise<unknown> | void;
+import type { Browser } from "./browser.ts";
+import { Dialogs, unlessDialog } from "./dialogs.ts";
+import type { ContextOptions, StorageState } from "./options.ts";
+import { REPORT_NAME } from "./page-api.ts";
+import { Page } from "./page.ts";
+import { injectedSource } from "./world.ts";
 
 /** One user's browser: its tabs, and all that is in force in them from their first request. */
 export class BrowserContext {
   readonly browser: Browser;
-  /** Undefined for the profile's own context. */
-  readonly id: string | undefined;
+  readonly driver: ContextDriver;
   readonly options: ContextOptions;
   /** Fires when tabs, frames, dialogs, requests or downloads change. */
   readonly changes: Signal = new Signal();
@@ -48,22 +44,18 @@ export class BrowserContext {
   readonly origins: Set<string> = new Set();
   /** Set once something has been recorded. */
   camera: Camera | undefined;
-  readonly #sessions = new Map<CdpSession, TargetKind>();
-  readonly #sessionHooks: SessionHook[] = [];
   readonly #pageHooks: ((page: Page) => Promise<unknown> | void)[] = [];
-  readonly #onClose: () => void;
   #current: Page | undefined;
   #opening: Promise<Page> | undefined;
   #refusedPages = 0;
 
-  constructor(browser: Browser, id: string | undefined, options: ContextOptions, onClose: () => void) {
+  constructor(browser: Browser, driver: ContextDriver, options: ContextOptions) {
     this.browser = browser;
-    this.id = id;
+    this.driver = driver;
     this.options = options;
-    this.#onClose = onClose;
     this.dialogs = new Dialogs(options.redactor, this.changes);
     this.console = new ConsoleLog();
-    this.requests = new RequestLog(this.changes, options.proxyFailure);
+    this.requests = new RequestLog(this);
     this.interceptor = new Interceptor(this);
     this.emulator = new Emulator(this);
     this.clock = new Clock(this);
@@ -71,14 +63,28 @@ export class BrowserContext {
   }
 
   async start(deadline: Deadline): Promise<this> {
-    await Promise.all([this.downloads.enable(), this.emulator.start()]);
+    const { requests, downloads, interceptor, emulator } = this;
+    const setup: ContextSetup = {
+      device: emulator.device,
+      downloadFolder: downloads.folder,
+      worldScript: injectedSource("injected"),
+      reportName: REPORT_NAME,
+    };
+    const events: ContextEvents = {
+      tabOpened: (tab) => this.#adopt(tab),
+      logged: (message) => this.console.add(message),
+      downloadChanged: (download) => downloads.changed(download),
+      network: requests,
+      requestPaused: (request) => interceptor.decide(request),
+    };
+    await Promise.all([this.driver.start(setup, events), interceptor.update(), emulator.start()]);
     if (this.options.storage) await restoreStorage(this, this.options.storage, deadline);
     return this;
   }
 
   /** Set when the browser is gone. */
   get broken(): SnaprefError | undefined {
-    return this.browser.connection.root.ended;
+    return this.browser.driver.ended;
   }
 
   get pageErrors(): ConsoleEntry[] {
@@ -103,12 +109,10 @@ export class BrowserContext {
     if (this.pages.length >= limits.maxPages)
       throw limitError("maxPages", limits, `this would be tab ${this.pages.length + 1}`);
     deadline.waitingFor("a new tab");
-    const { targetId } = await deadline.race(
-      this.browser.connection.root.send("Target.createTarget", { url: "about:blank", browserContextId: this.id }),
-    );
+    const id = await deadline.race(this.driver.newTab());
     const page = await this.changes.until(deadline, () => {
       if (this.broken) throw this.broken;
-      return this.pages.find((open) => open.targetId === targetId);
+      return this.pages.find((open) => open.id === id);
     });
     await deadline.race(page.prepared);
     if (page.ended) throw page.ended;
@@ -118,21 +122,20 @@ export class BrowserContext {
 
   /** The title of each tab, even of one that is busy or shows a dialog. */
   async titles(): Promise<Map<Page, string>> {
-    const { targetInfos } = await this.browser.connection.root.send("Target.getTargets");
-    const titleOf = (page: Page): string => targetInfos.find(({ targetId }) => targetId === page.targetId)?.title ?? "";
-    return new Map(this.pages.map((page) => [page, titleOf(page)]));
+    const titles = await this.driver.titles();
+    return new Map(this.pages.map((page) => [page, titles.get(page.id) ?? ""]));
   }
 
   select(page: Page): void {
     this.#makeCurrent(page);
-    page.session.post("Page.bringToFront");
+    page.driver.activate();
   }
 
   /** When the current tab closes, its opener takes over, as in a browser. */
   forget(page: Page): void {
     if (this.pages.includes(page)) this.pages.splice(this.pages.indexOf(page), 1);
     if (this.#current === page)
-      this.#makeCurrent(this.pages.find((open) => open.targetId === page.openerId) ?? this.pages.at(-1));
+      this.#makeCurrent(this.pages.find((open) => open.id === page.openerId) ?? this.pages.at(-1));
   }
 
   #makeCurrent(page: Page | undefined): void {
@@ -140,59 +143,20 @@ export class BrowserContext {
     this.camera?.follow(page);
   }
 
-  /** Takes over a new tab or worker. */
-  adopt(session: CdpSession, target: Protocol.Target.TargetInfo): void {
-    if (target.type !== "page") {
-      // A worker lacks some domains and may end at any moment; the page is tested all the same.
-      this.setUp(session, "worker", undefined, () => []).catch(() => {});
-    } else if (this.pages.length < this.options.limits.maxPages) {
-      this.pages.push(new Page(this, session, target));
-      this.changes.notify();
-    } else {
-      this.#refusedPages++;
-      session.post("Runtime.runIfWaitingForDebugger");
-      this.browser.connection.root.post("Target.closeTarget", { targetId: target.targetId });
-    }
+  #adopt(tab: TabDriver): TabEvents | undefined {
+    if (this.pages.length >= this.options.limits.maxPages) return void this.#refusedPages++;
+    const page = new Page(this, tab);
+    this.pages.push(page);
+    this.changes.notify();
+    // The driver finishes taking over the tab first.
+    for (const hook of this.#pageHooks)
+      Promise.resolve(page)
+        .then(hook)
+        .catch(() => {});
+    return page.listeners();
   }
 
-  /** Puts everything in force in a paused target, then lets it run. A paused target answers late, so all is sent at once. */
-  async setUp(
-    session: CdpSession,
-    kind: TargetKind,
-    page: Page | undefined,
-    own: () => (Promise<unknown> | undefined)[],
-  ): Promise<void> {
-    this.#sessions.set(session, kind);
-    session.onEnd(() => this.#sessions.delete(session));
-    if (page) this.dialogs.watch(session, page);
-    await Promise.all([
-      // First, so that a new tab's empty document has its context before our start-up script is added, and is spared it.
-      this.console.watch(session),
-      ...own(),
-      this.requests.watch(session, kind === "worker"),
-      this.interceptor.applyTo(session),
-      this.emulator.applyTo(session, kind),
-      kind === "worker" ? undefined : this.clock.applyTo(session),
-      ...this.#sessionHooks.map(async (hook) => hook(session, kind)),
-      ...(page ? this.#pageHooks.map(async (hook) => hook(page)) : []),
-      session.send("Runtime.runIfWaitingForDebugger"),
-    ]);
-  }
-
-  /** Runs `work` in every live target. */
-  async inEverySession(work: (session: CdpSession, kind: TargetKind) => Promise<unknown> | undefined): Promise<void> {
-    const all = [...this.#sessions].map(async ([session, kind]) =>
-      work(session, kind)?.catch((error: unknown) => (kind === "worker" ? undefined : unlessGone(error))),
-    );
-    await this.dialogs.unblocked(() => Promise.all(all));
-  }
-
-  /** Calls `hook` for each target, before it runs any script. What it sends before its first `await` is in force by then. */
-  onSession(hook: SessionHook): void {
-    this.#sessionHooks.push(hook);
-    for (const [session, kind] of this.#sessions) void Promise.resolve(hook(session, kind)).catch(() => {});
-  }
-
+  /** Calls `hook` for each tab, now and later. */
   onPage(hook: (page: Page) => Promise<unknown> | void): void {
     this.#pageHooks.push(hook);
     for (const page of this.pages) void Promise.resolve(hook(page)).catch(() => {});
@@ -212,7 +176,7 @@ export class BrowserContext {
   }
 
   evidence(): PageEvidence {
-    const [console, requests] = [this.console.evidence(this), this.requests.evidence(this)];
+    const [console, requests] = [this.console.evidence(this), this.requests.evidence()];
     return {
       url: this.showUrl(this.#current?.url ?? "about:blank"),
       console: console.entries,
@@ -247,17 +211,7 @@ export class BrowserContext {
 
   async close(): Promise<void> {
     this.camera?.discard();
-    const { root } = this.browser.connection;
-    const dispose = (): Promise<unknown> =>
-      this.id === undefined
-        ? Promise.all(this.pages.map(({ targetId }) => root.send("Target.closeTarget", { targetId })))
-        : root.send("Target.disposeBrowserContext", { browserContextId: this.id });
-    // Its pages would go on running beside later tests, so it is asked twice. Failing that, it ends with the connection.
-    await Deadline.run(CLOSE_TIMEOUT_MS, "closing the context", dispose).catch(() => void dispose().catch(() => {}));
-    this.#onClose();
-    this.downloads.dispose();
+    await this.driver.close();
     this.interceptor.dispose();
-    const closed = new SnaprefError("transport", "the browser context was closed");
-    for (const session of this.#sessions.keys()) session.end(closed);
   }
 }

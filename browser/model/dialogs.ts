@@ -1,15 +1,11 @@
 import { SnaprefError } from "../../base/errors.ts";
 import type { Redactor } from "../../base/secrets/redactor.ts";
-import type { Signal } from "../../base/time/signal.ts";
 import { cut, quote } from "../../base/text.ts";
-import type { CdpSession } from "../cdp/session.ts";
+import type { Signal } from "../../base/time/signal.ts";
+import type { DialogDriver } from "../driver/tab.ts";
 import type { Page } from "./page.ts";
 
-export interface Dialog {
-  type: string;
-  message: string;
-  defaultPrompt: string;
-  session: CdpSession;
+export interface Dialog extends DialogDriver {
   page: Page;
 }
 
@@ -38,20 +34,16 @@ export class Dialogs {
     return this.#open[0];
   }
 
-  watch(session: CdpSession, page: Page): void {
-    const closed = (): void => {
-      this.#open = this.#open.filter((dialog) => dialog.session !== session);
-      this.#changes.notify();
-    };
-    session.on("Page.javascriptDialogOpening", ({ type, message, defaultPrompt = "" }) => {
-      const dialog = { type, message, defaultPrompt, session, page };
-      this.#open.push(dialog);
-      for (const reject of this.#waiting) reject(this.#error(dialog));
-      this.#waiting.clear();
-      this.#changes.notify();
-    });
-    session.on("Page.javascriptDialogClosed", closed);
-    session.onEnd(closed);
+  opened(dialog: Dialog): void {
+    this.#open.push(dialog);
+    for (const reject of this.#waiting) reject(this.#error(dialog));
+    this.#waiting.clear();
+    this.#changes.notify();
+  }
+
+  closedIn(page: Page): void {
+    this.#open = this.#open.filter((dialog) => dialog.page !== page);
+    this.#changes.notify();
   }
 
   throwIfOpen(): void {
@@ -69,8 +61,14 @@ export class Dialogs {
     });
   }
 
+  /** As `unblocked`, for a setting that is sent even while a dialog is open, and holds once it has closed. */
+  race<T>(work: Promise<T>): Promise<T> {
+    work.catch(() => {});
+    return this.unblocked(() => work);
+  }
+
   async answer(dialog: Dialog, accept: boolean, text?: string): Promise<void> {
-    await dialog.session.send("Page.handleJavaScriptDialog", { accept, promptText: text ?? dialog.defaultPrompt });
+    await dialog.answer(accept, text ?? dialog.defaultPrompt);
     this.#open = this.#open.filter((other) => other !== dialog);
   }
 

@@ -1,6 +1,7 @@
-import { unlessGone, type CdpSession } from "../cdp/session.ts";
+import { unlessGone } from "../driver/errors.ts";
+import type { FrameDriver } from "../driver/tab.ts";
 import type { LoggedRequest } from "../network/request-log.ts";
-import { WORLD_NAME, type NotReady, type PageApi } from "./page-api.ts";
+import type { NotReady, PageApi } from "./page-api.ts";
 import type { Page } from "./page.ts";
 import { DOCUMENT_GONE, type World } from "./world.ts";
 
@@ -13,50 +14,43 @@ export interface PendingNavigation {
 /** A tab's top document or an iframe, as the browser's events describe it. `FrameTree` keeps it up to date. */
 export class Frame {
   readonly page: Page;
+  readonly driver: FrameDriver;
   readonly id: string;
   parent: Frame | undefined;
   readonly children = new Set<Frame>();
-  /** The session of the process that holds its document. */
-  session: CdpSession;
   url = "about:blank";
   /** The document is the browser's error page for `url`. */
   unreachable = false;
-  /** The loader ids of its newest documents, the current one last. */
-  loaders: string[] = [];
+  /** The ids of its newest documents, the current one last. */
+  documentIds: string[] = [];
   pending: PendingNavigation | undefined;
   /** Counts navigations, those within the document too. */
   navigations = 0;
   currentWorld: World | undefined;
-  /** The id of the page's own JavaScript context. */
-  pageContextId: string | undefined;
   /** A new document that the next step should let finish parsing. */
   fresh = false;
   /** It has left a call unanswered for a while, and is not asked again until it answers. */
   busy = false;
 
-  constructor(page: Page, id: string, session: CdpSession) {
+  constructor(page: Page, driver: FrameDriver) {
     this.page = page;
-    this.id = id;
-    this.session = session;
+    this.driver = driver;
+    this.id = driver.id;
   }
 
   /** Differs for each document that the frame loads. */
   get documentId(): string | undefined {
-    return this.loaders.at(-1);
+    return this.documentIds.at(-1);
   }
 
   /** The request that brought the document. */
   get request(): LoggedRequest | undefined {
-    return this.page.context.requests.find(this.documentId);
+    return this.page.context.requests.ofDocument(this.documentId);
   }
 
   /** Undefined while the frame is between documents. */
   async world(): Promise<World | undefined> {
-    if (!this.currentWorld) {
-      const create = (): Promise<unknown> =>
-        this.session.send("Page.createIsolatedWorld", { frameId: this.id, worldName: WORLD_NAME });
-      await this.page.context.dialogs.unblocked(create).catch(unlessGone);
-    }
+    if (!this.currentWorld) await this.page.context.dialogs.unblocked(() => this.driver.openWorld()).catch(unlessGone);
     return this.currentWorld;
   }
 

@@ -1,11 +1,12 @@
 import { SnaprefError } from "../../base/errors.ts";
 import type { Deadline } from "../../base/time/deadline.ts";
-import { unlessGone } from "../cdp/session.ts";
-import { originError } from "../network/origins.ts";
-import { awaitReadyTarget } from "../targets/ready.ts";
+import type { FailureKind, NetworkFailure } from "../driver/network.ts";
+import type { NavigationStart } from "../driver/tab.ts";
+import { isRefusal, type LoadFailure, originError } from "../network/origins.ts";
 import { unlessDialog } from "./dialogs.ts";
 import { isNotReady, type LoadState } from "./page-api.ts";
 import type { Page } from "./page.ts";
+import { awaitReadyTarget } from "./retry.ts";
 
 export type WaitUntil = LoadState | "commit";
 
@@ -17,24 +18,21 @@ export interface Arrival {
   download?: boolean;
 }
 
-const HINTS: Record<string, string> = {
-  "net::ERR_CONNECTION_REFUSED": "nothing listens there: start the app, or let webServer in snapref.config.ts start it",
-  "net::ERR_NAME_NOT_RESOLVED": "check the host name, and --base-url",
+const HINTS: Partial<Record<FailureKind, string>> = {
+  "no-listener": "nothing listens there: start the app, or let webServer in snapref.config.ts start it",
+  "unknown-host": "check the host name, and --base-url",
 };
-/** An error status with an empty body is an answer, though Chrome shows its error page for it. */
-const EMPTY_ERROR_RESPONSE = /ERR_HTTP_RESPONSE_CODE_FAILURE|ERR_INVALID_AUTH_CREDENTIALS/;
+const ERROR_PAGE: NetworkFailure = { kind: "other", message: "the browser showed its error page" };
 
-function loadError(page: Page, url: string, reported: string): SnaprefError {
+function loadError(page: Page, url: string, reported: LoadFailure): SnaprefError {
   const { context } = page;
-  const refusal = reported.includes("ERR_BLOCKED_BY_CLIENT") ? context.interceptor.lastRefusal : undefined;
+  const refusal = reported.kind === "blocked" ? context.interceptor.lastRefusal : undefined;
   // After a redirect, it is the last hop that failed.
-  const hop = context.requests.entries.findLast(
-    ({ frameId, type }) => frameId === page.targetId && type === "Document",
-  );
-  const failure = refusal ?? hop?.refusal ?? context.requests.realFailure(hop?.url ?? url, reported);
-  if (failure.kind !== "network") return originError(failure);
+  const hop = context.requests.entries.findLast(({ frameId, type }) => frameId === page.id && type === "Document");
+  const failure = refusal ?? context.requests.realFailure(hop?.url ?? url, reported);
+  if (isRefusal(failure)) return originError(failure);
   return new SnaprefError("transport", `cannot load ${context.showUrl(url)}: ${failure.message}`, {
-    hint: HINTS[failure.message],
+    hint: HINTS[failure.kind],
   });
 }
 
@@ -54,8 +52,8 @@ async function arrive(page: Page, waitUntil: WaitUntil, deadline: Deadline): Pro
   }
   main.fresh = false;
   const request = main.request;
-  if (main.unreachable && !EMPTY_ERROR_RESPONSE.test(request?.failure ?? ""))
-    throw loadError(page, main.url, request?.failure ?? "the browser showed its error page");
+  if (main.unreachable && request?.cause?.kind !== "error-status")
+    throw loadError(page, main.url, request?.cause ?? ERROR_PAGE);
   if (waitUntil === "load") await awaitReadyTarget(page, deadline);
   return { url: main.url, status: request?.status };
 }
@@ -71,7 +69,7 @@ function stillLoading({ context, url }: Page): SnaprefError {
 /** Runs a navigation. One that opens a dialog is done; one that runs out of time is stopped, or it would block the tab. */
 async function navigation(page: Page, deadline: Deadline, work: () => Promise<Arrival>): Promise<Arrival> {
   page.throwIfUnusable();
-  const stopWatching = deadline.onEnd(() => page.main.pending && page.session.post("Page.stopLoading"));
+  const stopWatching = deadline.onEnd(() => page.main.pending && page.driver.stopLoading());
   try {
     return (await work().catch(unlessDialog)) ?? { url: page.url };
   } finally {
@@ -85,30 +83,30 @@ export function navigate(page: Page, url: string, deadline: Deadline, waitUntil:
     const shown = context.showUrl(url);
     deadline.waitingFor(`an answer from ${shown}`, () => new SnaprefError("timeout", `${shown} did not answer`));
     const before = main.navigations;
-    const send = (): Promise<{ loaderId?: string; errorText?: string; isDownload?: boolean }> =>
-      deadline.race(context.dialogs.unblocked(() => page.session.send("Page.navigate", { url })));
+    const send = (): Promise<NavigationStart> =>
+      deadline.race(context.dialogs.unblocked(() => page.driver.navigate(url)));
     let result = await send();
     // A navigation that the old page was just starting can cancel ours before its request is sent.
     if (
-      result.errorText === "net::ERR_ABORTED" &&
+      result.failure?.kind === "cancelled" &&
       !result.isDownload &&
-      context.requests.find(result.loaderId)?.status === undefined &&
+      context.requests.ofDocument(result.documentId)?.status === undefined &&
       (main.pending || main.navigations !== before)
     ) {
       result = await send();
     }
-    const { loaderId, errorText, isDownload } = result;
+    const { documentId, failure, isDownload } = result;
     if (isDownload) return { url, download: true };
-    if (errorText === "net::ERR_ABORTED") {
+    if (failure?.kind === "cancelled") {
       await deadline.race(main.call("document"));
-      const status = context.requests.find(loaderId)?.status;
+      const status = context.requests.ofDocument(documentId)?.status;
       // "No content" leaves the tab where it is.
       if (status === 204 || status === 205) return { url: main.url, status };
     }
-    if (errorText && !EMPTY_ERROR_RESPONSE.test(errorText)) throw loadError(page, url, errorText);
+    if (failure && failure.kind !== "error-status") throw loadError(page, url, failure);
     await page.until(
       deadline,
-      () => main.navigations !== before && (loaderId === undefined || main.loaders.includes(loaderId)),
+      () => main.navigations !== before && (documentId === undefined || main.documentIds.includes(documentId)),
     );
     return arrive(page, waitUntil, deadline);
   });
@@ -123,9 +121,7 @@ export function reload(
     await page.navigationSettled(page.main, deadline);
     const before = page.main.documentId;
     deadline.waitingFor(`an answer from ${page.context.showUrl(page.url)}`);
-    await deadline.race(
-      page.context.dialogs.unblocked(() => page.session.send("Page.reload", { ignoreCache: options.bypassCache })),
-    );
+    await deadline.race(page.context.dialogs.unblocked(() => page.driver.reload(options)));
     await page.until(deadline, () => page.main.documentId !== before);
     return arrive(page, options.waitUntil ?? "load", deadline);
   });
@@ -135,14 +131,12 @@ export function reload(
 export function traverse(page: Page, direction: -1 | 1, deadline: Deadline): Promise<Arrival> {
   return navigation(page, deadline, async () => {
     await page.navigationSettled(page.main, deadline);
-    const { entries, currentIndex } = await deadline.race(page.session.send("Page.getNavigationHistory"));
-    const entry = entries[currentIndex + direction];
-    if (!entry)
-      throw new SnaprefError("product", `the tab has no ${direction < 0 ? "earlier" : "later"} page in its history`);
     // The entry may belong to a frame.
     const before = new Map(page.frames.all().map((frame) => [frame, frame.navigations]));
-    deadline.waitingFor(`the navigation to ${page.context.showUrl(entry.url)}`);
-    await deadline.race(page.session.send("Page.navigateToHistoryEntry", { entryId: entry.id })).catch(unlessGone);
+    const entry = await deadline.race(page.driver.traverse(direction));
+    const which = direction < 0 ? "earlier" : "later";
+    if (!entry) throw new SnaprefError("product", `the tab has no ${which} page in its history`);
+    deadline.waitingFor(`the navigation to ${entry.url ? page.context.showUrl(entry.url) : `the ${which} page`}`);
     await page.until(deadline, () => [...before].some(([frame, navigations]) => frame.navigations !== navigations));
     return arrive(page, "load", deadline);
   });

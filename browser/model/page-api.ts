@@ -1,7 +1,6 @@
 // The calls that Node makes into a page's isolated world, and their plain-data results. Shared with the injected code.
 import type { Query } from "../targets/query.ts";
 
-export const WORLD_NAME = "snapref";
 /** The isolated world's entry point, and its way to report to Node unasked. */
 export const ENTRY_NAME = "snaprefCall";
 export const REPORT_NAME = "snaprefReport";
@@ -121,7 +120,7 @@ export interface Aim extends Point {
 export type GuardKind = "press" | "hover" | "tap" | "keys";
 
 /** What the page saw of the input. `lost`: the element was replaced, moved or disabled before the release. */
-export interface Verdict {
+export interface GuardReport {
   outcome: "none" | "hit" | "miss" | "lost";
   /** The control's state at its last input event, for when it is gone afterwards. */
   value?: string;
@@ -242,7 +241,7 @@ export interface PageApi {
   frameInertness(frame: string): NotReady | null;
   /** Lets input through only if it lands on `node`; with null, swallows it all. */
   guard(kind: GuardKind, node: NodeId | null): void;
-  endGuard(): Verdict;
+  endGuard(): GuardReport;
 
   /** With `forKeys`, an element that does not have the focus yet must be uncovered, and a guard for keys is put up. */
   focus(

@@ -1,12 +1,11 @@
-import type { Protocol } from "devtools-protocol";
-import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
-import { isGone, unlessGone, type CdpSession } from "../cdp/session.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
+import { unsupported } from "../driver/errors.ts";
+import type { RawProtocol, TabDriver, TabEvents } from "../driver/tab.ts";
 import type { BrowserContext } from "./context.ts";
 import { FrameTree } from "./frame-tree.ts";
 import type { Frame } from "./frame.ts";
-import { REPORT_NAME, WORLD_NAME, type Point, type Verdict } from "./page-api.ts";
-import { injectedSource } from "./world.ts";
+import type { GuardReport } from "./page-api.ts";
 
 /** How long a requested navigation gets to start before it is taken for one that never will. */
 const START_PATIENCE_MS = 300;
@@ -16,28 +15,34 @@ const PARSE_PATIENCE_MS = 5000;
 /** One tab. */
 export class Page {
   readonly context: BrowserContext;
-  readonly session: CdpSession;
-  readonly targetId: string;
+  readonly driver: TabDriver;
+  readonly id: string;
   readonly openerId: string | undefined;
   readonly frames: FrameTree;
-  /** Resolves once the tab is set up, or has ended. */
-  readonly prepared: Promise<void>;
-  /** Where the mouse is. */
-  pointer: Point = { x: 0, y: 0 };
   /** The guard's newest report on the input being sent. */
-  verdict: Verdict | undefined;
+  guardReport: GuardReport | undefined;
   /** The document in which the config's `ready` target was last seen. */
   readyIn: string | undefined;
   #ended: SnaprefError | undefined;
+  #isClosed = false;
 
-  constructor(context: BrowserContext, session: CdpSession, target: Protocol.Target.TargetInfo) {
+  constructor(context: BrowserContext, driver: TabDriver) {
     this.context = context;
-    this.session = session;
-    this.targetId = target.targetId;
-    this.openerId = target.openerId;
-    this.frames = new FrameTree(this, target.targetId, session);
-    session.onEnd((reason) => this.#end(isGone(reason) ? new SnaprefError("product", "the tab was closed") : reason));
-    this.prepared = this.#prepare(session, target);
+    this.driver = driver;
+    this.id = driver.id;
+    this.openerId = driver.openerId;
+    this.frames = new FrameTree(this);
+  }
+
+  /** Resolves once the tab is set up, or has ended. */
+  get prepared(): Promise<void> {
+    return this.driver.ready;
+  }
+
+  /** @deprecated The tab's raw DevTools session, which only Chrome has. Use the methods of `VerbContext`. */
+  get session(): RawProtocol {
+    if (!this.driver.protocol) throw unsupported("take raw protocol commands");
+    return this.driver.protocol;
   }
 
   get main(): Frame {
@@ -54,7 +59,7 @@ export class Page {
   }
 
   get isClosed(): boolean {
-    return isGone(this.session.ended);
+    return this.#isClosed;
   }
 
   throwIfUnusable(): void {
@@ -111,75 +116,55 @@ export class Page {
 
   /** Resolves when the tab has run a script. */
   async ping(): Promise<void> {
-    await this.session.send("Runtime.evaluate", { expression: "0" });
+    await this.driver.evaluate({ source: "0" });
   }
 
   /** While this is on, the tab loads everything from the server. */
   bypassCache(bypass: boolean): void {
-    this.session.post("Network.setCacheDisabled", { cacheDisabled: bypass || this.context.interceptor.isMocking });
+    this.driver.bypassCache(bypass);
   }
 
   /** Before input that the browser routes by what it has drawn. */
   async drawWhole(): Promise<void> {
-    if (!(await this.context.emulator.drawWhole(this.session))) return;
+    if (!(await this.driver.drawWhole?.())) return;
+    await this.nextDrawn();
+  }
+
+  /** Waits for two animation frames, so that one has been drawn from start to end. */
+  async nextDrawn(): Promise<void> {
     await this.main.call("nextFrame");
     await this.main.call("nextFrame");
   }
 
   async close(deadline: Deadline): Promise<void> {
-    await this.context.browser.connection.root
-      .send("Target.closeTarget", { targetId: this.targetId })
-      .catch(unlessGone);
-    await this.context.changes.until(deadline, () => this.session.ended !== undefined);
+    await deadline.race(this.driver.close());
     this.context.forget(this);
   }
 
-  /** Sets up the tab, or one of its out-of-process frames, while it is still paused. */
-  async #prepare(session: CdpSession, target: Protocol.Target.TargetInfo): Promise<void> {
-    const kind = session === this.session ? "page" : "iframe";
-    this.frames.follow(session, target.targetId, target.parentFrameId);
-    session.on("Inspector.targetCrashed", () => {
-      const crash = new SnaprefError("product", kind === "page" ? "the page crashed" : "a frame of the page crashed", {
-        hint: "its renderer process died; running out of memory is the usual cause",
-      });
-      session.end(crash);
-      this.#end(crash);
-    });
-    session.on("Runtime.bindingCalled", ({ name, payload }) => {
-      if (name === REPORT_NAME) this.verdict = JSON.parse(payload) as Verdict;
-      this.context.changes.notify();
-    });
-    session.on("Target.attachedToTarget", ({ sessionId, targetInfo }) => {
-      const child = this.context.browser.connection.session(sessionId);
-      if (child && targetInfo.type === "iframe") void this.#prepare(child, targetInfo);
-      else if (child) this.context.adopt(child, targetInfo);
-    });
-    // A new tab of our own is empty; any other may already hold a document.
-    const inherits = kind === "iframe" || target.openerId !== undefined || !["", "about:blank"].includes(target.url);
-    const filter = [{ type: "iframe" }, { type: "worker" }];
-    try {
-      await this.context.setUp(session, kind, kind === "page" ? this : undefined, () => [
-        session.send("Page.enable"),
-        kind === "iframe" ? this.context.emulator.drawWhole(this.session) : undefined,
-        inherits
-          ? session.send("Page.getFrameTree").then(({ frameTree }) => this.frames.addExisting(frameTree, session))
-          : undefined,
-        session.send("Page.addScriptToEvaluateOnNewDocument", {
-          source: injectedSource("injected"),
-          worldName: WORLD_NAME,
-          runImmediately: inherits,
-        }),
-        session.send("Runtime.addBinding", { name: REPORT_NAME, executionContextName: WORLD_NAME }),
-        session.send("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter }),
-      ]);
-    } catch (error) {
-      if (!isGone(error)) this.#end(SnaprefError.from(error));
-    }
-  }
-
-  #end(reason: SnaprefError): void {
-    this.#ended ??= reason;
-    if (this.isClosed) this.context.forget(this);
-    this.context.changes.notify();
+  /** What the driver tells about this tab. */
+  listeners(): TabEvents {
+    const { changes, dialogs } = this.context;
+    const failed = (reason: SnaprefError): void => {
+      this.#ended ??= reason;
+      changes.notify();
+    };
+    return {
+      frames: this.frames,
+      dialogOpened: (dialog) => dialogs.opened({ ...dialog, page: this }),
+      dialogClosed: (dismissedIn) => {
+        if (dismissedIn && dialogs.current?.type === "beforeunload") this.frames.cancelNavigation(dismissedIn);
+        dialogs.closedIn(this);
+      },
+      reported: (text) => {
+        this.guardReport = JSON.parse(text) as GuardReport;
+        changes.notify();
+      },
+      failed,
+      closed: () => {
+        this.#isClosed = true;
+        failed(new SnaprefError("product", "the tab was closed"));
+        this.context.forget(this);
+      },
+    };
   }
 }

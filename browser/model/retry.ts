@@ -1,7 +1,9 @@
+import { SnaprefError } from "../../base/errors.ts";
 import type { Deadline } from "../../base/time/deadline.ts";
 import { type Look, poll, Unmet } from "../../base/time/poll.ts";
-import { unlessGone } from "../cdp/session.ts";
-import { awaitReadyTarget } from "../targets/ready.ts";
+import { unlessGone } from "../driver/errors.ts";
+import { describeQuery } from "../targets/describe-query.ts";
+import { locate } from "../targets/locate.ts";
 import type { Page } from "./page.ts";
 
 /** The longest wait after each failed look. A change of the document ends it early. */
@@ -27,6 +29,27 @@ export function pollPage<T>(page: Page, deadline: Deadline, what: string, look: 
       if (page.ended) throw page.ended;
       return unlessGone(error) ?? new Unmet(() => page.notAnswering());
     }
+  });
+}
+
+/** Waits, once per loaded page, for the config's `ready` target. */
+export async function awaitReadyTarget(page: Page, deadline: Deadline): Promise<void> {
+  const { ready } = page.context.options;
+  if (!ready || (page.readyIn === page.main.documentId && !page.main.pending)) return;
+  const target = describeQuery(ready);
+  await pollPage(page, deadline, `the ready target ${target}`, async () => {
+    const { documentId, url, unreachable } = page.main;
+    if (/^https?:/.test(url) && !unreachable && (await locate(page, ready, deadline)).elements.length === 0) {
+      const hint = "the config's `ready` must show on every page that a playbook loads";
+      return new Unmet(
+        () =>
+          new SnaprefError("timeout", `${page.context.showUrl(url)} never became ready: nothing matches ${target}`, {
+            hint,
+          }),
+      );
+    }
+    page.readyIn = documentId;
+    return undefined;
   });
 }
 

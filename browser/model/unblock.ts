@@ -12,5 +12,5 @@ export async function unblock(context: BrowserContext, deadline: Deadline): Prom
   // Whatever else is wrong with the page is for the step that needs it to say.
   const answer = page.main.call("document").catch(() => true);
   const answered = await deadline.atMost(Math.min(ANSWER_PATIENCE_MS, deadline.remainingMs / 2), answer);
-  if (!answered) page.session.post("Runtime.terminateExecution");
+  if (!answered) page.driver.interruptScript?.();
 }

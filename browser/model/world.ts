@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
-import type { Protocol } from "devtools-protocol";
 import { SnaprefError } from "../../base/errors.ts";
 import { builtFile } from "../../base/package.ts";
-import { isGone, unlessGone, type CdpSession } from "../cdp/session.ts";
+import { isGone, unlessGone } from "../driver/errors.ts";
+import type { ElementDriver, Outcome, WorldDriver } from "../driver/tab.ts";
 import type { Frame } from "./frame.ts";
 import { ENTRY_NAME, type NodeId, type NotReady, type PageApi } from "./page-api.ts";
 
@@ -18,8 +18,10 @@ export function injectedSource(name: "injected" | "clock" | "storage" | "framing
   return source;
 }
 
-export function exceptionText({ exception, text }: Protocol.Runtime.ExceptionDetails): string {
-  return exception?.description ?? (exception?.value === undefined ? text : String(exception.value));
+/** The value of a call to our own code, which must not throw. */
+export function ownResult<T>(outcome: Outcome<T>): T {
+  if (outcome.thrown) throw new SnaprefError("internal", `snapref's code in the page failed: ${outcome.thrown.text}`);
+  return outcome.value;
 }
 
 /** An element of one document. */
@@ -33,17 +35,14 @@ type Result<Method extends keyof PageApi> = Awaited<ReturnType<PageApi[Method]>>
 /** Our isolated world in one document. It ends with that document, and so does every element handle from it. */
 export class World {
   readonly frame: Frame;
-  readonly session: CdpSession;
-  readonly contextId: number;
-  /** Numeric ids start again in each process, so a call that waited out a navigation could reach the wrong document. */
   readonly id: string;
+  readonly #driver: WorldDriver;
   readonly #linked = new Map<Frame, Promise<void>>();
 
-  constructor(frame: Frame, session: CdpSession, context: Protocol.Runtime.ExecutionContextDescription) {
+  constructor(frame: Frame, driver: WorldDriver) {
     this.frame = frame;
-    this.session = session;
-    this.contextId = context.id;
-    this.id = context.uniqueId;
+    this.id = driver.id;
+    this.#driver = driver;
   }
 
   get isCurrent(): boolean {
@@ -54,15 +53,15 @@ export class World {
     method: Method,
     ...args: Parameters<PageApi[Method]>
   ): Promise<Result<Method> | NotReady> {
-    const values = [{ value: method }, { value: toArguments(args) }];
+    const text = toArguments(args);
     try {
-      let json = await this.run(CALL, values);
-      if (json.type === "undefined") {
+      let json = await this.run(CALL, method, text);
+      if (json === undefined) {
         // A frame's first, empty document runs no start-up scripts.
         await this.run(`function() { ${injectedSource("injected")} }`);
-        json = await this.run(CALL, values);
+        json = await this.run(CALL, method, text);
       }
-      return JSON.parse(json.value as string) as Result<Method>;
+      return JSON.parse(String(json)) as Result<Method>;
     } catch (error) {
       if (isGone(error)) return DOCUMENT_GONE;
       throw error;
@@ -71,37 +70,18 @@ export class World {
 
   /** Sends a call without waiting: it runs when the page can, after an open dialog too. */
   post<Method extends keyof PageApi>(method: Method, ...args: Parameters<PageApi[Method]>): void {
-    const values = [{ value: method }, { value: toArguments(args) }];
-    this.session.post("Runtime.callFunctionOn", {
-      functionDeclaration: CALL,
-      arguments: values,
-      uniqueContextId: this.id,
-    });
+    this.#driver.call(CALL, [method, toArguments(args)]).catch(() => {});
   }
 
-  /** Calls a function, given as source, in this world. */
-  async run(
-    functionDeclaration: string,
-    args: Protocol.Runtime.CallArgument[] = [],
-  ): Promise<Protocol.Runtime.RemoteObject> {
-    const { result, exceptionDetails } = await this.frame.page.context.dialogs.unblocked(() =>
-      this.session.send("Runtime.callFunctionOn", {
-        functionDeclaration,
-        arguments: args,
-        uniqueContextId: this.id,
-        awaitPromise: true,
-      }),
-    );
-    if (exceptionDetails)
-      throw new SnaprefError("internal", `snapref's code in the page failed: ${exceptionText(exceptionDetails)}`);
-    return result;
+  /** Calls a function, given as source, in this world. It returns a text or nothing. */
+  async run(source: string, ...args: unknown[]): Promise<string | undefined> {
+    return ownResult(await this.frame.page.context.dialogs.unblocked(() => this.#driver.call(source, args)));
   }
 
-  /** The protocol's reference to an element, for the calls that need one. */
-  async objectId(node: NodeId): Promise<string | undefined> {
-    return (
-      await this.run(`function(node) { return ${ENTRY_NAME}.element(node) }`, [{ value: node }]).catch(unlessGone)
-    )?.objectId;
+  /** The browser's hold on an element, for the calls that need one. */
+  element(node: NodeId): Promise<ElementDriver | undefined> {
+    const source = `function(node) { return ${ENTRY_NAME}.element(node) }`;
+    return this.frame.page.context.dialogs.unblocked(() => this.#driver.element(source, [node])).catch(unlessGone);
   }
 
   /** Tells the document which of its elements holds each child frame. */
@@ -120,20 +100,11 @@ export class World {
   }
 
   async #link(child: Frame): Promise<void> {
-    const [{ backendNodeId }] = await Promise.all([
-      this.session.send("DOM.getFrameOwner", { frameId: child.id }),
-      this.call("document"),
-    ]);
-    const { object } = await this.session.send("DOM.resolveNode", {
-      backendNodeId,
-      executionContextId: this.contextId,
-    });
-    if (!object.objectId) return;
-    await this.run(`function(owner, id) { ${ENTRY_NAME}.linkFrame(owner, id) }`, [
-      { objectId: object.objectId },
-      { value: child.id },
-    ]);
-    this.session.post("Runtime.releaseObject", { objectId: object.objectId });
+    // The second call makes sure that our script is in the document.
+    const [owner] = await Promise.all([this.#driver.frameElement(child.id), this.call("document")]);
+    if (!owner) return;
+    ownResult(await owner.call(`function(owner, id) { ${ENTRY_NAME}.linkFrame(owner, id) }`, [child.id]));
+    owner.release();
   }
 }
 

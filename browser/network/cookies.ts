@@ -1,18 +1,16 @@
 // The browser keeps the only cookie jar; a `request` step reads from it and writes to it.
-import type { Protocol } from "devtools-protocol";
 import { Cookie, domainMatch, defaultPath, pathMatch } from "tough-cookie";
 import type { BrowserContext } from "../model/context.ts";
+import type { Cookie as StoredCookie } from "../model/options.ts";
 
-const SAME_SITE: Record<string, Protocol.Network.CookieSameSite> = { strict: "Strict", lax: "Lax", none: "None" };
+const SAME_SITE: Record<string, StoredCookie["sameSite"]> = { strict: "Strict", lax: "Lax", none: "None" };
 
 /** As in the browser, loopback counts as secure. */
 const isSecure = ({ protocol, hostname }: URL): boolean =>
   protocol === "https:" || /(^|\.)localhost$|^127\.|^\[::1\]$/.test(hostname);
 
 export async function cookieHeader(context: BrowserContext, url: URL): Promise<string> {
-  const { cookies } = await context.browser.connection.root.send("Storage.getCookies", {
-    browserContextId: context.id,
-  });
+  const cookies = await context.driver.cookies();
   const isForHost = (domain: string): boolean =>
     domain.startsWith(".") ? `.${url.hostname}`.endsWith(domain) : domain === url.hostname;
   return cookies
@@ -28,23 +26,16 @@ export async function storeCookies(context: BrowserContext, url: URL, lines: str
   for (const cookie of lines.flatMap((line) => Cookie.parse(line) ?? [])) {
     if (cookie.domain && !domainMatch(url.hostname, cookie.domain)) continue;
     const expires = (cookie.expiryTime(new Date()) ?? Infinity) / 1000;
-    const stored: Protocol.Network.CookieParam = {
+    await context.driver.receiveCookie(url.href, {
       name: cookie.key,
       value: cookie.value,
-      url: url.href,
       domain: cookie.domain && !/^[\d.]+$|^localhost$/.test(cookie.domain) ? `.${cookie.domain}` : undefined,
       path: cookie.path ?? defaultPath(url.pathname),
       secure: cookie.secure,
       httpOnly: cookie.httpOnly,
       sameSite: SAME_SITE[cookie.sameSite?.toLowerCase() ?? ""],
-      // A time in the past deletes the cookie; the protocol takes zero and less for "none".
-      expires: expires === Infinity ? undefined : Math.max(expires, 1),
-    };
-    await context.browser.connection.root
-      .send("Storage.setCookies", { cookies: [stored], browserContextId: context.id })
-      .catch((error: unknown) => {
-        // The browser refuses what it would refuse from a server too.
-        if (!(error instanceof Error && /invalid cookie/i.test(error.message))) throw error;
-      });
+      // A time in the past deletes the cookie; zero and less would make it a session cookie.
+      expires: expires === Infinity ? -1 : Math.max(expires, 1),
+    });
   }
 }

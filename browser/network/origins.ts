@@ -2,6 +2,7 @@
 import { BlockList, isIP } from "node:net";
 import { SnaprefError } from "../../base/errors.ts";
 import { cut, quote } from "../../base/text.ts";
+import type { NetworkFailure } from "../driver/network.ts";
 
 /** Plain data. An entry is a bare host, which covers its subdomains and every port, or one exact origin. */
 export interface OriginRules {
@@ -22,7 +23,9 @@ export interface Refusal {
 }
 
 /** Why a request brought no answer: it was refused, or the network failed. */
-export type LoadFailure = Refusal | { kind: "network"; message: string };
+export type LoadFailure = Refusal | NetworkFailure;
+
+export const isRefusal = (failure: LoadFailure): failure is Refusal => failure.kind in HINTS;
 
 export const originRefusal = (what: string): Refusal => ({
   kind: "origin",

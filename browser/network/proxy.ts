@@ -4,6 +4,7 @@ import http from "node:http";
 import net from "node:net";
 import { type Duplex, pipeline } from "node:stream";
 import { EnvironmentError, errorCode, messageOf } from "../../base/errors.ts";
+import type { FailureKind } from "../driver/network.ts";
 import type { ContextOptions } from "../model/options.ts";
 import { checkedLookup } from "./checked-lookup.ts";
 import {
@@ -20,13 +21,12 @@ const MOST_FAILURES = 1000;
 const LARGEST_HEADERS = 256 * 1024;
 const TLS_HANDSHAKE = 0x16;
 const HOP_BY_HOP = /^(connection|keep-alive|proxy-.*)$/i;
-/** In the words that Chrome would use if it had connected by itself. */
-const NET_ERRORS: Record<string, string> = {
-  ECONNREFUSED: "net::ERR_CONNECTION_REFUSED",
-  ECONNRESET: "net::ERR_CONNECTION_RESET",
-  ETIMEDOUT: "net::ERR_CONNECTION_TIMED_OUT",
-  ENOTFOUND: "net::ERR_NAME_NOT_RESOLVED",
-  EAI_AGAIN: "net::ERR_NAME_NOT_RESOLVED",
+const FAILURE_KINDS: Record<string, FailureKind> = {
+  ECONNREFUSED: "no-listener",
+  ECONNRESET: "hung-up",
+  ETIMEDOUT: "timed-out",
+  ENOTFOUND: "unknown-host",
+  EAI_AGAIN: "unknown-host",
 };
 
 export interface FilteringProxy {
@@ -174,8 +174,8 @@ class Relay {
   #noteFailure(urls: URL[], error: Error): void {
     if (this.#failures.size > MOST_FAILURES) this.#failures.clear();
     const code = errorCode(error) ?? "";
-    const message = NET_ERRORS[code] ?? (messageOf(error) || code);
-    const why: LoadFailure = error instanceof RefusedError ? error.refusal : { kind: "network", message };
+    const failure = { kind: FAILURE_KINDS[code] ?? "other", message: messageOf(error) || code };
+    const why = error instanceof RefusedError ? error.refusal : failure;
     for (const url of urls) this.#failures.set(originOf(url), why);
   }
 }

@@ -1,45 +1,40 @@
-import type { Protocol } from "devtools-protocol";
-import type { Signal } from "../../base/time/signal.ts";
-import type { CdpSession } from "../cdp/session.ts";
+import type { NetworkEvents, NetworkFailure, ResponseHead, StartedRequest } from "../driver/network.ts";
 import { isFailedRequest, type RequestEntry } from "../evidence/evidence.ts";
 import type { BrowserContext } from "../model/context.ts";
-import type { LoadFailure, Refusal } from "./origins.ts";
+import { isRefusal, type LoadFailure, type Refusal } from "./origins.ts";
 
 const MOST_KEPT = 20_000;
-/** A larger body must be asked for. */
-const LARGEST_SENT_BODY = 1024 * 1024;
 const MOST_BODY_BYTES = 32 * 1024 * 1024;
-const HUNG_UP = /ERR_(EMPTY_RESPONSE|TUNNEL_CONNECTION_FAILED|CONNECTION_(RESET|CLOSED|ABORTED))/;
 const RECENT = 200;
 const EVIDENCE = { failed: 50, others: 100 };
 
-export interface LoggedRequest extends RequestEntry {
-  id: string;
-  session: CdpSession;
-  /** Undefined for a worker's. */
-  frameId: string | undefined;
-  began: number;
+export interface LoggedRequest extends RequestEntry, Pick<StartedRequest, "id" | "frameId" | "documentId" | "time"> {
   /** It was answered, failed or was cancelled. */
   ended: boolean;
+  /** What `failure` says in words. */
+  cause?: LoadFailure;
   /** Set if the origin rules are why it failed. */
   refusal?: Refusal;
   passedOn?: boolean;
-  hasBody: boolean;
+  /** Undefined until it has been read, and if there are too many to keep. */
   body?: string;
+  readBody: StartedRequest["readBody"];
+}
+
+export function headerOf({ headers }: { headers: Record<string, string> }, name: string): string | undefined {
+  return Object.entries(headers).find(([key]) => key.toLowerCase() === name)?.[1];
 }
 
 /** The requests of all of a context's tabs, frames and workers. Not yet masked. */
-export class RequestLog {
+export class RequestLog implements NetworkEvents {
   #entries: LoggedRequest[] = [];
   readonly #open = new Map<string, LoggedRequest>();
-  readonly #changes: Signal;
-  readonly #proxyFailure: ((url: string) => LoadFailure | undefined) | undefined;
+  readonly #context: BrowserContext;
   #dropped = 0;
   #bodyBytes = 0;
 
-  constructor(changes: Signal, proxyFailure?: (url: string) => LoadFailure | undefined) {
-    this.#changes = changes;
-    this.#proxyFailure = proxyFailure;
+  constructor(context: BrowserContext) {
+    this.#context = context;
   }
 
   /** Oldest first. */
@@ -52,61 +47,80 @@ export class RequestLog {
     return this.#dropped;
   }
 
-  watch(session: CdpSession, isWorker: boolean): Promise<unknown> {
-    session.on("Network.requestWillBeSent", (event) =>
-      this.#begin(isWorker ? { ...event, frameId: undefined } : event, session),
-    );
-    session.on("Network.responseReceived", ({ requestId, response, timestamp }) =>
-      this.#answer(requestId, timestamp, { status: response.status }),
-    );
-    session.on("Network.loadingFinished", ({ requestId }) => void this.#open.delete(requestId));
-    session.on(
-      "Network.loadingFailed",
-      ({ requestId, errorText, canceled, blockedReason, corsErrorStatus, timestamp }) => {
-        const why = corsErrorStatus ? `CORS: ${corsErrorStatus.corsError}` : blockedReason;
-        // A request that the page gave up, by leaving or aborting, did not fail.
-        this.#answer(
-          requestId,
-          timestamp,
-          canceled ? {} : { failure: why && why !== "inspector" ? `${errorText} (${why})`.trim() : errorText },
-        );
-        this.#open.delete(requestId);
-      },
-    );
-    // Response bodies are never read, but the browser keeps request bodies in the same buffers.
-    return session.send("Network.enable", {
-      maxTotalBufferSize: MOST_BODY_BYTES,
-      maxResourceBufferSize: MOST_BODY_BYTES / 4,
-      maxPostDataSize: LARGEST_SENT_BODY,
-    });
+  requestStarted(request: StartedRequest): void {
+    const { id, frameId, documentId, method, url, type, time, readBody } = request;
+    if (this.#open.has(id)) return;
+    const entry: LoggedRequest = { id, frameId, documentId, method, url, type, time, readBody, ended: false };
+    this.#keepBody(entry, request.body);
+    this.#entries.push(entry);
+    this.#open.set(id, entry);
+    this.#dropIfPassedOn(entry);
+    // A Blob's content is not sent along, and is gone once the page is left.
+    const isUpload = (value: string): boolean => /^(multipart|image|video|audio)\/|octet-stream/.test(value);
+    if (
+      request.body === undefined &&
+      !Object.values(request.headers).some(isUpload) &&
+      this.#bodyBytes <= MOST_BODY_BYTES
+    )
+      void this.bodyOf(entry);
+    if (this.#entries.length > 2 * MOST_KEPT) {
+      for (const old of this.#entries.splice(0, MOST_KEPT)) this.#open.delete(old.id);
+      this.#dropped += MOST_KEPT;
+    }
+    this.#context.changes.notify();
   }
 
-  /** The newest request with the protocol's id; a document's is its loader id. */
+  requestAnswered(id: string, time: number, response: ResponseHead): void {
+    const entry = this.#end(id, time);
+    if (!entry) return;
+    entry.status = response.status;
+    if (entry.type === "Document") this.#context.downloads.noteDocument(response);
+  }
+
+  requestFinished(id: string): void {
+    this.#open.delete(id);
+  }
+
+  requestFailed(id: string, time: number, failure?: NetworkFailure): void {
+    const entry = this.#end(id, time);
+    this.#open.delete(id);
+    if (!entry || !failure) return;
+    entry.cause = this.realFailure(entry.url, failure);
+    entry.failure = entry.cause.message;
+    if (isRefusal(entry.cause)) entry.refusal = entry.cause;
+  }
+
+  /** The newest request with this id. */
   find(id: string | undefined): LoggedRequest | undefined {
     return this.#entries.findLast((entry) => entry.id === id);
   }
 
-  /** What lies behind a failure that the browser reports, when it is only the proxy hanging up. */
-  realFailure(url: string, reported: string): LoadFailure {
-    return (HUNG_UP.test(reported) ? this.#proxyFailure?.(url) : undefined) ?? { kind: "network", message: reported };
+  /** The last hop of the request that loaded a document, or tried to. */
+  ofDocument(id: string | undefined): LoggedRequest | undefined {
+    return id === undefined ? undefined : this.#entries.findLast(({ documentId }) => documentId === id);
+  }
+
+  /** What lies behind a failure when it is only the proxy hanging up, in the words that the browser would have used. */
+  realFailure(url: string, reported: LoadFailure): LoadFailure {
+    const { options, browser } = this.#context;
+    const real = reported.kind === "hung-up" ? options.proxyFailure?.(url) : undefined;
+    if (!real || isRefusal(real)) return real ?? reported;
+    return { kind: real.kind, message: browser.driver.failureNames[real.kind] ?? real.message };
   }
 
   /** Null when the browser no longer has it. */
   async bodyOf(entry: LoggedRequest): Promise<string | null> {
-    if (entry.body !== undefined || !entry.hasBody) return entry.body ?? "";
-    const sent = await entry.session.send("Network.getRequestPostData", { requestId: entry.id }).catch(() => undefined);
-    if (!sent) return entry.body ?? null;
-    const body = sent.base64Encoded ? Buffer.from(sent.postData, "base64").toString() : sent.postData;
-    this.#bodyBytes += body.length;
-    if (this.#bodyBytes <= MOST_BODY_BYTES) entry.body = body;
-    return body;
+    if (entry.body !== undefined) return entry.body;
+    const body = await entry.readBody();
+    this.#keepBody(entry, body);
+    return body ?? entry.body ?? null;
   }
 
   clear(): void {
     this.#entries = [];
   }
 
-  evidence(context: BrowserContext): { entries: RequestEntry[]; dropped: number } {
+  evidence(): { entries: RequestEntry[]; dropped: number } {
     const kept = new Set([
       ...this.#entries.filter(isFailedRequest).slice(-EVIDENCE.failed),
       ...this.#entries.slice(-EVIDENCE.others),
@@ -115,7 +129,7 @@ export class RequestLog {
       .filter((entry) => kept.has(entry))
       .map(({ method, url, type, status, failure, mocked, duration_ms }) => ({
         method,
-        url: context.showUrl(url),
+        url: this.#context.showUrl(url),
         type,
         status,
         failure,
@@ -131,7 +145,7 @@ export class RequestLog {
       const [page, worker] = entry.frameId ? [entry, other] : [other, entry];
       if (!page.frameId || worker.frameId || page.passedOn || page.url !== worker.url || page.method !== worker.method)
         continue;
-      if (worker.began < page.began || (worker.began - page.began) * 1000 > (page.duration_ms ?? Infinity)) continue;
+      if (worker.time < page.time || worker.time - page.time > (page.duration_ms ?? Infinity)) continue;
       page.passedOn = true;
       this.#entries.splice(this.#entries.lastIndexOf(worker), 1);
       this.#open.delete(worker.id);
@@ -139,67 +153,17 @@ export class RequestLog {
     }
   }
 
-  #begin(
-    {
-      requestId,
-      request,
-      type = "Other",
-      frameId,
-      timestamp,
-      redirectResponse,
-      initiator,
-    }: Protocol.Network.RequestWillBeSentEvent,
-    session: CdpSession,
-  ): void {
-    if (redirectResponse) this.#answer(requestId, timestamp, { status: redirectResponse.status });
-    // A frame that moves to another process announces its document's request from both.
-    else if (this.#open.has(requestId)) return;
-    const isBrowsersOwn = initiator.type === "preflight" || (type === "Other" && request.url.endsWith("/favicon.ico"));
-    if (isBrowsersOwn || /^(data|blob|chrome[\w-]*):/.test(request.url)) return;
-    this.#bodyBytes += request.postData?.length ?? 0;
-    const body = this.#bodyBytes <= MOST_BODY_BYTES ? request.postData : undefined;
-    const { method, url, hasPostData: hasBody = false } = request;
-    const entry: LoggedRequest = {
-      id: requestId,
-      session,
-      frameId,
-      method,
-      url,
-      type,
-      began: timestamp,
-      ended: false,
-      hasBody,
-      body,
-    };
-    this.#entries.push(entry);
-    this.#open.set(requestId, entry);
-    this.#dropIfPassedOn(entry);
-    // A Blob's content is not sent along, and is gone once the page is left.
-    const isUpload = Object.values(request.headers).some((value) =>
-      /^(multipart|image|video|audio)\/|octet-stream/.test(value),
-    );
-    if (hasBody && request.postData === undefined && !isUpload && this.#bodyBytes <= MOST_BODY_BYTES)
-      void this.bodyOf(entry);
-    if (this.#entries.length > 2 * MOST_KEPT) {
-      for (const old of this.#entries.splice(0, MOST_KEPT)) this.#open.delete(old.id);
-      this.#dropped += MOST_KEPT;
-    }
-    this.#changes.notify();
+  #keepBody(entry: LoggedRequest, body: string | undefined): void {
+    this.#bodyBytes += body?.length ?? 0;
+    if (body === "" || this.#bodyBytes <= MOST_BODY_BYTES) entry.body ??= body;
   }
 
-  #answer(id: string, timestamp: number, outcome: Pick<RequestEntry, "status" | "failure">): void {
+  #end(id: string, time: number): LoggedRequest | undefined {
     const entry = this.#open.get(id);
-    if (!entry) return;
-    const cause = outcome.failure ? this.realFailure(entry.url, outcome.failure) : undefined;
-    Object.assign(
-      entry,
-      outcome,
-      cause && { failure: cause.message, refusal: cause.kind === "network" ? undefined : cause },
-      {
-        ended: true,
-        duration_ms: Math.max(0, Math.round((timestamp - entry.began) * 1000)),
-      },
-    );
-    this.#changes.notify();
+    if (!entry) return undefined;
+    entry.ended = true;
+    entry.duration_ms = Math.max(0, Math.round(time - entry.time));
+    this.#context.changes.notify();
+    return entry;
   }
 }

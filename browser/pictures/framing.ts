@@ -30,7 +30,7 @@ export async function drawFrames(
     const source = `function(request) { ${injectedSource("framing")}; return snaprefFraming(request) }`;
     const frames: Framed[] = [];
     for (const request of requests) {
-      const { value } = await deadline.race(world.run(source, [{ value: request }]));
+      const value = await deadline.race(world.run(source, request));
       const { png, screen } = JSON.parse(String(value)) as DrawnFrame;
       const { name, width, height } = request;
       frames.push({ name, width, height, screen, png: Buffer.from(png, "base64") });

@@ -1,4 +1,3 @@
-import type { Protocol } from "devtools-protocol";
 import { type ErrorClass, SnaprefError } from "../../base/errors.ts";
 import { limitError } from "../../base/limits.ts";
 import type { Deadline } from "../../base/time/deadline.ts";
@@ -87,7 +86,7 @@ async function capture(
   const metrics = await page.main.call("metrics");
   if (isNotReady(metrics)) return undefined;
   const { viewport, document, scroll, visual } = metrics;
-  const { width, height, mobile, device_scale_factor: pixelRatio } = page.context.emulator.settings;
+  const { width, height, mobile } = page.context.emulator.settings;
   const view = mobile ? visual : { ...scroll, ...viewport };
   let area = request.mode === "full-page" ? { x: 0, y: 0, ...document } : view;
   if (element) {
@@ -106,17 +105,10 @@ async function capture(
   // A phone zooms out on a page that is wider than its screen; its viewport is still pictured at the screen's size.
   if (area === view) area = { ...view, width: Math.round(view.width), height: Math.round(view.height) };
   const zoom = request.mode === "viewport" && !element ? Math.max(width / area.width, height / area.height) : 1;
-  const shrink = Math.min(zoom, (request.maxSide ?? Infinity) / Math.max(area.width, area.height));
-  const clip: Protocol.Page.Viewport = { ...area, scale: shrink / pixelRatio };
-  const { data } = await page.context.dialogs.unblocked(() =>
-    page.session.send("Page.captureScreenshot", {
-      format: "png",
-      clip,
-      captureBeyondViewport: !fits,
-      optimizeForSpeed: area.height > 4000,
-    }),
+  const scale = Math.min(zoom, (request.maxSide ?? Infinity) / Math.max(area.width, area.height));
+  const png = await page.context.dialogs.unblocked(() =>
+    page.driver.screenshot({ area, scale, beyondViewport: !fits }),
   );
-  const png = Buffer.from(data, "base64");
   if (png.length === 0)
     throw new SnaprefError("product", `the browser could not draw ${area.width}x${area.height} pixels`, {
       hint: "use `screenshot_mode: viewport`, or a `target`",

@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
 import { nearestName } from "../../base/spelling.ts";
-import { unlessGone } from "../cdp/session.ts";
+import { unlessGone } from "../driver/errors.ts";
 import { ENTRY_NAME } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
 import { gather } from "../targets/frames.ts";
@@ -52,7 +52,7 @@ async function loadAxe(world: World): Promise<void> {
 
 /** A misspelt tag would select no rule, and the audit could not fail. */
 async function checkNames(world: World, { tags = [], ignore = [] }: AuditOptions): Promise<void> {
-  const rules = JSON.parse(String((await world.run(KNOWN)).value)) as [id: string, tags: string[]][];
+  const rules = JSON.parse(String(await world.run(KNOWN))) as [id: string, tags: string[]][];
   const lists = [
     ["tag", tags, rules.flatMap(([, own]) => own)],
     ["rule", ignore, rules.map(([id]) => id)],
@@ -94,10 +94,10 @@ export async function audit(
     const tags = options.tags?.length ? options.tags : null;
     const result = await loadAxe(world)
       .then(() => checkNames(world, options))
-      .then(() => world.run(AUDIT, [{ value: nodes }, { value: tags }, { value: ignore }]))
+      .then(() => world.run(AUDIT, nodes, tags, ignore))
       .catch(unlessGone);
     if (!result) return undefined;
-    violations.push(...(JSON.parse(String(result.value)) as Violation[]));
+    violations.push(...(JSON.parse(result) as Violation[]));
   }
   return complete ? violations : undefined;
 }

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { SnaprefError } from "../../base/errors.ts";
 import type { Deadline } from "../../base/time/deadline.ts";
-import { Unmet } from "../../base/time/poll.ts";
+import { poll, Unmet } from "../../base/time/poll.ts";
 import {
   isNotReady,
   type Landmark,
@@ -22,6 +22,7 @@ import { snapshotText, type TextLine } from "./text-form.ts";
 
 const DEFAULT_MAX = 200;
 const EMPTY_PATIENCE_MS = 750;
+const EMPTY_PAUSE_MS = 50;
 const LONGEST_TEXT = 200;
 
 export interface SnapshotOptions {
@@ -86,15 +87,6 @@ interface Reading {
   documents: Listing[];
 }
 
-/** Only the page's own world can list listeners; it tells ours by an event on each element that has one. */
-const MARK_LISTENERS = `try { (function mark(root) {
-  for (const element of root.querySelectorAll("*")) {
-    if (element.shadowRoot) mark(element.shadowRoot);
-    if (!/^(A|BUTTON|INPUT|SELECT|TEXTAREA|OPTION|SCRIPT)$/.test(element.tagName) && getEventListeners(element).click)
-      element.dispatchEvent(new Event("${LISTENER_EVENT}", { composed: true }));
-  }
-})(document) } catch {}`;
-
 const isElement = (found: Item): found is ElementItem => "node" in found.item;
 const handleOf = ({ world, item }: ElementItem): ElementHandle => ({ world, node: item.node });
 
@@ -104,14 +96,7 @@ async function read(page: Page, options: SnapshotOptions, deadline: Deadline): P
   if (within && scopes?.length === 0) return new Unmet(() => missing(page, within, deadline, "selector"));
   const documents: Listing[] = [];
   const list = async (world: World, path: { inScope: boolean }[]): Promise<Listing["items"] | { notReady: string }> => {
-    const { pageContextId: uniqueContextId } = world.frame;
-    if (uniqueContextId)
-      world.session.post("Runtime.evaluate", {
-        expression: MARK_LISTENERS,
-        uniqueContextId,
-        includeCommandLineAPI: true,
-        silent: true,
-      });
+    world.frame.driver.markClickListeners?.(LISTENER_EVENT);
     const request = {
       scopes: scopesIn(world, path, scopes),
       hidden: options.includeHidden === true,
@@ -149,21 +134,27 @@ async function readWhenReady(
   const { settleMs } = options;
   const emptyUntil = performance.now() + Math.min(EMPTY_PATIENCE_MS, deadline.remainingMs / 2);
   let previous: string | undefined;
-  for (let attempts = 1; ; attempts++) {
+  let pauseMs = EMPTY_PAUSE_MS;
+  const pace = { pausesMs: [Infinity], pause: () => deadline.sleep(pauseMs) };
+  const notYet = new Unmet(() => new SnaprefError("timeout", "the page kept changing while it was read"));
+  return poll(deadline, "the page to be read", pace, async (tries) => {
     const readiness_wait_ms = Math.round(performance.now() - began);
     const reading = await retry(page, deadline, "the page to be read", () => read(page, options, deadline));
-    const done = (ready_by: Snapshot["ready_by"]): ReturnType<typeof readWhenReady> =>
-      Promise.resolve({ ...reading, attempts, ready_by, readiness_wait_ms });
-    if (reading.elements.length === 0 && performance.now() < emptyUntil) {
-      await deadline.sleep(50);
-      continue;
-    }
-    if (!settleMs) return done(reading.elements.length === 0 ? "deadline" : attempts === 1 ? "immediate" : "non_empty");
+    const done = (ready_by: Snapshot["ready_by"]): Awaited<ReturnType<typeof readWhenReady>> => ({
+      ...reading,
+      attempts: tries + 1,
+      ready_by,
+      readiness_wait_ms,
+    });
+    pauseMs = EMPTY_PAUSE_MS;
+    if (reading.elements.length === 0 && performance.now() < emptyUntil) return notYet;
+    if (!settleMs) return done(reading.elements.length === 0 ? "deadline" : tries === 0 ? "immediate" : "non_empty");
     if (signatureOf(reading) === previous) return done("stable");
     if (deadline.remainingMs < settleMs + 500) return done("deadline");
     previous = signatureOf(reading);
-    await deadline.sleep(settleMs);
-  }
+    pauseMs = settleMs;
+    return notYet;
+  });
 }
 
 function matcher({ roles, filter }: SnapshotOptions): (item: ListedElement) => boolean {

@@ -3,16 +3,16 @@ import { once } from "node:events";
 import http from "node:http";
 import type { AddressInfo } from "node:net";
 import os from "node:os";
-import { Deadline } from "../../base/time/deadline.ts";
 import { messageOf } from "../../base/errors.ts";
 import { DEFAULT_LIMITS } from "../../base/limits.ts";
 import { Redactor } from "../../base/secrets/redactor.ts";
-import { Browser } from "../model/browser.ts";
-import { connectOverPipe } from "../cdp/transports.ts";
+import { Deadline } from "../../base/time/deadline.ts";
+import { browserOnPipe } from "../connect.ts";
 import { click } from "../input/pointer.ts";
 import { enterText } from "../input/typing.ts";
 import type { LaunchSettings } from "../launch/flags.ts";
 import { launchBrowser } from "../launch/launch.ts";
+import type { Browser } from "../model/browser.ts";
 import { navigate } from "../model/navigation.ts";
 import { screenshot } from "../pictures/screenshot.ts";
 import { waitUntilVisible } from "../targets/visibility.ts";
@@ -62,7 +62,7 @@ export async function checkBrowser(executable: string, { sandbox, launchArgs }: 
   const error = await Deadline.run(TIMEOUT_MS, "the acceptance check", async (deadline) => {
     await once(server.listen(0, "127.0.0.1"), "listening");
     const { port } = server.address() as AddressInfo;
-    await drive(await Browser.attach(connectOverPipe(chrome.pipe)), `http://127.0.0.1:${port}/`, clicked, deadline);
+    await drive(await browserOnPipe(chrome), `http://127.0.0.1:${port}/`, clicked, deadline);
   }).then(() => undefined, messageOf);
   const checkMs = performance.now() - launched;
   server.close();

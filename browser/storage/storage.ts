@@ -1,5 +1,4 @@
 // A login's state: cookies, and each origin's localStorage, sessionStorage and IndexedDB.
-import type { Protocol } from "devtools-protocol";
 import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
 import type { BrowserContext } from "../model/context.ts";
@@ -19,7 +18,7 @@ async function callStorage(
   const world = await frame.world();
   if (!world) throw new SnaprefError("transport", `the storage of ${frame.url} could not be reached`);
   const source = `async function(value) { ${injectedSource("storage")}; return snaprefStorage.${method}(value).then(JSON.stringify, (error) => JSON.stringify({ error: String(error) })) }`;
-  const result = JSON.parse(String((await world.run(source, [{ value }])).value ?? "null")) as {
+  const result = JSON.parse(String((await world.run(source, value)) ?? "null")) as {
     error?: string;
   } | null;
   if (result?.error)
@@ -31,9 +30,9 @@ async function callStorage(
 }
 
 async function load(page: Page, url: string, deadline: Deadline): Promise<void> {
-  const { loaderId, errorText } = await page.session.send("Page.navigate", { url });
-  if (errorText) throw new SnaprefError("transport", `the storage of ${url} could not be reached: ${errorText}`);
-  await page.until(deadline, () => page.main.documentId === loaderId);
+  const { documentId, failure } = await page.driver.navigate(url);
+  if (failure) throw new SnaprefError("transport", `the storage of ${url} could not be reached: ${failure.message}`);
+  await page.until(deadline, () => page.main.documentId === documentId);
 }
 
 async function visitOrigins(
@@ -48,34 +47,22 @@ async function visitOrigins(
     headers: { "content-type": "text/html" },
     body: Buffer.from("<link rel=icon href=data:,>"),
   };
-  const [remove] = await Promise.all([
-    page.context.interceptor.add(blank),
-    page.session.send("Network.setBypassServiceWorker", { bypass: true }),
-  ]);
+  const [remove] = await Promise.all([page.context.interceptor.add(blank), page.driver.bypassServiceWorker?.(true)]);
   try {
     for (const origin of origins) {
       await load(page, origin + BLANK_PATH, deadline);
       await visit(origin);
     }
   } finally {
-    await Promise.all([remove(), page.session.send("Network.setBypassServiceWorker", { bypass: false })]);
+    await Promise.all([remove(), page.driver.bypassServiceWorker?.(false)]);
   }
 }
 
 const isEmpty = ({ localStorage, sessionStorage = [], indexedDB = [] }: OriginStorage): boolean =>
   localStorage.length + sessionStorage.length + indexedDB.length === 0;
 
-function toCookie({
-  name,
-  value,
-  domain,
-  path,
-  expires,
-  httpOnly,
-  secure,
-  sameSite,
-  partitionKey,
-}: Protocol.Network.Cookie): Cookie {
+/** Without the driver's own fields. */
+function toCookie({ name, value, domain, path, expires, httpOnly, secure, sameSite, partitionKey }: Cookie): Cookie {
   return { name, value, domain, path, expires, httpOnly, secure, sameSite, partitionKey };
 }
 
@@ -94,9 +81,7 @@ export async function readStorage(context: BrowserContext, deadline: Deadline): 
     );
     if (others.length > 0) await deadline.race(visitOrigins(page, others, deadline, read));
   }
-  const { cookies } = await deadline.race(
-    context.browser.connection.root.send("Storage.getCookies", { browserContextId: context.id }),
-  );
+  const cookies = await deadline.race(context.driver.cookies());
   return { cookies: cookies.map(toCookie), origins: origins.filter((origin) => !isEmpty(origin)) };
 }
 
@@ -105,12 +90,7 @@ export async function restoreStorage(
   { cookies, origins }: StorageState,
   deadline: Deadline,
 ): Promise<void> {
-  const settable = cookies.map(({ expires, ...cookie }) => ({ ...cookie, expires: expires > 0 ? expires : undefined }));
-  if (settable.length > 0)
-    await context.browser.connection.root.send("Storage.setCookies", {
-      cookies: settable,
-      browserContextId: context.id,
-    });
+  if (cookies.length > 0) await context.driver.setCookies(cookies);
   const stored = new Map(
     origins
       .filter((origin) => !isEmpty(origin) && context.options.refuseDocument?.(origin.origin) === undefined)
@@ -122,7 +102,6 @@ export async function restoreStorage(
     callStorage(page.main, "writeStorage", stored.get(origin)),
   );
   await load(page, "about:blank", deadline);
-  // Refused for a moment after a commit, and only `back` could tell.
-  page.session.post("Page.resetNavigationHistory");
+  page.driver.clearHistory?.();
   context.requests.clear();
 }

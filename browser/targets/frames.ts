@@ -33,7 +33,7 @@ export async function askFrame<T>(
     const world = frame.currentWorld ?? (await frame.world());
     return world && ask(world);
   };
-  if (frame.session === frame.page.session) return answer();
+  if (!frame.driver.isSeparate) return answer();
   if (frame.busy) return undefined;
   const pending = answer().then((value) => ({ value }));
   const answered = await deadline.atMost(FRAME_PATIENCE_MS, pending);

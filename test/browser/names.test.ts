@@ -95,9 +95,16 @@ beforeAll(async () => {
     const page = await context.page(deadline);
     await navigate(page, site.origin, deadline);
     const { nodes } = await page.session.send("Accessibility.getFullAXTree");
+    const expression = `addEventListener("pick", (event) => (window.picked = event.composedPath()[0]), true)`;
+    await page.session.send("Runtime.evaluate", { expression });
     for (const { world, node } of (await locate(page, { css: "[x]", includeHidden: true }, deadline)).elements) {
       const { role, name } = (await world.call("describe", node)) as (typeof ours)[number];
-      const described = await page.session.send("DOM.describeNode", { objectId: await world.objectId(node) });
+      await world.run(
+        `function(node) { snaprefCall.element(node).dispatchEvent(new Event("pick", { composed: true })) }`,
+        node,
+      );
+      const { result } = await page.session.send("Runtime.evaluate", { expression: "picked" });
+      const described = await page.session.send("DOM.describeNode", { objectId: result.objectId });
       const theirs = nodes.find((each) => each.backendDOMNodeId === described.node.backendNodeId);
       ours.push({ role, name });
       const chromeRole = !theirs || theirs.ignored ? "generic" : theirs.role!.value.replace("image", "img");

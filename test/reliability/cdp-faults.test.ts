@@ -6,6 +6,7 @@ import { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
 import { PACKAGE_ROOT } from "../../base/package.ts";
 import { Browser } from "../../browser/model/browser.ts";
+import { CdpBrowser } from "../../browser/cdp/browser.ts";
 import { Connection, type Transport } from "../../browser/cdp/connection.ts";
 import { CdpError } from "../../browser/cdp/session.ts";
 import { connectToEndpoint, socketTransport } from "../../browser/cdp/transports.ts";
@@ -81,7 +82,7 @@ async function play(fault?: string, at?: number) {
     },
   };
   const connection = new Connection(transport);
-  const browser = await Browser.attach(connection);
+  const browser = new Browser(await CdpBrowser.attach(connection, false));
   isArmed = true;
   const attempt = await runPlaybook(playbooks[0]!, {
     verbs,

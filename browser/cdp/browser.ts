@@ -1,0 +1,76 @@
+import type { Protocol } from "devtools-protocol";
+import type { SnaprefError } from "../../base/errors.ts";
+import type { BrowserDriver, ContextDriver } from "../driver/browser.ts";
+import type { Connection } from "./connection.ts";
+import { CdpContext } from "./context/context.ts";
+import { FAILURE_NAMES } from "./context/network.ts";
+import { autoAttach, type CdpSession } from "./session.ts";
+
+/** Chrome, over the DevTools protocol. It hands each new tab and worker to its context, paused, before any script runs. */
+export class CdpBrowser implements BrowserDriver {
+  readonly connection: Connection;
+  readonly root: CdpSession;
+  readonly remote: boolean;
+  readonly userAgent: string;
+  readonly hasMobileLayout: boolean = true;
+  readonly failureNames: BrowserDriver["failureNames"] = FAILURE_NAMES;
+  /** The full browser calls its product Chrome even when it is headless. */
+  readonly isHeadlessShell: boolean;
+  readonly closed: Promise<SnaprefError>;
+  /** The contexts that have been started. The profile's own has no id. */
+  readonly contexts: Map<string | undefined, CdpContext> = new Map();
+
+  private constructor(connection: Connection, remote: boolean, version: Protocol.Browser.GetVersionResponse) {
+    this.connection = connection;
+    this.root = connection.root;
+    this.remote = remote;
+    this.userAgent = version.userAgent;
+    this.isHeadlessShell = version.product.startsWith("HeadlessChrome/");
+    this.closed = new Promise((resolve) => this.root.onEnd(resolve));
+    this.root.on("Target.attachedToTarget", (event) => this.#adopt(event));
+  }
+
+  static async attach(connection: Connection, remote: boolean): Promise<CdpBrowser> {
+    const browser = new CdpBrowser(connection, remote, await connection.root.send("Browser.getVersion"));
+    await autoAttach(connection.root, ["page", "service_worker", "shared_worker"]);
+    return browser;
+  }
+
+  get ended(): SnaprefError | undefined {
+    return this.root.ended;
+  }
+
+  async newContext({ proxy }: { proxy?: string }): Promise<ContextDriver> {
+    const { browserContextId } = await this.root.send("Target.createBrowserContext", {
+      disposeOnDetach: true,
+      ...(proxy && { proxyServer: proxy, proxyBypassList: "<-loopback>" }),
+    });
+    return new CdpContext(this, browserContextId);
+  }
+
+  profileContext(): ContextDriver {
+    return new CdpContext(this, undefined);
+  }
+
+  ping(): Promise<unknown> {
+    return this.root.send("Browser.getVersion");
+  }
+
+  disconnect(): void {
+    this.connection.close();
+  }
+
+  #adopt({ sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): void {
+    const session = this.connection.session(sessionId);
+    if (!session) return;
+    const context = this.contexts.get(targetInfo.browserContextId) ?? this.contexts.get(undefined);
+    const ours =
+      targetInfo.type === "page" ? !targetInfo.url.startsWith("devtools:") : /^(https?|blob):/.test(targetInfo.url);
+    if (context && ours) return context.adopt(session, targetInfo);
+    // Another client's tab, or an extension's worker, goes on without us.
+    void session
+      .send("Runtime.runIfWaitingForDebugger")
+      .catch(() => {})
+      .then(() => this.root.post("Target.detachFromTarget", { sessionId }));
+  }
+}

@@ -1,0 +1,206 @@
+import type { Protocol } from "devtools-protocol";
+import { SnaprefError } from "../../../base/errors.ts";
+import { Deadline } from "../../../base/time/deadline.ts";
+import type {
+  ContextDriver,
+  ContextEvents,
+  ContextSetup,
+  InterceptScope,
+  StartScript,
+  Viewport,
+} from "../../driver/browser.ts";
+import type { CoverageWatcher } from "../../driver/coverage.ts";
+import { isGone, unlessGone } from "../../driver/errors.ts";
+import type { Cookie } from "../../model/options.ts";
+import type { CdpBrowser } from "../browser.ts";
+import { type CdpSession, refusedWith } from "../session.ts";
+import { CdpTab } from "../tab/tab.ts";
+import { WORLD_NAME } from "../tab/world.ts";
+import { watchConsole } from "./console.ts";
+import { CdpCoverage } from "./coverage.ts";
+import { watchDownloads } from "./downloads.ts";
+import { CdpEmulation } from "./emulation.ts";
+import { interceptIn, setOfflineIn, watchRequests } from "./network.ts";
+
+const CLOSE_TIMEOUT_MS = 5000;
+
+export type TargetKind = "page" | "iframe" | "worker";
+
+/** The protocol takes no expiry for a session cookie. */
+const expiryOf = ({ expires }: { expires: number }): number | undefined => (expires > 0 ? expires : undefined);
+
+/** Chrome keeps nearly every setting per target, so this repeats each in all the tabs, frames and workers of a context. */
+export class CdpContext implements ContextDriver {
+  readonly browser: CdpBrowser;
+  /** These three are set by `start`, and no target is adopted before that. */
+  setup!: ContextSetup;
+  emulation!: CdpEmulation;
+  #events!: ContextEvents;
+  interceptScope: InterceptScope = "none";
+  /** Undefined for the profile's own context. */
+  readonly #id: string | undefined;
+  readonly #root: CdpSession;
+  readonly #sessions = new Map<CdpSession, TargetKind>();
+  readonly #tabs = new Set<CdpTab>();
+  /** Tabs that have closed count too: a popup that only downloads closes at once. */
+  readonly #tabIds = new Set<string>();
+  readonly #scripts = new Map<string, StartScript>();
+  readonly #scriptIds = new WeakMap<CdpSession, Map<string, Promise<{ identifier: string }>>>();
+  #offline = false;
+  #coverage: CdpCoverage | undefined;
+  #endDownloads: (() => void) | undefined;
+
+  constructor(browser: CdpBrowser, id: string | undefined) {
+    this.browser = browser;
+    this.#root = browser.root;
+    this.#id = id;
+  }
+
+  start(setup: ContextSetup, events: ContextEvents): Promise<unknown> {
+    this.setup = setup;
+    this.emulation = new CdpEmulation(this.browser, setup.device);
+    this.#events = events;
+    this.browser.contexts.set(this.#id, this);
+    const owns = (frameId: string): boolean =>
+      this.#tabIds.has(frameId) || [...this.#tabs].some(({ frames }) => frames.get(frameId));
+    this.#endDownloads = watchDownloads(this.#root, { id: this.#id, folder: setup.downloadFolder, owns }, events);
+    return this.#root.send("Browser.setDownloadBehavior", {
+      behavior: "allowAndName",
+      browserContextId: this.#id,
+      downloadPath: setup.downloadFolder,
+      eventsEnabled: true,
+    });
+  }
+
+  async newTab(): Promise<string> {
+    return (await this.#root.send("Target.createTarget", { url: "about:blank", browserContextId: this.#id })).targetId;
+  }
+
+  async titles(): Promise<Map<string, string>> {
+    const { targetInfos } = await this.#root.send("Target.getTargets");
+    return new Map(targetInfos.map(({ targetId, title }) => [targetId, title]));
+  }
+
+  resize(viewport: Viewport): Promise<unknown> {
+    return this.emulation.resize(viewport, (work) => this.#inEverySession(work, ["page"]));
+  }
+
+  grant(name: string): Promise<boolean> {
+    return this.#root
+      .send("Browser.setPermission", { permission: { name }, setting: "granted", browserContextId: this.#id })
+      .then(
+        () => true,
+        (error: unknown) => refusedWith(/permission/i)(error) ?? false,
+      );
+  }
+
+  setOffline(offline: boolean): Promise<unknown> {
+    this.#offline = offline;
+    return this.#inEverySession((session) => setOfflineIn(session, offline));
+  }
+
+  intercept(scope: InterceptScope): Promise<unknown> {
+    this.interceptScope = scope;
+    return this.#inEverySession((session) => interceptIn(session, scope));
+  }
+
+  setStartScript(name: string, script: StartScript | undefined): Promise<unknown> {
+    if (script) this.#scripts.set(name, script);
+    else this.#scripts.delete(name);
+    return this.#inEverySession((session) => this.#putScript(session, name), ["page", "iframe"]);
+  }
+
+  async cookies(): Promise<Cookie[]> {
+    return (await this.#root.send("Storage.getCookies", { browserContextId: this.#id })).cookies;
+  }
+
+  setCookies(cookies: (Protocol.Network.CookieParam & { expires: number })[]): Promise<unknown> {
+    return this.#root.send("Storage.setCookies", {
+      cookies: cookies.map((cookie) => ({ ...cookie, expires: expiryOf(cookie) })),
+      browserContextId: this.#id,
+    });
+  }
+
+  receiveCookie(url: string, cookie: Omit<Cookie, "domain">): Promise<unknown> {
+    return this.setCookies([{ ...cookie, url }]).catch(refusedWith(/invalid cookie/i));
+  }
+
+  startCoverage(watcher: CoverageWatcher): () => Promise<unknown> {
+    const coverage = (this.#coverage = new CdpCoverage(watcher));
+    for (const [session, kind] of this.#sessions) void coverage.watch(session, kind);
+    return () => coverage.take();
+  }
+
+  async close(): Promise<void> {
+    const dispose = (): Promise<unknown> =>
+      this.#id === undefined
+        ? Promise.all([...this.#tabs].map(({ id }) => this.#root.send("Target.closeTarget", { targetId: id })))
+        : this.#root.send("Target.disposeBrowserContext", { browserContextId: this.#id });
+    // Its pages would go on running beside later tests, so it is asked twice. Failing that, it ends with the connection.
+    await Deadline.run(CLOSE_TIMEOUT_MS, "closing the context", dispose).catch(() => void dispose().catch(() => {}));
+    this.browser.contexts.delete(this.#id);
+    this.#endDownloads?.();
+    const closed = new SnaprefError("transport", "the browser context was closed");
+    for (const session of this.#sessions.keys()) session.end(closed);
+  }
+
+  /** Takes over a new tab or worker, which is paused. */
+  adopt(session: CdpSession, target: Protocol.Target.TargetInfo): void {
+    // A worker lacks some domains and may end at any moment; the page is tested all the same.
+    if (target.type !== "page") return void this.prepare(session, "worker", () => []).catch(() => {});
+    const tab = new CdpTab(this, session, target);
+    const events = this.#events.tabOpened(tab);
+    if (events) {
+      this.#tabs.add(tab);
+      this.#tabIds.add(tab.id);
+      session.onEnd((reason) => isGone(reason) && this.forget(tab));
+      tab.start(target, events);
+    } else {
+      session.post("Runtime.runIfWaitingForDebugger");
+      this.#root.post("Target.closeTarget", { targetId: tab.id });
+    }
+  }
+
+  forget(tab: CdpTab): void {
+    this.#tabs.delete(tab);
+  }
+
+  /** Puts everything in force in a paused target, then lets it run. A paused target answers late, so all is sent at once. */
+  async prepare(session: CdpSession, kind: TargetKind, own: () => unknown[]): Promise<void> {
+    this.#sessions.set(session, kind);
+    session.onEnd(() => this.#sessions.delete(session));
+    await Promise.all([
+      // This goes first, so that a new tab's empty document exists before our script is added, and does not run it.
+      watchConsole(session, this.#events),
+      ...own(),
+      watchRequests(session, kind === "worker", this.#events),
+      this.interceptScope !== "none" && interceptIn(session, this.interceptScope),
+      this.#offline && setOfflineIn(session, true),
+      this.emulation.applyTo(session, kind),
+      ...(kind === "worker" ? [] : [...this.#scripts.keys()].map((name) => this.#putScript(session, name))),
+      this.#coverage?.watch(session, kind),
+      session.send("Runtime.runIfWaitingForDebugger"),
+    ]);
+  }
+
+  #inEverySession(work: (session: CdpSession) => Promise<unknown>, kinds?: TargetKind[]): Promise<unknown> {
+    const chosen = [...this.#sessions].filter(([, kind]) => kinds?.includes(kind) ?? true);
+    return Promise.all(chosen.map(([session, kind]) => work(session).catch(kind === "worker" ? () => {} : unlessGone)));
+  }
+
+  async #putScript(session: CdpSession, name: string): Promise<void> {
+    const ids = this.#scriptIds.get(session) ?? new Map<string, Promise<{ identifier: string }>>();
+    const [old, script] = [ids.get(name), this.#scripts.get(name)];
+    this.#scriptIds.set(session, ids);
+    ids.delete(name);
+    old?.then((id) => session.post("Page.removeScriptToEvaluateOnNewDocument", id)).catch(() => {});
+    if (!script) return;
+    const adding = session.send("Page.addScriptToEvaluateOnNewDocument", {
+      source: script.source,
+      // A popup keeps its first window object when it loads a page of the same origin, and then runs no start script.
+      ...(script.world === "page" ? { runImmediately: !old } : { worldName: WORLD_NAME }),
+    });
+    ids.set(name, adding);
+    await adding;
+  }
+}

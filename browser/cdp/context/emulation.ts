@@ -1,0 +1,85 @@
+import type { EmulatedDevice, Viewport } from "../../driver/browser.ts";
+import type { CdpBrowser } from "../browser.ts";
+import { type CdpSession, refusedWith } from "../session.ts";
+import type { TargetKind } from "./context.ts";
+
+const STUB = { width: 16, height: 16 };
+
+/** Makes each target of a context believe in its device, language, time zone and place. */
+export class CdpEmulation {
+  readonly device: EmulatedDevice;
+  readonly #browser: CdpBrowser;
+  /** The tabs that are drawn into a stub: see `drawWhole`. */
+  readonly #stubbed = new WeakSet<CdpSession>();
+
+  constructor(browser: CdpBrowser, device: EmulatedDevice) {
+    this.#browser = browser;
+    this.device = { ...device };
+  }
+
+  resize(
+    viewport: Viewport,
+    inEveryTab: (work: (tab: CdpSession) => Promise<unknown>) => Promise<unknown>,
+  ): Promise<unknown> {
+    Object.assign(this.device, viewport);
+    return inEveryTab((tab) => {
+      if (viewport.mobile) this.#stubbed.delete(tab);
+      return this.#setScreen(tab);
+    });
+  }
+
+  /**
+   * Drawing frames that nobody looks at is about a fifth of a test's cost, so a tab starts with a stub of a surface. Its
+   * layout, frames and screenshots are those of the whole viewport. What the browser routes by its drawn picture needs
+   * the whole surface: the wheel, touch, drags, input to another process's frame, and a recording. Says whether it grew.
+   */
+  async drawWhole(tab: CdpSession): Promise<boolean> {
+    if (!this.#stubbed.delete(tab)) return false;
+    await this.#setScreen(tab);
+    return true;
+  }
+
+  applyTo(session: CdpSession, kind: TargetKind): Promise<unknown> {
+    const { touch, mobile, locale, timezone, color_scheme = "light", geolocation, userAgent } = this.device;
+    const { isHeadlessShell, remote, userAgent: own } = this.#browser;
+    const named =
+      (locale ?? userAgent) &&
+      session.send("Network.setUserAgentOverride", { userAgent: userAgent ?? own, acceptLanguage: locale });
+    if (kind === "worker") return Promise.resolve(named);
+    if (kind === "page" && isHeadlessShell && !remote && !touch && !mobile) this.#stubbed.add(session);
+    // Locale and time zone belong to a process, which a popup may share with its opener.
+    const unlessSet = refusedWith(/already in effect/);
+    return Promise.all([
+      named,
+      kind === "page" && this.#setScreen(session),
+      // Each tab acts as the one in front, however many run at once.
+      kind === "page" && session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
+      touch && session.send("Emulation.setTouchEmulationEnabled", { enabled: true, maxTouchPoints: 5 }),
+      locale && session.send("Emulation.setLocaleOverride", { locale }).catch(unlessSet),
+      timezone && session.send("Emulation.setTimezoneOverride", { timezoneId: timezone }).catch(unlessSet),
+      session.send("Emulation.setEmulatedMedia", { features: [{ name: "prefers-color-scheme", value: color_scheme }] }),
+      geolocation && session.send("Emulation.setGeolocationOverride", { accuracy: 1, ...geolocation }),
+    ]);
+  }
+
+  #setScreen(session: CdpSession): Promise<unknown> {
+    const { width, height, device_scale_factor: deviceScaleFactor, mobile } = this.device;
+    const portrait = mobile && height >= width;
+    const sized = session.send("Emulation.setDeviceMetricsOverride", {
+      width,
+      height,
+      screenWidth: width,
+      screenHeight: height,
+      deviceScaleFactor,
+      mobile,
+      dontSetVisibleSize: this.#stubbed.has(session),
+      screenOrientation: {
+        type: portrait ? "portraitPrimary" : "landscapePrimary",
+        angle: mobile && !portrait ? 90 : 0,
+      },
+    });
+    // A browser without this call draws the whole window, which is only slower.
+    if (this.#stubbed.has(session)) session.post("Emulation.setVisibleSize", STUB);
+    return sized;
+  }
+}

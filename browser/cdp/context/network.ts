@@ -1,0 +1,115 @@
+import { STATUS_CODES } from "node:http";
+import type { Protocol } from "devtools-protocol";
+import type { ContextEvents, InterceptScope } from "../../driver/browser.ts";
+import type { FailureKind, NetworkFailure, PausedRequest } from "../../driver/network.ts";
+import type { CdpSession } from "../session.ts";
+
+/** A larger body must be asked for. */
+const LARGEST_SENT_BODY = 1024 * 1024;
+const BUFFER_BYTES = 32 * 1024 * 1024;
+
+export const FAILURE_NAMES: Partial<Record<FailureKind, string>> = {
+  "no-listener": "net::ERR_CONNECTION_REFUSED",
+  "unknown-host": "net::ERR_NAME_NOT_RESOLVED",
+  "timed-out": "net::ERR_CONNECTION_TIMED_OUT",
+  "hung-up": "net::ERR_CONNECTION_RESET",
+};
+const FAILURE_KINDS: [FailureKind, RegExp][] = [
+  ["no-listener", /ERR_CONNECTION_REFUSED/],
+  ["unknown-host", /ERR_NAME_NOT_RESOLVED/],
+  ["timed-out", /ERR_CONNECTION_TIMED_OUT/],
+  ["hung-up", /ERR_(EMPTY_RESPONSE|TUNNEL_CONNECTION_FAILED|CONNECTION_(RESET|CLOSED|ABORTED))/],
+  ["blocked", /ERR_BLOCKED_BY_CLIENT/],
+  ["cancelled", /ERR_ABORTED/],
+  ["error-status", /ERR_HTTP_RESPONSE_CODE_FAILURE|ERR_INVALID_AUTH_CREDENTIALS/],
+];
+
+export function failureOf(message: string): NetworkFailure {
+  return { kind: FAILURE_KINDS.find(([, pattern]) => pattern.test(message))?.[0] ?? "other", message };
+}
+
+export function watchRequests(session: CdpSession, isWorker: boolean, context: ContextEvents): Promise<unknown> {
+  const events = context.network;
+  session.on("Network.requestWillBeSent", (event) => {
+    const { requestId: id, loaderId, type = "Other", redirectResponse } = event;
+    const { method, url, headers, hasPostData, postData } = event.request;
+    const time = event.timestamp * 1000;
+    if (redirectResponse) {
+      events.requestAnswered(id, time, redirectResponse);
+      events.requestFinished(id);
+    }
+    const isBrowsersOwn = event.initiator.type === "preflight" || (type === "Other" && url.endsWith("/favicon.ico"));
+    if (isBrowsersOwn || /^(data|blob|chrome[\w-]*):/.test(url)) return;
+    const frameId = isWorker ? undefined : event.frameId;
+    const documentId = id === loaderId ? id : undefined;
+    const body = postData ?? (hasPostData ? undefined : "");
+    const readBody = bodyReader(session, id);
+    events.requestStarted({ id, time, method, url, headers, type, frameId, documentId, body, readBody });
+  });
+  session.on("Network.responseReceived", ({ requestId, timestamp, response }) =>
+    events.requestAnswered(requestId, timestamp * 1000, response),
+  );
+  session.on("Network.loadingFinished", ({ requestId }) => events.requestFinished(requestId));
+  session.on(
+    "Network.loadingFailed",
+    ({ requestId, errorText, canceled, blockedReason, corsErrorStatus, timestamp }) => {
+      const why = corsErrorStatus ? `CORS: ${corsErrorStatus.corsError}` : blockedReason;
+      const message = why && why !== "inspector" ? `${errorText} (${why})`.trim() : errorText;
+      events.requestFailed(requestId, timestamp * 1000, canceled ? undefined : failureOf(message));
+    },
+  );
+  session.on("Fetch.requestPaused", (event) => context.requestPaused(pausedRequest(session, event)));
+  // Response bodies are never read, but the browser keeps request bodies in the same buffers.
+  return session.send("Network.enable", {
+    maxTotalBufferSize: BUFFER_BYTES,
+    maxResourceBufferSize: BUFFER_BYTES / 4,
+    maxPostDataSize: LARGEST_SENT_BODY,
+  });
+}
+
+function bodyReader(session: CdpSession, requestId: string): () => Promise<string | undefined> {
+  return async () => {
+    const sent = await session.send("Network.getRequestPostData", { requestId }).catch(() => undefined);
+    return sent?.base64Encoded ? Buffer.from(sent.postData, "base64").toString() : sent?.postData;
+  };
+}
+
+function pausedRequest(session: CdpSession, event: Protocol.Fetch.RequestPausedEvent): PausedRequest {
+  const { requestId, networkId: id, resourceType: type, frameId } = event;
+  const { method, url, headers } = event.request;
+  return {
+    id,
+    method,
+    url,
+    headers,
+    type,
+    frameId,
+    proceed: () => session.post("Fetch.continueRequest", { requestId }),
+    fail: (kind) =>
+      session.post("Fetch.failRequest", { requestId, errorReason: kind === "blocked" ? "BlockedByClient" : "Failed" }),
+    answer: (response) =>
+      session.post("Fetch.fulfillRequest", {
+        requestId,
+        responseCode: response.status,
+        // Chrome refuses a status that it has no phrase for.
+        responsePhrase: STATUS_CODES[response.status] ?? "Mocked",
+        responseHeaders: Object.entries(response.headers).map(([name, value]) => ({ name, value })),
+        body: response.body.toString("base64"),
+      }),
+  };
+}
+
+export function interceptIn(session: CdpSession, scope: InterceptScope): Promise<unknown> {
+  const patterns = [scope === "all" ? { urlPattern: "*" } : { resourceType: "Document" as const }];
+  return Promise.all([
+    // What the cache answers is never paused.
+    session.send("Network.setCacheDisabled", { cacheDisabled: scope === "all" }),
+    scope === "none" ? session.send("Fetch.disable") : session.send("Fetch.enable", { patterns }),
+  ]);
+}
+
+/** The call is deprecated, but the two that succeed it are experimental, and missing from older browsers. */
+export function setOfflineIn(session: CdpSession, offline: boolean): Promise<unknown> {
+  const unthrottled = { latency: 0, downloadThroughput: -1, uploadThroughput: -1 };
+  return session.send("Network.emulateNetworkConditions", { offline, ...unthrottled });
+}

@@ -1,0 +1,58 @@
+import type { Protocol } from "devtools-protocol";
+import { unlessGone } from "../../driver/errors.ts";
+import type { Outcome, UserCode } from "../../driver/tab.ts";
+import type { CdpSession } from "../session.ts";
+import { thrownBy } from "./world.ts";
+
+const OBJECT_GROUP = "snapref-eval";
+
+type Answer = Protocol.Runtime.CallFunctionOnResponse;
+
+async function plainOutcome(
+  session: CdpSession,
+  { result, exceptionDetails }: Answer,
+  callIf?: UserCode["callIf"],
+): Promise<Outcome<unknown>> {
+  if (exceptionDetails) return { thrown: thrownBy(exceptionDetails) };
+  const { objectId, unserializableValue, type, subtype, description } = result;
+  if (objectId === undefined)
+    return {
+      value: unserializableValue === "-0" ? 0 : (unserializableValue?.replace(/n$/, "") ?? result.value ?? null),
+    };
+  if (subtype === "node" || subtype === "error" || type === "symbol") return { value: description };
+  const call = (functionDeclaration: string, returnByValue = false): Promise<Answer> =>
+    session.send("Runtime.callFunctionOn", {
+      objectId,
+      functionDeclaration,
+      arguments: [{ value: callIf?.argument }],
+      awaitPromise: true,
+      returnByValue,
+    });
+  if (callIf && type === "function" && description?.trim() === callIf.text)
+    return plainOutcome(session, await call("function(args) { return this(args) }"));
+  if (subtype === "promise") return plainOutcome(session, await call("function() { return this }"));
+  const json = await call("function() { return JSON.stringify(this) }");
+  if (!json.exceptionDetails)
+    return { value: typeof json.result.value === "string" ? JSON.parse(json.result.value) : null };
+  // The value has a cycle, or the page has replaced JSON.
+  return {
+    value: (await call("function() { return this }", true).catch(() => undefined))?.result.value ?? description,
+  };
+}
+
+export async function evaluate(session: CdpSession, code: UserCode): Promise<Outcome<unknown>> {
+  try {
+    const answer = await session.send("Runtime.evaluate", {
+      expression: code.source,
+      // REPL mode allows `await` and still gives the last statement's value.
+      replMode: code.hasTopLevelAwait,
+      awaitPromise: true,
+      userGesture: true,
+      objectGroup: OBJECT_GROUP,
+    });
+    // The code has run. If it left the page, only its value is lost.
+    return (await plainOutcome(session, answer, code.callIf).catch(unlessGone)) ?? { value: null };
+  } finally {
+    session.post("Runtime.releaseObjectGroup", { objectGroup: OBJECT_GROUP });
+  }
+}

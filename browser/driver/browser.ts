@@ -1,0 +1,112 @@
+// What a driver must do for a browser and its contexts. Members marked `?` are abilities that a browser may lack.
+// A driver sets no time limits on what it is asked: the caller has a deadline, and knows about open dialogs.
+import type { SnaprefError } from "../../base/errors.ts";
+import type { ConsoleEntry } from "../evidence/evidence.ts";
+import type { Cookie, Emulation } from "../model/options.ts";
+import type { CoverageWatcher } from "./coverage.ts";
+import type { FailureKind, NetworkEvents, PausedRequest } from "./network.ts";
+import type { TabDriver, TabEvents } from "./tab.ts";
+
+export interface BrowserDriver {
+  readonly userAgent: string;
+  /** It may be on another machine, which does not share our files. */
+  readonly remote: boolean;
+  /** Whether it can lay a page out as a phone does. */
+  readonly hasMobileLayout: boolean;
+  /** What this browser calls a network failure, for those that our proxy meets in its place. */
+  readonly failureNames: Partial<Record<FailureKind, string>>;
+  /** Why the connection has ended, once it has. `closed` resolves with the same error. */
+  readonly ended: SnaprefError | undefined;
+  readonly closed: Promise<SnaprefError>;
+  /** `proxy` carries all of the context's traffic, loopback included. */
+  newContext(options: { proxy?: string }): Promise<ContextDriver>;
+  /** The context of the profile on disk. Its cookies can be used without starting it. */
+  profileContext(): ContextDriver;
+  ping(): Promise<unknown>;
+  disconnect(): void;
+}
+
+/** Whatever is set here holds in every tab, frame and worker, also in later ones, from their first request. */
+export interface ContextDriver {
+  start(setup: ContextSetup, events: ContextEvents): Promise<unknown>;
+  /** Opens an empty tab and gives its id. The tab itself arrives through `tabOpened`. */
+  newTab(): Promise<string>;
+  /** By tab id. A tab that is busy or shows a dialog must not hold up the answer. */
+  titles(): Promise<Map<string, string>>;
+  resize(viewport: Viewport): Promise<unknown>;
+  /** False if the browser has no permission of that name. */
+  grant(permission: string): Promise<boolean>;
+  setOffline(offline: boolean): Promise<unknown>;
+  /** Which requests wait for `requestPaused`. With `all`, the cache answers none. */
+  intercept(scope: InterceptScope): Promise<unknown>;
+  /** Adds, replaces or removes a script that runs first in each new document. A new name may run in open ones too. */
+  setStartScript(name: string, script: StartScript | undefined): Promise<unknown>;
+  /** A cookie may carry further fields of the driver's own, which `setCookies` takes back. */
+  cookies(): Promise<Cookie[]>;
+  setCookies(cookies: Cookie[]): Promise<unknown>;
+  /** Stores a cookie as if `url` had sent it. One that the browser would refuse from a server is dropped. */
+  receiveCookie(url: string, cookie: Omit<Cookie, "domain"> & { domain?: string }): Promise<unknown>;
+  /** Returns a function that hands `watcher` the counts since it was last called. */
+  startCoverage?(watcher: CoverageWatcher): () => Promise<unknown>;
+  /** Ends its tabs, and deletes the downloads that were not moved away. It never rejects. */
+  close(): Promise<void>;
+}
+
+export type InterceptScope = "none" | "documents" | "all";
+
+export interface Viewport {
+  width: number;
+  height: number;
+  mobile: boolean;
+}
+
+export interface EmulatedDevice
+  extends Viewport, Pick<Emulation, "touch" | "locale" | "timezone" | "color_scheme" | "geolocation"> {
+  device_scale_factor: number;
+  /** Undefined keeps the browser's own. */
+  userAgent: string | undefined;
+}
+
+export interface ContextSetup {
+  device: EmulatedDevice;
+  /** An absolute path. */
+  downloadFolder: string;
+  /** Runs in our isolated world at the start of every document, before any other start script. */
+  worldScript: string;
+  /** The name of a global function in that world, whose one text argument arrives as a tab's `reported` event. */
+  reportName: string;
+}
+
+export interface StartScript {
+  source: string;
+  world: "page" | "isolated";
+}
+
+export interface ContextEvents {
+  /** Comes before any other event of the tab. Without listeners in return, the driver closes the tab. */
+  tabOpened(tab: TabDriver): TabEvents | undefined;
+  logged(message: ConsoleMessage): void;
+  /** Comes when a download begins, and after each change of its fields. */
+  downloadChanged(download: Download): void;
+  requestPaused(request: PausedRequest): void;
+  network: NetworkEvents;
+}
+
+export interface ConsoleMessage extends Omit<ConsoleEntry, "text"> {
+  /** Each argument as text. */
+  values: string[];
+  /** The first argument is a string, whose `%s` and the like have not been filled. */
+  hasFormat?: boolean;
+}
+
+export interface Download {
+  /** The name that the site suggests. */
+  readonly name: string;
+  readonly frameId: string;
+  readonly state: "running" | "completed" | "cancelled";
+  /** The file is known to have at least this size. */
+  readonly bytes: number;
+  /** Where the browser has put it, once it is completed. */
+  readonly file: string;
+  cancel(): void;
+}

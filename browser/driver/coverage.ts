@@ -1,0 +1,30 @@
+// Which parts of a context's scripts have run.
+
+export interface CoverageWatcher {
+  /** Returns the name under which the script's counts are wanted, or undefined if they are not. */
+  scriptLoaded(script: LoadedScript): string | undefined;
+  counted(counts: ScriptCounts): void;
+  /** A page or worker is about to end and lose its counts. It waits for the promise. */
+  beforeLoss(): Promise<unknown>;
+}
+
+export interface LoadedScript {
+  url: string;
+  /** The same for the same source. */
+  hash: string;
+  sourceMapUrl: string | undefined;
+  /** `named` is evaluated code that gave itself `url` in a `sourceURL` comment. */
+  kind: "file" | "inline" | "named";
+  source(): Promise<string>;
+}
+
+/** The format of Node's own coverage files, with the watcher's name for the script as `url`. */
+export interface ScriptCounts {
+  scriptId: string;
+  url: string;
+  functions: {
+    functionName: string;
+    isBlockCoverage: boolean;
+    ranges: { startOffset: number; endOffset: number; count: number }[];
+  }[];
+}

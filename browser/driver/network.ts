@@ -1,0 +1,65 @@
+// What a driver tells about requests. Times are in milliseconds on any one clock, and header names may have any case.
+
+export type FailureKind =
+  | "no-listener"
+  | "unknown-host"
+  | "timed-out"
+  | "hung-up"
+  /** We refused the paused request. */
+  | "blocked"
+  /** A navigation gave way to another, or its answer had no content. */
+  | "cancelled"
+  /** The server did answer, with an error status and no body, and the browser shows its own error page. */
+  | "error-status"
+  | "other";
+
+export interface NetworkFailure {
+  kind: FailureKind;
+  /** In the browser's words. */
+  message: string;
+}
+
+/** Each hop of a redirect is a request that starts, is answered and finishes. The hops may share an id. */
+export interface NetworkEvents {
+  /** Not for the browser's own requests, such as preflights and favicons. It may come twice for one request. */
+  requestStarted(request: StartedRequest): void;
+  requestAnswered(id: string, time: number, response: ResponseHead): void;
+  requestFinished(id: string): void;
+  /** Without `failure`, the page gave the request up, by leaving or by aborting it. */
+  requestFailed(id: string, time: number, failure?: NetworkFailure): void;
+}
+
+export interface ResponseHead {
+  status: number;
+  headers: Record<string, string>;
+}
+
+interface RequestHead {
+  method: string;
+  url: string;
+  headers: Record<string, string>;
+  /** As reports name it, such as `Document`, `Fetch` or `Other`. */
+  type: string;
+  /** Undefined for a worker's request. */
+  frameId: string | undefined;
+}
+
+export interface StartedRequest extends RequestHead {
+  id: string;
+  time: number;
+  /** The document that this request loads, if it is a navigation. */
+  documentId: string | undefined;
+  /** Empty if there is none, and undefined if it must be asked for. */
+  body: string | undefined;
+  /** Gives undefined if the browser no longer has the body. */
+  readBody(): Promise<string | undefined>;
+}
+
+/** It waits until one of its methods is called. */
+export interface PausedRequest extends RequestHead {
+  /** Its id in `requestStarted`. */
+  id: string | undefined;
+  proceed(): void;
+  fail(kind: "blocked" | "other"): void;
+  answer(response: ResponseHead & { body: Buffer }): void;
+}
