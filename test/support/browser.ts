@@ -1,6 +1,7 @@
 import { afterAll } from "vitest";
 import { DEFAULT_LIMITS } from "../../base/limits.ts";
 import { Redactor } from "../../base/secrets/redactor.ts";
+import { browserOnPipe } from "../../browser/connect.ts";
 import { type BrowserProcess, launchBrowser } from "../../browser/launch/launch.ts";
 import type { ContextOptions } from "../../browser/model/options.ts";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
