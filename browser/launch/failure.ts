@@ -36,14 +36,14 @@ const KNOWN_CAUSES: [sign: RegExp, cause: string, hint: string][] = [
 
 /** Why a browser did not start. `outcome` is what became of the process, `log` the end of its stderr. */
 export function launchFailure(executable: string, outcome: string, log: string): EnvironmentError {
-  const failed = `the browser ${executable} did not start`;
+  const failed = (why: string): string => `the browser did not start: ${why} (${executable})`;
   for (const [sign, cause, hint] of KNOWN_CAUSES) {
     const found = sign.exec(`${log}\n${outcome}`);
-    if (found) return new EnvironmentError(`${failed}: ${cause.replace("$1", () => found[1] ?? "")}`, hint);
+    if (found) return new EnvironmentError(failed(cause.replace("$1", () => found[1] ?? "")), hint);
   }
   const lastLines = log.split("\n").filter(Boolean).slice(-5);
   return new EnvironmentError(
-    [`${failed}: ${outcome}`, ...lastLines.map((line) => `  ${line.slice(0, 300)}`)].join("\n"),
+    [failed(outcome), ...lastLines.map((line) => `  ${line.slice(0, 300)}`)].join("\n"),
     "SNAPREF_DEBUG=1 shows all its output, and `snapref runtime verify --all` checks the installation",
   );
 }

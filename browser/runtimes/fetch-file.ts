@@ -47,6 +47,8 @@ export async function fetchFile(address: string, folder: string, firstByteMs: nu
     timer = setTimeout(() => fail(new Error(`${url.host} sent nothing for ${ms / 1000}s`)), ms).unref();
   };
   process.once("beforeExit", onIdle);
+  // Nothing in the library listens for the failure of a request that follows a redirect.
+  process.setUncaughtExceptionCaptureCallback((error) => fail(error));
   allow(firstByteMs);
   try {
     const saved = install({
@@ -70,5 +72,6 @@ export async function fetchFile(address: string, folder: string, firstByteMs: nu
   } finally {
     clearTimeout(timer);
     process.off("beforeExit", onIdle);
+    process.setUncaughtExceptionCaptureCallback(null);
   }
 }

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { installedRuntimes } from "../../browser/runtimes/manifest.ts";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
 import { initProject } from "../../project/init.ts";
 import { exitSoon } from "../interrupts.ts";
@@ -11,10 +12,17 @@ export function define(command: Command): void {
     if (json) return printJson(result);
     for (const name of result.written) printLine(`  wrote  ${name}`);
     for (const name of result.kept) printLine(`  kept   ${name}`);
-    const hasBrowser = await readBrowserChoice({})
-      .then((choice) => resolveRuntime(choice))
-      .then(Boolean, () => false);
-    printLine(`\nNext: ${hasBrowser ? "" : "snapref runtime install, then "}snapref run`);
+    printLine(`\nNext: ${await stepBeforeRun().catch(() => "snapref doctor, then ")}snapref run`);
     exitSoon();
   });
+}
+
+/** It throws where the config or the home cannot be read, which `doctor` explains. */
+async function stepBeforeRun(): Promise<string> {
+  const choice = await readBrowserChoice({});
+  if (await resolveRuntime(choice).then(Boolean, () => false)) return "";
+  const hasNeverStarted = installedRuntimes().some(({ manifest }) => !manifest.acceptance);
+  return hasNeverStarted
+    ? "snapref doctor, to see why the browser does not start, then "
+    : "snapref runtime install, then ";
 }

@@ -52,7 +52,7 @@ test("a browser that cannot start is explained, and leaves no profile", async ()
     "no such file",
   );
   await expect(launchBrowser({ executable: process.execPath, transport: "pipe" })).rejects.toThrow(
-    /code 9\n.*bad option/,
+    /code 9 .*\n.*bad option/,
   );
   expect(profiles()).toEqual([]);
 });

@@ -131,12 +131,13 @@ describe.runIf(CAN_PUBLISH)("downloads", () => {
     const fault = "echo 'chrome: error while loading shared libraries: libnss3.so: cannot open' >&2; exit 127";
     mirror.publish("1.0.0.3", `[ -n "$HAS_LIBRARY" ] || { ${fault}; }\n${WORKING}`);
     const { env, run, json } = newHome();
-    const words = "libnss3.so is missing\nhint: run `snapref runtime install --with-deps`";
+    const words = /libnss3.so is missing .*\nhint: run `snapref runtime install --with-deps`/;
     const failed = await run("runtime", "install", "--version", "1.0.0.3");
-    expect(failed).toMatchObject({ code: 3, stderr: expect.stringContaining(words) });
+    expect(failed).toMatchObject({ code: 3, stderr: expect.stringMatching(words) });
     const [kept] = await json("runtime", "list");
     expect([failed.stderr.includes(kept.path), kept.file, kept.auto]).toEqual([true, "unchanged", false]);
-    expect(await run("doctor")).toMatchObject({ code: 3, stderr: expect.stringContaining(words) });
+    expect(await run("doctor")).toMatchObject({ code: 3, stderr: expect.stringMatching(words) });
+    expect((await run("init")).stdout).toContain("Next: snapref doctor");
     env.HAS_LIBRARY = "1";
     expect((await json("doctor")).path).toBe(kept.path);
     expect(await json("runtime", "list")).toMatchObject([{ acceptance: { passed: true } }]);
@@ -163,7 +164,15 @@ describe.runIf(CAN_PUBLISH)("downloads", () => {
     expect(await attempt("lan/tern")).toEqual([2, expect.stringContaining("percent-encoded")]);
   });
 
+  mirror.routes["/hangs-up"] = ({ response }) => response.destroy();
+  mirror.publish("1.0.0.5", WORKING, {
+    send:
+      () =>
+      ({ response }) =>
+        response.writeHead(302, { location: `${mirror.origin}/hangs-up` }).end(),
+  });
   test.each([
+    ["a redirect to a server that hangs up", "1.0.0.5", 3, "cannot download Chrome for Testing"],
     ["a cut-off archive", "1.0.0.1", 3, "incomplete or damaged"],
     ["a connection that is cut", "1.0.0.2", 3, "incomplete or damaged"],
     ["a version that was never released", "1.0.0.4", 2, "has no version 1.0.0.4"],
