@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
 import { messageOf } from "../../base/errors.ts";
 import { signalProcess } from "../../base/process/signal.ts";
+import { askVersion, endpointIn } from "../cdp/handshake.ts";
 import { versionWarnings } from "../runtimes/versions.ts";
 import { launchFailure } from "./failure.ts";
 import { browserFlags, type FlagOptions } from "./flags.ts";
@@ -27,7 +28,7 @@ export interface BrowserProcess {
   warnings: string[];
   /** The WebSocket URL, with the `port` transport. */
   endpoint: string | undefined;
-  /** CDP messages, each ended by a NUL. Closing `input` ends the browser. */
+  /** The driver's messages. Closing `input` ends the browser. */
   pipe: { input: Writable; output: Readable };
   /** Resolves, never rejects, once the browser has ended for any reason and its temporary profile is gone. */
   exited: Promise<void>;
@@ -118,24 +119,10 @@ function followLog(stderr: Readable): { text: () => string; endpoint: Promise<st
   const endpoint = new Promise<string>((resolve) => {
     stderr.setEncoding("utf8").on("data", (chunk: string) => {
       if (process.env.SNAPREF_DEBUG) process.stderr.write(chunk);
-      const url = /DevTools listening on (ws:\S+)\s/.exec(text + chunk)?.[1];
+      const url = endpointIn(text + chunk);
       if (url) resolve(url);
       text = (text + chunk).slice(-KEPT_LOG_LENGTH);
     });
   });
   return { text: () => text, endpoint, closed: new Promise((resolve) => stderr.on("close", resolve)) };
-}
-
-/** The first answer on the pipe shows that the browser is up. The pipe is left clean for its next reader. */
-function askVersion(input: Writable, output: Readable): Promise<string> {
-  input.write('{"id":0,"method":"Browser.getVersion"}\0');
-  return new Promise((resolve) => {
-    let reply = "";
-    output.on("readable", function read(): void {
-      reply += (output.read() as Buffer | null)?.toString() ?? "";
-      if (!reply.includes("\0")) return;
-      output.off("readable", read);
-      resolve(/"product":"[^"/]*\/([^"]+)"/.exec(reply)?.[1] ?? "unknown");
-    });
-  });
 }
