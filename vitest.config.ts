@@ -6,5 +6,6 @@ export default defineConfig({
     // Most tests start a real browser, on machines that may be busy.
     testTimeout: 120_000,
     hookTimeout: 180_000,
+    expect: { poll: { timeout: 60_000 } },
   },
 });

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
-import { describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, test } from "vitest";
 import { callerFrom } from "../../agent/mcp/grants.ts";
 import { PACKAGE_ROOT } from "../../base/package.ts";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
@@ -35,7 +35,8 @@ const cwd = project({
   "look.yaml": "steps:\n  - text: h1\n    capture: heading\n  - assert_that: ${who}\n    equals: Ada",
 });
 const env = { SNAPREF_HOME: project(), SNAPREF_CHROME: (await resolveRuntime()).path };
-const sees = (what: string) => expect.poll(() => site.seen, { timeout: 30_000 }).toContain(what);
+const sees = (what: string) => expect.poll(() => site.seen).toContain(what);
+beforeEach(() => void (site.seen.length = outsideAsked.length = 0));
 
 describe("with every grant and an origin list", async () => {
   const grants = ["--allow-drive", "--allow-host-read", "--allow-host-write", "--allow-origins", site.origin];
@@ -81,6 +82,7 @@ describe("with every grant and an origin list", async () => {
   });
 
   test("a screenshot is an image of at most 2000 pixels, or a new file", async () => {
+    await visit();
     const { content } = await call("screenshot");
     const image = content.find((part) => part.type === "image");
     expect(Buffer.from(image!.data, "base64").readUInt32BE(20)).toBe(2000);

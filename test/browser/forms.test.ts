@@ -27,7 +27,7 @@ scenarios({
   "letters in a number field fail": {
     page: `<input type=number aria-label=Age>`,
     steps: `- {fill: spinbutton, text: ten}`,
-    fails: ["product"],
+    fails: ["product", "did not take the text"],
   },
   "a refused password is not quoted": {
     page: `<input type=password aria-label=Pin maxlength=3>`,
@@ -103,8 +103,8 @@ scenarios({
     seen: ["true,false,k", "true,true,K", "true,true,+", "false,false, "],
   },
   "select waits for its option and takes several": {
-    page: `<select id=s multiple aria-label=Tags onchange="saw([...this.selectedOptions].map(o=>o.text))"><option selected>a<option>b</select><script>setTimeout(()=>s.add(new Option("c")),200)</script>`,
-    steps: `- {select: listbox, option: [b, c]}\n- {assert_value: listbox, equals: [b, c]}`,
+    page: `<select id=s multiple aria-label=Tags onchange="saw([...this.selectedOptions].map(o=>o.text))"><option selected>a<option>b</select>`,
+    steps: `- eval: void setTimeout(() => s.add(new Option("c")), 200)\n- {select: listbox, option: [b, c]}\n- {assert_value: listbox, equals: [b, c]}`,
     seen: ["b,c"],
   },
   "select lists the options when none fits": {
@@ -147,9 +147,9 @@ scenarios({
   },
   "select takes no option from another list": {
     page: combobox,
-    steps: `- {select: combobox, option: Pear, timeout: 1s}`,
+    steps: `- click: combobox\n- wait: option "Plum"\n- {select: combobox, option: Pear, timeout: 200ms}`,
     seen: [],
-    fails: ["selector"],
+    fails: ["selector", "Pear", "Plum"],
   },
   "a styled checkbox is checked through its label, not through the link in it": {
     page: `<input type=checkbox id=a style="display:none" onchange="saw('a')"><label for=a>I <a href=#t onclick="saw('link')">accept these long terms</a> ok</label>
@@ -227,7 +227,7 @@ scenarios({
   "a field that ignores punctuation fails": {
     page: `<input aria-label=Sign value=x oninput="this.value='x'">`,
     steps: `- {fill: textbox, text: "+", timeout: 1s}`,
-    fails: ["product"],
+    fails: ["product", "did not take the text"],
   },
   "a key goes to a covered field only if that has the focus already": {
     page: `<input aria-label=A autofocus onkeydown="saw('a')"><input aria-label=B onkeydown="saw('b')"><div id=veil style="position:fixed;inset:0"></div>`,

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { expect } from "vitest";
-import { scenarios } from "../support/scenarios.ts";
+import { scenarios, TIME_TO_GET_THERE } from "../support/scenarios.ts";
 import type { Route } from "../support/site.ts";
 
 const never: Route = () => {};
@@ -33,13 +33,13 @@ scenarios({
   },
   "a load that never ends names what it waits for": {
     routes: { "/slow": `<h1>Slow</h1><img src=/stuck.png>`, "/stuck.png": never },
-    steps: `- {navigate: $HERE/slow, wait_until: domcontentloaded}\n- {navigate: "$HERE/slow?2", timeout: 1500ms}`,
+    steps: `- {navigate: $HERE/slow, wait_until: domcontentloaded}\n- {navigate: "$HERE/slow?2", timeout: ${TIME_TO_GET_THERE}}`,
     fails: ["timeout", "stuck.png", "wait_until"],
   },
   "the tab works again after a navigation that got no answer": {
     page: "<h1>Home</h1>",
     routes: { "/stuck": never },
-    steps: `- {navigate: $HERE/stuck, timeout: 500ms, on_error: continue}\n- {assert_text: h1, equals: Home}`,
+    steps: `- {navigate: $HERE/stuck, timeout: ${TIME_TO_GET_THERE}, on_error: continue}\n- {assert_text: h1, equals: Home}`,
     fails: ["timeout", "/stuck"],
     failsAt: [1],
   },
@@ -54,7 +54,7 @@ scenarios({
       },
       "/late.js": ({ response }) => setTimeout(() => response.end(""), 300),
     },
-    steps: `- {press: Enter, target: textbox}\n- {assert_hidden: text "Nothing found", timeout: 5s}`,
+    steps: `- {press: Enter, target: textbox}\n- {assert_hidden: text "Nothing found", timeout: 200ms}`,
     fails: ["assertion", "is visible"],
   },
   "links that go nowhere hold nothing up": {
@@ -139,8 +139,7 @@ scenarios({
     seen: ["true"],
   },
   "a dialog from a timer ends a wait at once": {
-    page: `<script>setTimeout(()=>alert("Session over"),300)</script>`,
-    steps: `- {wait: "#never", timeout: 100s}`,
+    steps: `- eval: void setTimeout(() => alert("Session over"), 300)\n- {wait: "#never", timeout: 100s}`,
     fails: ["product", "Session over"],
   },
   "a dialog in the middle of typing is a failure": {
@@ -163,7 +162,7 @@ scenarios({
       - click: button "In"
       - close_page
       - assert_title: Home
-      - {select_page: Nowhere, timeout: 300ms}`,
+      - {select_page: Nowhere, timeout: ${TIME_TO_GET_THERE}}`,
     seen: ["1"],
     fails: ["timeout", "/next"],
   },
@@ -232,8 +231,8 @@ scenarios({
   },
   "teardown is not blocked by a script without end": {
     keys: `teardown: [eval: saw('tidied')]`,
-    steps: `- {eval: "for (;;);", timeout: 500ms}`,
-    seen: ["tidied"],
+    steps: `- {eval: "saw('spinning'); for (;;);", timeout: ${TIME_TO_GET_THERE}}`,
+    seen: ["spinning", "tidied"],
     fails: ["timeout"],
   },
   "a download is not mistaken for the one that the step before it started": {

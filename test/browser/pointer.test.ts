@@ -1,9 +1,13 @@
-import { scenarios } from "../support/scenarios.ts";
+import { scenarios, TIME_TO_GET_THERE } from "../support/scenarios.ts";
 
 const virtualList = `<div id=list role=list aria-label=Rows style="height:200px;overflow:auto"><div id=rows style="height:6000px;position:relative"></div></div><script>
   const draw = () => { const first = Math.floor(list.scrollTop / 30); rows.innerHTML = Array.from({ length: 8 }, (_, i) =>
     \`<button style="position:absolute;height:30px;top:\${(first + i) * 30}px" onclick="saw(\${first + i})">Row \${first + i}</button>\`).join(""); };
   list.onscroll = draw; draw();</script>`;
+
+/** No listener hears of a press that is swallowed, but the browser still counts it as the user's first gesture. */
+const afterPress = `<script>function afterPress(then) { if (navigator.userActivation.hasBeenActive) saw("too early");
+  const timer = setInterval(() => navigator.userActivation.hasBeenActive && (clearInterval(timer), then()), 20); }</script>`;
 
 scenarios({
   "a click sends a person's events, once": {
@@ -14,13 +18,13 @@ scenarios({
   },
   "a press that would land on a newcomer is swallowed, even from the page's first listener": {
     page: `<script>addEventListener("mousedown", (e) => saw(e.target.id), true)</script><button id=want>Want</button><div id=ad hidden style="position:fixed;inset:0"></div>
-      <script>want.addEventListener("pointermove", () => { ad.hidden = false; setTimeout(() => ad.remove(), 200); }, { once: true })</script>`,
+      <script>want.addEventListener("pointermove", () => { ad.hidden = false; afterPress(() => ad.remove()); }, { once: true })</script>${afterPress}`,
     steps: `- click: button "Want"`,
     seen: ["want"],
   },
   "a press that would land in another frame is swallowed too": {
     page: `<button id=want onclick="saw('want')">Want</button><iframe id=ad src=/ad style="position:fixed;top:0;left:500px"></iframe>
-      <script>want.addEventListener("pointermove", () => { ad.style.left = 0; setTimeout(() => ad.remove(), 300); }, { once: true })</script>`,
+      <script>want.addEventListener("pointermove", () => { ad.style.left = 0; afterPress(() => ad.remove()); }, { once: true })</script>${afterPress}`,
     routes: { "/ad": `<script>onmousedown = onclick = () => saw("ad")</script>` },
     steps: `- click: button "Want"`,
     seen: ["want"],
@@ -180,7 +184,7 @@ scenarios({
   },
   "the page takes input again after a drag that found no destination": {
     page: `<p draggable=true onclick="saw('click')" ondragend="saw('end')">Card</p>`,
-    steps: `- {drag: text "Card", to: text "Bin", timeout: 1s, on_error: continue}\n- click: text "Card"`,
+    steps: `- {drag: text "Card", to: text "Bin", timeout: ${TIME_TO_GET_THERE}, on_error: continue}\n- click: text "Card"`,
     seen: ["end", "click"],
     fails: ["selector", "Bin"],
     failsAt: [1],

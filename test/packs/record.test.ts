@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { ownHome } from "../sessions/home.ts";
 import { project, readJson, snapref } from "../support/cli.ts";
 import { ended } from "../support/processes.ts";
@@ -113,6 +113,7 @@ test("a recording that a crash abandoned is reclaimed at the next start, and a r
   expect(unfinished()).toHaveLength(3);
   expect(unfinished()).not.toContain(abandoned);
   await json("close", "desk");
+  onTestFinished(() => json("open", "desk"));
   expect(unfinished()).toEqual(["snapref-frames-foreign"]);
   fs.rmdirSync(path.join(home, "recordings/snapref-frames-foreign"));
 });

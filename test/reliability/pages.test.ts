@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect } from "vitest";
 import { readJson } from "../support/cli.ts";
-import { scenarios } from "../support/scenarios.ts";
+import { scenarios, TIME_TO_GET_THERE } from "../support/scenarios.ts";
 import type { Route } from "../support/site.ts";
 
 const limits = { maxResponseBytes: 5000, maxDownloadBytes: 6000, maxImageHeight: 2000, maxPages: 3 };
@@ -41,8 +41,9 @@ scenarios(
       fails: ["timeout"],
     },
     "a script that spins while the page loads": {
-      routes: { "/spin": "<script>for (;;);</script>" },
-      steps: "- { navigate: $HERE/spin, timeout: 1s }",
+      routes: { "/spin": "<script>saw('spinning'); for (;;);</script>" },
+      steps: `- { navigate: $HERE/spin, timeout: ${TIME_TO_GET_THERE} }`,
+      seen: ["spinning"],
       fails: ["timeout"],
     },
     "a flood of console messages and failed requests": {
@@ -83,7 +84,7 @@ scenarios(
       steps: `
         - click: button "Go"
         - { wait_text: Many, timeout: 30s }
-        - { select_page: 3, timeout: 500ms }`,
+        - { select_page: 3, timeout: ${TIME_TO_GET_THERE} }`,
       fails: ["timeout", 'no tab matches "3"'],
       check: (result) => expect(attemptOf(result).warnings.join()).toContain("over the limit maxPages of 3"),
     },

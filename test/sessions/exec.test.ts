@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, beforeEach, expect, test } from "vitest";
 import { readJson, startSnapref } from "../support/cli.ts";
 import { serve } from "../support/site.ts";
 import { readEvents } from "../support/telemetry.ts";
@@ -29,9 +29,10 @@ const { cwd, home, env, run, json } = ownHome({
 });
 const exec = (...args: string[]) => json("exec", "desk", ...args);
 
-beforeAll(async () => {
-  await json("open", "desk");
-  await exec("navigate", "/?key=in-query");
+beforeAll(() => json("open", "desk"));
+beforeEach(async () => {
+  await exec("navigate", "/");
+  site.seen.length = 0;
 });
 
 test("a ref from the text form acts, and a value is printed under its name", async () => {
@@ -89,6 +90,9 @@ test.runIf(process.platform !== "win32")(
 );
 
 test("a dialog is answered while another step waits", async () => {
+  const { run, json } = ownHome();
+  await json("open", "desk");
+  await json("exec", "desk", "navigate", site.origin);
   const waiting = run(
     "exec",
     "desk",
@@ -98,13 +102,20 @@ test("a dialog is answered while another step waits", async () => {
     "100s",
   );
   await site.sees("asking");
-  await exec("dialog", "accept");
+  await json("exec", "desk", "dialog", "accept");
   await site.sees("true");
   await json("close", "desk");
   await waiting;
 });
 
-test("telemetry has every kind of line, and no typed text or query", () => {
+test("telemetry has every kind of line, and no typed text or query", async () => {
+  const { home, run, json } = ownHome({ "note.yaml": "steps: [{ fill: input, text: hello }]" });
+  await json("open", "desk");
+  await json("exec", "desk", "navigate", `${site.origin}/?key=in-query`);
+  await json("exec", "desk", "fill", "input", "typed");
+  await json("script", "run", "note.yaml", "--session", "desk", "--allow-drive");
+  await run("exec", "desk", "assert_text", "h1", "--equals", "Hall", "--timeout", "50ms");
+  expect(site.seen).toEqual(["typed", "hello"]);
   const events = readEvents(home);
   expect(new Set(events.map(({ kind }) => kind))).toEqual(
     new Set(["browser.command", "browser.script", "browser.step"]),

@@ -122,7 +122,7 @@ test("a named session is exported by the command, and a replay that fails says w
   expect((await cli("export", "rows")).stderr).toContain("nothing to export");
   await use("act", {
     session: "rows",
-    steps: [{ navigate: "/rows" }, { click: "tr:nth-child(2) button", timeout: "2s" }],
+    steps: [{ navigate: "/rows" }, { click: "tr:nth-child(2) button" }],
   });
   site.routes["/rows"] = table(2, 1);
   expect((await cli("export", "rows", "--verify")).code).toBe(0);

@@ -45,7 +45,7 @@ defer(lambda: fail("cleanup broke"))
 defer(lambda: assert_that(1, equals = 1, label = "last deferred"))
 for row in rows:
     {}["gone"]`,
-  "timeout.star": 'playbook(timeout = "20ms")\ndefer(lambda: emit({"cleaned": True}))\nwhile True:\n    pass',
+  "timeout.star": 'playbook(timeout = "1ms")\ndefer(lambda: emit({"cleaned": True}))\nwhile True:\n    pass',
   "endless.star": 'defer(lambda: emit({"sum": len([n for n in range(50000)])}))\nwhile True:\n    pass',
   "steps.star": `def again():
     while True:

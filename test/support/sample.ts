@@ -1,3 +1,5 @@
+import { beforeEach } from "vitest";
+
 /** Set by `npm run test:full`: exhaustive and soak tests run whole instead of a seeded sample. */
 export const FULL = process.env.SNAPREF_FULL_TESTS === "1";
 
@@ -7,5 +9,12 @@ if (!/^\d{1,15}$/.test(given)) throw new Error(`SNAPREF_TEST_SEED must be a whol
 /** Decides every random choice in the tests, so that a failure can be repeated. */
 export const SEED = Number(given);
 
-/** fast-check options: the same cases for the same seed, which a failure prints. A full run tries many more. */
+beforeEach(({ onTestFailed }) =>
+  onTestFailed(({ task }) => {
+    for (const error of task.result?.errors ?? [])
+      error.message += `\nTo repeat this run, set SNAPREF_TEST_SEED=${SEED}`;
+  }),
+);
+
+/** fast-check options: the same cases for the same seed. A full run tries many more. */
 export const seeded = (runs = 200) => ({ seed: SEED, numRuns: FULL ? runs * 50 : runs });

@@ -23,6 +23,12 @@ export interface Scenario {
   check?: (result: { receipt: ReturnType<typeof readReceipts>[number]; output: string; seen: string[] }) => unknown;
 }
 
+/**
+ * A step always finishes its first look at the page, so most steps that are meant to time out can have any short
+ * timeout. This one is for a step that must get further than that before its time is up.
+ */
+export const TIME_TO_GET_THERE = "4s";
+
 interface Options {
   config?: string;
   env?: Record<string, string>;

@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { expect } from "vitest";
-import { scenarios } from "../../support/scenarios.ts";
+import { scenarios, TIME_TO_GET_THERE } from "../../support/scenarios.ts";
 import type { Route } from "../../support/site.ts";
 
 const caller = (call: string) =>
@@ -68,7 +68,7 @@ scenarios({
   },
   "a delayed mock leaves the loading state to be seen": {
     page: caller("(o.textContent='loading',fetch('/api'))"),
-    steps: `- {mock: /api, delay: 1h}\n- click: button\n- {assert_text: p, equals: loading}\n- {assert_request: /api, pick: status, equals: null, timeout: 1s}`,
+    steps: `- {mock: /api, delay: 1h}\n- click: button\n- {assert_text: p, equals: loading}\n- {assert_request: /api, pick: status, equals: null}`,
   },
   "offline ends and begins again": {
     page: caller("fetch('/api',{cache:'no-store'})"),
@@ -90,7 +90,7 @@ scenarios({
       - {assert_request: /big, pick: json.n, equals: 1}
       - {assert_request: /blob, pick: body, equals: in a blob}
       - {assert_request: /never, times: 0}
-      - {assert_request: /bog, timeout: 200ms}`,
+      - {assert_request: /bog, timeout: ${TIME_TO_GET_THERE}}`,
     fails: ["assertion", "0 requests", "POST", "/big"],
   },
   "request sends forms, follows redirects and keeps cookies on the way": {
