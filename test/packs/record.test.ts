@@ -84,7 +84,7 @@ test("without ffmpeg, the stills and the frames are kept and the message says so
   const { code, stderr } = await withPath(project(), "record", "stop", "desk");
   const frames = path.join(cwd, "bare/raw/frames");
   expect([code, stderr]).toEqual([
-    1,
+    3,
     expect.stringContaining(`ffmpeg is not on PATH\nthe frames are kept in ${frames}`),
   ]);
   expect(probe(path.join(frames, "frames.ffconcat"))).toMatchObject({ width: 481, height: 300 });
