@@ -84,7 +84,7 @@ export function placeOf(root: string, { file, line, column }: SourcePosition): s
   return `${pathBelow(root, file) ?? file}:${line}:${column}`;
 }
 
-/** How a request ended: `404`, `net::ERR_FAILED` or `pending`. */
+/** How a request ended: `404`, the network error, or `pending`. */
 export function outcomeOf(request: RequestEntry): string {
   return `${request.failure ?? request.status ?? "pending"}${request.mocked ? " (mocked)" : ""}`;
 }

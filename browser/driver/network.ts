@@ -52,7 +52,7 @@ export interface StartedRequest extends RequestHead {
   /** Empty if there is none, and undefined if it must be asked for. */
   body: string | undefined;
   /** Gives undefined if the browser no longer has the body. */
-  readBody(): Promise<string | undefined>;
+  readBody: () => Promise<string | undefined>;
 }
 
 /** It waits until one of its methods is called. */

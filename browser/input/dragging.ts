@@ -36,7 +36,7 @@ export async function drag(
   const glide = async (from: Point, end: Point, moves: number): Promise<void> => {
     for (let move = 1; move <= moves; move++) {
       const point = { x: from.x + ((end.x - from.x) * move) / moves, y: from.y + ((end.y - from.y) * move) / moves };
-      // The page has only answered a move, for example by starting an HTML5 drag, after its next frame.
+      // What a move sets off, such as an HTML5 drag, is only known after the next frame.
       await dispatch(page, deadline, () => pointer.moveTo(point).then(() => page.main.call("nextFrame")));
     }
   };

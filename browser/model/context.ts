@@ -23,6 +23,11 @@ import { REPORT_NAME } from "./page-api.ts";
 import { Page } from "./page.ts";
 import { injectedSource } from "./world.ts";
 
+type PageHook = (page: Page) => Promise<unknown> | void;
+
+/** A hook that fails must not break the tab. */
+const callHook = (hook: PageHook, page: Page): void => void new Promise((done) => done(hook(page))).catch(() => {});
+
 /** One user's browser: its tabs, and all that is in force in them from their first request. */
 export class BrowserContext {
   readonly browser: Browser;
@@ -44,7 +49,7 @@ export class BrowserContext {
   readonly origins: Set<string> = new Set();
   /** Set once something has been recorded. */
   camera: Camera | undefined;
-  readonly #pageHooks: ((page: Page) => Promise<unknown> | void)[] = [];
+  readonly #pageHooks: PageHook[] = [];
   #current: Page | undefined;
   #opening: Promise<Page> | undefined;
   #refusedPages = 0;
@@ -144,22 +149,21 @@ export class BrowserContext {
   }
 
   #adopt(tab: TabDriver): TabEvents | undefined {
-    if (this.pages.length >= this.options.limits.maxPages) return void this.#refusedPages++;
+    if (this.pages.length >= this.options.limits.maxPages) {
+      this.#refusedPages++;
+      return undefined;
+    }
     const page = new Page(this, tab);
     this.pages.push(page);
     this.changes.notify();
-    // The driver finishes taking over the tab first.
-    for (const hook of this.#pageHooks)
-      Promise.resolve(page)
-        .then(hook)
-        .catch(() => {});
+    for (const hook of this.#pageHooks) callHook(hook, page);
     return page.listeners();
   }
 
-  /** Calls `hook` for each tab, now and later. */
-  onPage(hook: (page: Page) => Promise<unknown> | void): void {
+  /** Calls `hook` for each open tab, and for each later one before it runs any script. */
+  onPage(hook: PageHook): void {
     this.#pageHooks.push(hook);
-    for (const page of this.pages) void Promise.resolve(hook(page)).catch(() => {});
+    for (const page of this.pages) callHook(hook, page);
   }
 
   noteOrigin(origin: string): void {

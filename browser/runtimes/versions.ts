@@ -2,7 +2,7 @@
 import { SnaprefError } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
 
-/** Older ones lack the event `Page.frameStartedNavigating`, by which snapref knows that a navigation has begun. */
+/** Older ones lack the event by which snapref knows that a navigation has begun. */
 export const OLDEST_CHROME = 134;
 
 export const FULL_VERSION = /^\d+(\.\d+){3}$/;
