@@ -68,8 +68,9 @@ const SAME_ON_EVERY_RUN = [
   "--disable-ipc-flooding-protection",
   "--disable-smooth-scrolling",
   "--force-color-profile=srgb",
-  // With LANG=C, pages would see `en-US@posix` as their language, which `Intl` refuses.
   "--lang=en-US",
+  // Linux ignores --lang. With LANG=C, a build without translations would tell pages `en-US@posix`, which `Intl` refuses.
+  "--accept-lang=en-US",
 ];
 
 const HEADLESS = [
@@ -128,7 +129,8 @@ function checkLaunchArgs(launchArgs: readonly string[]): void {
       throw new SnaprefError("usage", `launchArgs has ${quote(flag)}, ${why}`, { hint });
     };
     // Chrome would open it as an address.
-    if (!flag.startsWith("-")) refuse("which is not a flag", 'write a flag and its value as one item: "--lang=de-DE"');
+    if (!flag.startsWith("-"))
+      refuse("which is not a flag", 'write a flag and its value as one item: "--proxy-server=localhost:3128"');
     if (/^--?user-data-dir\b/.test(flag))
       refuse("but snapref chooses the profile", "remove it; to start signed in, use `logins` or a named session");
   }

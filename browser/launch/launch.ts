@@ -48,6 +48,8 @@ export async function launchBrowser(options: LaunchOptions): Promise<BrowserProc
   const isTemporary = options.profileDir === undefined;
   const profileDir = options.profileDir ?? createTemporaryProfile();
   const child = spawn(options.executable, [`--user-data-dir=${profileDir}`, ...flags], {
+    // On Linux this takes the place of --lang. LANG stays, because it also decides how file names are encoded.
+    env: { ...process.env, LANGUAGE: "en_US" },
     stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"],
     // A process group (on Windows, a console) of its own keeps Ctrl-C from it, so teardown still has a browser.
     detached: !IS_WINDOWS,

@@ -28,11 +28,13 @@ describe.runIf(process.platform !== "win32")("on Unix", () => {
   test("doctor launches with the config's settings, and says why the sandbox is off", async () => {
     const cwd = project({ "other.mjs": 'export default { sandbox: false, launchArgs: ["--probe"] };' });
     const script = path.join(cwd, "browser");
-    fs.writeFileSync(script, `#!/bin/sh\necho "$@" > "${cwd}/flags"\nexec "${real}" "$@"\n`, { mode: 0o755 });
+    fs.writeFileSync(script, `#!/bin/sh\necho "$LANGUAGE $@" > "${cwd}/flags"\nexec "${real}" "$@"\n`, { mode: 0o755 });
     const env = { SNAPREF_CHROME: script, SNAPREF_NO_SANDBOX: undefined };
     const { stdout } = await snapref(["doctor", "--config", "other.mjs"], { cwd, env });
     expect(stdout).toMatch(/Sandbox +off, because the config has `sandbox: false`/);
-    expect(fs.readFileSync(path.join(cwd, "flags"), "utf8")).toMatch(/--no-sandbox .*--lang=en-US .*--probe/);
+    expect(fs.readFileSync(path.join(cwd, "flags"), "utf8")).toMatch(
+      /^en_US .*--no-sandbox .*--accept-lang=en-US .*--probe/,
+    );
   });
 });
 
