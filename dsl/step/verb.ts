@@ -43,6 +43,8 @@ export interface VerbDefinition<
   timeoutMs?: number;
   /** It checks the page, so an export keeps it even though it only reads. */
   isCheck?: boolean;
+  /** For a check of the page: whether this step checks that something is not there. */
+  absence?(fields: Readonly<Record<string, unknown>>, matchers: Readonly<Record<string, unknown>>): boolean;
   /** The step is refused without a matcher. */
   needsMatcher?: boolean;
   /** How matchers see the value: `page-text` with white space collapsed, `json` also by its JSON text,

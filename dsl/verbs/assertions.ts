@@ -7,6 +7,7 @@ import { withElement } from "../../browser/targets/element.ts";
 import { listElements } from "../../browser/targets/explain.ts";
 import { locate } from "../../browser/targets/locate.ts";
 import { incomplete, waitUntilHidden, waitUntilVisible } from "../../browser/targets/visibility.ts";
+import { byCount, byMatcher } from "../step/absence.ts";
 import type { VerbContext } from "../step/context.ts";
 import { defineVerb } from "../step/verb.ts";
 import { TARGET } from "./common-fields.ts";
@@ -35,6 +36,7 @@ export const assertHidden = defineVerb({
   name: "assert_hidden",
   summary: "Check that no match of a target is visible.",
   isCheck: true,
+  absence: () => true,
   ...ON_TARGET,
   examples: ['- assert_hidden: text "Saved"'],
   run: async ({ target }, context) => waitUntilHidden(await context.page(), target, context.deadline, "assertion"),
@@ -44,6 +46,7 @@ export const assertText = defineVerb({
   name: "assert_text",
   summary: "Check an element's text.",
   isCheck: true,
+  absence: byMatcher,
   ...ON_TARGET,
   needsMatcher: true,
   matchAs: "page-text",
@@ -56,6 +59,7 @@ export const assertValue = defineVerb({
   name: "assert_value",
   summary: "Check a field's value.",
   isCheck: true,
+  absence: byMatcher,
   notes: "A select gives its option's value, and one that takes several gives a list.",
   ...ON_TARGET,
   needsMatcher: true,
@@ -74,6 +78,7 @@ export const assertAttribute = defineVerb({
   name: "assert_attribute",
   summary: "Check an element's attribute.",
   isCheck: true,
+  absence: byMatcher,
   notes: "An attribute that is absent has the value null.",
   fields: { target: TARGET, name: { type: "string", description: "The attribute's name." } },
   required: ["target", "name"],
@@ -93,6 +98,7 @@ export const assertCount = defineVerb({
   name: "assert_count",
   summary: "Check how many visible elements a target matches.",
   isCheck: true,
+  absence: byCount,
   notes: "With `selector` in place of `target`, hidden matches count too.",
   ...ON_TARGET,
   needsMatcher: true,
@@ -178,6 +184,7 @@ export const assertUrl = defineVerb({
   name: "assert_url",
   summary: "Check the tab's URL.",
   isCheck: true,
+  absence: byMatcher,
   ...ON_DOCUMENT,
   valueName: "url",
   examples: ['- click: link "About"\n- assert_url: /about.html'],
@@ -188,6 +195,7 @@ export const assertTitle = defineVerb({
   name: "assert_title",
   summary: "Check the page's title.",
   isCheck: true,
+  absence: byMatcher,
   ...ON_DOCUMENT,
   matchAs: "page-text",
   valueName: "title",

@@ -209,6 +209,7 @@ export const assertRequest = defineVerb({
   name: "assert_request",
   summary: "Check that the page made a request, and what it sent.",
   isCheck: true,
+  absence: ({ times }) => times === 0,
   notes:
     "Looks at all requests since the playbook began. The value is the newest match: `{url, method, body, json, status}`.",
   fields: {

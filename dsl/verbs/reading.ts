@@ -16,6 +16,7 @@ const WAITING = { grant: "read", timeoutMs: LONG_TIMEOUT_MS } as const;
 export const wait = defineVerb({
   name: "wait",
   summary: "Wait until any match of a target is visible, or none is.",
+  absence: ({ state }) => state === "hidden",
   fields: {
     target: TARGET,
     state: { type: "string", enum: ["visible", "hidden"], description: "What to wait for; visible by default." },
