@@ -69,7 +69,12 @@ function stillLoading({ context, url }: Page): SnaprefError {
 /** Runs a navigation. One that opens a dialog is done; one that runs out of time is stopped, or it would block the tab. */
 async function navigation(page: Page, deadline: Deadline, work: () => Promise<Arrival>): Promise<Arrival> {
   page.throwIfUnusable();
-  const stopWatching = deadline.onEnd(() => page.main.pending && page.driver.stopLoading());
+  await page.context.requests.finishReadingBodies(deadline);
+  deadline.throwIfEnded();
+  const { main } = page;
+  const before = main.navigations;
+  // Time may run out before the browser has said that the navigation began.
+  const stopWatching = deadline.onEnd(() => (main.pending || main.navigations === before) && page.driver.stopLoading());
   try {
     return (await work().catch(unlessDialog)) ?? { url: page.url };
   } finally {

@@ -1,3 +1,4 @@
+import type { Deadline } from "../../base/time/deadline.ts";
 import type { NetworkEvents, NetworkFailure, ResponseHead, StartedRequest } from "../driver/network.ts";
 import { isFailedRequest, type RequestEntry } from "../evidence/evidence.ts";
 import type { BrowserContext } from "../model/context.ts";
@@ -5,6 +6,8 @@ import { isRefusal, type LoadFailure, type Refusal } from "./origins.ts";
 
 const MOST_KEPT = 20_000;
 const MOST_BODY_BYTES = 32 * 1024 * 1024;
+/** A page that is busy or stuck never hands a body over. */
+const BODY_PATIENCE_MS = 2000;
 const RECENT = 200;
 const EVIDENCE = { failed: 50, others: 100 };
 
@@ -32,6 +35,7 @@ export class RequestLog implements NetworkEvents {
   readonly #context: BrowserContext;
   #dropped = 0;
   #bodyBytes = 0;
+  #bodiesRead: Promise<unknown> | undefined;
 
   constructor(context: BrowserContext) {
     this.#context = context;
@@ -62,7 +66,7 @@ export class RequestLog implements NetworkEvents {
       !Object.values(request.headers).some(isUpload) &&
       this.#bodyBytes <= MOST_BODY_BYTES
     )
-      void this.bodyOf(entry);
+      this.#bodiesRead = Promise.allSettled([this.#bodiesRead, this.bodyOf(entry)]);
     if (this.#entries.length > 2 * MOST_KEPT) {
       for (const old of this.#entries.splice(0, MOST_KEPT)) this.#open.delete(old.id);
       this.#dropped += MOST_KEPT;
@@ -114,6 +118,13 @@ export class RequestLog implements NetworkEvents {
     const body = await entry.readBody();
     this.#keepBody(entry, body);
     return body ?? entry.body ?? null;
+  }
+
+  /** Waits for the bodies that are still being read from a page, since leaving the page would lose them. */
+  async finishReadingBodies(deadline: Deadline): Promise<void> {
+    const reading = this.#bodiesRead;
+    this.#bodiesRead = undefined;
+    if (reading) await deadline.atMost(BODY_PATIENCE_MS, reading);
   }
 
   clear(): void {

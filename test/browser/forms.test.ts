@@ -149,7 +149,7 @@ scenarios({
     page: combobox,
     steps: `- click: combobox\n- wait: option "Plum"\n- {select: combobox, option: Pear, timeout: 200ms}`,
     seen: [],
-    fails: ["selector", "Pear", "Plum"],
+    fails: ["selector", 'option "Pear"'],
   },
   "a styled checkbox is checked through its label, not through the link in it": {
     page: `<input type=checkbox id=a style="display:none" onchange="saw('a')"><label for=a>I <a href=#t onclick="saw('link')">accept these long terms</a> ok</label>

@@ -43,6 +43,15 @@ scenarios({
     fails: ["timeout", "/stuck"],
     failsAt: [1],
   },
+  "the tab works again however early a navigation runs out of time": {
+    page: "<h1>Home</h1>",
+    routes: { "/stuck": never },
+    steps: [1, 2, 5, 20]
+      .map((ms) => `- {navigate: $HERE/stuck, timeout: ${ms}ms, on_error: continue}\n- {assert_text: h1, equals: Home}`)
+      .join("\n"),
+    fails: ["timeout"],
+    failsAt: [1, 3, 5, 7],
+  },
   "the next step sees the page that an action led to, parsed to its end": {
     page: `<form action=/streamed><input aria-label=Q></form>`,
     routes: {
