@@ -116,7 +116,7 @@ test.skipIf(process.platform === "win32")("an installed runtime is listed, verif
 
 test("a profile opens with its session cookies", async () => {
   const { site, run, passes } = await released();
-  onTestFinished(async () => void (await run("close", "desk")));
+  onTestFinished(() => run("close", "desk"));
   expect(JSON.parse(await passes("open", "desk")).profile_created).toBe(false);
   await passes("exec", "desk", "navigate", `${site.origin}/show`);
   await passes("exec", "desk", "wait_text", "Shown");
