@@ -13,7 +13,7 @@ import { connectToEndpoint, socketTransport } from "../../browser/cdp/transports
 import { launchBrowser } from "../../browser/launch/launch.ts";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
 import { toReceipt } from "../../dsl/results/receipt.ts";
-import { runPlaybook } from "../../dsl/attempt/run-playbook.ts";
+import { attemptPlaybook } from "../../project/attempt.ts";
 import { load, settingsIn, verbs } from "../dsl/harness.ts";
 import { readJson } from "../support/cli.ts";
 import { FULL, seeded } from "../support/sample.ts";
@@ -84,12 +84,10 @@ async function play(fault?: string, at?: number) {
   const connection = new Connection(transport);
   const browser = new Browser(await CdpBrowser.attach(connection, false));
   isArmed = true;
-  const attempt = await runPlaybook(playbooks[0]!, {
-    verbs,
-    parent,
-    settings: { ...settingsIn(path.join(folder, `${fault}-${at}`)), baseUrl: site.origin },
-    openContext: (options) => browser.newContext(options, OPENING_MS),
-  });
+  const setup = { ...settingsIn(path.join(folder, `${fault}-${at}`)), baseUrl: site.origin };
+  // Not a BrowserSource, which would hide the fault by trying again.
+  const browsers = { newContext: (options) => browser.newContext(options, OPENING_MS) };
+  const { attempt } = await attemptPlaybook({ playbook: playbooks[0]!, setup }, { browsers, verbs, parent });
   clearTimeout(timer);
   const isOpen = async () => (await openContexts()).includes(contextId);
   return { attempt, calls, seen: site.seen, connection, isOpen };
