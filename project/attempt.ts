@@ -50,7 +50,10 @@ export async function attemptPlaybook(
     },
   };
   const start = login && "state" in login ? login.state : undefined;
-  const session = createSession(setup, { browsers, verbs, emulate: playbook.emulate, storage: start });
+  const session = createSession(
+    { ...setup, waitForWork: playbook.waitForWork ?? setup.waitForWork },
+    { browsers, verbs, emulate: playbook.emulate, storage: start },
+  );
   try {
     const attempt = await runPlaybook(playbook, session, { parent, observers: [...observers, signIn] });
     if (session.openFailure?.details.environment) throw session.openFailure;

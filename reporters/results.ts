@@ -1,7 +1,8 @@
 // Questions that every reporter asks of a result. No I/O: the HTML report's page uses them too.
 import type { ErrorData, SourcePosition } from "../base/errors.ts";
+import { formatDuration } from "../base/time/duration.ts";
 import type { RequestEntry } from "../browser/evidence/evidence.ts";
-import type { Attachment, AttemptResult } from "../dsl/results/result.ts";
+import type { Attachment, AttemptResult, StepResult } from "../dsl/results/result.ts";
 import type { Counts, TestInfo, TestResult, TestStatus } from "./events.ts";
 
 /** A test's status, with a failure in quarantine told apart. */
@@ -111,4 +112,9 @@ export function problemsIn(tests: readonly TestResult[]): { test: TestResult; ti
 /** Whether a test fails the run because of the machine, as when a step found no ffmpeg. */
 export function blamesMachine(test: TestResult): boolean {
   return verdictOf(test) === "failed" && errorsOf(test)[0]?.environment === true;
+}
+
+/** `waited 412ms for POST https://shop.test/orders`. */
+export function waitInWords({ duration_ms, for: work, gave_up_on: left }: NonNullable<StepResult["waited"]>): string {
+  return `waited ${formatDuration(duration_ms)} for ${(left ?? work).join(", ")}${left ? ", then went on without it" : ""}`;
 }

@@ -21,7 +21,8 @@ const PAGE_ENTRIES = {
   report: "reporters/html/page/main.ts",
   "report-style": "reporters/html/page/style.css",
   injected: "browser/injected/main.ts",
-  clock: "browser/injected/clock.ts",
+  clock: "browser/injected/page-world/clock.ts",
+  work: "browser/injected/page-world/work.ts",
   storage: "browser/injected/storage.ts",
   framing: "browser/injected/framing.ts",
 };

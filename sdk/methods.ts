@@ -9,6 +9,8 @@ export type Condition = { visible?: Target; hidden?: Target; value?: unknown } &
 
 /** What every step takes. `pick`, `when` and `on_error` change what it returns, so `Method` adds them. */
 type Options = Omit<FieldValues<typeof OPTION_FIELDS, never, "written">, "pick" | "on_error"> & Matchers;
+/** A user's own field wins over `wait_for_work`. */
+type OptionsOf<V extends Verb> = Omit<Options, keyof V["fields"] & "wait_for_work">;
 type MayYieldNothing = { when?: Condition; on_error?: "continue" | "stop" };
 
 type RequiredOf<V extends Verb> = NonNullable<V["required"]>[number] & keyof V["fields"];
@@ -26,8 +28,8 @@ type ShortForms<V extends Verb, Extra, Name = First<V>> = Name extends keyof Wri
   : never;
 
 type Arguments<V extends Verb, Extra> =
-  | ShortForms<V, Options & Extra>
-  | Trailing<Written<V> & Options & Extra>
+  | ShortForms<V, OptionsOf<V> & Extra>
+  | Trailing<Written<V> & OptionsOf<V> & Extra>
   // A verb with no fields may take a matcher, as in `assert_title("Orders")`.
   | ([keyof V["fields"]] extends [never] ? [contains: string, ...Trailing<Options & Extra>] : never);
 

@@ -40,6 +40,8 @@ export interface SessionOptions<Verbs extends readonly Verb[] = []> {
   /** `write-missing` by default, or `compare` when `CI` is set. */
   baselines?: SessionSettings["baselines"];
   limits?: Partial<Limits>;
+  /** `false` lets steps run without waiting for the work that earlier steps set off. */
+  waitForWork?: boolean;
 }
 
 interface Controls {
@@ -100,7 +102,7 @@ export function sessionWithMethods<Verbs extends readonly Verb[]>(
 }
 
 function callFor(options: SessionOptions<readonly Verb[]>, runId: string, browsers: BrowserSource): Call {
-  const { baseUrl, emulate, ready, baselines, limits, storageState: storage, secrets = [] } = options;
+  const { baseUrl, emulate, ready, baselines, limits, waitForWork, storageState: storage, secrets = [] } = options;
   const outputFolder = path.resolve(options.output ?? "snapref-results");
   const setup = {
     baseUrl,
@@ -108,6 +110,7 @@ function callFor(options: SessionOptions<readonly Verb[]>, runId: string, browse
     ready,
     baselines,
     limits,
+    waitForWork,
     outputFolder,
     artifactFolder: path.join(outputFolder, "sdk", runId),
   };

@@ -1,6 +1,7 @@
 import type { Protocol } from "devtools-protocol";
 import type { SnaprefError } from "../../base/errors.ts";
 import type { BrowserDriver, ContextDriver } from "../driver/browser.ts";
+import type { RawProtocol } from "../driver/tab.ts";
 import type { Connection } from "./connection.ts";
 import { CdpContext } from "./context/context.ts";
 import { FAILURE_NAMES } from "./context/network.ts";
@@ -34,6 +35,10 @@ export class CdpBrowser implements BrowserDriver {
     const browser = new CdpBrowser(connection, remote, await connection.root.send("Browser.getVersion"));
     await autoAttach(connection.root, ["page", "service_worker", "shared_worker"]);
     return browser;
+  }
+
+  get protocol(): RawProtocol {
+    return this.root as unknown as RawProtocol;
   }
 
   get ended(): SnaprefError | undefined {

@@ -5,7 +5,7 @@ import type { ConsoleEntry } from "../evidence/evidence.ts";
 import type { Cookie, Emulation } from "../model/options.ts";
 import type { CoverageWatcher } from "./coverage.ts";
 import type { FailureKind, NetworkEvents, PausedRequest } from "./network.ts";
-import type { TabDriver, TabEvents } from "./tab.ts";
+import type { RawProtocol, TabDriver, TabEvents } from "./tab.ts";
 
 export interface BrowserDriver {
   readonly userAgent: string;
@@ -22,12 +22,16 @@ export interface BrowserDriver {
   newContext(options: { proxy?: string }): Promise<ContextDriver>;
   /** The context of the profile on disk. Its cookies can be used without starting it. */
   profileContext(): ContextDriver;
+  /** The browser's own protocol, which only users' verbs use. */
+  readonly protocol?: RawProtocol;
   ping(): Promise<unknown>;
   disconnect(): void;
 }
 
 /** Whatever is set here holds in every tab, frame and worker, also in later ones, from their first request. */
 export interface ContextDriver {
+  /** What the browser calls it. The profile's own context may have no id. */
+  readonly id: string | undefined;
   start(setup: ContextSetup, events: ContextEvents): Promise<unknown>;
   /** Opens an empty tab and gives its id. The tab itself arrives through `tabOpened`. */
   newTab(): Promise<string>;

@@ -1,6 +1,7 @@
 import { head } from "../../base/text.ts";
 import type { ConsoleMessage } from "../driver/browser.ts";
 import type { BrowserContext } from "../model/context.ts";
+import { WORK_SCRIPT_URL } from "../work/work-api.ts";
 import type { ConsoleEntry } from "./evidence.ts";
 
 const MOST_KEPT = 1000;
@@ -21,6 +22,16 @@ function messageText({ values, hasFormat }: ConsoleMessage): string {
   return [filled, ...rest].join(" ");
 }
 
+const OUR_FRAME = new RegExp(`\\n +at .*\\b${WORK_SCRIPT_URL}:\\d+:\\d+\\)?`, "g");
+
+/** Our script stands between the page and its timers and requests. A message is placed in the page's own code. */
+function withoutOurFrames(whole: string, { url, line }: ConsoleMessage): Pick<ConsoleEntry, "text" | "url" | "line"> {
+  const text = whole.replace(OUR_FRAME, "");
+  if (url !== WORK_SCRIPT_URL) return { text, url, line };
+  const [, caller = "", callerLine = 0] = /\n +at (?:.*\()?(\S+):(\d+):\d+/.exec(text) ?? [];
+  return { text, url: caller, line: Number(callerLine) };
+}
+
 /** A context's console messages and uncaught exceptions. Bounded, errors kept longest, and not yet masked. */
 export class ConsoleLog {
   readonly exceptions: ConsoleEntry[] = [];
@@ -39,8 +50,9 @@ export class ConsoleLog {
   }
 
   add(message: ConsoleMessage): void {
-    const { kind, level, url, line } = message;
-    const entry = { kind, level, text: head(messageText(message), LONGEST_KEPT), url: head(url, LONGEST_KEPT), line };
+    const { text, url, line } = withoutOurFrames(messageText(message), message);
+    const { kind, level } = message;
+    const entry = { kind, level, text: head(text, LONGEST_KEPT), url: head(url, LONGEST_KEPT), line };
     if (kind === "exception" && this.exceptions.length < MOST_EXCEPTIONS) this.exceptions.push(entry);
     this.#kept.push({ ...entry, number: this.#total++ });
     if (this.#kept.length > 3 * MOST_KEPT) this.#kept = this.#newest(MOST_KEPT, MOST_KEPT);

@@ -1,4 +1,6 @@
 // Runs in an isolated world at the start of every document: the page can neither see it nor patch what it uses.
+import { appeared, watchForActions } from "./appeared.ts";
+import { pendingWork } from "./work.ts";
 import { ENTRY_NAME, isNotReady, type PageApi } from "../model/page-api.ts";
 import { aim, aimAtFrame, frameInertness, frameRect, scrollerHeight, scrollIntoView } from "./aim.ts";
 import { concealFocused, concealSecrets, endConcealing } from "./conceal.ts";
@@ -40,6 +42,8 @@ const api: PageApi = {
   },
   loaded,
   changed,
+  pendingWork,
+  appeared: onElement(appeared),
   nextFrame,
   scrollEnded,
   scrollerHeight: onElement(scrollerHeight),
@@ -85,6 +89,7 @@ function call(method: keyof PageApi, json: string): string | Promise<string> {
 if (!Object.hasOwn(globalThis, ENTRY_NAME)) {
   // These two pass elements by reference, so they are called directly.
   Reflect.set(globalThis, ENTRY_NAME, Object.assign(call, { linkFrame, element: attachedElement }));
+  watchForActions();
   listenForInput();
   watchForMotion();
   noteListeners();

@@ -1,6 +1,8 @@
 import type { SnaprefError } from "../../base/errors.ts";
 import { Deadline } from "../../base/time/deadline.ts";
 import type { BrowserDriver } from "../driver/browser.ts";
+import { unsupported } from "../driver/errors.ts";
+import type { RawProtocol } from "../driver/tab.ts";
 import { BrowserContext } from "./context.ts";
 import type { ContextOptions } from "./options.ts";
 
@@ -20,6 +22,12 @@ export class Browser {
     this.remote = driver.remote;
     this.userAgent = driver.userAgent;
     this.closed = driver.closed;
+  }
+
+  /** @deprecated The browser's raw DevTools session, which only Chrome has. */
+  get connection(): { root: RawProtocol } {
+    if (!this.driver.protocol) throw unsupported("take raw protocol commands");
+    return { root: this.driver.protocol };
   }
 
   /** A fresh context that shares no cookies, storage or cache with any other. */

@@ -16,6 +16,7 @@ import type { Camera } from "../pictures/camera.ts";
 import { evidencePicture } from "../pictures/screenshot.ts";
 import { readStorage, restoreStorage } from "../storage/storage.ts";
 import { Refs } from "../targets/refs.ts";
+import { WORK_SCRIPT_URL } from "../work/work-api.ts";
 import type { Browser } from "./browser.ts";
 import { Dialogs, unlessDialog } from "./dialogs.ts";
 import type { ContextOptions, StorageState } from "./options.ts";
@@ -84,7 +85,14 @@ export class BrowserContext {
     };
     await Promise.all([this.driver.start(setup, events), interceptor.update(), emulator.start()]);
     if (this.options.storage) await restoreStorage(this, this.options.storage, deadline);
+    const source = `${injectedSource("work")}\n//# sourceURL=${WORK_SCRIPT_URL}`;
+    if (this.options.followsWork) await this.driver.setStartScript("work", { source, world: "page" });
     return this;
+  }
+
+  /** @deprecated Only raw protocol commands need it. */
+  get id(): string | undefined {
+    return this.driver.id;
   }
 
   /** Set when the browser is gone. */

@@ -58,6 +58,8 @@ export interface ContextOptions {
   downloadFolder: string;
   emulate?: Emulation;
   storage?: StorageState;
+  /** Follows the timers and requests that its pages start, so that steps can wait for them. */
+  followsWork?: boolean;
   /** Awaited after each page load. */
   ready?: Query;
   /** Sends all the context's traffic through a proxy, loopback included: `http://127.0.0.1:PORT`. */

@@ -1,5 +1,6 @@
 // The calls that Node makes into a page's isolated world, and their plain-data results. Shared with the injected code.
 import type { Query } from "../targets/query.ts";
+import type { PendingWork, WorkQuestion } from "../work/work-api.ts";
 
 /** The isolated world's entry point, and its way to report to Node unasked. */
 export const ENTRY_NAME = "snaprefCall";
@@ -225,6 +226,10 @@ export interface PageApi {
   loaded(state: LoadState): Promise<{ url: string }>;
   /** Resolves at the next change of the document, or after `ms`. */
   changed(ms: number): Promise<void>;
+  /** What the page has started and not finished. `nextAction` numbers the action that may follow. */
+  pendingWork(question: WorkQuestion, nextAction: number): Promise<PendingWork[]>;
+  /** Whether the action with that number made the element appear. */
+  appeared(node: NodeId, action: number): boolean | NotReady;
   nextFrame(): Promise<void>;
   /** Resolves after a few frames in which nothing scrolled. */
   scrollEnded(quietFrames: number): Promise<void>;

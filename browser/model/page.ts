@@ -45,6 +45,11 @@ export class Page {
     return this.driver.protocol;
   }
 
+  /** @deprecated Only raw protocol commands need it. */
+  get targetId(): string {
+    return this.id;
+  }
+
   get main(): Frame {
     return this.frames.main;
   }

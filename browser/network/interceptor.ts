@@ -35,6 +35,8 @@ export class Interceptor {
   #offline = false;
   /** Why the newest refused document was refused. */
   lastRefusal: Refusal | undefined;
+  /** The method and URL of each request whose answer a mock is holding back on purpose. */
+  readonly delayed: string[] = [];
 
   constructor(context: BrowserContext) {
     this.#context = context;
@@ -100,8 +102,11 @@ export class Interceptor {
       return request.answer({ status: 204, headers: { ...corsHeaders(request), ...allowed }, body: Buffer.alloc(0) });
     }
     mock.used++;
+    const key = `${request.method} ${request.url}`;
+    if (mock.delayMs) this.delayed.push(key);
     const timer = setTimeout(() => {
       this.#timers.delete(timer);
+      if (mock.delayMs) this.delayed.splice(this.delayed.indexOf(key), 1);
       const logged = this.#context.requests.find(request.id);
       if (logged) logged.mocked = true;
       if (mock.abort) request.fail("other");

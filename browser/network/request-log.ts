@@ -19,6 +19,9 @@ export interface LoggedRequest extends RequestEntry, Pick<StartedRequest, "id" |
   /** Set if the origin rules are why it failed. */
   refusal?: Refusal;
   passedOn?: boolean;
+
+  /** When its last byte came or it failed, by this thread's `performance.now`. */
+  finishedAt?: number;
   /** Undefined until it has been read, and if there are too many to keep. */
   body?: string;
   readBody: StartedRequest["readBody"];
@@ -82,12 +85,14 @@ export class RequestLog implements NetworkEvents {
   }
 
   requestFinished(id: string): void {
+    const entry = this.#open.get(id);
+    if (entry) entry.finishedAt = performance.now();
     this.#open.delete(id);
   }
 
   requestFailed(id: string, time: number, failure?: NetworkFailure): void {
     const entry = this.#end(id, time);
-    this.#open.delete(id);
+    this.requestFinished(id);
     if (!entry || !failure) return;
     entry.cause = this.realFailure(entry.url, failure);
     entry.failure = entry.cause.message;

@@ -1,6 +1,7 @@
 import { mapEntries, textOf } from "../../base/plain-data.ts";
 import { Deadline } from "../../base/time/deadline.ts";
 import { unblock } from "../../browser/model/unblock.ts";
+import { WorkWaiter } from "../../browser/work/waiter.ts";
 import { type Call, type CallOptions, createCall } from "../engine/call.ts";
 import type { Observer } from "../engine/observer.ts";
 import { recordFailure } from "../engine/run-steps.ts";
@@ -18,9 +19,10 @@ const TEARDOWN_TIMEOUT_MS = 60_000;
 export async function runPlaybook(playbook: Playbook, session: Session, options: CallOptions): Promise<AttemptResult> {
   const [startedAt, began] = [new Date(), performance.now()];
   const watcher = new PageWatcher(session, playbook.pageErrors);
+  session.work = new WorkWaiter();
   const call = createCall(session, {
     ...options,
-    settings: { ...options.settings, screenshotMode: playbook.screenshotMode },
+    settings: { ...options.settings, screenshotMode: playbook.screenshotMode, waitForWork: playbook.waitForWork },
     substitute: playbook.source !== "star",
     file: playbook.file,
     variables: session.newVariables(),

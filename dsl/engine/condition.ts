@@ -11,6 +11,7 @@ export async function conditionHolds(
   when: Record<string, unknown>,
   reading: TargetReading,
   context: VerbContext,
+  awaitWork: () => Promise<void>,
 ): Promise<boolean> {
   const { visible, hidden, value, ...matchers } = when;
   if (value !== undefined) {
@@ -21,6 +22,7 @@ export async function conditionHolds(
     context.policy.checkTarget?.(query);
     return isVisible(await context.page(), query, context.deadline);
   };
+  if ((visible ?? hidden) !== undefined) await awaitWork();
   if (visible !== undefined && !(await shows(parseTarget(visible, reading)))) return false;
   return hidden === undefined || !(await shows(parseTarget(hidden, reading)));
 }

@@ -1,14 +1,15 @@
 // From a step as written to what its verb receives: variables, validation, grants, URLs and paths.
 import path from "node:path";
 import { SnaprefError } from "../../base/errors.ts";
-import { textOf } from "../../base/plain-data.ts";
+import { mapEntries, textOf } from "../../base/plain-data.ts";
 import { quote } from "../../base/text.ts";
 import type { Query } from "../../browser/targets/query.ts";
 import type { Step } from "../playbook/playbook.ts";
 import { coerceMap } from "../schema/coerce.ts";
+import type { FieldSchema } from "../schema/fields.ts";
 import { checkRules, convertKinds, parseFields, parseVerbFields } from "../step/convert.ts";
 import { readShortForm } from "../step/short-form.ts";
-import { fieldsSchema, OPTIONS_SCHEMA, writtenFieldsSchema } from "../step/step-keys.ts";
+import { fieldsSchema, OPTION_FIELDS, OPTIONS_SCHEMA, writtenFieldsSchema } from "../step/step-keys.ts";
 import type { Verb } from "../step/verb.ts";
 import type { TargetReading } from "../targets/parse-text.ts";
 import type { Call } from "./call.ts";
@@ -20,11 +21,12 @@ export interface StepOptions {
   capture?: string;
   pick?: string;
   as?: string;
+  wait_for_work?: boolean;
 }
 
 export function resolveOptions(step: Step, reading: TargetReading): StepOptions {
-  const { label, timeout, on_error, capture, pick, as } = step;
-  const options = coerceMap(OPTIONS_SCHEMA, { label, timeout, on_error, capture, pick, as }, reading.substitution);
+  const written = mapEntries<FieldSchema, unknown>(OPTION_FIELDS, (_, name) => step[name as keyof StepOptions]);
+  const options = coerceMap(OPTIONS_SCHEMA, written, reading.substitution);
   return parseFields(OPTIONS_SCHEMA, options, step.verb, reading);
 }
 
@@ -44,7 +46,7 @@ export function resolveFields(verb: Verb, step: Step, reading: TargetReading): R
 }
 
 export function folderOf({ file, folder }: Call): string {
-return file === undefined ? folder : path.dirname(file);
+  return file === undefined ? folder : path.dirname(file);
 }
 
 /** A path from a playbook, which may have been written on Windows. */

@@ -4,6 +4,7 @@ import { Redactor } from "../../base/secrets/redactor.ts";
 import { Deadline } from "../../base/time/deadline.ts";
 import type { BrowserContext } from "../../browser/model/context.ts";
 import type { ContextOptions, StorageState } from "../../browser/model/options.ts";
+import { WorkWaiter } from "../../browser/work/waiter.ts";
 import type { VerbRegistry } from "../step/registry.ts";
 import { parseTarget } from "../targets/parse.ts";
 import { Variables } from "../variables/variables.ts";
@@ -33,6 +34,8 @@ export class Session {
   readonly variables: Variables;
   /** They follow every call on this session. */
   readonly observers: Observer[];
+  /** A playbook begins with a new one. */
+  work: WorkWaiter = new WorkWaiter();
   /** Why a context could not be opened, the last time that one could not. */
   openFailure: SnaprefError | undefined;
   readonly #options: SessionOptions;
@@ -105,7 +108,7 @@ export class Session {
   }
 
   async #openFor(user: string | undefined, observers: readonly Observer[]): Promise<BrowserContext> {
-    const { ready, emulate } = this.settings;
+    const { ready, emulate, waitForWork } = this.settings;
     const options: ContextOptions = {
       redactor: this.redactor,
       limits: this.settings.limits,
@@ -113,6 +116,7 @@ export class Session {
       ready: ready === undefined ? undefined : parseTarget(ready),
       storage: user === undefined ? this.#options.storage : undefined,
       emulate,
+      followsWork: waitForWork !== false,
     };
     try {
       const context = await this.#options.openContext(options, user);

@@ -17,6 +17,8 @@ export interface StepConfig {
   /** A target awaited after each page load. */
   ready?: Target;
   emulate?: Emulation;
+  /** `false` lets steps run without waiting for the requests, scripts and timers that earlier steps set off. */
+  waitForWork?: boolean;
   /** Keeps a picture of the page after each step. */
   trace?: boolean;
 }

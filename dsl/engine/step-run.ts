@@ -17,6 +17,7 @@ import { NO_SUBSTITUTION } from "../variables/substitution.ts";
 import type { Call } from "./call.ts";
 import { conditionHolds } from "./condition.ts";
 import type { Outcome, ReadyStep } from "./observer.ts";
+import { addWaits, awaitWork, awaitWorkBefore, HELD_BEFORE_HINT } from "./page-work.ts";
 import { authorise, folderOf, resolveFields, resolveOptions } from "./prepare-step.ts";
 import { openRecord, type OpenRecord } from "./step-log.ts";
 
@@ -42,7 +43,7 @@ export class StepRun {
   /** An inner step failed and let the verb go on. This step then fails too, and lets the playbook go on. */
   innerError: SnaprefError | undefined;
   readonly #step: Step;
-  readonly #call: Call;
+  #call: Call;
   readonly #loop: StepLoop;
   readonly #check: Check = {};
   #capture: string | undefined;
@@ -66,6 +67,8 @@ export class StepRun {
     const reading = { substitution, live: call.file === undefined };
     const options = resolveOptions(step, reading);
     if (options.label) this.record.label = options.label;
+    // Through the call, it also reaches the steps that this one includes or runs.
+    if (options.wait_for_work === false) this.#call = { ...call, settings: { ...call.settings, waitForWork: false } };
     this.user = options.as ?? call.user;
     this.goesOn = options.on_error === "continue";
     this.#capture = options.capture;
@@ -78,7 +81,9 @@ export class StepRun {
     try {
       deadline.throwIfEnded();
       const context = this.#verbContext(deadline);
-      if (step.when && !(await deadline.race(conditionHolds(step.when, reading, context)))) {
+      const waiter = { call: this.#call, user: this.user, deadline };
+      const awaitPage = async (): Promise<void> => this.#note({ waited: await awaitWork(waiter, { onPage: true }) });
+      if (step.when && !(await deadline.race(conditionHolds(step.when, reading, context, awaitPage)))) {
         this.record.skipped = true;
         return undefined;
       }
@@ -102,6 +107,9 @@ export class StepRun {
       user: this.user,
       ...authorise(verb, parsed, call),
     };
+    let heldBefore = false;
+    const tryNow = async (): Promise<void> => void (heldBefore = await this.#holdsNow(ready));
+    this.#note({ waited: await awaitWorkBefore(ready, call, { matchers: this.#check.matchers, tryNow }) });
     for (const observer of call.observers)
       if (observer.beforeStep) await deadline.race(Promise.resolve(observer.beforeStep(ready, call)));
     this.ready = ready;
@@ -109,9 +117,26 @@ export class StepRun {
       const running = Promise.resolve(verb.run(ready.fields as never, context));
       // A fragment's steps end with this deadline by themselves, and the one that was running must be recorded first.
       return await (verb.includes ? running : deadline.race(running));
+    } catch (error) {
+      if (heldBefore && error instanceof SnaprefError && error !== call.parent.reason)
+        error.details.hint = HELD_BEFORE_HINT;
+      throw error;
     } finally {
       if (ready.grant === "drive") call.session.contexts.get(this.user)?.refs.noteAction();
     }
+  }
+
+  /** Lets a check look once. */
+  async #holdsNow({ verb, fields, deadline }: ReadyStep): Promise<boolean> {
+    const once = deadline.child(0);
+    const look = async (): Promise<unknown> => verb.run(fields as never, this.#verbContext(once));
+    return once
+      .finishing(look)
+      .then(
+        () => true,
+        () => false,
+      )
+      .finally(() => once.dispose());
   }
 
   async #judge(whole: unknown, subject?: string): ReturnType<typeof judge> {
@@ -175,8 +200,9 @@ export class StepRun {
     return value;
   }
 
-  #note({ element, screenshot, attachments, warnings }: StepNotes): void {
+  #note({ element, screenshot, attachments, warnings, waited }: StepNotes): void {
     const { record } = this;
+    if (waited) record.waited = addWaits(record.waited, waited);
     if (element) record.element = element;
     if (screenshot) record.screenshot = screenshot;
     if (attachments?.length) record.attachments = [...(record.attachments ?? []), ...attachments];

@@ -14,8 +14,8 @@ export interface Check {
   pick?: string;
   matchers?: Record<string, unknown>;
   matchAs?: Verb["matchAs"];
-/** What errors call the value, when nothing is picked from it. */
-subject?: string;
+  /** What errors call the value, when nothing is picked from it. */
+  subject?: string;
 }
 
 export interface Judgement {

@@ -62,6 +62,7 @@ export const PLAYBOOK_FIELDS = {
     enum: ["full-page", "viewport"],
     description: "What a screenshot step shows by default.",
   },
+  wait_for_work: { type: "boolean", description: "With false, no step waits for the work that earlier steps set off." },
   steps: { description: "The steps, in order." },
   teardown: { description: "Steps that run at the end, whatever happened." },
 } as const satisfies Fields;
@@ -78,6 +79,7 @@ interface ParsedKeys extends Partial<
   timeout?: number;
   emulate?: Emulation;
   page_errors?: Playbook["pageErrors"];
+  wait_for_work?: boolean;
   screenshot_mode?: Playbook["screenshotMode"];
 }
 
@@ -106,6 +108,7 @@ export function readSettings(written: Record<string, unknown>): PlaybookSettings
     emulate,
     pageErrors: parsed.page_errors,
     screenshotMode: parsed.screenshot_mode,
+    waitForWork: parsed.wait_for_work,
     vars: isMap(keys.vars) ? variablesOf(keys.vars) : {},
     secrets: secrets.flatMap((secret) => secret.split(",")).map((secret) => secret.trim()),
   };

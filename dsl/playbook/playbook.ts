@@ -14,6 +14,7 @@ export interface Step {
   pick?: string;
   when?: Record<string, unknown>;
   as?: string;
+  wait_for_work?: boolean | string;
   position?: SourcePosition;
   /** A short form such as `viewport: ${size}`, which can be read into fields only once its variables are known. */
   short?: string;
@@ -46,6 +47,7 @@ export interface Playbook {
   login?: string;
   emulate?: Emulation;
   pageErrors?: "warn" | "fail" | "ignore";
+  waitForWork?: boolean;
   screenshotMode?: ScreenshotMode;
   vars: Record<string, unknown>;
   secrets: string[];

@@ -1,10 +1,11 @@
 // Makes results fit to show: secrets are masked first, and only then are long texts cut.
 import type { ErrorData, SourcePosition } from "../../base/errors.ts";
 import { shownPath } from "../../base/files/files.ts";
-import { mapEntries, textOf } from "../../base/plain-data.ts";
+import { mapEntries, mapLeaves, textOf } from "../../base/plain-data.ts";
 import { REDACTED, type Redactor } from "../../base/secrets/redactor.ts";
 import { cut } from "../../base/text.ts";
 import type { PageEvidence } from "../../browser/evidence/evidence.ts";
+import type { Waited } from "../../browser/work/work-api.ts";
 import type { Variables } from "../variables/variables.ts";
 import type { StepResult } from "./result.ts";
 
@@ -59,6 +60,8 @@ export function maskStep(step: StepResult, masking: Masking): StepResult {
   if (assert)
     masked.assert = { ...assert, ...maskCompared(assert, redactor, assert.ok ? LONGEST.line : LONGEST.compared) };
   if (error) masked.error = maskError(error, redactor);
+  if (step.waited)
+    masked.waited = mapLeaves(step.waited, (leaf) => (typeof leaf === "string" ? line(leaf) : leaf)) as Waited;
   if (element) masked.element = { ...element, name: line(element.name) };
   if (screenshot) masked.screenshot = { ...screenshot, path: shownPath(outputFolder, screenshot.path) };
   if (attachments)

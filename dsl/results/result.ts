@@ -1,6 +1,7 @@
 // What running a playbook yields: plain data, already masked and bounded. Receipts and reports are made from it.
 import type { ErrorData, SourcePosition } from "../../base/errors.ts";
 import type { ElementSummary, PageEvidence } from "../../browser/evidence/evidence.ts";
+import type { Waited } from "../../browser/work/work-api.ts";
 
 export type ScreenshotMode = "full-page" | "viewport";
 
@@ -15,6 +16,8 @@ export interface StepNotes {
   element?: ElementSummary;
   screenshot?: { path: string; mode: ScreenshotMode; width: number; height: number };
   attachments?: Attachment[];
+  /** The work of earlier steps that it waited for. That time is a part of its duration. */
+  waited?: Waited;
   warnings?: string[];
 }
 

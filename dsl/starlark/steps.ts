@@ -16,6 +16,7 @@ import {
   type Value,
 } from "../../starlark/index.ts";
 import type { Call } from "../engine/call.ts";
+import { awaitWork } from "../engine/page-work.ts";
 import { runStep } from "../engine/run-steps.ts";
 import { DEFAULT_TIMEOUT_MS } from "../engine/step-run.ts";
 import { readStep } from "../step/read-step.ts";
@@ -60,6 +61,7 @@ async function looksVisible(query: Query, user: string | undefined, call: Call):
   const deadline = call.parent.child(DEFAULT_TIMEOUT_MS, "visible");
   try {
     deadline.throwIfEnded();
+    await awaitWork({ call, user, deadline }, { onPage: true });
     const context = await deadline.race(call.session.browser(user, call.observers));
     return await deadline.race(isVisible(await context.page(deadline), query, deadline));
   } finally {

@@ -4,7 +4,7 @@ import { quote } from "../../base/text.ts";
 import { asWritten } from "../schema/literal.ts";
 import { Mistake, type Path, unknownKey } from "../schema/mistake.ts";
 import type { VerbRegistry } from "./registry.ts";
-import { MATCHER_GROUPS, MATCHER_NAMES, RESERVED_KEYS, stepKeys } from "./step-keys.ts";
+import { MATCHER_GROUPS, MATCHER_NAMES, STEP_KEYS, stepKeys } from "./step-keys.ts";
 import type { Verb } from "./verb.ts";
 
 /** The verb of a step: its `verb`, or else the one key whose definition accepts all the others. */
@@ -40,7 +40,7 @@ export function findVerb(step: Record<string, unknown>, verbs: VerbRegistry): Ve
 }
 
 function noVerb(keys: string[], verbs: VerbRegistry): Mistake {
-  const common = [...RESERVED_KEYS, ...MATCHER_NAMES, ...MATCHER_GROUPS];
+  const common = [...STEP_KEYS, ...MATCHER_NAMES, ...MATCHER_GROUPS];
   const isField = (key: string): boolean =>
     key === "selector" || verbs.all().some((verb) => Object.hasOwn(verb.fields, key));
   const distance = (key: string): number => unlikeness(key, nearestName(key, verbs.names()) ?? "");

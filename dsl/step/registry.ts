@@ -51,6 +51,8 @@ export function adoptVerb(verb: Verb): Verb {
   return {
     // The first release had no `isCheck`, and went by the name.
     isCheck: name.startsWith("assert_"),
+    // The steps that it runs wait by themselves.
+    waitsForWork: false,
     ...verb,
     fields,
     async run(values, context) {

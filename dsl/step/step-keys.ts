@@ -13,6 +13,10 @@ export const OPTION_FIELDS = {
   capture: { type: "string", description: "The variable that keeps the step's value." },
   pick: { type: "string", description: "The part of the value to match and capture, such as json.items.0." },
   as: { type: "string", description: "Runs the step as this user, in a separate browser context." },
+  wait_for_work: {
+    type: "boolean",
+    description: "With false, the step does not wait for the work that earlier steps set off.",
+  },
 } as const satisfies Fields;
 export const OPTIONS_SCHEMA: FieldSchema = { type: "object", properties: OPTION_FIELDS };
 
@@ -42,8 +46,18 @@ export const CONDITION_FIELDS = {
 } as const satisfies Fields;
 export const CONDITION_SCHEMA: FieldSchema = { type: "object", properties: CONDITION_FIELDS };
 
-/** Keys that a verb's own field may not be named. */
-export const RESERVED_KEYS: readonly string[] = ["verb", "when", ...Object.keys(OPTION_FIELDS)];
+export const STEP_KEYS: readonly string[] = ["verb", "when", ...Object.keys(OPTION_FIELDS)];
+/** Keys that a user's verb or field may not be named. Over a key that came after the first release, the user's own wins. */
+export const RESERVED_KEYS: readonly string[] = [
+  "verb",
+  "when",
+  "label",
+  "timeout",
+  "on_error",
+  "capture",
+  "pick",
+  "as",
+];
 
 export function hasSelectorAlias(verb: Verb): boolean {
   return verb.fields.target?.kind === "target" && !verb.fields.selector;
@@ -55,7 +69,7 @@ export function fieldNames(verb: Verb): string[] {
 
 /** Every key that a step of this verb may have. */
 export function stepKeys(verb: Verb): string[] {
-  return [...fieldNames(verb), ...RESERVED_KEYS, ...MATCHER_NAMES, ...MATCHER_GROUPS];
+  return [...fieldNames(verb), ...STEP_KEYS, ...MATCHER_NAMES, ...MATCHER_GROUPS];
 }
 
 const schemas = new WeakMap<Verb, FieldSchema>();

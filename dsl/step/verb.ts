@@ -1,3 +1,4 @@
+import type { Query } from "../../browser/targets/query.ts";
 import type { Fields, FieldValues } from "../schema/fields.ts";
 import type { VerbContext } from "./context.ts";
 
@@ -45,6 +46,10 @@ export interface VerbDefinition<
   isCheck?: boolean;
   /** For a check of the page: whether this step checks that something is not there. */
   absence?(fields: Readonly<Record<string, unknown>>, matchers: Readonly<Record<string, unknown>>): boolean;
+  /** Whether it first waits for the work that earlier steps set off. By default, actions and navigations do. */
+  waitsForWork?: boolean;
+  /** What it clicks. It does not wait if the last action made that appear, as with a spinner's Cancel. */
+  clicks?(fields: FieldValues<F, Required>): Query;
   /** The step is refused without a matcher. */
   needsMatcher?: boolean;
   /** How matchers see the value: `page-text` with white space collapsed, `json` also by its JSON text,
@@ -66,9 +71,10 @@ export interface VerbDefinition<
 }
 
 /** Any verb, as the registry holds it. */
-export interface Verb extends Omit<VerbDefinition, "required" | "grant" | "run"> {
+export interface Verb extends Omit<VerbDefinition, "required" | "grant" | "clicks" | "run"> {
   required?: readonly string[];
   grant?: "read" | "drive" | ((fields: never) => "read" | "drive");
+  clicks?(fields: never): Query;
   run(fields: never, context: VerbContext): unknown;
 }
 

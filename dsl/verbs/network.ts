@@ -52,6 +52,7 @@ function learnCredentials(fields: unknown, { redactor }: VerbContext): void {
 export const request = defineVerb({
   name: "request",
   summary: "Send an HTTP request that shares the session's cookies both ways.",
+  waitsForWork: true,
   notes:
     "The value is `{status, headers, body, json}`. A status of 400 or more fails, unless `status` expects it. Redirects are followed, unless `status` expects one. Mocks and `offline` do not apply.",
   fields: {

@@ -26,8 +26,14 @@ export const click = defineVerb({
   },
   required: ["target"],
   examples: ['- click: button "Save"\n- assert_visible: text "Saved"'],
+  clicks: ({ target }) => target,
   run: ({ target, ...options }, context) => clickOn(target, context, options),
 });
+
+function clickableWith(text: string): Query {
+  const css = "a,button,summary,[role=button],[role=link],input[type=submit],input[type=button],input[type=reset]";
+  return { css, hasText: text, firstMatch: true, shownAs: "a button or link" };
+}
 
 export const clickText = defineVerb({
   name: "click_text",
@@ -35,10 +41,8 @@ export const clickText = defineVerb({
   fields: { text: { type: "string", description: "A part of its text." } },
   required: ["text"],
   examples: ["- click_text: Sav\n- wait_text: Saved"],
-  run({ text }, context) {
-    const css = "a,button,summary,[role=button],[role=link],input[type=submit],input[type=button],input[type=reset]";
-    return clickOn({ css, hasText: text, firstMatch: true, shownAs: "a button or link" }, context);
-  },
+  clicks: ({ text }) => clickableWith(text),
+  run: ({ text }, context) => clickOn(clickableWith(text), context),
 });
 
 export const clickXpath = defineVerb({
@@ -47,6 +51,7 @@ export const clickXpath = defineVerb({
   fields: { selector: { type: "string", kind: "xpath", description: "An XPath." } },
   required: ["selector"],
   examples: ["- click_xpath: //button[.='Save']\n- wait_text: Saved"],
+  clicks: ({ selector }) => ({ xpath: selector, firstMatch: true }),
   run: ({ selector }, context) => clickOn({ xpath: selector, firstMatch: true }, context),
 });
 
@@ -69,6 +74,7 @@ export const tap = defineVerb({
   fields: { target: TARGET, position: POSITION },
   required: ["target"],
   examples: ['- tap: button "Save"\n- wait_text: Saved'],
+  clicks: ({ target }) => target,
   async run({ target, position }, context) {
     context.note({ element: await pointer.tap(await context.page(), target, context.deadline, position) });
   },

@@ -146,6 +146,7 @@ export const snapshot = defineVerb({
 export const evalJs = defineVerb({
   name: "eval",
   summary: "Run JavaScript in the page and return its awaited result.",
+  waitsForWork: false,
   notes:
     "The code may be an expression, statements, a function or a function's body, and may use `await`. The result is converted as by `JSON.stringify`.",
   fields: {

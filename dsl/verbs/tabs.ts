@@ -80,6 +80,7 @@ export const closePage = defineVerb({
 export const dialog = defineVerb({
   name: "dialog",
   summary: "Answer an alert, confirm, prompt or beforeunload dialog, waiting for it to open.",
+  waitsForWork: false,
   notes:
     "The value is the dialog's message. The step that opens a dialog returns at once; while it is open, any other step on the page fails.",
   fields: {

@@ -72,6 +72,7 @@ const OWN_KEYS: Record<Exclude<keyof Config, keyof RunFlags>, Schema> = {
   targets: is.map(target),
   logins: is.map(login),
   ready: target,
+  waitForWork: is.yesOrNo,
   emulate: { check: readEmulation },
   allowOrigins: is.list({ check: (entry) => normalOrigins([String(entry)]) }),
   limits: is.keys(mapEntries(DEFAULT_LIMITS, () => is.wholeNumber(1))),

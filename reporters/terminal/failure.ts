@@ -1,15 +1,16 @@
 // All that is needed to understand a failure without opening anything else, in under 20 KB.
 import path from "node:path";
-import { formatDuration } from "../../base/time/duration.ts";
 import { shownPath } from "../../base/files/files.ts";
+import { formatDuration } from "../../base/time/duration.ts";
 import { isFailedRequest, type PageEvidence } from "../../browser/evidence/evidence.ts";
 import type { AttemptResult } from "../../dsl/results/result.ts";
 import type { TestResult } from "../events.ts";
-import { errorsOf, filesOf, lastFailedAttempt, outcomeOf, warningsOf } from "../results.ts";
+import { errorsOf, filesOf, lastFailedAttempt, outcomeOf, waitInWords, warningsOf } from "../results.ts";
 import { errorLines, type ErrorStyle } from "./error.ts";
-import { fit, labelled, LOOKS, printable, type Colors } from "./text.ts";
+import { type Colors, fit, labelled, LOOKS, printable } from "./text.ts";
 
 const STEPS_BEFORE = 4;
+const NOTABLE_WAIT_MS = 100;
 const ERRORS_BYTES = 11_000;
 
 export interface FailureStyle extends ErrorStyle {
@@ -22,11 +23,14 @@ function stepLines({ steps }: AttemptResult, colors: Colors): string[] {
   const end = steps.findIndex((step) => !step.ok) + 1;
   const shown = steps.slice(Math.max(0, end - 1 - STEPS_BEFORE), end);
   const width = String((shown.at(-1)?.index ?? 0) + 1).length;
-  return shown.map((step) => {
+  return shown.flatMap((step) => {
     const { mark, color } = LOOKS[step.skipped ? "skipped" : step.ok ? "passed" : "failed"];
     const title = printable(step.label ? `${step.label}: ${step.title}` : step.title, 90);
     const number = String(step.index + 1).padStart(width);
-    return `${colors[color](mark)} ${colors.dim(number)} ${title} ${colors.dim(formatDuration(step.duration_ms))}`;
+    const line = `${colors[color](mark)} ${colors.dim(number)} ${title} ${colors.dim(formatDuration(step.duration_ms))}`;
+    const { waited } = step;
+    if (!waited || waited.duration_ms < NOTABLE_WAIT_MS) return line;
+    return [line, `${" ".repeat(width + 3)}${colors.dim(printable(waitInWords(waited), 160))}`];
   });
 }
 

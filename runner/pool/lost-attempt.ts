@@ -10,7 +10,7 @@ export function lostAttempt({ playbook, setup }: Job, { lost, beganAt, steps }: 
   const startedAt = beganAt ?? endedAt;
   const duration = Math.max(0, endedAt.getTime() - startedAt.getTime());
   const unexplained = Math.max(0, duration - steps.reduce((sum, step) => sum + step.duration_ms, 0));
-const redactor = redactorFor(
+  const redactor = redactorFor(
     [setup.vars, playbook.vars, playbook.row?.values, setup.givenVars],
     [...(setup.secrets ?? []), ...playbook.secrets],
   );
@@ -19,8 +19,8 @@ const redactor = redactorFor(
     verb: "playbook",
     title: "playbook",
     ok: false,
-started_at: new Date(endedAt.getTime() - unexplained).toISOString(),
-duration_ms: unexplained,
+    started_at: new Date(endedAt.getTime() - unexplained).toISOString(),
+    duration_ms: unexplained,
     error: { ...lost.toData(), message: redactor.text(lost.message) },
   };
   return {

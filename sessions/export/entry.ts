@@ -88,11 +88,14 @@ export function journalEntry({ result, value, user }: Outcome, ready: ReadyStep,
     delete fields.target;
   }
 
-  const { matchers, label, timeout, capture, pick } = step;
+  const { matchers, label, timeout, capture, pick, wait_for_work } = step;
   const when = template(step.when);
   const namesRef = (leaf: unknown): boolean => /sr-[0-9a-f]{12}:e\d/.test(String(leaf));
   const others = {
-    ...mapEntries({ pick, ...matchers, capture, label, timeout }, (written) => template(written)),
+    ...mapEntries(
+      { pick, ...matchers, capture, label, timeout, ...(wait_for_work !== undefined && { wait_for_work }) },
+      (written) => template(written),
+    ),
     when: someLeaf(when, namesRef) ? undefined : when,
     as: user,
   };

@@ -32,7 +32,7 @@ export async function holdSession(
   const stopListening = listenForClose(claim, opening);
   let project: OpenProject | undefined;
   let browsers: BrowserSource | undefined;
-  const close = async (): Promise<void> => void (await Promise.all([browsers?.close(), project?.close()]));
+  const close = (): Promise<unknown> => Promise.all([browsers?.close(), project?.close()]);
   try {
     // The browser waits for the config, since a profile's proxy can only be set at launch.
     project = await openProject(order, ensureFolder("files", name), opening);
@@ -60,8 +60,8 @@ function listenForClose({ name, server }: Claim, opening: Deadline): () => void 
     onMessage(
       socket.on("error", () => {}),
       (message) => {
-        if (!isMap(message) || message.operation !== "close") return void socket.destroy();
-        opening.abort(new SnaprefError("usage", `the session "${name}" was closed while it was opening`));
+        if (!isMap(message) || message.operation !== "close") socket.destroy();
+        else opening.abort(new SnaprefError("usage", `the session "${name}" was closed while it was opening`));
       },
     );
   server.on("connection", accept);
@@ -73,7 +73,7 @@ async function openProfile(
   claim: Claim,
   { setup, verbs, storage, served }: OpenProject,
   browsers: BrowserSource,
-  close: () => Promise<void>,
+  close: () => Promise<unknown>,
 ): Promise<ServeOptions & { ended: Promise<void> }> {
   const { browser, launched } = await browsers.link();
   if (!launched) throw new SnaprefError("internal", "a named session needs a browser of its own");

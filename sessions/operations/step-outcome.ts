@@ -2,11 +2,15 @@ import fs from "node:fs";
 import path from "node:path";
 import { isInside } from "../../base/files/files.ts";
 import { isMap } from "../../base/plain-data.ts";
+import { quote } from "../../base/text.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
 import type { Call } from "../../dsl/engine/call.ts";
 import type { Observer, Outcome } from "../../dsl/engine/observer.ts";
+import { awaitWork } from "../../dsl/engine/page-work.ts";
 import { runSteps } from "../../dsl/engine/run-steps.ts";
 import type { SessionSettings } from "../../dsl/engine/settings.ts";
 import type { Step } from "../../dsl/playbook/playbook.ts";
+import { maskText } from "../../dsl/results/masking.ts";
 import type { StepOutcome } from "../client/protocol.ts";
 import { watchChanges } from "./changes.ts";
 
@@ -24,16 +28,30 @@ export async function runForAgent(
   format?: "json" | "text",
 ): Promise<StepOutcome[]> {
   let changes: (() => Promise<string[]>) | undefined;
+  let lastAction: Call | undefined;
   const watcher: Observer = {
-    async beforeStep({ grant, user }) {
-      if (grant === "drive") changes ??= await watchChanges(() => call.session.contexts.get(user), call.parent);
+    async beforeStep({ grant, user }, stepCall) {
+      if (grant !== "drive") return;
+      lastAction = { ...stepCall, user };
+      changes ??= await watchChanges(() => call.session.contexts.get(user), call.parent);
     },
   };
   const shown = await runShown(steps, { ...call, observers: [...call.observers, watcher] }, format);
   const outcomes = shown.map((outcome) => takePicture(outcome, call.settings));
   const last = outcomes.at(-1);
-  if (last && changes) last.changes = await changes();
+  if (last && changes && lastAction)
+    last.changes = [...(await whatIsUnfinished(lastAction, call.parent)), ...(await changes())];
   return outcomes;
+}
+
+/** Lets the page finish what the action set off, so that the reply tells what came of it. */
+async function whatIsUnfinished(call: Call, parent: Deadline): Promise<string[]> {
+  const deadline = parent.child(Infinity);
+  const waited = await awaitWork({ call, user: call.user, deadline }, {}).catch(() => undefined);
+  deadline.dispose();
+  return (waited?.gave_up_on ?? []).map(
+    (work) => `still unfinished ${quote(maskText(work, call.session.redactor, 300))}`,
+  );
 }
 
 function stepOutcome(

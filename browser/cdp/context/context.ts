@@ -38,7 +38,7 @@ export class CdpContext implements ContextDriver {
   #events!: ContextEvents;
   interceptScope: InterceptScope = "none";
   /** Undefined for the profile's own context. */
-  readonly #id: string | undefined;
+  readonly id: string | undefined;
   readonly #root: CdpSession;
   readonly #sessions = new Map<CdpSession, TargetKind>();
   readonly #tabs = new Set<CdpTab>();
@@ -53,27 +53,27 @@ export class CdpContext implements ContextDriver {
   constructor(browser: CdpBrowser, id: string | undefined) {
     this.browser = browser;
     this.#root = browser.root;
-    this.#id = id;
+    this.id = id;
   }
 
   start(setup: ContextSetup, events: ContextEvents): Promise<unknown> {
     this.setup = setup;
     this.emulation = new CdpEmulation(this.browser, setup.device);
     this.#events = events;
-    this.browser.contexts.set(this.#id, this);
+    this.browser.contexts.set(this.id, this);
     const owns = (frameId: string): boolean =>
       this.#tabIds.has(frameId) || [...this.#tabs].some(({ frames }) => frames.get(frameId));
-    this.#endDownloads = watchDownloads(this.#root, { id: this.#id, folder: setup.downloadFolder, owns }, events);
+    this.#endDownloads = watchDownloads(this.#root, { id: this.id, folder: setup.downloadFolder, owns }, events);
     return this.#root.send("Browser.setDownloadBehavior", {
       behavior: "allowAndName",
-      browserContextId: this.#id,
+      browserContextId: this.id,
       downloadPath: setup.downloadFolder,
       eventsEnabled: true,
     });
   }
 
   async newTab(): Promise<string> {
-    return (await this.#root.send("Target.createTarget", { url: "about:blank", browserContextId: this.#id })).targetId;
+    return (await this.#root.send("Target.createTarget", { url: "about:blank", browserContextId: this.id })).targetId;
   }
 
   async titles(): Promise<Map<string, string>> {
@@ -87,7 +87,7 @@ export class CdpContext implements ContextDriver {
 
   grant(name: string): Promise<boolean> {
     return this.#root
-      .send("Browser.setPermission", { permission: { name }, setting: "granted", browserContextId: this.#id })
+      .send("Browser.setPermission", { permission: { name }, setting: "granted", browserContextId: this.id })
       .then(
         () => true,
         (error: unknown) => refusedWith(/permission/i)(error) ?? false,
@@ -111,13 +111,13 @@ export class CdpContext implements ContextDriver {
   }
 
   async cookies(): Promise<Cookie[]> {
-    return (await this.#root.send("Storage.getCookies", { browserContextId: this.#id })).cookies;
+    return (await this.#root.send("Storage.getCookies", { browserContextId: this.id })).cookies;
   }
 
   setCookies(cookies: (Protocol.Network.CookieParam & { expires: number })[]): Promise<unknown> {
     return this.#root.send("Storage.setCookies", {
       cookies: cookies.map((cookie) => ({ ...cookie, expires: expiryOf(cookie) })),
-      browserContextId: this.#id,
+      browserContextId: this.id,
     });
   }
 
@@ -133,12 +133,12 @@ export class CdpContext implements ContextDriver {
 
   async close(): Promise<void> {
     const dispose = (): Promise<unknown> =>
-      this.#id === undefined
+      this.id === undefined
         ? Promise.all([...this.#tabs].map(({ id }) => this.#root.send("Target.closeTarget", { targetId: id })))
-        : this.#root.send("Target.disposeBrowserContext", { browserContextId: this.#id });
+        : this.#root.send("Target.disposeBrowserContext", { browserContextId: this.id });
     // Its pages would go on running beside later tests, so it is asked twice. Failing that, it ends with the connection.
     await Deadline.run(CLOSE_TIMEOUT_MS, "closing the context", dispose).catch(() => void dispose().catch(() => {}));
-    this.browser.contexts.delete(this.#id);
+    this.browser.contexts.delete(this.id);
     this.#endDownloads?.();
     const closed = new SnaprefError("transport", "the browser context was closed");
     for (const session of this.#sessions.keys()) session.end(closed);

@@ -1,3 +1,4 @@
+import { waitInWords } from "../../results.ts";
 import { formatDuration } from "../../../base/time/duration.ts";
 import type { Attachment, StepResult } from "../../../dsl/results/result.ts";
 import { linkTo } from "./data.ts";
@@ -39,6 +40,7 @@ function stepDetails(step: StepResult): Child[] {
     facts({
       Step: el("pre", "", step.title),
       Element: element && el("pre", "", `${element.role} ${JSON.stringify(element.name)}`),
+      Before: step.waited && waitInWords(step.waited),
       Ref: element?.ref && el("pre", "", element.ref),
       ...(step.assert && comparison(step.assert)),
       Error: step.error?.message,
@@ -70,6 +72,9 @@ export function stepList(steps: StepResult[]): HTMLElement {
       el("span", "title", step.label ?? el("code", "", step.title)),
       step.teardown && el("span", "tag", "teardown"),
       step.screenshot && el("span", "tag", "picture"),
+      step.waited &&
+        step.waited.duration_ms >= 100 &&
+        el("span", "tag", `waited ${formatDuration(step.waited.duration_ms)}`),
       el("span", "timeline", bar),
       el("span", "time", formatDuration(step.duration_ms)),
     ];

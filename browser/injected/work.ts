@@ -1,0 +1,44 @@
+// Asks the script in the page's own world what the page has not finished.
+
+import { type PendingWork, WORK_ANSWER, WORK_QUESTION, type WorkAnswer, type WorkQuestion } from "../work/work-api.ts";
+import { expectAction } from "./appeared.ts";
+
+/** A page that still posts messages to itself after this many tasks is reported as busy with them. */
+const MOST_TASKS = 10;
+
+function ask(question: WorkQuestion): WorkAnswer {
+  let answer: WorkAnswer = { pending: [], messages: 0 };
+  const hear = (event: Event): void => void (answer = JSON.parse((event as CustomEvent<string>).detail) as WorkAnswer);
+  addEventListener(WORK_ANSWER, hear);
+  dispatchEvent(new CustomEvent(WORK_QUESTION, { detail: JSON.stringify(question) }));
+  removeEventListener(WORK_ANSWER, hear);
+  return answer;
+}
+
+/** Lets the tasks run that are already queued, such as a `hashchange` or a framework's next slice of rendering. */
+function nextTask(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => (port1.close(), resolve());
+    port2.postMessage(null);
+  });
+}
+
+export async function pendingWork(question: WorkQuestion, nextAction: number): Promise<PendingWork[]> {
+  expectAction(nextAction);
+  let answer = ask(question);
+  for (let tasks = 0; tasks < MOST_TASKS; tasks++) {
+    const before = answer.messages;
+    await nextTask();
+    answer = ask(question);
+    if (answer.messages === before) return [...answer.pending, ...parsing()];
+  }
+  return [...answer.pending, { kind: "messages", name: "" }];
+}
+
+/** A frame that a script has written into may stay "loading" for ever, and has no URL of its own. */
+function parsing(): PendingWork[] {
+  if (document.readyState !== "loading") return [];
+  const [timing] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return timing?.name.startsWith("http") && !timing.domInteractive ? [{ kind: "document", name: location.href }] : [];
+}

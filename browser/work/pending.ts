@@ -1,0 +1,50 @@
+// One look at what a tab has started and not finished, in all of its frames.
+import type { Deadline } from "../../base/time/deadline.ts";
+import type { Frame } from "../model/frame.ts";
+import { isNotReady } from "../model/page-api.ts";
+import type { Page } from "../model/page.ts";
+import type { LoggedRequest } from "../network/request-log.ts";
+import type { PendingWork, WorkQuestion } from "./work-api.ts";
+
+/** A script that has just arrived is still being compiled, and has not yet started what it will start. */
+const COMPILING_MS = 15;
+/** A frame in another process may hang while the rest of the tab answers. */
+const FRAME_PATIENCE_MS = 250;
+const RECENT_REQUESTS = 500;
+/** Bundlers load a chunk's styles before they run it. */
+const SCRIPT_TYPES = ["Script", "Stylesheet"];
+
+export async function pendingIn(
+  page: Page,
+  question: WorkQuestion,
+  nextAction: number,
+  deadline: Deadline,
+): Promise<PendingWork[]> {
+  if (page.ended) return [];
+  const askedAt = performance.now();
+  const inFrame = async (frame: Frame): Promise<PendingWork[]> => {
+    // A frame answers nothing until its new document has come.
+    if (frame.pending?.started) return [{ kind: "document", name: frame.pending.url }];
+    const asking = frame.busy ? undefined : frame.currentWorld?.call("pendingWork", question, nextAction);
+    if (!asking) return [];
+    const answer = await (frame.driver.isSeparate ? deadline.atMost(FRAME_PATIENCE_MS, asking) : asking);
+    return answer === undefined || isNotReady(answer) ? [{ kind: "document", name: frame.url }] : answer;
+  };
+  const answers = await Promise.all(page.frames.all().map(inFrame));
+  // Read after the answers, so that the log has every request that the page had made by then.
+  const all = [...answers.flat(), ...loadingScripts(page, askedAt - COMPILING_MS)];
+  const { delayed } = page.context.interceptor;
+  return all.filter(({ kind, name }) => !delayed.includes(kind === "request" ? name : `GET ${name}`));
+}
+
+function loadingScripts({ context, frames }: Page, since: number): PendingWork[] {
+  const isLoading = ({ type, frameId, finishedAt = Infinity, time }: LoggedRequest): boolean => {
+    const frame = SCRIPT_TYPES.includes(type) && finishedAt > since ? frames.get(frameId ?? "") : undefined;
+    // The browser may never end the requests of a document that has been left.
+    return frame !== undefined && time >= (frame.request?.time ?? 0);
+  };
+  return context.requests.entries
+    .slice(-RECENT_REQUESTS)
+    .filter(isLoading)
+    .map(({ url }) => ({ kind: "script", name: url }));
+}

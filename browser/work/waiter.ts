@@ -1,0 +1,133 @@
+// Waits for the work that earlier steps set off, so that a step is never quicker than the page.
+import { SnaprefError } from "../../base/errors.ts";
+import { Deadline } from "../../base/time/deadline.ts";
+import { formatDuration } from "../../base/time/duration.ts";
+import { poll, Unmet } from "../../base/time/poll.ts";
+import type { Page } from "../model/page.ts";
+import { locate } from "../targets/locate.ts";
+import type { Query } from "../targets/query.ts";
+import { pendingIn } from "./pending.ts";
+import { LONGEST_TIMER_MS, type PendingWork, type Waited, type WorkQuestion } from "./work-api.ts";
+
+const LONGEST_WAIT_MS = 2000;
+/** A loop that began with the page and is still repeating after this long is taken to be endless. */
+const LONGEST_LOAD_LOOP_MS = 1000;
+const PAUSES_MS = [2, 4, 4, 8, 8, 8, 16];
+const MOST_NAMED = 5;
+
+export interface WorkWait {
+  /** Longer timers count too, because a debounce may still bring what must not be there. */
+  forAbsence?: boolean;
+  /** The wait ends once this is something that the last action made appear. */
+  clickTarget?: { page: Page; query: Query };
+  /** Called once, if there is something to wait for. */
+  onBusy?(): Promise<void>;
+}
+
+/** One for each test. It remembers what has proved endless, so that the test pays for that only once. */
+export class WorkWaiter {
+  readonly #outlasted = new Set<string>();
+  readonly #endlessLoops = new Set<string>();
+  #actions = 0;
+  #lastAction: { page: Page; documentId: string | undefined } | undefined;
+
+  /** The tab of the last action, whose work the next step waits for even in another tab or as another user. */
+  get lastPage(): Page | undefined {
+    return this.#lastAction?.page;
+  }
+
+  /** The work that follows a navigation belongs to a page's load, even in a router that keeps the document. */
+  noteAction(page: Page | undefined, navigates: boolean): void {
+    this.#actions++;
+    this.#lastAction = page && { page, documentId: navigates ? undefined : page.main.documentId };
+  }
+
+  /** Never fails, unless `deadline` is aborted. Gives undefined if there was nothing to wait for. */
+  async wait(pages: Page[], how: WorkWait, deadline: Deadline): Promise<Waited | undefined> {
+    const began = performance.now();
+    const question = { longestTimerMs: LONGEST_TIMER_MS[how.forAbsence ? "absence" : "usual"] };
+    /** Each piece of work in words, and when it was first seen. */
+    const seen = new Map<string, { words: string; at: number }>();
+    let pending: PendingWork[] = [];
+    const limit = new Deadline(LONGEST_WAIT_MS);
+    const busy = new Unmet(() => new SnaprefError("timeout", "the page is still busy"));
+    const waiting = poll(
+      limit,
+      "the page's work",
+      { pausesMs: PAUSES_MS, changes: pages[0]?.context.changes },
+      async (tries) => {
+        pending = (await Promise.all(pages.map((page) => this.#pendingIn(page, question, limit)))).flat();
+        for (const work of pending)
+          if (!seen.has(keyOf(work))) seen.set(keyOf(work), { words: inWords(work), at: performance.now() });
+        if (pending.length === 0 || (await this.#hasAppeared(how, limit))) return true;
+        if (tries === 0) await how.onBusy?.();
+        return busy;
+      },
+    );
+    try {
+      // A dialog that opens or a tab that ends stops the wait. The step itself then reports it.
+      const hasEnded = await deadline.atMost(
+        LONGEST_WAIT_MS,
+        waiting.catch(() => !limit.isUp),
+      );
+      if (seen.size === 0) return undefined;
+      const duration_ms = Math.round(performance.now() - began);
+      const waited = { duration_ms, for: few([...seen.values()].map(({ words }) => words)) };
+      if (hasEnded) return waited;
+      // What began only lately has not outlasted anything, and is waited for when a later step starts it anew.
+      this.#giveUp(
+        pages,
+        question,
+        pending.filter((work) => (seen.get(keyOf(work))?.at ?? 0) - began < LONGEST_WAIT_MS / 2),
+      );
+      return { ...waited, gave_up_on: few(pending.map(inWords)) };
+    } finally {
+      limit.abort(new SnaprefError("timeout", "the wait for the page's work is over"));
+    }
+  }
+
+  async #pendingIn(page: Page, question: WorkQuestion, limit: Deadline): Promise<PendingWork[]> {
+    if (page.context.dialogs.current) return [];
+    const wasActedOn = this.#lastAction?.page === page && this.#lastAction.documentId === page.main.documentId;
+    return (await pendingIn(page, question, this.#actions + 1, limit)).filter((work) => {
+      if (this.#outlasted.has(keyOf(work))) return false;
+      if (work.loopMs === undefined) return true;
+      const isEndless = work.loopMs > (wasActedOn ? LONGEST_WAIT_MS : LONGEST_LOAD_LOOP_MS);
+      if (isEndless) this.#endlessLoops.add(keyOf(work));
+      return !this.#endlessLoops.has(keyOf(work));
+    });
+  }
+
+  async #hasAppeared({ clickTarget }: WorkWait, limit: Deadline): Promise<boolean> {
+    if (!clickTarget || clickTarget.page.main.pending) return false;
+    const { page, query } = clickTarget;
+    const [element] = (await locate(page, query, limit, { inReach: true })).elements;
+    return (await element?.world.call("appeared", element.node, this.#actions)) === true;
+  }
+
+  #giveUp(pages: Page[], question: WorkQuestion, lasting: PendingWork[]): void {
+    // Under a library that wraps every callback, all have one source. So a loop is passed over only while it repeats.
+    for (const work of lasting) (work.loopMs === undefined ? this.#outlasted : this.#endlessLoops).add(keyOf(work));
+    for (const frame of pages.flatMap((page) => page.frames.all()))
+      frame.currentWorld?.post("pendingWork", { ...question, giveUp: true }, this.#actions + 1);
+  }
+}
+
+/** The same when the page starts the same thing again, though with another id, cursor or time in its URL. */
+function keyOf({ kind, name, delayMs }: PendingWork): string {
+  if (kind === "timer" || kind === "animation") return `${kind} ${delayMs} ${name}`;
+  return `${kind} ${name.slice(0, 2000).replace(/(?<!\/)[/=?][\w.-]+/g, (part) => (/\d/.test(part) ? "#" : part))}`;
+}
+
+function inWords({ kind, name, delayMs = 0 }: PendingWork): string {
+  if (kind === "timer") return `a timer of ${formatDuration(delayMs)}`;
+  if (kind === "animation") return "animation frames";
+  if (kind === "messages") return "the page's own messages";
+  return kind === "request" ? name : `${name} to load`;
+}
+
+function few(words: string[]): string[] {
+  const distinct = [...new Set(words)];
+  const left = distinct.length - MOST_NAMED;
+  return left > 0 ? [...distinct.slice(0, MOST_NAMED), `${left} more`] : distinct;
+}

@@ -1,0 +1,40 @@
+// What a page tells about its unfinished work. Shared with the injected code, so it imports nothing.
+
+/** Our isolated world dispatches the first on `window`, and the script in the page's own world answers with the second. */
+export const WORK_QUESTION = "snapref-work?";
+export const WORK_ANSWER = "snapref-work!";
+/** The name under which that script shows in a stack trace. */
+export const WORK_SCRIPT_URL = "snapref-work";
+
+/** A longer timer is no work. Before a check for absence, a debounce counts too. */
+export const LONGEST_TIMER_MS = { usual: 100, absence: 600 };
+
+export interface WorkQuestion {
+  longestTimerMs: number;
+  /** The wait is over. What is still unfinished, and whatever it starts, no longer counts. */
+  giveUp?: boolean;
+}
+
+export interface PendingWork {
+  kind: "request" | "timer" | "animation" | "messages" | "script" | "document";
+  /** A request's method and URL, a script's or document's URL, or the start of a callback's source. */
+  name: string;
+  delayMs?: number;
+  /** For a part of a loop: how long that loop had been repeating when it began. */
+  loopMs?: number;
+}
+
+export interface WorkAnswer {
+  pending: PendingWork[];
+  /** Counts the messages that the page has posted to itself, as schedulers do to go on in another task. */
+  messages: number;
+}
+
+/** What a step waited for before it ran. */
+export interface Waited {
+  duration_ms: number;
+  /** Such as `POST https://shop.test/orders`, or `a timer of 40ms`. */
+  for: string[];
+  /** What was still unfinished when the wait reached its limit. */
+  gave_up_on?: string[];
+}

@@ -1,0 +1,75 @@
+// Which steps wait for the work that earlier steps set off, and in which tabs.
+import type { Deadline } from "../../base/time/deadline.ts";
+import { awaitReadyTarget } from "../../browser/model/retry.ts";
+import type { WorkWait } from "../../browser/work/waiter.ts";
+import type { Waited } from "../../browser/work/work-api.ts";
+import { checksAbsence } from "../step/absence.ts";
+import type { Effect } from "../step/verb.ts";
+import type { Call } from "./call.ts";
+import type { ReadyStep } from "./observer.ts";
+
+const ACTING: readonly (Effect | undefined)[] = [undefined, "interaction", "upload", "download"];
+const LEAVING: readonly (Effect | undefined)[] = ["navigation", "reload"];
+
+export const HELD_BEFORE_HINT: string =
+  "it held at first, and no longer once the page had finished what earlier steps set off; " +
+  "if that first moment is what you mean to check, add wait_for_work: false";
+
+/** Who waits: a step, its `when`, or a script's `visible()`. */
+export interface Waiter {
+  call: Call;
+  user: string | undefined;
+  deadline: Deadline;
+}
+
+/** Whether the step is an action or a navigation.  */
+function acts({ verb, grant }: ReadyStep): boolean {
+  return grant === "drive" && verb.waitsForWork === undefined && [...ACTING, ...LEAVING].includes(verb.effect);
+}
+
+/** Waits as the step needs. `tryNow` runs it once with no time, to learn whether a check for absence holds beforehand. */
+export async function awaitWorkBefore(
+  ready: ReadyStep,
+  call: Call,
+  check: { matchers: Record<string, unknown> | undefined; tryNow(): Promise<void> },
+): Promise<Waited | undefined> {
+  const { verb, fields, user, deadline } = ready;
+  const waiter = { call, user, deadline };
+  const { session } = call;
+  if (checksAbsence(verb, fields, check.matchers))
+    return awaitWork(waiter, { onPage: true, forAbsence: true, onBusy: () => check.tryNow() });
+  if (!acts(ready)) return verb.waitsForWork ? awaitWork(waiter, {}) : undefined;
+  const page = session.contexts.get(user)?.currentPage;
+  const query = verb.clicks?.(fields as never);
+  const waited = await awaitWork(waiter, {
+    onPage: ACTING.includes(verb.effect),
+    clickTarget: page && query && { page, query },
+  });
+  session.work.noteAction(page, LEAVING.includes(verb.effect));
+  return waited;
+}
+
+/** It opens no browser, and takes none of the step's own time. A step `onPage` first lets a new document arrive. */
+export async function awaitWork(
+  { call, user, deadline }: Waiter,
+  how: WorkWait & { onPage?: boolean },
+): Promise<Waited | undefined> {
+  const { work, contexts } = call.session;
+  const own = contexts.get(user)?.currentPage;
+  const pages = [...new Set([own, work.lastPage])].filter((page) => page !== undefined).filter((page) => !page.ended);
+  if (call.settings.waitForWork === false || pages.length === 0) return undefined;
+  // Teardown's first step may find the page blocked, and frees it only after this.
+  if (how.onPage && own && !own.ended && !own.context.dialogs.current && !call.teardown) {
+    await deadline.race(own.parsed(own.main, deadline));
+    await awaitReadyTarget(own, deadline);
+  }
+  return deadline.paused(() => work.wait(pages, how, deadline));
+}
+
+/** One step may wait for its `when`, for itself and for its inner steps. */
+export function addWaits(first: Waited | undefined, second: Waited): Waited {
+  if (!first) return second;
+  const gaveUpOn = second.gave_up_on ?? first.gave_up_on;
+  const all = [...new Set([...first.for, ...second.for])].slice(0, 10);
+  return { duration_ms: first.duration_ms + second.duration_ms, for: all, ...(gaveUpOn && { gave_up_on: gaveUpOn }) };
+}

@@ -1,0 +1,265 @@
+// A step waits for the work that earlier steps set off, and for nothing else.
+import { describe, expect, test } from "vitest";
+import { WORK_QUESTION } from "../../browser/work/work-api.ts";
+import { ownHome } from "../sessions/home.ts";
+import { readJson } from "../support/cli.ts";
+import { connectMcp } from "../support/mcp.ts";
+import { type Scenario, scenarios } from "../support/scenarios.ts";
+import { type Route, serve } from "../support/site.ts";
+
+/** A server that is slower than the next step would be. On a slow machine this proves less, and still passes. */
+const slow =
+  (body = "{}", type = "application/json", headers = {}): Route =>
+  ({ response }) =>
+    setTimeout(() => response.writeHead(200, { "content-type": type, ...headers }).end(body), 150);
+const script = (code: string) => slow(code, "text/javascript");
+const never: Route = () => {};
+
+/** Each step's `waited`, from the report. */
+const waits = (output: string, name: string) =>
+  readJson(output, "report.json")
+    .tests.find((test) => test.name === name)
+    .attempts[0].steps.map((step) => step.waited);
+const gaveUp =
+  (count: number): Scenario["check"] =>
+  ({ output, receipt }) =>
+    expect(waits(output, receipt.plan).filter((waited) => waited?.gave_up_on)).toHaveLength(count);
+const neverWaitedFor =
+  (what: RegExp): Scenario["check"] =>
+  ({ output, receipt }) =>
+    expect(JSON.stringify(waits(output, receipt.plan))).not.toMatch(what);
+
+/** Start runs `code`, which calls `done()` in the end. Next must come after that. */
+const thenNext = (code: string, more: Partial<Scenario> = {}): Scenario => ({
+  page: `<button id=start>Start</button><button onclick="saw('next')">Next</button>
+    <script>const done = () => saw("done"); start.onclick = () => { ${code} }</script>`,
+  steps: `- click: button "Start"\n- click: button "Next"`,
+  seen: ["done", "next"],
+  ...more,
+  routes: { "/slow": slow(), "/never": never, ...more.routes },
+});
+/** `code` is no work: Next is not held up by it. */
+const passedOver = (code: string, what: RegExp, more: Partial<Scenario> = {}) =>
+  thenNext(code, { seen: ["next"], check: neverWaitedFor(what), ...more });
+
+describe("work", () =>
+  scenarios({
+    "a fetch, and its body": thenNext(`fetch("/drip").then((answer) => answer.json()).then(done)`, {
+      routes: { "/drip": ({ response }) => (response.write("["), setTimeout(() => response.end("]"), 150)) },
+    }),
+    "an XMLHttpRequest that its own handler sends again": thenNext(`const call = new XMLHttpRequest(); let left = 2;
+      (call.onload = () => (left-- ? (call.open("GET", "/slow"), call.send()) : done()))()`),
+    "a chain of timers, frames, messages and requests":
+      thenNext(`const { port1, port2 } = new MessageChannel(); let left = 30;
+      port1.onmessage = () => (left-- ? port2.postMessage(0) : fetch("/slow").then(() => setTimeout(done, 100)));
+      setTimeout(() => requestAnimationFrame(() => port2.postMessage(0)), 30)`),
+    "a loop that ends": thenNext(`let left = 5; (function tick() { left-- ? setTimeout(tick, 30) : done() })()`),
+    "a module that imports another": thenNext(`import("/a.js")`, {
+      routes: { "/a.js": script(`import "/b.js"`), "/b.js": script("done()") },
+    }),
+    "a request in a cross-site frame that is still loading": thenNext(
+      `start.insertAdjacentHTML("afterend", '<iframe src="$OTHER/frame"></iframe>')`,
+      {
+        routes: { "/frame": `<script>fetch("/slow").then(() => saw("done"))</script>` },
+      },
+    ),
+    "before a request step": thenNext(`fetch("/slow").then(done)`, {
+      steps: `- click: button "Start"\n- {request: $HERE/saw, body: next}`,
+    }),
+    "before another user's step": thenNext(`fetch("/slow").then(done)`, {
+      routes: { "/other": `<script>saw("next")</script>` },
+      steps: `- click: button "Start"\n- {navigate: $HERE/other, as: bob}`,
+    }),
+    "is named in the report, with its secrets masked": thenNext(`fetch("/never?token=abc123def", { method: "post" })`, {
+      seen: ["next"],
+      check: ({ output, receipt }) =>
+        expect(waits(output, receipt.plan)[2].gave_up_on).toEqual([
+          expect.stringMatching(/^POST http.*never\?token=\[redacted\]$/),
+        ]),
+    }),
+    "that outlasted the wait is not waited for again, also with a new id or on a new page": thenNext(
+      `fetch("/never?at=" + Date.now())`,
+      {
+        steps: `- click: button "Start"\n- {click: button "Start", timeout: 1900ms}\n- reload\n- click: button "Start"\n- click: button "Next"`,
+        seen: ["next"],
+        check: gaveUp(1),
+      },
+    ),
+    "an endless loop of the page's load is given up for good": {
+      page: `<button onclick="saw('go')">Go</button><script>(function draw() { requestAnimationFrame(draw) })()</script>`,
+      steps: `- click: button\n- click: button\n- assert_hidden: alert`,
+      seen: ["go", "go"],
+      check: ({ output, receipt }) =>
+        expect(JSON.stringify(waits(output, receipt.plan).slice(2))).not.toContain("animation"),
+    },
+  }));
+
+describe("no work", () =>
+  scenarios({
+    "a picture, a beacon and an event stream": passedOver(
+      `new Image().src = "/never"; navigator.sendBeacon("/never"); new EventSource("/never")`,
+      /never/,
+    ),
+    "a body that is streamed or left unread": thenNext(
+      `fetch("/open").then(({ body }) => body.getReader().read()); fetch("/open")`,
+      {
+        routes: {
+          "/open": ({ response }) => response.writeHead(200, { "content-type": "application/x-ndjson" }).write("1\n"),
+        },
+        seen: ["next"],
+        check: gaveUp(0),
+      },
+    ),
+    "what an interval starts": passedOver(
+      `let left = 3; setInterval(async () => { await 0; await 0; if (left-- > 0) fetch("/never") }, 1)`,
+      /never/,
+    ),
+    "a long timer, and one that was cleared": passedOver(
+      `setTimeout(done, 600_000); clearTimeout(setTimeout(done, 77)); clearInterval(setTimeout(done, 77))`,
+      /timer/,
+    ),
+    "a worker's script": thenNext(`new Worker("/worker.js")`, {
+      routes: { "/worker.js": script("") },
+      seen: ["next"],
+      check: gaveUp(0),
+    }),
+    "a timer under the clock": passedOver(`setTimeout(done, 77)`, /77ms/, {
+      steps: `- clock: 2031-04-05\n- click: button "Start"\n- click: button "Next"`,
+    }),
+    "a mock's delay": thenNext(`fetch("/slow").then(done)`, {
+      steps: `- {mock: /slow, json: {}, delay: 1h}\n- click: button "Start"\n- click: button "Next"`,
+      seen: ["next"],
+      check: gaveUp(0),
+    }),
+    "anything, for eval and text": passedOver(`fetch("/never")`, /never/, {
+      steps: `- click: button "Start"\n- text: button "Next"\n- eval: saw("next")`,
+    }),
+    "anything, when the playbook says so": passedOver(`fetch("/never")`, /never/, { keys: "wait_for_work: false" }),
+    "anything, in a fragment that is included so": passedOver(`fetch("/never")`, /never/, {
+      files: { "_next.yaml": `- click: button "Next"` },
+      steps: `- click: button "Start"\n- {include: _next.yaml, wait_for_work: false}`,
+    }),
+  }));
+
+describe("a check for absence", () => {
+  const late = (step: string, code = `fetch("/slow").then(show)`): Scenario => ({
+    page: `<button id=save>Save</button><p id=note>Fine</p>
+      <script>const show = () => { note.textContent = document.title = "Failed"; fetch("/log") }; save.onclick = () => { ${code} }</script>`,
+    routes: { "/slow": slow() },
+    steps: `- click: button\n- {${step}, timeout: 100ms}`,
+    fails: ["assertion"],
+  });
+  scenarios({
+    "of an element": late(`assert_hidden: text "Failed"`),
+    "of an element, after a debounce": late(`assert_count: text "Failed", at_most: 0`, `setTimeout(show, 590)`),
+    "of a text": late(`assert_text: p, expect: {not: {toContain: Fail}}`),
+    "of a title": late(`assert_title: {not_equals: Failed}`),
+    "of a request": late(`assert_request: /log, times: 0`),
+    "says when it held at first": {
+      ...late(
+        `assert_hidden: text "Failed"`,
+        `let left = 15; (function tick() { left-- ? setTimeout(tick, 100) : show() })()`,
+      ),
+      fails: ["assertion", /held at first[^]*wait_for_work: false/],
+    },
+  });
+});
+
+describe("a click", () => {
+  const pending = (start: string, page = ""): Partial<Scenario> => ({
+    page: `<button id=start>Start</button><p id=box>${page}</p>
+      <script>const cancel = "<button onclick=saw(1)>Cancel</button>"; start.onclick = () => { fetch("/never"); ${start} }</script>`,
+    routes: { "/never": never },
+    seen: ["1"],
+  });
+  const steps = `- click: button "Start"\n- click: {role: button, name: Cancel, nth: -1}`;
+  const old = `<button id=old onclick=saw(1)>Cancel</button>`;
+  scenarios({
+    "goes at once on what the action added": { ...pending(`box.innerHTML = cancel`), steps, check: gaveUp(0) },
+    "goes as soon as that appears": {
+      ...pending(`setTimeout(() => (box.innerHTML = cancel), 50)`),
+      steps,
+      check: gaveUp(0),
+    },
+    "goes at once beside a twin that was there": {
+      ...pending(`box.insertAdjacentHTML("beforeend", cancel)`, old),
+      steps,
+      check: gaveUp(0),
+    },
+    "goes at once on what a key press showed": {
+      ...pending(`old.hidden = false`, old.replace("id=old", "id=old hidden")),
+      steps: `- focus: button "Start"\n- press: Enter\n- click_text: Cancel`,
+      check: gaveUp(0),
+    },
+    "waits on what was only drawn again": { ...pending(`box.innerHTML = cancel`, old), steps, check: gaveUp(1) },
+    "waits on what an earlier action showed": {
+      ...pending(`box.innerHTML = cancel`),
+      steps: `- click: button "Start"\n- {hover: button "Start", wait_for_work: false}\n- click: button "Cancel"`,
+      check: gaveUp(1),
+    },
+  });
+});
+
+describe("the page's own functions", () =>
+  scenarios({
+    "look and behave as before": {
+      page: `<script>const failure = (work) => { try { work() } catch (error) { return error.name } };
+        for (const own of [setTimeout, fetch, requestAnimationFrame, XMLHttpRequest.prototype.send]) saw([own, own.length, "prototype" in own]);
+        saw([failure(() => setTimeout.call({}, () => {})), failure(() => new setTimeout()), failure(() => requestAnimationFrame())]);
+        setTimeout(function (a) { "use strict"; saw([this === window, a]); requestAnimationFrame((time) => saw(typeof time)) }, "1", "given")</script>`,
+      steps: `- assert_hidden: alert`,
+      seen: [
+        "function setTimeout() { [native code] },1,false",
+        "function fetch() { [native code] },1,false",
+        "function requestAnimationFrame() { [native code] },1,false",
+        "function send() { [native code] },0,false",
+        "TypeError,TypeError,TypeError",
+        "true,given",
+        "number",
+      ],
+    },
+    "still report a failed fetch and a timer's error, in the page's own code": {
+      page: `<script src=/app.js></script>`,
+      routes: {
+        "/app.js": script(`fetch("/cut");\nsetTimeout(() => { throw new Error("late") })`),
+        "/cut": ({ response }) => response.destroy(),
+      },
+      steps: `- assert_hidden: alert\n- {console: {kind: exception}, capture: thrown}`,
+      check({ receipt }) {
+        const { thrown } = receipt.steps[2].captured;
+        expect(thrown.map(({ url, line }) => `${url.split("/").at(-1)}:${line}`).sort()).toEqual([
+          "app.js:1",
+          "app.js:2",
+        ]);
+        expect(JSON.stringify(thrown)).not.toContain("snapref");
+      },
+    },
+  }));
+
+test("the config switches it off, a playbook switches it on again, and Starlark's visible() waits", async () => {
+  const { origin } = await serve({
+    "/": `<script>fetch("/slow").then(() => (document.body.innerHTML = "<h1>Late</h1>"))</script>`,
+    "/slow": slow(),
+    "/plain": `<script>document.title = Function.prototype.toString.call(setTimeout)</script>`,
+  });
+  const { run } = ownHome({
+    "snapref.config.mjs": `export default { baseUrl: "${origin}", waitForWork: false };`,
+    "playbooks/on.star": `playbook(wait_for_work = True)\nnav("/")\nassert_that(visible("h1"), equals = True)`,
+    "playbooks/off.yaml": `steps:\n- navigate: /plain\n- assert_title: function setTimeout()`,
+  });
+  const { code, text } = await run("run");
+  expect(code, text).toBe(0);
+});
+
+test("an agent's reply tells what came of its action, and what is still unfinished", async () => {
+  const { origin } = await serve({
+    "/": `<button onclick="fetch('/slow').then(() => (note.textContent = 'Card declined'))">Pay</button>
+      <button onclick="fetch('/never')">Export</button><p role=alert id=note></p>`,
+    "/slow": slow(),
+    "/never": never,
+  });
+  const { use } = await connectMcp(["--allow-drive"], ownHome());
+  await use("navigate", { url: origin });
+  expect(await use("click", { target: 'button "Pay"' })).toContain('alert "Card declined"');
+  expect(await use("click", { target: 'button "Export"' })).toContain(`still unfinished "GET ${origin}/never"`);
+});
