@@ -1,4 +1,4 @@
-// npm run bench [NAME...]. Run it on a quiet machine; docs/performance.md has the method.
+// npm run bench [NAME...]. Run it on a quiet machine; docs/project/performance.md has the method.
 import os from "node:os";
 import { resolveRuntime } from "../browser/runtimes/resolve.ts";
 import { check } from "./check.ts";

@@ -21,7 +21,7 @@ function compactJson(value: unknown, indent = ""): string {
 const verbs = createRegistry();
 const files = {
   "schemas/playbook.schema.json": `${compactJson(playbookSchema(verbs))}\n`,
-  "docs/verbs.md": verbReference(verbs),
+  "docs/reference/verbs.md": verbReference(verbs),
 };
 
 for (const [name, content] of Object.entries(files)) {

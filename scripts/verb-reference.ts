@@ -8,8 +8,8 @@ const INTRODUCTION = `# Verbs
 <!-- Written by \`npm run generate\` from the definitions in dsl/verbs/. -->
 
 In the short form, a verb's value is its first field unless its entry says otherwise. Every step also takes the
-[common keys](playbooks.md#keys-of-every-step) and [matchers](playbooks.md#matchers), and may run for 10s by default.
-A field of type target is described in [Targets](targets.md).`;
+[common keys](../guide/playbooks.md#keys-of-every-step) and [matchers](../guide/playbooks.md#matchers), and may run for 10s by default.
+A field of type target is described in [Targets](../guide/targets.md).`;
 
 const KINDS: Record<string, string> = {
   target: "target",
@@ -63,7 +63,7 @@ function entry(verb: Verb): string {
     .join("\n\n");
 }
 
-/** docs/verbs.md */
+/** docs/reference/verbs.md */
 export function verbReference(verbs: VerbRegistry): string {
   const contents = table(
     ["Verb", "Use it to"],

@@ -1,4 +1,4 @@
-// Accessible names as Chrome computes them. docs/architecture.md says why this is not the library's computation.
+// Accessible names as Chrome computes them. docs/project/architecture.md says why this is not the library's computation.
 import { collapseSpace } from "../../base/text.ts";
 import { isSecretField } from "./controls.ts";
 import { perLook, styleOf } from "./look.ts";

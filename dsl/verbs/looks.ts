@@ -55,7 +55,7 @@ export const assertScreenshot = defineVerb({
   name: "assert_screenshot",
   summary: "Compare the page, or one element, with a stored picture.",
   isCheck: true,
-  notes: "Fonts are loaded first, and animations and the caret stopped. See [Baselines](baselines.md).",
+  notes: "Fonts are loaded first, and animations and the caret stopped. See [Baselines](../guide/baselines.md).",
   fields: {
     ...FIELDS,
     tolerance: {
@@ -140,7 +140,7 @@ export const assertSnapshot = defineVerb({
   name: "assert_snapshot",
   summary: "Compare the roles and names of the page, or of one element, with a stored outline.",
   isCheck: true,
-  notes: "The outline is a text file that is the same on every platform. See [Baselines](baselines.md).",
+  notes: "The outline is a text file that is the same on every platform. See [Baselines](../guide/baselines.md).",
   fields: {
     ...FIELDS,
     mask: { ...MASK, description: "Targets to leave out." },

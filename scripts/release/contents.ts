@@ -16,7 +16,7 @@ const REQUIRED = [
   ...["page", "job-posting"].map((name) => `skills/shipped/${name}/extract.js`),
 ];
 const ALLOWED =
-  /^(package\.json|LICENSE|[A-Z]+\.md|docs\/[\w-]+\.md|schemas\/.+\.json|(dist|skills)\/.+\.(c?js|css|d\.ts|txt|yaml))$/;
+  /^(package\.json|LICENSE|[A-Z]+\.md|docs\/[\w/-]+\.md|schemas\/.+\.json|(dist|skills)\/.+\.(c?js|css|d\.ts|txt|yaml))$/;
 /** Once a bundle is printed afresh, each static import starts a line. */
 const IMPORT = /^(?:import|export|\}) (?:.*from )?"([^"]+)";$|\bimport\("([^"]+)"\)/gm;
 

@@ -91,7 +91,7 @@ test.each([
 });
 
 test("the manual has every flag, with its key, and every limit", () => {
-  const page = (name: string) => fs.readFileSync(path.join(PACKAGE_ROOT, "docs", name), "utf8");
+  const page = (name: string) => fs.readFileSync(path.join(PACKAGE_ROOT, "docs/reference", name), "utf8");
   const rows = Object.entries(FLAGS).map(([key, { usage }]) => `| \`${usage}\` | \`${key}\` |`);
   const running = page("running.md").replace(/ +/g, " ");
   expect(rows.filter((row) => !running.includes(row))).toEqual([]);

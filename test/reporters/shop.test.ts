@@ -26,7 +26,9 @@ test("the shop's suite passes", { timeout: 900_000 }, async () => {
 });
 
 test("each recipe is the playbook that it links to", () => {
-  const recipes = [...read("docs/recipes.md").matchAll(/\(\.\.\/(playbooks\/\S+)\)\n\n```yaml\n([^]*?)```/g)];
+  const recipes = [
+    ...read("docs/guide/recipes.md").matchAll(/\(\.\.\/\.\.\/(playbooks\/\S+)\)\n\n```yaml\n([^]*?)```/g),
+  ];
   expect(recipes.length).toBeGreaterThan(0);
   for (const [, file, text] of recipes) expect(read(file)).toContain(text);
 });

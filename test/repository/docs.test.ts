@@ -13,7 +13,7 @@ import { parseExecWords } from "../../sessions/operations/exec-arguments.ts";
 import { project, snapref, writeFiles } from "../support/cli.ts";
 
 const read = (file: string) => fs.readFileSync(path.join(PACKAGE_ROOT, file), "utf8");
-const pages = globSync(["*.md", "docs/*.md", "examples/*/README.md"], { cwd: PACKAGE_ROOT });
+const pages = globSync(["*.md", "docs/**/*.md", "examples/*/README.md"], { cwd: PACKAGE_ROOT });
 const blocks = pages.flatMap((page) =>
   [...read(page).matchAll(/^( *)```(\w+)\n([^]*?)^\1```/gm)].map(([, , language, text], index) => ({
     page,
