@@ -19,6 +19,12 @@ export interface SourcePosition {
   source?: string;
 }
 
+/** Something that is probably a slip, though it may be meant. */
+export interface Warning {
+  message: string;
+  position?: SourcePosition;
+}
+
 export interface ErrorDetails {
   position?: SourcePosition;
   /** The includes or calls that led to `position`, innermost first. */
@@ -89,7 +95,7 @@ export function errorCode(thrown: unknown): string | undefined {
 }
 
 /** The whole error as plain lines, for places that hold one text: receipts, stderr and tool replies. */
-export function describeError(error: ErrorData): string {
+export function describeError(error: Omit<ErrorData, "class">): string {
   const labelled = (label: string, value: string | undefined): string[] =>
     value === undefined ? [] : [`${label}: ${value}`];
   return [

@@ -13,6 +13,8 @@ export const DEFAULT_LIMITS = {
   maxRows: 50_000,
   /** Steps of one test, includes expanded. */
   maxSteps: 50_000,
+  /** All the variables that a playbook defines or sets, and what one step may put in with `${…}`. */
+  maxVariableBytes: 64 * MIB,
   maxResponseBytes: 64 * MIB,
   maxDownloadBytes: 1024 * MIB,
   /** A screenshot's height in pixels. */

@@ -1,10 +1,10 @@
 import { count } from "../base/text.ts";
+import { loadProject, type RunOptions } from "../project/config/project.ts";
 import { formatErrors } from "../reporters/terminal/error.ts";
 import { printable, withoutCiCommands } from "../reporters/terminal/text.ts";
-import { loadProject, type RunOptions } from "../project/config/project.ts";
 import { selectTests } from "../runner/plan/selection.ts";
 import { Loader, type Test } from "../runner/plan/suite.ts";
-import { EXIT, printJson, printLine } from "./output.ts";
+import { EXIT, printJson, printLine, printWarning } from "./output.ts";
 
 function lineFor({ info, playbook }: Test): string {
   const tags = info.tags.length > 0 ? [`[${info.tags.join(", ")}]`] : [];
@@ -15,11 +15,12 @@ function lineFor({ info, playbook }: Test): string {
 /** `run --list`. Returns the exit code. */
 export async function listTests(options: RunOptions, json: boolean): Promise<number> {
   const project = await loadProject(options);
-  const { tests } = await selectTests(project, new Loader(project));
+  const { tests, warnings = [] } = await selectTests(project, new Loader(project));
   const valid = tests.filter(({ playbook }) => playbook);
   const errors = tests.flatMap((test) => test.errors);
   if (json) printJson(valid.map(({ info, playbook }) => ({ ...info, skip: playbook?.skip })));
   else printLine([...valid.map(lineFor), "", count(valid.length, "test")].join("\n"));
+  warnings.forEach(printWarning);
   if (errors.length === 0) return EXIT.ok;
   process.stderr.write(formatErrors(errors, project.cwd, process.stderr));
   return EXIT.usage;

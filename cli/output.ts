@@ -17,6 +17,10 @@ export function printWarning(text: string): void {
   process.stderr.write(`snapref: warning: ${withoutControlCharacters(text)}\n`);
 }
 
+export function printNotice(text: string): void {
+  process.stderr.write(`snapref: ${withoutControlCharacters(text)}\n`);
+}
+
 /** Writes `snapref: CLASS: message` with its place and hint to stderr, and sets the exit code. */
 export function reportError(thrown: unknown): void {
   const error = SnaprefError.from(thrown);

@@ -5,10 +5,11 @@ import type { Fields } from "../dsl/schema/fields.ts";
 import { callSession } from "../sessions/client/client.ts";
 import type { StepOutcome } from "../sessions/client/protocol.ts";
 import { exitSoon } from "./interrupts.ts";
-import { printJson, printLine, printWarning, reportError } from "./output.ts";
+import { printJson, printLine, printNotice, printWarning, reportError } from "./output.ts";
 import { type CommandNotes, logged, OWN_GRANTS } from "./session-command.ts";
 
 export function printOutcome({ result, output, text }: StepOutcome, notes: CommandNotes): void {
+  result.notices?.forEach(printNotice);
   result.warnings?.forEach(printWarning);
   if (!result.error) return text === undefined ? printJson(output) : printLine(text);
   notes.failure = SnaprefError.fromData(result.error);

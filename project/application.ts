@@ -27,11 +27,15 @@ export class Application {
     return this.project.baseUrl ?? this.servers[0]?.url ?? fixedUrlOf(this.project.webServer[0]);
   }
 
-  /** What a reader of the results should know about the application. */
   get warnings(): string[] {
-    return this.servers.flatMap(({ url, reused, crash }) =>
-      reused ? `${new URL(url).origin} was already up, so the webServer command was not run` : (crash?.() ?? []),
-    );
+    return this.servers.flatMap(({ crash }) => crash?.() ?? []);
+  }
+
+  /** What a reader of the results should know about the application, though the config allows it. */
+  get notices(): string[] {
+    return this.servers
+      .filter(({ reused }) => reused)
+      .map(({ url }) => `${new URL(url).origin} was already up, so the webServer command was not run`);
   }
 
   /** Starts the servers unless they are up. With `count`, only the first ones. */

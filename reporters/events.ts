@@ -1,5 +1,5 @@
 // What a run tells its reporters, and the shape of report.json (schemas/report.schema.json). Plain data, already masked.
-import type { ErrorData } from "../base/errors.ts";
+import type { ErrorData, Warning } from "../base/errors.ts";
 import type { AttemptResult, StepResult } from "../dsl/results/result.ts";
 
 export const REPORT_FORMAT = "snapref.report";
@@ -38,6 +38,8 @@ export interface TestResult extends TestInfo {
   quarantine?: { reason: string; until: string };
   /** Why it is invalid. */
   errors?: ErrorData[];
+  /** For a skipped test, the warnings from loading its playbook. Those of any other test are in its attempts. */
+  playbook_warnings?: Warning[];
   /** Oldest first. Empty when it is skipped or invalid. */
   attempts: AttemptResult[];
   /** Of all its attempts. */
@@ -71,7 +73,12 @@ export interface RunOutcome {
   runtime?: { name: string; version: string };
   /** Errors outside any test, such as an app that did not start. */
   errors: ErrorData[];
+  /** About the run as a whole. Each test has its own. */
   warnings: string[];
+  /** What is worth knowing and is no fault, such as that the server was already up. */
+  notices?: string[];
+  /** Any warning makes the run fail. */
+  fail_on_warning?: boolean;
   /** Defaults to now. */
   ended_at?: string;
 }

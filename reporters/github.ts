@@ -1,25 +1,33 @@
 // Annotations on the failing lines, and the job's summary page.
 import { appendFileSync } from "node:fs";
 import path from "node:path";
-import { formatDuration } from "../base/time/duration.ts";
 import { describeError, type ErrorData } from "../base/errors.ts";
 import { fileError, shownPath } from "../base/files/files.ts";
 import { count } from "../base/text.ts";
+import { formatDuration } from "../base/time/duration.ts";
+import { describeWarning } from "../dsl/results/warnings.ts";
 import type { Report, Reporter, TestResult } from "./events.ts";
 import type { OutputFolder } from "./output-folder.ts";
 import { countsInWords, errorsOf, problemsIn, titleOf, verdictOf } from "./results.ts";
 import { errorLines } from "./terminal/error.ts";
 import { failureLines } from "./terminal/failure.ts";
 import { fit, LOOKS, NO_COLORS, printable, withoutCiCommands } from "./terminal/text.ts";
+import { warningFailure, warningsIn } from "./warnings.ts";
 
 /** GitHub drops a step's summary that is over 1 MiB. */
 const MAX_SUMMARY_BYTES = 500_000;
 const ANNOTATIONS_PER_TEST = 3;
+const MOST_WARNING_ANNOTATIONS = 50;
+const MAX_WARNINGS_BYTES = 20_000;
 const SLOWEST = 5;
 
 const percentEncode = (text: string, special: RegExp): string => text.replace(special, encodeURIComponent);
 
-function annotation(level: "error" | "warning", error: ErrorData, about: { title: string; file?: string }): string {
+function annotation(
+  level: "error" | "warning",
+  error: Omit<ErrorData, "class">,
+  about: { title: string; file?: string },
+): string {
   const file = error.position?.file ?? about.file;
   const properties = {
     file: file && shownPath(process.env.GITHUB_WORKSPACE || process.cwd(), file),
@@ -64,8 +72,13 @@ function summaryOf(report: Report, output: string): string {
   const parts = [
     `## ${report.ok ? "✅" : "❌"} snapref${shard}: ${counts.join(", ") || "no tests"}\n`,
     `${count(report.planned, "test")} in ${formatDuration(report.duration_ms)}${report.interrupted ? ", interrupted" : ""}.\n`,
-    ...report.errors.map((error) => codeBlock(errorLines(error, style))),
+    ...[...report.errors, ...warningFailure(report)].map((error) => codeBlock(errorLines(error, style))),
   ];
+  const warnings = warningsIn(report).map(({ test, ...warning }) =>
+    printable(`${test && !warning.position ? `${test.file}: ` : ""}${describeWarning(warning, report.root)}`, 500),
+  );
+  if (warnings.length > 0)
+    parts.push(`${count(warnings.length, "warning")}:\n`, codeBlock(fit(warnings, MAX_WARNINGS_BYTES)));
   const problems = problemsIn(report.tests);
   let bytes = 0;
   for (const [index, { test, times }] of problems.entries()) {
@@ -94,9 +107,19 @@ export function githubReporter(output: OutputFolder): Reporter {
       const byTest = problemsIn(report.tests).map(({ test }) => annotationsOf(test, report.root));
       // GitHub keeps a step's first ten errors and ten warnings, so each test gets one before any gets a second.
       const annotations = [
-        ...report.errors.map((error) => annotation("error", error, { title: "snapref" })),
+        ...[...report.errors, ...warningFailure(report)].map((error) =>
+          annotation("error", error, { title: "snapref" }),
+        ),
         ...byTest.flatMap((own) => own.slice(0, 1)),
         ...byTest.flatMap((own) => own.slice(1)),
+        ...warningsIn(report)
+          .slice(0, MOST_WARNING_ANNOTATIONS)
+          .map(({ test, ...warning }) =>
+            annotation("warning", warning, {
+              title: test ? titleOf(test) : "snapref",
+              file: test && path.resolve(report.root, test.file),
+            }),
+          ),
       ];
       process.stdout.write(annotations.join(""));
       const file = process.env.GITHUB_STEP_SUMMARY;

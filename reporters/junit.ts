@@ -1,14 +1,18 @@
 import { existsSync, realpathSync } from "node:fs";
 import path from "node:path";
 import { isInside, shownPath, writeWhole } from "../base/files/files.ts";
+import { describeWarning, noticesOf } from "../dsl/results/warnings.ts";
 import type { Report, Reporter, TestResult } from "./events.ts";
 import type { OutputFolder } from "./output-folder.ts";
-import { errorsOf, filesOf, headlineOf, titleOf, verdictOf, type Verdict } from "./results.ts";
+import { errorsOf, filesOf, headlineOf, titleOf, type Verdict, verdictOf } from "./results.ts";
 import { errorLines } from "./terminal/error.ts";
 import { failureLines, type FailureStyle } from "./terminal/failure.ts";
-import { NO_COLORS, printable } from "./terminal/text.ts";
+import { fit, NO_COLORS, printable } from "./terminal/text.ts";
+import { warningFailure, warningsOfTest } from "./warnings.ts";
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
+
+const REMARKS_BYTES = 10_000;
 
 /** `flakyFailure` is Maven Surefire's: readers that do not know it see a pass. */
 const ELEMENTS: Record<Verdict, string | undefined> = {
@@ -32,6 +36,8 @@ interface Case {
   /** The element that says how it went, if it did not simply pass. */
   outcome?: { element: string; message: string; type?: string; lines: string[] };
   attachments: string[];
+  /** Warnings and notices, one line each. */
+  remarks?: string[];
 }
 
 /** XML cannot hold most control characters, even as entities, so `printable` spells them out. */
@@ -86,6 +92,10 @@ function toCase(test: TestResult, style: FailureStyle, classname: string, attach
     name: printable(titleOf(test), 500),
     duration_ms: test.duration_ms,
     outcome: name ? { element: name, message, type, lines: failureLines(test, style) } : undefined,
+    remarks: [
+      ...warningsOfTest(test).map((warning) => `warning: ${describeWarning(warning, style.root)}`),
+      ...noticesOf(test.attempts.at(-1)),
+    ],
     // The last attempt first: GitLab shows only the first attachment.
     attachments: test.attempts
       .toReversed()
@@ -95,16 +105,24 @@ function toCase(test: TestResult, style: FailureStyle, classname: string, attach
   };
 }
 
-function caseXml({ classname, duration_ms, outcome, attachments }: Case, name: string, file: string): string {
+/** Page text must not pass for an attachment, which would have the CI server publish a file of its choice. */
+function textXml(lines: string[]): string {
+  return lines.map(escape).join("\n").replaceAll("[[ATTACHMENT|", "[[ATTACHMENT\\|");
+}
+
+const remarksXml = (lines: string[] = []): string[] =>
+  lines.length > 0 ? [element("system-err", {}, textXml(fit(lines, REMARKS_BYTES)))] : [];
+
+function caseXml({ classname, duration_ms, outcome, attachments, remarks }: Case, name: string, file: string): string {
   const children: string[] = [];
   if (outcome) {
-    // Page text must not pass for an attachment, which would have the CI server publish a file of its choice.
-    const text = outcome.lines.map(escape).join("\n").replaceAll("[[ATTACHMENT|", "[[ATTACHMENT\\|");
+    const text = textXml(outcome.lines);
     const content = outcome.element === "flakyFailure" ? element("stackTrace", {}, text) : text;
     children.push(element(outcome.element, { message: outcome.message, type: outcome.type }, content));
   }
   const links = attachments.map((attachment) => `[[ATTACHMENT|${escape(attachment)}]]\n`);
   if (links.length > 0) children.push(element("system-out", {}, `\n${links.join("")}`));
+  children.push(...remarksXml(remarks));
   return element("testcase", { classname, name, file, time: seconds(duration_ms) }, nested(children, 3));
 }
 
@@ -132,7 +150,7 @@ function toJunit(report: Report, output: string, options: JunitOptions): string 
   }
   // Otherwise a run that never got to its tests would read as a pass.
   const stopped = report.interrupted ? [{ class: "timeout", message: "the run was interrupted" } as const] : [];
-  for (const error of [...report.errors, ...stopped]) {
+  for (const error of [...report.errors, ...stopped, ...warningFailure(report)]) {
     const outcome = {
       element: "error",
       message: printable(error.message),
@@ -144,6 +162,16 @@ function toJunit(report: Report, output: string, options: JunitOptions): string 
   const timestamp = report.started_at.slice(0, 19);
   const taken = new Set<string>();
   const children = [...suites].map(([file, cases]) => suiteXml(file, cases, timestamp, taken));
+  // The run's own warnings are in a suite with no test, so that no count changes.
+  const remarks = remarksXml(report.warnings.map((warning) => `warning: ${warning}`));
+  if (remarks.length > 0)
+    children.push(
+      element(
+        "testsuite",
+        { name: "snapref warnings", ...totals([]), time: seconds(0), timestamp },
+        nested(remarks, 2),
+      ),
+    );
   const attributes = { name: "snapref", ...totals([...suites.values()].flat()), time: seconds(report.duration_ms) };
   return `<?xml version="1.0" encoding="UTF-8"?>\n${element("testsuites", attributes, nested(children, 1) || "\n")}\n`;
 }

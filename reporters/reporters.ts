@@ -9,6 +9,7 @@ import type { OutputFolder } from "./output-folder.ts";
 import { overwrittenScreenshots } from "./results.ts";
 import { telemetryReporter } from "./telemetry.ts";
 import { terminalReporter } from "./terminal/reporter.ts";
+import { warningFailure } from "./warnings.ts";
 
 const ON_REQUEST: Partial<Record<ReporterName, (options: ReporterOptions) => Promise<Reporter>>> = {
   junit: async ({ output, junit }) => (await import("./junit.ts")).junitReporter(output, junit),
@@ -92,7 +93,8 @@ export async function createReporters(options: ReporterOptions): Promise<Reporte
     },
     async runEnd(outcome) {
       const warnings = [...new Set([...outcome.warnings, ...overwrittenScreenshots(tests)])];
-      const report = buildReport(run, { ...outcome, warnings }, tests);
+      const ok = outcome.ok && warningFailure({ ...outcome, warnings, tests }).length === 0;
+      const report = buildReport(run, { ...outcome, ok, warnings }, tests);
       await tell((reporter) => reporter.onRunEnd?.(report));
       const errors = [...report.errors, ...[...faults.values()].map((fault) => fault.toData())];
       await attempt(json, () => json.onRunEnd?.({ ...report, errors, ok: report.ok && faults.size === 0 }));

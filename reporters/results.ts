@@ -1,5 +1,5 @@
 // Questions that every reporter asks of a result. No I/O: the HTML report's page uses them too.
-import type { ErrorData, SourcePosition } from "../base/errors.ts";
+import type { ErrorData } from "../base/errors.ts";
 import { formatDuration } from "../base/time/duration.ts";
 import type { RequestEntry } from "../browser/evidence/evidence.ts";
 import type { Attachment, AttemptResult, StepResult } from "../dsl/results/result.ts";
@@ -74,24 +74,9 @@ export function overwrittenScreenshots(tests: readonly TestResult[]): string[] {
     );
 }
 
-/** The rest of a path that starts at `root`. Works on a report from any system, so it does not use `node:path`. */
-export function pathBelow(root: string, file: string): string | undefined {
-  const isBelow = file.startsWith(root) && /^[\\/]/.test(file.slice(root.length));
-  return isBelow ? file.slice(root.length + 1).replaceAll("\\", "/") : undefined;
-}
-
-/** `playbooks/cart.yaml:3:5`. */
-export function placeOf(root: string, { file, line, column }: SourcePosition): string {
-  return `${pathBelow(root, file) ?? file}:${line}:${column}`;
-}
-
 /** How a request ended: `404`, the network error, or `pending`. */
 export function outcomeOf(request: RequestEntry): string {
   return `${request.failure ?? request.status ?? "pending"}${request.mocked ? " (mocked)" : ""}`;
-}
-
-export function warningsOf(attempt: AttemptResult | undefined): string[] {
-  return attempt ? [...new Set([...attempt.steps.flatMap((step) => step.warnings ?? []), ...attempt.warnings])] : [];
 }
 
 /** Tests that went wrong, worst first. The repeats of a test that failed the same way share one entry. */

@@ -5,13 +5,14 @@ import { EXIT } from "../base/exit-codes.ts";
 import { shownPath } from "../base/files/files.ts";
 import { isMap, listOf } from "../base/plain-data.ts";
 import { count } from "../base/text.ts";
+import { pathBelow } from "../dsl/results/places.ts";
 import { loadProject, type RunOptions } from "../project/config/project.ts";
 import type { Report, ReporterName } from "../reporters/events.ts";
 import { REPORT_FILE } from "../reporters/json.ts";
 import { OutputFolder } from "../reporters/output-folder.ts";
 import { readReport } from "../reporters/read-report.ts";
 import { createReporters } from "../reporters/reporters.ts";
-import { blamesMachine, pathBelow } from "../reporters/results.ts";
+import { blamesMachine } from "../reporters/results.ts";
 import { readCoverage, writeCoverage } from "./coverage/report.ts";
 import type { RunResult } from "./execute/run-tests.ts";
 
@@ -154,13 +155,15 @@ export async function mergeRuns(folders: string[], options: RunOptions): Promise
     runtime: reports.find(({ runtime }) => runtime)?.runtime,
     errors: [...missing, ...reports.flatMap(({ errors }) => errors)],
     warnings: [...warnings],
+    notices: [...new Set(reports.flatMap(({ notices = [] }) => notices))],
+    fail_on_warning: project.failOnWarning || reports.some((part) => part.fail_on_warning) || undefined,
     ended_at: reports
       .map(({ ended_at }) => ended_at)
       .sort()
       .at(-1),
   });
   const exitCode = Math.max(
-    ok ? EXIT.ok : EXIT.failed,
+    report.ok ? EXIT.ok : EXIT.failed,
     missing.length + report.counts.invalid > 0 ? EXIT.usage : EXIT.ok,
     report.tests.some(blamesMachine) ? EXIT.environment : EXIT.ok,
   );

@@ -132,7 +132,8 @@ function read(written: () => unknown, call: Call): Step {
 }
 
 async function valueOf(step: Step, call: Call): Promise<unknown> {
-  const { value, error, stops } = await runStep(step, call);
+  const { value, error, stops, result } = await runStep(step, call);
+  for (const warning of result.warnings ?? []) process.emitWarning(warning, "SnaprefWarning");
   if (stops) throw error;
   // As with a capture, the parts that have secret names are masked from here on.
   call.variables.learn("", value);

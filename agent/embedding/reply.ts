@@ -1,9 +1,9 @@
 // What came of a tool's steps, in words for a model.
 import { describeError } from "../../base/errors.ts";
 import type { StepOutcome } from "../../sessions/client/protocol.ts";
-import { hasValue, type ToolReply } from "../tools/tool.ts";
+import { hasValue, remarkLines, type ToolReply } from "../tools/tool.ts";
 
-/** The error comes first, so that no cut can hide it. */
+/** The error and the warnings come first, so that no cut can hide them. */
 export function hostReply(
   outcomes: StepOutcome[],
   lines: string[],
@@ -11,7 +11,11 @@ export function hostReply(
 ): ToolReply {
   const failure = error ? [`${error.class}: ${describeError(error)}`] : [];
   const pictures = outcomes.flatMap(({ picture }) => picture ?? []).slice(-1);
-  return { text: [...failure, ...lines].join("\n"), pictures, error };
+  return {
+    text: [...failure, ...outcomes.flatMap(({ result }) => remarkLines(result)), ...lines].join("\n"),
+    pictures,
+    error,
+  };
 }
 
 export function stepLine(outcome: StepOutcome): string {

@@ -4,7 +4,7 @@ import { describeError, type ErrorData } from "../../base/errors.ts";
 import { count, cut, quote } from "../../base/text.ts";
 import type { StepResult } from "../../dsl/results/result.ts";
 import type { ScriptOutcome, StepOutcome } from "../../sessions/client/protocol.ts";
-import { hasValue, type ToolReply } from "../tools/tool.ts";
+import { hasValue, remarkLines, type ToolReply } from "../tools/tool.ts";
 
 export const LONGEST_REPLY = 60_000;
 const MOST_PICTURES = 4;
@@ -30,8 +30,6 @@ function stepLine({ verb, title, element, skipped, error }: StepResult): string 
   return `${skipped ? "skipped" : "ok"}: ${element ? `${verb} ${element.role} ${quote(element.name)}` : title}`;
 }
 
-const warningLines = (warnings: string[] = []): string[] => warnings.slice(0, 10).map((text) => `warning: ${text}`);
-
 /** `longest` is shared among the steps' values, so that what follows them is never cut off. */
 export function stepsReply(outcomes: StepOutcome[], asked: number, longest: number = LONGEST_REPLY): ToolReply {
   const firstListed = Math.max(0, outcomes.length - MOST_LISTED_STEPS);
@@ -47,7 +45,7 @@ export function stepsReply(outcomes: StepOutcome[], asked: number, longest: numb
       ...(asked > 1 || !(isNews || result.error) ? [number + stepLine(result)] : []),
       ...(isNews ? [cut(value, share)] : []),
       ...(result.error ? [errorText(result.error)] : []),
-      ...warningLines(result.warnings),
+      ...remarkLines(result),
       ...changes,
     ];
   });
@@ -66,12 +64,12 @@ export function stepsReply(outcomes: StepOutcome[], asked: number, longest: numb
 
 export function scriptReply(outcomes: ScriptOutcome[]): ToolReply {
   const failuresFirst = outcomes.toSorted((a, b) => Number(a.ok) - Number(b.ok));
-  const lines = failuresFirst.flatMap(({ ok, steps, outputs, warnings, receipt }) => {
+  const lines = failuresFirst.flatMap(({ ok, steps, outputs, warnings, notices, receipt }) => {
     const captured = Object.assign({}, ...steps.map((step) => step.captured)) as Record<string, unknown>;
     return [
       `${ok ? "passed" : "failed"}: ${count(steps.length, "step")}; receipt ${receipt}`,
       ...steps.flatMap((step) => (step.error ? [stepLine(step), errorText(step.error)] : [])),
-      ...warningLines(warnings),
+      ...remarkLines({ warnings, notices }),
       ...(Object.keys(captured).length > 0 ? [`captured ${JSON.stringify(captured)}`] : []),
       ...(outputs ? [`outputs ${JSON.stringify(outputs)}`] : []),
     ];

@@ -110,3 +110,10 @@ export function toToolResult({ pictures = [], error }: ToolReply, text: string):
 export function hasValue({ output, result }: StepOutcome): boolean {
   return output.ok !== result.ok || Object.keys(output).some((key) => !["ok", "skipped", "element"].includes(key));
 }
+
+const MOST_REMARKS = 10;
+
+/** The warnings and notices of a step or a playbook, as lines of a reply. */
+export function remarkLines({ warnings = [], notices = [] }: { warnings?: string[]; notices?: string[] }): string[] {
+  return [...warnings.slice(0, MOST_REMARKS).map((text) => `warning: ${text}`), ...notices.slice(0, MOST_REMARKS)];
+}

@@ -49,6 +49,13 @@ export class ConsoleLog {
       .map(({ kind, level, text, url, line }) => ({ kind, level, text, url, line }));
   }
 
+  /** Whether entries that came after `total` have been dropped. With `errorsOnly`, whether errors may have been. */
+  lostSince(total: number, errorsOnly: boolean): boolean {
+    const kept = this.since(total);
+    if (kept.length === this.#total - total) return false;
+    return !errorsOnly || kept.filter(({ level }) => level === "error").length >= MOST_KEPT;
+  }
+
   add(message: ConsoleMessage): void {
     const { text, url, line } = withoutOurFrames(messageText(message), message);
     const { kind, level } = message;

@@ -42,10 +42,15 @@ export const focus: PageApi["focus"] = onElement((target, forKeys: boolean) => {
   return { focused: hasFocus, guarded, ...identity };
 });
 
-export function focused(): { node: NodeId; secret: boolean } | null {
+export function focused(): { node: NodeId; secret: boolean; takesText: boolean } | null {
   const element = focusedElement();
   if (!element || !document.hasFocus() || element.matches("iframe,frame")) return null;
-  return { node: idOf(element), secret: isSecretField(element) };
+  // Any other element that can have the focus, such as a canvas or a closed shadow root's host, may read the keys itself.
+  const isPlain = element.matches(
+    "body, html, a[href], button, summary, dialog, input:is([type=button], [type=submit], [type=reset], [type=checkbox], [type=radio])",
+  );
+  const takesText = !isPlain || element.matches(":read-write");
+  return { node: idOf(element), secret: isSecretField(element), takesText };
 }
 
 function selectContent(element: Element, append: boolean): void {

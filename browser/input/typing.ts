@@ -1,16 +1,17 @@
 // `fill` and `type`.
-import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
 import { REDACTED } from "../../base/secrets/redactor.ts";
 import { quote } from "../../base/text.ts";
-import { describeQuery } from "../targets/describe-query.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
+import { Unmet } from "../../base/time/poll.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
 import { isNotReady, type NotReady } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
-import type { Query } from "../targets/query.ts";
 import { retry } from "../model/retry.ts";
+import { describeQuery } from "../targets/describe-query.ts";
 import { summarize, withElement } from "../targets/element.ts";
 import { askAllFrames } from "../targets/frames.ts";
+import type { Query } from "../targets/query.ts";
 import { aimAt, type Spot } from "./aiming.ts";
 import { deliver, deliverTo, dispatch } from "./delivery.ts";
 import { keyForCharacter, keyNamed } from "./keys.ts";
@@ -19,6 +20,8 @@ import { tookText, wrongValue } from "./read-back.ts";
 
 const PICKER_HINT =
   "dates are written 2031-04-05, times 09:30, colours #ff8800; a range takes a number on one of its steps";
+
+const FOCUS_PATIENCE_MS = 1000;
 
 export interface Entry {
   text: string;
@@ -139,6 +142,16 @@ async function enterInField(spot: Spot, query: Query, entry: Entry, deadline: De
       : await wrongValue(element, query, took, deadline, { last: value, before });
   if (wrong !== undefined) throw refused(spot, query, entry, wrong);
   return undefined;
+}
+
+/** Whether something that takes typing has the focus. An application may give it a moment after the step before, so this waits a little. */
+export async function awaitFocus(page: Page, deadline: Deadline): Promise<boolean> {
+  const patientUntil = performance.now() + Math.min(FOCUS_PATIENCE_MS, deadline.remainingMs / 3);
+  return retry(page, deadline, "a field to have the focus", async () => {
+    const focused = await askAllFrames(page, deadline, (world) => world.call("focused"));
+    if (focused.some((element) => element && !isNotReady(element) && element.takesText)) return true;
+    return performance.now() < patientUntil && new Unmet(() => page.notAnswering());
+  });
 }
 
 /** Puts text into the target, or with no target into whatever has the focus. */

@@ -205,6 +205,17 @@ function present(page: Page, found: ElementItem): SnapshotElement {
   };
 }
 
+/** The paths of the texts that were cut. A cut text ends with a note, and so is longer than any whole one. */
+export function shortenedTexts({ title, elements }: Snapshot): string[] {
+  const keys = ["name", "value", "placeholder", "test_id"] as const;
+  return [
+    ...(title.length > LONGEST_TEXT ? ["title"] : []),
+    ...elements.flatMap((element, index) =>
+      keys.filter((key) => (element[key]?.length ?? 0) > LONGEST_TEXT).map((key) => `elements.${index}.${key}`),
+    ),
+  ];
+}
+
 const originOf = (url: string): string => (URL.canParse(url) ? new URL(url).origin : "null");
 
 /** Lists what a person can operate, and mints its refs. `text()` gives the same view as lines. */

@@ -19,6 +19,8 @@ export interface Query {
   testid?: TextPattern;
   xpath?: string;
   css?: string;
+  /** `css` was not marked as CSS, and has a tag that may be a plain word. */
+  mayBeWords?: boolean;
   /** A part of the element's text. */
   hasText?: TextPattern;
   /** The longer text that a durable target's `hasText` was cut from: half a secret could not be masked. */

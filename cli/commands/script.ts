@@ -4,6 +4,7 @@ import { SnaprefError } from "../../base/errors.ts";
 import type { Playbook } from "../../dsl/playbook/playbook.ts";
 import type { Grants } from "../../dsl/policy/grants.ts";
 import { toReceiptStep } from "../../dsl/results/receipt.ts";
+import { describeWarning } from "../../dsl/results/warnings.ts";
 import { loadProject } from "../../project/config/project.ts";
 import { Loader } from "../../runner/plan/suite.ts";
 import { callSession, settledRecord } from "../../sessions/client/client.ts";
@@ -14,7 +15,7 @@ import { exitSoon, listenForInterrupts } from "../interrupts.ts";
 import { configOption } from "../options/config.ts";
 import { runtimeOption } from "../options/runtime.ts";
 import { variable } from "../options/values.ts";
-import { EXIT, printLine, printWarning, reportError } from "../output.ts";
+import { EXIT, printLine, printNotice, printWarning, reportError } from "../output.ts";
 import { type CommandNotes, logged } from "../session-command.ts";
 import { define as defineCheck } from "./check.ts";
 
@@ -57,7 +58,10 @@ async function run(file: string, flags: Flags, notes: CommandNotes): Promise<voi
   errors.slice(0, -1).forEach((error) => reportError(SnaprefError.fromData(error)));
   const [playbook, lastError] = [playbooks[0], errors.at(-1)];
   if (lastError) throw SnaprefError.fromData(lastError);
-  if (!playbook || playbook.skip !== undefined) return printWarning(`skipped: ${playbook?.skip ?? "it has no rows"}`);
+  if (!playbook || playbook.skip !== undefined) {
+    for (const warning of playbook?.warnings ?? []) printWarning(describeWarning(warning, process.cwd()));
+    return printWarning(`skipped: ${playbook?.skip ?? "it has no rows"}`);
+  }
   const name = (notes.session ??= playbook.session);
   if (name === undefined) {
     throw new SnaprefError("usage", "no session is named", {
@@ -103,11 +107,12 @@ async function runInSession(
     onStep: (step) => printLine(JSON.stringify(toReceiptStep(step))),
   });
   const failures: SnaprefError[] = [];
-  for (const { steps, outputs = [], warnings, receipt } of outcomes) {
+  for (const { steps, outputs = [], warnings, notices = [], receipt } of outcomes) {
     // At the end, when every secret in them is known.
     for (const emit of outputs) printLine(JSON.stringify({ emit }));
     const errors = steps.flatMap(({ error }) => (error ? SnaprefError.fromData(error) : []));
-    [...steps.flatMap((step) => step.warnings ?? []), ...warnings].forEach(printWarning);
+    notices.forEach(printNotice);
+    warnings.forEach(printWarning);
     errors.forEach(reportError);
     failures.push(...errors);
     process.stderr.write(`receipt: ${receipt}\n`);

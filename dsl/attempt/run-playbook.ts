@@ -33,6 +33,8 @@ export async function runPlaybook(playbook: Playbook, session: Session, options:
     for (const observer of call.observers) await observer[hook]?.(call);
   };
 
+  for (const warning of playbook.warnings ?? []) log.warn(warning);
+
   let vars: Record<string, unknown> = {};
   let program: Program | undefined;
   await asStep("setup", call, async () => {
@@ -49,11 +51,16 @@ export async function runPlaybook(playbook: Playbook, session: Session, options:
   }
   await asStep("finish", call, () => tell("afterPlaybook"));
 
+  // After a failure, the step that would have set one may not have run.
+  for (const { name, warning } of playbook.unsetSecrets ?? [])
+    if (log.ok && !call.variables.hasMetSecret(name)) log.warn(warning);
+
   const runId = newRunId(startedAt);
   const duration = Math.round(performance.now() - began);
   const outputs = program?.outputs?.map((row) => maskRow(row, log.masking));
   const findings = watcher.findings(call);
   const printed = (program?.printed ?? []).map((line) => maskText(line, session.redactor));
+  const warnings = log.warnings();
   return {
     run_id: runId,
     session: playbook.session ?? `run-${runId.slice(-8)}`,
@@ -67,7 +74,8 @@ export async function runPlaybook(playbook: Playbook, session: Session, options:
       vars: mapEntries(vars, (value, name) => textOf(maskVariable(name, value, log.masking))),
     }),
     ...findings,
-    warnings: [...printed, ...findings.warnings],
+    ...(warnings.length > 0 && { playbook_warnings: warnings }),
+    ...(printed.length > 0 && { notices: printed }),
   };
 }
 

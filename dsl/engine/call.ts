@@ -27,6 +27,8 @@ export interface Call {
   /** The user of steps that name none. */
   user?: string;
   teardown?: boolean;
+  /** In teardown: the variables that earlier steps were to set. A step that needs one that is missing is skipped. */
+  awaitedVariables?: Set<string>;
   /** The steps are a part of another step, and get no record of their own. */
   inner?: boolean;
   /** The includes or function calls that led here, innermost first. */

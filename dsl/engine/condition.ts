@@ -1,5 +1,7 @@
 import type { Query } from "../../browser/targets/query.ts";
 import { isVisible } from "../../browser/targets/visibility.ts";
+import { warningOfUnknownTags } from "../checks/absence-on-page.ts";
+import { refuseWords } from "../checks/words-as-css.ts";
 import { judge } from "../matchers/match.ts";
 import { readMatchers } from "../matchers/read-matchers.ts";
 import type { VerbContext } from "../step/context.ts";
@@ -15,12 +17,13 @@ export async function conditionHolds(
 ): Promise<boolean> {
   const { visible, hidden, value, ...matchers } = when;
   if (value !== undefined) {
-    const check = { matchers: readMatchers(matchers, reading.substitution) };
+    const check = { matchers: readMatchers(matchers, reading.substitution), deadline: context.deadline };
     if ((await judge(reading.substitution.value(value), check, context.redactor)).error) return false;
   }
   const shows = async (query: Query): Promise<boolean> => {
     context.policy.checkTarget?.(query);
-    return isVisible(await context.page(), query, context.deadline);
+    refuseWords(query);
+    return warningOfUnknownTags([query], context, async () => isVisible(await context.page(), query, context.deadline));
   };
   if ((visible ?? hidden) !== undefined) await awaitWork();
   if (visible !== undefined && !(await shows(parseTarget(visible, reading)))) return false;

@@ -54,8 +54,8 @@ export class Session {
 
   /** The config's variables, in a scope that shares nothing with the session's own. */
   newVariables(): Variables {
-    const { targets, secrets = [], vars = {} } = this.settings;
-    const variables = Variables.create(this.redactor, targets);
+    const { targets, secrets = [], vars = {}, limits } = this.settings;
+    const variables = Variables.create(this.redactor, targets, limits);
     variables.declareSecrets(secrets);
     variables.define(vars);
     return variables;

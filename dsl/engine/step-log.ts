@@ -1,8 +1,11 @@
-import type { Step } from "../playbook/playbook.ts";
-import { type Masking, maskStep } from "../results/masking.ts";
-import type { Attachment, StepResult } from "../results/result.ts";
+import type { Warning } from "../../base/errors.ts";
 import { withoutUnset } from "../../base/plain-data.ts";
+import type { Step } from "../playbook/playbook.ts";
+import { type Masking, maskStep, maskWarning } from "../results/masking.ts";
+import type { Attachment, StepResult } from "../results/result.ts";
 import type { Call } from "./call.ts";
+
+const MOST_WARNINGS = 100;
 
 export type OpenRecord = Omit<StepResult, "index" | "ok" | "duration_ms">;
 
@@ -15,6 +18,7 @@ export function openRecord({ verb, label, position }: Step, { teardown, inner }:
 export class StepLog {
   readonly masking: Masking;
   readonly #steps: StepResult[] = [];
+  readonly #warnings = new Map<string, Warning>();
   #ok = true;
 
   constructor(masking: Masking) {
@@ -45,6 +49,15 @@ export class StepLog {
   attach(index: number, attachment: Attachment): void {
     const step = this.#steps[index];
     if (step) step.attachments = [...(step.attachments ?? []), attachment];
+  }
+
+  /** Keeps a warning that belongs to a line of the playbook but to no step, once however often the line runs. */
+  warn(warning: Warning): void {
+    if (this.#warnings.size < MOST_WARNINGS) this.#warnings.set(JSON.stringify(warning), warning);
+  }
+
+  warnings(): Warning[] {
+    return [...this.#warnings.values()].map((warning) => maskWarning(warning, this.masking.redactor));
   }
 
   results(): StepResult[] {

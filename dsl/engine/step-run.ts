@@ -4,6 +4,10 @@ import type { Deadline } from "../../base/time/deadline.ts";
 import { poll, Unmet } from "../../base/time/poll.ts";
 import type { BrowserContext } from "../../browser/model/context.ts";
 import type { Page } from "../../browser/model/page.ts";
+import { runChecked } from "../checks/absence-on-page.ts";
+import { cutsPassedOn, refuseNegativeOnCut } from "../checks/cut-values.ts";
+import { stopSlowTarget } from "../checks/slow-target.ts";
+import { refuseWordsInAbsenceCheck, stepWarnings, targetsOf } from "../checks/written-step.ts";
 import { type Check, judge } from "../matchers/match.ts";
 import { readMatchers } from "../matchers/read-matchers.ts";
 import type { Step } from "../playbook/playbook.ts";
@@ -13,6 +17,7 @@ import { readStep } from "../step/read-step.ts";
 import { stepTitle } from "../step/title.ts";
 import type { Verb } from "../step/verb.ts";
 import type { TargetReading } from "../targets/parse-text.ts";
+import { type Cut, cutsWithin } from "../variables/cuts.ts";
 import { NO_SUBSTITUTION } from "../variables/substitution.ts";
 import type { Call } from "./call.ts";
 import { conditionHolds } from "./condition.ts";
@@ -20,6 +25,7 @@ import type { Outcome, ReadyStep } from "./observer.ts";
 import { addWaits, awaitWork, awaitWorkBefore, HELD_BEFORE_HINT } from "./page-work.ts";
 import { authorise, folderOf, resolveFields, resolveOptions } from "./prepare-step.ts";
 import { openRecord, type OpenRecord } from "./step-log.ts";
+import { whyPassedOver } from "./teardown.ts";
 
 export const DEFAULT_TIMEOUT_MS = 10_000;
 
@@ -28,7 +34,7 @@ const WAIT_PAUSES_MS = [10, 25, 50, 100];
 /** The step loop, through which inner and included steps run. It is passed in because it imports this file. */
 interface StepLoop {
   runStep(step: Step, call: Call): Promise<Outcome>;
-  runSteps(steps: readonly Step[], call: Call): Promise<Outcome | undefined>;
+  runSteps(steps: readonly Step[], call: Call, onOutcome?: (outcome: Outcome) => void): Promise<Outcome | undefined>;
 }
 
 /** One step while it runs, and what becomes known about it. */
@@ -46,6 +52,7 @@ export class StepRun {
   #call: Call;
   readonly #loop: StepLoop;
   readonly #check: Check = {};
+  readonly #cuts: Cut[] = [];
   #capture: string | undefined;
 
   constructor(step: Step, call: Call, loop: StepLoop) {
@@ -63,6 +70,8 @@ export class StepRun {
     const verb = call.session.verbs.get(step.verb);
     if (!verb) throw new SnaprefError("usage", `this session has no verb ${step.verb}`);
     this.record.title = stepTitle(verb, step);
+    const passedOver = whyPassedOver(step, call);
+    if (passedOver) return void Object.assign(this.record, { skipped: true, notices: [passedOver] });
     const substitution = call.substitute ? call.variables.substitution(call.policy) : NO_SUBSTITUTION;
     const reading = { substitution, live: call.file === undefined };
     const options = resolveOptions(step, reading);
@@ -78,6 +87,7 @@ export class StepRun {
     if (step.matchers?.expect) await import("expect");
     // A timeout of 0 is Go SnapRef's way to say "the default".
     const deadline = call.parent.child(options.timeout || (verb.timeoutMs ?? DEFAULT_TIMEOUT_MS), verb.name);
+    this.#check.deadline = deadline;
     try {
       deadline.throwIfEnded();
       const context = this.#verbContext(deadline);
@@ -98,6 +108,9 @@ export class StepRun {
     const parsed = resolveFields(verb, step, reading);
     this.record.title = stepTitle(verb, step, parsed);
     if (step.matchers) this.#check.matchers = readMatchers(step.matchers, reading.substitution);
+    refuseWordsInAbsenceCheck(verb, parsed, this.#check.matchers);
+    this.#note({ warnings: stepWarnings(verb, parsed, this.#check.matchers) });
+    if (call.substitute) this.#cuts.push(...cutsPassedOn(verb, step, call.variables));
     const { substitution } = reading;
     const ready = {
       step,
@@ -114,12 +127,14 @@ export class StepRun {
       if (observer.beforeStep) await deadline.race(Promise.resolve(observer.beforeStep(ready, call)));
     this.ready = ready;
     try {
-      const running = Promise.resolve(verb.run(ready.fields as never, context));
+      const running = runChecked(ready, this.#check.matchers, context);
       // A fragment's steps end with this deadline by themselves, and the one that was running must be recorded first.
       return await (verb.includes ? running : deadline.race(running));
     } catch (error) {
       if (heldBefore && error instanceof SnaprefError && error !== call.parent.reason)
         error.details.hint = HELD_BEFORE_HINT;
+      if (deadline.isUp && !call.parent.reason)
+        await stopSlowTarget(targetsOf(verb, parsed), call.session.contexts.get(this.user));
       throw error;
     } finally {
       if (ready.grant === "drive") call.session.contexts.get(this.user)?.refs.noteAction();
@@ -152,9 +167,11 @@ export class StepRun {
     // Captured even when a matcher fails: teardown may need it to remove what the step made.
     if (this.#capture !== undefined && value !== undefined) {
       this.#call.variables.set(this.#capture, value, { foreign: true });
+      this.#call.variables.noteCuts(this.#capture, cutsWithin(this.#cuts, this.#check.pick ?? ""));
       this.record.captured = { [this.#capture]: value };
     }
     if (error) throw error;
+    refuseNegativeOnCut(this.#cuts, this.#check.pick, this.#check.matchers);
     return whole === undefined ? undefined : value;
   }
 
@@ -181,6 +198,7 @@ export class StepRun {
       waitFor: (what, look) => waitFor(what, look, deadline),
       mismatch: async (value, subject) => (await this.#judge(value, subject)).error,
       note: (notes) => this.#note(notes),
+      noteCut: (cut) => this.#cuts.push(cut),
       warn: (text) => this.#note({ warnings: [text] }),
       addSecret: (value) => redactor.add(value, { declared: true }),
       getVariable: (name) => variables.get(name),
@@ -200,13 +218,14 @@ export class StepRun {
     return value;
   }
 
-  #note({ element, screenshot, attachments, warnings, waited }: StepNotes): void {
+  #note({ element, screenshot, attachments, warnings, notices, waited }: StepNotes): void {
     const { record } = this;
     if (waited) record.waited = addWaits(record.waited, waited);
     if (element) record.element = element;
     if (screenshot) record.screenshot = screenshot;
     if (attachments?.length) record.attachments = [...(record.attachments ?? []), ...attachments];
     if (warnings?.length) record.warnings = [...(record.warnings ?? []), ...warnings];
+    if (notices?.length) record.notices = [...(record.notices ?? []), ...notices];
   }
 
   async #include(file: string, values: Record<string, unknown>, deadline: Deadline): Promise<void> {
@@ -226,7 +245,10 @@ export class StepRun {
       call.policy,
     );
     const inFragment = { ...call, parent: deadline, substitute: true, user: this.user, file, variables, trace };
-    this.failedInclude = await this.#loop.runSteps(fragment.steps, inFragment);
+    // An agent is told of this step alone, so it takes on their warnings.
+    this.failedInclude = await this.#loop.runSteps(fragment.steps, inFragment, ({ notes }) =>
+      this.#note({ warnings: notes?.warnings }),
+    );
     if (this.failedInclude?.stops) throw this.failedInclude.error;
   }
 }

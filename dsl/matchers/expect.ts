@@ -2,6 +2,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { messageOf } from "../../base/errors.ts";
 import { isMap, numberOf } from "../../base/plain-data.ts";
+import { matchWithin } from "../../base/time/slow-pattern.ts";
 import { Mistake, unknownKey, within } from "../schema/mistake.ts";
 
 const WITHOUT_ARGUMENT = ["toBeDefined", "toBeFalsy", "toBeNaN", "toBeNull", "toBeTruthy", "toBeUndefined"];
@@ -55,17 +56,21 @@ export function readExpectations(written: unknown, negated = false): Expectation
 export async function unmetExpectation(
   { name, negated, args }: Expectation,
   actual: unknown,
+  patternMs: number,
 ): Promise<string | undefined> {
   const { expect } = await import("expect");
   const matchers = negated ? expect(actual).not : expect(actual);
   const [, source, flags] = (name === "toMatch" && /^\/(.+)\/([imsu]*)$/s.exec(String(args[0]))) || [];
-  try {
-    Reflect.apply(Reflect.get(matchers, name), matchers, source === undefined ? args : [new RegExp(source, flags)]);
-    return undefined;
-  } catch (error) {
-    // The first line only repeats the call.
-    return stripVTControlCharacters(messageOf(error))
-      .replace(/^expect\(.*\n+/, "")
-      .replace(/\n{2,}/g, "\n");
-  }
+  const apply = (): string | undefined => {
+    try {
+      Reflect.apply(Reflect.get(matchers, name), matchers, source === undefined ? args : [new RegExp(source, flags)]);
+      return undefined;
+    } catch (error) {
+      // The first line only repeats the call.
+      return stripVTControlCharacters(messageOf(error))
+        .replace(/^expect\(.*\n+/, "")
+        .replace(/\n{2,}/g, "\n");
+    }
+  };
+  return source === undefined ? apply() : matchWithin(patternMs, apply);
 }

@@ -3,6 +3,8 @@ import { SnaprefError } from "../../base/errors.ts";
 import { numberOf, textOf } from "../../base/plain-data.ts";
 import type { Redactor } from "../../base/secrets/redactor.ts";
 import { collapseSpace } from "../../base/text.ts";
+import type { Deadline } from "../../base/time/deadline.ts";
+import { matchWithin } from "../../base/time/slow-pattern.ts";
 import type { StepResult } from "../results/result.ts";
 import type { Verb } from "../step/verb.ts";
 import { pick, pickHint } from "../variables/pick.ts";
@@ -14,6 +16,8 @@ export interface Check {
   pick?: string;
   matchers?: Record<string, unknown>;
   matchAs?: Verb["matchAs"];
+  /** A regular expression is stopped when this ends. */
+  deadline?: Deadline;
   /** What errors call the value, when nothing is picked from it. */
   subject?: string;
 }
@@ -27,6 +31,8 @@ export interface Judgement {
 
 interface Subject {
   value: unknown;
+  /** How long a regular expression may run. */
+  patternMs: number;
   /** Every text that the value matches by. */
   texts: string[];
   /** An expected value as text, tidied as the subject was. */
@@ -58,7 +64,10 @@ const MATCHERS: Record<string, { failure: string; holds: (subject: Subject, expe
   not_contains: { failure: "contains what it must not", holds: (subject, expected) => !contains(subject, expected) },
   regex: {
     failure: "does not match the pattern",
-    holds: ({ texts }, expected) => texts.some((text) => compilePattern(textOf(expected)).test(text)),
+    holds({ texts, patternMs }, expected) {
+      const pattern = compilePattern(textOf(expected));
+      return matchWithin(patternMs, () => texts.some((text) => pattern.test(text)));
+    },
   },
   at_least: {
     failure: "is below the least allowed",
@@ -83,7 +92,7 @@ export async function judge(whole: unknown, check: Check, redactor: Redactor): P
   const judgement: Judgement = { value: picked.value };
   if (!check.matchers) return judgement;
 
-  const subject = subjectOf(picked.value, check.matchAs);
+  const subject = { ...subjectOf(picked.value, check.matchAs), patternMs: check.deadline?.remainingMs ?? Infinity };
   const actual = show(subject.value);
   const noun = check.pick ?? check.subject ?? (check.matchAs === "page-text" ? "the text" : "the value");
   for (const [mode, wanted] of Object.entries(check.matchers)) {
@@ -96,7 +105,7 @@ export async function judge(whole: unknown, check: Check, redactor: Redactor): P
   return judgement;
 }
 
-function subjectOf(value: unknown, matchAs: Verb["matchAs"]): Subject {
+function subjectOf(value: unknown, matchAs: Verb["matchAs"]): Omit<Subject, "patternMs"> {
   if (typeof value === "string" && matchAs === "page-text") {
     const text = collapseSpace(value);
     return { value: text, texts: [text], tidy: (expected) => collapseSpace(textOf(expected)) };
@@ -118,10 +127,14 @@ async function failureOf(
     return mode.startsWith("at_") && Number.isNaN(amount(subject)) ? "is not a number" : matcher.failure;
   }
   for (const expectation of readExpectations(wanted)) {
-    if ((await unmetExpectation(expectation, subject.value)) === undefined) continue;
+    if ((await unmetExpectation(expectation, subject.value, subject.patternMs)) === undefined) continue;
     // The package shortens and splits texts, after which a secret could not be recognised: it explains masked copies.
     const args = expectation.args.map((argument) => redactor.value(argument));
-    const difference = await unmetExpectation({ ...expectation, args }, redactor.value(subject.value));
+    const difference = await unmetExpectation(
+      { ...expectation, args },
+      redactor.value(subject.value),
+      subject.patternMs,
+    );
     return `fails ${expectation.negated ? "not." : ""}${expectation.name}${difference ? `\n${difference}` : ""}`;
   }
   return undefined;

@@ -7,7 +7,7 @@ import { collapseSpace, cut } from "../../base/text.ts";
 import { resolvePath } from "../engine/prepare-step.ts";
 import { type DataFile, extensionOf, readDataFile } from "../formats/read-data.ts";
 import { withDetails } from "../formats/source-file.ts";
-import { maskError, maskVariable } from "../results/masking.ts";
+import { maskError, maskVariable, maskWarning } from "../results/masking.ts";
 import { asWritten, isNothing } from "../schema/literal.ts";
 import { holdsVariable } from "../variables/substitution.ts";
 import { Variables } from "../variables/variables.ts";
@@ -15,12 +15,16 @@ import { readSettings } from "./keys.ts";
 import type { Fragment, LoadedFile, Playbook } from "./playbook.ts";
 import { readRows, type Row, rowsOf } from "./rows.ts";
 import { type LoadOptions, StepLoader } from "./step-loader.ts";
+import { unmentionedSecrets } from "./unset-secrets.ts";
 
 const LONGEST_ROW_NAME = 100;
+const MOST_WARNINGS = 20;
 
 export interface PlaybookLoadOptions extends LoadOptions {
   /** The config's secret names, so that they are masked in row names and errors too. */
   secrets?: readonly string[];
+  /** The config's variables, which a playbook may name as secrets. */
+  vars?: Record<string, unknown>;
 }
 
 /** What reading one playbook collects, whatever its format. */
@@ -95,7 +99,7 @@ async function loadDataPlaybook(file: string, loading: Loading): Promise<Playboo
     steps: main.steps,
     teardown: teardown.steps,
   };
-  return onePerRow(playbook, rows, loading);
+  return onePerRow(withWarnings(playbook, read, rows, loading), rows, loading);
 }
 
 async function loadStarlarkPlaybook(file: string, loading: Loading): Promise<Playbook[]> {
@@ -118,7 +122,24 @@ async function loadStarlarkPlaybook(file: string, loading: Loading): Promise<Pla
     teardown: [],
     modules,
   };
-  return onePerRow(playbook, rows, loading);
+  return onePerRow(withWarnings(playbook, header, rows, loading), rows, loading);
+}
+
+function withWarnings(
+  playbook: Playbook,
+  { source, data }: DataFile,
+  rows: Row[] | undefined,
+  loading: Loading,
+): Playbook {
+  const { loader, options, redactor } = loading;
+  if (holdsVariable(playbook.skip)) {
+    const message = "skip does not read variables, so this test is always skipped: use when on its steps, or a tag";
+    loader.warnings.push({ message, position: source.positionOf(data, ["skip"]) });
+  }
+  const warnings = loader.warnings.slice(0, MOST_WARNINGS).map((warning) => maskWarning(warning, redactor));
+  const { file, line, column } = source.positionOf(data, ["secrets"]);
+  const unsetSecrets = unmentionedSecrets(playbook, [rows, options.vars], { file, line, column });
+  return { ...playbook, ...(warnings.length > 0 && { warnings }), ...(unsetSecrets?.length && { unsetSecrets }) };
 }
 
 function learnSecrets(keys: Record<string, unknown>, { variables }: Loading): void {

@@ -1,4 +1,4 @@
-import type { ErrorData, SourcePosition } from "../../base/errors.ts";
+import type { ErrorData, SourcePosition, Warning } from "../../base/errors.ts";
 import type { Emulation } from "../../browser/model/options.ts";
 import type { ScreenshotMode } from "../results/result.ts";
 
@@ -57,6 +57,10 @@ export interface Playbook {
   teardown: Step[];
   /** For Starlark, in place of steps: the source of the script and of each module it loads, by absolute path. */
   modules?: Record<string, string>;
+  /** What loading found that is probably a slip. */
+  warnings?: Warning[];
+  /** Names in `secrets` that the playbook does not set, each with the warning to give if a run does not either. */
+  unsetSecrets?: { name: string; warning: Warning }[];
 }
 
 export interface LoadedFile {
@@ -65,4 +69,9 @@ export interface LoadedFile {
   errors: ErrorData[];
   /** Every file that was or would be read: fragments, modules, data tables, uploads. For watch mode. */
   dependencies: string[];
+}
+
+/** The steps, each followed by those that it includes. */
+export function allSteps(steps: readonly Step[]): Step[] {
+  return steps.flatMap((step) => [step, ...allSteps(step.fragment?.steps ?? [])]);
 }

@@ -1,9 +1,11 @@
 import { createHash } from "node:crypto";
 import { realpathSync } from "node:fs";
 import path from "node:path";
-import { SnaprefError, type SourcePosition } from "../../base/errors.ts";
+import { SnaprefError, type SourcePosition, type Warning } from "../../base/errors.ts";
 import { limitError, type Limits } from "../../base/limits.ts";
 import { isMap, textOf } from "../../base/plain-data.ts";
+import { nearestName } from "../../base/spelling.ts";
+import { stepWarnings } from "../checks/written-step.ts";
 import { resolvePath } from "../engine/prepare-step.ts";
 import { type DataFile, extensionOf, readDataFile } from "../formats/read-data.ts";
 import { withDetails } from "../formats/source-file.ts";
@@ -13,12 +15,13 @@ import { Mistake, type Path } from "../schema/mistake.ts";
 import { convertKinds } from "../step/convert.ts";
 import { readStep } from "../step/read-step.ts";
 import type { VerbRegistry } from "../step/registry.ts";
-import { fieldsSchema } from "../step/step-keys.ts";
-import { holdsVariable } from "../variables/substitution.ts";
+import { fieldsSchema, variablesGiven } from "../step/step-keys.ts";
+import { holdsVariable, rootOf, variablesIn } from "../variables/substitution.ts";
 import { readSettings } from "./keys.ts";
 import type { Fragment, Step } from "./playbook.ts";
 
 const MOST_ERRORS = 20;
+const ANY_VARIABLE = "*";
 /** Keys that could not take effect in the middle of another playbook. */
 const NOT_IN_FRAGMENTS = ["teardown", "each", "login", "emulate"];
 
@@ -35,11 +38,14 @@ export interface LoadedSteps {
   count: number;
   /** Of the steps and what they include, whatever their layout. */
   digest: string;
+  /** The variables that the steps read. `ANY_VARIABLE` stands for those that cannot be known at load. */
+  reads: Set<string>;
 }
 
 /** Reads the steps of one playbook and of the files that it includes, each once, and collects their errors. */
 export class StepLoader {
   readonly errors: SnaprefError[] = [];
+  readonly warnings: Warning[] = [];
   readonly dependencies = new Set<string>();
   readonly #options: LoadOptions;
   readonly #fragments = new Map<string, LoadedSteps & { fragment: Fragment }>();
@@ -73,6 +79,7 @@ export class StepLoader {
     const { limits } = this.#options;
     const hash = createHash("sha256");
     const steps: Step[] = [];
+    const reads = new Set<string>();
     let count = 0;
     for (const [index, item] of written.entries()) {
       if (count > limits.maxSteps || this.errors.length >= MOST_ERRORS) break;
@@ -83,12 +90,14 @@ export class StepLoader {
         const included = this.#follow(step, position, trace);
         hash.update(included?.digest ?? "");
         steps.push({ ...step, position, ...(included && { fragment: included.fragment }) });
+        for (const name of [...this.#readBy(step, included), ...(included?.reads ?? [])]) reads.add(name);
+        this.warnings.push(...this.#warningsOf(step, included).map((message) => ({ message, position })));
         count += included?.count ?? 1;
         if (count > limits.maxSteps && this.errors.length === 0)
           throw limitError("maxSteps", limits, `there are ${count} steps up to here`);
       });
     }
-    return { steps, count, digest: hash.digest("hex") };
+    return { steps, count, reads, digest: hash.digest("hex") };
   }
 
   /** `trace` holds the includes that led to `file`, innermost first. */
@@ -120,12 +129,30 @@ export class StepLoader {
     const { data } = read;
     const settings = isMap(data) ? this.attempt(read, [], trace, () => fragmentSettings(data)) : undefined;
     const loaded = this.steps(read, "steps", trace);
+    for (const name of namesIn(settings?.vars)) loaded.reads.add(name);
     const result = {
       ...loaded,
       fragment: { vars: settings?.vars ?? {}, secrets: settings?.secrets ?? [], steps: loaded.steps },
     };
     this.#fragments.set(file, result);
     return result;
+  }
+
+  #readBy(step: Step, included: LoadedSteps | undefined): string[] {
+    const { isUsers, includes } = this.#options.verbs.get(step.verb) ?? {};
+    return isUsers || (includes && !included) ? [ANY_VARIABLE] : namesIn(step);
+  }
+
+  #warningsOf({ verb: name, fields, matchers }: Step, included: LoadedSteps | undefined): string[] {
+    const verb = this.#options.verbs.get(name);
+    if (!verb) return [];
+    const reads = included?.reads.has(ANY_VARIABLE) === false ? included.reads : undefined;
+    const unused = variablesGiven(verb, fields).flatMap((key) => {
+      if (!reads || reads.has(key) || holdsVariable(key)) return [];
+      const nearest = nearestName(key, reads);
+      return `the included file never uses \${${key}}${nearest ? `: did you mean ${nearest}?` : ""}`;
+    });
+    return [...stepWarnings(verb, fields, matchers), ...unused];
   }
 
   /** Notes the files that a step reads, and loads the one that it includes. */
@@ -145,6 +172,11 @@ export class StepLoader {
       ? undefined
       : this.fragment(resolve(included), [position, ...trace]);
   }
+}
+
+/** The variables that written data names, in its keys too. `${unit.price}` may mean `unit`, or a variable of that name. */
+function namesIn(written: unknown): string[] {
+  return variablesIn(JSON.stringify(written)).flatMap((name) => [name, rootOf(name)]);
 }
 
 function checkedList(list: unknown, key: string): unknown[] {

@@ -1,5 +1,5 @@
 // Makes results fit to show: secrets are masked first, and only then are long texts cut.
-import type { ErrorData, SourcePosition } from "../../base/errors.ts";
+import type { ErrorData, SourcePosition, Warning } from "../../base/errors.ts";
 import { shownPath } from "../../base/files/files.ts";
 import { mapEntries, mapLeaves, textOf } from "../../base/plain-data.ts";
 import { REDACTED, type Redactor } from "../../base/secrets/redactor.ts";
@@ -49,9 +49,15 @@ export function maskError(error: ErrorData, redactor: Redactor): ErrorData {
   return masked;
 }
 
+export function maskWarning({ message, position }: Warning, redactor: Redactor): Warning {
+  // The line itself is left out: at load, not every secret in it is known yet.
+  const place = position && { file: position.file, line: position.line, column: position.column };
+  return { message: maskText(message, redactor), ...(place && { position: place }) };
+}
+
 export function maskStep(step: StepResult, masking: Masking): StepResult {
   const { redactor, outputFolder } = masking;
-  const { label, position, captured, assert, error, element, screenshot, attachments, warnings } = step;
+  const { label, position, captured, assert, error, element, screenshot, attachments, warnings, notices } = step;
   const line = (text: string): string => maskText(text, redactor, LONGEST.line);
   const masked = { ...step, title: cut(redactor.text(step.title).replace(/\s+/g, " "), LONGEST.line) };
   if (label !== undefined) masked.label = line(label);
@@ -67,6 +73,7 @@ export function maskStep(step: StepResult, masking: Masking): StepResult {
   if (attachments)
     masked.attachments = attachments.map((file) => ({ ...file, path: shownPath(outputFolder, file.path) }));
   if (warnings) masked.warnings = warnings.map((warning) => maskText(warning, redactor));
+  if (notices) masked.notices = notices.map((notice) => maskText(notice, redactor));
   return masked;
 }
 

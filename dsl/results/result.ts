@@ -1,5 +1,5 @@
 // What running a playbook yields: plain data, already masked and bounded. Receipts and reports are made from it.
-import type { ErrorData, SourcePosition } from "../../base/errors.ts";
+import type { ErrorData, SourcePosition, Warning } from "../../base/errors.ts";
 import type { ElementSummary, PageEvidence } from "../../browser/evidence/evidence.ts";
 import type { Waited } from "../../browser/work/work-api.ts";
 
@@ -19,6 +19,8 @@ export interface StepNotes {
   /** The work of earlier steps that it waited for. That time is a part of its duration. */
   waited?: Waited;
   warnings?: string[];
+  /** What is worth knowing and is no fault, such as why the step was skipped. */
+  notices?: string[];
 }
 
 export interface StepResult extends StepNotes {
@@ -54,6 +56,10 @@ export interface AttemptResult {
   outputs?: Record<string, unknown>[];
   vars?: Record<string, string>;
   warnings: string[];
+  /** Warnings about a line of the playbook that are no step's own, such as those found when it was loaded. */
+  playbook_warnings?: Warning[];
+  /** What a script printed. */
+  notices?: string[];
   /** Absent when no browser was used. After a failure it is from that moment, before teardown. */
   evidence?: PageEvidence;
   /** The viewport at the first failure. */

@@ -1,14 +1,15 @@
 // Reads a Starlark playbook and all that it loads, and finds what is wrong without running any of it.
 import path from "node:path";
 import { SnaprefError } from "../../base/errors.ts";
+import { readText } from "../../base/files/read-text.ts";
 import { limitError } from "../../base/limits.ts";
 import { type Expression, type Load, type Place, type Script, StarlarkError } from "../../starlark/index.ts";
 import type { DataFile } from "../formats/read-data.ts";
-import { readText } from "../../base/files/read-text.ts";
 import type { LoadOptions, StepLoader } from "../playbook/step-loader.ts";
 import type { Variables } from "../variables/variables.ts";
 import { toSnaprefError } from "./errors.ts";
 import { headerCall, readHeader } from "./header.ts";
+import { idleScriptWarning } from "./idle-script.ts";
 import { parseModule, pathFrom } from "./scripts.ts";
 import { signaturesOf } from "./signatures.ts";
 
@@ -83,7 +84,12 @@ export function readScripts(file: string, loader: StepLoader, variables: Variabl
   }
 
   try {
-    const header = readHeader(read(file, []));
+    const main = read(file, []);
+    const header = readHeader(main);
+    const loaded = [...scripts.values()].flatMap((script) => (script && script !== main ? script : []));
+    // The tree of a script with errors may be too deep to walk.
+    const idle = loader.errors.length === 0 ? idleScriptWarning(main, loaded) : undefined;
+    if (idle) loader.warnings.push(idle);
     const modules = Object.fromEntries([...scripts].map(([name, script]) => [name, script?.source.text ?? ""]));
     return { header, modules };
   } catch (thrown) {

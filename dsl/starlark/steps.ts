@@ -1,5 +1,6 @@
 // The built-ins that wait: each verb, and `visible`.
 import { textOf } from "../../base/plain-data.ts";
+import type { Page } from "../../browser/model/page.ts";
 import type { Query } from "../../browser/targets/query.ts";
 import { isVisible } from "../../browser/targets/visibility.ts";
 import {
@@ -15,6 +16,8 @@ import {
   UNIVERSE,
   type Value,
 } from "../../starlark/index.ts";
+import { warningOfUnknownTags } from "../checks/absence-on-page.ts";
+import { refuseWords } from "../checks/words-as-css.ts";
 import type { Call } from "../engine/call.ts";
 import { awaitWork } from "../engine/page-work.ts";
 import { runStep } from "../engine/run-steps.ts";
@@ -57,13 +60,21 @@ export function verbBuiltin(name: string, signature: Signature, script: RunningS
   });
 }
 
-async function looksVisible(query: Query, user: string | undefined, call: Call): Promise<boolean> {
+async function looksVisible(
+  query: Query,
+  user: string | undefined,
+  call: Call,
+  warn: (text: string) => void,
+): Promise<boolean> {
   const deadline = call.parent.child(DEFAULT_TIMEOUT_MS, "visible");
   try {
     deadline.throwIfEnded();
     await awaitWork({ call, user, deadline }, { onPage: true });
     const context = await deadline.race(call.session.browser(user, call.observers));
-    return await deadline.race(isVisible(await context.page(deadline), query, deadline));
+    const page = (): Promise<Page> => context.page(deadline);
+    return await deadline.race(
+      warningOfUnknownTags([query], { page, deadline, warn }, async () => isVisible(await page(), query, deadline)),
+    );
   } finally {
     deadline.dispose();
   }
@@ -76,8 +87,13 @@ export function visible(script: RunningScript): Native<Caller> {
     (_, target: Value = null, selector: Value = null, user: Value = null) => {
       if ((target === null) === (selector === null)) raise("give either a target or a selector");
       const query = selector === null ? parseTarget(toPlain(target)) : parseSelector(toPlain(selector));
-      const call = script.call();
-      return Pending.on(looksVisible(query, user === null ? call.user : textOf(toPlain(user)), call), (shows) => shows);
+      refuseWords(query);
+      const [call, { position }] = [script.call(), whereabouts(script.backtrace())];
+      const warn = (message: string): void => call.log.warn({ message, position });
+      return Pending.on(
+        looksVisible(query, user === null ? call.user : textOf(toPlain(user)), call, warn),
+        (shows) => shows,
+      );
     },
   );
 }

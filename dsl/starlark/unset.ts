@@ -37,6 +37,7 @@ export function withoutUnsetArguments(step: Arguments, { verb, neverNull }: Sign
   function isUnset(key: string, value: unknown): boolean {
     if (isGiven(value) || verb.required?.includes(key)) return false;
     const isOwnField = Object.hasOwn(verb.fields, key);
+    if (verb.hasValue === false && !isOwnField && MATCHER_NAMES.includes(key)) return true;
     const rivals = isOwnField ? undefined : entryOf(NULL_RULED_OUT_BY, key);
     if (rivals?.some((name) => isGiven(step[name]))) return true;
     if (rivals) return value === null && neverNull && needsNoMore;

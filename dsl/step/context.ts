@@ -6,6 +6,7 @@ import type { Page } from "../../browser/model/page.ts";
 import type { SessionSettings } from "../engine/settings.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { StepNotes } from "../results/result.ts";
+import type { Cut } from "../variables/cuts.ts";
 
 /** What a verb's `run` is given beside its fields. */
 export interface VerbContext {
@@ -21,7 +22,7 @@ export interface VerbContext {
   setVariable(name: string, value: unknown): void;
   /** Masks `value` in every output of this test. */
   addSecret(value: string): void;
-  /** Shows a warning with the step. */
+  /** Shows a warning with the step. Under `--fail-on-warning` it fails the run. */
   warn(text: string): void;
   /**
    * Applies the step's `pick` and matchers to `value`. Returns the assertion error, or undefined when all of them hold.
@@ -36,6 +37,8 @@ export interface VerbContext {
   /** The folder that relative input paths and baselines start from. */
   readonly folder: string;
 
+  /** Says that a part of the step's value is not whole, so that no negative matcher passes on it. */
+  noteCut(cut: Cut): void;
   /** Adds to the step's record. */
   note(notes: StepNotes): void;
   /** Runs a fragment's steps, each with its own record. `variables` hold for those steps only. */

@@ -1,5 +1,10 @@
 import { SnaprefError } from "../../base/errors.ts";
 import { isMap } from "../../base/plain-data.ts";
+import {
+  refuseMatcherWithoutValue,
+  refuseWordsInAbsenceCheck,
+  refuseWordsInCondition,
+} from "../checks/written-step.ts";
 import { readMatchers } from "../matchers/read-matchers.ts";
 import type { Step } from "../playbook/playbook.ts";
 import { coerceMap } from "../schema/coerce.ts";
@@ -49,10 +54,11 @@ export function readStep(written: unknown, verbs: VerbRegistry, options: { subst
     });
   const { fields, matchers, settings, when } = sortEntries(verb, entries);
 
+  let parsed: Record<string, unknown> = {};
   readGroup(fields, (values) => {
     step.fields = coerceMap(writtenFieldsSchema(verb), values);
     if (step.short !== undefined) return;
-    const parsed = parseVerbFields(verb, step.fields, reading);
+    parsed = parseVerbFields(verb, step.fields, reading);
     if (!options.substitute || !holdsVariable(step.fields)) checkRules(verb, parsed);
   });
   readGroup(settings, (values) => {
@@ -67,6 +73,8 @@ export function readStep(written: unknown, verbs: VerbRegistry, options: { subst
       `${verb.name} has no matcher, so it checks nothing`,
       `add one of ${MATCHER_NAMES.join(", ")}`,
     );
+  readGroup(matchers, () => refuseMatcherWithoutValue(verb, step.fields, step.matchers ?? {}));
+  readGroup(fields, () => refuseWordsInAbsenceCheck(verb, parsed, step.matchers));
   if (when) step.when = within(when.path, () => readCondition(when.value, reading));
   return step;
 }
@@ -122,7 +130,7 @@ function readCondition(written: unknown, reading: TargetReading): Record<string,
     throw new Mistake([], "when needs a target, or a value with a matcher", usage);
   }
   const targets = coerceMap(CONDITION_SCHEMA, { visible, hidden });
-  parseFields(CONDITION_SCHEMA, targets, "when", reading);
+  refuseWordsInCondition(parseFields(CONDITION_SCHEMA, targets, "when", reading));
   return hasMatchers
     ? { ...targets, value: asWritten(value), ...readMatchers(matchers, reading.substitution) }
     : targets;

@@ -54,6 +54,7 @@ export function adoptVerb(verb: Verb): Verb {
     // The steps that it runs wait by themselves.
     waitsForWork: false,
     ...verb,
+    isUsers: true,
     fields,
     async run(values, context) {
       try {

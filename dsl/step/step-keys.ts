@@ -1,4 +1,5 @@
 // The keys that every step takes beside its verb's own fields.
+import { isMap } from "../../base/plain-data.ts";
 import type { Fields, FieldSchema } from "../schema/fields.ts";
 import type { Verb } from "./verb.ts";
 
@@ -85,4 +86,11 @@ export function writtenFieldsSchema(verb: Verb): FieldSchema {
   return hasSelectorAlias(verb)
     ? { type: "object", properties: { ...verb.fields, selector: { kind: "target" } } }
     : fieldsSchema(verb);
+}
+
+/** The names in a step's maps of variables, such as those that `set` sets. */
+export function variablesGiven(verb: Verb, fields: Record<string, unknown>): string[] {
+  return Object.entries(fields).flatMap(([key, value]) =>
+    verb.fields[key]?.kind === "variables" && isMap(value) ? Object.keys(value) : [],
+  );
 }

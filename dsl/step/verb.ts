@@ -50,6 +50,8 @@ export interface VerbDefinition<
   waitsForWork?: boolean;
   /** What it clicks. It does not wait if the last action made that appear, as with a spinner's Cancel. */
   clicks?(fields: FieldValues<F, Required>): Query;
+  /** False if `run` returns nothing. A step of the verb is then refused if it has a matcher. */
+  hasValue?: boolean;
   /** The step is refused without a matcher. */
   needsMatcher?: boolean;
   /** How matchers see the value: `page-text` with white space collapsed, `json` also by its JSON text,
@@ -65,6 +67,8 @@ export interface VerbDefinition<
   includes?: string;
   /** Rules between fields, checked before any browser starts: what is wrong and its fix, or undefined. */
   validate?(fields: Readonly<Record<string, unknown>>): string | undefined;
+  /** What is probably a slip in the fields, or undefined. It is asked at load, when they may hold `${…}`, and as the step runs. */
+  warning?(fields: Readonly<Record<string, unknown>>): string | undefined;
   /** Short playbooks in YAML, each a list of steps that passes on the page in `examples/verbs/`. */
   examples?: readonly string[];
   run(fields: FieldValues<F, Required>, context: VerbContext): Promise<Value> | Value;
@@ -73,6 +77,8 @@ export interface VerbDefinition<
 /** Any verb, as the registry holds it. */
 export interface Verb extends Omit<VerbDefinition, "required" | "grant" | "clicks" | "run"> {
   required?: readonly string[];
+  /** It comes from the config, so nobody knows which variables it reads or sets. */
+  isUsers?: boolean;
   grant?: "read" | "drive" | ((fields: never) => "read" | "drive");
   clicks?(fields: never): Query;
   run(fields: never, context: VerbContext): unknown;

@@ -4,6 +4,7 @@ import { nearestName } from "../../base/spelling.ts";
 import { escapeRegExp, quote } from "../../base/text.ts";
 import { type Query, REF_PATTERN, ROLES, type TextPattern } from "../../browser/targets/query.ts";
 import { isWholeVariable, type Substitution } from "../variables/substitution.ts";
+import { doubtfulTags } from "./tags.ts";
 
 export const FINDERS = ["text", "label", "placeholder", "testid"] as const;
 const KINDS = [...ROLES, ...FINDERS, "xpath", "css"];
@@ -22,7 +23,13 @@ export interface TargetReading {
 export function parseTargetText(written: string, reading: TargetReading): Query {
   const text = written.trim();
   if (ROLES.has(text)) return { role: text, orTag: true };
-  return parseNamedTarget(text, reading) ?? parseCssOrRef(text, reading.substitution);
+  return parseNamedTarget(text, reading) ?? parseImpliedCss(text, reading.substitution);
+}
+
+/** As `parseCssOrRef`, for a text that is CSS only because it is nothing else. */
+export function parseImpliedCss(written: string, substitution: Substitution): Query {
+  const query = parseCssOrRef(written, substitution);
+  return doubtfulTags(query.css ?? "").length > 0 ? { ...query, mayBeWords: true } : query;
 }
 
 /** A kind and what follows it, or undefined if `text` does not start that way. No such text is valid CSS. */

@@ -5,6 +5,7 @@ import { Mistake, suggestion, unknownKey, within } from "../schema/mistake.ts";
 import { isWholeVariable, NO_SUBSTITUTION } from "../variables/substitution.ts";
 import {
   parseCssOrRef,
+  parseImpliedCss,
   parseNamedTarget,
   parseTargetText,
   parseTextPattern,
@@ -63,7 +64,7 @@ export function parseTarget(written: unknown, reading: TargetReading = AS_IS): Q
 /** The field `selector`: CSS or a ref, of which the first match wins. */
 export function parseSelector(written: unknown, reading: TargetReading = AS_IS): Query {
   const text = scalarText(written).trim();
-  const query = parseNamedTarget(text, reading) ?? parseCssOrRef(text, reading.substitution);
+  const query = parseNamedTarget(text, reading) ?? parseImpliedCss(text, reading.substitution);
   return query.css === undefined ? query : { ...query, firstMatch: true };
 }
 

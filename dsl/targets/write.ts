@@ -4,6 +4,7 @@ import { describeQuery } from "../../browser/targets/describe-query.ts";
 import { type Query, ROLES, type TextPattern } from "../../browser/targets/query.ts";
 import type { Target, TargetMap } from "../schema/fields.ts";
 import { FINDERS } from "./parse-text.ts";
+import { doubtfulTags } from "./tags.ts";
 
 const LOOKS_LIKE_PATTERN = /^\/.+\/[gimsu]*$/s;
 
@@ -29,7 +30,8 @@ export function writeTarget(query: Query): Target {
 function hasTextForm(query: Query, keys: string): boolean {
   // Alone, `button` means the role or the tag.
   if (keys === "role") return query.orTag === true;
-  if (keys === "css") return !ROLES.has(query.css ?? "");
+  if (keys === "css")
+    return !ROLES.has(query.css ?? "") && (query.mayBeWords ?? doubtfulTags(query.css ?? "").length === 0);
   // In the text form, a pattern ends at its first bare slash.
   const hasBareSlash = (text: unknown): boolean =>
     isMap(text) && String(text.source).replace(/\\./gs, "").includes("/");

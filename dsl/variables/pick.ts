@@ -11,13 +11,17 @@ export type Picked =
 export function pick(root: unknown, path: string): Picked {
   const parents: unknown[] = [];
   let value = root;
-  for (const key of path.split(/[.[\]]/).filter((part) => part !== "")) {
+  for (const key of keysOf(path)) {
     const part = partOf(value, key);
     if (part === undefined) return { found: false, value, key };
     parents.push(value);
     value = part;
   }
   return { found: true, value, parents };
+}
+
+export function keysOf(path: string): string[] {
+  return path.split(/[.[\]]/).filter((part) => part !== "");
 }
 
 function partOf(value: unknown, key: string): unknown {

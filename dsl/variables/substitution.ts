@@ -1,5 +1,7 @@
 import { SnaprefError } from "../../base/errors.ts";
+import { limitError, type Limits } from "../../base/limits.ts";
 import { isMap, someLeaf, textOf } from "../../base/plain-data.ts";
+import { sizeOf } from "./size.ts";
 
 export const PLACEHOLDER: RegExp = /\$\$\{|\$\{([^{}]*)\}/g;
 const WHOLE = /^\$\{([^{}]*)\}$/;
@@ -41,11 +43,24 @@ export function isWholeVariable(written: string): boolean {
   return WHOLE.test(written);
 }
 
-export function substitutionFrom(source: VariableSource): Substitution {
+/** The variable that a path such as `order.lines[0]` starts from. */
+export function rootOf(path: string): string {
+  return path.split(/[.[]/, 1)[0] ?? "";
+}
+
+export function substitutionFrom(source: VariableSource, limits: Limits): Substitution {
+  let bytes = 0;
+  // Only what came before counts, so that one large captured value can always be used.
+  const counted = (found: Found): Found => {
+    if (bytes > limits.maxVariableBytes)
+      throw limitError("maxVariableBytes", limits, `the variables that are put in here come to ${bytes} bytes`);
+    bytes += sizeOf(found.value).bytes;
+    return found;
+  };
   const need = (name: string): Found => {
     const found = source.find(name.trim());
     if (found instanceof SnaprefError) throw found;
-    return found;
+    return counted(found);
   };
 
   const text: Substitution["text"] = (written, escape = (value) => value) => {
@@ -77,6 +92,7 @@ export function substitutionFrom(source: VariableSource): Substitution {
       if (name === undefined) return "${";
       const found = name.startsWith("env.") ? need(name) : source.find(name);
       if (found instanceof SnaprefError) return placeholder;
+      counted(found);
       if (!found.foreign || SAFE_IN_CODE.test(textOf(found.value))) return textOf(found.value);
       throw new SnaprefError(
         "usage",

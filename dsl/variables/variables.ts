@@ -1,12 +1,15 @@
 import { randomBytes } from "node:crypto";
 import { SnaprefError } from "../../base/errors.ts";
+import { DEFAULT_LIMITS, limitError, type Limits } from "../../base/limits.ts";
 import { entryOf, isMap, someLeaf } from "../../base/plain-data.ts";
 import { isSecretName } from "../../base/secrets/names.ts";
 import type { Redactor } from "../../base/secrets/redactor.ts";
 import { nearestName } from "../../base/spelling.ts";
 import type { Policy } from "../policy/policy.ts";
+import { type Cut, cutsWithin } from "./cuts.ts";
 import { pick, pickHint } from "./pick.ts";
-import { type Found, type Substitution, substitutionFrom } from "./substitution.ts";
+import { sizeOf } from "./size.ts";
+import { type Found, rootOf, type Substitution, substitutionFrom } from "./substitution.ts";
 
 interface Shared {
   redactor: Redactor;
@@ -15,23 +18,37 @@ interface Shared {
   foreign: Set<unknown>;
   targets: Record<string, unknown>;
   unique: string;
+  limits: Limits;
+  /** The declared secrets that have had a value. */
+  met: Set<string>;
 }
 
 /** The variables of an attempt or a session. Every secret among them is taught to the redactor. */
 export class Variables {
   readonly #shared: Shared;
   readonly #values = new Map<string, unknown>();
+  readonly #sizes = new Map<string, number>();
+  readonly #cuts = new Map<string, Cut[]>();
   readonly #outer: Variables | undefined;
+  #bytes = 0;
 
   private constructor(shared: Shared, outer?: Variables) {
     this.#shared = shared;
     this.#outer = outer;
   }
 
-  static create(redactor: Redactor, targets: Record<string, unknown> = {}): Variables {
+  static create(redactor: Redactor, targets: Record<string, unknown> = {}, limits: Limits = DEFAULT_LIMITS): Variables {
     // Lower case and starting with a letter, so that it is valid in mail addresses, slugs and user names.
     const unique = `u${randomBytes(8).readBigUInt64BE().toString(36).padStart(11, "0").slice(-11)}`;
-    return new Variables({ redactor, targets, unique, declared: new Set(), foreign: new Set() });
+    return new Variables({
+      redactor,
+      targets,
+      unique,
+      limits,
+      met: new Set(),
+      declared: new Set(),
+      foreign: new Set(),
+    });
   }
 
   /** An inner scope: what is defined there ends with it. */
@@ -62,10 +79,42 @@ export class Variables {
   /** Defines variables in this scope only. */
   define(values: Record<string, unknown>, options: { foreign?: boolean } = {}): void {
     for (const [name, value] of Object.entries(values)) {
+      // What comes from a page or a table has limits of its own.
+      this.#count(name, options.foreign ? undefined : value);
+      this.#cuts.delete(name);
       this.#values.set(name, value ?? null);
       if (options.foreign) this.#shared.foreign.add(value);
       this.learn(name, value);
     }
+  }
+
+  #count(name: string, value: unknown): void {
+    const [{ limits }, { bytes, depth }] = [this.#shared, sizeOf(value)];
+    const total = this.#bytes - (this.#sizes.get(name) ?? 0) + bytes;
+    if (total > limits.maxVariableBytes)
+      throw limitError("maxVariableBytes", limits, `with ${name}, the variables have ${total} bytes`);
+    if (depth > limits.maxNesting)
+      throw limitError("maxNesting", limits, `the variable ${name} is nested ${depth} deep`);
+    this.#sizes.set(name, bytes);
+    this.#bytes = total;
+  }
+
+  /** Says which parts of a variable that was just set are not whole. */
+  noteCuts(name: string, cuts: Cut[]): void {
+    if (this.#values.has(name)) this.#cuts.set(name, cuts);
+    this.#outer?.noteCuts(name, cuts);
+  }
+
+  /** The cuts in what `${path}` gives. */
+  cutsIn(path: string): Cut[] {
+    const root = rootOf(path);
+    if (!this.#values.has(root)) return this.#outer?.cutsIn(path) ?? [];
+    return cutsWithin(this.#cuts.get(root) ?? [], path.slice(root.length));
+  }
+
+  /** Whether a declared secret has had a value, as a variable or as a key inside one. */
+  hasMetSecret(name: string): boolean {
+    return this.#shared.met.has(name);
   }
 
   /** Defines variables that may use `${…}` and each other, in any order. */
@@ -87,27 +136,34 @@ export class Variables {
   /** Teaches the redactor whatever is secret in a value of that name. */
   learn(name: string, value: unknown): void {
     const declared = this.#shared.declared.has(name);
+    const meet = (key: string): boolean => {
+      if (this.#shared.declared.has(key)) this.#shared.met.add(key);
+      return this.isSecret(key);
+    };
     const visit = (part: unknown, secret: boolean): void => {
       if (Array.isArray(part)) for (const item of part) visit(item, secret);
-      else if (isMap(part)) for (const [key, item] of Object.entries(part)) visit(item, secret || this.isSecret(key));
+      else if (isMap(part)) for (const [key, item] of Object.entries(part)) visit(item, meet(key) || secret);
       else if (secret && (typeof part === "string" || typeof part === "number"))
         this.#shared.redactor.add(String(part), { declared });
     };
-    visit(value, this.isSecret(name));
+    if (value !== undefined) visit(value, meet(name));
   }
 
   substitution(policy: Policy, beforeReading?: (name: string) => void): Substitution {
-    return substitutionFrom({
-      markForeign: (value) => this.#shared.foreign.add(value),
-      find: (path) => {
-        const root = path.split(/[.[]/, 1)[0] ?? "";
-        beforeReading?.(root);
-        // A column may be called "unit.price".
-        if (this.has(path)) return this.#findIn(this.get(path), path, "");
-        if (this.has(root)) return this.#findIn(this.get(root), root, path.slice(root.length));
-        return this.#findBuiltIn(root, path, policy);
+    return substitutionFrom(
+      {
+        markForeign: (value) => this.#shared.foreign.add(value),
+        find: (path) => {
+          const root = rootOf(path);
+          beforeReading?.(root);
+          // A column may be called "unit.price".
+          if (this.has(path)) return this.#findIn(this.get(path), path, "");
+          if (this.has(root)) return this.#findIn(this.get(root), root, path.slice(root.length));
+          return this.#findBuiltIn(root, path, policy);
+        },
       },
-    });
+      this.#shared.limits,
+    );
   }
 
   get(name: string): unknown {

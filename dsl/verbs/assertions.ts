@@ -24,6 +24,7 @@ function guardSecret(context: VerbContext, value: string): void {
 export const assertVisible = defineVerb({
   name: "assert_visible",
   summary: "Check that any match of a target is visible.",
+  hasValue: false,
   isCheck: true,
   ...ON_TARGET,
   examples: ['- assert_visible: heading "Verbs"'],
@@ -35,6 +36,7 @@ export const assertVisible = defineVerb({
 export const assertHidden = defineVerb({
   name: "assert_hidden",
   summary: "Check that no match of a target is visible.",
+  hasValue: false,
   isCheck: true,
   absence: () => true,
   ...ON_TARGET,
@@ -141,6 +143,7 @@ const STATES = {
 export const assertState = defineVerb({
   name: "assert_state",
   summary: "Check that an element is checked, enabled, focused or editable, or the opposite.",
+  hasValue: false,
   isCheck: true,
   fields: {
     target: TARGET,

@@ -11,6 +11,7 @@ const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[
 export const viewport = defineVerb({
   name: "viewport",
   summary: "Resize the viewport of every tab.",
+  hasValue: false,
   notes: "The short form is `viewport: 390x844`.",
   fields: { width: { ...SIDE, description: "In CSS pixels." }, height: { ...SIDE, description: "In CSS pixels." } },
   required: ["width", "height"],
@@ -41,6 +42,7 @@ function parseTime(text: string): number {
 export const clock = defineVerb({
   name: "clock",
   summary: "Set the page's clock, which then stands still, or advance it.",
+  hasValue: false,
   notes:
     "`advance` fires the timers that fall due. Timers that the page set before the first `clock` step keep real time, so set the clock before `navigate`. Animations, workers and the runner's own waits are not affected.",
   fields: {

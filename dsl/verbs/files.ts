@@ -5,10 +5,14 @@ import { moveToFreeName } from "../../base/files/files.ts";
 import { quote } from "../../base/text.ts";
 import { click } from "../../browser/input/pointer.ts";
 import { upload as uploadFiles } from "../../browser/input/uploading.ts";
-import { describeFile } from "../../browser/network/downloads.ts";
+import { describeFile, type DownloadedFile } from "../../browser/network/downloads.ts";
 import { noteDownload } from "../playbook/saved-files.ts";
+import type { VerbContext } from "../step/context.ts";
 import { defineVerb } from "../step/verb.ts";
 import { LONG_TIMEOUT_MS, TARGET } from "./common-fields.ts";
+
+/** A file of this many bytes may hold no text. */
+const LONGEST_BYTE_ORDER_MARK = 3;
 
 const DESTINATION = {
   type: "string",
@@ -16,9 +20,19 @@ const DESTINATION = {
   description: "Where to keep it; by default in the output folder.",
 } as const;
 
+/** The text of a file that has some bytes is empty only because it was not read. */
+function withCutNoted(file: DownloadedFile, context: VerbContext): DownloadedFile {
+  if (file.size > LONGEST_BYTE_ORDER_MARK && file.text === "") {
+    const why = `the text of ${quote(file.name)} was not read: the file is too large (over 1 MiB), binary, or in quarantine`;
+    context.noteCut({ at: "text", why, hint: "get it with a request step and pick: body, or pick its name or size" });
+  }
+  return file;
+}
+
 export const upload = defineVerb({
   name: "upload",
   summary: "Choose files for a file input, or for the control that opens the chooser.",
+  hasValue: false,
   notes: "The input may be hidden. An empty list clears it.",
   fields: {
     target: TARGET,
@@ -56,7 +70,7 @@ export const download = defineVerb({
     if (destination !== undefined) noteDownload(file);
     context.note({ attachments: [{ role: "download", path: file.path }] });
     // What is in quarantine is not to be read until it is released.
-    return context.settings.quarantine ? { ...file, path: "", text: "" } : file;
+    return withCutNoted(context.settings.quarantine ? { ...file, path: "", text: "" } : file, context);
   },
 });
 
@@ -95,6 +109,6 @@ export const downloadRelease = defineVerb({
     const released = moveToFreeName(file.path, destination);
     if (!quarantine) noteDownload({ path: released, sha256 });
     context.note({ attachments: [{ role: "download", path: released }] });
-    return describeFile(released, file.name);
+    return withCutNoted(await describeFile(released, file.name), context);
   },
 });

@@ -4,6 +4,7 @@ import { defineVerb } from "../step/verb.ts";
 export const set = defineVerb({
   name: "set",
   summary: "Set variables for the steps that follow.",
+  hasValue: false,
   fields: {
     vars: { type: "object", kind: "variables", additionalProperties: {}, description: "The variables, by name." },
   },
@@ -18,6 +19,7 @@ export const set = defineVerb({
 export const include = defineVerb({
   name: "include",
   summary: "Run the steps of another file in place.",
+  hasValue: false,
   notes:
     "The fragment's steps are recorded in place of this one, and what they capture stays visible afterwards. `when`, `as`, `timeout` and `on_error` apply to the fragment as a whole.",
   fields: {

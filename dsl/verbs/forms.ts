@@ -14,6 +14,7 @@ const TEXT = { type: "string", kind: "typed", description: "The text to enter." 
 export const fill = defineVerb({
   name: "fill",
   summary: "Replace a field's content at once, and read it back.",
+  hasValue: false,
   notes:
     "Sends no key events. Works on date, time, colour and range inputs and on `contenteditable`. An input mask may reformat the text, but its letters and digits must survive in order.",
   fields: { target: TARGET, text: TEXT },
@@ -29,6 +30,7 @@ export const fill = defineVerb({
 export const type = defineVerb({
   name: "type",
   summary: "Replace a field's content key by key, and read it back.",
+  hasValue: false,
   notes:
     "With no target, the keys go to whatever has the focus. A target that is no field, such as a code editor, is clicked first. Neither of those is cleared or read back.",
   fields: {
@@ -46,6 +48,10 @@ export const type = defineVerb({
     '- type: label "Name"\n  text: Ada\n- type: label "Name"\n  text: " L"\n  append: true\n- assert_value: label "Name"\n  equals: Ada L',
   ],
   async run({ target, text = "", append, delay }, context) {
+    if (!target && !(await typing.awaitFocus(await context.page(), context.deadline)))
+      context.warn(
+        "no field has the focus, so the text may have gone nowhere: give type a target, or use press for a shortcut",
+      );
     context.note({
       element: await typing.enterText(
         await context.page(),
@@ -60,6 +66,7 @@ export const type = defineVerb({
 export const press = defineVerb({
   name: "press",
   summary: "Press a key or a shortcut, such as Enter or Control+a.",
+  hasValue: false,
   notes: "Key names take any letter case. `Mod` is Meta on macOS and Control elsewhere.",
   fields: {
     key: { type: "string", description: "A key, with any modifiers before it." },
@@ -84,6 +91,7 @@ export const press = defineVerb({
 export const focus = defineVerb({
   name: "focus",
   summary: "Give an element the keyboard focus.",
+  hasValue: false,
   fields: { target: TARGET },
   required: ["target"],
   examples: ['- focus: label "Name"\n- assert_state: label "Name"\n  state: focused'],
@@ -99,6 +107,7 @@ async function setChecked(target: Query, checked: boolean, context: VerbContext)
 export const check = defineVerb({
   name: "check",
   summary: "Check a checkbox, radio or switch, and verify that it is checked.",
+  hasValue: false,
   notes: "One that is already checked is left alone.",
   fields: { target: TARGET },
   required: ["target"],
@@ -109,6 +118,7 @@ export const check = defineVerb({
 export const uncheck = defineVerb({
   name: "uncheck",
   summary: "Uncheck a checkbox or switch, and verify that it is unchecked.",
+  hasValue: false,
   fields: { target: TARGET },
   required: ["target"],
   examples: ['- uncheck: checkbox "Newsletter"\n- assert_state: checkbox "Newsletter"\n  state: unchecked'],
@@ -118,6 +128,7 @@ export const uncheck = defineVerb({
 export const select = defineVerb({
   name: "select",
   summary: "Choose an option of a select, combobox or listbox.",
+  hasValue: false,
   notes: "Exactly one enabled option must have each label. An ARIA combobox is opened, and its option clicked.",
   fields: {
     target: TARGET,

@@ -54,6 +54,7 @@ async function holdToBaseline(
 export const assertScreenshot = defineVerb({
   name: "assert_screenshot",
   summary: "Compare the page, or one element, with a stored picture.",
+  hasValue: false,
   isCheck: true,
   notes: "Fonts are loaded first, and animations and the caret stopped. See [Baselines](../guide/baselines.md).",
   fields: {
@@ -136,9 +137,18 @@ function outlineLines(text: string): string[] {
     .filter((line) => line !== "" && !line.startsWith("#"));
 }
 
+/** How many of `lines` are not among `others`. Each of `others` stands for one line only, however often it repeats. */
+function countUnpaired(lines: string[], others: string[]): number {
+  const surplus = new Map<string, number>();
+  for (const line of lines) surplus.set(line, (surplus.get(line) ?? 0) + 1);
+  for (const line of others) surplus.set(line, (surplus.get(line) ?? 0) - 1);
+  return [...surplus.values()].reduce((sum, more) => sum + Math.max(0, more), 0);
+}
+
 export const assertSnapshot = defineVerb({
   name: "assert_snapshot",
   summary: "Compare the roles and names of the page, or of one element, with a stored outline.",
+  hasValue: false,
   isCheck: true,
   notes: "The outline is a text file that is the same on every platform. See [Baselines](../guide/baselines.md).",
   fields: {
@@ -170,12 +180,7 @@ export const assertSnapshot = defineVerb({
     await holdToBaseline(baseline, context, read, (outline) => {
       if (!baseline.stored) return () => baseline.missing();
       const [expected, actual] = [outlineLines(decodeText(baseline.stored)), outlineLines(outline.toString())];
-      const [inExpected, inActual] = [new Set(expected), new Set(actual)];
-      const changed = Math.max(
-        1,
-        expected.filter((line) => !inActual.has(line)).length,
-        actual.filter((line) => !inExpected.has(line)).length,
-      );
+      const changed = Math.max(1, countUnpaired(expected, actual), countUnpaired(actual, expected));
       const details = { mode: "snapshot", expected: expected.join("\n"), actual: actual.join("\n"), hint: UPDATE_HINT };
       if (details.expected === details.actual || changed <= tolerance * expected.length) return undefined;
       return () => new SnaprefError("assertion", `the outline differs from ${baseline.shown}`, details);

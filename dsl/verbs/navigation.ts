@@ -24,13 +24,19 @@ export async function open(
   context: VerbContext,
   page: Page,
   url: string,
-  waitUntil?: tab.WaitUntil,
+  { waitUntil, status }: { waitUntil?: tab.WaitUntil; status?: number[] } = {},
 ): Promise<tab.Arrival> {
   const { downloads } = page.context;
   const before = downloads.total;
   const arrival = await tab.navigate(page, url, context.deadline, waitUntil);
   if (arrival.download)
     context.note({ attachments: [{ role: "download", path: (await downloads.next(before, context.deadline)).path }] });
+  if (!status && (arrival.status === 204 || arrival.status === 205)) {
+    const [asked, current] = [url, arrival.url].map((address) => page.context.showUrl(address));
+    context.warn(
+      `${asked} answered with status ${arrival.status}, so the tab stays at ${current}: if that is intended, add status: ${arrival.status} to a navigate step`,
+    );
+  }
   return arrival;
 }
 
@@ -76,7 +82,7 @@ export const navigate = defineVerb({
     const document = page.main.documentId;
     if (bypassCache) page.bypassCache(true);
     try {
-      let arrival = url === undefined ? undefined : await open(context, page, url, waitUntil);
+      let arrival = url === undefined ? undefined : await open(context, page, url, { waitUntil, status });
       if (!arrival || (reload && page.main.documentId === document && !arrival.download))
         arrival = await tab.reload(page, context.deadline, { bypassCache, waitUntil });
       const blocked = page.context.dialogs.current !== undefined && arrival.status === undefined;

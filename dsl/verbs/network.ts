@@ -125,6 +125,7 @@ async function fileContent(file: string): Promise<Content> {
 export const mock = defineVerb({
   name: "mock",
   summary: "Answer the page's requests to a URL in the server's place.",
+  hasValue: false,
   notes:
     "The newest mock wins, in every tab, frame and worker. One that never matched is reported as a warning. A glob that starts with `/` is a path on any origin.",
   fields: {
@@ -141,6 +142,10 @@ export const mock = defineVerb({
   },
   required: ["url"],
   validate: oneOf("mock", ["json", "body", "file"], false),
+  warning: (fields) =>
+    "delay" in fields && !["status", "headers", "json", "body", "file", "abort"].some((key) => key in fields)
+      ? "a mock with only a delay answers with an empty 200, and the server is never asked: give it a json, body, file or status"
+      : undefined,
   effect: "network",
   examples: ['- mock: "**/stock.json"\n  json: { tea: 0 }\n- click: button "Check stock"\n- wait_text: 0 in stock'],
   async run({ url, method, status = 200, headers, file, delay, abort, times, ...given }, context) {
@@ -163,6 +168,7 @@ export const mock = defineVerb({
 export const offline = defineVerb({
   name: "offline",
   summary: "Cut the browser off from the network, or connect it again.",
+  hasValue: false,
   fields: { enabled: { type: "boolean", description: "False to connect again." } },
   effect: "environment",
   examples: ['- offline: true\n- click: button "Check stock"\n- wait_text: No connection'],
@@ -236,7 +242,17 @@ export const assertRequest = defineVerb({
       const result = await judgeRequests(context, matches, what, url, times);
       if (result instanceof SnaprefError) return new Unmet(() => result);
       const awaitsAnswer = matches.at(-1)?.ended === false && performance.now() < patientUntil && !deadline.isUp;
-      return awaitsAnswer ? new Unmet(() => new SnaprefError("timeout", `${what} got no answer`)) : result;
+      if (awaitsAnswer) return new Unmet(() => new SnaprefError("timeout", `${what} got no answer`));
+      if (result?.body === null) {
+        const why = "the browser did not keep the request's body";
+        for (const at of ["body", "json"])
+          context.noteCut({ at, why, hint: "check it before the page is left, or check what the server stored" });
+      }
+      if (times !== undefined && browser.requests.dropped > 0)
+        context.warn(
+          `the ${browser.requests.dropped} oldest requests are no longer kept, so times does not count them`,
+        );
+      return result;
     });
   },
 });

@@ -13,6 +13,7 @@ async function clickOn(target: Query, context: VerbContext, options?: pointer.Cl
 export const click = defineVerb({
   name: "click",
   summary: "Click an element with real mouse input.",
+  hasValue: false,
   fields: {
     target: TARGET,
     button: { type: "string", enum: ["left", "middle", "right"], description: "The mouse button." },
@@ -38,6 +39,7 @@ function clickableWith(text: string): Query {
 export const clickText = defineVerb({
   name: "click_text",
   summary: "Click the first button or link that contains a text.",
+  hasValue: false,
   fields: { text: { type: "string", description: "A part of its text." } },
   required: ["text"],
   examples: ["- click_text: Sav\n- wait_text: Saved"],
@@ -48,6 +50,7 @@ export const clickText = defineVerb({
 export const clickXpath = defineVerb({
   name: "click_xpath",
   summary: "Click the first match of an XPath.",
+  hasValue: false,
   fields: { selector: { type: "string", kind: "xpath", description: "An XPath." } },
   required: ["selector"],
   examples: ["- click_xpath: //button[.='Save']\n- wait_text: Saved"],
@@ -58,6 +61,7 @@ export const clickXpath = defineVerb({
 export const hover = defineVerb({
   name: "hover",
   summary: "Move the mouse over an element.",
+  hasValue: false,
   notes: "The element may be disabled, since disabled controls often have a tooltip.",
   fields: { target: TARGET, position: POSITION },
   required: ["target"],
@@ -70,6 +74,7 @@ export const hover = defineVerb({
 export const tap = defineVerb({
   name: "tap",
   summary: "Tap an element with a finger.",
+  hasValue: false,
   notes: "Pages tell a touch screen by `emulate`; without one, the touch is sent all the same.",
   fields: { target: TARGET, position: POSITION },
   required: ["target"],
@@ -83,6 +88,7 @@ export const tap = defineVerb({
 export const scroll = defineVerb({
   name: "scroll",
   summary: "Scroll an element into view, or turn the wheel over it.",
+  hasValue: false,
   notes:
     "With `by` or `until`, the wheel turns over the target, or over the middle of the page when there is none. With both, `by` is the size of each turn.",
   fields: {
@@ -103,6 +109,7 @@ export const scroll = defineVerb({
 export const drag = defineVerb({
   name: "drag",
   summary: "Drag an element onto another, or by a distance.",
+  hasValue: false,
   notes:
     "Works for HTML5 and for pointer-event dragging. The pointer moves in several steps, and rests briefly before it lets go.",
   fields: {

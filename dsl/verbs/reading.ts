@@ -1,10 +1,12 @@
 // Steps that wait for the page or read from it.
 import { SnaprefError } from "../../base/errors.ts";
+import { textOf } from "../../base/plain-data.ts";
+import { collapseSpace } from "../../base/text.ts";
 import type { ConsoleEntry } from "../../browser/evidence/evidence.ts";
-import { evaluate } from "../../browser/reading/evaluate.ts";
 import { reload } from "../../browser/model/navigation.ts";
 import { isNotReady } from "../../browser/model/page-api.ts";
-import { takeSnapshot } from "../../browser/reading/snapshot.ts";
+import { evaluate } from "../../browser/reading/evaluate.ts";
+import { shortenedTexts, takeSnapshot } from "../../browser/reading/snapshot.ts";
 import { withElement } from "../../browser/targets/element.ts";
 import { waitUntilHidden, waitUntilVisible } from "../../browser/targets/visibility.ts";
 import { defineVerb } from "../step/verb.ts";
@@ -16,6 +18,7 @@ const WAITING = { grant: "read", timeoutMs: LONG_TIMEOUT_MS } as const;
 export const wait = defineVerb({
   name: "wait",
   summary: "Wait until any match of a target is visible, or none is.",
+  hasValue: false,
   absence: ({ state }) => state === "hidden",
   fields: {
     target: TARGET,
@@ -37,8 +40,11 @@ export const wait = defineVerb({
 export const waitText = defineVerb({
   name: "wait_text",
   summary: "Wait until a text is a part of what the page shows.",
+  hasValue: false,
   fields: { text: { type: "string", description: "The text, or a part of it." } },
   required: ["text"],
+  warning: ({ text }) =>
+    collapseSpace(textOf(text)) === "" ? "the text of wait_text is empty, so every page shows it" : undefined,
   ...WAITING,
   examples: ["- wait_text: Ready"],
   async run({ text }, context) {
@@ -49,6 +55,7 @@ export const waitText = defineVerb({
 export const waitXpath = defineVerb({
   name: "wait_xpath",
   summary: "Wait until a match of an XPath is visible.",
+  hasValue: false,
   fields: { selector: { type: "string", kind: "xpath", description: "An XPath." } },
   required: ["selector"],
   ...WAITING,
@@ -139,6 +146,17 @@ export const snapshot = defineVerb({
       { ...view, includeHidden, includeRect, waitFor, settleMs, textOnly },
       context.deadline,
     );
+    const { truncated, returned, matched } = taken.snapshot;
+    if (truncated) {
+      const why = `the snapshot stops at its limit, with ${returned} of ${matched} elements`;
+      context.noteCut({ at: textOnly ? "" : "elements", why, hint: "raise max, or use assert_hidden" });
+    }
+    for (const at of shortenedTexts(taken.snapshot))
+      context.noteCut({
+        at: textOnly ? "" : at,
+        why: `the snapshot's ${at} is over its length limit`,
+        hint: "use assert_hidden or assert_text",
+      });
     return textOnly ? taken.text() : taken.snapshot;
   },
 });
@@ -161,6 +179,7 @@ export const evalJs = defineVerb({
   run: async ({ js, args }, context) => evaluate(await context.page(), js, args, context.deadline),
 });
 
+const LONGEST_MESSAGE = 2000;
 const LEVELS = ["debug", "log", "info", "warning", "error"] as const;
 const severity = (level: string): number =>
   LEVELS.indexOf(level === "warn" ? "warning" : level === "info" ? "log" : (level as ConsoleEntry["level"]));
@@ -207,7 +226,22 @@ export const consoleEntries = defineVerb({
     const entries = log
       .since(from)
       .filter((entry) => (level === "all" || severity(entry.level) >= severity(level)) && isOfKind(entry, kind))
-      .map((entry) => ({ ...entry, text: page.context.show(entry.text, 2000), url: page.context.showUrl(entry.url) }));
+      .map((entry) => ({
+        ...entry,
+        text: page.context.show(entry.text, LONGEST_MESSAGE),
+        url: page.context.showUrl(entry.url),
+      }));
+    const hint = "narrow the entries with level or kind, or with reload or eval";
+    if (log.lostSince(from, level === "error" || kind === "exception"))
+      context.noteCut({ at: "", why: "the console went over its limit and dropped older entries", hint });
+    for (const [index, { text: shown }] of entries.entries()) {
+      if (shown.length <= LONGEST_MESSAGE) continue;
+      context.noteCut({
+        at: `${index}.text`,
+        why: `entry ${index} is over the limit of ${LONGEST_MESSAGE} characters`,
+        hint,
+      });
+    }
     const errors = entries.filter((entry) => entry.level === "error");
     if (failOnError && errors.length > 0)
       throw new SnaprefError(

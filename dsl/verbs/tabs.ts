@@ -71,6 +71,7 @@ export const newPage = defineVerb({
 export const closePage = defineVerb({
   name: "close_page",
   summary: "Close the current tab and return to its opener, or to the newest tab left.",
+  hasValue: false,
   fields: {},
   effect: "navigation",
   examples: ["- new_page: /about.html\n- close_page\n- assert_title: Verbs"],

@@ -105,6 +105,7 @@ export const FLAGS: Record<keyof RunFlags, Flag> = {
   },
   retries: amount("--retries <n>", "try a failed test n more times; a pass is then flaky", is.wholeNumber(0, 100)),
   failOnFlaky: toggle("--fail-on-flaky", "exit with 1 when a test passed only on a retry"),
+  failOnWarning: toggle("--fail-on-warning", "exit with 1 when there is a warning"),
   repeat: amount("--repeat <n>", "run each test n times in all", is.wholeNumber(1, 100_000)),
   bail: amount("--bail [n]", "start no more tests after n failures (default: 1)", {
     type: ["integer", "boolean"],

@@ -69,6 +69,7 @@ export interface RunFlags
   tag?: OneOrMore<string>;
   retries?: number;
   failOnFlaky?: boolean;
+  failOnWarning?: boolean;
   repeat?: number;
   bail?: number | boolean;
   lastFailed?: boolean;

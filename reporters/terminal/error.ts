@@ -1,8 +1,8 @@
 // One error as a compiler would show it: the message, the source line with a caret, and what helps to fix it.
 import type { ErrorData, SourcePosition } from "../../base/errors.ts";
-import { diffByLine, markDifference, matcherOf, type Marked } from "../comparison.ts";
-import { placeOf } from "../results.ts";
-import { colorsFor, fit, labelled, printable, withoutCiCommands, type Colors } from "./text.ts";
+import { placeOf } from "../../dsl/results/places.ts";
+import { diffByLine, markDifference, type Marked, matcherOf } from "../comparison.ts";
+import { type Colors, colorsFor, fit, labelled, printable, withoutCiCommands } from "./text.ts";
 
 const SOURCE_WIDTH = 140;
 const MAX_LOAD_ERRORS = 20;

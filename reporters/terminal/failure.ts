@@ -4,8 +4,9 @@ import { shownPath } from "../../base/files/files.ts";
 import { formatDuration } from "../../base/time/duration.ts";
 import { isFailedRequest, type PageEvidence } from "../../browser/evidence/evidence.ts";
 import type { AttemptResult } from "../../dsl/results/result.ts";
+import { describeWarning, noticesOf, warningsOf } from "../../dsl/results/warnings.ts";
 import type { TestResult } from "../events.ts";
-import { errorsOf, filesOf, lastFailedAttempt, outcomeOf, waitInWords, warningsOf } from "../results.ts";
+import { errorsOf, filesOf, lastFailedAttempt, outcomeOf, waitInWords } from "../results.ts";
 import { errorLines, type ErrorStyle } from "./error.ts";
 import { type Colors, fit, labelled, LOOKS, printable } from "./text.ts";
 
@@ -85,7 +86,15 @@ export function failureLines(test: TestResult, style: FailureStyle): string[] {
     ...labelled(
       "warnings",
       fit(
-        warningsOf(attempt).map((warning) => printable(warning, 200)),
+        warningsOf(attempt).map((warning) => printable(describeWarning(warning, style.root), 250)),
+        600,
+      ),
+      colors,
+    ),
+    ...labelled(
+      "notices",
+      fit(
+        noticesOf(attempt).map((notice) => printable(notice, 200)),
         600,
       ),
       colors,

@@ -1,14 +1,16 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { formatDuration } from "../../base/time/duration.ts";
 import { shownPath } from "../../base/files/files.ts";
 import { VERSION } from "../../base/package.ts";
 import { count } from "../../base/text.ts";
+import { formatDuration } from "../../base/time/duration.ts";
+import { describeWarning, noticesOf } from "../../dsl/results/warnings.ts";
 import type { Counts, Report, Reporter, TestInfo, TestResult } from "../events.ts";
 import { noCounts } from "../json.ts";
-import { countsInWords, errorsOf, headlineOf, problemsIn, titleOf, verdictOf, warningsOf } from "../results.ts";
+import { countsInWords, errorsOf, headlineOf, problemsIn, titleOf, verdictOf } from "../results.ts";
+import { warningFailure, warningsIn, warningsOfTest } from "../warnings.ts";
 import { canShowLive, showLive } from "./live.ts";
-import { colorsFor, fit, LOOKS, printable, withoutCiCommands, type Colors } from "./text.ts";
+import { type Colors, colorsFor, fit, LOOKS, printable, withoutCiCommands } from "./text.ts";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 
@@ -31,14 +33,19 @@ function remarkOn(test: TestResult): string | undefined {
   return test.attempts.length > 1 ? `${test.attempts.length} attempts` : undefined;
 }
 
-function resultLines(test: TestResult, colors: Colors): string[] {
+function resultLines(test: TestResult, root: string, colors: Colors): string[] {
   const { mark, color } = LOOKS[verdictOf(test)];
   const time = test.attempts.length > 0 ? colors.dim(` ${formatDuration(test.duration_ms)}`) : "";
   const remark = remarkOn(test);
   const [error] = errorsOf(test);
   const notes = error
     ? [colors[color](`→ ${printable(headlineOf(error), 160)}`)]
-    : warningsOf(test.attempts.at(-1)).map((warning) => colors.yellow(`warning: ${printable(warning)}`));
+    : [
+        ...warningsOfTest(test).map((warning) =>
+          colors.yellow(`warning: ${printable(describeWarning(warning, root), 500)}`),
+        ),
+        ...noticesOf(test.attempts.at(-1)).map((notice) => colors.dim(printable(notice))),
+      ];
   return [
     ` ${colors[color](mark)} ${nameAndFile(test, colors)}${time}${remark ? `  ${colors[color](printable(remark, 150))}` : ""}`,
     ...fit(notes, 2000).map((note) => `   ${note}`),
@@ -72,11 +79,17 @@ function summaryLines(report: Report, output: string, colors: Colors): string[] 
   const browser = report.runtime
     ? colors.dim(` on ${printable(`${report.runtime.name} ${report.runtime.version}`)}`)
     : "";
+  const [warnings, [failure]] = [warningsIn(report).length, warningFailure(report)];
+  const verdict = failure
+    ? colors.red(`${warnings}, and --fail-on-warning makes the run fail`)
+    : colors.yellow(warnings);
   return [
     "",
+    ...(report.notices ?? []).map((notice) => row("Notice", printable(notice, 500), colors)),
     ...report.warnings.map((warning) => row("Warning", colors.yellow(printable(warning, 500)), colors)),
     ...(report.interrupted ? [row("Stopped", colors.yellow("the run was interrupted"), colors)] : []),
     countsRow(report.counts, report.planned, colors),
+    ...(warnings > 0 ? [row("Warnings", colors.bold(verdict), colors)] : []),
     row("Duration", formatDuration(report.duration_ms) + browser, colors),
     row("Results", printable(shownPath(report.root, existsSync(page) ? page : output), 500), colors),
     "",
@@ -89,7 +102,7 @@ export function terminalReporter(): Reporter {
   const counts = noCounts();
   const running = new Map<string, { test: TestInfo; since: number }>();
   const keyOf = (test: TestInfo): string => `${test.repeat}:${test.id}`;
-  let output = "";
+  let [root, output] = ["", ""];
   let stopLive: (() => void) | undefined;
 
   function progressLines(frame: number, planned: number, startedAt: number): string[] {
@@ -107,7 +120,7 @@ export function terminalReporter(): Reporter {
 
   return {
     onRunStart(run) {
-      output = run.output;
+      ({ root, output } = run);
       const facts = [
         count(run.planned, "test"),
         count(run.workers, "worker"),
@@ -127,7 +140,7 @@ export function terminalReporter(): Reporter {
     onTestEnd(test) {
       running.delete(keyOf(test));
       counts[verdictOf(test)] += 1;
-      print(resultLines(test, colors));
+      print(resultLines(test, root, colors));
     },
     async onRunEnd(report) {
       stopLive?.();

@@ -92,13 +92,18 @@ export async function runTests(
     interrupted: Boolean(stop.reason),
     runtime: pool.runtime,
     errors: error ? [error.toData()] : [],
-    warnings: [
+    fail_on_warning: project.failOnWarning,
+    notices: [
       ...(project.lastFailed && selection.tests.length === 0 ? ["nothing failed in the last run"] : []),
+      ...bed.application.notices,
+    ],
+    warnings: [
+      ...(selection.warnings ?? []),
       ...bed.application.warnings,
       ...pool.warnings,
       ...scheduler.warnings,
       ...(coverageWarnings ?? []),
     ],
   });
-  return { exitCode, report };
+  return { exitCode: Math.max(exitCode, report.ok ? EXIT.ok : EXIT.failed), report };
 }

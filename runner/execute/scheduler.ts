@@ -56,7 +56,7 @@ export class Scheduler {
     for (const { info, playbook, errors } of tests) {
       const rerun = rerunCommand(this.#options.bed.project, info, undefined);
       const verdict = playbook
-        ? ({ status: "skipped", skip: playbook.skip } as const)
+        ? ({ status: "skipped", skip: playbook.skip, playbook_warnings: playbook.warnings } as const)
         : ({ status: "invalid", errors } as const);
       await this.#options.reporters.testEnd({ ...info, ...verdict, attempts: [], duration_ms: 0, rerun });
     }

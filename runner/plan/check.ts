@@ -1,7 +1,9 @@
-import type { ErrorData } from "../../base/errors.ts";
+import type { ErrorData, Warning } from "../../base/errors.ts";
+import { onceEach } from "../../dsl/results/warnings.ts";
 import { loadProject, type RunOptions } from "../../project/config/project.ts";
 import { nothingMatched } from "./selection.ts";
 import { Loader } from "./suite.ts";
+import { unmatchedWarnings } from "./unmatched.ts";
 
 export interface CheckResult {
   files: number;
@@ -9,6 +11,9 @@ export interface CheckResult {
   /** How many of the files have errors. */
   invalid: number;
   errors: ErrorData[];
+  warnings: Warning[];
+  /** There are no errors, and under `failOnWarning` no warnings either. */
+  ok: boolean;
 }
 
 /** Validates the config and the playbooks, those of its logins too, with no browser and no application. */
@@ -23,10 +28,17 @@ export async function checkPlaybooks(options: RunOptions): Promise<CheckResult> 
   const files = new Set([...found, ...logins]);
   const loaded = await loader.tests([...files]);
   const named = new Set(found);
+  const invalid = loaded.filter(({ playbook }) => !playbook).length;
+  const warnings = onceEach([
+    ...(await unmatchedWarnings(loaded, project)).map((message) => ({ message })),
+    ...loaded.flatMap(({ playbook }) => (playbook ? loader.warningsOf(playbook) : [])),
+  ]);
   return {
+    ok: invalid === 0 && !(project.failOnWarning && warnings.length > 0),
     files: files.size,
     tests: loaded.filter(({ playbook, file }) => playbook && named.has(file)).length,
-    invalid: loaded.filter(({ playbook }) => !playbook).length,
+    invalid,
     errors: loaded.flatMap(({ errors }) => errors),
+    warnings,
   };
 }

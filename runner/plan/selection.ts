@@ -4,6 +4,7 @@ import { isInside, shownPath } from "../../base/files/files.ts";
 import { hashOf, listOf } from "../../base/plain-data.ts";
 import { nearestName } from "../../base/spelling.ts";
 import { count } from "../../base/text.ts";
+import { matchWithin } from "../../base/time/slow-pattern.ts";
 import { grepPattern, parseShard } from "../../project/config/flags.ts";
 import type { Project } from "../../project/config/project.ts";
 import type { RunInfo } from "../../reporters/events.ts";
@@ -11,11 +12,16 @@ import { splitRow } from "./discovery.ts";
 import { type Durations, lastFailures, statedDurations } from "./history.ts";
 import { splitTests } from "./shards.ts";
 import type { Loader, Test } from "./suite.ts";
+import { unmatchedWarnings } from "./unmatched.ts";
+
+const GREP_MS = 3000;
 
 export interface Selection {
   tests: Test[];
   shard?: RunInfo["shard"];
   durations?: Durations;
+  /** About paths, tags and quarantine entries that match nothing. */
+  warnings?: string[];
 }
 
 function hasWantedTags(tags: string[], wanted: string[]): boolean {
@@ -26,17 +32,26 @@ function hasWantedTags(tags: string[], wanted: string[]): boolean {
 
 /** Applies `file#row` paths, `--grep` and `--tag`. An invalid file stays, as nobody can tell whether it would match. */
 export function filterTests(tests: Test[], { paths, grep, tag }: Pick<Project, "paths" | "grep" | "tag">): Test[] {
-  const pattern = grep === undefined ? undefined : grepPattern(grep);
   const places = paths.map(splitRow);
   const rows = places.filter(({ row }) => row !== undefined);
   const isNamed = ({ file, info }: Test): boolean =>
     !rows.some((place) => place.file === file) ||
     places.some((place) => isInside(place.file, file) && (place.row ?? info.row) === info.row);
+  const isGrepped = grepped(tests, grep);
   return tests.filter(
-    (test) =>
-      !test.playbook ||
-      (isNamed(test) && (pattern?.test(test.info.name) ?? true) && hasWantedTags(test.info.tags, listOf(tag))),
+    (test) => !test.playbook || (isNamed(test) && isGrepped.has(test) && hasWantedTags(test.info.tags, listOf(tag))),
   );
+}
+
+function grepped(tests: Test[], grep: Project["grep"]): Set<Test> {
+  if (grep === undefined) return new Set(tests);
+  const pattern = grepPattern(grep);
+  try {
+    return new Set(matchWithin(GREP_MS, () => tests.filter(({ info }) => pattern.test(info.name))));
+  } catch (thrown) {
+    const { message, details } = SnaprefError.from(thrown);
+    throw new SnaprefError("usage", `--grep: ${message}`, details);
+  }
 }
 
 export function nothingMatched(all: Test[], { paths, cwd, grep, tag }: Project): SnaprefError {
@@ -73,11 +88,17 @@ export async function selectTests(project: Project, loader: Loader): Promise<Sel
     const tests = matching.filter(({ file, info }) => failed.has(`${info.row}#${file}`) || failed.has(`#${file}`));
     return { tests, durations };
   }
-  if (project.shard === undefined) return { tests: matching, durations };
+  const warnings = await unmatchedWarnings(all, project);
+  if (project.shard === undefined) return { tests: matching, durations, warnings };
   const shard = parseShard(project.shard);
   const durationOf = ({ playbook, info }: Test): number | undefined =>
     playbook && playbook.skip === undefined ? durations?.get(info.id) : 0;
   const shards = splitTests(matching, shard.total, durationOf);
   const split = hashOf(matching.map((test) => [test.info.id, shards.get(test)])).slice(0, 16);
-  return { tests: matching.filter((test) => shards.get(test) === shard.index), shard: { ...shard, split }, durations };
+  return {
+    tests: matching.filter((test) => shards.get(test) === shard.index),
+    shard: { ...shard, split },
+    durations,
+    warnings,
+  };
 }

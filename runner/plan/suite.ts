@@ -1,9 +1,10 @@
 import path from "node:path";
 import { setImmediate as yieldToEvents } from "node:timers/promises";
-import type { ErrorData } from "../../base/errors.ts";
+import type { ErrorData, Warning } from "../../base/errors.ts";
 import { readText } from "../../base/files/read-text.ts";
 import { loadPlaybookFile } from "../../dsl/playbook/load.ts";
 import type { LoadedFile, Playbook } from "../../dsl/playbook/playbook.ts";
+import { mayLearnNames } from "../../dsl/playbook/unset-secrets.ts";
 import type { VerbRegistry } from "../../dsl/step/registry.ts";
 import type { Project } from "../../project/config/project.ts";
 import { unknownLogin } from "../../project/logins/logins.ts";
@@ -38,7 +39,15 @@ export class Loader {
   }
 
   async file(file: string): Promise<LoadedFile> {
-    return loadPlaybookFile(file, { verbs: this.#verbs, limits: this.#project.limits, secrets: this.#project.secrets });
+    const { limits, secrets, vars } = this.#project;
+    return loadPlaybookFile(file, { verbs: this.#verbs, limits, secrets, vars });
+  }
+
+  /** What is known to be doubtful in a playbook without running it. */
+  warningsOf(playbook: Playbook): Warning[] {
+    const { warnings = [], unsetSecrets = [] } = playbook;
+    const isSure = unsetSecrets.length > 0 && !mayLearnNames(playbook, this.#verbs);
+    return isSure ? [...warnings, ...unsetSecrets.map(({ warning }) => warning)] : warnings;
   }
 
   /** The playbooks that make and check logins. They are not tests, wherever they lie. */

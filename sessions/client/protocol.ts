@@ -33,7 +33,9 @@ export interface ScriptOutcome {
   receipt: string;
   steps: StepResult[];
   outputs?: Record<string, unknown>[];
+  /** Those of the steps too, each with its place if it has one. */
   warnings: string[];
+  notices?: string[];
 }
 
 /** Each operation's request and result. A step that fails is a result, not an error. */

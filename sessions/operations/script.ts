@@ -9,6 +9,7 @@ import type { Observer } from "../../dsl/engine/observer.ts";
 import { policyFor } from "../../dsl/policy/grants.ts";
 import { toReceipt } from "../../dsl/results/receipt.ts";
 import { attemptEvents } from "../../dsl/results/telemetry.ts";
+import { describeWarning, noticesOf, warningsOf } from "../../dsl/results/warnings.ts";
 import type { Operations, ScriptOutcome } from "../client/protocol.ts";
 import type { CallerLine, HeldSession } from "./operations.ts";
 
@@ -20,12 +21,13 @@ export async function runScript(
 ): Promise<ScriptOutcome[]> {
   const { loadPlaybookFile } = await import("../../dsl/playbook/load.ts");
   const policy = policyFor(grants);
-  const { limits, secrets, artifactFolder } = session.settings;
+  const { limits, secrets, vars, artifactFolder } = session.settings;
   const { playbooks, errors } = await loadPlaybookFile(path.resolve(cwd, file), {
     verbs: session.verbs,
     limits,
     policy,
     secrets,
+    vars,
   });
   if (errors[0]) throw SnaprefError.fromData(errors[0]);
 
@@ -47,12 +49,12 @@ export async function runScript(
     const { ok, run_id, steps, outputs } = attempt;
     const warnings = [
       ...unused.map((key) => `the playbook's ${key} is not applied to an open session`),
-      ...attempt.warnings,
+      ...warningsOf(attempt).map((warning) => describeWarning(warning, cwd)),
     ];
     const receipt = path.join(ensureHomeFolder("scripts"), `${run_id}.json`);
     writeWhole(receipt, `${JSON.stringify(toReceipt(playbook, attempt), undefined, 2)}\n`, { mode: 0o600 });
     recordEvents(attemptEvents(playbook.name, attempt));
-    outcomes.push({ ok, run_id, receipt, steps, outputs, warnings });
+    outcomes.push({ ok, run_id, receipt, steps, outputs, warnings, notices: noticesOf(attempt) });
   }
   return outcomes;
 }

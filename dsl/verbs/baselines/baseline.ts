@@ -47,9 +47,9 @@ export class Baseline {
 
   write(content: Buffer | string): void {
     writeWhole(this.#context.policy.checkPath(this.file, "write"), content);
-    this.#context.note({
-      warnings: [`${this.stored ? "updated" : "wrote"} the baseline ${this.shown}: look at it, then commit it`],
-    });
+    const text = `${this.stored ? "updated" : "wrote"} the baseline ${this.shown}: look at it, then commit it`;
+    // Unless that was asked for, the step has passed without comparing anything.
+    this.#context.note(this.#context.settings.baselines === "update" ? { notices: [text] } : { warnings: [text] });
   }
 
   missing(): SnaprefError {

@@ -1,10 +1,11 @@
-import { formatDuration } from "../../../base/time/duration.ts";
 import { count } from "../../../base/text.ts";
+import { formatDuration } from "../../../base/time/duration.ts";
 import { isFailedRequest, type PageEvidence } from "../../../browser/evidence/evidence.ts";
 import type { AttemptResult } from "../../../dsl/results/result.ts";
-import { errorsIn, outcomeOf, warningsOf } from "../../results.ts";
-import { disclosure, el, facts, mark, type Child } from "./elements.ts";
-import { errorView } from "./error.ts";
+import { noticesOf, warningsOf } from "../../../dsl/results/warnings.ts";
+import { errorsIn, outcomeOf } from "../../results.ts";
+import { type Child, disclosure, el, facts, mark } from "./elements.ts";
+import { errorView, warningView } from "./error.ts";
 import { gallery, type Picture } from "./gallery.ts";
 import { comparedPictures, fileLinks, stepList } from "./steps.ts";
 
@@ -97,7 +98,8 @@ export function attemptView(attempt: AttemptResult, options: { number?: number; 
   const time = el("span", "time", formatDuration(attempt.duration_ms));
   const context = facts({
     Page: !attempt.ok && evidence?.url && el("pre", "", evidence.url),
-    Warnings: warningsOf(attempt).map((warning) => el("p", "", warning)),
+    Warnings: warningsOf(attempt).map(warningView),
+    Notices: noticesOf(attempt).map((notice) => el("p", "", notice)),
     Video: fileLinks([...steps.flatMap((step) => step.attachments ?? []), ...(attempt.attachments ?? [])], "video"),
     Outputs: attempt.outputs?.map((row) => el("pre", "", JSON.stringify(row))),
   });

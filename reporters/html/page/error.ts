@@ -1,9 +1,10 @@
-import type { ErrorData, SourcePosition } from "../../../base/errors.ts";
+import type { ErrorData, SourcePosition, Warning } from "../../../base/errors.ts";
 import { cut } from "../../../base/text.ts";
-import { diffByLine, markDifference, matcherOf, type Marked } from "../../comparison.ts";
-import { placeOf } from "../../results.ts";
+import { placeOf } from "../../../dsl/results/places.ts";
+import { describeWarning } from "../../../dsl/results/warnings.ts";
+import { diffByLine, markDifference, type Marked, matcherOf } from "../../comparison.ts";
 import { report } from "./data.ts";
-import { el, facts, type Child } from "./elements.ts";
+import { type Child, el, facts } from "./elements.ts";
 
 const SIGNS = { expected: "-", actual: "+", same: " ", gap: " " };
 
@@ -15,6 +16,10 @@ export function sourceView(position: SourcePosition): HTMLElement {
     el("div", "place", placeOf(report.root, position)),
     source !== undefined && el("pre", "", el("span", "line-number", String(line)), el("code", "", cut(source, 400))),
   );
+}
+
+export function warningView(warning: Warning): HTMLElement {
+  return el("p", "", describeWarning(warning, report.root));
 }
 
 function valueView(kind: "expected" | "actual", [same, different, sameEnd]: Marked): HTMLElement {

@@ -2,6 +2,7 @@
 import { count } from "../../../base/text.ts";
 import type { TestResult } from "../../events.ts";
 import { errorsOf, titleOf, verdictOf, VERDICTS } from "../../results.ts";
+import { warningsOfTest } from "../../warnings.ts";
 import { report } from "./data.ts";
 import { button, el } from "./elements.ts";
 import { testView } from "./test.ts";
@@ -21,12 +22,18 @@ const ORDERS: Record<string, (a: TestResult, b: TestResult) => number> = {
 
 function searchTextOf(test: TestResult): string {
   const errors = errorsOf(test).flatMap((error) => [error.message, error.expected, error.actual]);
-  return [titleOf(test), test.file, ...test.tags.map((tag) => `@${tag}`), ...errors].join("\n").toLowerCase();
+  const warnings = warningsOfTest(test).map(({ message }) => `warning: ${message}`);
+  return [titleOf(test), test.file, ...warnings, ...test.tags.map((tag) => `@${tag}`), ...errors]
+    .join("\n")
+    .toLowerCase();
 }
 
 const views = new Map<TestResult, HTMLElement>();
 function viewOf(test: TestResult): HTMLElement {
-  const open = hasFailed(test) || (test.status === "flaky" && failures === 0);
+  const open =
+    hasFailed(test) ||
+    (failures === 0 &&
+      (test.status === "flaky" || (report.fail_on_warning === true && warningsOfTest(test).length > 0)));
   const view = views.get(test) ?? testView(test, { open, showSteps: !open || failures <= MANY_FAILURES });
   views.set(test, view);
   return view;

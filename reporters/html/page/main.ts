@@ -1,6 +1,7 @@
 import { formatDuration } from "../../../base/time/duration.ts";
 import { count } from "../../../base/text.ts";
 import { countsInWords } from "../../results.ts";
+import { warningFailure, warningsIn } from "../../warnings.ts";
 import { report } from "./data.ts";
 import { button, el, mark } from "./elements.ts";
 import { errorView } from "./error.ts";
@@ -20,9 +21,11 @@ function themeButton(): HTMLElement {
 function header(): HTMLElement {
   const { runtime, shard } = report;
   const counts = countsInWords(report.counts);
+  const warnings = warningsIn(report).length;
   const details = [
     new Date(report.started_at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }),
     `${count(report.planned, "test")} in ${formatDuration(report.duration_ms)}`,
+    warnings > 0 && count(warnings, "warning"),
     count(report.workers, "worker"),
     shard && `shard ${shard.index}/${shard.total}`,
     runtime && `${runtime.name} ${runtime.version}`,
@@ -43,14 +46,15 @@ function header(): HTMLElement {
   );
 }
 
-const notices = [...(report.interrupted ? ["The run was interrupted."] : []), ...report.warnings];
+const notices = [...(report.interrupted ? ["The run was interrupted."] : []), ...(report.notices ?? [])];
 document.getElementById("no-script")?.replaceWith(
   header(),
   el(
     "main",
     "",
     notices.map((notice) => el("p", "notice", notice)),
-    report.errors.map((error) => el("div", "notice failed", errorView(error))),
+    report.warnings.map((warning) => el("p", "notice flaky", `Warning: ${warning}`)),
+    [...report.errors, ...warningFailure(report)].map((error) => el("div", "notice failed", errorView(error))),
     testList(),
   ),
 );

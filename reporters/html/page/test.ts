@@ -1,9 +1,11 @@
 import { formatDuration } from "../../../base/time/duration.ts";
+import { count } from "../../../base/text.ts";
 import type { TestResult } from "../../events.ts";
 import { titleOf, verdictOf } from "../../results.ts";
+import { warningsOfTest } from "../../warnings.ts";
 import { attemptView } from "./attempt.ts";
 import { button, disclosure, el, facts, mark, type Child } from "./elements.ts";
-import { errorView } from "./error.ts";
+import { errorView, warningView } from "./error.ts";
 
 function commandView(command: string): HTMLElement {
   const code = el("code", "", command);
@@ -29,6 +31,7 @@ function testDetails(test: TestResult, showSteps: boolean): Child[] {
     facts({
       About: test.description,
       Skipped: test.skip,
+      Warnings: test.playbook_warnings?.map(warningView),
       Quarantine: quarantine && `Until ${quarantine.until}: ${quarantine.reason}`,
       Note: test.truncated && "Long texts and lists are cut here. The receipt has them whole.",
     }),
@@ -40,10 +43,12 @@ function testDetails(test: TestResult, showSteps: boolean): Child[] {
 
 export function testView(test: TestResult, options: { open: boolean; showSteps: boolean }): HTMLElement {
   const verdict = verdictOf(test);
+  const warnings = warningsOfTest(test).length;
   const summary = [
     mark(verdict),
     el("span", "title", el("b", "", titleOf(test)), " ", el("span", "path", test.file)),
     verdict !== "passed" && verdict !== "failed" && el("span", `tag ${verdict}`, verdict),
+    warnings > 0 && el("span", "tag flaky", count(warnings, "warning")),
     ...test.tags.map((tag) => el("span", "tag own", `@${tag}`)),
     el("span", "time", test.attempts.length > 0 && formatDuration(test.duration_ms)),
   ];

@@ -1,0 +1,72 @@
+// What only the page can show about whether a check for absence could have failed.
+import { SnaprefError } from "../../base/errors.ts";
+import { Unmet } from "../../base/time/poll.ts";
+import { isNotReady } from "../../browser/model/page-api.ts";
+import { retry } from "../../browser/model/retry.ts";
+import { locate } from "../../browser/targets/locate.ts";
+import type { Query } from "../../browser/targets/query.ts";
+import type { ReadyStep } from "../engine/observer.ts";
+import { checksAbsence } from "../step/absence.ts";
+import type { VerbContext } from "../step/context.ts";
+import type { Verb } from "../step/verb.ts";
+import { unknownTagWarnings } from "./words-as-css.ts";
+import { targetsOf } from "./written-step.ts";
+
+const EMPTY_DOCUMENT = "<html><head></head><body></body></html>";
+
+type Looking = Pick<VerbContext, "page" | "deadline" | "warn">;
+
+async function pageHasTag(tag: string, { page: currentTab, deadline }: Looking): Promise<boolean> {
+  const page = await currentTab();
+  const query = { css: tag, includeHidden: true };
+  return retry(page, deadline, "the page", async () => (await locate(page, query, deadline)).elements.length > 0);
+}
+
+/**
+ * Runs `look`, and warns of a tag in `targets` that is not standard and that the page had neither before nor after.
+ * A spinner that is waited away is there only before.
+ */
+export async function warningOfUnknownTags<T>(targets: Query[], context: Looking, look: () => Promise<T>): Promise<T> {
+  const missing = [];
+  for (const each of targets.flatMap(unknownTagWarnings))
+    if (!(await pageHasTag(each.tag, context))) missing.push(each);
+  const result = await look();
+  for (const { tag, warning } of missing) {
+    if (!context.deadline.isUp && (await pageHasTag(tag, context))) continue;
+    context.warn(warning);
+    break;
+  }
+  return result;
+}
+
+/** Asked once the check has held, because a popup may be blank at first and the check may be waiting for it to load. */
+async function refuseBlankTab(verb: Verb, context: VerbContext): Promise<void> {
+  // Requests are those of all tabs.
+  if (verb.effect === "network" && (await context.browser()).requests.entries.length > 0) return;
+  const page = await context.page();
+  if (page.url !== "about:blank") return;
+  // A script may have written into the blank page.
+  const html = await retry(page, context.deadline, "the page", async () => {
+    const read = await page.main.call("html");
+    return isNotReady(read) ? new Unmet(() => page.notAnswering()) : read;
+  });
+  if (html !== EMPTY_DOCUMENT) return;
+  throw new SnaprefError("usage", `this tab has loaded nothing, so ${verb.name} could not fail`, {
+    hint: 'put a step such as "navigate: /" before it; a user named by `as` has a tab of their own',
+  });
+}
+
+/** Runs a step's verb. A check for absence counts only if the page could have made it fail. */
+export async function runChecked(
+  { verb, fields }: ReadyStep,
+  matchers: Record<string, unknown> | undefined,
+  context: VerbContext,
+): Promise<unknown> {
+  const run = async (): Promise<unknown> => verb.run(fields as never, context);
+  if (!checksAbsence(verb, fields, matchers)) return run();
+  return warningOfUnknownTags(targetsOf(verb, fields), context, async () => {
+    const value = await run();
+    await refuseBlankTab(verb, context);
+    return value;
+  });
+}

@@ -1,0 +1,69 @@
+// Words that are read as CSS match nothing, so a check for their absence holds on every page.
+import { nearestName, unlikeness } from "../../base/spelling.ts";
+import { quote } from "../../base/text.ts";
+import { type Query, ROLES } from "../../browser/targets/query.ts";
+import { Mistake } from "../schema/mistake.ts";
+import { FINDERS } from "../targets/parse-text.ts";
+import { doubtfulTags, isStandardTag, type Tag } from "../targets/tags.ts";
+
+const KINDS = [...ROLES, ...FINDERS];
+
+/** The target, and each one that it is `within`. */
+export function withScopes(query: Query | undefined): Query[] {
+  return query ? [query, ...withScopes(query.within)] : [];
+}
+
+/** The role or kind of target that `word` is one slip away from. */
+function misspeltKind(word: string): string | undefined {
+  if (isStandardTag(word) || KINDS.includes(word)) return undefined;
+  return KINDS.find((kind) => {
+    const longest = Math.max(kind.length, word.length);
+    // One letter more or another letter makes a short role a different word, such as `logo` or `node`.
+    const isOtherWord =
+      kind.length <= 4 && word.length >= kind.length && [...word].sort().join() !== [...kind].sort().join();
+    return word.length > 2 && Math.round(unlikeness(word, kind) * longest) === 1 && !isOtherWord;
+  });
+}
+
+/** The target that was probably meant by `css`, whose first doubtful tag is `tag`. */
+function meantTarget(css: string, tag: Tag): string {
+  const [first = "", ...others] = css.split(/\s+/);
+  const isCapitalised = /^\p{Lu}/u.test(first);
+  const kind = isCapitalised ? undefined : KINDS.includes(first) ? first : misspeltKind(first);
+  if (kind && others.length > 0) return `${kind} ${quote(others.join(" "))}`;
+  if (kind && ROLES.has(kind)) return kind;
+  const before = css.slice(0, tag.at).replace(/[\s>]+$/, "");
+  if (isCapitalised || before === "") return `text ${quote(css)}`;
+  return `{ text: ${quote(css.slice(tag.at))}, within: ${quote(before)} }`;
+}
+
+/** Throws a `usage` error for a target that is surely words or a misspelt role. */
+export function refuseWords(target: Query | undefined): void {
+  for (const { css = "", mayBeWords, firstMatch } of withScopes(target)) {
+    // The field `selector` is CSS by its name, so it is only warned about.
+    if (!mayBeWords || firstMatch) continue;
+    const tags = doubtfulTags(css);
+    const isWord = ({ name, at, isBare }: Tag): boolean =>
+      isBare && (!/^[a-z]/.test(name) ? !/^[a-z].*-/i.test(name) : at === 0 && misspeltKind(name) !== undefined);
+    const [first, word] = [tags[0], tags.find(isWord)];
+    if (!first || !word) continue;
+    throw new Mistake(
+      [],
+      `${quote(css)} is read as CSS for a <${word.name}> tag, so it would count as absent whatever the page shows`,
+      `write ${meantTarget(css, first)}; if it is CSS, write { css: ${quote(css)} }`,
+    );
+  }
+}
+
+/** For each tag of a target that may or may not be the page's own: what to say if the page has none. */
+export function unknownTagWarnings(target: Query): { tag: string; warning: string }[] {
+  return withScopes(target).flatMap(({ css = "", mayBeWords }) => {
+    const tags = mayBeWords ? doubtfulTags(css).filter(({ name }) => !isStandardTag(name)) : [];
+    return tags.map((tag) => {
+      const role = tag.name === css ? nearestName(css, ROLES) : undefined;
+      const meant = role && unlikeness(css, role) <= 0.3 ? role : meantTarget(css, tags[0] ?? tag);
+      const warning = `${quote(css)} is read as CSS, and the page has no <${tag.name}> tag: write ${meant}, or { css: ${quote(css)} } if it is CSS`;
+      return { tag: tag.name, warning };
+    });
+  });
+}

@@ -1,0 +1,51 @@
+// What a step's own text shows about whether it can fail. It is asked at load, and again once variables are known.
+import { isMap, textOf } from "../../base/plain-data.ts";
+import { collapseSpace } from "../../base/text.ts";
+import type { Query } from "../../browser/targets/query.ts";
+import { Mistake, within } from "../schema/mistake.ts";
+import { checksAbsence } from "../step/absence.ts";
+import { convertKinds } from "../step/convert.ts";
+import { fieldsSchema } from "../step/step-keys.ts";
+import type { Verb } from "../step/verb.ts";
+import { refuseWords } from "./words-as-css.ts";
+
+type Values = Record<string, unknown>;
+
+/** The targets among a step's parsed fields. One that waits for a variable is left out. */
+export function targetsOf(verb: Verb, parsed: Values): Query[] {
+  const targets: Query[] = [];
+  convertKinds(fieldsSchema(verb), parsed, { target: (query) => query && targets.push(query as Query) });
+  return targets;
+}
+
+export function refuseWordsInAbsenceCheck(verb: Verb, parsed: Values, matchers: Values | undefined): void {
+  if (!checksAbsence(verb, parsed, matchers)) return;
+  convertKinds(fieldsSchema(verb), parsed, { target: (query) => refuseWords(query as Query | undefined) });
+}
+
+export function refuseWordsInCondition(parsed: Values): void {
+  for (const [key, query] of Object.entries(parsed)) within([key], () => refuseWords(query as Query | undefined));
+}
+
+/** A matcher would see null, which contains nothing and equals nothing. */
+export function refuseMatcherWithoutValue(verb: Verb, fields: Values, matchers: Values): void {
+  const [name] = Object.keys(matchers);
+  if (verb.hasValue !== false || name === undefined) return;
+  const isField = Object.values(verb.fields).some(({ kind }) => kind === "typed");
+  const target = fields.target ?? fields.selector ?? "body";
+  const check = `{ ${isField ? "assert_value" : "assert_text"}: ${JSON.stringify(target)}, ${name}: ${JSON.stringify(matchers[name])} }`;
+  const message = `${verb.name} has no value, so ${name} has nothing to check`;
+  throw new Mistake([name], message, `check the page in a step of its own, such as ${check}`, true);
+}
+
+/** What is probably a slip in a step, though the step may be right. */
+export function stepWarnings(verb: Verb, fields: Values, matchers: Values = {}): string[] {
+  const { toContain, toMatch } = isMap(matchers.expect) ? matchers.expect : {};
+  const parts = { contains: matchers.contains, regex: matchers.regex, toContain, toMatch };
+  const tidy = verb.matchAs === "page-text" ? collapseSpace : String;
+  const empty = Object.entries(parts).filter(([, part]) => part !== undefined && tidy(textOf(part)) === "");
+  return [
+    ...empty.map(([name]) => `${name} is empty, so it holds for every text: to check for no text, write equals: ""`),
+    verb.warning?.(fields) ?? [],
+  ].flat();
+}
