@@ -155,10 +155,14 @@ describe("a check for absence", () => {
     "of a title": late(`assert_title: {not_equals: Failed}`),
     "of a request": late(`assert_request: /log, times: 0`),
     "says when it held at first": {
+      // The page stays busy until it has been asked about its work several times, which is after the first look.
       ...late(
         `assert_hidden: text "Failed"`,
-        `let left = 15; (function tick() { left-- ? setTimeout(tick, 100) : show() })()`,
+        `const stop = new AbortController(); let asked = 0;
+        addEventListener("${WORK_QUESTION}", () => ++asked > 6 && stop.abort());
+        fetch("/never", { signal: stop.signal }).catch(show)`,
       ),
+      routes: { "/never": never },
       fails: ["assertion", /held at first[^]*wait_for_work: false/],
     },
   });
