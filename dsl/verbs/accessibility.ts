@@ -19,7 +19,8 @@ export const assertAccessible = defineVerb({
   grant: "read",
   examples: ["- assert_accessible: main\n  tags: [wcag2a, wcag2aa]"],
   async run({ target, tags, ignore }, context) {
-    const [page, { audit }] = [await context.page(), await import("../../browser/reading/accessibility.ts")];
+    const { audit } = await import("../../browser/reading/accessibility.ts");
+    const page = await context.page();
     await lookAt(page, target, context, "to pass the audit", async (element) => {
       const violations = await audit(page, element, { tags, ignore }, context.deadline);
       if (violations?.length === 0) return undefined;

@@ -71,11 +71,8 @@ export const request = defineVerb({
   effect: "network",
   examples: ["- request: /stock.json\n  pick: json.tea\n  equals: 12"],
   async run({ url, method, headers, status: expected, poll: repeats, ...given }, context) {
-    const [browser, { deadline }, { httpRequest }] = [
-      await context.browser(),
-      context,
-      await import("../../browser/network/http-request.ts"),
-    ];
+    const { httpRequest } = await import("../../browser/network/http-request.ts");
+    const [browser, { deadline }] = [await context.browser(), context];
     for (const part of [headers, given.form, given.json]) learnCredentials(part, context);
     const { body, headers: implied } = content(given, "text/plain");
     const sent = {

@@ -85,8 +85,7 @@ export class BrowserSource {
   /** The proxy that enforces `rules`. Contexts with the same rules share one. */
   proxyFor(rules: OriginRules): Promise<FilteringProxy> {
     const key = JSON.stringify(rules);
-    const proxy =
-      this.#proxies.get(key) ?? import("../../browser/network/proxy.ts").then(({ startProxy }) => startProxy(rules));
+    const proxy = this.#proxies.get(key) ?? lazyProxy(rules);
     this.#proxies.set(key, proxy);
     proxy.catch(() => this.#proxies.delete(key));
     return proxy;
@@ -133,6 +132,11 @@ export class BrowserSource {
     void held.browser.closed.then(() => (held.lost ??= "its connection closed"));
     return held;
   }
+}
+
+async function lazyProxy(rules: OriginRules): Promise<FilteringProxy> {
+  const { startProxy } = await import("../../browser/network/proxy.ts");
+  return startProxy(rules);
 }
 
 /** A browser that is already running. Closing the link leaves it running. */
