@@ -99,7 +99,7 @@ export function blamesMachine(test: TestResult): boolean {
   return verdictOf(test) === "failed" && errorsOf(test)[0]?.environment === true;
 }
 
-/** `waited 412ms for POST https://shop.test/orders`. */
+/** `waited 412ms for POST /orders`. */
 export function waitInWords({ duration_ms, for: work, gave_up_on: left }: NonNullable<StepResult["waited"]>): string {
   return `waited ${formatDuration(duration_ms)} for ${(left ?? work).join(", ")}${left ? ", then went on without it" : ""}`;
 }

@@ -6,8 +6,9 @@ import { expectAction } from "./appeared.ts";
 /** A page that still posts messages to itself after this many tasks is reported as busy with them. */
 const MOST_TASKS = 10;
 
-function ask(question: WorkQuestion): WorkAnswer {
-  let answer: WorkAnswer = { pending: [], messages: 0 };
+/** Undefined in a frame that may run no script. */
+function ask(question: WorkQuestion): WorkAnswer | undefined {
+  let answer: WorkAnswer | undefined;
   const hear = (event: Event): void => void (answer = JSON.parse((event as CustomEvent<string>).detail) as WorkAnswer);
   addEventListener(WORK_ANSWER, hear);
   dispatchEvent(new CustomEvent(WORK_QUESTION, { detail: JSON.stringify(question) }));
@@ -27,13 +28,14 @@ function nextTask(): Promise<void> {
 export async function pendingWork(question: WorkQuestion, nextAction: number): Promise<PendingWork[]> {
   expectAction(nextAction);
   let answer = ask(question);
-  for (let tasks = 0; tasks < MOST_TASKS; tasks++) {
+  for (let tasks = 0; answer; tasks++) {
+    if (tasks === MOST_TASKS) return [...answer.pending, { kind: "messages", name: "" }];
     const before = answer.messages;
     await nextTask();
     answer = ask(question);
-    if (answer.messages === before) return [...answer.pending, ...parsing()];
+    if (answer?.messages === before) return [...answer.pending, ...parsing()];
   }
-  return [...answer.pending, { kind: "messages", name: "" }];
+  return [];
 }
 
 /** A frame that a script has written into may stay "loading" for ever, and has no URL of its own. */

@@ -25,7 +25,10 @@ export async function pendingIn(
   const inFrame = async (frame: Frame): Promise<PendingWork[]> => {
     // A frame answers nothing until its new document has come.
     if (frame.pending?.started) return [{ kind: "document", name: frame.pending.url }];
-    const asking = frame.busy ? undefined : frame.currentWorld?.call("pendingWork", question, nextAction);
+    // A frame that has crashed must not end the wait for the others. The step reports it, if it needs that frame.
+    const asking = frame.busy
+      ? undefined
+      : frame.currentWorld?.call("pendingWork", question, nextAction).catch(() => []);
     if (!asking) return [];
     const answer = await (frame.driver.isSeparate ? deadline.atMost(FRAME_PATIENCE_MS, asking) : asking);
     return answer === undefined || isNotReady(answer) ? [{ kind: "document", name: frame.url }] : answer;

@@ -1,5 +1,6 @@
 // Waits for the work that earlier steps set off, so that a step is never quicker than the page.
 import { SnaprefError } from "../../base/errors.ts";
+import { escapeRegExp } from "../../base/text.ts";
 import { Deadline } from "../../base/time/deadline.ts";
 import { formatDuration } from "../../base/time/duration.ts";
 import { poll, Unmet } from "../../base/time/poll.ts";
@@ -13,7 +14,7 @@ const LONGEST_WAIT_MS = 2000;
 /** A loop that began with the page and is still repeating after this long is taken to be endless. */
 const LONGEST_LOAD_LOOP_MS = 1000;
 const PAUSES_MS = [2, 4, 4, 8, 8, 8, 16];
-const MOST_NAMED = 5;
+const MOST_NAMED = 4;
 
 export interface WorkWait {
   /** Longer timers count too, because a debounce may still bring what must not be there. */
@@ -49,6 +50,7 @@ export class WorkWaiter {
     /** Each piece of work in words, and when it was first seen. */
     const seen = new Map<string, { words: string; at: number }>();
     let pending: PendingWork[] = [];
+    const inWords = (work: PendingWork): string => describe(work, pages[0]?.url ?? "");
     const limit = new Deadline(LONGEST_WAIT_MS);
     const busy = new Unmet(() => new SnaprefError("timeout", "the page is still busy"));
     const waiting = poll(
@@ -119,7 +121,10 @@ function keyOf({ kind, name, delayMs }: PendingWork): string {
   return `${kind} ${name.slice(0, 2000).replace(/(?<!\/)[/=?][\w.-]+/g, (part) => (/\d/.test(part) ? "#" : part))}`;
 }
 
-function inWords({ kind, name, delayMs = 0 }: PendingWork): string {
+/** A URL of the page's own site is given by its path. */
+function describe({ kind, name: whole, delayMs = 0 }: PendingWork, pageUrl: string): string {
+  const site = /^https?:\/\/[^/]+\//.exec(pageUrl)?.[0];
+  const name = site ? whole.replace(new RegExp(`^(\\w+ )?${escapeRegExp(site)}`), "$1/") : whole;
   if (kind === "timer") return `a timer of ${formatDuration(delayMs)}`;
   if (kind === "animation") return "animation frames";
   if (kind === "messages") return "the page's own messages";

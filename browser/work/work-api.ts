@@ -33,7 +33,7 @@ export interface WorkAnswer {
 /** What a step waited for before it ran. */
 export interface Waited {
   duration_ms: number;
-  /** Such as `POST https://shop.test/orders`, or `a timer of 40ms`. */
+  /** Such as `POST /orders`, or `a timer of 40ms`. */
   for: string[];
   /** What was still unfinished when the wait reached its limit. */
   gave_up_on?: string[];

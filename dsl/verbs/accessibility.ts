@@ -8,6 +8,7 @@ import { lookAt } from "./expecting.ts";
 export const assertAccessible = defineVerb({
   name: "assert_accessible",
   summary: "Audit the page, or one element, with axe-core.",
+  waitsForWork: true,
   hasValue: false,
   isCheck: true,
   notes: "Frames are audited too. The error names each broken rule, with the elements that break it.",

@@ -230,26 +230,31 @@ export const assertRequest = defineVerb({
     const [browser, { deadline }] = [await context.browser(), context];
     const [isMatch, what] = [urlGlob(url), [method?.toUpperCase(), url].filter(Boolean).join(" ")];
     const patientUntil = performance.now() + Math.min(ANSWER_PATIENCE_MS, deadline.remainingMs / 2);
-    await browser.settle(deadline);
-    return poll(deadline, `a request matching ${what}`, { pausesMs: [100], changes: browser.changes }, async () => {
-      if (browser.broken) throw browser.broken;
-      const matches = browser.requests.entries.filter(
-        (entry) => (method?.toUpperCase() ?? entry.method) === entry.method && isMatch(entry.url),
-      );
-      const result = await judgeRequests(context, matches, what, url, times);
-      if (result instanceof SnaprefError) return new Unmet(() => result);
-      const awaitsAnswer = matches.at(-1)?.ended === false && performance.now() < patientUntil && !deadline.isUp;
-      if (awaitsAnswer) return new Unmet(() => new SnaprefError("timeout", `${what} got no answer`));
-      if (result?.body === null) {
-        const why = "the browser did not keep the request's body";
-        for (const at of ["body", "json"])
-          context.noteCut({ at, why, hint: "check it before the page is left, or check what the server stored" });
-      }
-      if (times !== undefined && browser.requests.dropped > 0)
-        context.warn(
-          `the ${browser.requests.dropped} oldest requests are no longer kept, so times does not count them`,
+    return poll(
+      deadline,
+      `a request matching ${what}`,
+      { pausesMs: [100], changes: browser.changes },
+      async (tries) => {
+        if (tries === 0) await browser.settle(deadline);
+        if (browser.broken) throw browser.broken;
+        const matches = browser.requests.entries.filter(
+          (entry) => (method?.toUpperCase() ?? entry.method) === entry.method && isMatch(entry.url),
         );
-      return result;
-    });
+        const result = await judgeRequests(context, matches, what, url, times);
+        if (result instanceof SnaprefError) return new Unmet(() => result);
+        const awaitsAnswer = matches.at(-1)?.ended === false && performance.now() < patientUntil && !deadline.isUp;
+        if (awaitsAnswer) return new Unmet(() => new SnaprefError("timeout", `${what} got no answer`));
+        if (result?.body === null) {
+          const why = "the browser did not keep the request's body";
+          for (const at of ["body", "json"])
+            context.noteCut({ at, why, hint: "check it before the page is left, or check what the server stored" });
+        }
+        if (times !== undefined && browser.requests.dropped > 0)
+          context.warn(
+            `the ${browser.requests.dropped} oldest requests are no longer kept, so times does not count them`,
+          );
+        return result;
+      },
+    );
   },
 });

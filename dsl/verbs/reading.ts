@@ -189,6 +189,7 @@ const isOfKind = (entry: ConsoleEntry, kind: string): boolean =>
 export const consoleEntries = defineVerb({
   name: "console",
   summary: "Read the console's messages and the page's uncaught errors.",
+  waitsForWork: true,
   notes:
     "The value is a list of `{kind, level, text, url, line}`: all so far, or with `navigate`, `reload` or `eval`, those that it brings about.",
   fields: {

@@ -1,5 +1,6 @@
 // A step waits for the work that earlier steps set off, and for nothing else.
 import { describe, expect, test } from "vitest";
+import { WORK_QUESTION } from "../../browser/work/work-api.ts";
 import { ownHome } from "../sessions/home.ts";
 import { readJson } from "../support/cli.ts";
 import { connectMcp } from "../support/mcp.ts";
@@ -72,9 +73,7 @@ describe("work", () =>
     "is named in the report, with its secrets masked": thenNext(`fetch("/never?token=abc123def", { method: "post" })`, {
       seen: ["next"],
       check: ({ output, receipt }) =>
-        expect(waits(output, receipt.plan)[2].gave_up_on).toEqual([
-          expect.stringMatching(/^POST http.*never\?token=\[redacted\]$/),
-        ]),
+        expect(waits(output, receipt.plan)[2].gave_up_on).toEqual(["POST /never?token=[redacted]"]),
     }),
     "that outlasted the wait is not waited for again, also with a new id or on a new page": thenNext(
       `fetch("/never?at=" + Date.now())`,
@@ -122,6 +121,14 @@ describe("no work", () =>
       seen: ["next"],
       check: gaveUp(0),
     }),
+    "a frame that may run no script": passedOver(
+      `start.insertAdjacentHTML("afterend", '<iframe sandbox="allow-same-origin" srcdoc="Ad"></iframe><iframe sandbox src="$OTHER/ad"></iframe>')`,
+      /gave_up/,
+      {
+        routes: { "/ad": "Ad" },
+        steps: `- click: button "Start"\n- {assert_count: text "Ad", equals: 2}\n- click: button "Next"`,
+      },
+    ),
     "a timer under the clock": passedOver(`setTimeout(done, 77)`, /77ms/, {
       steps: `- clock: 2031-04-05\n- click: button "Start"\n- click: button "Next"`,
     }),
@@ -153,6 +160,11 @@ describe("a check for absence", () => {
     "of an element, after a debounce": late(`assert_count: text "Failed", at_most: 0`, `setTimeout(show, 590)`),
     "of a text": late(`assert_text: p, expect: {not: {toContain: Fail}}`),
     "of a title": late(`assert_title: {not_equals: Failed}`),
+    "of a console error": {
+      ...late(`console: {fail_on_error: true}`, `fetch("/slow").then(() => console.error("late"))`),
+      steps: "- click: button\n- console: {fail_on_error: true}",
+      fails: ["product", "late"],
+    },
     "of a request": late(`assert_request: /log, times: 0`),
     "says when it held at first": {
       // The page stays busy until it has been asked about its work several times, which is after the first look.
@@ -264,5 +276,5 @@ test("an agent's reply tells what came of its action, and what is still unfinish
   const { use } = await connectMcp(["--allow-drive"], ownHome());
   await use("navigate", { url: origin });
   expect(await use("click", { target: 'button "Pay"' })).toContain('alert "Card declined"');
-  expect(await use("click", { target: 'button "Export"' })).toContain(`still unfinished "GET ${origin}/never"`);
+  expect(await use("click", { target: 'button "Export"' })).toContain(`still unfinished "GET /never"`);
 });
