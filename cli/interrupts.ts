@@ -1,17 +1,20 @@
 import { EXIT } from "./output.ts";
 
-/** npm and npx pass on a Ctrl-C that the terminal has already delivered, so under them one press arrives twice. */
-const ECHO_MS = process.env.npm_command ? 250 : 0;
+/**
+ * For how long a signal counts as a copy of the first one. GNU `timeout` signals its child and then the child's group,
+ * and npm passes on a Ctrl-C that the terminal has already delivered. Only Ctrl-C is repeated quickly on purpose.
+ */
+const ECHO_MS = { SIGINT: process.env.npm_command ? 250 : 10, SIGTERM: 1000, SIGHUP: 1000 };
 
-/** Aborted by the first Ctrl-C or SIGTERM. The second ends the process at once. */
+/** Aborted by the first Ctrl-C or SIGTERM. A second one ends the process at once. */
 export function listenForInterrupts(): AbortSignal {
   const controller = new AbortController();
   let firstAt: number | undefined;
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+  for (const [signal, echoMs] of Object.entries(ECHO_MS)) {
     process.on(signal, () => {
-      if (firstAt !== undefined && performance.now() - firstAt >= ECHO_MS) process.exit(EXIT.interrupted);
-      firstAt ??= performance.now();
+      if (firstAt !== undefined && performance.now() - firstAt >= echoMs) process.exit(EXIT.interrupted);
       controller.abort();
+      firstAt ??= performance.now();
     });
   }
   return controller.signal;

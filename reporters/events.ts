@@ -71,6 +71,8 @@ export interface RunOutcome {
   interrupted: boolean;
   /** The browser. Absent when none was needed. */
   runtime?: { name: string; version: string };
+  /** The tests that `--bail`, an interrupt or an error left out. Older reports only count them. */
+  not_run?: TestInfo[];
   /** Errors outside any test, such as an app that did not start. */
   errors: ErrorData[];
   /** About the run as a whole. Each test has its own. */

@@ -144,7 +144,16 @@ function toJunit(report: Report, output: string, options: JunitOptions): string 
   const suites = new Map<string, Case[]>();
   const add = (file: string, entry: Case): unknown => suites.get(file)?.push(entry) ?? suites.set(file, [entry]);
   const attachmentsFrom = checkoutHolding(output) ?? report.root;
-  for (const test of report.tests) {
+  const skip = `not run: ${report.interrupted || report.errors.length > 0 ? "the run ended early" : "--bail stopped the run"}`;
+  const leftOut = (report.not_run ?? []).map((test): TestResult => ({
+    ...test,
+    status: "skipped",
+    skip,
+    attempts: [],
+    duration_ms: 0,
+    rerun: "",
+  }));
+  for (const test of [...report.tests, ...leftOut]) {
     const classname = options.classname === "dotted" ? dotted(test.file) : test.file;
     add(test.file, toCase(test, style, classname, attachmentsFrom));
   }

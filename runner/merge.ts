@@ -6,10 +6,11 @@ import { shownPath } from "../base/files/files.ts";
 import { isMap, listOf } from "../base/plain-data.ts";
 import { count } from "../base/text.ts";
 import { pathBelow } from "../dsl/results/places.ts";
-import { loadProject, type RunOptions } from "../project/config/project.ts";
+import { loadProject, type Project, type RunOptions } from "../project/config/project.ts";
 import type { Report, ReporterName } from "../reporters/events.ts";
 import { REPORT_FILE } from "../reporters/json.ts";
 import { OutputFolder } from "../reporters/output-folder.ts";
+import { withOutputLock } from "../reporters/output-lock.ts";
 import { readReport } from "../reporters/read-report.ts";
 import { createReporters } from "../reporters/reporters.ts";
 import { blamesMachine } from "../reporters/results.ts";
@@ -104,6 +105,10 @@ export async function mergeRuns(folders: string[], options: RunOptions): Promise
     parts.push(await readPart(place, project.cwd, project.output));
   }
   refuseMismatches(parts);
+  return withOutputLock(project.output, () => writeMerged(parts, project));
+}
+
+async function writeMerged(parts: Part[], project: Project): Promise<RunResult> {
   const root = parts.map(({ report }) => report.root).find((folder) => existsSync(folder)) ?? project.cwd;
   for (const part of parts) part.report = rootedAt(root, part.report);
   const coverage = parts.map(({ folder }) => readCoverage(folder));
@@ -117,7 +122,7 @@ export async function mergeRuns(folders: string[], options: RunOptions): Promise
   const reporters = await createReporters({
     output,
     junit: project.junit,
-    quiet: options.quiet,
+    quiet: project.given.quiet,
     reporters: [...listOf(project.reporter), ...written.map(([, reporter]) => reporter)],
     run: {
       root,
@@ -153,6 +158,7 @@ export async function mergeRuns(folders: string[], options: RunOptions): Promise
     ok,
     interrupted: reports.some(({ interrupted }) => interrupted),
     runtime: reports.find(({ runtime }) => runtime)?.runtime,
+    not_run: reports.flatMap((part) => part.not_run ?? []),
     errors: [...missing, ...reports.flatMap(({ errors }) => errors)],
     warnings: [...warnings],
     notices: [...new Set(reports.flatMap(({ notices = [] }) => notices))],

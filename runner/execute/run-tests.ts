@@ -6,6 +6,7 @@ import type { Deadline } from "../../base/time/deadline.ts";
 import type { Project } from "../../project/config/project.ts";
 import type { Report } from "../../reporters/events.ts";
 import { OutputFolder } from "../../reporters/output-folder.ts";
+import { withOutputLock } from "../../reporters/output-lock.ts";
 import { createReporters } from "../../reporters/reporters.ts";
 import { rememberedDurations } from "../plan/history.ts";
 import type { Selection } from "../plan/selection.ts";
@@ -36,11 +37,20 @@ function inRunningOrder(tests: Test[], workers: number, project: Project, { dura
 }
 
 /** One run, from the first test to the last report. */
-export async function runTests(
+export function runTests(
   bed: TestBed,
   selection: Selection,
   stop: Deadline,
   updateBaselines = bed.project.updateBaselines,
+): Promise<RunResult> {
+  return withOutputLock(bed.project.output, () => runLocked(bed, selection, stop, updateBaselines));
+}
+
+async function runLocked(
+  bed: TestBed,
+  selection: Selection,
+  stop: Deadline,
+  updateBaselines: boolean | undefined,
 ): Promise<RunResult> {
   const { project, pool } = bed;
   const startedAt = new Date().toISOString();
@@ -91,6 +101,7 @@ export async function runTests(
     ok: exitCode === EXIT.ok,
     interrupted: Boolean(stop.reason),
     runtime: pool.runtime,
+    not_run: queue.filter((test) => !scheduler.reported.has(test)).map(({ info }) => info),
     errors: error ? [error.toData()] : [],
     fail_on_warning: project.failOnWarning,
     notices: [

@@ -35,6 +35,8 @@ export class Scheduler {
   exitCode: number = EXIT.ok;
   /** Trouble that is no test's, such as a browser that does not start. No test begins after it. */
   error: SnaprefError | undefined;
+  /** The tests that ran. */
+  readonly reported = new Set<Test>();
   readonly #options: SchedulerOptions;
   readonly #logins: Logins;
   readonly #quarantine: ReturnType<typeof readQuarantine>;
@@ -113,6 +115,7 @@ export class Scheduler {
 
   #report(test: Test, attempts: AttemptResult[]): Promise<void> {
     const { project } = this.#options.bed;
+    this.reported.add(test);
     const last = attempts.at(-1);
     const result: TestResult = {
       ...test.info,

@@ -5,6 +5,7 @@ import { SnaprefError } from "../../base/errors.ts";
 import { shownPath } from "../../base/files/files.ts";
 import type { Report, TestResult } from "../../reporters/events.ts";
 import { REPORT_FILE } from "../../reporters/json.ts";
+import { writtenInto } from "../../reporters/output-folder.ts";
 import type { Project } from "../../project/config/project.ts";
 
 /** Milliseconds by test id. */
@@ -37,17 +38,32 @@ export function hasFailed({ status }: TestResult): boolean {
   return status === "failed" || status === "invalid";
 }
 
-/** The tests that failed in the output folder's last run, each as its absolute file and its row. */
-export async function lastFailures({ output, cwd, failOnFlaky }: Project): Promise<{ file: string; row?: number }[]> {
+/** Whether a report cannot say which tests still have to pass. */
+function isIncomplete({ tests, counts, errors, not_run: leftOut = [] }: Report): boolean {
+  const neverBegan = counts.not_run > 0 && tests.every(({ attempts }) => attempts.length === 0);
+  // An error that left out no test that is known, such as a missing shard, may have cost any.
+  return neverBegan || leftOut.length < counts.not_run || (errors.length > 0 && leftOut.length === 0);
+}
+
+/**
+ * The tests that failed or were left out in the output folder's last run, each as its absolute file and its row.
+ * Undefined when that run never began or was killed, so that everything has to run.
+ */
+export async function lastFailures({
+  output,
+  cwd,
+  failOnFlaky,
+}: Project): Promise<{ file: string; row?: number }[] | undefined> {
   if (!existsSync(path.join(output, REPORT_FILE))) {
+    if (writtenInto(output).length > 0) return undefined;
     throw new SnaprefError("usage", `--last-failed found no earlier run in ${shownPath(cwd, output)}`, {
       hint: "run once without it, or name that run's folder with --output",
     });
   }
   const report = await readChecked(output);
+  if (isIncomplete(report)) return undefined;
   // A report from CI names a root that this machine lacks.
   const root = existsSync(report.root) ? report.root : cwd;
-  return report.tests
-    .filter((test) => hasFailed(test) || (failOnFlaky && test.status === "flaky"))
-    .map(({ file, row }) => ({ file: path.resolve(root, file), row }));
+  const failed = report.tests.filter((test) => hasFailed(test) || (failOnFlaky && test.status === "flaky"));
+  return [...failed, ...(report.not_run ?? [])].map(({ file, row }) => ({ file: path.resolve(root, file), row }));
 }

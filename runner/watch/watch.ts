@@ -2,6 +2,7 @@ import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
 import { shownPath } from "../../base/files/files.ts";
 import { count } from "../../base/text.ts";
+import { withOutputLock } from "../../reporters/output-lock.ts";
 import { formatErrors } from "../../reporters/terminal/error.ts";
 import { colorsFor, printable } from "../../reporters/terminal/text.ts";
 import { loadProject } from "../../project/config/project.ts";
@@ -191,6 +192,8 @@ class Watch {
 
 /** Runs until `q` or an interrupt, and returns the exit code. */
 export async function watchTests(bed: TestBed, interrupted: Deadline): Promise<number> {
+  // The folder is held only during each run, but a watcher that could not even begin ends at once.
+  await withOutputLock(bed.project.output, () => Promise.resolve());
   const isFailing = await new Watch(bed, interrupted.child(Infinity)).untilQuit();
   if (interrupted.reason) return EXIT.interrupted;
   return isFailing ? EXIT.failed : EXIT.ok;

@@ -67,6 +67,15 @@ test("SIGTERM fails the running test, runs its teardown and writes every report"
   await browserEnds();
 });
 
+test("a SIGTERM that arrives again during teardown keeps the reports", async () => {
+  const { child, done, site, output } = await stuckRun();
+  child.kill("SIGTERM");
+  await site.sees("teardown");
+  child.kill("SIGTERM");
+  await done;
+  expect(readJson(output, "report.json").interrupted).toBe(true);
+});
+
 test("a second Ctrl-C does not wait for teardown", async () => {
   const { child, done, site, output, browserEnds } = await stuckRun("hangs");
   child.kill("SIGINT");
@@ -74,6 +83,7 @@ test("a second Ctrl-C does not wait for teardown", async () => {
   child.kill("SIGINT");
   expect((await done).code).toBe(130);
   expect(fs.existsSync(path.join(output, "report.json"))).toBe(false);
+  expect(fs.existsSync(path.join(output, ".snapref-lock"))).toBe(false);
   await browserEnds();
 });
 
