@@ -1,5 +1,6 @@
 import { type DecodedText, decodeLayer, ESCAPINGS, SPACING } from "./escapes.ts";
 import { isSecretName } from "./names.ts";
+import { rewrittenForms } from "./rewritten.ts";
 
 export const REDACTED = "[redacted]";
 
@@ -9,6 +10,8 @@ const DEEPEST_ESCAPING = 3;
 /** How a text ends that was cut short, with any escape that the cut left unfinished. */
 const CUT_MARK = /(?:%\w?|&#?\w{0,6}|\\\w{0,4})?… \d+ more/g;
 const SHORTEST_START = 4;
+/** The values of fetch's `credentials` option, and the states of a payment's `authorization`. */
+const SETTING = /^(include|same-origin|required|optional|pending|approved|declined|granted|denied)$/;
 const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
 const URL_USER = /(:\/\/)[^\s/?#"<>\\]*@/g;
 const URL_PARAMETER = /(?<=[?&#;])([\w.%[\]-]{1,100})=(?!\$\{)/g;
@@ -16,13 +19,14 @@ const PARAMETER_VALUE = /[^\s&#"'<>\\]+/y;
 
 type Span = [start: number, end: number];
 
-/** Masks the secrets it has been told about: raw, URL-, JSON-, XML- or base64-encoded, or with other white space. */
+/** Masks the secrets it has been told about: raw, URL-, JSON-, XML- or base64-encoded, or rewritten by a page or a URL. */
 export class Redactor {
   readonly #known = new Set<string>();
   readonly #short = new Set<string>();
   readonly #forms = new Set<string>();
   readonly #spacedForms = new Set<string>();
   readonly #words = new Set<string>();
+  readonly #patterns: RegExp[] = [];
 
   /** A secret of under 6 characters is masked only if `declared`, and only as a whole word. */
   add(secret: string, options: { declared?: boolean } = {}): void {
@@ -33,7 +37,10 @@ export class Redactor {
       if (options.declared) this.#words.add(trimmed);
       return;
     }
+    if (SETTING.test(secret) && !options.declared) return void this.#short.add(secret);
     this.#known.add(secret);
+    this.#patterns.push(...rewrittenForms(trimmed));
+    this.add(/^(?:Bearer|Basic|Token) +(\S+)$/.exec(trimmed)?.[1] ?? "");
     // A URL keeps a secret's own `%41` while it escapes the characters around it.
     const halfDecoded = ESCAPINGS.map((escaping) => decodeLayer(undecoded(secret), escaping)?.text ?? secret);
     const inYamlQuotes = secret.replaceAll("'", "''");
@@ -44,6 +51,14 @@ export class Redactor {
     for (const form of base64Forms(secret)) this.#forms.add(form);
     const spaced = trimmed.replace(SPACING.pattern, " ").trim();
     if (/\s/.test(secret) && spaced !== "") this.#spacedForms.add(spaced);
+  }
+
+  /** A field may cut or reformat a secret that is entered into it. What it then holds is secret too. */
+  addHeld(entered: string, held: string): void {
+    if (held.includes(entered) || !(this.wasGiven(entered) || this.reveals(entered))) return;
+    // An empty mask such as "(___) ___", or one box of a code, would be found all over the page.
+    if ((held.match(/[\p{L}\p{N}]/gu) ?? []).length >= SHORTEST_START)
+      this.add(held, { declared: this.reveals(entered) });
   }
 
   /** Whether this very text was given as a secret, even one too short to be masked. */
@@ -84,6 +99,9 @@ export class Redactor {
       for (const form of this.#forms) collect(spans, view, form, false);
       if (view.text.includes("… ")) collectStarts(spans, view, this.#forms);
       for (const word of this.#words) collect(spans, view, word, true);
+      for (const pattern of this.#patterns)
+        for (const { 0: found, index } of view.text.matchAll(pattern))
+          spans.push([view.origin(index), view.origin(index + found.length)]);
       if (this.#spacedForms.size > 0) {
         const spaced = decodeLayer(view, SPACING) ?? view;
         for (const form of this.#spacedForms) collect(spans, spaced, form, form.length < SHORTEST_SECRET);

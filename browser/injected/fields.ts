@@ -42,7 +42,7 @@ export const focus: PageApi["focus"] = onElement((target, forKeys: boolean) => {
   return { focused: hasFocus, guarded, ...identity };
 });
 
-export function focused(): { node: NodeId; secret: boolean; takesText: boolean } | null {
+export function focused(): { node: NodeId; secret: boolean; takesText: boolean; text: string } | null {
   const element = focusedElement();
   if (!element || !document.hasFocus() || element.matches("iframe,frame")) return null;
   // Any other element that can have the focus, such as a canvas or a closed shadow root's host, may read the keys itself.
@@ -50,7 +50,12 @@ export function focused(): { node: NodeId; secret: boolean; takesText: boolean }
     "body, html, a[href], button, summary, dialog, input:is([type=button], [type=submit], [type=reset], [type=checkbox], [type=radio])",
   );
   const takesText = !isPlain || element.matches(":read-write");
-  return { node: idOf(element), secret: isSecretField(element), takesText };
+  return {
+    node: idOf(element),
+    secret: isSecretField(element),
+    takesText,
+    text: isTextField(element) ? element.value : "",
+  };
 }
 
 function selectContent(element: Element, append: boolean): void {

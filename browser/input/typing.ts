@@ -5,6 +5,7 @@ import { quote } from "../../base/text.ts";
 import type { Deadline } from "../../base/time/deadline.ts";
 import { Unmet } from "../../base/time/poll.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
+import { unlessDialog } from "../model/dialogs.ts";
 import { isNotReady, type NotReady } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
 import { retry } from "../model/retry.ts";
@@ -70,6 +71,10 @@ async function typeAtFocus(page: Page, entry: Entry, deadline: Deadline): Promis
   const progress = { left: 0 };
   await deliver(page, deadline, () => sendKeys(page, entry, deadline, progress));
   throwIfCutShort(page, progress);
+  const { redactor } = page.context.options;
+  if (!redactor.reveals(entry.text) || page.context.dialogs.current) return;
+  for (const field of (await askAllFrames(page, deadline, (world) => world.call("focused")).catch(unlessDialog)) ?? [])
+    if (field && !isNotReady(field)) redactor.addHeld(entry.text, field.text);
 }
 
 function refused(spot: Spot, query: Query, entry: Entry, value: string, hint?: string): SnaprefError {
@@ -130,8 +135,10 @@ async function enterInField(spot: Spot, query: Query, entry: Entry, deadline: De
     throw focusMoved(page, query);
   }
 
-  const took = (value: string): boolean =>
-    tookText({ text: entry.text, before, value, append: entry.append, rich: spot.kind === "rich" });
+  const took = (value: string): boolean => {
+    if (value !== before) page.context.options.redactor.addHeld(entry.text, value);
+    return tookText({ text: entry.text, before, value, append: entry.append, rich: spot.kind === "rich" });
+  };
   const { value } = report;
   // Enter may have sent the text and emptied the field, as in a chat.
   if (entry.keys && entry.text.includes("\n") && report.beforeEnter !== undefined && took(report.beforeEnter))

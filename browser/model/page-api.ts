@@ -256,7 +256,7 @@ export interface PageApi {
   /** Focuses a field and selects its content, or moves to its end. */
   beginTyping(node: NodeId, append: boolean): Promise<{ before: string } | { focusOn: string } | NotReady>;
   /** Whether the focus is in this document, and on what. */
-  focused(): { node: NodeId; secret: boolean; takesText: boolean } | null;
+  focused(): { node: NodeId; secret: boolean; takesText: boolean; text: string } | null;
   setPicker(node: NodeId, text: string): { accepted: boolean; value: string } | NotReady;
   selectOptions(
     node: NodeId,

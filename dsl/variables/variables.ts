@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { SnaprefError } from "../../base/errors.ts";
 import { DEFAULT_LIMITS, limitError, type Limits } from "../../base/limits.ts";
 import { entryOf, isMap, someLeaf } from "../../base/plain-data.ts";
-import { isSecretName } from "../../base/secrets/names.ts";
+import { isSecretName, namesAccount } from "../../base/secrets/names.ts";
 import type { Redactor } from "../../base/secrets/redactor.ts";
 import { nearestName } from "../../base/spelling.ts";
 import type { Policy } from "../policy/policy.ts";
@@ -140,13 +140,18 @@ export class Variables {
       if (this.#shared.declared.has(key)) this.#shared.met.add(key);
       return this.isSecret(key);
     };
-    const visit = (part: unknown, secret: boolean): void => {
-      if (Array.isArray(part)) for (const item of part) visit(item, secret);
-      else if (isMap(part)) for (const [key, item] of Object.entries(part)) visit(item, meet(key) || secret);
-      else if (secret && (typeof part === "string" || typeof part === "number"))
+    /** `under` holds the secret names that lead to `part`. */
+    const visit = (part: unknown, under: string[]): void => {
+      const below = (key: string): string[] => {
+        if (meet(key)) return [...under, key];
+        return under.filter((outer) => this.#shared.declared.has(outer) || !namesAccount(outer, key));
+      };
+      if (Array.isArray(part)) for (const item of part) visit(item, under);
+      else if (isMap(part)) for (const [key, item] of Object.entries(part)) visit(item, below(key));
+      else if (under.length > 0 && (typeof part === "string" || typeof part === "number"))
         this.#shared.redactor.add(String(part), { declared });
     };
-    if (value !== undefined) visit(value, meet(name));
+    if (value !== undefined) visit(value, meet(name) ? [name] : []);
   }
 
   substitution(policy: Policy, beforeReading?: (name: string) => void): Substitution {

@@ -6,8 +6,6 @@ import type { Query } from "../../browser/targets/query.ts";
 import { writeTarget } from "../../dsl/targets/write.ts";
 import { KeptTarget, Template, type TemplatePart } from "./template.ts";
 
-const isSecretKey = (key: string): boolean => isSecretName(key) || /^(proxy-)?authorization$/i.test(key);
-
 /** The values that `masked` hides of `text`, in order. Undefined if masking changed the text in another way. */
 function hiddenIn(text: string, shown: string[]): string[] | undefined {
   const [first = "", ...rest] = shown;
@@ -49,7 +47,7 @@ export class SecretVariables {
       return Object.fromEntries(
         entries.map(([key, item]) => [
           this.#join([key], subject, false),
-          isSecretKey(key) ? this.write(item, key, { secret: true }) : this.write(item, subject, how),
+          isSecretName(key) ? this.write(item, key, { secret: true }) : this.write(item, subject, how),
         ]),
       );
     }

@@ -73,6 +73,55 @@ describe("a secret", () => {
     );
   });
 
+  test("is masked in any case and grouping that an input mask gives it", () => {
+    const groups = fc.array(fc.stringMatching(/^[a-z]\d[a-zA-Z\d]{0,3}$/), { minLength: 4, maxLength: 6 });
+    const separator = fc.constantFrom("", " ", "-", ".", "/", ") ", " - ", "\u00a0");
+    fc.assert(
+      fc.property(groups, separator, separator, (parts, given, shown) => {
+        expect(knowing(parts.join(given)).text(`«${parts.join(shown).toUpperCase()}»`)).toBe("«[redacted]»");
+      }),
+      seeded(100),
+    );
+  });
+
+  test("leaves no word behind in a URL that rewrites or splits it", () => {
+    const word = fc.stringMatching(/^Z[a-z]{3,6}$/);
+    const joint = fc.constantFrom("\\", "\t", "\n", "#", "?", "/../", "/./", "\\..\\", "/%2e/", "é\\", " #");
+    const place = fc.constantFrom("/", "/a/b/", "/a/x-", "/?q=", "/#");
+    fc.assert(
+      fc.property(
+        word,
+        fc.array(fc.tuple(joint, word), { minLength: 1, maxLength: 3 }),
+        place,
+        (first, rest, start) => {
+          const secret = first + rest.flat().join("");
+          const { href, pathname, search, hash } = new URL(`http://shop.test${start}${secret}`);
+          for (const shown of [href, pathname + search, pathname, search, hash])
+            expect(knowing(secret).text(shown)).not.toContain("Z");
+        },
+      ),
+      seeded(300),
+    );
+  });
+
+  test("is masked as a host, and as the token of a header", () => {
+    expect(knowing("TenantKey").text("http://tenantkey.shop.test/")).toBe("http://[redacted].shop.test/");
+    expect(knowing("HTTPS://Hooks.test/a/../Key").text("https://hooks.test/Key")).toBe("[redacted]");
+    expect(knowing("Bearer abcdefg").text("bad token abcdefg")).toBe("bad token [redacted]");
+  });
+
+  test("does not hide a page's own words", () => {
+    const text = "Welcome! Wrong password at 12:34:56, see /password/reset. Prices include tax.";
+    expect(knowing("Welcome#1", "wrongpassword", "123456", "Password", "include").text(text)).toBe(text);
+  });
+
+  test("is masked as a field holds it, unless that is next to nothing", () => {
+    const redactor = knowing("opensesame");
+    for (const held of ["OPENS", "o", "(___)"]) redactor.addHeld("opensesame", held);
+    redactor.addHeld("plain words", "PLAIN WORDS");
+    expect(redactor.text("OPENS o (___) PLAIN WORDS")).toBe("[redacted] o (___) PLAIN WORDS");
+  });
+
   test("is masked after a page collapsed its white space", () => {
     expect(knowing("open  sesame\nnow ").text("say open sesame\u00a0now.")).toBe("say [redacted].");
   });
@@ -127,7 +176,25 @@ test("names are secret by whole words", () => {
     "authToken",
     "pwd2",
     "private_key",
+    ..."credentials passwords PGPASSWORD Proxy-Authorization passphrase pass_phrase apiKeys csrftoken DB_PASS".split(
+      " ",
+    ),
   ];
-  const plain = ["author", "tokenizer", "key", "session", "secretary", "keyboard", "id"];
+  const plain = [
+    "author",
+    "tokenizer",
+    "key",
+    "session",
+    "secretary",
+    "keyboard",
+    "id",
+    "passenger",
+    "bypass",
+    "pass",
+    "passwordless",
+    "max_tokens",
+    "authorization_url",
+    "OLDPWD",
+  ];
   expect([...secret, ...plain].filter(isSecretName)).toEqual(secret);
 });

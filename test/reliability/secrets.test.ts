@@ -36,6 +36,7 @@ const site = await serve({
       }
       add("h1", "Shown");
     };</script>`,
+  "/fields": `<input id=cut maxlength=9><input id=upper oninput="value = value.toUpperCase()">`,
   "/echo": ({ json, body }) => json({ body, texts: TEXTS }, 500),
 });
 
@@ -104,4 +105,24 @@ test("an agent's replies, its audit log and its export", async () => {
   replies.export = await use("export");
   expect(replies.export).toContain("${env.TEST_PASSWORD}");
   expectNoTrace({ ...replies, audit: JSON.stringify(audit()) });
+});
+
+test("what a field makes of a secret", async () => {
+  const playbook = (steps: string) => `vars: {token: "\${env.WORD}"}\nsteps:\n- navigate: /fields\n${steps}`;
+  const { cwd, env } = ownHome({
+    "playbooks/cut.yaml": playbook('- {fill: "#cut", text: "${token}", timeout: 3s}'),
+    "playbooks/upper.yaml": playbook(
+      '- {fill: "#upper", text: "${token}"}\n- {eval: upper.value, equals: x, timeout: 1s}',
+    ),
+    "playbooks/typed.yaml": playbook(
+      '- click: "#cut"\n- {verb: type, text: "${token}"}\n- {eval: cut.value, equals: x, timeout: 1s}',
+    ),
+  });
+  const { stdout } = await snapref(["run", "--json", "--base-url", site.origin], {
+    cwd,
+    env: { ...env, WORD: "opensesame" },
+  });
+  expect(stdout).not.toMatch(/opensesam/i);
+  const shown = JSON.parse(stdout).tests.map(({ attempts }) => attempts[0].steps.at(-1).error.actual);
+  expect(shown).toEqual(Array(3).fill(expect.stringContaining("[redacted]")));
 });
