@@ -1,6 +1,7 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
 import { limitError, type Limits } from "../../base/limits.ts";
 import { Literal } from "../schema/literal.ts";
+import type { ItemCheck } from "./long-lists.ts";
 import { type SourceFile, withDetails } from "./source-file.ts";
 
 const FIXES: Record<string, string> = {
@@ -13,13 +14,17 @@ const FIXES: Record<string, string> = {
 };
 
 /** As `parseYaml`, for JSON that may have comments and trailing commas. */
-export function parseJson(source: SourceFile, limits: Limits): unknown {
+export function parseJson(source: SourceFile, limits: Limits, checkItem: ItemCheck): unknown {
   const top: unknown[] = [];
   const open: object[] = [top];
   let key = { name: "", offset: 0 };
+  let topKey: string | undefined;
 
   const add = (value: unknown, offset: number): void => {
     const container = open.at(-1) ?? top;
+    if (open.length === 2 && !Array.isArray(container)) topKey = key.name;
+    if (open.length === (topKey === undefined ? 2 : 3) && Array.isArray(container))
+      checkItem(topKey, container.length + 1, offset);
     if (Array.isArray(container))
       source.placesIn(container).set(String(container.push(value) - 1), { key: offset, value: offset });
     else source.addEntry(container, key.name, value, { key: key.offset, value: offset });

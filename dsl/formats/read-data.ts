@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { Limits } from "../../base/limits.ts";
+import { countYamlItems, itemCheck, type ListLimit } from "./long-lists.ts";
 import { parseJson } from "./parse-json.ts";
 import { parseYaml } from "./parse-yaml.ts";
 import { readText } from "../../base/files/read-text.ts";
@@ -15,8 +16,12 @@ export function extensionOf(file: string): string {
   return path.extname(file).toLowerCase();
 }
 
-/** Reads a `.json` file as JSON and any other as YAML, within the limits. */
-export function readDataFile(file: string, limits: Limits): DataFile {
+/** Reads a `.json` file as JSON and any other as YAML, within the limits. `listLimit` is for a file that is one list. */
+export function readDataFile(file: string, limits: Limits, listLimit: ListLimit = "maxSteps"): DataFile {
   const source = new SourceFile(file, readText(file, limits));
-  return { source, data: (extensionOf(file) === ".json" ? parseJson : parseYaml)(source, limits) };
+  const checkItem = itemCheck(source, limits, listLimit);
+  if (extensionOf(file) === ".json") return { source, data: parseJson(source, limits, checkItem) };
+  // An item takes two characters at least, so a usual file is not read twice.
+  if (source.text.length > 2 * Math.min(limits.maxRows, limits.maxSteps)) countYamlItems(source.text, checkItem);
+  return { source, data: parseYaml(source, limits) };
 }

@@ -12,8 +12,9 @@ import { asWritten, isNothing } from "../schema/literal.ts";
 import { holdsVariable } from "../variables/substitution.ts";
 import { Variables } from "../variables/variables.ts";
 import { readSettings } from "./keys.ts";
+import { maskQuotedSecrets } from "./load-error.ts";
 import type { Fragment, LoadedFile, Playbook } from "./playbook.ts";
-import { readRows, type Row, rowsOf } from "./rows.ts";
+import { readRows, readsVariable, type Row, rowsOf } from "./rows.ts";
 import { type LoadOptions, StepLoader } from "./step-loader.ts";
 import { unmentionedSecrets } from "./unset-secrets.ts";
 
@@ -61,9 +62,13 @@ export async function loadPlaybookFile(given: string, options: PlaybookLoadOptio
 /** A fragment whose path became known only while running. Throws its first error. */
 export function loadFragment(file: string, trace: SourcePosition[], options: LoadOptions): Fragment {
   const loader = new StepLoader(options);
-  const { fragment } = loader.fragment(file, trace);
-  if (loader.errors[0]) throw loader.errors[0];
-  return fragment;
+  try {
+    const { fragment } = loader.fragment(file, trace);
+    if (loader.errors[0]) throw loader.errors[0];
+    return fragment;
+  } catch (thrown) {
+    throw SnaprefError.fromData(maskQuotedSecrets(SnaprefError.from(thrown).toData(), options.limits));
+  }
 }
 
 async function loadDataPlaybook(file: string, loading: Loading): Promise<Playbook[]> {
@@ -159,12 +164,19 @@ function onePerRow(playbook: Playbook, rows: Row[] | undefined, loading: Loading
   );
 }
 
-async function loadRows(read: DataFile, each: unknown, { loader, options }: Loading): Promise<Row[] | undefined> {
+async function loadRows(
+  read: DataFile,
+  each: unknown,
+  { loader, options, variables }: Loading,
+): Promise<Row[] | undefined> {
   if (each === undefined) return undefined;
   const { source, data } = read;
   try {
     if (typeof each !== "string") return rowsOf(each, source, options.limits);
-    return await readRows(loader.admit(resolvePath(path.dirname(source.file), each)), options.limits);
+    return await readRows(loader.admit(resolvePath(path.dirname(source.file), each)), options.limits, {
+      isUsed: (name) => readsVariable(source.text, name),
+      isSecret: (name) => variables.isSecret(name),
+    });
   } catch (thrown) {
     const error = source.locate(thrown, data, ["each"]);
     const isElsewhere = error.details.position?.file !== source.file;
@@ -178,15 +190,6 @@ function rowName({ values, first }: Row, { redactor, variables }: Loading): stri
   return cut(collapseSpace(textOf(shown)), LONGEST_ROW_NAME);
 }
 
-/** The file may not have parsed, so the line to be shown is also searched for `password: …`. */
-function maskLoadError(error: ErrorData, { redactor, variables }: Loading): ErrorData {
-  const line = error.position?.source ?? "";
-  for (const { 0: key, 1: name = "", index } of line.matchAll(/([\w.-]+)"?:\s*/g)) {
-    const value = line
-      .slice(index + key.length)
-      .replace(/,\s*"?[\w.-]+"?:.*|[\s,}]*$/, "")
-      .replace(/^(["'])(.*)\1$/, "$2");
-    if (!holdsVariable(value)) for (const form of [value, value.split(" #")[0]]) variables.learn(name, form);
-  }
-  return maskError(error, redactor);
+function maskLoadError(error: ErrorData, { redactor, variables, options }: Loading): ErrorData {
+  return maskQuotedSecrets(maskError(error, redactor), options.limits, (name) => variables.isSecret(name));
 }

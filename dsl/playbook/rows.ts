@@ -2,6 +2,7 @@ import { SnaprefError } from "../../base/errors.ts";
 import { readText } from "../../base/files/read-text.ts";
 import { limitError, type Limits } from "../../base/limits.ts";
 import { isMap, mapEntries } from "../../base/plain-data.ts";
+import type { ColumnNames } from "../formats/parse-csv.ts";
 import { extensionOf, readDataFile } from "../formats/read-data.ts";
 import { SourceFile } from "../formats/source-file.ts";
 import { asWritten } from "../schema/literal.ts";
@@ -31,10 +32,19 @@ export function rowsOf(list: unknown, source: SourceFile, limits: Limits): Row[]
   });
 }
 
+/** Whether a playbook's text reads the variable `name`, as `${name}` or from Starlark's `params`. */
+export function readsVariable(playbook: string, name: string): boolean {
+  const uses = [
+    `\${${name}}`,
+    ...["params[", "params.get("].flatMap((start) => [`${start}"${name}"`, `${start}'${name}'`]),
+  ];
+  return uses.some((use) => playbook.includes(use));
+}
+
 /** The rows of a CSV, JSON or YAML file. */
-export async function readRows(file: string, limits: Limits): Promise<Row[]> {
+export async function readRows(file: string, limits: Limits, names: ColumnNames): Promise<Row[]> {
   if ([".json", ".yaml", ".yml"].includes(extensionOf(file))) {
-    const { source, data } = readDataFile(file, limits);
+    const { source, data } = readDataFile(file, limits, "maxRows");
     try {
       return rowsOf(data, source, limits);
     } catch (error) {
@@ -42,7 +52,7 @@ export async function readRows(file: string, limits: Limits): Promise<Row[]> {
     }
   }
   const { parseCsv } = await import("../formats/parse-csv.ts");
-  const { columns, rows } = parseCsv(new SourceFile(file, readText(file, limits)), limits);
+  const { columns, rows } = parseCsv(new SourceFile(file, readText(file, limits)), limits, names);
   const [first] = columns;
   if (first !== undefined && rows.length > 0) return rows.map((values) => ({ values, first }));
   throw new SnaprefError("usage", `${file} has no rows, so no test would run`, {

@@ -7,6 +7,7 @@ import { DEFAULT_LIMITS } from "../../base/limits.ts";
 import { builtFile } from "../../base/package.ts";
 import { isMap } from "../../base/plain-data.ts";
 import { escapeRegExp } from "../../base/text.ts";
+import { maskQuotedSecrets } from "../../dsl/playbook/load-error.ts";
 import type { Config } from "./types.ts";
 import { assertConfig, findKey } from "./validate.ts";
 
@@ -29,6 +30,14 @@ function placeOfError(thrown: unknown, file: string, source: string): SourcePosi
 
 /** Evaluates a config afresh. "snapref" means this very package, so a config works where it is not installed. */
 export async function importConfig(file: string): Promise<ImportedConfig> {
+  try {
+    return await evaluate(file);
+  } catch (thrown) {
+    throw thrown instanceof SnaprefError ? SnaprefError.fromData(maskQuotedSecrets(thrown.toData())) : thrown;
+  }
+}
+
+async function evaluate(file: string): Promise<ImportedConfig> {
   const source = readText(file, DEFAULT_LIMITS);
   const jiti = createJiti(file, { alias: { snapref: builtFile("index.js") }, interopDefault: false });
   const before = new Set(Object.keys(jiti.cache));

@@ -22,6 +22,8 @@ test.each<[string, string | Uint8Array, string?]>([
   ["Windows-1252 and empty columns", Buffer.from('city,zip,,\nKöln,00420,,\n"Washington; DC, US",1.10,,\n', "latin1")],
   ["a sep= line", "sep=|\ncity|zip\nKöln|00420\nWashington; DC, US|1.10\n"],
   ["spaces after commas", 'city, zip\nKöln, 00420 \n"Washington; DC, US", "1.10"\n'],
+  ["a title and a blank line", 'Cities, by post code\n\ncity;zip\nKöln;00420\n"Washington; DC, US";1.10'],
+  ["two titles as a spreadsheet saves them", 'Cities,\nMay 2030,\ncity,zip\nKöln,00420\n"Washington; DC, US",1.10'],
   ["YAML", "- {city: Köln, zip: 00420}\n- {city: 'Washington; DC, US', zip: 1.10}", "_rows.yaml"],
   ["JSON", '[{"city": "Köln", "zip": "00420"}, {"city": "Washington; DC, US", "zip": 1.10},]', "_rows.json"],
 ])("a table with %s gives one test per row", async (_, content, name) => {
@@ -40,9 +42,10 @@ test("a row is named by its first column, unless that is secret", async () => {
 
 test.each([
   ["a,b\n1,2,3", 2, "no column name"],
-  ["Orders,\na,b\n1,2", 2, "no title"],
+  ["name\nDoe, Jo\nRoe, Al", 2, "if it is a title"],
+  ["Orders\n\nAda,1\nBob,2", 3, "if it is a title"],
   ["a,b\n1,2\nTotal", 3, "1 cell"],
-  ["Orders\na;b\n1;2", 2, "no title"],
+  ["Orders\na;b\nx;y", 2, "if it is a title"],
   ["a,a\n1,2", 1, "two columns"],
   ['a,b\n1,2\n"3,4\n5,6', 3, "never closed"],
   ["a,b\n", 1, "no rows"],
@@ -69,4 +72,49 @@ test("any cells survive a spreadsheet's quoting", async () => {
     ),
     seeded(100),
   );
+});
+
+const firstRow = async (table: string, used = "") => {
+  const { playbooks, errors } = await load({
+    "a.yaml": `each: _t.csv\n${steps(`set: {a: "${used}"}`)}`,
+    "_t.csv": table,
+  });
+  return errors[0]?.message ?? playbooks[0]!.row!.values;
+};
+
+test.each([
+  ["name;price, EUR\nAda;1,50", { name: "Ada", "price, EUR": "1,50" }],
+  ["name;price, EUR, net\nAda;1,50, x", { name: "Ada", "price, EUR, net": "1,50, x" }],
+  ["name\ta,b,c\nAda\t1,2,3", { name: "Ada", "a,b,c": "1,2,3" }],
+  ['name,"a;b"\nAda,"1;2"', { name: "Ada", "a;b": "1;2" }],
+  ["name,a;b,c\nAda,1;2,3", { name: "Ada", "a;b": "1;2", c: "3" }],
+  ["name,city\n\nAda,Rome\nBob,Oslo", { name: "Ada", city: "Rome" }],
+  ["name\nA;B\nC", { name: "A;B" }],
+])("the header of %j is found", async (table, row) => {
+  expect(await firstRow(table)).toEqual(row);
+});
+
+test("the variables that the playbook uses tell a title from a header", async () => {
+  for (const title of ["Orders\n", "Orders, May\n\n", "Exported:,today\n,\n"])
+    expect(await firstRow(`${title}name,city\nAda,Rome`, "${name}")).toEqual({ name: "Ada", city: "Rome" });
+  expect(await firstRow("Orders\n\nname\nAda", "${name}")).toEqual({ name: "Ada" });
+  expect(await firstRow("name\n\nDoe,Jo\nRoe,Al", "${name}")).toContain("no column name");
+  expect(await firstRow("field,value\nmail,x\nname,y", "${mail}")).toEqual({ field: "mail", value: "x" });
+});
+
+test.each<[string, (items: number) => string, string, number]>([
+  ["_t.yaml", (n) => `# rows\n---\n${"- a: |\n    - text\n  b:\n  - 1\n".repeat(n)}`, "rows", 15],
+  ["_t.yaml", (n) => `[\n${"{a: [1, 2]},\n".repeat(n)}]`, "rows", 5],
+  ["_t.json", (n) => `[\n${'{"a": [1, 2, 3, 4]},\n'.repeat(n)}]`, "rows", 5],
+  ["a.yaml", (n) => `vars:\n  steps: [1, 2, 3, 4]\nsteps:\n${"- back\n".repeat(n)}teardown:\n- back\n`, "steps", 7],
+  ["a.yaml", (n) => `{tags: [a, b, c, d], steps: [back], "each": [\n${"{a: 1},\n".repeat(n)}]}`, "rows", 5],
+  ["a.json", (n) => `{"tags": ["a", "b", "c", "d"], "steps": [\n${'"back",\n'.repeat(n)}]}`, "steps", 5],
+])("%s is refused at the first item too many, before the rest is parsed (%#)", async (name, write, items, line) => {
+  const playbook = name.startsWith("_") ? { "a.yaml": `each: ${name}\nsteps: [back]` } : {};
+  const errorsOf = async (text: string) =>
+    (await load({ ...playbook, [name]: text }, { maxRows: 3, maxSteps: 3 })).errors;
+  expect(await errorsOf(write(3))).toEqual([]);
+  expect(await errorsOf(`${write(9)}\n}: ]`)).toMatchObject([
+    { message: expect.stringContaining(`4 ${items} up to here`), position: { line } },
+  ]);
 });
