@@ -1,7 +1,7 @@
 import type { Query } from "../../browser/targets/query.ts";
 
 /**
- * What a field means beyond its JSON type. `invoke` converts, authorises and masks by it:
+ * What a field means beyond its JSON type. The engine converts, authorises and masks by it:
  * - `target`: a text or map, given to the verb as a Query. A field named `target` may also be written `selector`.
  * - `xpath`: a text that the verb uses as a target.
  * - `duration`: given to the verb in milliseconds.

@@ -1,7 +1,9 @@
 // Tabs and dialogs.
 import { SnaprefError } from "../../base/errors.ts";
 import { quote } from "../../base/text.ts";
+import { poll, Unmet } from "../../base/time/poll.ts";
 import { deliver } from "../../browser/input/delivery.ts";
+import type { BrowserContext } from "../../browser/model/context.ts";
 import { unlessDialog } from "../../browser/model/dialogs.ts";
 import type { Page } from "../../browser/model/page.ts";
 import { defineVerb } from "../step/verb.ts";
@@ -14,6 +16,13 @@ const TITLE_POLL_MS = 50;
 function findPage(pages: Page[], titles: Map<Page, string>, wanted: string): Page | undefined {
   if (/^\d{1,3}$/.test(wanted)) return pages[Number(wanted)];
   return pages.findLast((page) => page.url.includes(wanted) || titles.get(page)?.includes(wanted));
+}
+
+function noSuchTab(browser: BrowserContext, titles: Map<Page, string>, wanted: string): SnaprefError {
+  const candidates = browser.pages.map(
+    (open, index) => `${index}: ${quote(browser.show(titles.get(open) ?? ""))} ${browser.showUrl(open.url)}`,
+  );
+  return new SnaprefError("timeout", `no tab matches ${quote(wanted)}; these are open`, { candidates });
 }
 
 export const selectPage = defineVerb({
@@ -29,28 +38,18 @@ export const selectPage = defineVerb({
   async run({ page: wanted }, context) {
     const [browser, { deadline }] = [await context.browser(), context];
     if (browser.pages.length === 0) await context.page();
-    for (;;) {
-      const changed = browser.changes.next();
+    const tab = `the tab ${quote(wanted)}`;
+    const page = await poll(deadline, tab, { pausesMs: [TITLE_POLL_MS], changes: browser.changes }, async () => {
       const titles = await browser.titles();
-      const page = findPage(browser.pages, titles, wanted);
-      if (page) {
-        deadline.waitingFor(`the tab ${quote(wanted)} to load`);
-        browser.select(page);
-        await browser.dialogs
-          .unblocked(() => page.prepared)
-          .then(() => page.parsed(page.main, deadline))
-          .catch(unlessDialog);
-        return page.url;
-      }
-      const candidates = browser.pages.map(
-        (open, index) => `${index}: ${quote(browser.show(titles.get(open) ?? ""))} ${browser.showUrl(open.url)}`,
-      );
-      deadline.waitingFor(
-        `the tab ${quote(wanted)}`,
-        () => new SnaprefError("timeout", `no tab matches ${quote(wanted)}; these are open`, { candidates }),
-      );
-      await deadline.atMost(TITLE_POLL_MS, changed);
-    }
+      return findPage(browser.pages, titles, wanted) ?? new Unmet(() => noSuchTab(browser, titles, wanted));
+    });
+    deadline.waitingFor(`${tab} to load`);
+    browser.select(page);
+    await browser.dialogs
+      .unblocked(() => page.prepared)
+      .then(() => page.parsed(page.main, deadline))
+      .catch(unlessDialog);
+    return page.url;
   },
 });
 

@@ -1,4 +1,4 @@
-// Turns the words after `exec NAME VERB` into a step. `invoke` validates it, and reads numbers and booleans from text.
+// Turns the words after `exec NAME VERB` into a step. `readStep` validates it, and reads numbers and booleans from text.
 import { SnaprefError } from "../../base/errors.ts";
 import { isMap, jsonIn, mapEntries } from "../../base/plain-data.ts";
 import { nearestName } from "../../base/spelling.ts";
