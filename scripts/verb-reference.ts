@@ -2,12 +2,14 @@ import { formatDuration } from "../base/time/duration.ts";
 import type { FieldSchema } from "../dsl/schema/fields.ts";
 import type { VerbRegistry } from "../dsl/step/registry.ts";
 import type { Verb } from "../dsl/step/verb.ts";
+import * as packVerbs from "../packs/verbs.ts";
+import * as skillVerbs from "../skills/verbs.ts";
 
 const INTRODUCTION = `# Verbs
 
 <!-- Written by \`npm run generate\` from the definitions in dsl/verbs/. -->
 
-In the short form, a verb's value is its first field unless its entry says otherwise. Every step also takes the
+In the short form of a step, what follows the verb is its first field, unless its entry says otherwise. Every step also takes the
 [common keys](../guide/playbooks.md#keys-of-every-step) and [matchers](../guide/playbooks.md#matchers), and may run for 10s by default.
 A field of type target is described in [Targets](../guide/targets.md).`;
 
@@ -53,7 +55,7 @@ function entry(verb: Verb): string {
     Number.isFinite(verb.timeoutMs) && `Its default timeout is ${formatDuration(verb.timeoutMs ?? 0)}.`,
   ];
   return [
-    `## ${verb.name}`,
+    `### ${verb.name}`,
     [verb.summary, ...facts].filter(Boolean).join(" "),
     fields.length > 0 && table(["Field", "Type", "Meaning"], fields),
     verb.notes?.trim(),
@@ -63,11 +65,26 @@ function entry(verb: Verb): string {
     .join("\n\n");
 }
 
-/** docs/reference/verbs.md */
-export function verbReference(verbs: VerbRegistry): string {
+function section(title: string, introduction: string, verbs: Verb[]): string {
   const contents = table(
     ["Verb", "Use it to"],
-    verbs.all().map(({ name, summary }) => [`[${code(name)}](#${name})`, summary]),
+    verbs.map(({ name, summary }) => [`[${code(name)}](#${name})`, summary]),
   );
-  return `${[INTRODUCTION, contents, ...verbs.all().map(entry)].join("\n\n")}\n`;
+  return [`## ${title}`, introduction, contents, ...verbs.map(entry)].join("\n\n");
+}
+
+/** The text of docs/reference/verbs.md. */
+export function verbReference(verbs: VerbRegistry): string {
+  const apart = new Set<unknown>(Object.values({ ...packVerbs, ...skillVerbs }));
+  const forTests = section(
+    "Verbs for tests",
+    "The [verbs for packs and skills](#verbs-for-packs-and-skills) are listed apart, at the end.",
+    verbs.all().filter((verb) => !apart.has(verb)),
+  );
+  const others = section(
+    "Verbs for packs and skills",
+    "These make [framed pictures and videos](packs.md), or [extract data](skills.md) from a page. Tests do not need them.",
+    verbs.all().filter((verb) => apart.has(verb)),
+  );
+  return `${[INTRODUCTION, forTests, others].join("\n\n")}\n`;
 }

@@ -110,7 +110,7 @@ export const find = defineVerb({
 export const snapshot = defineVerb({
   name: "snapshot",
   summary: "List what a person can operate on the page, each with a ref.",
-  notes: "See [Snapshots and refs](../guide/snapshots.md).",
+  notes: "See [Snapshots and refs](../guide/targets.md#snapshots-and-refs).",
   fields: {
     max: { type: "integer", minimum: 0, description: "The most elements to return; 200 by default." },
     roles: { type: "array", items: { type: "string" }, description: "Only these roles." },

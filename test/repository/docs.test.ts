@@ -85,7 +85,7 @@ test("every npm script that a page names exists", () => {
   expect(named.filter((script) => !own.includes(script!))).toEqual([]);
 });
 
-test("every link leads to a file and a heading, and the README links every page", () => {
+test("every link leads to a file and a heading, and the index links every page", () => {
   const anchors = (file: string) =>
     [...read(file).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
       title!
@@ -110,6 +110,7 @@ test("every link leads to a file and a heading, and the README links every page"
         !fs.existsSync(path.join(PACKAGE_ROOT, file)) || (anchor && !anchors(file).includes(anchor)),
     ),
   ).toEqual([]);
-  const listed = links.filter(({ page }) => page === "README.md").map(({ file }) => file);
+  const listed = links.filter(({ page }) => page === "docs/README.md").map(({ file }) => file);
+  listed.push("docs/README.md");
   expect(pages.filter((page) => page.startsWith("docs/") && !listed.includes(page))).toEqual([]);
 });
