@@ -31,7 +31,7 @@ export async function stopRecording(given: PackFields, context: VerbContext): Pr
   const recording = running.get(browser);
   if (!recording) throw new SnaprefError("usage", "no recording is running", { hint: "`record start` begins one" });
   const { film, fields: first } = recording;
-  // Whoever stops may have fewer grants than whoever started.
+  // The caller of `stop` may have fewer grants than the caller of `start`, so the folder is checked again.
   if (given.output === undefined && first.output !== undefined) policy.checkPath(first.output, "write");
   const fields = { ...first, ...given };
   const folder = packFolder(fields, context);
@@ -46,7 +46,7 @@ export async function stopRecording(given: PackFields, context: VerbContext): Pr
   });
   if (earlier && fields.title === undefined) description.title = earlier.title;
   const size = evenSize(browser.emulator.settings);
-  // The frame stands still while the page moves on, so it shows no path.
+  // The frame is drawn once for the whole video, while the page may navigate, so it shows only the host.
   const address = look.address.replace(/\/.*/, "");
   const requests = videoFormats(description.presets).map((format) => ({ ...format, ...look, address, screen: size }));
   const frames = await drawFrames(browser, requests, deadline);

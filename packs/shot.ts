@@ -53,7 +53,7 @@ async function asOnPhone<T>(page: Page, work: () => Promise<T>): Promise<T> {
   const { width, height, mobile } = emulator.settings;
   try {
     await emulator.resize(PHONE.width, PHONE.height, true);
-    // Scripts that lay the page out get their resize event.
+    // Gives the page's scripts time to handle the resize event.
     await page.main.call("nextFrame");
     return await work();
   } finally {

@@ -41,7 +41,8 @@ export async function openProject(request: ProjectRequest, files: string, deadli
   const [application, verbs] = [new Application(project), createRegistry(project.verbs)];
   try {
     const storage = login === undefined ? undefined : await signIn(application, login, files, deadline);
-    // Opening a browser runs no command and takes no fixed port. Only a folder on a free port is served.
+    // Opening a session must not start the application's command or take a fixed port, so only a folder on a free port
+    // is served.
     if (application.baseUrl === undefined) await application.start(deadline, 1);
     const served = application.servers.map(({ url }) => url);
     // Trace pictures are for a report, and a session writes none.

@@ -16,7 +16,9 @@ type MayYieldNothing = { when?: Condition; on_error?: "continue" | "stop" };
 type RequiredOf<V extends Verb> = NonNullable<V["required"]>[number] & keyof V["fields"];
 type Written<V extends Verb> = FieldValues<V["fields"], RequiredOf<V>, "written">;
 
-/** Types keep no order of keys, so these are the fields that the first one may be. */
+/**
+ * The fields that could be the verb's first. A type cannot tell which is, because it does not know the order of keys.
+ */
 type First<V extends Verb> = [RequiredOf<V>] extends [never]
   ? keyof V["fields"]
   : RequiredOf<V> | (keyof V["fields"] & "target");
@@ -60,7 +62,9 @@ function shortStep(verb: Verb, first: unknown, others: object | undefined): Reco
   return { ...others, [verb.short === undefined && name ? name : verb.name]: first, verb: verb.name };
 }
 
-/** A map that lacks a required first field is that field, as the target is in `click({ role: "button" })`. */
+/**
+ * Whether `map` holds the verb's fields, or is itself the first field, like the target in `click({ role: "button" })`.
+ */
 function holdsFields(verb: Verb, map: Record<string, unknown>): boolean {
   const [name, field] = Object.entries(verb.fields)[0] ?? [];
   if (name === undefined || !verb.required?.includes(name) || (field?.type && field.type !== "object")) return true;

@@ -1,4 +1,4 @@
-// `snapref demo ref-integrity`: a ref acts on what it was minted for, and once it is stale it acts on nothing.
+// `snapref demo ref-integrity`: a ref acts only on the element that the snapshot showed, and a stale ref does nothing.
 import { SnaprefError } from "../base/errors.ts";
 import type { BrowserChoice } from "../project/browsers/launch.ts";
 import { openSession } from "./open.ts";

@@ -140,7 +140,10 @@ async function valueOf(step: Step, call: Call): Promise<unknown> {
   return value;
 }
 
-/** Test runners print a message and a stack, so the one holds the whole explanation and the other the call. */
+/**
+ * Test runners print only a message and a stack. So the message gets the whole explanation, and the stack points at the
+ * user's call.
+ */
 function shownError(error: SnaprefError, caller: Error, { session }: Call): SnaprefError {
   const data = maskError(error.toData(), session.redactor);
   const shown = SnaprefError.fromData({ ...data, message: describeError(data) });

@@ -38,7 +38,7 @@ const SELECTORS_FILE = {
   required: ["selectors"],
 } as const;
 const SHARED_CODE = "_helpers";
-/** A formatter ends an expression with one, and comments may follow that. */
+/** The semicolon that a formatter puts after the expression. Comments may follow it. */
 const LAST_SEMICOLON = /;(?=(\s|\/\/[^\n]*(\n|$)|\/\*((?!\*\/)[^])*\*\/)*$)/;
 
 type WrittenSelector = FieldValues<typeof SELECTOR_FIELDS, "field" | "selector">;

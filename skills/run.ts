@@ -69,7 +69,7 @@ async function extract(skill: Skill, page: Page, deadline: Deadline): Promise<Ex
   return { ...Object.fromEntries(entries), ...(isMap(value) ? value : { value }) };
 }
 
-/** What a person sees comes first. Failing that, hidden elements count, such as `meta`. */
+/** A visible match is preferred. If there is none, a hidden one counts, such as a `meta` element. */
 async function select(page: Page, { query, all, attribute }: Selector, deadline: Deadline): Promise<(string | null)[]> {
   let { elements } = await locate(page, query, deadline);
   if (elements.length === 0) ({ elements } = await locate(page, { ...query, includeHidden: true }, deadline));

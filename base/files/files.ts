@@ -65,7 +65,8 @@ export function moveToFreeName(file: string, wanted: string): string {
   const { dir, name, ext } = path.parse(wanted);
   try {
     mkdirSync(dir, { recursive: true });
-    // A link appears whole and never replaces; it needs both names on one disk, so the file is brought there first.
+    // A hard link appears all at once and never replaces a file. It works only within one disk, so the file is first
+    // copied beside its destination.
     const draft = draftBeside(wanted);
     copyFileSync(file, draft, constants.COPYFILE_FICLONE);
     try {

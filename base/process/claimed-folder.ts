@@ -36,7 +36,7 @@ export function abandonedFolders(prefix: string): string[] {
   }
 }
 
-/** Never fails. The marker goes last, so that a later run reclaims whatever stays. */
+/** Never throws. The owner's file is removed last, so that a later run can clean up whatever is left. */
 export function removeClaimedFolder(folder: string): void {
   const remove = (file: string): void => rmSync(file, { recursive: true, force: true, maxRetries: 3 });
   try {

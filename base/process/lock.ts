@@ -31,7 +31,10 @@ function tryLock(lockFile: string): boolean {
   }
 }
 
-/** Under a lock of its own: of two processes that both saw it abandoned, the second would remove the first's new lock. */
+/**
+ * Removes an abandoned lock while holding a second one. Otherwise two processes could both find it abandoned, and the
+ * slower would remove the lock that the quicker has just taken.
+ */
 function breakLock(lockFile: string): void {
   withLock(`${lockFile}.break`, () => {
     if (isAbandoned(lockFile)) rmSync(lockFile, { force: true });

@@ -2,10 +2,10 @@ import { readFileSync, readlinkSync } from "node:fs";
 import os from "node:os";
 import { errorCode } from "../errors.ts";
 
-/** A process, named well enough for another one to tell later whether it still runs. */
+/** Identifies a process, so that another one can tell later whether it is still running. */
 export interface Owner {
   pid: number;
-  /** Where `pid` has its meaning: containers and machines can share a folder. */
+  /** The machine or container that `pid` belongs to. Several of them may share a folder. */
   host: string;
   /** On Linux, when it started, which tells it from a later process with the same id. */
   started?: string;

@@ -79,7 +79,7 @@ export class Deadline {
 
   /**
    * Runs work that watches `isUp` and ends by itself, so that it can finish a look at the page and say what it saw.
-   * It gets a few seconds of grace; a parent's end and `abort` get none.
+   * When its own time is up, the work gets a few more seconds. If the parent ends or it is aborted, it ends at once.
    */
   async finishing<T>(work: () => Promise<T>): Promise<T> {
     this.#finishing++;

@@ -12,7 +12,7 @@ export const SLOW_PATTERN_HINT =
 
 let context: vm.Context | undefined;
 
-/** Runs `match`, which applies a user's regular expression. No timer can stop one, but the timeout of `node:vm` can. */
+/** Runs `match`, which applies a user's regular expression. A timer cannot interrupt a slow one, but `node:vm` can. */
 export function matchWithin<T>(ms: number, match: () => T): T {
   const timeout = Math.ceil(Math.min(Math.max(ms, SHORTEST_MS), LONGEST_MS));
   context ??= vm.createContext();

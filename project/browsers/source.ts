@@ -31,7 +31,7 @@ interface Held extends BrowserLink {
 }
 
 export interface SourceOptions extends Pick<LaunchOptions, "profileDir" | "extensions" | "proxiedOnly" | "args"> {
-  /** Holds the whole browser to these rules. A profile's own context can be put behind a proxy only at launch. */
+  /** Origin rules for the whole browser. A profile's own context can be put behind a proxy only when it is launched. */
   origins?: OriginRules;
 }
 
@@ -145,7 +145,7 @@ export async function linkTo(endpoint: string, remote: boolean): Promise<Browser
   return { browser, close: async () => browser.disconnect() };
 }
 
-/** A browser that has lost the process that it forks renderers from still answers, but each new page crashes. */
+/** If Chrome loses the process that starts its renderers, it still answers, but every new page crashes. */
 async function tryPage(browser: Browser, options: ContextOptions, deadline: Deadline): Promise<void> {
   const { redactor, limits, downloadFolder } = options;
   const context = await browser.newContext({ redactor, limits, downloadFolder }, deadline.remainingMs);

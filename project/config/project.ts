@@ -41,7 +41,7 @@ function withAbsolutePaths(config: Config, folder: string): Config {
     const [playbook, storageState, check] = [login.playbook, login.storageState, login.check].map(resolve);
     return [name, { ...login, playbook, storageState, check }] as const;
   });
-  // A key that is undefined must not decide what kind of server it is.
+  // `folder: undefined` must not make a server with a command look like one that serves a folder.
   const servers = listOf(config.webServer)
     .map((server) => withoutUnset(server) as typeof server)
     .map((server) =>
@@ -98,7 +98,8 @@ export async function loadProject(given: RunOptions): Promise<Project> {
     limits: { ...DEFAULT_LIMITS, ...withoutUnset(merged.limits ?? {}) },
     reporter: [...listOf(defaults.reporter), ...listOf(flags.reporter)],
     coverage: flags.coverage === true ? defaults.coverage || true : merged.coverage,
-    // A playbook's own variables rank between the config's and the command's, so those two stay apart.
+    // The config's variables and `--var` are kept apart, because a playbook's own win over the first and lose to the
+    // second.
     vars: withoutUnset(defaults.vars ?? {}),
   };
 }

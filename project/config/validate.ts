@@ -15,7 +15,7 @@ import { FLAGS_SCHEMA } from "./flags.ts";
 import * as is from "./shapes.ts";
 import type { Config, RunFlags } from "./types.ts";
 
-/** Refuses a map unless its keys are those of one of two forms.  */
+/** Checks a map that has two forms, as `webServer` has a command or a folder. It refuses a mix of their keys. */
 function eitherForm(...forms: [Form, Form]): Schema["check"] {
   return (value) => {
     const given = Object.keys(withoutUnset(value as object));
@@ -96,7 +96,7 @@ export function readEmulation(emulate: unknown): Emulation | undefined {
   }
 }
 
-/** Where a key is written: each name of its path is looked for after the one before. */
+/** Finds where a key is written in the config's source, by searching for each name of its path after the one before. */
 export function findKey(file: string, source: string, at: Path): SourcePosition {
   const code = source.replace(/^\s*(\/\/|\/?\*).*$/gm, (comment) => comment.replace(/./g, " "));
   let offset = Math.max(0, code.search(/export\s+default|module\.exports/));

@@ -26,7 +26,8 @@ export function toStorageState(data: unknown): StorageState | undefined {
   if (!isListOf(data.cookies, isCookie) || !isListOf(data.origins, isOrigin)) return undefined;
   return {
     cookies: (data.cookies ?? []).map((cookie) => {
-      // Playwright writes a partition as its site, with the other half beside it, which it takes as true when left out.
+      // Playwright stores a cookie's partition as two fields: the site, and `_crHasCrossSiteAncestor`, which is true if
+      // it is left out.
       const { _crHasCrossSiteAncestor, ...rest }: Cookie & { _crHasCrossSiteAncestor?: unknown } = cookie;
       const site: unknown = cookie.partitionKey;
       const hasCrossSiteAncestor = _crHasCrossSiteAncestor !== false;

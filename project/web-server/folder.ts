@@ -10,7 +10,7 @@ import { isInside } from "../../base/files/files.ts";
 import type { FolderServer } from "../config/types.ts";
 import type { WebServer } from "./start.ts";
 
-/** Any other Host header is a stranger's page that has pointed its own name at this machine. */
+/** Any other Host header means that another site has pointed its own name at this machine (DNS rebinding). */
 const LOCAL_HOST = /^(127\.0\.0\.1|([\w-]+\.)*localhost)(:\d+)?$/i;
 
 /** The real path of what a URL path names in `root`. Dot-files, and links that lead out of it, do not exist. */
@@ -49,7 +49,7 @@ async function answer(site: FolderServer, request: http.IncomingMessage, respons
     servedPath(site.folder, pathname.endsWith("/") ? `${pathname}index.html` : pathname) ??
     servedPath(site.folder, `${pathname}.html`) ??
     (site.fallback && isPage ? servedPath(site.folder, site.fallback) : undefined);
-  // Browsers ask for an icon unbidden, and its absence would be listed with every failure.
+  // Browsers ask for /favicon.ico by themselves, and a 404 for it would be listed with every failure.
   if (!file) return plain(pathname === "/favicon.ico" ? 204 : 404);
   const stats = statSync(file);
   if (stats.isDirectory()) return plain(302, { location: `${pathname.replace(/^\/+/, "/")}/${search}` });

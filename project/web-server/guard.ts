@@ -35,7 +35,7 @@ function livingProcesses(): ProcessEntry[] {
     .map(([pid, , parent, group]) => ({ pid: Number(pid), parent: Number(parent), group: Number(group) }));
 }
 
-/** Adds the groups that descendants have made for themselves. Returns whether any of the groups still has a member. */
+/** Adds the process groups that the server's children have started. Returns whether any group still has a process. */
 function followGroups(groups: Set<number>): boolean {
   const all = livingProcesses();
   const family = new Set(all.filter(({ group }) => groups.has(group)));

@@ -48,7 +48,8 @@ export async function openSession(name: string, options: OpenOptions = {}): Prom
   const log = process.env.SNAPREF_DEBUG
     ? openSync(path.join(ensureFolder("files", name), "debug.log"), "a", 0o600)
     : "ignore";
-  // It shares no output with us, so whoever reads ours sees it end.
+  // The holder does not inherit our stdout. If it did, a program that reads our output would wait until the session
+  // ends.
   const holder = spawn(process.execPath, [builtFile("holder.js")], {
     detached: true,
     windowsHide: true,

@@ -33,7 +33,7 @@ export interface ScriptOutcome {
   receipt: string;
   steps: StepResult[];
   outputs?: Record<string, unknown>[];
-  /** Those of the steps too, each with its place if it has one. */
+  /** The warnings of the playbook and of its steps, each with its file and line if it has them. */
   warnings: string[];
   notices?: string[];
 }

@@ -38,7 +38,7 @@ export interface EntryOptions {
 const hasKind = ({ verb, fields }: ReadyStep, kind: FieldKind): boolean =>
   Object.keys(fields).some((name) => verb.fields[name]?.kind === kind);
 
-/** Checks and waits have no value or a matcher; a step that writes a file is wanted for that. */
+/** Whether a step only reads, so that an export can leave it out. Checks, waits and steps that write a file do more. */
 function onlyReads(ready: ReadyStep, value: unknown): boolean {
   if (ready.grant === "drive" || ready.step.matchers || ready.verb.isCheck) return false;
   return hasKind(ready, "variables") || (value !== undefined && !hasKind(ready, "output-path"));

@@ -2,7 +2,7 @@
 import { Document, isMap as isYamlMap, isScalar, type Node, Scalar, visit, type YAMLSeq } from "yaml";
 import type { JournalData, RecordedStep } from "./journal.ts";
 
-/** Without quotes, the loader would take these for a value that a comment has cut, or YAML 1.1 for another type. */
+/** Texts that need quotes: `#` would look like a comment, and YAML 1.1 reads `yes` or `off` as a boolean. */
 const NEEDS_QUOTES = /#|^(y|n|yes|no|on|off)$/i;
 
 function writtenStep({ verb, short, keys }: RecordedStep): unknown {

@@ -1,4 +1,5 @@
-// Before a step runs, while its elements are still as the caller saw them, finds targets that will outlive its refs.
+// A ref is useless in a playbook, so this finds a lasting target for each element. It does so before the step runs,
+// while the page is still as the caller saw it.
 import type { Deadline } from "../../base/time/deadline.ts";
 import type { BrowserContext } from "../../browser/model/context.ts";
 import type { DurableTarget } from "../../browser/model/page-api.ts";
@@ -11,7 +12,7 @@ import { convertKinds } from "../../dsl/step/convert.ts";
 import { fieldsSchema } from "../../dsl/step/step-keys.ts";
 
 export interface Proof extends DurableTarget {
-  /** For a target that was no ref: it stands for that one only if the step then acts on this ref. */
+  /** Set if the step's own target was not a ref. The new target replaces it only if the step then acts on this ref. */
   ifActedOn?: string;
 }
 

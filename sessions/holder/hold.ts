@@ -1,4 +1,5 @@
-// The life of a detached holder: a name, a profile, a browser of its own on a pipe, and a Session served over them.
+// The holder is the background process behind a named session. It claims the name, opens the profile in a browser of
+// its own, and serves the session until it is closed.
 import type net from "node:net";
 import { SnaprefError } from "../../base/errors.ts";
 import { isMap } from "../../base/plain-data.ts";
@@ -54,7 +55,10 @@ export async function holdSession(
   }
 }
 
-/** A config or a sign-in may hang, so `snapref close` is heard before the session is served. It waits for our end. */
+/**
+ * Lets `snapref close` end a session that is still opening, because a config or a sign-in may hang. That command then
+ * waits until this process has ended.
+ */
 function listenForClose({ name, server }: Claim, opening: Deadline): () => void {
   const accept = (socket: net.Socket): void =>
     onMessage(

@@ -14,7 +14,7 @@ export class IdleLease {
     this.#renew();
   }
 
-  /** The lease stands still during `work`, and starts afresh after it. */
+  /** The idle timer does not run during `work`, and starts from zero after it. */
   async during<T>(work: () => Promise<T>): Promise<T> {
     this.#running += 1;
     this.#idle?.dispose();

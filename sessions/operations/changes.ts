@@ -5,7 +5,7 @@ import type { BrowserContext } from "../../browser/model/context.ts";
 import { isNotReady, type PageNews } from "../../browser/model/page-api.ts";
 import type { Page } from "../../browser/model/page.ts";
 
-/** A page that is busy for longer goes unreported, rather than hold up the reply. */
+/** If the page stays busy for longer, its changes are left out, so that the reply is not held up. */
 const PATIENCE_MS = 1000;
 const MOST_OF_A_KIND = 5;
 

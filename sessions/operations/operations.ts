@@ -27,7 +27,7 @@ export interface HeldSession {
   journal?: Journal;
 }
 
-/** One request's line to its caller. */
+/** What an operation knows of the caller that asked for it. */
 export interface CallerLine {
   /** Ends when the caller hangs up or the session closes. */
   parent: Deadline;

@@ -34,7 +34,8 @@ export async function runScript(
   const outcomes: ScriptOutcome[] = [];
   for (const playbook of playbooks.filter(({ skip }) => skip === undefined)) {
     if (parent.reason && outcomes.some(({ ok }) => !ok)) break;
-    // A person's `script run` applies these when it opens the session, or warns by itself.
+    // An agent's playbook cannot apply these keys to a session that is already open. `script run` deals with them
+    // itself.
     const unused = (["login", "emulate"] as const).filter((key) => grants.confinement && playbook[key]);
     if (unused.includes("login")) policy.require("drive", "a playbook's login");
     const settings = {

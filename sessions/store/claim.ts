@@ -110,7 +110,7 @@ async function waitForEnd(browser: Owner): Promise<void> {
   ).catch(() => killIfSame(browser, "group"));
 }
 
-/** Only where the process is proven to be the recorded one, and not a later one with its id. */
+/** Kills the process only if it is certainly the recorded one, and not a later one that was given the same id. */
 export function killIfSame(owner: Owner, scope: "process" | "group"): boolean {
   if (!owner.started || ownerState(owner) !== "running") return false;
   return signalProcess(owner.pid, "SIGKILL", scope);
