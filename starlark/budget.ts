@@ -12,7 +12,7 @@ export const SIZE = { character: 2, item: 8, object: 64, entry: 96 } as const;
 
 const MAX_VALUE_DEPTH = 1000;
 const STEPS_BETWEEN_REVIEWS = 20_000;
-/** What one step may have allocated without saying so. */
+/** The bytes that one operation is assumed to allocate without reporting them. */
 const BYTES_PER_STEP = 16;
 
 /** What one script has used. */
@@ -46,11 +46,15 @@ export class Budget {
     this.#bytes += bytes;
     if (this.#bytes <= this.#countAt) return;
     this.reviewAt = 0;
-    // A review follows this instruction, so only one that alone takes too much gets this far beyond.
+    // Memory is reviewed after this instruction anyway. This catches only one instruction that takes too much by
+    // itself.
     if (bytes > limit || this.#bytes > this.#countAt + limit) throw this.#outOfMemory();
   }
 
-  /** Checks both limits. Garbage is free, so memory is judged by `countLiveBytes`, and only once it could be over. */
+  /**
+   * Checks the limits on steps and memory. Only live values count as memory, and counting them is slow, so
+   * `countLiveBytes` is called only when the estimate is over the limit.
+   */
   review(countLiveBytes: () => number): void {
     this.spend(0);
     this.#bytes += (this.steps - this.#reviewedAt) * BYTES_PER_STEP;
@@ -116,7 +120,7 @@ export function deeper(depth: number): number {
   throw new StarlarkError("budget", `a value is nested more than ${MAX_VALUE_DEPTH} levels deep`);
 }
 
-/** Text that is paid for piece by piece, so that it cannot outgrow the budget unseen. */
+/** Builds a text, and charges the budget for each piece, so that it cannot grow past the limit unnoticed. */
 export class TextBuilder {
   readonly #pieces: string[] = [];
 

@@ -55,7 +55,10 @@ export function withContext(context: string, thrown: unknown): unknown {
   return thrown;
 }
 
-/** The engine's own limits, on the stack and on the size of a value, are the last line behind the budget. */
+/**
+ * Turns JavaScript's own RangeError, for a full stack or a huge value, into a budget error, in case the budget missed
+ * it.
+ */
 export function fromEngine(thrown: unknown): unknown {
   return thrown instanceof RangeError
     ? new StarlarkError("budget", `the script is too large or too deeply nested (${thrown.message})`)

@@ -1,4 +1,4 @@
-// What stands between a run's steps and their side effects: the profile, the ledger, the limit and the host's hook.
+// Checks each step that has a side effect against the profile, the ledger, the action limit and the host's hook.
 import { messageOf, SnaprefError } from "../../base/errors.ts";
 import type { Page } from "../../browser/model/page.ts";
 import { originError } from "../../browser/network/origins.ts";
@@ -23,7 +23,7 @@ export async function askHost<T>(what: string, hook: () => T | Promise<T>): Prom
   }
 }
 
-/** One for each run. It outlasts `browser_close`, so that closing gives back no actions. */
+/** There is one for each run. It outlives `browser_close`, so that a model cannot reset `maxActions` by closing. */
 export class Gate implements Observer {
   readonly #runId: string;
   readonly #options: HostOptions;

@@ -52,7 +52,7 @@ const isUnchanged: NonNullable<LedgerOptions["verify"]> = ({ checkpoint, current
 
 /** Keeps a resumed run from repeating what it may already have done. It is in memory; the host stores `toJSON()`. */
 export function createCheckpointLedger({ saved, verify = isUnchanged }: LedgerOptions = {}): CheckpointLedger {
-  // An entry is replaced, never changed, so a verdict that was slow to come cannot apply to a later one.
+  // An entry is replaced and never changed, so a slow `verify` cannot approve a newer checkpoint by mistake.
   const runs = new Map<string, { checkpoint: Checkpoint; standing: Standing }>();
   for (const [runId, checkpoint] of saved === undefined ? [] : savedCheckpoints(saved))
     runs.set(runId, { checkpoint: copyOf(runId, checkpoint), standing: "resumed" });
@@ -97,7 +97,7 @@ function savedCheckpoints(saved: unknown): [string, unknown][] {
   });
 }
 
-/** Takes the three things, and leaves anything else behind. */
+/** Copies a checkpoint's URL, hash and references, and nothing else that the given object holds. */
 function copyOf(runId: string, given: unknown): Checkpoint {
   const { url, stateHash, references } = isMap(given) ? given : {};
   if (typeof url === "string" && typeof stateHash === "string" && isMapOfTexts(references))

@@ -81,7 +81,8 @@ class Manager implements BrowserManager {
   }
 
   #newFolder(): string {
-    // Marked as a temporary profile is, so that a killed host's quarantine is reclaimed. An idle one may be swept away.
+    // The folder is made like a temporary profile, so that it is cleaned up later if the host is killed. The system may
+    // also remove it while it is idle.
     if (!this.#folder || !existsSync(this.#folder)) this.#folder = createTemporaryProfile();
     try {
       return mkdtempSync(path.join(this.#folder, "run-"));

@@ -40,7 +40,7 @@ export class HostNetwork {
     this.#rules = { allowOrigins, allowResources, refusePrivate: strict };
   }
 
-  /** A launched browser resolves no name but its proxy's. */
+  /** A browser that we launch looks up no host name except its proxy's. */
   get launchArgs(): string[] {
     const url = this.#options.proxy?.url;
     return url === undefined ? [] : [`--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE ${hostIn(url)}`];

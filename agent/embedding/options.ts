@@ -72,7 +72,7 @@ export interface HostOptions extends ManagerOptions {
 const ANY = {};
 const atLeast = (minimum: number): Schema => ({ type: "number", minimum });
 
-/** A misspelt guard would guard nothing, so unknown keys are refused. */
+/** Unknown keys are refused, because a misspelt `allowOrigins` or `beforeSideEffect` would silently protect nothing. */
 const OPTIONS = {
   runtime: ANY,
   browserVersion: ANY,

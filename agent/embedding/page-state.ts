@@ -7,7 +7,7 @@ import { outlineOf } from "../../browser/reading/outline.ts";
 import type { Session } from "../../dsl/engine/session.ts";
 import type { PageState } from "./ledger.ts";
 
-/** Reads the current tab for a checkpoint. It mints no refs, and ends none. */
+/** Reads the current tab for a checkpoint. It makes no new refs, and leaves the old ones usable. */
 export async function readPageState(session: Session, deadline: Deadline): Promise<PageState> {
   const page = await (await session.browser()).page(deadline);
   const lines = await retry(

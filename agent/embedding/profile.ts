@@ -15,7 +15,7 @@ const KINDS_NOT_STRICT = { css: "CSS", xpath: "XPath", placeholder: "placeholder
 
 const refusal = (message: string, hint?: string): SnaprefError => new SnaprefError("policy", message, { hint });
 
-/** `hidden` holds the quarantines, which lie outside every root. */
+/** `hidden` is the folder where downloads wait for release. No step may read or write there, even inside a root. */
 export function hostPolicy(options: HostOptions, network: HostNetwork, hidden: string): Policy {
   return {
     // A host decides step by step, in `beforeSideEffect`.

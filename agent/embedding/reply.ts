@@ -26,7 +26,7 @@ export function stepLine(outcome: StepOutcome): string {
 
 const ROOM_FOR_ENDING = 32;
 
-/** Cuts after a whole line where that loses little, so that no ref is shown in part. */
+/** Cuts at the end of a line if that loses little, so that the reply never ends in the middle of a ref. */
 export function withinBytes(text: string, maxBytes: number): string {
   if (Buffer.byteLength(text) <= maxBytes) return text;
   const { read } = new TextEncoder().encodeInto(text, new Uint8Array(maxBytes - ROOM_FOR_ENDING));

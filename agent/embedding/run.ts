@@ -58,7 +58,7 @@ export class Run {
     await rm(session.settings.artifactFolder, { recursive: true, force: true, maxRetries: 3 });
   }
 
-  /** The same turn on a new context, after the browser was lost. */
+  /** Replaces the context after the browser was lost, and returns a call that goes on under the same deadline. */
   async startAfresh({ parent }: Call): Promise<Call> {
     await this.discardContext();
     return this.#call(parent);

@@ -22,7 +22,7 @@ function rootFolder(given: string | undefined): string | undefined {
   const root = path.resolve(given ?? ".");
   if (!fs.statSync(root, { throwIfNoEntry: false })?.isDirectory())
     throw new SnaprefError("usage", `--root: ${root} is not a folder`);
-  // Desktop clients start their servers in one of these, which nobody meant to hand over.
+  // Desktop clients start their servers in one of these folders, and nobody means to give a model all of it.
   const isTooWide = [path.parse(root).root, os.homedir()].some(
     (wide) => fs.existsSync(wide) && fs.realpathSync(wide) === fs.realpathSync(root),
   );

@@ -8,7 +8,7 @@ import { errorText, scriptReply, stepsReply } from "./replies.ts";
 import type { McpTool } from "./tool.ts";
 import { VERB_TOOLS } from "./verb-tools.ts";
 
-/** Half a playbook is of no use. */
+/** An export may be much longer than other replies, because a playbook that is cut short is of no use. */
 const LONGEST_EXPORT = 1_000_000;
 
 const open: McpTool = {

@@ -30,7 +30,7 @@ export class Throwaway {
   #isLost = false;
 
   static async open(request: ProjectRequest, opener: ProjectOpener): Promise<Throwaway> {
-    // Marked as a temporary profile is, so that it is reclaimed if this process is killed.
+    // The folder is made like a temporary profile, so that it is cleaned up later if this process is killed.
     const files = createTemporaryProfile();
     try {
       return new Throwaway(await opener(request, files));

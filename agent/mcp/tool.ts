@@ -9,7 +9,7 @@ export interface ToolCall {
   session: string | undefined;
   /** Ends when the call is cancelled. */
   parent: Deadline;
-  /** The way to that session, or to the throwaway. */
+  /** Connects to that session, or to the throwaway one if the call named none. */
   line: () => Promise<SessionLine>;
 }
 

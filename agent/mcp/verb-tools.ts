@@ -24,17 +24,19 @@ const ELEMENT_FIELDS: Fields = {
 };
 
 interface Tailoring {
-  /** Follows the verb's summary. */
+  /** Added to the tool's description, after the verb's summary. */
   advice?: string;
   defaults?: Record<string, unknown>;
   /** Other names for fields, which are accepted but not listed. Go SnapRef's `role` is a list with commas. */
   aliases?: Record<string, string>;
-  /** Options of every step that are worth their bytes here. */
+  /**
+   * The common keys of a step that this tool lists. Only useful ones are, because the model pays for each in tokens.
+   */
   more?: Fields;
   longest?: number;
 }
 
-/** The schema offers a text, so a model writes the map form as JSON inside one. */
+/** The schema says that a target is a text, so a model writes the map form as JSON inside that text. */
 function targetFrom(given: unknown): unknown {
   if (typeof given !== "string" || !given.trimStart().startsWith("{")) return given;
   try {

@@ -23,7 +23,7 @@ export interface ToolReply {
   pictures?: string[];
   /** Why the call failed. `text` says so too. */
   error?: ErrorData;
-  /** In place of the usual bound on `text`. */
+  /** The most characters that `text` may have, if not the usual number. */
   longest?: number;
 }
 

@@ -152,7 +152,7 @@ async function verify(options: BrowserFlags & { all?: boolean }, choice: Browser
   const { verifyRuntime } = await import("../../browser/runtimes/verify.ts");
   const installed = installedOfKind(options.runtime);
   const inUse = await resolveRuntime(choice).catch(() => undefined);
-  // A damaged newer one is why an older one is in use, so it is verified too.
+  // Newer browsers are verified too, because damage to one of them may be why an older one is in use.
   const upToInUse = installed.slice(0, installed.findIndex(({ path }) => path === inUse?.path) + 1 || undefined);
   const results = await Promise.all((options.all ? installed : upToInUse).map(verifyRuntime));
   if (options.json) printJson(results.map(({ runtime, problem }) => ({ ...facts(runtime), ok: !problem, problem })));

@@ -37,7 +37,7 @@ export class CoverageCollector {
   /** Takes the counts since the last take. A page that is stuck in a loop or a dialog is not waited for. */
   async take(): Promise<void> {
     const takes = this.#takers.map((take) => take());
-    // A worker's news of its scripts may arrive as late as its counts.
+    // A web worker may report its scripts as late as its counts, so the saving is awaited only after those.
     const all = Promise.all(takes).then(() => Promise.all(this.#saving));
     await Deadline.run(TAKE_TIMEOUT_MS, "taking coverage", () => all).catch(() => {});
   }

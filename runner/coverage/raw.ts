@@ -20,7 +20,7 @@ export const rawFolder = (coverage: string): string => path.join(coverage, "raw"
 export const countsFolder = (raw: string): string => path.join(raw, "counts");
 export const scriptsFolder = (raw: string): string => path.join(raw, "scripts");
 
-/** Counts name a script by this file, which is written when the run ends. */
+/** The file by which V8's counts refer to a script. It is written when the run ends. */
 export const scriptFile = (raw: string, key: string): string => path.join(scriptsFolder(raw), `${key}.js`);
 
 /** The file that holds a script's RawScript. */

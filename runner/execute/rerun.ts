@@ -16,7 +16,7 @@ function variableWord(name: string, value: unknown, attempt: AttemptResult): str
   return `${shellWord(`${name}=`)}"$${name.toUpperCase().replace(/\W/g, "_")}"`;
 }
 
-/** A provider's address holds its key, in any of its parts, so only a plain debugging port is written out. */
+/** A hosted browser's URL may hold an API key in any of its parts, so only a plain debugging address is written out. */
 function connectWord(address: string): string {
   const { href, origin, pathname } = new URL(address);
   const isPlain = href === origin + pathname && /^\/(devtools\/browser\/[\w-]+)?$/.test(pathname);

@@ -29,7 +29,10 @@ function repeated(tests: Test[], times: number): Test[] {
   return Array.from({ length: times }, (_, index) => round(index + 1)).flat();
 }
 
-/** A long test that starts last keeps everyone waiting. With one slot, or one for each test, order changes nothing. */
+/**
+ * Long tests start first, because one that starts last keeps the whole run waiting. With one worker, or one for each
+ * test, the order does not matter.
+ */
 function inRunningOrder(tests: Test[], workers: number, project: Project, { durations }: Selection): Test[] {
   if (workers === 1 || tests.length <= workers) return tests;
   const known = durations ?? rememberedDurations(project);
@@ -89,7 +92,7 @@ async function runLocked(
     scheduler.error ??= SnaprefError.from(thrown);
   });
 
-  // Being interrupted while the application starts is no error of the application's.
+  // Ctrl-C while the application starts is not reported as a failure of the application.
   const error = unprepared && unprepared !== stop.reason ? unprepared : scheduler.error;
   const exitCode = Math.max(
     stop.reason ? EXIT.interrupted : EXIT.ok,

@@ -31,9 +31,9 @@ export function playbookToRun({ playbook }: Test): Playbook | undefined {
 
 /** Hands tests to the pool's slots, each with its login and retries, and tells the reporters. */
 export class Scheduler {
-  /** The gravest that the tests so far call for. */
+  /** The highest exit code that any test so far has caused. */
   exitCode: number = EXIT.ok;
-  /** Trouble that is no test's, such as a browser that does not start. No test begins after it. */
+  /** An error that belongs to no test, such as a browser that does not start. No test begins after it. */
   error: SnaprefError | undefined;
   /** The tests that ran. */
   readonly reported = new Set<Test>();

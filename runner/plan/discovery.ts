@@ -35,7 +35,9 @@ function entriesOf(folder: string): Dirent[] {
   }
 }
 
-/** `passed` gathers the folders already searched, and what other runs wrote: their receipts are JSON too. */
+/**
+ * `passed` collects what to skip: folders already searched, and other runs' output, whose receipts look like playbooks.
+ */
 function* playbooksUnder(folder: string, search: Search, passed: Set<string>): Generator<string> {
   const real = realpathSync(folder);
   if (passed.has(real)) return;

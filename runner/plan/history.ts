@@ -20,12 +20,16 @@ async function readChecked(file: string): Promise<Report> {
   return (await import("../../reporters/read-report.ts")).readReport(file);
 }
 
-/** From `--durations`. Only these may decide a split, since every shard has another output folder. */
+/**
+ * The durations from `--durations`. Only these may split the suite, because each shard's own last report is different.
+ */
 export async function statedDurations({ durations }: Project): Promise<Durations | undefined> {
   return durations === undefined ? undefined : durationsIn(await readChecked(durations));
 }
 
-/** From the output folder. They only order the tests, so the report is not worth a check, nor its faults a word. */
+/**
+ * The durations in the output folder's last report. They only decide the order of tests, so a bad report is ignored.
+ */
 export function rememberedDurations({ output }: Project): Durations {
   try {
     return durationsIn(JSON.parse(readFileSync(path.join(output, REPORT_FILE), "utf8")) as Report);
@@ -41,7 +45,7 @@ export function hasFailed({ status }: TestResult): boolean {
 /** Whether a report cannot say which tests still have to pass. */
 function isIncomplete({ tests, counts, errors, not_run: leftOut = [] }: Report): boolean {
   const neverBegan = counts.not_run > 0 && tests.every(({ attempts }) => attempts.length === 0);
-  // An error that left out no test that is known, such as a missing shard, may have cost any.
+  // After an error such as a missing shard, the report cannot say which tests did not run.
   return neverBegan || leftOut.length < counts.not_run || (errors.length > 0 && leftOut.length === 0);
 }
 
@@ -62,7 +66,7 @@ export async function lastFailures({
   }
   const report = await readChecked(output);
   if (isIncomplete(report)) return undefined;
-  // A report from CI names a root that this machine lacks.
+  // A report from CI has a root folder that does not exist on this machine.
   const root = existsSync(report.root) ? report.root : cwd;
   const failed = report.tests.filter((test) => hasFailed(test) || (failOnFlaky && test.status === "flaky"));
   return [...failed, ...(report.not_run ?? [])].map(({ file, row }) => ({ file: path.resolve(root, file), row }));

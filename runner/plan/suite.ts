@@ -68,7 +68,7 @@ export class Loader {
     const tests: Test[][] = [];
     for (const file of files) {
       tests.push(await this.#testsOf(file));
-      // Lets a starting browser be answered, and Ctrl-C be heard.
+      // Yields to the event loop, so that the starting browser's messages and Ctrl-C are handled while files load.
       await yieldToEvents();
     }
     return tests.flat();

@@ -6,12 +6,15 @@ import type { BrowserAddress } from "./protocol.ts";
 /** A browser may be killed while it starts, as when memory is short. */
 const LAUNCH_TRIES = 3;
 
-/** Saves two processes and the messages to them. Only the runner does this: it tests one's own pages, and agents may not. */
+/**
+ * These save two processes for each browser, but isolate pages less. Only the runner uses them, because it tests the
+ * user's own pages, while an agent may open any.
+ */
 const FEWER_PROCESSES = ["--in-process-gpu", "--enable-features=NetworkServiceInProcess2"];
 
 export type RunnerChoice = BrowserChoice & Pick<Config, "allowOrigins">;
 
-/** One thread's browser. The main thread owns the process, so that it outlives no thread and no run. */
+/** One worker thread's browser. The main thread owns the process, so it can end it even if the worker has died. */
 export class BrowserSupply {
   /** The browser that was handed out, once one has been. */
   used: { name: string; version: string } | undefined;

@@ -46,7 +46,7 @@ export class Thread {
       filename: builtFile("worker.js"),
       minThreads: 1,
       maxThreads: 1,
-      // The caller shares the jobs out, so none should wait here.
+      // The scheduler decides how many jobs a thread gets, so tinypool must not queue any.
       concurrentTasksPerWorker: Number.MAX_SAFE_INTEGER,
       // An idle thread must keep reading its browser's socket, which it cannot do inside Atomics.wait.
       useAtomics: false,
@@ -73,7 +73,7 @@ export class Thread {
         this.#die(new SnaprefError("internal", `the worker thread crashed: ${messageOf(error)}`));
       });
     });
-    // The result comes by another way than the steps, and may have overtaken them.
+    // The result and the steps arrive on different channels, so some steps may still be unread.
     this.#readWaitingMessages();
     this.#running.get(id)?.leaveStop?.();
     this.#running.delete(id);
@@ -124,7 +124,10 @@ export class Thread {
     }
   }
 
-  /** Counts ticks, not the clock, so that a machine that slept does not look like a hang. */
+  /**
+   * Counts timer ticks instead of reading the clock, so that a laptop that was asleep does not look like a stuck
+   * thread.
+   */
   #checkPulse(): void {
     this.#silentMs = this.#running.size > 0 ? this.#silentMs + HEARTBEAT_MS : 0;
     const allowed = [...this.#running.values()].map(({ job, stop, beganAt }) => {
@@ -152,7 +155,10 @@ export class Thread {
   }
 }
 
-/** For the receipt if the thread dies. It has no texts, as a secret in one may be recognised only by a later step. */
+/**
+ * What is kept of a step for the receipt, in case the thread dies. Texts are left out, because a later step might have
+ * shown them to hold a secret.
+ */
 function outline({ index, verb, ok, skipped, teardown, started_at, duration_ms, error }: StepResult): StepResult {
   const failure = error && {
     class: error.class,

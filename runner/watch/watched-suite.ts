@@ -64,7 +64,7 @@ export class WatchedSuite {
     }
     this.#testsByFile = current;
 
-    // Playbooks may lie inside the served folder, and are not the application for that.
+    // A playbook may be inside the served folder. A change in it is still no change in the application.
     const isApplication = (file: string): boolean =>
       !known.has(file) && this.#application.some((place) => isInside(place, file));
     return changed.some(isApplication) ? this.tests : [...touched];

@@ -27,7 +27,7 @@ function receive(message: ToWorker): void {
   else line.receive(message);
 }
 
-/** The thread's first task: its line to the main thread. */
+/** The thread's first task, which gives it its channel to the main thread. */
 export function connect(toMain: MessagePort): void {
   port = toMain.on("message", receive);
   setInterval(() => send({ type: "alive" }), HEARTBEAT_MS);
@@ -60,7 +60,7 @@ function progressOf(id: number, job: Job): Observer {
 
 async function attemptJob(id: number, job: Job): Promise<Attempted> {
   const verbs = await (registry ??= loadVerbs(job.verbsFrom));
-  // A browser's start is not the playbook's time.
+  // The time that the browser takes to start does not count against the playbook's timeout.
   if (job.playbook.source !== "star") await browsers.link();
   const coverage = job.coverage && new (await import("../coverage/collect.ts")).CoverageCollector(job.coverage);
   const videos = job.setup.video ? new (await import("./videos.ts")).FailureVideos() : undefined;

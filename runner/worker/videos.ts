@@ -13,7 +13,10 @@ import type { AttemptResult } from "../../dsl/results/result.ts";
 const CAMERA_TIMEOUT_MS = 10_000;
 const ENCODE_TIMEOUT_MS = 300_000;
 
-/** `--video` for one attempt: a film for each user, encoded only if the attempt fails. Its own trouble is a warning. */
+/**
+ * `--video` for one attempt. Each user is recorded, and the video is encoded only if the attempt fails. A failure to
+ * record is only a warning.
+ */
 export class FailureVideos implements Observer {
   readonly #rolling = new Map<BrowserContext, Film>();
   readonly #stopped: { film: Film; size: Size; file: string }[] = [];

@@ -12,7 +12,7 @@ import { Bytes, Float, type Int, isInt, isNumber, isTrue, typeOf, type Value } f
 import { asSmallInt, keywords, type Natives, positional, wrongType } from "./arguments.ts";
 
 const PREFIX_BASES = new Map(Object.entries({ "0b": 2, "0o": 8, "0x": 16 }));
-/** So many digits are exact in a double, in every base. */
+/** A number of up to this many digits is exact as a double, in every base. */
 const SAFE_DIGITS = 10;
 
 function digitsValue(digits: string, base: number): Int {

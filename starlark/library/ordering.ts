@@ -1,4 +1,4 @@
-// `sorted`, `min` and `max`. Their `key` is any function, so they may have to wait.
+// `sorted`, `min` and `max`. Their `key` function may call a verb, so they must be able to wait for the browser.
 import { makeItems, spend } from "../budget.ts";
 import { raise } from "../errors.ts";
 import { type Caller, type Native, type Outcome, Pending, type Task } from "../values/callable.ts";

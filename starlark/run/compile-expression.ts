@@ -103,7 +103,7 @@ export function compileExpression(assembler: Assembler, node: Expression): Opera
   }
 }
 
-/** `left` is the result when its truth is `decisive`. */
+/** Compiles `and` and `or`. `right` is skipped if the truth of `left` equals `decisive`, which is true for `or`. */
 function compileLogical(assembler: Assembler, left: Expression, right: Expression, decisive: boolean): Operand {
   const first = compileExpression(assembler, left);
   if (!needsInstructions(right)) {

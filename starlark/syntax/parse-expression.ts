@@ -2,7 +2,7 @@ import { parseArguments, parseParameters } from "./parse-signature.ts";
 import type { Tokens } from "./tokens.ts";
 import type { BinaryOperator, Clause, Comprehension, Entry, Expression, Target } from "./tree.ts";
 
-/** Binary operators, loosest first. The prefix `not` has the empty level. */
+/** Binary operators, from the lowest precedence to the highest. The empty level is the place of the prefix `not`. */
 const LEVELS: readonly (readonly (BinaryOperator | "and" | "or")[])[] = [
   ["or"],
   ["and"],

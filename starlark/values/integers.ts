@@ -4,7 +4,7 @@ import { raise, StarlarkError } from "../errors.ts";
 import type { Int } from "./values.ts";
 
 const MAX_INT_BITS = 2 ** 20;
-/** So many digits fit, in every base that a literal has. */
+/** A literal of up to this many digits fits MAX_INT_BITS, in every base that a literal can have. */
 export const MAX_INT_DIGITS = MAX_INT_BITS / 4;
 const MAX_SHIFT = 511;
 const WORD_BITS = 64;

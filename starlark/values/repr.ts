@@ -21,7 +21,9 @@ const LETTER_ESCAPES = new Map(
     "\\": "\\",
   }),
 );
-/** While bytes are quoted, a stray byte stands as the lone surrogate this far above it. */
+/**
+ * While bytes are being quoted, a byte that is not valid UTF-8 is held as the character at this code plus its value.
+ */
 const STRAY_BYTE_BASE = 0xdc00;
 
 const hex = (code: number, width: number): string => code.toString(16).padStart(width, "0");

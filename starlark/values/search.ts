@@ -1,6 +1,9 @@
 import { spend } from "../budget.ts";
 
-/** The engine's own search can take the product of both lengths, unseen by the budget, so it gets only this much. */
+/**
+ * `indexOf` can take time proportional to both lengths multiplied, and the budget would not notice. So it is given only
+ * this many characters of the text that is sought.
+ */
 const PROBE_LENGTH = 16;
 const CHARACTERS_PER_STEP = 4;
 

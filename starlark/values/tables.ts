@@ -11,7 +11,7 @@ export interface TableEntry {
   value: Value;
 }
 
-/** Starts the keys that are spelled out, and keeps them apart from plain strings. */
+/** The first character of a key that encodes a value such as a tuple, so that it cannot equal a plain string's key. */
 const MARK = "\0";
 const identities = new WeakMap<Callable, number>();
 let identityCount = 0;

@@ -80,7 +80,7 @@ export abstract class Mutable extends StarObject {
   /** How many loops are going over it now. */
   iterations = 0;
 
-  /** `action` reads on into the type's name: "append to". */
+  /** `action` is put before the type's name in the error, as in "cannot append to frozen list". */
   checkMutable(action: string): void {
     if (this.frozen) {
       raise(`cannot ${action} frozen ${this.type}`, { hint: `it is read-only; change a copy: ${this.type}(x)` });
