@@ -6,6 +6,7 @@ import type { ElementHandle } from "../model/world.ts";
 import { describeQuery } from "../targets/describe-query.ts";
 import { locate } from "../targets/locate.ts";
 import type { Query } from "../targets/query.ts";
+import { numberFate } from "./numbers.ts";
 
 /** A controlled field may show its new value only after its store has. */
 const PATIENCE_MS = 1000;
@@ -23,7 +24,8 @@ function survivesIn(wanted: string[], value: string[]): boolean {
   return found >= wanted.length;
 }
 
-/** Whether a field that held `before` and now holds `value` took `text`. A mask may add, drop and change separators. */
+/** Whether a field that held `before` and now holds `value` took `text`. A mask may add, drop and change separators,
+ * as long as a number keeps its value. */
 export function tookText(entry: {
   text: string;
   before: string;
@@ -34,6 +36,10 @@ export function tookText(entry: {
   const { text, before, value, append, rich } = entry;
   if (value === (append ? before + text : text)) return true;
   const [typed, old, now] = [essence(text), essence(before), essence(value)];
+  // Digits that are added to a number are judged like any other text.
+  const fate = append && /^\d*$/.test(text) ? undefined : numberFate(append ? before + text : text, value);
+  if (fate === "changed") return false;
+  if (fate === "kept" && survivesIn(essence(text.replace(/\p{N}/gu, "")), now)) return true;
   // A mask may leave its frame, such as "+1 (___)", in an emptied field.
   if (text === "") return now.length === 0 || value !== before;
   if (typed.length === 0)

@@ -16,6 +16,7 @@ import type { Query } from "../targets/query.ts";
 import { aimAt, type Spot } from "./aiming.ts";
 import { deliver, deliverTo, dispatch } from "./delivery.ts";
 import { keyForCharacter, keyNamed } from "./keys.ts";
+import { numberFate } from "./numbers.ts";
 import { clickSpot } from "./pointer.ts";
 import { tookText, wrongValue } from "./read-back.ts";
 
@@ -30,6 +31,7 @@ export interface Entry {
   keys: boolean;
   append?: boolean;
   delayMs?: number;
+  warn?(text: string): void;
 }
 
 /** What a person would enter with one key each. */
@@ -88,11 +90,10 @@ function refused(spot: Spot, query: Query, entry: Entry, value: string, hint?: s
   });
 }
 
-function focusMoved(page: Page, query: Query, to?: string): SnaprefError {
-  return new SnaprefError(
-    "product",
-    `${describeQuery(query)} did not keep the focus${to ? `, which is on ${page.context.show(to)}` : ""}; nothing was typed`,
-  );
+/** Nothing was typed, so the step may try again. */
+function focusMoved(page: Page, query: Query, to?: string): Unmet {
+  const message = `${describeQuery(query)} did not keep the focus${to ? `, which is on ${page.context.show(to)}` : ""}; nothing was typed`;
+  return new Unmet(() => new SnaprefError("product", message));
 }
 
 async function setPicker(spot: Spot, query: Query, entry: Entry, deadline: Deadline): Promise<NotReady | undefined> {
@@ -109,13 +110,18 @@ async function setPicker(spot: Spot, query: Query, entry: Entry, deadline: Deadl
   return undefined;
 }
 
-async function enterInField(spot: Spot, query: Query, entry: Entry, deadline: Deadline): Promise<NotReady | undefined> {
+async function enterInField(
+  spot: Spot,
+  query: Query,
+  entry: Entry,
+  deadline: Deadline,
+): Promise<NotReady | Unmet | undefined> {
   const { element } = spot;
   const { page, id: frameId } = element.world.frame;
   if (spot.secret) page.context.options.redactor.add(entry.text);
   const start = await element.world.call("beginTyping", element.node, entry.append === true);
   if (isNotReady(start)) return start;
-  if ("focusOn" in start) throw focusMoved(page, query, start.focusOn);
+  if ("focusOn" in start) return focusMoved(page, query, start.focusOn);
   await page.context.camera?.beforeTyping(page, entry.text, deadline);
   const { before } = start;
   const sendsNothing = entry.text === "" && (before === "" || entry.append === true);
@@ -132,10 +138,12 @@ async function enterInField(spot: Spot, query: Query, entry: Entry, deadline: De
     // Nothing reached the page. If the field was redrawn meanwhile, its successor can be tried.
     const still = await element.world.call("visible", element.node);
     if (isNotReady(still)) return still;
-    throw focusMoved(page, query);
+    return focusMoved(page, query);
   }
 
+  let held = entry.text;
   const took = (value: string): boolean => {
+    held = value;
     if (value !== before) page.context.options.redactor.addHeld(entry.text, value);
     return tookText({ text: entry.text, before, value, append: entry.append, rich: spot.kind === "rich" });
   };
@@ -148,6 +156,12 @@ async function enterInField(spot: Spot, query: Query, entry: Entry, deadline: De
       ? undefined
       : await wrongValue(element, query, took, deadline, { last: value, before });
   if (wrong !== undefined) throw refused(spot, query, entry, wrong);
+  const { context } = page;
+  const isDoubtful = !entry.append && numberFate(entry.text, held, context.emulator.settings.locale) === "doubtful";
+  if (isDoubtful && !spot.secret && !context.options.redactor.reveals(entry.text))
+    entry.warn?.(
+      `${describeQuery(query)} was given ${quote(entry.text)} and holds ${quote(context.show(held))}, which may be another number; enter the number as the field writes it`,
+    );
   return undefined;
 }
 

@@ -16,13 +16,18 @@ export const fill = defineVerb({
   summary: "Replace a field's content at once, and read it back.",
   hasValue: false,
   notes:
-    "Sends no key events. Works on date, time, colour and range inputs and on `contenteditable`. An input mask may reformat the text, but its letters and digits must survive in order.",
+    "Sends no key events. Works on date, time, colour and range inputs and on `contenteditable`. An input mask may reformat the text, but its letters and digits must survive in order, and a number must keep its value.",
   fields: { target: TARGET, text: TEXT },
   required: ["target", "text"],
   examples: ['- fill: label "Name"\n  text: Ada\n- assert_value: label "Name"\n  equals: Ada'],
   async run({ target, text }, context) {
     context.note({
-      element: await typing.enterText(await context.page(), target, { text, keys: false }, context.deadline),
+      element: await typing.enterText(
+        await context.page(),
+        target,
+        { text, keys: false, warn: context.warn },
+        context.deadline,
+      ),
     });
   },
 });
@@ -56,7 +61,7 @@ export const type = defineVerb({
       element: await typing.enterText(
         await context.page(),
         target,
-        { text, keys: true, append, delayMs: delay },
+        { text, keys: true, append, delayMs: delay, warn: context.warn },
         context.deadline,
       ),
     });
