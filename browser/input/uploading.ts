@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import path from "node:path";
 import { SnaprefError } from "../../base/errors.ts";
 import { fileError } from "../../base/files/files.ts";
+import { quote } from "../../base/text.ts";
 import type { Deadline } from "../../base/time/deadline.ts";
 import type { ElementDriver, FileChooser } from "../driver/tab.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
@@ -40,6 +41,21 @@ const SET_FILES = `function(input, files) {
   input.dispatchEvent(new Event("change", { bubbles: true }));
 }`;
 
+/** Chrome hands the page a folder as one empty file, and gives a folder input nothing for a file. */
+async function checkKinds(input: ElementDriver, query: Query, files: string[]): Promise<void> {
+  const takesFolder = ownResult(await input.call("(input) => String(input.webkitdirectory)", [])) === "true";
+  const misfit = files.find((file) => statSync(file).isDirectory() !== takesFolder);
+  if (misfit === undefined && (!takesFolder || files.length < 2)) return;
+  const [wanted, given] = takesFolder ? ["a folder", "a file"] : ["files", "a folder"];
+  const problem =
+    misfit === undefined
+      ? `takes one folder, not ${files.length}`
+      : `takes ${wanted}, and ${quote(path.basename(misfit))} is ${given}`;
+  throw new SnaprefError("usage", `${describeQuery(query)} ${problem}`, {
+    hint: takesFolder ? "name the one folder that holds the files" : "name the files in the folder",
+  });
+}
+
 async function setFiles(
   page: Page,
   { input, multiple }: FileInput,
@@ -47,6 +63,7 @@ async function setFiles(
   files: string[],
   deadline: Deadline,
 ): Promise<void> {
+  await checkKinds(input, query, files);
   if (files.length > 1 && !multiple)
     throw new SnaprefError("usage", `${describeQuery(query)} takes one file, not ${files.length}`);
   // The browser can only be given paths, so an input is emptied by script.

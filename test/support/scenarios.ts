@@ -5,6 +5,8 @@ import type { ErrorClass } from "../../base/errors.ts";
 import { project, readJson, readReceipts, snapref, writeFiles } from "./cli.ts";
 import { serve, type Route } from "./site.ts";
 
+type Json = ReturnType<typeof readJson>;
+
 export interface Scenario {
   /** Served at `/`, and opened before `steps`. */
   page?: Route;
@@ -20,7 +22,8 @@ export interface Scenario {
   fails?: [ErrorClass, ...(string | RegExp)[]];
   /** The steps that fail in that way, counted from 1. By default it is the last. Every other step must pass. */
   failsAt?: number[];
-  check?: (result: { receipt: ReturnType<typeof readReceipts>[number]; output: string; seen: string[] }) => unknown;
+  /** `attempt` is the last one in report.json. */
+  check?: (result: { receipt: Json; attempt: Json; output: string; seen: string[] }) => unknown;
 }
 
 /**
@@ -86,7 +89,8 @@ function inOneRun(all: Record<string, Scenario>, options: Options, runtime?: str
     expect(receipt.steps.length, "every step must run").toBeGreaterThan(last);
     expect(receipt.ok).toBe(!fails);
     if (seen) expect(sites.get(name)!.seen).toEqual(seen);
-    await check?.({ receipt, output, seen: sites.get(name)!.seen });
+    const { attempts } = readJson(output, "report.json").tests.find((result) => result.name === name);
+    await check?.({ receipt, attempt: attempts.at(-1), output, seen: sites.get(name)!.seen });
   });
 }
 
