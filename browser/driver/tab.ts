@@ -148,7 +148,7 @@ export interface FileChooser {
 }
 
 export interface PictureRequest {
-  /** In CSS pixels, from the document's corner. */
+  /** In CSS pixels, from the top left corner of the whole document. */
   area: Point & { width: number; height: number };
   /** The picture's pixels for each CSS pixel. */
   scale: number;

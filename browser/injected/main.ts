@@ -14,7 +14,7 @@ import { scrollEnded, watchForMotion } from "./motion.ts";
 import { news } from "./news.ts";
 import { attachedElement, DETACHED, frameOwner, idOf, linkFrame, onElement } from "./nodes.ts";
 import { outline } from "./outline.ts";
-import { fieldValues, metrics, pose, unpose } from "./pose.ts";
+import { fieldValues, hideResizes, listenForResizes, metrics, pose, unpose } from "./pose.ts";
 import { runQuery } from "./query.ts";
 import { attribute, html, lastState, readers } from "./reading.ts";
 import { changed, loaded, nextFrame } from "./waits.ts";
@@ -69,6 +69,7 @@ const api: PageApi = {
   fieldValues,
   pose,
   unpose,
+  hideResizes,
   concealSecrets,
   concealFocused,
   endConcealing,
@@ -91,6 +92,7 @@ if (!Object.hasOwn(globalThis, ENTRY_NAME)) {
   Reflect.set(globalThis, ENTRY_NAME, Object.assign(call, { linkFrame, element: attachedElement }));
   watchForActions();
   listenForInput();
+  listenForResizes();
   watchForMotion();
   noteListeners();
 }

@@ -1,20 +1,34 @@
 // Readies the page for a picture, and puts it back.
-import type { PageApi, PageMetrics } from "../model/page-api.ts";
+import type { PageApi, PageMetrics, Point } from "../model/page-api.ts";
 import { isSecretField, isTextField } from "./controls.ts";
 import { screenBox } from "./hit.ts";
+import { styleOf } from "./look.ts";
 import { attachedElement, idOf } from "./nodes.ts";
 import { allElements, shadowRoots } from "./tree.ts";
 
 let undo: (() => void)[] = [];
 
+/** A page that runs from the right or from the bottom counts its scroll position from there, in negative numbers. */
+function scrollOrigin(root: Element): Point {
+  const { writingMode, direction } = styleOf(document.body ?? document.documentElement);
+  const [isLevel, isReversed] = [writingMode === "horizontal-tb", direction === "rtl"];
+  const fromRight = isLevel ? isReversed : writingMode.endsWith("-rl");
+  const fromBottom = !isLevel && isReversed !== (writingMode === "sideways-lr");
+  return {
+    x: fromRight ? root.scrollWidth - root.clientWidth : 0,
+    y: fromBottom ? root.scrollHeight - root.clientHeight : 0,
+  };
+}
+
 export function metrics(): PageMetrics {
   const root = document.scrollingElement ?? document.documentElement;
-  const screen = screenBox();
+  const [screen, origin] = [screenBox(), scrollOrigin(root)];
+  const scroll = { x: origin.x + scrollX, y: origin.y + scrollY };
   return {
     viewport: { width: innerWidth, height: innerHeight },
     document: { width: Math.max(root.scrollWidth, innerWidth), height: Math.max(root.scrollHeight, innerHeight) },
-    scroll: { x: scrollX, y: scrollY },
-    visual: { x: scrollX + screen.x, y: scrollY + screen.y, width: screen.width, height: screen.height },
+    scroll,
+    visual: { x: scroll.x + screen.x, y: scroll.y + screen.y, width: screen.width, height: screen.height },
   };
 }
 
@@ -61,6 +75,27 @@ function holdStill(root: Document | ShadowRoot): void {
       undo.push(() => animation.play());
     }
   }
+}
+
+/** Set from just before a picture until the viewport is seen to have another size than it had then. */
+let hiddenResizes: { size: string; isPosing: boolean } | undefined;
+const viewportSize = (): string => `${innerWidth}x${innerHeight}`;
+
+function swallowResize(event: Event): void {
+  if (!hiddenResizes || !event.isTrusted) return;
+  if (hiddenResizes.isPosing || hiddenResizes.size === viewportSize()) event.stopImmediatePropagation();
+  else hiddenResizes = undefined;
+}
+
+/** Runs before the page's scripts, so that these listeners come first. */
+export function listenForResizes(): void {
+  addEventListener("resize", swallowResize, true);
+  visualViewport?.addEventListener("resize", swallowResize, true);
+}
+
+/** To draw beyond the viewport, Chrome shrinks it for a moment. The last event of that may come after the picture. */
+export function hideResizes(isPosing: boolean): void {
+  hiddenResizes = { size: (!isPosing && hiddenResizes?.size) || viewportSize(), isPosing };
 }
 
 export const pose: PageApi["pose"] = async ({ boxes, dots, still }) => {

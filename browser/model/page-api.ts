@@ -180,6 +180,7 @@ export interface OutlineNode {
 export interface PageMetrics {
   viewport: { width: number; height: number };
   document: { width: number; height: number };
+  /** From the top left corner of the whole document, whichever way its text runs. */
   scroll: Point;
   /** The part of the document on the screen. On a phone it can be smaller than the viewport. */
   visual: Point & { width: number; height: number };
@@ -273,6 +274,8 @@ export interface PageApi {
   /** Readies the page for a picture, until `unpose`. `still` also waits for fonts and stops animations and the caret. */
   pose(request: { boxes: NodeId[]; dots: NodeId[]; still: boolean }): Promise<void>;
   unpose(): void;
+  /** Call with true before a picture that reaches beyond the viewport, and with false after it. */
+  hideResizes(isPosing: boolean): void;
   /** Until `endConcealing`, these fields and every one that looks secret show dots. */
   concealSecrets(nodes: NodeId[]): void;
   concealFocused(): void;

@@ -78,10 +78,20 @@ async function inTab(frame: Frame, rect: Rect): Promise<Rect | NotReady> {
   });
 }
 
+async function withResizesHidden<T>(page: Page, deadline: Deadline, work: () => Promise<T>): Promise<T> {
+  try {
+    await askAllFrames(page, deadline, (world) => world.call("hideResizes", true));
+    return await work();
+  } finally {
+    for (const frame of page.frames.all()) frame.currentWorld?.post("hideResizes", false);
+  }
+}
+
 async function capture(
   page: Page,
   request: ScreenshotRequest,
   element: Rect | undefined,
+  deadline: Deadline,
 ): Promise<Screenshot | undefined> {
   const metrics = await page.main.call("metrics");
   if (isNotReady(metrics)) return undefined;
@@ -104,11 +114,12 @@ async function capture(
     area.y + area.height <= view.y + view.height;
   // A phone zooms out on a page that is wider than its screen; its viewport is still pictured at the screen's size.
   if (area === view) area = { ...view, width: Math.round(view.width), height: Math.round(view.height) };
-  const zoom = request.mode === "viewport" && !element ? Math.max(width / area.width, height / area.height) : 1;
+  const zoom =
+    mobile && request.mode === "viewport" && !element ? Math.max(width / area.width, height / area.height) : 1;
   const scale = Math.min(zoom, (request.maxSide ?? Infinity) / Math.max(area.width, area.height));
-  const png = await page.context.dialogs.unblocked(() =>
-    page.driver.screenshot({ area, scale, beyondViewport: !fits }),
-  );
+  const shoot = (): Promise<Buffer> =>
+    page.context.dialogs.unblocked(() => page.driver.screenshot({ area, scale, beyondViewport: !fits }));
+  const png = await (fits ? shoot() : withResizesHidden(page, deadline, shoot));
   if (png.length === 0)
     throw new SnaprefError("product", `the browser could not draw ${area.width}x${area.height} pixels`, {
       hint: "use `screenshot_mode: viewport`, or a `target`",
@@ -126,10 +137,10 @@ export function screenshot(page: Page, request: ScreenshotRequest, deadline: Dea
       masked.push(...elements);
     }
     const picture = await posed(page, masked, request.still === true, deadline, async () => {
-      if (!element) return capture(page, request, undefined);
+      if (!element) return capture(page, request, undefined, deadline);
       const placed = await element.world.call("scrollIntoView", element.node);
       const rect = isNotReady(placed) ? placed : await inTab(element.world.frame, placed.rect);
-      return isNotReady(rect) ? undefined : capture(page, request, rect);
+      return isNotReady(rect) ? undefined : capture(page, request, rect, deadline);
     });
     return picture ?? new Unmet(() => new SnaprefError("timeout", "the page did not hold still for a screenshot"));
   };
@@ -143,8 +154,11 @@ export async function evidencePicture(page: Page, parent: Deadline): Promise<Buf
   if (page.ended || page.context.dialogs.current) return undefined;
   const deadline = parent.child(EVIDENCE_TIMEOUT_MS);
   try {
-    return (await deadline.race(posed(page, [], false, deadline, () => capture(page, { mode: "viewport" }, undefined))))
-      ?.png;
+    return (
+      await deadline.race(
+        posed(page, [], false, deadline, () => capture(page, { mode: "viewport" }, undefined, deadline)),
+      )
+    )?.png;
   } catch {
     return undefined;
   } finally {

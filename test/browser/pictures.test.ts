@@ -27,7 +27,43 @@ const pictures =
     ).toEqual(expected);
   };
 
+/** A page that is larger than its viewport both ways, with a red box in its middle and a blue one in its top left corner. */
+const flowing = (style: string): Scenario => ({
+  page: `<body style="margin:0;${style}"><div style="position:relative;width:900px;height:800px">
+    <main style="position:absolute;left:400px;top:375px">${box("red")}</main><aside style="position:absolute;left:0;top:0">${box("blue")}</aside></div>`,
+  keys: "emulate: {width: 300, height: 200}",
+  steps: `- {screenshot: , mask: [aside]}\n- {screenshot: , target: main}\n- {screenshot: , screenshot_mode: viewport}
+- {screenshot: , screenshot_mode: viewport, mask: [main]}\n- {screenshot: , mask: [main]}`,
+  check: pictures(
+    ["900x800", [0, 0, MASK], [99, 49, MASK], [400, 375, RED]],
+    ["100x50", [0, 0, RED], [99, 49, RED]],
+    ["300x200", [100, 75, RED], [199, 124, RED]],
+    ["300x200", [100, 75, MASK], [199, 124, MASK]],
+    ["900x800", [0, 0, BLUE], [400, 375, MASK], [499, 424, MASK]],
+  ),
+});
+const FLOWS = ["horizontal-tb", "vertical-rl", "vertical-lr", "sideways-lr"].flatMap((mode) =>
+  ["ltr", "rtl"].map((direction) => `writing-mode:${mode};direction:${direction}`),
+);
+
 scenarios({
+  ...Object.fromEntries(FLOWS.map((style) => [`pictures show the right area with ${style}`, flowing(style)])),
+  "a phone pictures the right area of a wide right-to-left page": {
+    page: `<html dir=rtl><meta name=viewport content="width=device-width,minimum-scale=1"><body style="margin:0"><div style="width:1200px">${box("blue")}<main style="width:100px;margin-right:800px">${box("red")}</main></div>`,
+    keys: "emulate: {device: iPhone SE}",
+    steps: `- {screenshot: , screenshot_mode: viewport}\n- {screenshot: , target: main}\n- {screenshot: , target: main, mask: [main]}`,
+    check: pictures(
+      ["375x667", [370, 5, BLUE]],
+      ["100x50", [1, 1, RED], [98, 48, RED]],
+      ["100x50", [1, 1, MASK], [98, 48, MASK]],
+    ),
+  },
+  "the page hears no resize from a full-page picture, and still hears a real one": {
+    page: `<iframe src=/in style="width:90%"></iframe><div style="height:3000px"></div><script>onresize = () => (saw(innerWidth), document.title = "resized")</script>`,
+    routes: { "/in": `<script>onresize = () => parent.innerWidth === 700 || saw("frame")</script>` },
+    steps: `- screenshot:\n- screenshot:\n- viewport: 700x500\n- assert_title: resized`,
+    seen: ["700"],
+  },
   "a full page is drawn to its end without scrolling or resizing it": {
     page: `<body style="margin:0"><div style="height:100vh;background:red"></div><div style="height:19000px"></div>${box("blue")}<script>onscroll=()=>saw("scroll")</script>`,
     keys: "emulate: {width: 300, height: 200}",
