@@ -7,6 +7,7 @@ import { builtFile, PACKAGE_ROOT } from "../base/package.ts";
 import { RE2_BUNDLE } from "../dsl/matchers/pattern.ts";
 import { mendRemoteInterface } from "./mend-remote-interface.ts";
 import { bundledPackages, NOTICES_FILE, noticesFor } from "./notices.ts";
+import { unshadowForms } from "./unshadow-forms.ts";
 
 const NODE_ENTRIES = {
   snapref: "cli/main.ts",
@@ -45,6 +46,7 @@ const pages = await build({
   format: "iife",
   target: "chrome120",
   minify: true,
+  plugins: [unshadowForms],
 });
 const forNode = {
   ...common,

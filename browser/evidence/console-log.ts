@@ -32,7 +32,7 @@ function withoutOurFrames(whole: string, { url, line }: ConsoleMessage): Pick<Co
   return { text, url: caller, line: Number(callerLine) };
 }
 
-/** A context's console messages and uncaught exceptions. Bounded, errors kept longest, and not yet masked. */
+/** A context's console messages and uncaught exceptions. Bounded, exceptions and errors kept longest, and not yet masked. */
 export class ConsoleLog {
   readonly exceptions: ConsoleEntry[] = [];
   #kept: (ConsoleEntry & { number: number })[] = [];
@@ -62,7 +62,7 @@ export class ConsoleLog {
     const entry = { kind, level, text: head(text, LONGEST_KEPT), url: head(url, LONGEST_KEPT), line };
     if (kind === "exception" && this.exceptions.length < MOST_EXCEPTIONS) this.exceptions.push(entry);
     this.#kept.push({ ...entry, number: this.#total++ });
-    if (this.#kept.length > 3 * MOST_KEPT) this.#kept = this.#newest(MOST_KEPT, MOST_KEPT);
+    if (this.#kept.length > 4 * MOST_KEPT) this.#kept = this.#newest(MOST_KEPT, MOST_KEPT);
   }
 
   evidence(context: BrowserContext): { entries: ConsoleEntry[]; dropped: number } {
@@ -77,9 +77,12 @@ export class ConsoleLog {
   }
 
   #newest(errors: number, others: number): (ConsoleEntry & { number: number })[] {
+    // Exceptions have room of their own, so that a flood of logged errors cannot push one out.
+    const messages = this.#kept.filter(({ kind }) => kind !== "exception");
     return [
-      ...this.#kept.filter(({ level }) => level === "error").slice(-errors),
-      ...this.#kept.filter(({ level }) => level !== "error").slice(-others),
+      ...this.#kept.filter(({ kind }) => kind === "exception").slice(-errors),
+      ...messages.filter(({ level }) => level === "error").slice(-errors),
+      ...messages.filter(({ level }) => level !== "error").slice(-others),
     ].sort((a, b) => a.number - b.number);
   }
 }

@@ -3,7 +3,7 @@ import { isSecretName } from "../../base/secrets/names.ts";
 import type { ControlKind, ElementState, FieldValue } from "../model/page-api.ts";
 import { CONTROL_ROLES, isEditingHost, roleOf } from "./roles.ts";
 import { readableText, shownText } from "./text.ts";
-import { closest, contains, fitsCss, focusedElement, referencedBy, subtree } from "./tree.ts";
+import { closest, contains, focusedElement, referencedBy, subtree } from "./tree.ts";
 import { isCheckbox, isVisible, labelsOf } from "./visibility.ts";
 
 const PICKERS = new Set(["date", "time", "datetime-local", "month", "week", "color", "range"]);
@@ -91,10 +91,10 @@ export function opensList(element: Element): boolean {
 
 export function isEnabled(element: Element): boolean {
   const control = closest(element, (ancestor) =>
-    fitsCss(ancestor, "button,input,select,textarea,option,optgroup,label"),
+    ancestor.matches("button,input,select,textarea,option,optgroup,label"),
   );
   const subject = control instanceof HTMLLabelElement ? (isControl(element) ? element : control.control) : control;
-  if (fitsCss(element, ":disabled") || subject?.matches(":disabled")) return false;
+  if (element.matches(":disabled") || subject?.matches(":disabled")) return false;
   return (
     closest(element, (ancestor) => ancestor.hasAttribute("aria-disabled"))?.getAttribute("aria-disabled") !== "true"
   );
@@ -127,7 +127,7 @@ export function stateOf(element: Element): ElementState {
     shown: isShownControl(element),
     chosenAmongMany:
       element.getAttribute("aria-selected") === "true" &&
-      closest(element, (list) => fitsCss(list, "[aria-multiselectable=true]")) !== null,
+      closest(element, (list) => list.matches("[aria-multiselectable=true]")) !== null,
     enabled: isEnabled(element),
     editable: isEditable(controlFor(element, FIELD_KINDS, element.shadowRoot !== null)),
     focused: document.hasFocus() && (focus === element || (element.shadowRoot !== null && contains(element, focus))),

@@ -1,6 +1,6 @@
 // CSS across shadow boundaries, and selectors that name an element.
 import { perLook } from "./look.ts";
-import { fitsCss, parentOf, shadowRoots } from "./tree.ts";
+import { parentOf, shadowRoots } from "./tree.ts";
 
 /** Splits at commas, then at descendant and child combinators: `a > b c` gives `a`, `>`, `b`, ` `, `c`. */
 function splitSelector(selector: string): string[][] {
@@ -27,7 +27,7 @@ function splitSelector(selector: string): string[][] {
 }
 
 function matchesChain(element: Element, chain: string[], index: number): boolean {
-  if (!fitsCss(element, chain[index] ?? "")) return false;
+  if (!element.matches(chain[index] ?? "")) return false;
   if (index === 0) return true;
   for (let ancestor = parentOf(element); ancestor; ancestor = parentOf(ancestor)) {
     if (matchesChain(ancestor, chain, index - 2)) return true;
@@ -42,7 +42,7 @@ export function cssTest(selector: string): (element: Element) => boolean {
   if (shadowRoots().length === 0) return (element) => found.has(element);
   const chains = splitSelector(selector);
   return (element) =>
-    fitsCss(element, selector) || chains.some((chain) => matchesChain(element, chain, chain.length - 1));
+    element.matches(selector) || chains.some((chain) => matchesChain(element, chain, chain.length - 1));
 }
 
 const stepsBelow = perLook((parent: ParentNode) => {

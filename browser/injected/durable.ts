@@ -8,7 +8,7 @@ import { bounded } from "./describe.ts";
 import { captionOf, labelTexts } from "./names.ts";
 import { roleOf } from "./roles.ts";
 import { writtenText } from "./text.ts";
-import { childrenOf, closest, fitsCss, parentOf, subtree } from "./tree.ts";
+import { childrenOf, closest, parentOf, subtree } from "./tree.ts";
 import { hasTwin, isMatch, isOnlyMatch, rivalsOf } from "./uniqueness.ts";
 import { isVisible } from "./visibility.ts";
 
@@ -30,7 +30,7 @@ function namesOf(element: Element): Query[] {
   const byRole = fits(name) && { role, name };
   return [
     // Only Chrome gives a password field a role, so people know it by its label.
-    fitsCss(element, "input[type=password]") && fits(label) && { label },
+    element.matches("input[type=password]") && fits(label) && { label },
     hasRole && byRole,
     fits(label) && { label },
     fits(placeholder) && { placeholder },

@@ -15,7 +15,7 @@ import { DETACHED, frameMark, idOf } from "./nodes.ts";
 import { scopeTest } from "./query.ts";
 import { isEditingHost, roleOf } from "./roles.ts";
 import { shownText } from "./text.ts";
-import { allElements, fitsCss, parentOf, shadowRoots } from "./tree.ts";
+import { allElements, parentOf, shadowRoots } from "./tree.ts";
 import { isAriaHidden, isInert, isVisible } from "./visibility.ts";
 
 const LANDMARK_ROLES = new Set(["heading", "alert", "status", "dialog", "alertdialog"]);
@@ -47,9 +47,9 @@ const wrappers = perLook<void, Set<Element>>(() => {
 function isOperable(element: Element): boolean {
   if (element instanceof HTMLOptionElement) return false;
   if (isControl(element) || (element.hasAttribute("contenteditable") && isEditingHost(element))) return true;
-  if (fitsCss(element, "html,body,iframe,slot") || inControl(element)) return false;
+  if (element.matches("html,body,iframe,slot") || inControl(element)) return false;
   if (element instanceof HTMLLabelElement && element.control) return !isVisible(element.control);
-  if (fitsCss(element, '[onclick],[ondblclick],[onmousedown],[draggable=true],[tabindex]:not([tabindex^="-"])')) {
+  if (element.matches('[onclick],[ondblclick],[onmousedown],[draggable=true],[tabindex]:not([tabindex^="-"])')) {
     // A web component's host often takes the events of the one control that it draws.
     return !(element.shadowRoot && wrappers().has(element));
   }

@@ -4,7 +4,7 @@ import { isSecretField } from "./controls.ts";
 import { perLook, styleOf } from "./look.ts";
 import { roleOf } from "./roles.ts";
 import { drawnChildren, shownText, transformed } from "./text.ts";
-import { childrenOf, fitsCss, referencedBy } from "./tree.ts";
+import { childrenOf, referencedBy } from "./tree.ts";
 import { labelsOf } from "./visibility.ts";
 
 const words = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
@@ -118,8 +118,8 @@ function nativeName(element: Element, walk: Walk): string {
       return element.getAttribute("value") ?? DEFAULT_CAPTIONS[type] ?? "";
     return DEFAULT_CAPTIONS[type] ?? "";
   }
-  if (fitsCss(element, "img,area")) return attribute(element, "alt");
-  if (fitsCss(element, "option,optgroup")) return attribute(element, "label");
+  if (element.matches("img,area")) return attribute(element, "alt");
+  if (element.matches("option,optgroup")) return attribute(element, "label");
   if (!Object.hasOwn(CAPTIONS, element.localName)) return "";
   const caption = element.querySelector(`:scope > ${CAPTIONS[element.localName]}`);
   if (!caption) return "";
@@ -132,7 +132,7 @@ function ownName(element: Element, walk: Walk, fromContent: boolean): string {
     referencedName(element, walk).trim() || attribute(element, "aria-label") || nativeName(element, walk).trim();
   // A name that is not the element's text stands apart from the words around it.
   if (given) return ` ${given} `;
-  const content = fromContent && !fitsCss(element, "textarea,select") ? contentName(element, walk) : "";
+  const content = fromContent && !element.matches("textarea,select") ? contentName(element, walk) : "";
   if (content.trim()) return content;
   const named = element === walk.root || walk.referenced || roleOf(element) !== "generic";
   const hint =

@@ -7,7 +7,7 @@ import { nameOf } from "./names.ts";
 import { attachedElement, frameMark } from "./nodes.ts";
 import { roleOf } from "./roles.ts";
 import { drawnChildren } from "./text.ts";
-import { contains, fitsCss } from "./tree.ts";
+import { contains } from "./tree.ts";
 import { isAriaHidden, isInert, isVisible } from "./visibility.ts";
 
 type Part = OutlineNode | FrameMark | string;
@@ -48,7 +48,7 @@ function partsOf(node: Node, masked: Set<Node | undefined>): Part[] {
   if (masked.has(node)) return [{ role: "masked", name: "", states: [], children: [] }];
   const mark = frameMark(node, true);
   if (mark) return [mark];
-  const inner = fitsCss(node, "textarea,select,svg")
+  const inner = node.matches("textarea,select,svg")
     ? []
     : drawnChildren(node)
         .filter((child) => child instanceof Element || !isInert(node))

@@ -1,12 +1,13 @@
 import type { FrameMark, Match, NodeId, NotReady } from "../model/page-api.ts";
 import type { Query, TextPattern } from "../targets/query.ts";
+import { isControl } from "./controls.ts";
 import { cssTest } from "./css.ts";
 import { styleOf } from "./look.ts";
-import { captionsOf, labelTexts } from "./names.ts";
+import { captionOf, captionsOf, labelTexts } from "./names.ts";
 import { attachedElement, DETACHED, frameMark, idOf } from "./nodes.ts";
 import { canonicalRole, roleOf } from "./roles.ts";
 import { shownText, textTest, wholeText, writtenText, type TextTest } from "./text.ts";
-import { allElements, childrenOf, fitsCss, parentOf, shadowRoots, subtree } from "./tree.ts";
+import { allElements, childrenOf, parentOf, shadowRoots, subtree } from "./tree.ts";
 import { isAriaHidden, isInert, isVisible } from "./visibility.ts";
 
 type ElementTest = (element: Element) => boolean;
@@ -26,12 +27,27 @@ function nameTest(pattern: TextPattern): TextTest {
   return (name) => test(name) || test(name.replace(ICON_GLYPHS, ""));
 }
 
+/** A snapshot shows an alert or a status by its text, and an outline anything without a name. A control's text is a value. */
+function goesByText(element: Element): boolean {
+  return ["alert", "status"].includes(roleOf(element)) || (captionOf(element) === "" && !isControl(element));
+}
+
+/** Elements that have the name come before those that only have the text, and inner ones before those around them. */
+function bestNamed(matches: Element[], name: TextPattern): Element[] {
+  const test = nameTest(name);
+  const named = matches.filter((match) => captionsOf(match).some(test));
+  if (named.length > 0) return named;
+  const around = new Set<Element>();
+  for (const match of matches) for (let outer = parentOf(match); outer; outer = parentOf(outer)) around.add(outer);
+  return matches.filter((match) => !around.has(match));
+}
+
 function innermostWithText(pattern: TextPattern, part: boolean | undefined, hidden: boolean | undefined): ElementTest {
   const found = new Set<Element>();
   const matches = textOf(textTest(pattern, part), hidden);
   const mayHold = typeof pattern === "string" ? textOf(textTest(pattern, true), hidden) : () => true;
   const search = (element: Element): boolean => {
-    if (fitsCss(element, TEXTLESS) || (!hidden && styleOf(element).display === "none") || !mayHold(element))
+    if (element.matches(TEXTLESS) || (!hidden && styleOf(element).display === "none") || !mayHold(element))
       return false;
     let below = false;
     for (const child of childrenOf(element)) if (child instanceof Element && search(child)) below = true;
@@ -95,7 +111,8 @@ export function testsFor(query: Query, scopes: Element[] | null): ElementTest[] 
   if (!includeHidden) tests.push(isVisible);
   if (name !== undefined) {
     const test = nameTest(name);
-    tests.push((element) => captionsOf(element).some(test));
+    const hasText = textOf(test, includeHidden);
+    tests.push((element) => captionsOf(element).some(test) || (goesByText(element) && hasText(element)));
   }
   if (hasText !== undefined) tests.push(textOf(textTest(hasText, true), includeHidden));
   return tests;
@@ -139,6 +156,7 @@ export function runQuery(
   const isBelowScope = (element: Element): boolean => scopes === null || inScope(parentOf(element) ?? element);
   let matches = allElements().filter((element) => isBelowScope(element) && tests.every((test) => test(element)));
   if (matches.length > 1 && (query.label ?? query.placeholder) !== undefined) matches = withoutEchoingHosts(matches);
+  if (matches.length > 1 && query.name !== undefined) matches = bestNamed(matches, query.name);
   const matched = new Set(matches);
   const items: (Match | FrameMark)[] = [];
   for (const element of allElements()) {

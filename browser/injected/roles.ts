@@ -2,7 +2,7 @@
 import { getRole } from "dom-accessibility-api";
 import { ROLES } from "../targets/query.ts";
 import { perLook } from "./look.ts";
-import { closest, fitsCss, parentOf } from "./tree.ts";
+import { closest, parentOf } from "./tree.ts";
 
 const MORE_TAGS: Record<string, string> = {
   address: "group",
@@ -42,7 +42,7 @@ export function isEditingHost(element: Element): element is HTMLElement {
   return element === document.body || !element.parentElement?.isContentEditable;
 }
 
-const hasAuthorName = (element: Element): boolean => fitsCss(element, "[aria-label],[aria-labelledby],[title]");
+const hasAuthorName = (element: Element): boolean => element.matches("[aria-label],[aria-labelledby],[title]");
 const isPresentational = (role: string | null | undefined): boolean => role === "none" || role === "presentation";
 
 function tablePartRole(element: Element): string {
@@ -73,7 +73,7 @@ function implicitRole(element: Element): string {
   if (TABLE_PARTS.has(tag)) return tablePartRole(element);
   if (tag === "section" && !hasAuthorName(element)) return "generic";
   if (tag === "header" || tag === "footer") {
-    if (closest(parentOf(element), (ancestor) => fitsCss(ancestor, SECTIONING))) return "generic";
+    if (closest(parentOf(element), (ancestor) => ancestor.matches(SECTIONING))) return "generic";
   }
   if (tag === "li" && isPresentational(element.parentElement?.getAttribute("role"))) return "generic";
   if (tag === "svg") return hasAuthorName(element) || element.querySelector(":scope > title") ? "img" : "generic";
@@ -94,6 +94,6 @@ export const roleOf: (element: Element) => string = perLook((element) => {
   const role = written?.find((token) => ROLES.has(token) || isPresentational(token));
   if (role === undefined) return implicitRole(element);
   if (!isPresentational(role)) return canonicalRole(role);
-  const overruled = fitsCss(element, "a[href],button,input,select,textarea,[tabindex],[aria-label],[aria-labelledby]");
+  const overruled = element.matches("a[href],button,input,select,textarea,[tabindex],[aria-label],[aria-labelledby]");
   return overruled ? implicitRole(element) : "generic";
 });

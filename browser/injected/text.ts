@@ -28,9 +28,23 @@ function separator(display: string): string {
   return display.startsWith("inline") || display === "contents" || display.startsWith("ruby") ? "" : "\n";
 }
 
-function textReader(options: { hidden: boolean; transform: boolean }): (element: Element) => string {
+/** White space that the page preserves is written as these non-characters, while the rest of it is tidied. */
+const [SPACES, STAND_INS] = [" \t\n", "\ufdd0\ufdd1\ufdd2"];
+
+function withStandIns(text: string, style: CSSStyleDeclaration): string {
+  const collapse = style.getPropertyValue("white-space-collapse");
+  if (collapse === "collapse") return text;
+  const standIn = (space: string): string => STAND_INS.charAt(SPACES.indexOf(space.includes("\n") ? "\n" : space));
+  return text.replace(collapse === "preserve-breaks" ? /[ \t]*\n[ \t]*/g : /[ \t\n]/g, standIn);
+}
+
+function textReader(options: {
+  hidden: boolean;
+  transform: boolean;
+  standIns?: boolean;
+}): (element: Element) => string {
   const read: (element: Element) => string = perLook((element) => {
-    if (element instanceof HTMLBRElement) return "\n";
+    if (element instanceof HTMLBRElement) return options.standIns ? withStandIns("\n", styleOf(element)) : "\n";
     if (element instanceof HTMLInputElement) return BUTTON_INPUTS.has(element.type) ? element.value : "";
     if (element instanceof HTMLSelectElement && !options.hidden && !element.multiple && element.size <= 1) {
       return element.selectedOptions[0]?.label ?? "";
@@ -44,7 +58,8 @@ function textReader(options: { hidden: boolean; transform: boolean }): (element:
           /[\t\r\n]| {2}/.test(child.data) && style.getPropertyValue("white-space-collapse") === "collapse"
             ? child.data.replace(/[ \t\r\n]+/g, " ")
             : child.data;
-        text += options.transform ? transformed(data, style.textTransform) : data;
+        const shown = options.transform ? transformed(data, style.textTransform) : data;
+        text += options.standIns ? withStandIns(shown, style) : shown;
       } else if (child instanceof Element && !NO_TEXT.has(child.localName) && !NOT_DRAWN.has(child.localName)) {
         const display = displayOf(child);
         if (display === "none" && !options.hidden) continue;
@@ -64,12 +79,24 @@ export const writtenText: (element: Element) => string = textReader({ hidden: fa
 /** Hidden parts too. */
 export const wholeText: (element: Element) => string = textReader({ hidden: true, transform: false });
 
+const spacedText = {
+  shown: textReader({ hidden: false, transform: true, standIns: true }),
+  whole: textReader({ hidden: true, transform: false, standIns: true }),
+};
+
 /** Rendered text with its lines kept: the value of the `text` verb. */
 export function readableText(element: Element, visible: boolean): string {
   if (element instanceof HTMLTextAreaElement) return element.value;
-  const text = visible ? shownText(element) : wholeText(element);
-  if (styleOf(element).getPropertyValue("white-space-collapse") === "preserve") return text.trim();
-  return text.replace(/[ \t\n]+/g, (gap) => (gap.includes("\n") ? "\n" : gap.includes("\t") ? "\t" : " ")).trim();
+  if (styleOf(element).getPropertyValue("white-space-collapse") === "preserve")
+    return (visible ? shownText : wholeText)(element).trim();
+  return (
+    spacedText[visible ? "shown" : "whole"](element)
+      .replace(/[ \t\n]+/g, (gap) => (gap.includes("\n") ? "\n" : gap.includes("\t") ? "\t" : " "))
+      // A line break at the end of a block starts no further line.
+      .replaceAll("\ufdd2\n", "\n")
+      .replace(/[\ufdd0-\ufdd2]/g, (standIn) => SPACES.charAt(STAND_INS.indexOf(standIn)))
+      .trim()
+  );
 }
 
 export type TextTest = (text: string) => boolean;

@@ -23,11 +23,6 @@ export function closest(element: Element | null, test: (candidate: Element) => b
   return element;
 }
 
-/** A form's field named "matches" hides the form's own method. */
-export function fitsCss(element: Element, selector: string): boolean {
-  return Element.prototype.matches.call(element, selector);
-}
-
 export function contains(ancestor: Element, element: Element | null): boolean {
   return closest(element, (candidate) => candidate === ancestor) !== null;
 }

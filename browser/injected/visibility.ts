@@ -30,25 +30,53 @@ const labelsByControl = perLook((root: Node) => {
   return labels;
 });
 
-/** Whether the element is a box of no width or height that clips what it holds, as a closed accordion is. */
-function isCollapsed(element: Element): boolean {
-  if (element === document.documentElement || element === document.body) return false;
-  if (styleOf(element).overflow === "visible") return false;
-  const { overflowX, overflowY, display } = styleOf(element);
-  if (display === "inline" || display === "contents") return false;
-  const { width, height } = element.getBoundingClientRect();
-  return (width === 0 && overflowX !== "visible") || (height === 0 && overflowY !== "visible");
-}
+const AXES = [
+  { overflow: "overflowX", inner: "clientWidth", size: "width", start: "left", end: "right" },
+  { overflow: "overflowY", inner: "clientHeight", size: "height", start: "top", end: "bottom" },
+] as const;
 
-const clipsAll: (element: Element) => boolean = perLook((element) => isCollapsed(element) || isClippedAway(element));
+/** Whether something at this place can be seen. */
+type Opening = (box: DOMRect) => boolean;
+const SHUT: Opening = () => false;
 
-function isClippedAway(element: Element): boolean {
+/**
+ * A box that clips what it holds and has no room for it, as a closed accordion, shows nothing, whatever its border. If it
+ * keeps its padding, it shows only what reaches into that. Undefined for any other element.
+ */
+const ownOpening = perLook((element: Element): Opening | undefined => {
+  if (element === document.documentElement || element === document.body) return undefined;
+  const style = styleOf(element);
+  if (style.overflow === "visible" || style.display === "inline" || style.display === "contents") return undefined;
+  const outer = element.getBoundingClientRect();
+  const clipped = AXES.filter(({ overflow }) => style[overflow] !== "visible");
+  const isHtml = element instanceof HTMLElement;
+  if (clipped.some(({ size, inner }) => outer[size] === 0 || (isHtml && element[inner] === 0))) return SHUT;
+  const pixels = (property: string): number => Number.parseFloat(style.getPropertyValue(property));
+  const axis = clipped.find(
+    ({ overflow, inner, start, end }) =>
+      isHtml &&
+      /hidden|clip/.test(style[overflow]) &&
+      element[inner] - pixels(`padding-${start}`) - pixels(`padding-${end}`) < 1,
+  );
+  if (!axis) return undefined;
+  const { start, end } = axis;
+  const [from, to] = [outer[start] + pixels(`border-${start}-width`), outer[end] - pixels(`border-${end}-width`)];
+  return (box) => box[start] < to && box[end] > from;
+});
+
+/** What the collapsed boxes among the element and those around it leave of its content. */
+const openingIn: (element: Element) => Opening | undefined = perLook((element) => {
+  const [own, outer] = [ownOpening(element), openingAround(element)];
+  return own && outer ? (box) => own(box) && outer(box) : (own ?? outer);
+});
+
+function openingAround(element: Element): Opening | undefined {
   const { position } = styleOf(element);
   // A positioned element escapes the clipping of ancestors below its containing block.
   const escapes = position === "fixed" || position === "absolute";
-  if (escapes && !(element instanceof HTMLElement)) return false;
+  if (escapes && !(element instanceof HTMLElement)) return undefined;
   const container = escapes && element instanceof HTMLElement ? element.offsetParent : parentOf(element);
-  return container !== null && clipsAll(container);
+  return container ? openingIn(container) : undefined;
 }
 
 function showsContent(element: Element): boolean {
@@ -69,13 +97,17 @@ export const isVisible: (element: Element) => boolean = perLook((element) => {
     return styleOf(element).display === "contents" && showsContent(element);
   }
   if (element === document.body || element === document.documentElement) return true;
-  if (hasArea(element.getBoundingClientRect()) || drawnBox(element)) return !isClippedAway(element);
+  const box = element.getBoundingClientRect();
+  // The border of a closed panel does not make the panel visible. An <hr> is nothing but its border.
+  const isClosedPanel = ownOpening(element) === SHUT && element.hasChildNodes() && !element.matches("textarea,select");
+  if (isClosedPanel) return false;
+  if (hasArea(box) || drawnBox(element)) return openingAround(element)?.(box) ?? true;
   // A styled checkbox is often a sizeless input that its label draws.
   if (isCheckbox(element))
     return labelsOf(element).some((label) =>
       !contains(label, element) ? isVisible(label) : hasArea(label.getBoundingClientRect()),
     );
-  return !clipsAll(element) && showsContent(element);
+  return (openingIn(element)?.(box) ?? true) && showsContent(element);
 });
 
 export const isAriaHidden: (element: Element) => boolean = perLook((element) => {
