@@ -40,3 +40,5 @@ export interface PageEvidence {
 export function isFailedRequest(request: RequestEntry): boolean {
   return request.failure !== undefined || (request.status ?? 0) >= 400;
 }
+
+export const LONGEST_SHOWN_URL = 500;

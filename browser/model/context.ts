@@ -8,7 +8,7 @@ import type { TabDriver, TabEvents } from "../driver/tab.ts";
 import { Clock } from "../emulation/clock.ts";
 import { Emulator } from "../emulation/emulation.ts";
 import { ConsoleLog } from "../evidence/console-log.ts";
-import type { ConsoleEntry, PageEvidence } from "../evidence/evidence.ts";
+import { type ConsoleEntry, LONGEST_SHOWN_URL, type PageEvidence } from "../evidence/evidence.ts";
 import { Downloads } from "../network/downloads.ts";
 import { Interceptor } from "../network/interceptor.ts";
 import { RequestLog } from "../network/request-log.ts";
@@ -184,7 +184,7 @@ export class BrowserContext {
   }
 
   showUrl(url: string): string {
-    return cut(this.options.redactor.url(url), 500);
+    return cut(this.options.redactor.url(url), LONGEST_SHOWN_URL);
   }
 
   evidence(): PageEvidence {

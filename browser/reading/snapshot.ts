@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { SnaprefError } from "../../base/errors.ts";
 import type { Deadline } from "../../base/time/deadline.ts";
 import { poll, Unmet } from "../../base/time/poll.ts";
+import { LONGEST_SHOWN_URL } from "../evidence/evidence.ts";
 import {
   isNotReady,
   type Landmark,
@@ -18,12 +19,13 @@ import { type Found, gather } from "../targets/frames.ts";
 import { locate, scopesIn } from "../targets/locate.ts";
 import type { Query } from "../targets/query.ts";
 import { waitUntilVisible } from "../targets/visibility.ts";
-import { snapshotText, type TextLine } from "./text-form.ts";
+import { MOST_LANDMARKS, snapshotText, type TextLine } from "./text-form.ts";
 
 const DEFAULT_MAX = 200;
 const EMPTY_PATIENCE_MS = 750;
 const EMPTY_PAUSE_MS = 50;
 const LONGEST_TEXT = 200;
+const LONGEST_LANDMARK = 300;
 
 export interface SnapshotOptions {
   max?: number;
@@ -206,13 +208,18 @@ function present(page: Page, found: ElementItem): SnapshotElement {
 }
 
 /** The paths of the texts that were cut. A cut text ends with a note, and so is longer than any whole one. */
-export function shortenedTexts({ title, elements }: Snapshot): string[] {
-  const keys = ["name", "value", "placeholder", "test_id"] as const;
+export function shortenedTexts({ url, title, elements }: Snapshot): string[] {
+  const isCut = ([key, text]: [string, unknown]): boolean =>
+    typeof text === "string" &&
+    key !== "selector" &&
+    text.length > (["url", "href"].includes(key) ? LONGEST_SHOWN_URL : LONGEST_TEXT);
+  const pathsIn = (part: object, prefix: string): string[] =>
+    Object.entries(part)
+      .filter(isCut)
+      .map(([key]) => prefix + key);
   return [
-    ...(title.length > LONGEST_TEXT ? ["title"] : []),
-    ...elements.flatMap((element, index) =>
-      keys.filter((key) => (element[key]?.length ?? 0) > LONGEST_TEXT).map((key) => `elements.${index}.${key}`),
-    ),
+    ...pathsIn({ url, title }, ""),
+    ...elements.flatMap((element, index) => pathsIn(element, `elements.${index}.`)),
   ];
 }
 
@@ -223,7 +230,7 @@ export async function takeSnapshot(
   page: Page,
   options: SnapshotOptions,
   deadline: Deadline,
-): Promise<{ snapshot: Snapshot; text: () => string }> {
+): Promise<{ snapshot: Snapshot; text: () => string; isTextCut: boolean }> {
   const began = performance.now();
   const { context } = page;
   const { items, elements, documents, ...readiness } = await readWhenReady(page, options, deadline);
@@ -259,11 +266,13 @@ export async function takeSnapshot(
     const lines = items.slice(0, last + 1).flatMap((found): TextLine[] => {
       const { item } = found;
       if ("landmark" in item)
-        return item.inScope ? [{ landmark: item.landmark, text: context.show(item.text, 300) }] : [];
+        return item.inScope ? [{ landmark: item.landmark, text: context.show(item.text, LONGEST_LANDMARK) }] : [];
       const element = shown.get(found);
       return element ? [{ element, row: item.row && context.show(item.row.shown, LONGEST_TEXT) }] : [];
     });
     return snapshotText(snapshot, lines);
   };
-  return { snapshot, text };
+  const landmarks = items.flatMap(({ item }) => ("landmark" in item && item.inScope ? item.text : []));
+  const isTextCut = landmarks.length > MOST_LANDMARKS || landmarks.some(({ length }) => length > LONGEST_LANDMARK);
+  return { snapshot, text, isTextCut };
 }

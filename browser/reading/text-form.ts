@@ -3,7 +3,7 @@ import type { Snapshot, SnapshotElement } from "./snapshot.ts";
 
 export type TextLine = { element: SnapshotElement; row: string | undefined } | { landmark: string; text: string };
 
-const MOST_LANDMARKS = 200;
+export const MOST_LANDMARKS = 200;
 
 function elementLine({
   role,

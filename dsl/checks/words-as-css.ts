@@ -49,7 +49,7 @@ export function refuseWords(target: Query | undefined): void {
     if (!first || !word) continue;
     throw new Mistake(
       [],
-      `${quote(css)} is read as CSS for a <${word.name}> tag, so it would count as absent whatever the page shows`,
+      `${quote(css)} is read as CSS for the tag <${word.name}>, so it would count as absent whatever the page shows`,
       `write ${meantTarget(css, first)}; if it is CSS, write { css: ${quote(css)} }`,
     );
   }

@@ -8,12 +8,16 @@ import type { VerbContext } from "../step/context.ts";
 import type { TargetReading } from "../targets/parse-text.ts";
 import { parseTarget } from "../targets/parse.ts";
 
-/** Checks a step's `when` once. The value comes first, so a step that it rules out opens no browser. */
+/**
+ * Checks a step's `when` once. The value comes first, so a step that it rules out opens no browser.
+ * Its targets are added to `lookedFor`.
+ */
 export async function conditionHolds(
   when: Record<string, unknown>,
   reading: TargetReading,
   context: VerbContext,
   awaitWork: () => Promise<void>,
+  lookedFor: Query[],
 ): Promise<boolean> {
   const { visible, hidden, value, ...matchers } = when;
   if (value !== undefined) {
@@ -23,6 +27,7 @@ export async function conditionHolds(
   const shows = async (query: Query): Promise<boolean> => {
     context.policy.checkTarget?.(query);
     refuseWords(query);
+    lookedFor.push(query);
     return warningOfUnknownTags([query], context, async () => isVisible(await context.page(), query, context.deadline));
   };
   if ((visible ?? hidden) !== undefined) await awaitWork();

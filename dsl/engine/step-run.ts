@@ -4,6 +4,7 @@ import type { Deadline } from "../../base/time/deadline.ts";
 import { poll, Unmet } from "../../base/time/poll.ts";
 import type { BrowserContext } from "../../browser/model/context.ts";
 import type { Page } from "../../browser/model/page.ts";
+import type { Query } from "../../browser/targets/query.ts";
 import { runChecked } from "../checks/absence-on-page.ts";
 import { cutsPassedOn, refuseNegativeOnCut } from "../checks/cut-values.ts";
 import { stopSlowTarget } from "../checks/slow-target.ts";
@@ -52,6 +53,8 @@ export class StepRun {
   #call: Call;
   readonly #loop: StepLoop;
   readonly #check: Check = {};
+  /** What the step and its `when` have looked for. */
+  readonly #targets: Query[] = [];
   readonly #cuts: Cut[] = [];
   #capture: string | undefined;
 
@@ -93,11 +96,15 @@ export class StepRun {
       const context = this.#verbContext(deadline);
       const waiter = { call: this.#call, user: this.user, deadline };
       const awaitPage = async (): Promise<void> => this.#note({ waited: await awaitWork(waiter, { onPage: true }) });
-      if (step.when && !(await deadline.race(conditionHolds(step.when, reading, context, awaitPage)))) {
+      if (step.when && !(await deadline.race(conditionHolds(step.when, reading, context, awaitPage, this.#targets)))) {
         this.record.skipped = true;
         return undefined;
       }
       return await this.#match(await this.#run(verb, reading, context));
+    } catch (error) {
+      if (deadline.isUp && !call.parent.reason)
+        await stopSlowTarget(this.#targets, call.session.contexts.get(this.user));
+      throw error;
     } finally {
       deadline.dispose();
     }
@@ -108,6 +115,7 @@ export class StepRun {
     const parsed = resolveFields(verb, step, reading);
     this.record.title = stepTitle(verb, step, parsed);
     if (step.matchers) this.#check.matchers = readMatchers(step.matchers, reading.substitution);
+    this.#targets.push(...targetsOf(verb, parsed));
     refuseWordsInAbsenceCheck(verb, parsed, this.#check.matchers);
     this.#note({ warnings: stepWarnings(verb, parsed, this.#check.matchers) });
     if (call.substitute) this.#cuts.push(...cutsPassedOn(verb, step, call.variables));
@@ -133,8 +141,6 @@ export class StepRun {
     } catch (error) {
       if (heldBefore && error instanceof SnaprefError && error !== call.parent.reason)
         error.details.hint = HELD_BEFORE_HINT;
-      if (deadline.isUp && !call.parent.reason)
-        await stopSlowTarget(targetsOf(verb, parsed), call.session.contexts.get(this.user));
       throw error;
     } finally {
       if (ready.grant === "drive") call.session.contexts.get(this.user)?.refs.noteAction();

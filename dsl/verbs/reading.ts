@@ -2,7 +2,7 @@
 import { SnaprefError } from "../../base/errors.ts";
 import { textOf } from "../../base/plain-data.ts";
 import { collapseSpace } from "../../base/text.ts";
-import type { ConsoleEntry } from "../../browser/evidence/evidence.ts";
+import { type ConsoleEntry, LONGEST_SHOWN_URL } from "../../browser/evidence/evidence.ts";
 import { reload } from "../../browser/model/navigation.ts";
 import { isNotReady } from "../../browser/model/page-api.ts";
 import { evaluate } from "../../browser/reading/evaluate.ts";
@@ -10,6 +10,7 @@ import { shortenedTexts, takeSnapshot } from "../../browser/reading/snapshot.ts"
 import { withElement } from "../../browser/targets/element.ts";
 import { waitUntilHidden, waitUntilVisible } from "../../browser/targets/visibility.ts";
 import { defineVerb } from "../step/verb.ts";
+import type { Cut } from "../variables/cuts.ts";
 import { LONG_TIMEOUT_MS, TARGET } from "./common-fields.ts";
 import { open, URL_FIELD } from "./navigation.ts";
 
@@ -107,6 +108,21 @@ export const find = defineVerb({
   },
 });
 
+function snapshotCuts(taken: Awaited<ReturnType<typeof takeSnapshot>>, textOnly: boolean): Cut[] {
+  const { truncated, returned, matched } = taken.snapshot;
+  const hint = "use assert_hidden or assert_text, which see the whole page";
+  // The text form shows no link's address.
+  const paths = shortenedTexts(taken.snapshot).filter((at) => !textOnly || !at.endsWith(".href"));
+  const cuts = paths.map((at) => ({ at, why: `the snapshot's ${at} is over its length limit`, hint }));
+  if (truncated) {
+    const why = `the snapshot stops at its limit, with ${returned} of ${matched} elements`;
+    cuts.unshift({ at: "elements", why, hint: `raise max, or ${hint}` });
+  }
+  if (!textOnly) return cuts;
+  if (taken.isTextCut) cuts.push({ at: "", why: "the snapshot's headings and messages are over their limit", hint });
+  return cuts.map((cut) => ({ ...cut, at: "" }));
+}
+
 export const snapshot = defineVerb({
   name: "snapshot",
   summary: "List what a person can operate on the page, each with a ref.",
@@ -146,17 +162,7 @@ export const snapshot = defineVerb({
       { ...view, includeHidden, includeRect, waitFor, settleMs, textOnly },
       context.deadline,
     );
-    const { truncated, returned, matched } = taken.snapshot;
-    if (truncated) {
-      const why = `the snapshot stops at its limit, with ${returned} of ${matched} elements`;
-      context.noteCut({ at: textOnly ? "" : "elements", why, hint: "raise max, or use assert_hidden" });
-    }
-    for (const at of shortenedTexts(taken.snapshot))
-      context.noteCut({
-        at: textOnly ? "" : at,
-        why: `the snapshot's ${at} is over its length limit`,
-        hint: "use assert_hidden or assert_text",
-      });
+    for (const cut of snapshotCuts(taken, textOnly)) context.noteCut(cut);
     return textOnly ? taken.text() : taken.snapshot;
   },
 });
@@ -235,13 +241,10 @@ export const consoleEntries = defineVerb({
     const hint = "narrow the entries with level or kind, or with reload or eval";
     if (log.lostSince(from, level === "error" || kind === "exception"))
       context.noteCut({ at: "", why: "the console went over its limit and dropped older entries", hint });
-    for (const [index, { text: shown }] of entries.entries()) {
-      if (shown.length <= LONGEST_MESSAGE) continue;
-      context.noteCut({
-        at: `${index}.text`,
-        why: `entry ${index} is over the limit of ${LONGEST_MESSAGE} characters`,
-        hint,
-      });
+    for (const [index, entry] of entries.entries()) {
+      const why = `entry ${index} is over its length limit`;
+      if (entry.text.length > LONGEST_MESSAGE) context.noteCut({ at: `${index}.text`, why, hint });
+      if (entry.url.length > LONGEST_SHOWN_URL) context.noteCut({ at: `${index}.url`, why, hint });
     }
     const errors = entries.filter((entry) => entry.level === "error");
     if (failOnError && errors.length > 0)

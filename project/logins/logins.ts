@@ -8,6 +8,7 @@ import type { StorageState } from "../../browser/model/options.ts";
 import { loadPlaybookFile } from "../../dsl/playbook/load.ts";
 import type { Playbook } from "../../dsl/playbook/playbook.ts";
 import type { AttemptResult } from "../../dsl/results/result.ts";
+import { describeWarning, warningsOf } from "../../dsl/results/warnings.ts";
 import { variablesIn } from "../../dsl/variables/substitution.ts";
 import type { Application } from "../application.ts";
 import type { Attempted, AttemptOrder } from "../attempt.ts";
@@ -51,10 +52,12 @@ export class Logins {
   }
 
   async #obtain(name: string, login: Login, run: RunLogin): Promise<StorageState> {
-    const check = async (state: StorageState): Promise<AttemptResult | undefined> =>
-      login.check
-        ? (await run({ ...(await this.#load(login.check)), login: name }, { login: { state } })).attempt
-        : undefined;
+    const check = async (state: StorageState): Promise<AttemptResult | undefined> => {
+      if (!login.check) return undefined;
+      const { attempt } = await run({ ...(await this.#load(login.check)), login: name }, { login: { state } });
+      if (attempt.ok) this.#keepWarnings(attempt);
+      return attempt;
+    };
     if (!login.playbook) {
       const state = asLoginError(() => readStorageState(login.storageState ?? "", this.#application.project.limits));
       const checked = await check(state);
@@ -83,9 +86,18 @@ export class Logins {
   async #signIn(playbook: Playbook, run: RunLogin): Promise<StorageState> {
     for (let left = playbook.retries ?? this.#application.project.retries ?? 0; ; left--) {
       const { attempt, storage } = await run(playbook, { keepStorage: true });
-      if (attempt.ok) return storage ?? { cookies: [], origins: [] };
+      if (attempt.ok) {
+        this.#keepWarnings(attempt);
+        return storage ?? { cookies: [], origins: [] };
+      }
       if (left === 0) throw this.#failure(attempt);
     }
+  }
+
+  /** A login is no test, so its warnings are the run's. */
+  #keepWarnings(attempt: AttemptResult): void {
+    const { cwd } = this.#application.project;
+    this.warnings.push(...warningsOf(attempt).map((warning) => `while signing in: ${describeWarning(warning, cwd)}`));
   }
 
   async #load(file: string): Promise<Playbook> {
