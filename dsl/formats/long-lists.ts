@@ -1,5 +1,4 @@
 // Too many rows or steps are refused while a file is read, as building all of it takes many times its size in memory.
-import { CST, Lexer } from "yaml";
 import { limitError, type Limits } from "../../base/limits.ts";
 import { entryOf } from "../../base/plain-data.ts";
 import { type SourceFile, withDetails } from "./source-file.ts";
@@ -7,17 +6,13 @@ import { type SourceFile, withDetails } from "./source-file.ts";
 export type ListLimit = "maxRows" | "maxSteps";
 
 const LIMIT_OF_KEY: Record<string, ListLimit> = { each: "maxRows", steps: "maxSteps", teardown: "maxSteps" };
-const BLANK = new Set([
-  "space",
-  "newline",
-  "comment",
-  "doc-mode",
-  "doc-start",
-  "directive-line",
-  "anchor",
-  "tag",
-  "scalar",
-]);
+const TOP_KEY = /^["']?(\w+)["']?[ \t]*:(?=\s)/gm;
+/** A comment, directive, document start or anchor; otherwise one character of content. */
+const NEXT_PIECE = /#.*|^%.*|^---|&\S+|(\S)/gm;
+const LINE_START = /^( *)(?:(-)(?=\s|$)|[^\s#])/gm;
+/** A quoted text, a comment, a bracket or comma, or a word. A quote within a word or sentence opens nothing. */
+const FLOW_PIECE =
+  /"(?<=[[{,:\n] *")[^"\\]*(?:\\[^][^"\\]*)*"|'(?<=[[{,:\n] *')[^']*(?:''[^']*)*'|#(?<=\s#).*|[[\]{},:]|[^\s[\]{},:]+/g;
 
 /** Called for an item of the file's own list, or of the list under its top-level `key`. */
 export type ItemCheck = (key: string | undefined, number: number, offset: number) => void;
@@ -32,53 +27,44 @@ export function itemCheck(source: SourceFile, limits: Limits, ownLimit: ListLimi
   };
 }
 
-interface Token {
-  /** Null for a scalar without quotes. */
-  type: CST.TokenType | null;
-  text: string;
-  offset: number;
-  column: number;
-  /** How many brackets are open before it. */
-  depth: number;
+function matchesFrom(pattern: RegExp, text: string, offset: number): IterableIterator<RegExpExecArray> {
+  return text.matchAll(Object.assign(new RegExp(pattern), { lastIndex: offset }));
 }
 
-function* contentTokens(yaml: string): Generator<Token> {
-  let [offset, lineStart, depth, isScalar] = [0, 0, 0, false];
-  for (const text of new Lexer().lex(yaml)) {
-    const type: CST.TokenType | null = isScalar ? null : CST.tokenType(text);
-    isScalar = type === "scalar";
-    if (!type || !BLANK.has(type)) yield { type, text, offset, column: offset - lineStart, depth };
-    if (type === "flow-seq-start" || type === "flow-map-start") depth++;
-    if (type === "flow-seq-end" || type === "flow-map-end") depth--;
-    // The lexer's own marks take no room in the text.
-    if (!isScalar && type !== "doc-mode" && type !== "flow-error-end") offset += text.length;
-    if (text.endsWith("\n")) lineStart = offset;
+/** Where each item of a list with dashes begins. What an item holds is indented further than its dash. */
+function* blockItems(yaml: string, start: number): Generator<number> {
+  const lineStart = yaml.lastIndexOf("\n", start) + 1;
+  for (const { 1: indent = "", 2: dash, index } of matchesFrom(LINE_START, yaml, lineStart)) {
+    if (indent.length > start - lineStart) continue;
+    if (!dash) return;
+    yield index + indent.length;
   }
 }
 
-/** Counts the items of a YAML file's top-level lists from its tokens alone, which needs no memory. */
+/** Where each item of a list in brackets begins. */
+function* flowItems(yaml: string, start: number): Generator<number> {
+  let [depth, expectsItem] = [1, true];
+  for (const { 0: piece, index } of matchesFrom(FLOW_PIECE, yaml, start + 1)) {
+    if (piece.startsWith("#")) continue;
+    if ((piece === "]" || piece === "}") && --depth === 0) return;
+    if (expectsItem) yield index;
+    if (piece === "[" || piece === "{") depth++;
+    expectsItem = piece === "," && depth === 1;
+  }
+}
+
+/** Counts the items of a YAML file's top-level lists. Even the YAML package's lexer takes seconds for a large file. */
 export function countYamlItems(yaml: string, check: ItemCheck): void {
-  let first: Token | undefined;
-  let previous: Token | undefined;
-  let key: string | undefined;
-  /** The first token of the file, or of the value under `key`. */
-  let opening: Token | undefined;
-  let items = 0;
-  for (const token of contentTokens(yaml)) {
-    first ??= token;
-    opening ??= token;
-    const { type, depth, column } = token;
-    const isTopLevel = first.type === "flow-map-start" ? depth === 1 : depth === 0 && previous?.column === first.column;
-    const startsItem =
-      opening.type === "seq-item-ind"
-        ? type === "seq-item-ind" && column === opening.column
-        : opening.type === "flow-seq-start" &&
-          depth === opening.depth + 1 &&
-          type !== "flow-seq-end" &&
-          (previous === opening || previous?.type === "comma");
-    if (startsItem) check(key, ++items, token.offset);
-    else if (type === "map-value-ind" && isTopLevel)
-      [key, opening, items] = [previous?.text.replace(/["']/g, ""), undefined, 0];
-    previous = token;
-  }
+  const countFrom = (offset: number, key?: string): void => {
+    for (const { 1: first, index } of matchesFrom(NEXT_PIECE, yaml, offset)) {
+      if (first === undefined) continue;
+      let number = 0;
+      if (first === "-" || first === "[")
+        for (const item of (first === "-" ? blockItems : flowItems)(yaml, index)) check(key, ++number, item);
+      return;
+    }
+  };
+  countFrom(0);
+  for (const { 0: written, 1: key, index } of yaml.matchAll(TOP_KEY))
+    if (entryOf(LIMIT_OF_KEY, key ?? "")) countFrom(index + written.length, key);
 }

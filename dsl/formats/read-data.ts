@@ -21,7 +21,6 @@ export function readDataFile(file: string, limits: Limits, listLimit: ListLimit 
   const source = new SourceFile(file, readText(file, limits));
   const checkItem = itemCheck(source, limits, listLimit);
   if (extensionOf(file) === ".json") return { source, data: parseJson(source, limits, checkItem) };
-  // An item takes two characters at least, so a usual file is not read twice.
-  if (source.text.length > 2 * Math.min(limits.maxRows, limits.maxSteps)) countYamlItems(source.text, checkItem);
+  countYamlItems(source.text, checkItem);
   return { source, data: parseYaml(source, limits) };
 }
