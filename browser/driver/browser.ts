@@ -47,7 +47,8 @@ export interface ContextDriver {
   setStartScript(name: string, script: StartScript | undefined): Promise<unknown>;
   /** A cookie may carry further fields of the driver's own, which `setCookies` takes back. */
   cookies(): Promise<Cookie[]>;
-  setCookies(cookies: Cookie[]): Promise<unknown>;
+  /** False if the browser refuses any as malformed. It may also drop a cookie without a word. */
+  setCookies(cookies: Cookie[]): Promise<boolean>;
   /** Stores a cookie as if `url` had sent it. One that the browser would refuse from a server is dropped. */
   receiveCookie(url: string, cookie: Omit<Cookie, "domain"> & { domain?: string }): Promise<unknown>;
   /** Returns a function that hands `watcher` the counts since it was last called. */
@@ -69,6 +70,15 @@ export interface EmulatedDevice
   device_scale_factor: number;
   /** Undefined keeps the browser's own. */
   userAgent: string | undefined;
+  /** Comes with `userAgent`. */
+  system?: DeviceSystem;
+}
+
+/** What a phone or a tablet says of itself in client hints. */
+export interface DeviceSystem {
+  platform: string;
+  version: string;
+  model: string;
 }
 
 export interface ContextSetup {

@@ -12,6 +12,8 @@ export interface Key {
   key: string;
   code: string;
   keyCode: number;
+  /** 1 is the left of two alike, 2 the right, and 3 the number pad. */
+  location?: number;
   text?: string;
   /** A person would hold Shift for it. */
   shifted?: boolean;

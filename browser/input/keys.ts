@@ -23,12 +23,54 @@ const KEY_CODES: Record<string, number> = {
   ArrowUp: 38,
   ArrowRight: 39,
   ArrowDown: 40,
+  PrintScreen: 44,
   Insert: 45,
   Delete: 46,
   Meta: 91,
   ContextMenu: 93,
-  ...Object.fromEntries(Array.from({ length: 12 }, (_, i) => [`F${i + 1}`, 112 + i])),
+  ...Object.fromEntries(Array.from({ length: 24 }, (_, i) => [`F${i + 1}`, 112 + i])),
+  NumLock: 144,
+  ScrollLock: 145,
+  BrowserBack: 166,
+  BrowserForward: 167,
+  BrowserRefresh: 168,
+  BrowserStop: 169,
+  BrowserSearch: 170,
+  BrowserFavorites: 171,
+  BrowserHome: 172,
+  AudioVolumeMute: 173,
+  AudioVolumeDown: 174,
+  AudioVolumeUp: 175,
+  MediaTrackNext: 176,
+  MediaTrackPrevious: 177,
+  MediaStop: 178,
+  MediaPlayPause: 179,
 };
+
+const onPad = (name: string, key: string, keyCode: number, text = key): Key => ({
+  key,
+  code: `Numpad${name}`,
+  keyCode,
+  text,
+  location: 3,
+});
+
+/** The keys that a keyboard has twice, which go by their code. Num Lock is on. */
+const PLACED: Key[] = [
+  ...MODIFIERS.flatMap((key) => [
+    { key, code: `${key}Left`, keyCode: KEY_CODES[key] ?? 0, location: 1 },
+    { key, code: `${key}Right`, keyCode: key === "Meta" ? 92 : (KEY_CODES[key] ?? 0), location: 2 },
+  ]),
+  ...[..."0123456789"].map((digit, i) => onPad(digit, digit, 96 + i)),
+  onPad("Multiply", "*", 106),
+  onPad("Add", "+", 107),
+  onPad("Subtract", "-", 109),
+  onPad("Decimal", ".", 110),
+  onPad("Divide", "/", 111),
+  onPad("Equal", "=", 187),
+  onPad("Enter", "Enter", 13, "\r"),
+];
+const PLACED_CODES = PLACED.map(({ code }) => code);
 
 const PUNCTUATION: [characters: string, code: string, keyCode: number][] = [
   [";:", "Semicolon", 186],
@@ -79,7 +121,7 @@ const ALIASES: Record<string, string> = {
 };
 
 const NAMES = new Map([
-  ...Object.keys(KEY_CODES).map((name) => [name.toLowerCase(), name] as const),
+  ...[...Object.keys(KEY_CODES), ...PLACED_CODES].map((name) => [name.toLowerCase(), name] as const),
   ...PRINTING.map(([characters, code]) => [code.toLowerCase(), characters.charAt(0)] as const),
   ...Object.entries(ALIASES),
 ]);
@@ -94,21 +136,18 @@ export function keyForCharacter(character: string): Key {
 export function keyNamed(written: string): Key {
   const name = [...written].length === 1 ? written : NAMES.get(written.toLowerCase().replace(/[\s_-]/g, ""));
   if (name === undefined) {
-    const nearest = nearestName(written, [...Object.keys(KEY_CODES), "Space"]);
+    const nearest = nearestName(written, [...Object.keys(KEY_CODES), ...PLACED_CODES, "Space"]);
     throw new SnaprefError("usage", `unknown key ${JSON.stringify(written)}`, {
       hint: nearest
         ? `did you mean ${nearest}?`
         : "write a key like Enter, ArrowDown, a or Control+a; to enter text, use `type`",
     });
   }
+  const placed = PLACED.find(({ code }) => code === name || code === `${name}Left`);
+  if (placed) return placed;
   const keyCode = KEY_CODES[name];
   if (keyCode === undefined) return keyForCharacter(name);
-  return {
-    key: name,
-    code: MODIFIERS.includes(name) ? `${name}Left` : name,
-    keyCode,
-    text: name === "Enter" ? "\r" : undefined,
-  };
+  return { key: name, code: name, keyCode, text: name === "Enter" ? "\r" : undefined };
 }
 
 export function modifierNamed(written: string): Key {
@@ -124,7 +163,7 @@ export function parseChord(chord: string): { held: Key[]; key: Key } {
   const names = chord.length === 1 ? [chord] : chord.trim().split(/\s*\+\s*(?=.)/);
   const held = names.slice(0, -1).map(modifierNamed);
   const key = keyNamed(names.at(-1) ?? "");
-  if (held.length === 0 || key.text === undefined || key.key === "Enter") return { held, key };
+  if (held.length === 0 || key.text === undefined || key.key === "Enter" || key.location) return { held, key };
   // In a chord, Shift alone decides the case: `Control+A` is `Control+a`.
   const both = PRINTING.find(([, code]) => code === key.code)?.[0] ?? key.key;
   const shifts = held.some((modifier) => modifier.key === "Shift");

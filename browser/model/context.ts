@@ -48,6 +48,8 @@ export class BrowserContext {
   readonly pages: Page[] = [];
   /** The http(s) origins whose documents were loaded. */
   readonly origins: Set<string> = new Set();
+  /** The stored cookies that the browser did not keep, each by its name and domain. */
+  readonly droppedCookies: string[] = [];
   /** Set once something has been recorded. */
   camera: Camera | undefined;
   readonly #pageHooks: PageHook[] = [];
@@ -202,6 +204,9 @@ export class BrowserContext {
     const refused = `${this.#refusedPages} popups were closed at once, over the limit maxPages of ${limits.maxPages}`;
     return [
       ...this.interceptor.unusedMocks().map((mock) => `the mock for ${mock} never matched a request`),
+      ...this.droppedCookies.map(
+        (cookie) => `the browser did not keep the stored cookie ${cookie}; check its sameSite, secure and domain`,
+      ),
       ...(this.#refusedPages > 0 ? [refused] : []),
     ];
   }

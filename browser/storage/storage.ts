@@ -1,4 +1,6 @@
 // A login's state: cookies, and each origin's localStorage, sessionStorage and IndexedDB.
+import { domainToASCII } from "node:url";
+import { quote } from "../../base/text.ts";
 import type { Deadline } from "../../base/time/deadline.ts";
 import { SnaprefError } from "../../base/errors.ts";
 import type { BrowserContext } from "../model/context.ts";
@@ -85,12 +87,34 @@ export async function readStorage(context: BrowserContext, deadline: Deadline): 
   return { cookies: cookies.map(toCookie), origins: origins.filter((origin) => !isEmpty(origin)) };
 }
 
+const inWords = ({ name, domain }: Cookie): string => `${quote(name)} of ${quote(domain)}`;
+
+async function restoreCookies({ driver, droppedCookies }: BrowserContext, cookies: Cookie[]): Promise<void> {
+  if (!(await driver.setCookies(cookies))) {
+    // The browser does not say which it was, so each is tried alone.
+    const taken = await Promise.all(cookies.map((cookie) => driver.setCookies([cookie])));
+    const refused = cookies.filter((_, index) => !taken[index]).map(inWords);
+    if (refused.length > 0)
+      throw new SnaprefError(
+        "usage",
+        `the browser refuses the stored ${refused.length === 1 ? "cookie" : "cookies"} ${refused.join(", ")}`,
+        {
+          hint: "look in the stored state for a semicolon or a line break in its value, or a __Host- or __Secure- name that is not secure",
+        },
+      );
+  }
+  const keyOf = ({ name, domain }: Cookie): string => `${name} ${domainToASCII(domain.replace(/^\./, ""))}`;
+  const kept = new Set((await driver.cookies()).map(keyOf));
+  const hasExpired = ({ expires }: Cookie): boolean => expires > 0 && expires * 1000 <= Date.now();
+  droppedCookies.push(...cookies.filter((cookie) => !kept.has(keyOf(cookie)) && !hasExpired(cookie)).map(inWords));
+}
+
 export async function restoreStorage(
   context: BrowserContext,
   { cookies, origins }: StorageState,
   deadline: Deadline,
 ): Promise<void> {
-  if (cookies.length > 0) await context.driver.setCookies(cookies);
+  if (cookies.length > 0) await restoreCookies(context, cookies);
   const stored = new Map(
     origins
       .filter((origin) => !isEmpty(origin) && context.options.refuseDocument?.(origin.origin) === undefined)

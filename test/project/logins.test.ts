@@ -89,6 +89,30 @@ test("a storageState file signs in with its cookie masked, and a broken login fa
   expect(JSON.stringify(report) + text).not.toMatch(/from-a-file|hunter2/);
 });
 
+test("a stored cookie that the browser refuses or drops is named, without its value", async () => {
+  const state = (...cookies: object[]) =>
+    JSON.stringify({ cookies: cookies.map((cookie) => ({ value: "crumb-value", domain: "127.0.0.1", ...cookie })) });
+  const cwd = project({
+    "snapref.config.mjs": `export default { logins: { bad: { storageState: "bad.json" }, odd: { storageState: "odd.json" } } };`,
+    "bad.json": state({ name: "fine" }, { name: "basket", value: "crumb-value;x" }),
+    "odd.json": state(
+      { name: "fine" },
+      { name: "old", expires: 1000 },
+      { name: "tracker", domain: "shop.test", sameSite: "None" },
+    ),
+    "playbooks/bad.yaml": "login: bad\nsteps:\n  - eval: '1'",
+    "playbooks/odd.yaml": "login: odd\nsteps:\n  - eval: '1'",
+  });
+  const { text } = await snapref(["run"], { cwd });
+  const report = readJson(cwd, "snapref-results/report.json");
+  expect(statuses(report), text).toEqual({ "bad.yaml": "failed", "odd.yaml": "passed" });
+  expect(firstError(report, "bad")?.message).toBe('the browser refuses the stored cookie "basket" of "127.0.0.1"');
+  expect(report.tests.flatMap(({ attempts }) => attempts[0].warnings)).toEqual([
+    expect.stringContaining('did not keep the stored cookie "tracker" of "shop.test"'),
+  ]);
+  expect(JSON.stringify(report) + text).not.toContain("crumb-value");
+});
+
 test("a login keeps localStorage, sessionStorage and IndexedDB of every site, in the run and on disk", async () => {
   const shop = await serve({ ...STORED_STATE_ROUTES });
   const visit = (page: string, text: string) =>

@@ -114,15 +114,20 @@ export class CdpContext implements ContextDriver {
     return (await this.#root.send("Storage.getCookies", { browserContextId: this.id })).cookies;
   }
 
-  setCookies(cookies: (Protocol.Network.CookieParam & { expires: number })[]): Promise<unknown> {
-    return this.#root.send("Storage.setCookies", {
-      cookies: cookies.map((cookie) => ({ ...cookie, expires: expiryOf(cookie) })),
-      browserContextId: this.id,
-    });
+  setCookies(cookies: (Protocol.Network.CookieParam & { expires: number })[]): Promise<boolean> {
+    return this.#root
+      .send("Storage.setCookies", {
+        cookies: cookies.map((cookie) => ({ ...cookie, expires: expiryOf(cookie) })),
+        browserContextId: this.id,
+      })
+      .then(
+        () => true,
+        (error: unknown) => refusedWith(/invalid|cookie/i)(error) ?? false,
+      );
   }
 
   receiveCookie(url: string, cookie: Omit<Cookie, "domain">): Promise<unknown> {
-    return this.setCookies([{ ...cookie, url }]).catch(refusedWith(/invalid cookie/i));
+    return this.setCookies([{ ...cookie, url }]);
   }
 
   startCoverage(watcher: CoverageWatcher): () => Promise<unknown> {
@@ -149,6 +154,8 @@ export class CdpContext implements ContextDriver {
     // A worker lacks some domains and may end at any moment; the page is tested all the same.
     if (target.type !== "page") return void this.prepare(session, "worker", () => []).catch(() => {});
     const tab = new CdpTab(this, session, target);
+    const opener = [...this.#tabs].find(({ id }) => id === target.openerId);
+    if (opener) this.emulation.sizePopup(session, opener.popupFeatures.splice(0));
     const events = this.#events.tabOpened(tab);
     if (events) {
       this.#tabs.add(tab);

@@ -1,9 +1,27 @@
-import type { EmulatedDevice, Viewport } from "../../driver/browser.ts";
+import type { Protocol } from "devtools-protocol";
+import type { DeviceSystem, EmulatedDevice, Viewport } from "../../driver/browser.ts";
 import type { CdpBrowser } from "../browser.ts";
 import { type CdpSession, refusedWith } from "../session.ts";
 import type { TargetKind } from "./context.ts";
 
 const STUB = { width: 16, height: 16 };
+
+type Size = Pick<Viewport, "width" | "height">;
+const SMALLEST_POPUP_PX = 100;
+const LARGEST_POPUP_PX = 4096;
+
+/** The brands and versions that are left out stay the browser's own. */
+function clientHintsOf({ platform, version, model }: DeviceSystem): Protocol.Emulation.UserAgentMetadata {
+  return {
+    platform,
+    platformVersion: version,
+    model,
+    mobile: true,
+    architecture: "",
+    bitness: "",
+    formFactors: ["Mobile"],
+  };
+}
 
 /** Makes each target of a context believe in its device, language, time zone and place. */
 export class CdpEmulation {
@@ -11,6 +29,7 @@ export class CdpEmulation {
   readonly #browser: CdpBrowser;
   /** The tabs that are drawn into a stub: see `drawWhole`. */
   readonly #stubbed = new WeakSet<CdpSession>();
+  readonly #popupSizes = new WeakMap<CdpSession, Partial<Size>>();
 
   constructor(browser: CdpBrowser, device: EmulatedDevice) {
     this.#browser = browser;
@@ -23,6 +42,7 @@ export class CdpEmulation {
   ): Promise<unknown> {
     Object.assign(this.device, viewport);
     return inEveryTab((tab) => {
+      this.#popupSizes.delete(tab);
       if (viewport.mobile) this.#stubbed.delete(tab);
       return this.#setScreen(tab);
     });
@@ -39,12 +59,27 @@ export class CdpEmulation {
     return true;
   }
 
+  /** Call before `applyTo`, with the features of `window.open`, such as "width=500". A phone has no windows. */
+  sizePopup(tab: CdpSession, features: string[]): void {
+    if (this.device.mobile) return;
+    const sides = features
+      .map((feature) => feature.split("="))
+      .filter(([name, pixels]) => (name === "width" || name === "height") && Number(pixels) > 0)
+      .map(([name, pixels]) => [name, Math.min(Math.max(Number(pixels), SMALLEST_POPUP_PX), LARGEST_POPUP_PX)]);
+    this.#popupSizes.set(tab, Object.fromEntries(sides) as Partial<Size>);
+  }
+
   applyTo(session: CdpSession, kind: TargetKind): Promise<unknown> {
-    const { touch, mobile, locale, timezone, color_scheme = "light", geolocation, userAgent } = this.device;
-    const { isHeadlessShell, remote, userAgent: own } = this.#browser;
+    const { touch, mobile, locale, timezone, color_scheme = "light", geolocation, userAgent, system } = this.device;
+    const { isHeadlessShell, remote } = this.#browser;
     const named =
       (locale ?? userAgent) &&
-      session.send("Network.setUserAgentOverride", { userAgent: userAgent ?? own, acceptLanguage: locale });
+      session.send("Network.setUserAgentOverride", {
+        // Any user agent that is set here ends the browser's own client hints. An empty one leaves both as they are.
+        userAgent: userAgent ?? "",
+        acceptLanguage: locale,
+        userAgentMetadata: system && clientHintsOf(system),
+      });
     if (kind === "worker") return Promise.resolve(named);
     if (kind === "page" && isHeadlessShell && !remote && !touch && !mobile) this.#stubbed.add(session);
     // Locale and time zone belong to a process, which a popup may share with its opener.
@@ -68,6 +103,7 @@ export class CdpEmulation {
     const sized = session.send("Emulation.setDeviceMetricsOverride", {
       width,
       height,
+      ...this.#popupSizes.get(session),
       screenWidth: width,
       screenHeight: height,
       deviceScaleFactor,

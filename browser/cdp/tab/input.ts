@@ -5,6 +5,7 @@ import type { CdpSession } from "../session.ts";
 import { MAC_COMMANDS } from "./mac-editing.ts";
 
 const SHIFT = 8;
+const NUMBER_PAD = 3;
 const MODIFIER_BITS: Record<string, number> = { Alt: 1, Control: 2, Meta: 4, Shift: SHIFT };
 const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
 const LEFT_DOWN = { button: "left", buttons: 1 } as const;
@@ -110,7 +111,8 @@ export class CdpInput implements InputDriver {
       key: key.key,
       code: key.code,
       windowsVirtualKeyCode: key.keyCode,
-      location: key.key in MODIFIER_BITS ? 1 : 0,
+      location: key.location,
+      isKeypad: key.location === NUMBER_PAD,
       modifiers,
       text,
       unmodifiedText: text,

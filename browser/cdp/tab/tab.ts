@@ -19,6 +19,8 @@ export class CdpTab implements driver.TabDriver {
   readonly main: CdpFrame;
   readonly input: InputDriver;
   readonly protocol: driver.RawProtocol;
+  /** What the page asked of the popup that it is opening. Chrome tells this just before it hands that over. */
+  popupFeatures: string[] = [];
   readonly #context: CdpContext;
   readonly #session: CdpSession;
   /** These three are set by `start`, which is not called for a tab that is closed at once. */
@@ -175,6 +177,7 @@ export class CdpTab implements driver.TabDriver {
       session.end(crash);
       events.failed(crash);
     });
+    session.on("Page.windowOpen", ({ windowFeatures }) => (this.popupFeatures = windowFeatures));
     session.on("Runtime.bindingCalled", ({ name, payload }) => name === reportName && events.reported(payload));
     session.on("Target.attachedToTarget", ({ sessionId, targetInfo }) => {
       const child = context.browser.connection.session(sessionId);
