@@ -12,20 +12,19 @@ import {
   opensList,
 } from "./controls.ts";
 import { bounded, markupOf } from "./describe.ts";
-import { boxesOf, findPoint, isInViewport, onScreen, screenBox, surfacesOf } from "./hit.ts";
+import { boxesOf, findPoint, isInViewport, onScreen } from "./hit.ts";
 import { styleOf } from "./look.ts";
 import { isStill } from "./motion.ts";
 import { captionOf } from "./names.ts";
 import { attachedElement, DETACHED, frameOwner, idOf } from "./nodes.ts";
+import { bringIntoReach, centre, isPoint, layerOver, pointOn, scrollFromUnder, scrollTo } from "./reach.ts";
 import { roleOf } from "./roles.ts";
-import { imageOf } from "./shapes.ts";
 import { shownText } from "./text.ts";
 import { closest, contains, elementAt, parentOf, subtree } from "./tree.ts";
 import { isInert, isVisible } from "./visibility.ts";
 
-/** A sticky header or footer hides some places in a scroller and not others. */
-const ALIGNMENTS = ["center", "end", "start"] as const;
 const FACE_LEVELS = 2;
+const EDITOR_LEVELS = 3;
 const TALLEST_FACE_PX = 100;
 const TUCKED_AWAY_PX = 4;
 const MOVING: NotReady = { notReady: "is still moving" };
@@ -38,7 +37,6 @@ const CONTROL_FOR: Partial<Record<AimRequest["purpose"], [kinds: readonly Contro
   check: [["checkable"], true],
 };
 
-const isPoint = (place: Point | Element | null): boolean => place !== null && !(place instanceof Element);
 const viewport = (): Aim["viewport"] => ({ width: innerWidth, height: innerHeight });
 
 function obstacle(element: Element, purpose: AimRequest["purpose"]): NotReady | undefined {
@@ -54,61 +52,14 @@ function covered(element: Element, cover: Element | null): NotReady {
   if (!cover) return { notReady: "is outside the viewport and cannot be scrolled into it" };
   if (styleOf(element).pointerEvents === "none") return { notReady: "takes no pointer events (pointer-events: none)" };
   // The layer that the cover belongs to says more than the paragraph that happens to be hit.
-  const isLayer = (ancestor: Element): boolean =>
-    !contains(ancestor, element) && /fixed|sticky/.test(styleOf(ancestor).position);
-  const layer = closest(cover, isLayer) ?? cover;
+  const layer = layerOver(element, cover) ?? cover;
   const text = contains(layer, element) ? "" : bounded(shownText(layer));
   return { notReady: "is covered by", detail: `${markupOf(layer)} ${text}`.trim() };
 }
 
-function scrollTo(element: Element, way: number): void {
-  const block = ALIGNMENTS[way % ALIGNMENTS.length];
-  const boxed =
-    element instanceof HTMLAreaElement
-      ? imageOf(element)
-      : closest(element, (ancestor) => styleOf(ancestor).display !== "contents");
-  (boxed ?? element).scrollIntoView({ block, inline: block, behavior: "instant" });
-}
-
-/** Centres one point of an element that is larger than its scrollers show, in each from the innermost out. */
-function scrollToPosition(element: Element, position: Point): void {
-  for (let scroller = parentOf(element); scroller; scroller = parentOf(scroller)) {
-    const isPage = scroller === document.scrollingElement;
-    if (!isPage && !/auto|scroll/.test(styleOf(scroller).overflow)) continue;
-    const [box, view] = [element.getBoundingClientRect(), isPage ? screenBox() : scroller.getBoundingClientRect()];
-    const [left, top] = [box.x + position.x - view.x - view.width / 2, box.y + position.y - view.y - view.height / 2];
-    scroller.scrollBy({ left, top, behavior: "instant" });
-  }
-}
-
-/** Scrolls, if need be, until the element can be reached. */
-function bringIntoReach(
-  element: Element,
-  position: Point | undefined,
-): { place: Point | Element | null; scrolled: boolean } {
-  const first = findPoint(element, position, true);
-  if (isPoint(first)) return { place: first, scrolled: false };
-  const before = JSON.stringify(boxesOf(element));
-  let place = first;
-  for (const surface of surfacesOf(element)) {
-    for (let way = 0; way <= ALIGNMENTS.length && !isPoint(place); way++) {
-      scrollTo(surface, way);
-      place = findPoint(element, position, false);
-    }
-  }
-  if (position && !isPoint(place)) {
-    scrollToPosition(element, position);
-    place = findPoint(element, position, false);
-  }
-  return { place, scrolled: before !== JSON.stringify(boxesOf(element)) };
-}
-
 /** During a drag, the thing dragged often covers its destination. */
 function bringIntoView(element: Element, position: Point | undefined): { place: Point | null; scrolled: boolean } {
-  const point = (): Point => {
-    const box = element.getBoundingClientRect();
-    return { x: box.left + (position?.x ?? box.width / 2), y: box.top + (position?.y ?? box.height / 2) };
-  };
+  const point = (): Point => pointOn(element, position);
   const isClipped = (hit: Element | null): boolean =>
     !hit || (hit !== element && contains(hit, element) && styleOf(element).pointerEvents !== "none");
   if (!isInViewport(point()) || isClipped(elementAt(point().x, point().y))) scrollTo(element, 0);
@@ -138,12 +89,30 @@ function faceOf(control: Element): Element {
   return control;
 }
 
+/** A code editor takes the keys in a field that nobody sees, and draws the text over it. */
+function editorAround(field: Element): Element | undefined {
+  if (!isTextField(field)) return undefined;
+  const [{ width, height }, { opacity, webkitTextFillColor }] = [field.getBoundingClientRect(), styleOf(field)];
+  const isUnseen =
+    Math.min(width, height) <= TUCKED_AWAY_PX || opacity === "0" || /^rgba\(.*, 0\)$/.test(webkitTextFillColor);
+  if (!isUnseen) return undefined;
+  let editor = parentOf(field);
+  for (let level = 0; editor && level < EDITOR_LEVELS; level++, editor = parentOf(editor)) {
+    if (editor.matches("body,form,main,dialog")) break;
+    const { place } = bringIntoReach(editor, undefined);
+    if (!place || place instanceof Element) continue;
+    return layerOver(field, elementAt(place.x, place.y)) ? undefined : editor;
+  }
+  return undefined;
+}
+
 /** What lies over a control that keys are meant for. One that is only tucked away, as a skip link is, has no cover. */
 export function coverOver(control: Element): NotReady | undefined {
   const face = faceOf(control);
   if (!boxesOf(face).some(({ width, height }) => Math.min(width, height) > TUCKED_AWAY_PX)) return undefined;
   const { place } = bringIntoReach(face, undefined);
-  return place instanceof Element && !contains(place, face) ? covered(control, place) : undefined;
+  const isCovered = place instanceof Element && !contains(place, face) && !editorAround(control);
+  return isCovered ? covered(control, place) : undefined;
 }
 
 export function frameInertness(frame: string): NotReady | null {
@@ -159,8 +128,10 @@ export async function aim({ node, purpose, position, scroll }: AimRequest): Prom
   if (blocked) return blocked;
 
   if (scroll !== undefined) scrollTo(element, scroll);
-  const face = (purpose === "select" && opensList(element)) || roleOf(element) === "slider" ? faceOf(element) : element;
-  const { place, scrolled } = purpose === "drop" ? bringIntoView(element, position) : bringIntoReach(face, position);
+  let face = (purpose === "select" && opensList(element)) || roleOf(element) === "slider" ? faceOf(element) : element;
+  let { place, scrolled } = purpose === "drop" ? bringIntoView(element, position) : bringIntoReach(face, position);
+  const editor = !isPoint(place) && (purpose === "fill" || purpose === "type") && editorAround(element);
+  if (editor) [face, place, scrolled] = [editor, findPoint(editor, undefined, false), false];
   if (place === null || place instanceof Element) return covered(element, place);
   if (!(await isStill(element, scrolled || scroll !== undefined))) return element.isConnected ? MOVING : DETACHED;
   // Scrolling can give a virtual list's rows other content, so the target is looked up again.
@@ -212,14 +183,21 @@ function pointInFrame(owner: HTMLElement, place: Point): Point {
   return { x: box.x + box.width / 2 + a * x + c * y, y: box.y + box.height / 2 + b * x + d * y };
 }
 
-export const aimAtFrame: PageApi["aimAtFrame"] = async (frame, place) => {
+export const aimAtFrame: PageApi["aimAtFrame"] = async (frame, place, mayScroll) => {
   const owner = frameOwner(frame);
   if (!(owner instanceof HTMLElement)) return DETACHED;
   if (isInert(owner)) return INERT;
   if (!(await isStill(owner))) return MOVING;
-  const point = pointInFrame(owner, place);
-  const hit = isInViewport(point) ? elementAt(point.x, point.y) : null;
-  return hit === owner ? { ...onScreen(point), viewport: viewport() } : covered(owner, hit);
+  const point = (): Point => pointInFrame(owner, place);
+  const hitAt = (spot: Point): Element | null => (isInViewport(spot) ? elementAt(spot.x, spot.y) : null);
+  const isReached = (): boolean => hitAt(point()) === owner;
+  // Scrolling to a fixed element from inside its frame moves nothing, so this document has to scroll by itself.
+  if (mayScroll && !isReached()) {
+    centre(owner, point);
+    if (!isReached()) scrollFromUnder(hitAt(point()), owner, point, isReached);
+    if (!(await isStill(owner, true))) return MOVING;
+  }
+  return isReached() ? { ...onScreen(point()), viewport: viewport() } : covered(owner, hitAt(point()));
 };
 
 export function frameRect(frame: string): Rect | NotReady {
@@ -248,4 +226,21 @@ export function scrollerHeight(element: Element): number {
     innerHeight,
     closest(element, scrolls)?.clientHeight || element.getBoundingClientRect().height || innerHeight,
   );
+}
+
+/** Whether what scrolls at this point has no further to go in the direction of `by`. */
+export function isAtScrollEnd({ x, y }: Point, by: Point): boolean {
+  const hit = elementAt(x, y);
+  if (!hit || hit.matches("iframe,frame")) return false;
+  const canMove = (scroller: Element): boolean => {
+    const { scrollLeft: left, scrollTop: top } = scroller;
+    scroller.scrollBy({ left: by.x, top: by.y, behavior: "instant" });
+    const hasMoved = scroller.scrollLeft !== left || scroller.scrollTop !== top;
+    scroller.scrollTo({ left, top, behavior: "instant" });
+    return hasMoved;
+  };
+  const [inner, whole] = by.y ? (["clientHeight", "scrollHeight"] as const) : (["clientWidth", "scrollWidth"] as const);
+  const scrolls = (ancestor: Element): boolean =>
+    ancestor !== document.body && ancestor[whole] > ancestor[inner] + 1 && styleOf(ancestor).overflow !== "visible";
+  return ![closest(hit, scrolls) ?? [document.body, document.documentElement]].flat().some(canMove);
 }

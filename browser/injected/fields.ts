@@ -122,11 +122,24 @@ export const setPicker: PageApi["setPicker"] = onElement((element, text: string)
   return { accepted, value: twin.value };
 });
 
+const OPTION_KEYS = {
+  value: (option: HTMLOptionElement): string => option.value,
+  label: (option: HTMLOptionElement): string => collapseSpace(option.label),
+};
+
+export const selection: PageApi["selection"] = onElement((element, by: "label" | "value") => {
+  if (!(element instanceof HTMLSelectElement)) return DETACHED;
+  const options = [...element.selectedOptions];
+  const isPrompt = (option: HTMLOptionElement): boolean =>
+    option.index === 0 && (option.disabled || !option.getAttribute("value"));
+  return { selected: options.map(OPTION_KEYS[by]), mayBePrompt: options.every(isPrompt) };
+});
+
 export const selectOptions: PageApi["selectOptions"] = onElement((element, by: "label" | "value", wanted: string[]) => {
   if (!(element instanceof HTMLSelectElement)) return DETACHED;
   if (wanted.length !== 1 && !element.multiple) return { notReady: `takes one option, not ${wanted.length}` };
   const all = [...element.options];
-  const keyOf = (option: HTMLOptionElement): string => (by === "value" ? option.value : collapseSpace(option.label));
+  const keyOf = OPTION_KEYS[by];
   const chosen: HTMLOptionElement[] = [];
   for (const key of wanted) {
     const named = all.filter((option) => keyOf(option) === (by === "value" ? key : collapseSpace(key)));

@@ -1,11 +1,11 @@
 // The check at the press. The page can change between aiming and input, so the first real event decides: on the intended
 // element it all goes through, anywhere else it is swallowed before the page sees it.
 import { REPORT_NAME, type GuardKind, type NodeId, type GuardReport } from "../model/page-api.ts";
-import { isEnabled, textIn } from "./controls.ts";
+import { isControl, isEnabled, textIn } from "./controls.ts";
 import { liesAt, reaches } from "./hit.ts";
 import { newLook } from "./look.ts";
 import { knownElement } from "./nodes.ts";
-import { contains } from "./tree.ts";
+import { closest, contains } from "./tree.ts";
 import { isCheckbox, isVisible } from "./visibility.ts";
 
 const PRESS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
@@ -30,6 +30,10 @@ interface Guard {
   /** The page has handled the press, and left the element waiting under the pointer for the release. */
   awaitsRelease?: boolean;
   released?: boolean;
+  /** The innermost element under the press, and how the intended one looked then. */
+  pressed?: { part: Element | null; tag: string; id: string; text: string };
+  /** The page cancelled the press, as an editor does that handles the mouse by itself. */
+  claimed?: boolean;
   beforeFirstInput?: () => void;
 }
 
@@ -56,6 +60,8 @@ function decide(guard: Guard, hit: Element | null): void {
   report(guard, { outcome: landed ? "hit" : "miss" });
   if (!landed) return;
   guard.beforeFirstInput?.();
+  if (kind === "press" || kind === "tap")
+    guard.pressed = { part: hit, tag: element.localName, id: element.id, text: element.textContent };
   if (kind === "press")
     reactions.observe(element.getRootNode(), { subtree: true, childList: true, attributes: true, characterData: true });
 }
@@ -70,6 +76,21 @@ function isClickLost(guard: Guard, release: MouseEvent, hit: Element | null): bo
   // The press took the focus from a field, whose validation then disabled the element or pushed it aside.
   newLook();
   return !isEnabled(element) || (!reaches(element, hit) && isVisible(element) && !liesAt(element, release));
+}
+
+/** The element, or the one like it that the page drew in its place, if `hit` is in that. */
+function elementOrTwin({ element, pressed }: Guard, hit: Element | null): Element | null {
+  const isTwin = (other: Element): boolean =>
+    other.localName === pressed?.tag && (pressed.id ? other.id === pressed.id : other.textContent === pressed.text);
+  return closest(hit, (other) => other === element || isTwin(other));
+}
+
+/** The browser sends no click to an element that was drawn again between the press and the release. */
+function isRedrawn(guard: Guard, release: MouseEvent, hit: Element | null): boolean {
+  if (release.button !== 0 || guard.pressed?.part?.isConnected !== false) return false;
+  newLook();
+  const twin = elementOrTwin(guard, hit);
+  return twin !== null && isEnabled(twin) && (!guard.claimed || isControl(twin));
 }
 
 function intercept(event: Event): void {
@@ -88,8 +109,9 @@ function intercept(event: Event): void {
   // A tap's mouse events, which make its click, follow only once the finger is up.
   else if (event.type === (guard.kind === "tap" ? "mouseup" : "pointerup") && guard.seen.outcome === "hit") {
     if (event instanceof MouseEvent && isClickLost(guard, event, hit)) report(guard, { outcome: "lost" });
+    if (event instanceof MouseEvent && !guard.released && isRedrawn(guard, event, hit)) guard.seen.unclicked = true;
     guard.released = true;
-  }
+  } else if (event.type === "click" && guard.seen.unclicked && elementOrTwin(guard, hit)) guard.seen.unclicked = false;
   if (event instanceof KeyboardEvent && event.type === "keydown" && event.key === "Enter" && guard.element) {
     newLook();
     report(guard, { beforeEnter: (guard.seen.beforeEnter ?? "") + textIn(guard.element) });
@@ -106,6 +128,7 @@ function afterPress(event: MouseEvent): void {
   newLook();
   active.awaitsRelease = element && !event.defaultPrevented && isEnabled(element) && liesAt(element, event);
   active.pressHandled = true;
+  active.claimed = event.defaultPrevented;
   active.reacted ||= event.defaultPrevented || !active.element?.isConnected;
 }
 

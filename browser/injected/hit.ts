@@ -1,6 +1,7 @@
 // Where on an element a pointer can land, and whether one did.
 import type { Point } from "../model/page-api.ts";
 import { isControl } from "./controls.ts";
+import { styleOf } from "./look.ts";
 import { drawnBox } from "./shapes.ts";
 import { childrenOf, closest, contains, elementAt } from "./tree.ts";
 import { hasArea, labelsOf, textRects } from "./visibility.ts";
@@ -10,10 +11,28 @@ const SPOTS = [0.5, 0.2, 0.8, 0.04, 0.96].flatMap((y) => [0.5, 0.2, 0.8, 0.04, 0
 const OUTLINE_SPOTS = [0.5, 0.3, 0.7, 0.1, 0.9];
 const MOST_BOXES = 6;
 
+const SHAPES = "rect,circle,ellipse,path,polygon,polyline,line,image,use";
+
+/** In a drawing, a person presses a word to press the shape that it is written on, or the clear one laid over both. */
+function isLabelOf(label: Element, shape: Element): boolean {
+  const text = shape instanceof SVGElement && shape.matches(SHAPES) && label.closest("text,foreignObject");
+  if (!text || !shape.ownerSVGElement?.contains(text)) return false;
+  const isPassedThrough = (part: Element): boolean => styleOf(part).pointerEvents === "none";
+  if (!isPassedThrough(label)) {
+    const { fill, fillOpacity, opacity } = styleOf(shape);
+    const isClear = fillOpacity === "0" || opacity === "0" || /^none$|^rgba\(.*, 0\)$/.test(fill);
+    return isClear && shape.parentElement === text.closest("g,a");
+  }
+  // A whole group that takes no pointer is switched off, and what lies behind it is something else.
+  const group = text.parentElement;
+  const isSwitchedOff = group && isPassedThrough(group) && !group.contains(shape) && group.querySelector(SHAPES);
+  return !isSwitchedOff && (shape.compareDocumentPosition(text) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
+}
+
 /** Whether input that reaches `hit` is input on `element`. */
 export function reaches(element: Element, hit: Element | null): boolean {
   if (!hit) return false;
-  if (contains(element, hit)) return true;
+  if (contains(element, hit) || isLabelOf(element, hit)) return true;
   const taker = closest(hit, (ancestor) => ancestor instanceof HTMLLabelElement || isControl(ancestor));
   // A control's label passes a press on, unless it lands on a link or another control inside the label.
   if (taker instanceof HTMLLabelElement && taker.control === element) return true;

@@ -2,16 +2,17 @@
 import { appeared, watchForActions } from "./appeared.ts";
 import { pendingWork } from "./work.ts";
 import { ENTRY_NAME, isNotReady, type PageApi } from "../model/page-api.ts";
-import { aim, aimAtFrame, frameInertness, frameRect, scrollerHeight, scrollIntoView } from "./aim.ts";
+import { aim, aimAtFrame, frameInertness, frameRect, isAtScrollEnd, scrollerHeight, scrollIntoView } from "./aim.ts";
 import { concealFocused, concealSecrets, endConcealing } from "./conceal.ts";
 import { describe, identityOf, lookalikes } from "./describe.ts";
 import { durableTarget } from "./durable.ts";
-import { beginTyping, fileInput, focus, focused, popupOf, selectOptions, setPicker } from "./fields.ts";
+import { answered, choiceSigns, dragSigns } from "./effects.ts";
+import { beginTyping, fileInput, focus, focused, popupOf, selection, selectOptions, setPicker } from "./fields.ts";
 import { endGuard, guard, listenForInput } from "./guard.ts";
 import { list, needsRow, noteListeners } from "./listing.ts";
 import { newLook } from "./look.ts";
 import { scrollEnded, watchForMotion } from "./motion.ts";
-import { news } from "./news.ts";
+import { dialogInFront, news } from "./news.ts";
 import { attachedElement, DETACHED, frameOwner, idOf, linkFrame, onElement } from "./nodes.ts";
 import { outline } from "./outline.ts";
 import { fieldValues, hideResizes, listenForResizes, metrics, pose, unpose } from "./pose.ts";
@@ -35,6 +36,7 @@ const api: PageApi = {
   document: () => ({ url: location.href, title: document.title }),
   html,
   news,
+  dialogInFront,
   durableTarget: onElement(durableTarget),
   frameElement(frame) {
     const owner = frameOwner(frame);
@@ -46,6 +48,7 @@ const api: PageApi = {
   appeared: onElement(appeared),
   nextFrame,
   scrollEnded,
+  isAtScrollEnd,
   scrollerHeight: onElement(scrollerHeight),
   async aim(request) {
     const result = await aim(request);
@@ -63,6 +66,10 @@ const api: PageApi = {
   focused,
   setPicker,
   selectOptions,
+  selection,
+  answered,
+  choiceSigns,
+  dragSigns,
   popupOf,
   fileInput,
   metrics,

@@ -1,10 +1,13 @@
-import type { PageNews } from "../model/page-api.ts";
+import type { PageApi, PageNews } from "../model/page-api.ts";
 import { bounded } from "./describe.ts";
+import { findPoint } from "./hit.ts";
 import { captionOf } from "./names.ts";
+import { attachedElement } from "./nodes.ts";
+import { layerOver } from "./reach.ts";
 import { roleOf } from "./roles.ts";
 import { shownText } from "./text.ts";
-import { shadowRoots } from "./tree.ts";
-import { isVisible } from "./visibility.ts";
+import { allElements, contains, elementAt, shadowRoots } from "./tree.ts";
+import { isAriaHidden, isInert, isVisible } from "./visibility.ts";
 
 const ANNOUNCERS = "[role=alert],[role=status],[role=dialog],[role=alertdialog],dialog,output";
 const MOST_NOTICES = 50;
@@ -20,3 +23,20 @@ export function news(): PageNews {
     });
   return { title: document.title, notices: notices.filter(({ text }) => text) };
 }
+
+export const dialogInFront: PageApi["dialogInFront"] = (node) => {
+  const element = node === null ? undefined : attachedElement(node);
+  const place = element ? findPoint(element, undefined, false) : elementAt(innerWidth / 2, innerHeight / 2);
+  const cover = place instanceof Element ? place : null;
+  const isShutOut =
+    element !== undefined && (isInert(element) || isAriaHidden(element) || (cover && layerOver(element, cover)));
+  const open = allElements().filter(
+    (part) => roleOf(part).endsWith("dialog") && isVisible(part) && !isInert(part) && !isAriaHidden(part),
+  );
+  // Of several dialogs, the last is usually on top.
+  const dialog =
+    open.findLast((part) => contains(part, cover)) ??
+    open.findLast((part) => isShutOut || part.matches(":modal,[aria-modal=true]"));
+  if (!dialog || (element && contains(dialog, element))) return null;
+  return bounded(captionOf(dialog) || shownText(dialog));
+};

@@ -1,6 +1,13 @@
 // Asks the script in the page's own world what the page has not finished.
 
-import { type PendingWork, WORK_ANSWER, WORK_QUESTION, type WorkAnswer, type WorkQuestion } from "../work/work-api.ts";
+import {
+  LONGEST_TIMER_MS,
+  type PendingWork,
+  WORK_ANSWER,
+  WORK_QUESTION,
+  type WorkAnswer,
+  type WorkQuestion,
+} from "../work/work-api.ts";
 import { expectAction } from "./appeared.ts";
 
 /** A page that still posts messages to itself after this many tasks is reported as busy with them. */
@@ -14,6 +21,11 @@ function ask(question: WorkQuestion): WorkAnswer | undefined {
   dispatchEvent(new CustomEvent(WORK_QUESTION, { detail: JSON.stringify(question) }));
   removeEventListener(WORK_ANSWER, hear);
   return answer;
+}
+
+export function hasShortTimers(): boolean {
+  const pending = ask({ longestTimerMs: LONGEST_TIMER_MS.usual })?.pending ?? [];
+  return pending.some(({ kind, loopMs }) => kind === "timer" && loopMs === undefined);
 }
 
 /** Lets the tasks run that are already queued, such as a `hashchange` or a framework's next slice of rendering. */

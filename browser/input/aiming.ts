@@ -16,11 +16,16 @@ export interface Spot extends Aim, Place {
 /** A centred element may still lie under an outer frame's sticky header. */
 const SCROLL_WAYS = 3;
 
-async function throughFrames(element: ElementHandle, aim: Aim): Promise<(Aim & Place) | NotReady> {
+async function throughFrames(element: ElementHandle, aim: Aim, mayScroll: boolean): Promise<(Aim & Place) | NotReady> {
   let place = aim;
   for (let frame = element.world.frame; frame.parent; frame = frame.parent) {
     const { x, y, viewport } = place;
-    const outer = await frame.parent.call("aimAtFrame", frame.id, { x: x / viewport.width, y: y / viewport.height });
+    const outer = await frame.parent.call(
+      "aimAtFrame",
+      frame.id,
+      { x: x / viewport.width, y: y / viewport.height },
+      mayScroll,
+    );
     if (isNotReady(outer)) return outer;
     place = { ...aim, ...outer };
   }
@@ -43,7 +48,7 @@ export async function aimAt(
     deadline.throwIfEnded();
     const aim = await world.call("aim", { ...request, guard, node, scroll: way < 0 ? undefined : way });
     if (isNotReady(aim)) return aim;
-    result = await throughFrames(element, aim);
+    result = await throughFrames(element, aim, way === SCROLL_WAYS - 1);
     if (!isNotReady(result) || result.gone) break;
   }
   if (isNotReady(result)) return result;

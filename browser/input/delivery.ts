@@ -12,6 +12,9 @@ import type { ElementHandle, World } from "../model/world.ts";
 /** A frame other than the one acted in may be a third party's that happened to move on. */
 const OTHER_FRAME_PATIENCE_MS = 5000;
 
+/** Tells the user that input was sent and may not have had its effect. */
+export type Warn = (text: string) => void;
+
 /** Sends events to the tab, unless the step has ended. */
 export function dispatch<T>(page: Page, deadline: Deadline, send: () => Promise<T>): Promise<T> {
   deadline.throwIfEnded();

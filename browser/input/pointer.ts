@@ -3,10 +3,11 @@ import type { Place } from "../driver/input.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
 import { type GuardKind, type GuardReport, isNotReady, type NotReady, type Point } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
+import { describeQuery } from "../targets/describe-query.ts";
 import { summarize, withElement } from "../targets/element.ts";
 import type { Query } from "../targets/query.ts";
 import { aimAt, type Spot } from "./aiming.ts";
-import { deliverTo } from "./delivery.ts";
+import { deliverTo, type Warn } from "./delivery.ts";
 import { modifierNamed } from "./keys.ts";
 
 export interface ClickOptions {
@@ -14,6 +15,7 @@ export interface ClickOptions {
   clicks?: number;
   modifiers?: string[];
   position?: Point;
+  warn?: Warn;
 }
 
 export const MISSED: NotReady = { notReady: "was moved, covered or replaced each time it was about to be pressed" };
@@ -38,7 +40,7 @@ function pointerAction(
   page: Page,
   query: Query,
   deadline: Deadline,
-  { kind, waitingTo, position }: { kind: GuardKind; waitingTo: string; position?: Point },
+  { kind, waitingTo, position, warn }: { kind: GuardKind; waitingTo: string; position?: Point; warn?: Warn },
   send: (place: Place) => Promise<unknown>,
 ): Promise<ElementSummary> {
   return withElement(page, query, deadline, { waitingTo, acting: true }, async (element) => {
@@ -49,7 +51,13 @@ function pointerAction(
       deadline,
     );
     if (isNotReady(spot)) return spot;
-    const { outcome } = await deliverTo(spot.surface, { kind, armed: spot.armed }, deadline, () => send(spot));
+    const { outcome, unclicked } = await deliverTo(spot.surface, { kind, armed: spot.armed }, deadline, () =>
+      send(spot),
+    );
+    if (outcome === "hit" && unclicked)
+      warn?.(
+        `${describeQuery(query)} was drawn again when it was pressed, so it got the press but no click; that is a fault of the page unless it acts on the press`,
+      );
     return outcome === "hit" ? summarize(element, spot) : MISSED;
   });
 }
@@ -61,7 +69,12 @@ export function click(
   options: ClickOptions = {},
 ): Promise<ElementSummary> {
   options.modifiers?.forEach(modifierNamed);
-  const action = { kind: "press", waitingTo: "to take a click", position: options.position } as const;
+  const action = {
+    kind: "press",
+    waitingTo: "to take a click",
+    position: options.position,
+    warn: options.warn,
+  } as const;
   return pointerAction(page, query, deadline, action, (place) => sendClick(page, place, options));
 }
 
@@ -71,11 +84,23 @@ export function hover(page: Page, query: Query, deadline: Deadline, position?: P
   );
 }
 
-export async function tap(page: Page, query: Query, deadline: Deadline, position?: Point): Promise<ElementSummary> {
+export async function tap(
+  page: Page,
+  query: Query,
+  deadline: Deadline,
+  position?: Point,
+  warn?: Warn,
+): Promise<ElementSummary> {
   await page.drawWhole();
-  return pointerAction(page, query, deadline, { kind: "tap", waitingTo: "to take a tap", position }, async (place) => {
-    await page.driver.input.tap(place);
-    // The browser makes the click from the touch only after the page has handled that.
-    await page.nextDrawn();
-  });
+  return pointerAction(
+    page,
+    query,
+    deadline,
+    { kind: "tap", waitingTo: "to take a tap", position, warn },
+    async (place) => {
+      await page.driver.input.tap(place);
+      // The browser makes the click from the touch only after the page has handled that.
+      await page.nextDrawn();
+    },
+  );
 }

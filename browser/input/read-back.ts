@@ -2,6 +2,7 @@ import type { Deadline } from "../../base/time/deadline.ts";
 import { poll, Unmet } from "../../base/time/poll.ts";
 import { unlessDialog } from "../model/dialogs.ts";
 import { isNotReady } from "../model/page-api.ts";
+import type { Page } from "../model/page.ts";
 import type { ElementHandle } from "../model/world.ts";
 import { describeQuery } from "../targets/describe-query.ts";
 import { locate } from "../targets/locate.ts";
@@ -58,13 +59,22 @@ export function tookText(entry: {
   return !keptOld && survivesIn(typed, now);
 }
 
+/** The one element that the target finds in the same document, now that `gone` has left it. */
+export async function successorOf(
+  gone: ElementHandle,
+  query: Query,
+  deadline: Deadline,
+): Promise<ElementHandle | undefined> {
+  if (!gone.world.isCurrent || (query.ref ?? query.within?.ref) !== undefined) return undefined;
+  const { elements } = await locate(gone.world.frame.page, query, deadline);
+  return elements.length === 1 ? elements[0] : undefined;
+}
+
 /** The text in the field, or in the one that the page drew in its place. Undefined when there is neither. */
 async function readField(field: ElementHandle, query: Query, deadline: Deadline): Promise<string | undefined> {
   let now = await field.world.call("value", field.node);
-  if (isNotReady(now) && field.world.isCurrent && (query.ref ?? query.within?.ref) === undefined) {
-    const [successor, ...others] = (await locate(field.world.frame.page, query, deadline)).elements;
-    if (successor && others.length === 0) now = await successor.world.call("value", successor.node);
-  }
+  const successor = isNotReady(now) && (await successorOf(field, query, deadline));
+  if (successor) now = await successor.world.call("value", successor.node);
   return isNotReady(now) ? undefined : String(now.read?.text ?? "");
 }
 
@@ -86,5 +96,14 @@ export async function wrongValue(
     if (value === undefined ? page.context.dialogs.current : took(value)) return undefined;
     const isLastLook = now === undefined || performance.now() > patience || deadline.isUp;
     return isLastLook ? (value ?? before) : new Unmet(() => page.notAnswering());
+  });
+}
+
+/** Gives an effect a moment to show. A dialog or the tab's end counts as one. */
+export function showsSoon(page: Page, deadline: Deadline, shows: () => Promise<boolean>): Promise<boolean> {
+  const patience = performance.now() + Math.min(PATIENCE_MS, deadline.remainingMs / 2);
+  return poll(deadline, "the page to show the effect", { pausesMs: [50] }, async () => {
+    if (page.ended || (await shows().catch(unlessDialog)) !== false) return true;
+    return performance.now() < patience && !deadline.isUp && new Unmet(() => page.notAnswering());
   });
 }

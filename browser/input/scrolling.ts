@@ -45,12 +45,15 @@ export function scrollIntoView(page: Page, query: Query, deadline: Deadline): Pr
 
 function wheelPlace(page: Page, query: Query | undefined, deadline: Deadline): Promise<WheelPlace> {
   if (!query) {
-    const { width, height } = page.context.emulator.settings;
-    const centre = { x: width / 2, y: height / 2 };
-    return retry(page, deadline, "the page", () => ({
-      point: { ...centre, frameId: page.id, inFrame: centre },
-      height,
-    }));
+    return retry(page, deadline, "the page", async () => {
+      const metrics = await page.main.call("metrics");
+      if (isNotReady(metrics)) return new Unmet(() => page.notAnswering());
+      const { settings } = page.context.emulator;
+      // A popup may have a size of its own.
+      const { width, height } = settings.mobile ? settings : metrics.viewport;
+      const centre = { x: width / 2, y: height / 2 };
+      return { point: { ...centre, frameId: page.id, inFrame: centre }, height };
+    });
   }
   return withElement(page, query, deadline, { waitingTo: "to take the wheel", acting: true }, async (element) => {
     const spot = await aimAt(element, query, { purpose: "hover" }, deadline);
@@ -95,6 +98,7 @@ export async function scrollUntil(
   deadline: Deadline,
 ): Promise<ElementSummary | undefined> {
   const place = await wheelPlace(page, query, deadline);
+  const turn = by ? { x: by.x ?? 0, y: by.y ?? 0 } : { x: 0, y: Math.ceil(place.height * STEP_OF_VIEW) };
   await retry(page, deadline, `${describeQuery(until)} to show while scrolling`, async () => {
     for (let turns = 0; ; turns++) {
       const [found] = (await locate(page, until, deadline)).elements;
@@ -105,17 +109,15 @@ export async function scrollUntil(
       if (deadline.isUp)
         return new Unmet(async () => {
           const error = await missing(page, until, deadline, "selector");
-          error.details.hint ??= `the wheel was turned ${count(turns, "time")}; a longer list needs a longer \`timeout\`, and \`by: {y: -300}\` turns it upward`;
+          const frame = place.element?.world.frame ?? page.main;
+          const hasEnded = (await frame.call("isAtScrollEnd", place.point.inFrame, turn)) === true;
+          const advice = hasEnded ? ", and the list has ended" : "; a longer list needs a longer `timeout`";
+          const turned = `the wheel was turned ${count(turns, "time")}${advice}`;
+          const upward = by ? undefined : "`by: {y: -300}` turns it upward";
+          error.details.hint = [error.details.hint, turned, upward].filter(Boolean).join("; ");
           return error;
         });
-      if (!found)
-        await turnWheel(
-          page,
-          place,
-          by ?? { y: Math.ceil(place.height * STEP_OF_VIEW) },
-          deadline,
-          QUIET_FRAMES.betweenTurns,
-        );
+      if (!found) await turnWheel(page, place, turn, deadline, QUIET_FRAMES.betweenTurns);
     }
   });
   return place.summary;

@@ -14,7 +14,7 @@ import { summarize, withElement } from "../targets/element.ts";
 import { askAllFrames } from "../targets/frames.ts";
 import type { Query } from "../targets/query.ts";
 import { aimAt, type Spot } from "./aiming.ts";
-import { deliver, deliverTo, dispatch } from "./delivery.ts";
+import { deliver, deliverTo, dispatch, type Warn } from "./delivery.ts";
 import { keyForCharacter, keyNamed } from "./keys.ts";
 import { numberFate } from "./numbers.ts";
 import { clickSpot } from "./pointer.ts";
@@ -31,7 +31,7 @@ export interface Entry {
   keys: boolean;
   append?: boolean;
   delayMs?: number;
-  warn?(text: string): void;
+  warn?: Warn;
 }
 
 /** What a person would enter with one key each. */

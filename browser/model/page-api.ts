@@ -128,6 +128,8 @@ export interface GuardReport {
   checked?: boolean;
   /** All that the field held each time Enter was pressed in it, and at the end. */
   beforeEnter?: string;
+  /** The page answered the press by drawing the element again, so no click followed. */
+  unclicked?: boolean;
 }
 
 export interface ListedElement extends Identity {
@@ -198,6 +200,19 @@ export interface PageNews {
   notices: { role: string; text: string }[];
 }
 
+/** `arrangement` and `state` are fingerprints, to compare before and after a drag. */
+export interface DragSigns {
+  /** Since the last look, an HTML5 drag began in this document, or was dropped in it. */
+  isNative: boolean;
+  wasDropped: boolean;
+  /** What is drawn on a canvas cannot be compared. */
+  hasCanvas: boolean;
+  /** Which elements there are and in what order, and where the dragged one is. */
+  arrangement: number;
+  /** Every element's place, text and attributes. */
+  state: number;
+}
+
 export type LoadState = "domcontentloaded" | "load";
 
 export interface PageApi {
@@ -219,6 +234,8 @@ export interface PageApi {
   document(): { url: string; title: string };
   html(): string;
   news(): PageNews;
+  /** The name or text of a dialog that lies in front of the element, or with null in front of the page. */
+  dialogInFront(node: NodeId | null): string | null;
   /** The best target, after the first `skip`, that matches only this element in its document. */
   durableTarget(node: NodeId, skip: number): DurableTarget | NotReady;
   /** The element that holds a child frame. */
@@ -234,12 +251,13 @@ export interface PageApi {
   nextFrame(): Promise<void>;
   /** Resolves after a few frames in which nothing scrolled. */
   scrollEnded(quietFrames: number): Promise<void>;
+  isAtScrollEnd(point: Point, by: Point): boolean;
   /** The visible height of the element's nearest scroller. */
   scrollerHeight(node: NodeId): number | NotReady;
 
   aim(request: AimRequest): Promise<Aim | NotReady>;
   /** Turns a place in a child frame's viewport, from 0 to 1 each way, into this frame's point, if nothing covers it. */
-  aimAtFrame(frame: string, place: Point): Promise<Pick<Aim, "x" | "y" | "viewport"> | NotReady>;
+  aimAtFrame(frame: string, place: Point, mayScroll: boolean): Promise<Pick<Aim, "x" | "y" | "viewport"> | NotReady>;
   scrollIntoView(node: NodeId): Promise<{ rect: Rect } | NotReady>;
   /** Where a child frame's viewport lies in this one. */
   frameRect(frame: string): Rect | NotReady;
@@ -264,6 +282,13 @@ export interface PageApi {
     by: "label" | "value",
     wanted: string[],
   ): { selected: string[]; kept: boolean } | NotReady;
+  /** What a `<select>` holds. `mayBePrompt`: that is nothing, or a first option such as "Choose…". */
+  selection(node: NodeId, by: "label" | "value"): { selected: string[]; mayBePrompt: boolean } | NotReady;
+  answered(): Promise<void>;
+  /** Whether an ARIA option looks chosen, and a fingerprint of the text outside all lists. */
+  choiceSigns(option: NodeId, label: string): { mayShow: boolean; text: number };
+  /** `withView` counts scroll positions and selected text as state. */
+  dragSigns(dragged: NodeId | null, withView: boolean): DragSigns;
   /** The lists of options that an ARIA combobox controls, or the listbox itself. `plain`: the list is an invisible one
    * for screen readers, and the rows that people see are drawn beside it with no role. */
   popupOf(node: NodeId): { nodes: NodeId[]; plain?: boolean } | NotReady;

@@ -7,7 +7,7 @@ import type { Page } from "../model/page.ts";
 import { retry } from "../model/retry.ts";
 import type { ElementHandle } from "../model/world.ts";
 import { describeQuery } from "./describe-query.ts";
-import { ambiguous, missing } from "./explain.ts";
+import { ambiguous, dialogHint, missing } from "./explain.ts";
 import { locate } from "./locate.ts";
 import type { Query } from "./query.ts";
 
@@ -47,9 +47,8 @@ export function withElement<T>(
     if (!isNotReady(result)) return result;
     if (result.gone && query.ref !== undefined) await page.context.refs.unchanged(query.ref, page);
     const { notReady, detail } = (lastReason = result.gone && lastReason ? lastReason : result);
-    return new Unmet(
-      () => new SnaprefError(errorClass, `${target} ${notReady}${detail ? ` ${page.context.show(detail, 400)}` : ""}`),
-    );
+    const message = (): string => `${target} ${notReady}${detail ? ` ${page.context.show(detail, 400)}` : ""}`;
+    return new Unmet(async () => new SnaprefError(errorClass, message(), { hint: await dialogHint(page, element) }));
   });
 }
 

@@ -38,6 +38,19 @@ export async function listElements({ context }: Page, elements: ElementHandle[])
   return elements.length > MOST_LISTED ? [...lines, `… ${elements.length - MOST_LISTED} more`] : lines;
 }
 
+/** Names the dialog that lies in front of the element, or with no element in front of the page. */
+export async function dialogHint(page: Page, element?: ElementHandle): Promise<string | undefined> {
+  let name = await (element
+    ? element.world.call("dialogInFront", element.node)
+    : page.main.call("dialogInFront", null));
+  for (let frame = element?.world.frame; frame?.parent && name === null; frame = frame.parent) {
+    const owner = await frame.parent.call("frameElement", frame.id);
+    if (!isNotReady(owner)) name = await frame.parent.call("dialogInFront", owner.node);
+  }
+  if (typeof name !== "string") return undefined;
+  return `the dialog ${quote(page.context.show(name, 80))} is open in front${element ? " of it" : ""}`;
+}
+
 export async function ambiguous(
   page: Page,
   query: Query,
@@ -112,7 +125,8 @@ export async function missing(
       unnumbered,
       "`nth` counts from 0",
     );
-  if (hidden.length > 0) return error(`${target} is in the page, but not visible`, hidden);
+  if (hidden.length > 0)
+    return error(`${target} is in the page, but not visible`, hidden, await dialogHint(page, hidden[0]));
   const elsewhere = query.within ? await matches({ ...query, within: undefined, nth: undefined }) : [];
   if (elsewhere.length > 0) return error(`nothing matches ${target}; these are outside its \`within\``, elsewhere);
   const otherText = query.hasText === undefined ? [] : await matches({ ...query, hasText: undefined, nth: undefined });
@@ -121,6 +135,8 @@ export async function missing(
   const busy = page.frames.all().find((frame) => frame.busy);
   return new SnaprefError(errorClass, `nothing matches ${target}${candidates.length > 0 ? "; the nearest are" : ""}`, {
     candidates,
-    hint: busy && `the frame ${page.context.showUrl(busy.url)} does not answer, and was not searched`,
+    hint: busy
+      ? `the frame ${page.context.showUrl(busy.url)} does not answer, and was not searched`
+      : await dialogHint(page),
   });
 }

@@ -23,7 +23,7 @@ export interface VerbContext {
   /** Masks `value` in every output of this test. */
   addSecret(value: string): void;
   /** Shows a warning with the step. Under `--fail-on-warning` it fails the run. */
-  warn(text: string): void;
+  readonly warn: (text: string) => void;
   /**
    * Applies the step's `pick` and matchers to `value`. Returns the assertion error, or undefined when all of them hold.
    * `subject` names the value in that error.

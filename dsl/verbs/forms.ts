@@ -134,7 +134,8 @@ export const select = defineVerb({
   name: "select",
   summary: "Choose an option of a select, combobox or listbox.",
   hasValue: false,
-  notes: "Exactly one enabled option must have each label. An ARIA combobox is opened, and its option clicked.",
+  notes:
+    "Exactly one enabled option must have each label. An ARIA combobox is opened, and its option clicked. A choice that the page takes back fails or warns.",
   fields: {
     target: TARGET,
     option: { type: "array", items: { type: "string" }, description: "The option's label, or a list of them." },
@@ -145,6 +146,13 @@ export const select = defineVerb({
   examples: ['- select: label "Size"\n  option: Large\n- assert_value: label "Size"\n  equals: l'],
   async run({ target, option, value = [] }, context) {
     const choice: selecting.Choice = option ? { by: "label", options: option } : { by: "value", options: value };
-    context.note({ element: await selecting.select(await context.page(), target, choice, context.deadline) });
+    context.note({
+      element: await selecting.select(
+        await context.page(),
+        target,
+        { ...choice, warn: context.warn },
+        context.deadline,
+      ),
+    });
   },
 });

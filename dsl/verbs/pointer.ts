@@ -7,7 +7,9 @@ import { defineVerb } from "../step/verb.ts";
 import { OFFSET, oneOf, POSITION, TARGET } from "./common-fields.ts";
 
 async function clickOn(target: Query, context: VerbContext, options?: pointer.ClickOptions): Promise<void> {
-  context.note({ element: await pointer.click(await context.page(), target, context.deadline, options) });
+  context.note({
+    element: await pointer.click(await context.page(), target, context.deadline, { ...options, warn: context.warn }),
+  });
 }
 
 export const click = defineVerb({
@@ -81,7 +83,9 @@ export const tap = defineVerb({
   examples: ['- tap: button "Save"\n- wait_text: Saved'],
   clicks: ({ target }) => target,
   async run({ target, position }, context) {
-    context.note({ element: await pointer.tap(await context.page(), target, context.deadline, position) });
+    context.note({
+      element: await pointer.tap(await context.page(), target, context.deadline, position, context.warn),
+    });
   },
 });
 
@@ -111,7 +115,7 @@ export const drag = defineVerb({
   summary: "Drag an element onto another, or by a distance.",
   hasValue: false,
   notes:
-    "Works for HTML5 and for pointer-event dragging. The pointer moves in several steps, and rests briefly before it lets go.",
+    "Works for HTML5 and for pointer-event dragging. The pointer moves in several steps, and rests briefly before it lets go. It warns when nothing takes the drop.",
   fields: {
     target: TARGET,
     to: { kind: "target", description: "Where to drop it." },
@@ -124,7 +128,12 @@ export const drag = defineVerb({
   examples: ['- drag: text "Card"\n  to: text "Done column"\n- wait_text: Moved'],
   async run({ target, to_position: toPosition, ...way }, context) {
     context.note({
-      element: await dragElement(await context.page(), target, { ...way, toPosition }, context.deadline),
+      element: await dragElement(
+        await context.page(),
+        target,
+        { ...way, toPosition, warn: context.warn },
+        context.deadline,
+      ),
     });
   },
 });

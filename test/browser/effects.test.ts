@@ -13,7 +13,65 @@ const warns =
 const FOLDER = { "_photos/cat.txt": "cat", "_note.txt": "note" };
 const CHOSEN = `onchange="saw([...files].map((file) => file.webkitRelativePath || file.name))"`;
 
+const SIZES = "<option>Small<option>Large";
+const combobox = (name: string, onChoice: string, ...options: string[]) =>
+  `<button role=combobox aria-label=${name} aria-controls=${name} onclick="${name}.hidden = false">None</button>
+  <ul id=${name} role=listbox hidden onclick="hidden = true; ${onChoice}">${options.map((text) => `<li role=option>${text}`).join("")}</ul>`;
+/** Follows the pointer, and runs `onRelease` when it is let go. */
+const puck = (name: string, onRelease: string) =>
+  `<p style="width:80px;user-select:none" onpointerdown="setPointerCapture(event.pointerId); this.from = event.y" onpointerup="${onRelease}"
+    onpointermove="if (event.buttons) style.transform = 'translateY(' + (event.y - this.from) + 'px)'">${name}</p>`;
+
 scenarios({
+  "a choice that the page takes back a moment later fails": {
+    page: `<select onchange="setTimeout(() => (value = 'Small'), 60)"><option value=Small>Small<option>Large</select>`,
+    steps: "- {select: select, option: Large}",
+    fails: ["product", "did not keep the choice", 'actual: "Small"'],
+  },
+  "a list that returns to its prompt or is drawn anew without the choice is warned of": {
+    page: `<select id=menu onchange="requestAnimationFrame(() => (selectedIndex = 0))"><option value="">Do…<option>Print</select>
+      <div onchange="setTimeout(() => (innerHTML = innerHTML))"><select id=redrawn>${SIZES}</select></div><select id=plain>${SIZES}</select>
+      <div onchange="event.target.selectedOptions[0].defaultSelected = true; setTimeout(() => (innerHTML = innerHTML))"><select id=kept>${SIZES}</select></div>`,
+    steps: ["menu Print", "redrawn Large", "plain Large", "kept Large"]
+      .map((step) => `- {select: "#${step.replace(" ", '", option: ')}}`)
+      .join("\n"),
+    check: warns(/did not keep the choice "Print", and now has "Do…"/, /now has "Small"/, null, null),
+  },
+  "a combobox that ignores its option is warned of": {
+    page:
+      combobox("Deaf", "", "Lime") +
+      combobox("Full", "previousElementSibling.textContent = event.target.textContent", "Plum") +
+      combobox("Short", "setTimeout(() => (previousElementSibling.textContent = 'NO'), 200)", "Norway"),
+    steps: `- {select: label "Deaf", option: Lime}\n- {select: label "Full", option: Plum}\n- {select: label "Full", option: Plum}\n- {select: label "Short", option: Norway}`,
+    check: warns(/shows no sign of the choice/, null, null, null),
+  },
+  "an option that only another list shows is not called hidden": {
+    page: `${combobox("Herb", "", "Mint")}<ul role=listbox><li role=option>Pear</ul>`,
+    steps: `- {select: label "Herb", option: Pear, timeout: ${TIME_TO_GET_THERE}}`,
+    fails: ["selector", 'label "Herb" has no option "Pear"; it shows\n  option "Mint"', "another list"],
+  },
+  "an HTML5 drag that nothing takes is warned of": {
+    page: `<ul><li ondragenter="this.before(a)">Two</li><li id=a draggable=true>One</li></ul><p>Wall</p><p ondragover="return false" ondrop="return false">Tray</p>
+      <iframe srcdoc="<p ondragover='return false' ondrop='return false'>Inner</p>"></iframe>`,
+    steps: ["Wall", "Tray", "Inner", "Two"].map((place) => `- {drag: text "One", to: text "${place}"}`).join("\n"),
+    check: warns(/text "One" was dragged, but nothing took it at text "Wall"/, null, null, null),
+  },
+  "a pointer drag that leaves all as it was is warned of": {
+    page: `<p>Fixed</p>${puck("Springy", "style.transform = 'translateY(0)'")}${puck("Loose", "")}<input type=range value=0><p style="margin-top:90px">Goal</p>`,
+    steps: `${["Springy", "Loose"].map((name) => `- {drag: text "${name}", to: text "Goal", to_position: {x: 300, y: 5}}`).join("\n")}
+- {drag: slider, position: {x: 8, y: 8}, by: {x: 60}}
+- {drag: text "Fixed", to: text "Goal"}`,
+    check: warns(/nothing took it/, null, null, /nothing took it/),
+  },
+  "a click that its own press undoes is warned of, and a control that acts on the press is not": {
+    page: `<div onmousedown="innerHTML = innerHTML"><button onclick="saw('lost')">Redrawn</button></div>
+      <ul><li onmousedown="saw('picked'); this.remove()">First<li>Second</ul>
+      <button onmousedown="className = 'down'; this.append(document.createElement('i'))" onclick="saw('ripple')">Ripple</button>
+      <button onmousedown="menu.hidden = false">Open</button><div id=menu hidden style="position:fixed;inset:0"></div>`,
+    steps: `- click: button "Redrawn"\n- click: text "First"\n- click: button "Ripple"\n- click: button "Open"`,
+    seen: ["picked", "ripple"],
+    check: warns(/got the press but no click/, null, null, null),
+  },
   "a number that loses its sign is refused": {
     page: `<input oninput="value = value.replace('-', '')">`,
     steps: `- {fill: input, text: "-3.75", timeout: ${TIME_TO_GET_THERE}}`,

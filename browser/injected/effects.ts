@@ -1,0 +1,89 @@
+// What came of a drag or a choice.
+import type { PageApi } from "../model/page-api.ts";
+import { isTextField } from "./controls.ts";
+import { newLook, styleOf } from "./look.ts";
+import { attachedElement, idOf, knownElement } from "./nodes.ts";
+import { roleOf } from "./roles.ts";
+import { allElements, childrenOf, closest, parentOf } from "./tree.ts";
+import { isVisible } from "./visibility.ts";
+import { nextFrame } from "./waits.ts";
+import { hasShortTimers } from "./work.ts";
+
+const LONGEST_ANSWER_MS = 150;
+
+/** Lets the page answer an event in its next frame or with a short timer. It does not wait for a server. */
+export async function answered(): Promise<void> {
+  const until = performance.now() + LONGEST_ANSWER_MS;
+  do await nextFrame();
+  while (hasShortTimers() && performance.now() < until);
+  newLook();
+}
+
+const ownText = (element: Element): string =>
+  isTextField(element)
+    ? element.value
+    : childrenOf(element)
+        .map((child) => (child instanceof Text ? child.data : ""))
+        .join("");
+
+export const choiceSigns: PageApi["choiceSigns"] = (node, label) => {
+  const option = knownElement(node);
+  const isInList = (element: Element): boolean =>
+    closest(element, (part) => /^(option|listbox)$/.test(roleOf(part))) !== null;
+  const text = allElements()
+    .filter((element) => ownText(element).trim() !== "" && isVisible(element) && !isInList(element))
+    .map(ownText)
+    .join("\n");
+  // An open list that does not mark its choice with ARIA may mark it in any other way.
+  const mayBeMarked =
+    option !== undefined &&
+    (option.matches("[aria-selected=true],[aria-checked=true]") || (isVisible(option) && option.ariaSelected === null));
+  const [firstWord = ""] = /[\p{L}\p{N}]+/u.exec(label.toLowerCase()) ?? [];
+  return { mayShow: mayBeMarked || text.toLowerCase().includes(firstWord), text: fingerprint(text) };
+};
+
+function fingerprint(text: string): number {
+  let sum = 0;
+  for (let i = 0; i < text.length; i++) sum = (Math.imul(sum, 31) + text.charCodeAt(i)) | 0;
+  return sum;
+}
+
+/** Not by its `style` attribute, which a library leaves behind when it puts an element back. */
+function placeOf(element: Element): string {
+  if (!(element instanceof HTMLElement)) return element.getAttribute("style") ?? "";
+  const { transform, translate, rotate } = styleOf(element);
+  const layout = [element.offsetLeft, element.offsetTop, element.offsetWidth, element.offsetHeight];
+  return [...layout, transform.replace("matrix(1, 0, 0, 1, 0, 0)", "none"), translate, rotate].join();
+}
+
+function stateOf(element: Element, withView: boolean): string {
+  const attributes = [...element.attributes]
+    .filter(({ name, value }) => name !== "style" && (name !== "class" || value !== ""))
+    .map(({ name, value }) => `${name}=${value}`);
+  return [
+    placeOf(element),
+    ownText(element),
+    ...attributes,
+    ...(withView ? [element.scrollLeft, element.scrollTop] : []),
+  ].join();
+}
+
+const dragEvents = new Set<string>();
+const noteDragEvent = (event: Event): void => void dragEvents.add(event.type);
+
+export const dragSigns: PageApi["dragSigns"] = (node, withView) => {
+  for (const type of ["dragstart", "drop"]) addEventListener(type, noteDragEvent, true);
+  const [elements, source] = [allElements(), node === null ? undefined : attachedElement(node)];
+  const tree = elements.map((element) => `${idOf(element)}<${idOf(parentOf(element) ?? element)}`);
+  const signs = {
+    isNative: dragEvents.has("dragstart"),
+    wasDropped: dragEvents.has("drop"),
+    hasCanvas: elements.some((element) => element instanceof HTMLCanvasElement),
+    arrangement: fingerprint([...tree, source && placeOf(source)].join()),
+    state: fingerprint(
+      [...elements.map((element) => stateOf(element, withView)), withView && String(getSelection())].join(),
+    ),
+  };
+  dragEvents.clear();
+  return signs;
+};

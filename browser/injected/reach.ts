@@ -1,0 +1,103 @@
+// Scrolling until an element is out from under whatever stays in place.
+import type { Point } from "../model/page-api.ts";
+import { boxesOf, findPoint, screenBox, surfacesOf } from "./hit.ts";
+import { styleOf } from "./look.ts";
+import { imageOf } from "./shapes.ts";
+import { closest, contains, parentOf } from "./tree.ts";
+
+/** A sticky header or footer hides some places in a scroller and not others. */
+const ALIGNMENTS = ["center", "end", "start"] as const;
+/** Places along each side of a scroller, as shares of it, from the middle outward. */
+const SHARES = Array.from({ length: 25 }, (_, i) => 0.5 + (Math.ceil(i / 2) * (-1) ** i) / 26);
+const MIDDLE = { x: 0.5, y: 0.5 };
+
+export const isPoint = (place: Point | Element | null): boolean => place !== null && !(place instanceof Element);
+
+/** The fixed or sticky layer that `cover` belongs to, and `element` does not. */
+export function layerOver(element: Element, cover: Element | null): Element | null {
+  return closest(cover, (ancestor) => !contains(ancestor, element) && /fixed|sticky/.test(styleOf(ancestor).position));
+}
+
+export function scrollTo(element: Element, way: number): void {
+  const block = ALIGNMENTS[way % ALIGNMENTS.length];
+  const boxed =
+    element instanceof HTMLAreaElement
+      ? imageOf(element)
+      : closest(element, (ancestor) => styleOf(ancestor).display !== "contents");
+  (boxed ?? element).scrollIntoView({ block, inline: block, behavior: "instant" });
+}
+
+/** Those that can move the element, from the innermost out. */
+function scrollersAround(element: Element): Element[] {
+  const parent = styleOf(element).position === "fixed" ? null : parentOf(element);
+  if (!parent) return [];
+  const scrolls = parent === document.scrollingElement || /auto|scroll/.test(styleOf(parent).overflow);
+  return scrolls ? [parent, ...scrollersAround(parent)] : scrollersAround(parent);
+}
+
+/** Scrolls until `point` is at a share of the scroller's width and height, or as near as it goes. */
+function placeAt(scroller: Element, point: Point, share: Point): void {
+  const view = scroller === document.scrollingElement ? screenBox() : scroller.getBoundingClientRect();
+  const [left, top] = [point.x - view.x - view.width * share.x, point.y - view.y - view.height * share.y];
+  scroller.scrollBy({ left, top, behavior: "instant" });
+}
+
+/** Centres one point of an element that is larger than its scrollers show. `point` says where it is at the moment. */
+export function centre(element: Element, point: () => Point): void {
+  for (const scroller of scrollersAround(element)) placeAt(scroller, point(), MIDDLE);
+}
+
+/** Several sticky layers can leave only a strip free. This tries places all over each scroller until `isReached`. */
+export function scrollFromUnder(
+  cover: Element | null,
+  element: Element,
+  point: () => Point,
+  isReached: () => boolean,
+): void {
+  const [layer, screen] = [layerOver(element, cover)?.getBoundingClientRect(), screenBox()];
+  if (!layer || (layer.width >= screen.width && layer.height >= screen.height)) return;
+  for (const scroller of scrollersAround(element)) {
+    const { scrollLeft: left, scrollTop: top } = scroller;
+    const across = scroller.scrollWidth > scroller.clientWidth ? SHARES : [MIDDLE.x];
+    const down = scroller.scrollHeight > scroller.clientHeight ? SHARES : [MIDDLE.y];
+    for (const share of across.flatMap((x) => down.map((y) => ({ x, y })))) {
+      placeAt(scroller, point(), share);
+      if (isReached()) return;
+    }
+    scroller.scrollTo({ left, top, behavior: "instant" });
+  }
+}
+
+/** `position` counts from the element's top left corner. Without it, this is the element's middle. */
+export function pointOn(element: Element, position: Point | undefined): Point {
+  const box = element.getBoundingClientRect();
+  return { x: box.left + (position?.x ?? box.width / 2), y: box.top + (position?.y ?? box.height / 2) };
+}
+
+/** Scrolls, if need be, until the element can be reached. */
+export function bringIntoReach(
+  element: Element,
+  position: Point | undefined,
+): { place: Point | Element | null; scrolled: boolean } {
+  const first = findPoint(element, position, true);
+  if (isPoint(first)) return { place: first, scrolled: false };
+  const before = JSON.stringify(boxesOf(element));
+  let place = first;
+  for (const surface of surfacesOf(element)) {
+    for (let way = 0; way <= ALIGNMENTS.length && !isPoint(place); way++) {
+      scrollTo(surface, way);
+      place = findPoint(element, position, false);
+    }
+  }
+  if (position && !isPoint(place)) {
+    centre(element, () => pointOn(element, position));
+    place = findPoint(element, position, false);
+  }
+  const [surface] = surfacesOf(element);
+  if (surface && place instanceof Element) {
+    const isReached = (): boolean => isPoint(findPoint(element, position, true));
+    scrollFromUnder(place, surface, () => pointOn(surface, position), isReached);
+    place = findPoint(element, position, false);
+  }
+  return { place, scrolled: before !== JSON.stringify(boxesOf(element)) };
+}
