@@ -33,7 +33,8 @@ export const upload = defineVerb({
   name: "upload",
   summary: "Choose files for a file input, or for the control that opens the chooser.",
   hasValue: false,
-  notes: "The input may be hidden. An empty list clears it.",
+  notes:
+    "The input may be hidden. An empty list clears it. An input with `webkitdirectory` needs a folder, and any other needs files.",
   fields: {
     target: TARGET,
     files: { type: "array", items: { type: "string", kind: "input-path" }, description: "A path, or a list of them." },

@@ -72,7 +72,8 @@ export const press = defineVerb({
   name: "press",
   summary: "Press a key or a shortcut, such as Enter or Control+a.",
   hasValue: false,
-  notes: "Key names take any letter case. `Mod` is Meta on macOS and Control elsewhere.",
+  notes:
+    "Key names take any letter case. `Mod` is Meta on macOS and Control elsewhere. There are also names for the number pad (`Numpad0`, `NumpadAdd`, `NumpadEnter`), one side's modifiers (`ShiftRight+a`), `F1` to `F24`, and media and browser keys (`MediaPlayPause`, `BrowserBack`).",
   fields: {
     key: { type: "string", description: "A key, with any modifiers before it." },
     target: { ...TARGET, description: "An element to focus first." },

@@ -14,7 +14,7 @@ export const screenshot = defineVerb({
   name: "screenshot",
   summary: "Save a PNG of the page, the viewport or one element.",
   notes:
-    "One pixel per CSS pixel. A full-page picture neither scrolls nor resizes the page. Fields that hold a secret show dots. The value is the file's path.",
+    "One pixel per CSS pixel. A full-page picture does not scroll the page, and sends it no `resize` event. Fields that hold a secret show dots. The value is the file's path.",
   fields: {
     path: { type: "string", kind: "output-path", description: "Where to save it; by default in the output folder." },
     screenshot_mode: SCREENSHOT_MODE,

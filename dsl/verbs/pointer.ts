@@ -94,7 +94,7 @@ export const scroll = defineVerb({
   summary: "Scroll an element into view, or turn the wheel over it.",
   hasValue: false,
   notes:
-    "With `by` or `until`, the wheel turns over the target, or over the middle of the page when there is none. With both, `by` is the size of each turn.",
+    "With `by` or `until`, the wheel turns over the target, or over the middle of the page when there is none. With both, `by` is the size of each turn. At the end of a list it keeps trying until its timeout, because the list may load more.",
   fields: {
     target: TARGET,
     by: OFFSET,

@@ -69,6 +69,8 @@ export const waitXpath = defineVerb({
 export const text = defineVerb({
   name: "text",
   summary: "Read an element's text as it is rendered.",
+  notes:
+    "The value keeps the lines and indentation of a `<pre>`, and of other text whose white space the page preserves.",
   fields: { target: TARGET },
   required: ["target"],
   grant: "read",
