@@ -139,7 +139,7 @@ export class StepRun {
       // A fragment's steps end with this deadline by themselves, and the one that was running must be recorded first.
       return await (verb.includes ? running : deadline.race(running));
     } catch (error) {
-      if (heldBefore && error instanceof SnaprefError && error !== call.parent.reason)
+      if (heldBefore && deadline.isUp && error instanceof SnaprefError && error !== call.parent.reason)
         error.details.hint = HELD_BEFORE_HINT;
       throw error;
     } finally {

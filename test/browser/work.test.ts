@@ -1,5 +1,6 @@
 // A step waits for the work that earlier steps set off, and for nothing else.
 import { describe, expect, test } from "vitest";
+import { WORK_QUESTION } from "../../browser/work/work-api.ts";
 import { ownHome } from "../sessions/home.ts";
 import { readJson } from "../support/cli.ts";
 import { connectMcp } from "../support/mcp.ts";

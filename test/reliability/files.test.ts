@@ -26,12 +26,13 @@ const FULL_DISK = `import fs from "node:fs";
 
 test("an output folder or a home that cannot be made is named, and a run needs no home", async () => {
   const { cwd, env, run } = ownHome({ ...PASSES, file: "mine" }, { homeName: "file/home" });
-  for (const [args, place] of [
-    [["run", "--output", "file/out"], "file/out"],
-    [["open", "desk"], "file/home"],
+  for (const [args, place, exitCode] of [
+    [["run", "--output", "file/out"], "file/out", 2],
+    // A home that cannot be used is the machine's fault.
+    [["open", "desk"], "file/home", 3],
   ] as const) {
     const { code, stderr } = await run(...args);
-    expect([code, stderr]).toEqual([2, NO_STACK]);
+    expect([code, stderr]).toEqual([exitCode, NO_STACK]);
     expect(stderr).toContain(path.join(cwd, place));
     expect(stderr).toContain("a part of the path is a file");
   }
