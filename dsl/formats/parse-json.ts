@@ -54,7 +54,9 @@ export function parseJson(source: SourceFile, limits: Limits, checkItem: ItemChe
         throw source.error(
           offset,
           `this is not valid JSON: ${words}`,
-          FIXES[name] ?? "check the brackets, colons and commas up to here",
+          source.text.startsWith("```", offset)
+            ? "remove the Markdown fence"
+            : (FIXES[name] ?? "check the brackets, colons and commas up to here"),
         );
       },
     },

@@ -39,13 +39,20 @@ export function toStorageState(data: unknown): StorageState | undefined {
   };
 }
 
+function causeIn(text: string, data: unknown, [fault]: ParseError[]): string {
+  if (fault) return `: line ${text.slice(0, fault.offset).split("\n").length} is not valid JSON`;
+  const index = isMap(data) && Array.isArray(data.cookies) ? data.cookies.findIndex((cookie) => !isCookie(cookie)) : -1;
+  return index < 0 ? "" : `: cookie ${index + 1} lacks a name, value or domain`;
+}
+
 /** Reads a Playwright `storageState` file. No error quotes it, as it is full of credentials. */
 export function readStorageState(file: string, limits: Limits): StorageState {
   const faults: ParseError[] = [];
-  const data: unknown = parse(readText(file, limits), faults, { allowTrailingComma: true });
+  const text = readText(file, limits);
+  const data: unknown = parse(text, faults, { allowTrailingComma: true });
   const state = faults.length === 0 && toStorageState(data);
   if (state) return state;
-  throw new SnaprefError("usage", `${file} is not a storageState file`, {
+  throw new SnaprefError("usage", `${file} is not a storageState file${causeIn(text, data, faults)}`, {
     hint: 'it is JSON with "cookies" (each with name, value and domain) and "origins"',
   });
 }

@@ -1,9 +1,11 @@
 import path from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { DEFAULT_LIMITS } from "../../base/limits.ts";
 import { Redactor } from "../../base/secrets/redactor.ts";
 import { Variables } from "../../dsl/variables/variables.ts";
 import { importConfig } from "../../project/config/import.ts";
+import { readStorageState } from "../../project/logins/storage-state.ts";
 import { project } from "../support/cli.ts";
 import { seeded } from "../support/sample.ts";
 import { load } from "./harness.ts";
@@ -76,4 +78,12 @@ test("credentials keep their password secret, but not their user or fetch's mode
     init: { credentials: "include" },
   });
   expect(redactor.text("standard Zebra99 include")).toBe("standard [redacted] include");
+});
+
+test.each([
+  ['{"cookies": [\n{"name": "a", "value": Zebra99}]}', "line 2 is not valid JSON"],
+  ['{"cookies": [{"name": "a", "value": "Zebra99"}]}', "cookie 1 lacks a name, value or domain"],
+])("a bad storageState file is placed and not quoted (%#)", (text, cause) => {
+  const file = path.join(project({ "s.json": text }), "s.json");
+  expect(() => readStorageState(file, DEFAULT_LIMITS)).toThrow(new RegExp(`is not a storageState file: ${cause}$`));
 });

@@ -118,3 +118,8 @@ test.each<[string, (items: number) => string, string, number]>([
     { message: expect.stringContaining(`4 ${items} up to here`), position: { line } },
   ]);
 });
+
+test("a JSON table that was pasted with its Markdown fence says so", async () => {
+  const { errors } = await loadTable('```json\n[{"a": 1}]\n```', "_rows.json");
+  expect(errors[0]!.hint).toBe("remove the Markdown fence");
+});
