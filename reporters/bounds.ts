@@ -33,7 +33,7 @@ function shrink(value: unknown, max: { text: number; items: number }): unknown {
   return Object.fromEntries(entries.map(([key, item]) => [key, shrink(item, max)]));
 }
 
-/** A captured page or response can be megabytes. The receipt has it whole. */
+/** A captured page or response can be megabytes. The receipt keeps more of it. */
 function previews(values: Record<string, unknown>): Record<string, unknown> {
   return Object.fromEntries(
     Object.entries(values).map(([name, value]) => {

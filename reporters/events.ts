@@ -48,7 +48,7 @@ export interface TestResult extends TestInfo {
   rerun: string;
   /** Its receipt, relative to the output folder. The reporters write it and set this, unless it is set already. */
   receipt?: string;
-  /** Set by the reporters when texts or lists were cut to keep the report small. The receipt is never cut. */
+  /** Set by the reporters when texts or lists were cut to keep the report small. This does not affect the receipt. */
   truncated?: boolean;
 }
 
