@@ -14,10 +14,9 @@ export function unmentionedSecrets(
   position: SourcePosition,
 ): Playbook["unsetSecrets"] {
   if (playbook.secrets.length === 0) return undefined;
-  const steps = allSteps([...playbook.steps, ...playbook.teardown]).map(({ position: _, fragment, ...step }) => [
-    step,
-    fragment?.vars,
-  ]);
+  const steps = allSteps([...playbook.steps, ...playbook.teardown]).map(
+    ({ position: _position, fragment, ...step }) => [step, fragment?.vars],
+  );
   const text = JSON.stringify([playbook.vars, steps, otherData]);
   const isMentioned = (name: string): boolean => {
     const key = escapeRegExp(JSON.stringify(name).slice(1, -1));

@@ -44,7 +44,9 @@ test.each(verbs.names())("%s has an example that uses it", (verb) => {
 
 async function runFiles(files: [name: string, text: string][]) {
   const cwd = project({ ...inputs(), ...Object.fromEntries(files) });
-  const { code, text } = await snapref(["run", ".", "--base-url", server.url, "--output", "out"], { cwd });
+  // A baseline that is written without being asked for is a warning.
+  const strict = ["--fail-on-warning", "--update-baselines"];
+  const { code, text } = await snapref(["run", ".", "--base-url", server.url, "--output", "out", ...strict], { cwd });
   expect(code, text).toBe(0);
   expect(readReceipts(path.join(cwd, "out")).filter(({ ok }) => ok)).toHaveLength(files.length);
 }
@@ -66,7 +68,12 @@ describe("the SDK", () => {
 
   test.each(examples)("$name", async ({ steps }) => {
     const session = await browser.openSession({ baseUrl: server.url, folder, output: folder, baselines: "update" });
-    await replay(steps, ({ verb, ...fields }) => session[verb](fields));
+    await replay(steps, async ({ verb, ...fields }) => {
+      const value = await session[verb](fields);
+      if (fields.when === undefined)
+        expect(value === undefined, `${verb}'s hasValue`).toBe(verbs.get(verb)!.hasValue === false);
+      return value;
+    });
     await session.close();
     expect(session.receipt()).toMatchObject({ ok: true, source: "sdk" });
   });

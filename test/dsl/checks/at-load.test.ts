@@ -26,16 +26,20 @@ test.for([
 });
 
 test.for([
-  ...["dialog", "main table td", "main > other-card", "BUTTON", "svg foreignObject", "math mfrac", "Div.error"],
-  ...[
-    "spinner",
-    "logo",
-    "tabs",
-    "{ css: Legacy }",
-    "'p[title=\"Payment Failed\"]'",
-    "'li:not(Draft)'",
-    "'#Main .Card'",
-  ],
+  "dialog",
+  "main table td",
+  "main > other-card",
+  "BUTTON",
+  "svg foreignObject",
+  "math mfrac",
+  "Div.error",
+  "spinner",
+  "logo",
+  "tabs",
+  "{ css: Legacy }",
+  "'p[title=\"Payment Failed\"]'",
+  "'li:not(Draft)'",
+  "'#Main .Card'",
 ])("assert_hidden: %s is loaded", async (target) => {
   expect((await load(steps(`assert_hidden: ${target}`))).errors).toEqual([]);
 });
