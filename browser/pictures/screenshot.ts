@@ -78,6 +78,22 @@ async function inTab(frame: Frame, rect: Rect): Promise<Rect | NotReady> {
   });
 }
 
+/** Scrolling to a fixed element moves nothing around its frame, and another site's frame is not drawn while out of view. */
+async function showInTab(frame: Frame, rect: Rect): Promise<Rect | NotReady> {
+  if (!frame.parent) return rect;
+  const [placed, metrics] = await Promise.all([inTab(frame, rect), frame.page.main.call("metrics")]);
+  if (isNotReady(placed) || isNotReady(metrics)) return DOCUMENT_GONE;
+  const { width, height } = metrics.viewport;
+  if (placed.x < width && placed.y < height && placed.x + placed.w > 0 && placed.y + placed.h > 0) return placed;
+  for (let inner = frame; inner.parent; inner = inner.parent) {
+    const owner = await inner.parent.call("frameElement", inner.id);
+    if (!isNotReady(owner)) await inner.parent.call("scrollIntoView", owner.node);
+  }
+  await frame.call("nextFrame");
+  await frame.page.nextDrawn();
+  return inTab(frame, rect);
+}
+
 async function withResizesHidden<T>(page: Page, deadline: Deadline, work: () => Promise<T>): Promise<T> {
   try {
     await askAllFrames(page, deadline, (world) => world.call("hideResizes", true));
@@ -139,7 +155,7 @@ export function screenshot(page: Page, request: ScreenshotRequest, deadline: Dea
     const picture = await posed(page, masked, request.still === true, deadline, async () => {
       if (!element) return capture(page, request, undefined, deadline);
       const placed = await element.world.call("scrollIntoView", element.node);
-      const rect = isNotReady(placed) ? placed : await inTab(element.world.frame, placed.rect);
+      const rect = isNotReady(placed) ? placed : await showInTab(element.world.frame, placed.rect);
       return isNotReady(rect) ? undefined : capture(page, request, rect, deadline);
     });
     return picture ?? new Unmet(() => new SnaprefError("timeout", "the page did not hold still for a screenshot"));

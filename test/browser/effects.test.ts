@@ -68,9 +68,9 @@ scenarios({
       <ul><li onmousedown="saw('picked'); this.remove()">First<li>Second</ul>
       <button onmousedown="className = 'down'; this.append(document.createElement('i'))" onclick="saw('ripple')">Ripple</button>
       <button onmousedown="menu.hidden = false">Open</button><div id=menu hidden style="position:fixed;inset:0"></div>`,
-    steps: `- click: button "Redrawn"\n- click: text "First"\n- click: button "Ripple"\n- click: button "Open"`,
+    steps: `- click: button "Redrawn"\n- tap: button "Redrawn"\n- click: text "First"\n- click: button "Ripple"\n- click: button "Open"`,
     seen: ["picked", "ripple"],
-    check: warns(/got the press but no click/, null, null, null),
+    check: warns(/got the press but no click/, /got the press but no click/, null, null, null),
   },
   "a number that loses its sign is refused": {
     page: `<input oninput="value = value.replace('-', '')">`,

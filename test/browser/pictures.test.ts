@@ -88,6 +88,12 @@ scenarios({
       ["40x20", [0, 0, MASK]],
     ),
   },
+  "a fixed element is pictured in another site's frame, far down": {
+    page: `<div style="height:4000px"></div><iframe src="$OTHER/in"></iframe>`,
+    routes: { "/in": box("red", "position:fixed;bottom:0") },
+    steps: `- {screenshot: , target: 'div[style*="fixed"]'}`,
+    check: pictures(["100x50", [0, 0, RED], [99, 49, RED]]),
+  },
   "a WebGL canvas is drawn": {
     page: `<canvas width=20 height=20></canvas><script>const gl = document.querySelector("canvas").getContext("webgl");
       gl.clearColor(0, 0, 1, 1); gl.clear(gl.COLOR_BUFFER_BIT)</script>`,
