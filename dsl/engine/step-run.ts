@@ -18,6 +18,7 @@ import { readStep } from "../step/read-step.ts";
 import { stepTitle } from "../step/title.ts";
 import type { Verb } from "../step/verb.ts";
 import type { TargetReading } from "../targets/parse-text.ts";
+import { withTargetsWritten } from "../targets/write.ts";
 import { type Cut, cutsWithin } from "../variables/cuts.ts";
 import { NO_SUBSTITUTION } from "../variables/substitution.ts";
 import type { Call } from "./call.ts";
@@ -215,7 +216,10 @@ export class StepRun {
   }
 
   async #innerStep(written: unknown, deadline: Deadline): Promise<unknown> {
-    const step = { ...readStep(written, this.#call.session.verbs), position: this.#step.position };
+    const step = {
+      ...readStep(withTargetsWritten(written, this.#targets), this.#call.session.verbs),
+      position: this.#step.position,
+    };
     const call = { ...this.#call, parent: deadline, substitute: false, user: this.user, inner: true };
     const { value, error, stops, notes } = await this.#loop.runStep(step, call);
     if (notes) this.#note(notes);

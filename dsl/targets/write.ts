@@ -1,4 +1,4 @@
-import { isMap, withoutUnset } from "../../base/plain-data.ts";
+import { isMap, mapEntries, withoutUnset } from "../../base/plain-data.ts";
 import { escapeRegExp } from "../../base/text.ts";
 import { describeQuery } from "../../browser/targets/describe-query.ts";
 import { type Query, ROLES, type TextPattern } from "../../browser/targets/query.ts";
@@ -7,6 +7,14 @@ import { FINDERS } from "./parse-text.ts";
 import { doubtfulTags } from "./tags.ts";
 
 const LOOKS_LIKE_PATTERN = /^\/.+\/[gimsu]*$/s;
+
+/** A copy of `written` in which each of the `parsed` targets is written out, so that a verb can pass its own on. */
+export function withTargetsWritten(written: unknown, parsed: readonly Query[]): unknown {
+  const query = parsed.find((each) => each === written);
+  if (query) return writeTarget(query.firstMatch ? { ...query, nth: 0 } : query);
+  if (Array.isArray(written)) return written.map((item) => withTargetsWritten(item, parsed));
+  return isMap(written) ? mapEntries(written, (item) => withTargetsWritten(item, parsed)) : written;
+}
 
 /** The target that is read back as `query`: `button "Save"` where that form can say it, and otherwise a map. */
 export function writeTarget(query: Query): Target {
@@ -19,6 +27,7 @@ export function writeTarget(query: Query): Target {
     testid: inMap(query.testid),
     xpath: query.xpath,
     css: query.css,
+    ref: query.ref,
     has_text: inMap(query.hasText, false),
     within: query.within && writeTarget(query.within),
     nth: query.nth,

@@ -1,3 +1,4 @@
+import path from "node:path";
 import { SnaprefError } from "../../base/errors.ts";
 import { shownPath } from "../../base/files/files.ts";
 import { hashOf } from "../../base/plain-data.ts";
@@ -113,9 +114,15 @@ export class Logins {
   }
 
   #failure({ steps, evidence, failure_screenshot: picture }: AttemptResult, prefix = ""): LoginError {
+    const { cwd, output } = this.#application.project;
     const failed = steps.find((step) => !step.ok);
     const { errorClass, message, details } = SnaprefError.fromData(failed?.error ?? { class: "internal", message: "" });
-    const where = [evidence && `\nat ${evidence.url}`, picture && `\nscreenshot: ${picture}`].filter(Boolean).join("");
+    const where = [
+      evidence && `\nat ${evidence.url}`,
+      picture && `\nscreenshot: ${shownPath(cwd, path.resolve(output, picture))}`,
+    ]
+      .filter(Boolean)
+      .join("");
     return new LoginError(errorClass, prefix + message + where, { position: failed?.position, ...details });
   }
 }

@@ -234,3 +234,26 @@ test("a verb of one's own needs none of our classes", async () => {
     await session.close();
   }
 });
+
+test("a verb passes the target that it was given on to a step", async () => {
+  const { origin } = await serve({ "/": "<p><b>Tea</b></p><p><b>Jam</b></p>" });
+  const boldIn = defineVerb({
+    name: "bold_in",
+    summary: "",
+    fields: { target: { kind: "target" } },
+    run: ({ target }, context) => context.step({ text: { css: "b", within: target } }),
+  });
+  const session = await openSession({ verbs: [boldIn] });
+  try {
+    await session.navigate(origin);
+    const targets = [
+      { target: { role: "paragraph", has_text: "/jam/i" } },
+      { selector: "p" },
+      { target: await session.find({ css: "p", nth: 1 }) },
+    ];
+    for (const [index, target] of targets.entries())
+      expect(await session.bold_in(target)).toBe(["Jam", "Tea", "Jam"][index]);
+  } finally {
+    await session.close();
+  }
+});
