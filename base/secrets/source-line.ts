@@ -7,6 +7,7 @@ const REACH = 1000;
 const KEY = /(?<![\w.-])([\w.-]+)["'”’]?\]?\s*(:|=(?!=))\s*/g;
 const QUOTED = /"(?:\\.|[^"\\])*"|'(?:''|\\.|[^'\\])*'|`[^`]*`/g;
 const WHOLE_VALUE = new RegExp(`^(?:${QUOTED.source})(?=\\s*(?:[,})\\]]|$))`);
+const WHOLE_STATEMENT = new RegExp(`^(?:${QUOTED.source})(?=\\s*;)`);
 const NEXT_ENTRY = /,\s*["']?[\w.-]+["']?(?::\s|":|\s+=\s).*|[\s,})]*$/;
 /** The list of names under the key `secrets`, which is no secret itself. */
 const DECLARATION = /\bsecrets["']?\s*[:=]\s*(\[[^\]]{0,2000}\]|(?:-\s+\S+\s*)+|[\w.-]+)/;
@@ -51,8 +52,8 @@ function valuesIn(line: string, isSecret: (name: string) => boolean, isCode: boo
     // As in the shell command `PGPASSWORD=… npm start`.
     if (key === `${name}=` && name === name.toUpperCase() && !/^["']/.test(rest)) return rest.split(/[\s"']/, 1);
     const isInBrackets = isCode || /[{("]/.test(line.slice(0, index));
-    const value =
-      WHOLE_VALUE.exec(rest)?.[0] ?? (isInBrackets && !rest.startsWith("{") ? rest.replace(NEXT_ENTRY, "") : rest);
+    const whole = WHOLE_VALUE.exec(rest) ?? (isCode ? WHOLE_STATEMENT.exec(rest) : null);
+    const value = whole?.[0] ?? (isInBrackets && !rest.startsWith("{") ? rest.replace(NEXT_ENTRY, "") : rest);
     return isCode ? literalsIn(value) : [value];
   });
 }
