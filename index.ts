@@ -3,7 +3,7 @@
 export { SnaprefError, type ErrorClass } from "./base/errors.ts";
 export type { Target } from "./dsl/schema/fields.ts";
 export type { VerbContext } from "./dsl/step/context.ts";
-export { defineVerb } from "./dsl/step/verb.ts";
+export { defineOwnVerb as defineVerb } from "./dsl/step/verb.ts";
 export type { Report, Reporter, StepEvent, TestInfo, TestResult } from "./reporters/events.ts";
 export type { RunOptions } from "./project/config/project.ts";
 export { type Config, defineConfig } from "./project/config/types.ts";

@@ -7,7 +7,7 @@ import { Encoder, evenSize, type Size } from "../browser/pictures/encode.ts";
 import type { Film } from "../browser/pictures/film.ts";
 import { drawFrames } from "../browser/pictures/framing.ts";
 import { callerEnv } from "../dsl/policy/policy.ts";
-import type { VerbContext } from "../dsl/step/context.ts";
+import type { StepContext } from "../dsl/step/context.ts";
 import { type NewArtifact, readPack, writePack } from "./manifest.ts";
 import { videoFormats } from "./presets.ts";
 import { describePack, type Pack, type PackFields, packFolder, takeStills } from "./shot.ts";
@@ -15,7 +15,7 @@ import { describePack, type Pack, type PackFields, packFolder, takeStills } from
 /** Each context's running recording, with the fields that `start` was given. */
 const running = new WeakMap<BrowserContext, { film: Film; fields: PackFields }>();
 
-export async function startRecording(fields: PackFields, context: VerbContext): Promise<{ recording: true }> {
+export async function startRecording(fields: PackFields, context: StepContext): Promise<{ recording: true }> {
   const { context: browser } = await context.page();
   if (running.has(browser))
     throw new SnaprefError("usage", "a recording is already running", { hint: "`record stop` ends it" });
@@ -25,7 +25,7 @@ export async function startRecording(fields: PackFields, context: VerbContext): 
 }
 
 /** Until the film is stopped, a failure leaves it running, so that `stop` can be tried again. */
-export async function stopRecording(given: PackFields, context: VerbContext): Promise<Pack> {
+export async function stopRecording(given: PackFields, context: StepContext): Promise<Pack> {
   const { deadline, policy } = context;
   const browser = await context.browser();
   const recording = running.get(browser);

@@ -8,7 +8,7 @@ import type { FrameRequest, Screen, Theme } from "../browser/pictures/framing-ap
 import { drawFrames } from "../browser/pictures/framing.ts";
 import { type Screenshot, screenshot } from "../browser/pictures/screenshot.ts";
 import type { Query } from "../browser/targets/query.ts";
-import type { VerbContext } from "../dsl/step/context.ts";
+import type { StepContext } from "../dsl/step/context.ts";
 import { pageAt } from "../dsl/verbs/navigation.ts";
 import { type Description, type Manifest, type NewArtifact, readPack, writePack } from "./manifest.ts";
 import { choosePresets, PHONE, type Preset, stillFormats } from "./presets.ts";
@@ -28,7 +28,7 @@ export type Pack = { path: string } & Manifest;
 
 export type Look = Pick<FrameRequest, "theme" | "address" | "headline" | "caption">;
 
-export function packFolder({ output }: PackFields, { settings }: VerbContext): string {
+export function packFolder({ output }: PackFields, { settings }: StepContext): string {
   return output ?? unusedPath((number) => path.join(settings.artifactFolder, `pack-${number}`));
 }
 
@@ -86,7 +86,7 @@ export async function takeStills(
 
 export async function shoot(
   fields: PackFields & { url?: string; mask?: Query[] },
-  context: VerbContext,
+  context: StepContext,
 ): Promise<Pack> {
   const folder = packFolder(fields, context);
   // A folder that cannot take a pack is refused before the page is touched.

@@ -12,7 +12,7 @@ import { evaluate } from "../browser/reading/evaluate.ts";
 import { locate } from "../browser/targets/locate.ts";
 import { withDetails } from "../dsl/formats/source-file.ts";
 import { callerEnv } from "../dsl/policy/policy.ts";
-import type { VerbContext } from "../dsl/step/context.ts";
+import type { StepContext } from "../dsl/step/context.ts";
 import { pageAt } from "../dsl/verbs/navigation.ts";
 import { GENERIC_SKILL, skillForHost, skillNamed, userSkillsFolder } from "./find.ts";
 import { loadSkill, type Selector, type Skill } from "./load.ts";
@@ -23,7 +23,7 @@ type Extracted = Record<string, unknown>;
 
 export async function runSkill(
   { url, name, wait_for }: { url?: string; name?: string; wait_for?: number },
-  context: VerbContext,
+  context: StepContext,
 ): Promise<{ domain: string; url: string; fields: Extracted }> {
   const userFolder = userSkillsFolder(callerEnv(context.policy, "SNAPREF_SKILLS"));
   const { hostname } = new URL(url ?? (await context.page()).url);

@@ -7,14 +7,14 @@ import { locate } from "../../browser/targets/locate.ts";
 import type { Query } from "../../browser/targets/query.ts";
 import type { ReadyStep } from "../engine/observer.ts";
 import { checksAbsence } from "../step/absence.ts";
-import type { VerbContext } from "../step/context.ts";
+import type { StepContext } from "../step/context.ts";
 import type { Verb } from "../step/verb.ts";
 import { unknownTagWarnings } from "./words-as-css.ts";
 import { targetsOf } from "./written-step.ts";
 
 const EMPTY_DOCUMENT = "<html><head></head><body></body></html>";
 
-type Looking = Pick<VerbContext, "page" | "deadline" | "warn">;
+type Looking = Pick<StepContext, "page" | "deadline" | "warn">;
 
 async function pageHasTag(tag: string, { page: currentTab, deadline }: Looking): Promise<boolean> {
   const page = await currentTab();
@@ -40,7 +40,7 @@ export async function warningOfUnknownTags<T>(targets: Query[], context: Looking
 }
 
 /** Asked once the check has held, because a popup may be blank at first and the check may be waiting for it to load. */
-async function refuseBlankTab(verb: Verb, context: VerbContext): Promise<void> {
+async function refuseBlankTab(verb: Verb, context: StepContext): Promise<void> {
   // Requests are those of all tabs.
   if (verb.effect === "network" && (await context.browser()).requests.entries.length > 0) return;
   const page = await context.page();
@@ -60,7 +60,7 @@ async function refuseBlankTab(verb: Verb, context: VerbContext): Promise<void> {
 export async function runChecked(
   { verb, fields }: ReadyStep,
   matchers: Record<string, unknown> | undefined,
-  context: VerbContext,
+  context: StepContext,
 ): Promise<unknown> {
   const run = async (): Promise<unknown> => verb.run(fields as never, context);
   if (!checksAbsence(verb, fields, matchers)) return run();

@@ -4,7 +4,7 @@ import { warningOfUnknownTags } from "../checks/absence-on-page.ts";
 import { refuseWords } from "../checks/words-as-css.ts";
 import { judge } from "../matchers/match.ts";
 import { readMatchers } from "../matchers/read-matchers.ts";
-import type { VerbContext } from "../step/context.ts";
+import type { StepContext } from "../step/context.ts";
 import type { TargetReading } from "../targets/parse-text.ts";
 import { parseTarget } from "../targets/parse.ts";
 
@@ -15,7 +15,7 @@ import { parseTarget } from "../targets/parse.ts";
 export async function conditionHolds(
   when: Record<string, unknown>,
   reading: TargetReading,
-  context: VerbContext,
+  context: StepContext,
   awaitWork: () => Promise<void>,
   lookedFor: Query[],
 ): Promise<boolean> {

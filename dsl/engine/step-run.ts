@@ -13,7 +13,7 @@ import { type Check, judge } from "../matchers/match.ts";
 import { readMatchers } from "../matchers/read-matchers.ts";
 import type { Step } from "../playbook/playbook.ts";
 import type { StepNotes } from "../results/result.ts";
-import type { VerbContext } from "../step/context.ts";
+import type { StepContext } from "../step/context.ts";
 import { readStep } from "../step/read-step.ts";
 import { stepTitle } from "../step/title.ts";
 import type { Verb } from "../step/verb.ts";
@@ -111,7 +111,7 @@ export class StepRun {
     }
   }
 
-  async #run(verb: Verb, reading: TargetReading, context: VerbContext): Promise<unknown> {
+  async #run(verb: Verb, reading: TargetReading, context: StepContext): Promise<unknown> {
     const [step, call, { deadline }] = [this.#step, this.#call, context];
     const parsed = resolveFields(verb, step, reading);
     this.record.title = stepTitle(verb, step, parsed);
@@ -182,7 +182,7 @@ export class StepRun {
     return whole === undefined ? undefined : value;
   }
 
-  #verbContext(deadline: Deadline): VerbContext {
+  #verbContext(deadline: Deadline): StepContext {
     const call = this.#call;
     const { session, settings, policy, variables } = call;
     const { redactor } = session;

@@ -8,8 +8,8 @@ import type { Policy } from "../policy/policy.ts";
 import type { StepNotes } from "../results/result.ts";
 import type { Cut } from "../variables/cuts.ts";
 
-/** What a verb's `run` is given beside its fields. */
-export interface VerbContext {
+/** What every verb can rely on, in any browser and any release. */
+interface StableContext {
   /** Runs another step, in either form, as a part of this one. Returns its value, or throws its error. */
   step(step: string | Record<string, unknown>): Promise<unknown>;
   /** The address of the current tab. */
@@ -37,17 +37,35 @@ export interface VerbContext {
   /** The folder that relative input paths and baselines start from. */
   readonly folder: string;
 
-  /** Says that a part of the step's value is not whole, so that no negative matcher passes on it. */
-  noteCut(cut: Cut): void;
   /** Adds to the step's record. */
   note(notes: StepNotes): void;
   /** Runs a fragment's steps, each with its own record. `variables` hold for those steps only. */
   include(file: string, variables: Record<string, unknown>): Promise<void>;
+}
+
+/** What a built-in verb's `run` is given beside its fields. */
+export interface StepContext extends StableContext {
+  /** Says that a part of the step's value is not whole, so that no negative matcher passes on it. */
+  noteCut(cut: Cut): void;
   readonly deadline: Deadline;
   readonly policy: Policy;
   readonly redactor: Redactor;
   /** The browser context of the step's user, opened on first use. */
   browser(): Promise<BrowserContext>;
   /** That user's current tab. */
+  page(): Promise<Page>;
+}
+
+/** What the `run` of a user's verb is given beside its fields. */
+export interface VerbContext extends StableContext {
+  /** @deprecated Use `signal` and `waitFor`. */
+  readonly deadline: Deadline;
+  /** @deprecated Give a field a `kind`, and snapref asks the policy about it. */
+  readonly policy: Policy;
+  /** @deprecated Use `addSecret`. Everything that a verb returns or throws is masked. */
+  readonly redactor: Redactor;
+  /** @deprecated Use `step`. This is snapref's own class for a browser context. */
+  browser(): Promise<BrowserContext>;
+  /** @deprecated Use `step` and `url`. This is snapref's own class for a tab. */
   page(): Promise<Page>;
 }

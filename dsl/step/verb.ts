@@ -1,6 +1,6 @@
 import type { Query } from "../../browser/targets/query.ts";
 import type { Fields, FieldValues } from "../schema/fields.ts";
-import type { VerbContext } from "./context.ts";
+import type { StepContext, VerbContext } from "./context.ts";
 
 /** The class of what a step does beyond reading, as an embedding host is told. */
 export type Effect =
@@ -20,6 +20,7 @@ export interface VerbDefinition<
   F extends Fields = Fields,
   Required extends keyof F = never,
   Value = unknown,
+  Context = StepContext,
 > {
   name: Name;
   /** One sentence, for help, the editor, the MCP tool and the reference. */
@@ -71,7 +72,7 @@ export interface VerbDefinition<
   warning?(fields: Readonly<Record<string, unknown>>): string | undefined;
   /** Short playbooks in YAML, each a list of steps that passes on the page in `examples/verbs/`. */
   examples?: readonly string[];
-  run(fields: FieldValues<F, Required>, context: VerbContext): Promise<Value> | Value;
+  run(fields: FieldValues<F, Required>, context: Context): Promise<Value> | Value;
 }
 
 /** Any verb, as the registry holds it. */
@@ -81,7 +82,7 @@ export interface Verb extends Omit<VerbDefinition, "required" | "grant" | "click
   isUsers?: boolean;
   grant?: "read" | "drive" | ((fields: never) => "read" | "drive");
   clicks?(fields: never): Query;
-  run(fields: never, context: VerbContext): unknown;
+  run(fields: never, context: StepContext): unknown;
 }
 
 /** Defines a step. Validation, the editor schema, Starlark, `exec`, MCP, the SDK and the reference all follow from it. */
@@ -91,5 +92,17 @@ export function defineVerb<
   const Required extends keyof F & string = never,
   Value = unknown,
 >(definition: VerbDefinition<Name, F, Required, Value>): VerbDefinition<Name, F, Required, Value> {
+  return definition;
+}
+
+/** `defineVerb` as users get it. It differs only in the type of the context, in which snapref's own classes are deprecated. */
+export function defineOwnVerb<
+  const Name extends string,
+  const F extends Fields,
+  const Required extends keyof F & string = never,
+  Value = unknown,
+>(
+  definition: VerbDefinition<Name, F, Required, Value, VerbContext>,
+): VerbDefinition<Name, F, Required, Value, VerbContext> {
   return definition;
 }

@@ -8,7 +8,7 @@ import { listElements } from "../../browser/targets/explain.ts";
 import { locate } from "../../browser/targets/locate.ts";
 import { incomplete, waitUntilHidden, waitUntilVisible } from "../../browser/targets/visibility.ts";
 import { byCount, byMatcher } from "../step/absence.ts";
-import type { VerbContext } from "../step/context.ts";
+import type { StepContext } from "../step/context.ts";
 import { defineVerb } from "../step/verb.ts";
 import { TARGET } from "./common-fields.ts";
 import { expectOfElement, matched } from "./expecting.ts";
@@ -16,7 +16,7 @@ import { expectOfElement, matched } from "./expecting.ts";
 const ON_TARGET = { fields: { target: TARGET }, required: ["target"], grant: "read" } as const;
 
 /** A password, card or code field's value is more than a person sees: it needs the drive grant, and stays masked. */
-function guardSecret(context: VerbContext, value: string): void {
+function guardSecret(context: StepContext, value: string): void {
   context.policy.require("drive", "reading a masked field's value");
   context.redactor.add(value, { declared: true });
 }
@@ -172,7 +172,7 @@ export const assertState = defineVerb({
   },
 });
 
-async function expectOfDocument(context: VerbContext, part: "url" | "title"): Promise<string> {
+async function expectOfDocument(context: StepContext, part: "url" | "title"): Promise<string> {
   const [page, subject] = [await context.page(), part === "url" ? "the URL" : "the title"];
   return retry(page, context.deadline, `${subject} to be as expected`, async () => {
     const document = await page.main.call("document");

@@ -8,17 +8,17 @@ import type { ElementHandle } from "../../browser/model/world.ts";
 import { describeQuery } from "../../browser/targets/describe-query.ts";
 import { withElement } from "../../browser/targets/element.ts";
 import type { Query } from "../../browser/targets/query.ts";
-import type { VerbContext } from "../step/context.ts";
+import type { StepContext } from "../step/context.ts";
 
 /** `value` if the matchers hold for it, otherwise "not yet". `subject` names it in the error. */
-export async function matched<T>(context: VerbContext, value: T, subject: string): Promise<T | Unmet> {
+export async function matched<T>(context: StepContext, value: T, subject: string): Promise<T | Unmet> {
   const error = await context.mismatch(value, subject);
   return error ? new Unmet(() => error) : value;
 }
 
 /** Reads `what` from the target's one element until the matchers hold. */
 export async function expectOfElement<T>(
-  context: VerbContext,
+  context: StepContext,
   target: Query,
   what: string,
   read: (element: ElementHandle) => Promise<Reading<T>>,
@@ -47,7 +47,7 @@ export function statusError(what: string, status: number | undefined, expected: 
 export function lookAt<T>(
   page: Page,
   target: Query | undefined,
-  context: VerbContext,
+  context: StepContext,
   goal: string,
   look: (element?: ElementHandle) => Promise<T | Unmet>,
 ): Promise<T> {

@@ -7,7 +7,7 @@ import { click } from "../../browser/input/pointer.ts";
 import { upload as uploadFiles } from "../../browser/input/uploading.ts";
 import { describeFile, type DownloadedFile } from "../../browser/network/downloads.ts";
 import { noteDownload } from "../playbook/saved-files.ts";
-import type { VerbContext } from "../step/context.ts";
+import type { StepContext } from "../step/context.ts";
 import { defineVerb } from "../step/verb.ts";
 import { LONG_TIMEOUT_MS, TARGET } from "./common-fields.ts";
 
@@ -21,7 +21,7 @@ const DESTINATION = {
 } as const;
 
 /** The text of a file that has some bytes is empty only because it was not read. */
-function withCutNoted(file: DownloadedFile, context: VerbContext): DownloadedFile {
+function withCutNoted(file: DownloadedFile, context: StepContext): DownloadedFile {
   if (file.size > LONGEST_BYTE_ORDER_MARK && file.text === "") {
     const why = `the text of ${quote(file.name)} was not read: the file is too large (over 1 MiB), binary, or in quarantine`;
     context.noteCut({ at: "text", why, hint: "get it with a request step and pick: body, or pick its name or size" });

@@ -5,7 +5,7 @@ import * as pressing from "../../browser/input/pressing.ts";
 import * as selecting from "../../browser/input/selecting.ts";
 import * as typing from "../../browser/input/typing.ts";
 import type { Query } from "../../browser/targets/query.ts";
-import type { VerbContext } from "../step/context.ts";
+import type { StepContext } from "../step/context.ts";
 import { defineVerb } from "../step/verb.ts";
 import { oneOf, TARGET } from "./common-fields.ts";
 
@@ -106,7 +106,7 @@ export const focus = defineVerb({
   },
 });
 
-async function setChecked(target: Query, checked: boolean, context: VerbContext): Promise<void> {
+async function setChecked(target: Query, checked: boolean, context: StepContext): Promise<void> {
   context.note({ element: await checking.setChecked(await context.page(), target, checked, context.deadline) });
 }
 

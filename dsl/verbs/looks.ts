@@ -9,7 +9,7 @@ import { screenshot } from "../../browser/pictures/screenshot.ts";
 import { outlineOf } from "../../browser/reading/outline.ts";
 import { locate } from "../../browser/targets/locate.ts";
 import type { Attachment } from "../results/result.ts";
-import type { VerbContext } from "../step/context.ts";
+import type { StepContext } from "../step/context.ts";
 import { defineVerb } from "../step/verb.ts";
 import { Baseline } from "./baselines/baseline.ts";
 import { MASK, TARGET } from "./common-fields.ts";
@@ -28,7 +28,7 @@ const UPDATE_HINT = "if the change is intended, run with --update-baselines";
 /** Reads until the page matches the baseline; or, where a new one is taken, until it has stopped changing. */
 async function holdToBaseline(
   baseline: Baseline,
-  context: VerbContext,
+  context: StepContext,
   read: () => Promise<Buffer>,
   differs: (actual: Buffer) => (() => SnaprefError) | undefined,
 ): Promise<void> {

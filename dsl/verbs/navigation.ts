@@ -4,7 +4,7 @@ import * as tab from "../../browser/model/navigation.ts";
 import { isNotReady } from "../../browser/model/page-api.ts";
 import type { Page } from "../../browser/model/page.ts";
 import { retry } from "../../browser/model/retry.ts";
-import type { VerbContext } from "../step/context.ts";
+import type { StepContext } from "../step/context.ts";
 import { defineVerb } from "../step/verb.ts";
 import { LONG_TIMEOUT_MS, STATUS } from "./common-fields.ts";
 import { statusError } from "./expecting.ts";
@@ -12,7 +12,7 @@ import { statusError } from "./expecting.ts";
 export const URL_FIELD = { type: "string", kind: "url", description: "Whole, or relative to the base URL." } as const;
 
 /** The current tab; a crashed one is replaced, so that a long-lived session can go on. */
-async function usablePage(context: VerbContext): Promise<Page> {
+async function usablePage(context: StepContext): Promise<Page> {
   const page = await context.page();
   if (!page.ended || page.context.broken) return page;
   await page.close(context.deadline);
@@ -21,7 +21,7 @@ async function usablePage(context: VerbContext): Promise<Page> {
 
 /** Navigates; an answer that is a file is saved. */
 export async function open(
-  context: VerbContext,
+  context: StepContext,
   page: Page,
   url: string,
   { waitUntil, status }: { waitUntil?: tab.WaitUntil; status?: number[] } = {},
@@ -43,7 +43,7 @@ export async function open(
 export const OPTIONAL_URL = { ...URL_FIELD, description: "Opened first. By default, the current page." } as const;
 
 /** The tab for a verb with an `OPTIONAL_URL`. An error page is worked on too, with a warning. */
-export async function pageAt(context: VerbContext, url: string | undefined): Promise<Page> {
+export async function pageAt(context: StepContext, url: string | undefined): Promise<Page> {
   const page = await usablePage(context);
   if (url === undefined) return page;
   const { downloads } = page.context;

@@ -9,7 +9,7 @@ import { poll, Unmet } from "../../base/time/poll.ts";
 import type { BrowserContext } from "../../browser/model/context.ts";
 import type { LoggedRequest } from "../../browser/network/request-log.ts";
 import { urlGlob } from "../../browser/network/url-glob.ts";
-import type { VerbContext } from "../step/context.ts";
+import type { StepContext } from "../step/context.ts";
 import { defineVerb } from "../step/verb.ts";
 import { HEADERS, LONG_TIMEOUT_MS, METHOD, oneOf, STATUS, URL_GLOB } from "./common-fields.ts";
 import { statusError } from "./expecting.ts";
@@ -41,7 +41,7 @@ function content(
 }
 
 /** What is sent as a credential is a secret, though it was written in the playbook and never had a variable's name. */
-function learnCredentials(fields: unknown, { redactor }: VerbContext): void {
+function learnCredentials(fields: unknown, { redactor }: StepContext): void {
   for (const [name, value] of Object.entries(isMap(fields) ? fields : {})) {
     if (typeof value !== "string") continue;
     if (/^(proxy-)?authorization$/i.test(name)) redactor.add(value.replace(/^\w+ +/, ""));
@@ -189,7 +189,7 @@ async function requestValue({ requests }: BrowserContext, entry: LoggedRequest):
 
 /** The value for the newest of `matches`, or why the step does not hold yet. */
 async function judgeRequests(
-  context: VerbContext,
+  context: StepContext,
   matches: LoggedRequest[],
   what: string,
   glob: string,

@@ -2,11 +2,11 @@ import { drag as dragElement } from "../../browser/input/dragging.ts";
 import * as pointer from "../../browser/input/pointer.ts";
 import { scrollBy, scrollIntoView, scrollUntil } from "../../browser/input/scrolling.ts";
 import type { Query } from "../../browser/targets/query.ts";
-import type { VerbContext } from "../step/context.ts";
+import type { StepContext } from "../step/context.ts";
 import { defineVerb } from "../step/verb.ts";
 import { OFFSET, oneOf, POSITION, TARGET } from "./common-fields.ts";
 
-async function clickOn(target: Query, context: VerbContext, options?: pointer.ClickOptions): Promise<void> {
+async function clickOn(target: Query, context: StepContext, options?: pointer.ClickOptions): Promise<void> {
   context.note({
     element: await pointer.click(await context.page(), target, context.deadline, { ...options, warn: context.warn }),
   });

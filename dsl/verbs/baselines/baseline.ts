@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { SnaprefError } from "../../../base/errors.ts";
 import { fileError, safeFileName, shownPath, writeWhole } from "../../../base/files/files.ts";
-import type { VerbContext } from "../../step/context.ts";
+import type { StepContext } from "../../step/context.ts";
 
 /** Names that would be made the same file name stay apart. */
 function fileNameFor(name: string): string {
@@ -21,9 +21,9 @@ export class Baseline {
   readonly stem: string;
   /** Undefined when there is none yet. */
   readonly stored: Buffer | undefined;
-  readonly #context: VerbContext;
+  readonly #context: StepContext;
 
-  constructor(context: VerbContext, name: string, suffix: string) {
+  constructor(context: StepContext, name: string, suffix: string) {
     this.#context = context;
     this.stem = fileNameFor(name.replace(/\.(png|txt)$/i, ""));
     const owner = context.file === undefined ? "" : path.parse(context.file).name;
