@@ -24,8 +24,8 @@ const PAGE_ENTRIES = {
   injected: "browser/injected/main.ts",
   clock: "browser/injected/page-world/clock.ts",
   work: "browser/injected/page-world/work.ts",
-  storage: "browser/injected/storage.ts",
-  framing: "browser/injected/framing.ts",
+  storage: "browser/injected/storage/storage.ts",
+  framing: "browser/injected/pictures/framing.ts",
 };
 
 const { dependencies } = JSON.parse(readFileSync(path.join(PACKAGE_ROOT, "package.json"), "utf8")) as {

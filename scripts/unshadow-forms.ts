@@ -1,12 +1,12 @@
 // Rewrites `element.parentNode` as `unshadowed(element).parentNode` in the code for the isolated world, for every member
-// that an element has. browser/injected/unshadowed.ts says why. Destructuring is not rewritten.
+// that an element has. browser/injected/dom/unshadowed.ts says why. Destructuring is not rewritten.
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import type { Plugin } from "esbuild";
 import { type ESTree, parseSync, Visitor } from "rolldown/utils";
 import { PACKAGE_ROOT } from "../base/package.ts";
 
-const HELPER = path.join(PACKAGE_ROOT, "browser/injected/unshadowed.ts");
+const HELPER = path.join(PACKAGE_ROOT, "browser/injected/dom/unshadowed.ts");
 const DOM_TYPES = `node_modules/@typescript/typescript-${process.platform}-${process.arch}/lib/lib.dom.d.ts`;
 
 /** The members that TypeScript's DOM types give an interface, with those that it inherits. */

@@ -1,24 +1,41 @@
 // Runs in an isolated world at the start of every document: the page can neither see it nor patch what it uses.
-import { appeared, watchForActions } from "./appeared.ts";
-import { pendingWork } from "./work.ts";
+import { appeared, watchForActions } from "./work/appeared.ts";
+import { pendingWork } from "./work/work.ts";
 import { ENTRY_NAME, isNotReady, type PageApi } from "../model/page-api.ts";
-import { aim, aimAtFrame, frameInertness, frameRect, isAtScrollEnd, scrollerHeight, scrollIntoView } from "./aim.ts";
-import { concealFocused, concealSecrets, endConcealing } from "./conceal.ts";
-import { describe, identityOf, lookalikes } from "./describe.ts";
-import { durableTarget } from "./durable.ts";
-import { answered, choiceSigns, dragSigns } from "./effects.ts";
-import { beginTyping, fileInput, focus, focused, popupOf, selection, selectOptions, setPicker } from "./fields.ts";
-import { endGuard, guard, listenForInput } from "./guard.ts";
-import { list, needsRow, noteListeners } from "./listing.ts";
-import { newLook } from "./look.ts";
-import { scrollEnded, watchForMotion } from "./motion.ts";
-import { dialogInFront, news } from "./news.ts";
-import { attachedElement, DETACHED, frameOwner, idOf, linkFrame, onElement } from "./nodes.ts";
-import { outline } from "./outline.ts";
-import { fieldValues, hideResizes, listenForResizes, metrics, pose, unpose } from "./pose.ts";
-import { runQuery } from "./query.ts";
-import { attribute, html, lastState, readers } from "./reading.ts";
-import { changed, loaded, nextFrame } from "./waits.ts";
+import {
+  aim,
+  aimAtFrame,
+  frameInertness,
+  frameRect,
+  isAtScrollEnd,
+  scrollerHeight,
+  scrollIntoView,
+} from "./input/aim.ts";
+import { concealFocused, concealSecrets, endConcealing } from "./pictures/conceal.ts";
+import { describe, identityOf, lookalikes } from "./targets/describe.ts";
+import { durableTarget } from "./targets/durable.ts";
+import { answered, choiceSigns, dragSigns } from "./input/effects.ts";
+import {
+  beginTyping,
+  fileInput,
+  focus,
+  focused,
+  popupOf,
+  selection,
+  selectOptions,
+  setPicker,
+} from "./input/fields.ts";
+import { endGuard, guard, listenForInput } from "./input/guard.ts";
+import { list, needsRow, noteListeners } from "./reading/listing.ts";
+import { newLook } from "./dom/look.ts";
+import { scrollEnded, watchForMotion } from "./dom/motion.ts";
+import { dialogInFront, news } from "./reading/news.ts";
+import { attachedElement, DETACHED, frameOwner, idOf, linkFrame, onElement } from "./dom/nodes.ts";
+import { outline } from "./reading/outline.ts";
+import { fieldValues, hideResizes, listenForResizes, metrics, pose, unpose } from "./pictures/pose.ts";
+import { runQuery } from "./targets/query.ts";
+import { attribute, html, lastState, readers } from "./reading/reading.ts";
+import { changed, loaded, nextFrame } from "./dom/waits.ts";
 
 const api: PageApi = {
   query: runQuery,

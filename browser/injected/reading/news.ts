@@ -1,13 +1,13 @@
-import type { PageApi, PageNews } from "../model/page-api.ts";
-import { bounded } from "./describe.ts";
-import { findPoint } from "./hit.ts";
-import { captionOf } from "./names.ts";
-import { attachedElement } from "./nodes.ts";
-import { layerOver } from "./reach.ts";
-import { roleOf } from "./roles.ts";
-import { shownText } from "./text.ts";
-import { allElements, contains, elementAt, shadowRoots } from "./tree.ts";
-import { isAriaHidden, isInert, isVisible } from "./visibility.ts";
+import type { PageApi, PageNews } from "../../model/page-api.ts";
+import { bounded } from "../targets/describe.ts";
+import { findPoint } from "../input/hit.ts";
+import { captionOf } from "../targets/names.ts";
+import { attachedElement } from "../dom/nodes.ts";
+import { layerOver } from "../input/reach.ts";
+import { roleOf } from "../targets/roles.ts";
+import { shownText } from "../dom/text.ts";
+import { allElements, contains, elementAt, shadowRoots } from "../dom/tree.ts";
+import { isAriaHidden, isInert, isVisible } from "../dom/visibility.ts";
 
 const ANNOUNCERS = "[role=alert],[role=status],[role=dialog],[role=alertdialog],dialog,output";
 const MOST_NOTICES = 50;

@@ -1,4 +1,4 @@
-import type { LoadState } from "../model/page-api.ts";
+import type { LoadState } from "../../model/page-api.ts";
 
 /** Frames stop in a hidden tab and in a cross-site frame that is out of view. */
 const FRAME_PATIENCE_MS = 100;

@@ -1,6 +1,6 @@
 // Draws a page in a browser window or a phone, on a backdrop. On a canvas, so that a page's title can only ever be text.
-import type { DrawnFrame, FrameRequest, Screen, Theme } from "../pictures/framing-api.ts";
-import type { Rect } from "../model/page-api.ts";
+import type { DrawnFrame, FrameRequest, Screen, Theme } from "../../pictures/framing-api.ts";
+import type { Rect } from "../../model/page-api.ts";
 
 type Pen = CanvasRenderingContext2D;
 type Colours = (typeof COLOURS)[Theme];

@@ -1,10 +1,10 @@
 // Readies the page for a picture, and puts it back.
-import type { PageApi, PageMetrics, Point } from "../model/page-api.ts";
-import { isSecretField, isTextField } from "./controls.ts";
-import { screenBox } from "./hit.ts";
-import { styleOf } from "./look.ts";
-import { attachedElement, idOf } from "./nodes.ts";
-import { allElements, shadowRoots } from "./tree.ts";
+import type { PageApi, PageMetrics, Point } from "../../model/page-api.ts";
+import { isSecretField, isTextField } from "../input/controls.ts";
+import { screenBox } from "../input/hit.ts";
+import { styleOf } from "../dom/look.ts";
+import { attachedElement, idOf } from "../dom/nodes.ts";
+import { allElements, shadowRoots } from "../dom/tree.ts";
 
 let undo: (() => void)[] = [];
 

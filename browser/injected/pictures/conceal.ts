@@ -1,9 +1,9 @@
 // While a recording runs, fields that hold a secret show dots. No frame can be taken back, so this acts before each paint.
-import type { PageApi } from "../model/page-api.ts";
-import { isSecretField, isTextField } from "./controls.ts";
-import { newLook } from "./look.ts";
-import { attachedElement } from "./nodes.ts";
-import { allElements, focusedElement, shadowRoots } from "./tree.ts";
+import type { PageApi } from "../../model/page-api.ts";
+import { isSecretField, isTextField } from "../input/controls.ts";
+import { newLook } from "../dom/look.ts";
+import { attachedElement } from "../dom/nodes.ts";
+import { allElements, focusedElement, shadowRoots } from "../dom/tree.ts";
 
 const PROPERTY = "-webkit-text-security";
 const CHANGES = { subtree: true, childList: true, attributeFilter: ["type", "name", "id", "autocomplete", "style"] };

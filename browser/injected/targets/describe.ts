@@ -1,14 +1,14 @@
 // Elements in words, for refs to remember and for errors to show.
-import { collapseSpace, head } from "../../base/text.ts";
-import type { Description, Identity } from "../model/page-api.ts";
-import type { Query } from "../targets/query.ts";
-import { isControl } from "./controls.ts";
-import { perLook } from "./look.ts";
+import { collapseSpace, head } from "../../../base/text.ts";
+import type { Description, Identity } from "../../model/page-api.ts";
+import type { Query } from "../../targets/query.ts";
+import { isControl } from "../input/controls.ts";
+import { perLook } from "../dom/look.ts";
 import { captionOf, labelTexts, nameOf } from "./names.ts";
 import { canonicalRole, roleOf } from "./roles.ts";
-import { shownText, wholeText } from "./text.ts";
-import { allElements, childrenOf, closest, parentOf } from "./tree.ts";
-import { isAriaHidden, isVisible } from "./visibility.ts";
+import { shownText, wholeText } from "../dom/text.ts";
+import { allElements, childrenOf, closest, parentOf } from "../dom/tree.ts";
+import { isAriaHidden, isVisible } from "../dom/visibility.ts";
 
 /** Far longer than anything is shown, so that Node can mask a secret whole before it cuts the text. */
 const LONGEST_TEXT = 10_000;

@@ -1,11 +1,11 @@
 // Accessible names as Chrome computes them. docs/project/architecture.md says why this is not the library's computation.
-import { collapseSpace } from "../../base/text.ts";
-import { isSecretField } from "./controls.ts";
-import { perLook, styleOf } from "./look.ts";
+import { collapseSpace } from "../../../base/text.ts";
+import { isSecretField } from "../input/controls.ts";
+import { perLook, styleOf } from "../dom/look.ts";
 import { roleOf } from "./roles.ts";
-import { drawnChildren, shownText, transformed } from "./text.ts";
-import { childrenOf, referencedBy } from "./tree.ts";
-import { labelsOf } from "./visibility.ts";
+import { drawnChildren, shownText, transformed } from "../dom/text.ts";
+import { childrenOf, referencedBy } from "../dom/tree.ts";
+import { labelsOf } from "../dom/visibility.ts";
 
 const words = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
 const NAMED_BY_CONTENT = words(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox

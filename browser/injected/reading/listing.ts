@@ -5,18 +5,18 @@ import {
   type Listing,
   type ListRequest,
   type NotReady,
-} from "../model/page-api.ts";
-import { checkedState, isControl, isEnabled, kindOf, valueOf } from "./controls.ts";
-import { hostSelectors, selectorOf } from "./css.ts";
-import { bounded, identityOf, inTableRow } from "./describe.ts";
-import { perLook, styleOf } from "./look.ts";
-import { captionOf } from "./names.ts";
-import { DETACHED, frameMark, idOf } from "./nodes.ts";
-import { scopeTest } from "./query.ts";
-import { isEditingHost, roleOf } from "./roles.ts";
-import { shownText } from "./text.ts";
-import { allElements, parentOf, shadowRoots } from "./tree.ts";
-import { isAriaHidden, isInert, isVisible } from "./visibility.ts";
+} from "../../model/page-api.ts";
+import { checkedState, isControl, isEnabled, kindOf, valueOf } from "../input/controls.ts";
+import { hostSelectors, selectorOf } from "../dom/css.ts";
+import { bounded, identityOf, inTableRow } from "../targets/describe.ts";
+import { perLook, styleOf } from "../dom/look.ts";
+import { captionOf } from "../targets/names.ts";
+import { DETACHED, frameMark, idOf } from "../dom/nodes.ts";
+import { scopeTest } from "../targets/query.ts";
+import { isEditingHost, roleOf } from "../targets/roles.ts";
+import { shownText } from "../dom/text.ts";
+import { allElements, parentOf, shadowRoots } from "../dom/tree.ts";
+import { isAriaHidden, isInert, isVisible } from "../dom/visibility.ts";
 
 const LANDMARK_ROLES = new Set(["heading", "alert", "status", "dialog", "alertdialog"]);
 const hasListener = new WeakSet<EventTarget>();

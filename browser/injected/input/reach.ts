@@ -1,9 +1,9 @@
 // Scrolling until an element is out from under whatever stays in place.
-import type { Point } from "../model/page-api.ts";
+import type { Point } from "../../model/page-api.ts";
 import { boxesOf, findPoint, screenBox, surfacesOf } from "./hit.ts";
-import { styleOf } from "./look.ts";
-import { imageOf } from "./shapes.ts";
-import { closest, contains, parentOf } from "./tree.ts";
+import { styleOf } from "../dom/look.ts";
+import { imageOf } from "../dom/shapes.ts";
+import { closest, contains, parentOf } from "../dom/tree.ts";
 
 /** A sticky header or footer hides some places in a scroller and not others. */
 const ALIGNMENTS = ["center", "end", "start"] as const;

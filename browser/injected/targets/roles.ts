@@ -1,8 +1,8 @@
 // Roles as Chrome's accessibility tree has them: dom-accessibility-api's tables, and our corrections.
 import { getRole } from "dom-accessibility-api";
-import { ROLES } from "../targets/query.ts";
-import { perLook } from "./look.ts";
-import { closest, parentOf } from "./tree.ts";
+import { ROLES } from "../../targets/query.ts";
+import { perLook } from "../dom/look.ts";
+import { closest, parentOf } from "../dom/tree.ts";
 
 const MORE_TAGS: Record<string, string> = {
   address: "group",

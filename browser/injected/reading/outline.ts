@@ -1,14 +1,14 @@
 // The page as a tree of roles and names, for `assert_snapshot`.
-import type { FrameMark, NodeId, OutlineNode } from "../model/page-api.ts";
-import { checkedState, isControl, isEnabled } from "./controls.ts";
-import { bounded } from "./describe.ts";
-import { styleOf } from "./look.ts";
-import { nameOf } from "./names.ts";
-import { attachedElement, frameMark } from "./nodes.ts";
-import { roleOf } from "./roles.ts";
-import { drawnChildren } from "./text.ts";
-import { contains } from "./tree.ts";
-import { isAriaHidden, isInert, isVisible } from "./visibility.ts";
+import type { FrameMark, NodeId, OutlineNode } from "../../model/page-api.ts";
+import { checkedState, isControl, isEnabled } from "../input/controls.ts";
+import { bounded } from "../targets/describe.ts";
+import { styleOf } from "../dom/look.ts";
+import { nameOf } from "../targets/names.ts";
+import { attachedElement, frameMark } from "../dom/nodes.ts";
+import { roleOf } from "../targets/roles.ts";
+import { drawnChildren } from "../dom/text.ts";
+import { contains } from "../dom/tree.ts";
+import { isAriaHidden, isInert, isVisible } from "../dom/visibility.ts";
 
 type Part = OutlineNode | FrameMark | string;
 

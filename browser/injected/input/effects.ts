@@ -1,13 +1,13 @@
 // What came of a drag or a choice.
-import type { PageApi } from "../model/page-api.ts";
+import type { PageApi } from "../../model/page-api.ts";
 import { isTextField } from "./controls.ts";
-import { newLook, styleOf } from "./look.ts";
-import { attachedElement, idOf, knownElement } from "./nodes.ts";
-import { roleOf } from "./roles.ts";
-import { allElements, childrenOf, closest, parentOf } from "./tree.ts";
-import { isVisible } from "./visibility.ts";
-import { nextFrame } from "./waits.ts";
-import { hasShortTimers } from "./work.ts";
+import { newLook, styleOf } from "../dom/look.ts";
+import { attachedElement, idOf, knownElement } from "../dom/nodes.ts";
+import { roleOf } from "../targets/roles.ts";
+import { allElements, childrenOf, closest, parentOf } from "../dom/tree.ts";
+import { isVisible } from "../dom/visibility.ts";
+import { nextFrame } from "../dom/waits.ts";
+import { hasShortTimers } from "../work/work.ts";
 
 const LONGEST_ANSWER_MS = 150;
 

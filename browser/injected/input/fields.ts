@@ -1,17 +1,17 @@
 // Focus, and the fields whose value is set whole.
-import { collapseSpace } from "../../base/text.ts";
-import type { NodeId, NotReady, PageApi } from "../model/page-api.ts";
+import { collapseSpace } from "../../../base/text.ts";
+import type { NodeId, NotReady, PageApi } from "../../model/page-api.ts";
 import { coverOver, INERT } from "./aim.ts";
 import { controlFor, FIELD_KINDS, isEnabled, isSecretField, isTextField, textIn } from "./controls.ts";
-import { bounded, markupOf } from "./describe.ts";
+import { bounded, markupOf } from "../targets/describe.ts";
 import { guard } from "./guard.ts";
-import { newLook } from "./look.ts";
-import { captionOf } from "./names.ts";
-import { attachedElement, DETACHED, idOf, onElement } from "./nodes.ts";
-import { isEditingHost, roleOf } from "./roles.ts";
-import { closest, contains, focusedElement, parentOf, referencedBy, subtree } from "./tree.ts";
-import { isInert, isVisible } from "./visibility.ts";
-import { nextFrame } from "./waits.ts";
+import { newLook } from "../dom/look.ts";
+import { captionOf } from "../targets/names.ts";
+import { attachedElement, DETACHED, idOf, onElement } from "../dom/nodes.ts";
+import { isEditingHost, roleOf } from "../targets/roles.ts";
+import { closest, contains, focusedElement, parentOf, referencedBy, subtree } from "../dom/tree.ts";
+import { isInert, isVisible } from "../dom/visibility.ts";
+import { nextFrame } from "../dom/waits.ts";
 
 const SELECTION_TRIES = 5;
 

@@ -1,5 +1,5 @@
-import { collapseSpace } from "../../base/text.ts";
-import type { TextPattern } from "../targets/query.ts";
+import { collapseSpace } from "../../../base/text.ts";
+import type { TextPattern } from "../../targets/query.ts";
 import { displayOf, perLook, styleOf } from "./look.ts";
 import { childrenOf } from "./tree.ts";
 

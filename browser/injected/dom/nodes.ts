@@ -1,4 +1,4 @@
-import type { FrameMark, NodeId, NotReady } from "../model/page-api.ts";
+import type { FrameMark, NodeId, NotReady } from "../../model/page-api.ts";
 import { isInert, isVisible } from "./visibility.ts";
 
 const ids = new WeakMap<Element, NodeId>();

@@ -1,5 +1,5 @@
 // Actionability: attached, visible, enabled, in view, still and uncovered.
-import type { Aim, AimRequest, ControlKind, NotReady, PageApi, Point, Rect } from "../model/page-api.ts";
+import type { Aim, AimRequest, ControlKind, NotReady, PageApi, Point, Rect } from "../../model/page-api.ts";
 import {
   controlFor,
   FIELD_KINDS,
@@ -11,17 +11,17 @@ import {
   kindOf,
   opensList,
 } from "./controls.ts";
-import { bounded, markupOf } from "./describe.ts";
+import { bounded, markupOf } from "../targets/describe.ts";
 import { boxesOf, findPoint, isInViewport, onScreen } from "./hit.ts";
-import { styleOf } from "./look.ts";
-import { isStill } from "./motion.ts";
-import { captionOf } from "./names.ts";
-import { attachedElement, DETACHED, frameOwner, idOf } from "./nodes.ts";
+import { styleOf } from "../dom/look.ts";
+import { isStill } from "../dom/motion.ts";
+import { captionOf } from "../targets/names.ts";
+import { attachedElement, DETACHED, frameOwner, idOf } from "../dom/nodes.ts";
 import { bringIntoReach, centre, isPoint, layerOver, pointOn, scrollFromUnder, scrollTo } from "./reach.ts";
-import { roleOf } from "./roles.ts";
-import { shownText } from "./text.ts";
-import { closest, contains, elementAt, parentOf, subtree } from "./tree.ts";
-import { isInert, isVisible } from "./visibility.ts";
+import { roleOf } from "../targets/roles.ts";
+import { shownText } from "../dom/text.ts";
+import { closest, contains, elementAt, parentOf, subtree } from "../dom/tree.ts";
+import { isInert, isVisible } from "../dom/visibility.ts";
 
 const FACE_LEVELS = 2;
 const EDITOR_LEVELS = 3;

@@ -1,8 +1,8 @@
-import type { PageApi } from "../model/page-api.ts";
-import { controlFor, FIELD_KINDS, isSecretField, stateOf, valueOf } from "./controls.ts";
-import { DETACHED, knownElement, onElement } from "./nodes.ts";
-import { readableText } from "./text.ts";
-import { isVisible } from "./visibility.ts";
+import type { PageApi } from "../../model/page-api.ts";
+import { controlFor, FIELD_KINDS, isSecretField, stateOf, valueOf } from "../input/controls.ts";
+import { DETACHED, knownElement, onElement } from "../dom/nodes.ts";
+import { readableText } from "../dom/text.ts";
+import { isVisible } from "../dom/visibility.ts";
 
 export const readers: Pick<PageApi, "text" | "value" | "state" | "visible"> = {
   text: onElement((element) => ({ read: readableText(element, isVisible(element)) })),

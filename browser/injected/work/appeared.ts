@@ -1,7 +1,7 @@
 // Tells what an action made appear from what was there before it, or was only drawn again.
 
-import { newLook } from "./look.ts";
-import { allElements } from "./tree.ts";
+import { newLook } from "../dom/look.ts";
+import { allElements } from "../dom/tree.ts";
 
 const FIRST_INPUT = ["pointermove", "pointerdown", "keydown", "beforeinput", "input", "wheel"];
 const CONTROLS = "a,button,summary,label,[role=button],[role=link],[role=menuitem],[role=option],[role=tab]";

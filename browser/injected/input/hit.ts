@@ -1,10 +1,10 @@
 // Where on an element a pointer can land, and whether one did.
-import type { Point } from "../model/page-api.ts";
+import type { Point } from "../../model/page-api.ts";
 import { isControl } from "./controls.ts";
-import { styleOf } from "./look.ts";
-import { drawnBox } from "./shapes.ts";
-import { childrenOf, closest, contains, elementAt } from "./tree.ts";
-import { hasArea, labelsOf, textRects } from "./visibility.ts";
+import { styleOf } from "../dom/look.ts";
+import { drawnBox } from "../dom/shapes.ts";
+import { childrenOf, closest, contains, elementAt } from "../dom/tree.ts";
+import { hasArea, labelsOf, textRects } from "../dom/visibility.ts";
 
 /** The centre first, then around it. */
 const SPOTS = [0.5, 0.2, 0.8, 0.04, 0.96].flatMap((y) => [0.5, 0.2, 0.8, 0.04, 0.96].map((x) => ({ x, y })));

@@ -1,10 +1,10 @@
 // What kind of control an element is, and its state.
-import { isSecretName } from "../../base/secrets/names.ts";
-import type { ControlKind, ElementState, FieldValue } from "../model/page-api.ts";
-import { CONTROL_ROLES, isEditingHost, roleOf } from "./roles.ts";
-import { readableText, shownText } from "./text.ts";
-import { closest, contains, focusedElement, referencedBy, subtree } from "./tree.ts";
-import { isCheckbox, isVisible, labelsOf } from "./visibility.ts";
+import { isSecretName } from "../../../base/secrets/names.ts";
+import type { ControlKind, ElementState, FieldValue } from "../../model/page-api.ts";
+import { CONTROL_ROLES, isEditingHost, roleOf } from "../targets/roles.ts";
+import { readableText, shownText } from "../dom/text.ts";
+import { closest, contains, focusedElement, referencedBy, subtree } from "../dom/tree.ts";
+import { isCheckbox, isVisible, labelsOf } from "../dom/visibility.ts";
 
 const PICKERS = new Set(["date", "time", "datetime-local", "month", "week", "color", "range"]);
 const TEXT_INPUTS = new Set(["text", "search", "email", "url", "tel", "password", "number"]);

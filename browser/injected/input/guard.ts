@@ -1,12 +1,12 @@
 // The check at the press. The page can change between aiming and input, so the first real event decides: on the intended
 // element it all goes through, anywhere else it is swallowed before the page sees it.
-import { REPORT_NAME, type GuardKind, type NodeId, type GuardReport } from "../model/page-api.ts";
+import { REPORT_NAME, type GuardKind, type NodeId, type GuardReport } from "../../model/page-api.ts";
 import { isControl, isEnabled, textIn } from "./controls.ts";
 import { liesAt, reaches } from "./hit.ts";
-import { newLook } from "./look.ts";
-import { knownElement } from "./nodes.ts";
-import { closest, contains } from "./tree.ts";
-import { isCheckbox, isVisible } from "./visibility.ts";
+import { newLook } from "../dom/look.ts";
+import { knownElement } from "../dom/nodes.ts";
+import { closest, contains } from "../dom/tree.ts";
+import { isCheckbox, isVisible } from "../dom/visibility.ts";
 
 const PRESS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
 /** The events of each kind of input. */

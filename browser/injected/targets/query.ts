@@ -1,14 +1,14 @@
-import type { FrameMark, Match, NodeId, NotReady } from "../model/page-api.ts";
-import type { Query, TextPattern } from "../targets/query.ts";
-import { isControl } from "./controls.ts";
-import { cssTest } from "./css.ts";
-import { styleOf } from "./look.ts";
+import type { FrameMark, Match, NodeId, NotReady } from "../../model/page-api.ts";
+import type { Query, TextPattern } from "../../targets/query.ts";
+import { isControl } from "../input/controls.ts";
+import { cssTest } from "../dom/css.ts";
+import { styleOf } from "../dom/look.ts";
 import { captionOf, captionsOf, labelTexts } from "./names.ts";
-import { attachedElement, DETACHED, frameMark, idOf } from "./nodes.ts";
+import { attachedElement, DETACHED, frameMark, idOf } from "../dom/nodes.ts";
 import { canonicalRole, roleOf } from "./roles.ts";
-import { shownText, textTest, wholeText, writtenText, type TextTest } from "./text.ts";
-import { allElements, childrenOf, parentOf, shadowRoots, subtree } from "./tree.ts";
-import { isAriaHidden, isInert, isVisible } from "./visibility.ts";
+import { shownText, textTest, wholeText, writtenText, type TextTest } from "../dom/text.ts";
+import { allElements, childrenOf, parentOf, shadowRoots, subtree } from "../dom/tree.ts";
+import { isAriaHidden, isInert, isVisible } from "../dom/visibility.ts";
 
 type ElementTest = (element: Element) => boolean;
 

@@ -1,11 +1,11 @@
 // Whether a query matches one element only, by the same tests that a step will use. An action waits for the answer.
-import { collapseSpace } from "../../base/text.ts";
-import type { Query, TextPattern } from "../targets/query.ts";
-import { perLook } from "./look.ts";
-import { idOf, knownElement } from "./nodes.ts";
+import { collapseSpace } from "../../../base/text.ts";
+import type { Query, TextPattern } from "../../targets/query.ts";
+import { perLook } from "../dom/look.ts";
+import { idOf, knownElement } from "../dom/nodes.ts";
 import { runQuery, testsFor } from "./query.ts";
-import { allElements, shadowRoots } from "./tree.ts";
-import { isInert } from "./visibility.ts";
+import { allElements, shadowRoots } from "../dom/tree.ts";
+import { isInert } from "../dom/visibility.ts";
 
 /** What these show is not the text that they hold. */
 const OPAQUE =

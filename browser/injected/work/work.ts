@@ -7,7 +7,7 @@ import {
   WORK_QUESTION,
   type WorkAnswer,
   type WorkQuestion,
-} from "../work/work-api.ts";
+} from "../../work/work-api.ts";
 import { expectAction } from "./appeared.ts";
 
 /** A page that still posts messages to itself after this many tasks is reported as busy with them. */

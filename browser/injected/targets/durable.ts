@@ -1,16 +1,16 @@
 // Targets that find one element again on another day: by what a person would call it, and by position only at the last.
-import { collapseSpace, escapeRegExp, head } from "../../base/text.ts";
-import type { DurableTarget } from "../model/page-api.ts";
-import { type Query, ROLES, type TextPattern } from "../targets/query.ts";
-import { isControl } from "./controls.ts";
-import { hostSelectors, selectorOf } from "./css.ts";
+import { collapseSpace, escapeRegExp, head } from "../../../base/text.ts";
+import type { DurableTarget } from "../../model/page-api.ts";
+import { type Query, ROLES, type TextPattern } from "../../targets/query.ts";
+import { isControl } from "../input/controls.ts";
+import { hostSelectors, selectorOf } from "../dom/css.ts";
 import { bounded } from "./describe.ts";
 import { captionOf, labelTexts } from "./names.ts";
 import { roleOf } from "./roles.ts";
-import { writtenText } from "./text.ts";
-import { childrenOf, closest, parentOf, subtree } from "./tree.ts";
+import { writtenText } from "../dom/text.ts";
+import { childrenOf, closest, parentOf, subtree } from "../dom/tree.ts";
 import { hasTwin, isMatch, isOnlyMatch, rivalsOf } from "./uniqueness.ts";
-import { isVisible } from "./visibility.ts";
+import { isVisible } from "../dom/visibility.ts";
 
 const LONGEST_TEXT = 120;
 const MOST_PHRASES = 6;
