@@ -1,5 +1,5 @@
 // The two ways to reach a browser. This is where a driver is chosen.
-import { Deadline } from "../base/time/deadline.ts";
+import { Deadline } from "../base/index.ts";
 import { CdpBrowser } from "./cdp/browser.ts";
 import type { Connection } from "./cdp/connection.ts";
 import { connectOverPipe, connectToEndpoint } from "./cdp/transports.ts";

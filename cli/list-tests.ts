@@ -1,9 +1,7 @@
-import { count } from "../base/text.ts";
-import { loadProject, type RunOptions } from "../project/config/project.ts";
-import { formatErrors } from "../reporters/terminal/error.ts";
-import { printable, withoutCiCommands } from "../reporters/terminal/text.ts";
-import { selectTests } from "../runner/plan/selection.ts";
-import { Loader, type Test } from "../runner/plan/suite.ts";
+import { count } from "../base/index.ts";
+import { loadProject, type RunOptions } from "../project/index.ts";
+import { formatErrors, printable, withoutCiCommands } from "../reporters/index.ts";
+import { Loader, selectTests, type Test } from "../runner/index.ts";
 import { EXIT, printJson, printLine, printWarning } from "./output.ts";
 
 function lineFor({ info, playbook }: Test): string {

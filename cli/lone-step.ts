@@ -1,13 +1,8 @@
 import path from "node:path";
-import { EXIT } from "../base/exit-codes.ts";
-import { Deadline } from "../base/time/deadline.ts";
-import { createCall } from "../dsl/engine/call.ts";
-import { readStep } from "../dsl/step/read-step.ts";
-import { machineChoice } from "../project/browsers/launch.ts";
-import { BrowserSource } from "../project/browsers/source.ts";
-import { createSession } from "../project/create-session.ts";
-import type { StepOutcome } from "../sessions/client/protocol.ts";
-import { runShown } from "../sessions/operations/step-outcome.ts";
+import { Deadline, EXIT } from "../base/index.ts";
+import { createCall, readStep } from "../dsl/index.ts";
+import { BrowserSource, createSession, machineChoice } from "../project/index.ts";
+import { runShown, type StepOutcome } from "../sessions/index.ts";
 import { listenForInterrupts } from "./interrupts.ts";
 import { readBrowserChoice } from "./options/browser-choice.ts";
 

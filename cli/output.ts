@@ -1,6 +1,4 @@
-import { describeError, errorCode, SnaprefError } from "../base/errors.ts";
-import { shownPath } from "../base/files/files.ts";
-import { EXIT, exitCodeOf } from "../base/exit-codes.ts";
+import { describeError, errorCode, EXIT, exitCodeOf, shownPath, SnaprefError } from "../base/index.ts";
 
 export { EXIT, exitCodeOf };
 

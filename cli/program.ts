@@ -1,6 +1,5 @@
 import { Command, CommanderError } from "commander";
-import { SnaprefError } from "../base/errors.ts";
-import { VERSION } from "../base/package.ts";
+import { SnaprefError, VERSION } from "../base/index.ts";
 import { COMMANDS } from "./command-table.ts";
 import { EXIT, ignoreClosedOutput, reportError } from "./output.ts";
 

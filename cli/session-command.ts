@@ -1,8 +1,7 @@
 // What the session commands share.
-import { SnaprefError } from "../base/errors.ts";
-import { recordEvents } from "../base/telemetry.ts";
-import type { Grants } from "../dsl/policy/grants.ts";
-import { isSessionName } from "../sessions/store/name.ts";
+import { recordEvents, SnaprefError } from "../base/index.ts";
+import type { Grants } from "../dsl/index.ts";
+import { isSessionName } from "../sessions/index.ts";
 import { reportError } from "./output.ts";
 
 /** A person's own command needs no grants. */

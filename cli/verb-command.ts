@@ -1,9 +1,8 @@
 // Commands that are one verb under a name of their own: its fields are their options, and its value is their output.
 import { type Command, Option } from "commander";
-import { SnaprefError } from "../base/errors.ts";
-import type { Fields } from "../dsl/schema/fields.ts";
-import { callSession } from "../sessions/client/client.ts";
-import type { StepOutcome } from "../sessions/client/protocol.ts";
+import { SnaprefError } from "../base/index.ts";
+import type { Fields } from "../dsl/index.ts";
+import { callSession, type StepOutcome } from "../sessions/index.ts";
 import { exitSoon } from "./interrupts.ts";
 import { printJson, printLine, printNotice, printWarning, reportError } from "./output.ts";
 import { type CommandNotes, logged, OWN_GRANTS } from "./session-command.ts";

@@ -1,12 +1,8 @@
 // A pack on disk. Only the files that its manifest lists are ever replaced or removed.
 import { existsSync, lstatSync, readFileSync, rmSync, statSync } from "node:fs";
 import path from "node:path";
-import { SnaprefError } from "../base/errors.ts";
-import { fileError, writeWhole } from "../base/files/files.ts";
-import { decodeText } from "../base/files/read-text.ts";
-import { isMap } from "../base/plain-data.ts";
-import { collapseSpace } from "../base/text.ts";
-import type { Theme } from "../browser/pictures/framing-api.ts";
+import { collapseSpace, decodeText, fileError, isMap, SnaprefError, writeWhole } from "../base/index.ts";
+import type { Theme } from "../browser/index.ts";
 import type { Preset } from "./presets.ts";
 
 const PACK_SCHEMA = "snapref.shot-pack.v1";

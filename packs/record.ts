@@ -1,13 +1,7 @@
 import path from "node:path";
-import { SnaprefError } from "../base/errors.ts";
-import { unusedPath } from "../base/files/files.ts";
-import type { BrowserContext } from "../browser/model/context.ts";
-import { Camera } from "../browser/pictures/camera.ts";
-import { Encoder, evenSize, type Size } from "../browser/pictures/encode.ts";
-import type { Film } from "../browser/pictures/film.ts";
-import { drawFrames } from "../browser/pictures/framing.ts";
-import { callerEnv } from "../dsl/policy/policy.ts";
-import type { StepContext } from "../dsl/step/context.ts";
+import { SnaprefError, unusedPath } from "../base/index.ts";
+import { type BrowserContext, Camera, drawFrames, Encoder, evenSize, type Film, type Size } from "../browser/index.ts";
+import { callerEnv, type StepContext } from "../dsl/index.ts";
 import { type NewArtifact, readPack, writePack } from "./manifest.ts";
 import { videoFormats } from "./presets.ts";
 import { describePack, type Pack, type PackFields, packFolder, takeStills } from "./shot.ts";

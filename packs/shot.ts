@@ -1,15 +1,17 @@
 import path from "node:path";
-import { unusedPath } from "../base/files/files.ts";
-import { collapseSpace } from "../base/text.ts";
-import type { Deadline } from "../base/time/deadline.ts";
-import { isNotReady } from "../browser/model/page-api.ts";
-import type { Page } from "../browser/model/page.ts";
-import type { FrameRequest, Screen, Theme } from "../browser/pictures/framing-api.ts";
-import { drawFrames } from "../browser/pictures/framing.ts";
-import { type Screenshot, screenshot } from "../browser/pictures/screenshot.ts";
-import type { Query } from "../browser/targets/query.ts";
-import type { StepContext } from "../dsl/step/context.ts";
-import { pageAt } from "../dsl/verbs/navigation.ts";
+import { collapseSpace, type Deadline, unusedPath } from "../base/index.ts";
+import {
+  drawFrames,
+  type FrameRequest,
+  isNotReady,
+  type Page,
+  type Query,
+  type Screen,
+  type Screenshot,
+  screenshot,
+  type Theme,
+} from "../browser/index.ts";
+import { pageAt, type StepContext } from "../dsl/index.ts";
 import { type Description, type Manifest, type NewArtifact, readPack, writePack } from "./manifest.ts";
 import { choosePresets, PHONE, type Preset, stillFormats } from "./presets.ts";
 

@@ -1,8 +1,6 @@
-import { THEMES } from "../browser/pictures/framing-api.ts";
+import { THEMES } from "../browser/index.ts";
 import { PRESET_CHOICES } from "./presets.ts";
-import { defineVerb } from "../dsl/step/verb.ts";
-import { MASK } from "../dsl/verbs/common-fields.ts";
-import { OPTIONAL_URL } from "../dsl/verbs/navigation.ts";
+import { defineVerb, MASK, OPTIONAL_URL } from "../dsl/index.ts";
 
 export const PACK_FIELDS = {
   output: { type: "string", kind: "output-path", description: "The pack's folder." },

@@ -1,5 +1,5 @@
-import type { Deadline } from "../base/time/deadline.ts";
-import type { OriginRules } from "../browser/network/origins.ts";
+import type { Deadline } from "../base/index.ts";
+import type { OriginRules } from "../browser/index.ts";
 import type { Project } from "./config/project.ts";
 import type { Config } from "./config/types.ts";
 import type { SessionSetup } from "./create-session.ts";

@@ -1,11 +1,6 @@
-import { type ErrorData, SnaprefError } from "../base/errors.ts";
-import { Deadline } from "../base/time/deadline.ts";
-import type { StorageState } from "../browser/model/options.ts";
-import { runPlaybook } from "../dsl/attempt/run-playbook.ts";
-import type { CallOptions } from "../dsl/engine/call.ts";
-import type { Observer } from "../dsl/engine/observer.ts";
-import type { Playbook } from "../dsl/playbook/playbook.ts";
-import type { AttemptResult } from "../dsl/results/result.ts";
+import { Deadline, type ErrorData, SnaprefError } from "../base/index.ts";
+import type { StorageState } from "../browser/index.ts";
+import { type AttemptResult, type CallOptions, type Observer, type Playbook, runPlaybook } from "../dsl/index.ts";
 import type { ProjectSetup } from "./application.ts";
 import { createSession, type SessionParts } from "./create-session.ts";
 

@@ -1,13 +1,7 @@
 // The one place where a session is put together, so that a config means the same to every front end.
-import { isCi } from "../base/ci.ts";
-import { DEFAULT_LIMITS, type Limits } from "../base/limits.ts";
-import { withoutUnset } from "../base/plain-data.ts";
-import type { BrowserContext } from "../browser/model/context.ts";
-import type { ContextOptions, Emulation, StorageState } from "../browser/model/options.ts";
-import type { OriginRules } from "../browser/network/origins.ts";
-import { Session } from "../dsl/engine/session.ts";
-import type { SessionSettings } from "../dsl/engine/settings.ts";
-import type { VerbRegistry } from "../dsl/step/registry.ts";
+import { DEFAULT_LIMITS, isCi, type Limits, withoutUnset } from "../base/index.ts";
+import type { BrowserContext, ContextOptions, Emulation, OriginRules, StorageState } from "../browser/index.ts";
+import { Session, type SessionSettings, type VerbRegistry } from "../dsl/index.ts";
 import type { BrowserSource } from "./browsers/source.ts";
 import { addLoginSecrets } from "./logins/secrets.ts";
 import { createRegistry } from "./verbs.ts";

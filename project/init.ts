@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { writeWhole } from "../base/files/files.ts";
-import { PACKAGE_ROOT } from "../base/package.ts";
+import { PACKAGE_ROOT, writeWhole } from "../base/index.ts";
 import { CONFIG_NAMES } from "./config/find.ts";
 
 const SCHEMA = "schemas/playbook.schema.json";

@@ -1,10 +1,8 @@
 // What a named session, or an agent's throwaway one, takes from the project's config. Without a config, the defaults.
 import path from "node:path";
-import { SnaprefError } from "../base/errors.ts";
-import type { Deadline } from "../base/time/deadline.ts";
-import type { StorageState } from "../browser/model/options.ts";
-import type { OriginRules } from "../browser/network/origins.ts";
-import type { VerbRegistry } from "../dsl/step/registry.ts";
+import { type Deadline, SnaprefError } from "../base/index.ts";
+import type { OriginRules, StorageState } from "../browser/index.ts";
+import type { VerbRegistry } from "../dsl/index.ts";
 import { Application, originRules } from "./application.ts";
 import { attemptPlaybook } from "./attempt.ts";
 import { type BrowserChoice, machineChoice } from "./browsers/launch.ts";

@@ -1,8 +1,6 @@
-import { adoptVerb, VerbRegistry } from "../dsl/step/registry.ts";
-import type { Verb } from "../dsl/step/verb.ts";
-import { CORE_VERBS } from "../dsl/verbs/core.ts";
-import { record, shot } from "../packs/verbs.ts";
-import { jobPosting, skill } from "../skills/verbs.ts";
+import { adoptVerb, CORE_VERBS, type Verb, VerbRegistry } from "../dsl/index.ts";
+import { record, shot } from "../packs/index.ts";
+import { jobPosting, skill } from "../skills/index.ts";
 
 /** In the order of the reference. */
 export const BUILT_IN_VERBS = [...CORE_VERBS, shot, record, skill, jobPosting] as const satisfies readonly Verb[];

@@ -1,7 +1,7 @@
 // Keeps a test's share of report.json, and so of the runner's memory, small.
-import { cut } from "../base/text.ts";
-import { isFailedRequest } from "../browser/evidence/evidence.ts";
-import type { AttemptResult } from "../dsl/results/result.ts";
+import { cut } from "../base/index.ts";
+import { isFailedRequest } from "../browser/index.ts";
+import type { AttemptResult } from "../dsl/index.ts";
 import type { TestResult } from "./events.ts";
 import { filesOf } from "./results.ts";
 

@@ -1,6 +1,6 @@
 // How an actual value differs from the expected one, for the terminal and the HTML report alike.
 import { diffArrays } from "diff";
-import type { ErrorDetails } from "../base/errors.ts";
+import type { ErrorDetails } from "../base/index.ts";
 
 const CONTEXT_LINES = 2;
 const MAX_EDITS = 400;

@@ -1,6 +1,6 @@
 // What a run tells its reporters, and the shape of report.json (schemas/report.schema.json). Plain data, already masked.
-import type { ErrorData, Warning } from "../base/errors.ts";
-import type { AttemptResult, StepResult } from "../dsl/results/result.ts";
+import type { ErrorData, Warning } from "../base/index.ts";
+import type { AttemptResult, StepResult } from "../dsl/index.ts";
 
 export const REPORT_FORMAT = "snapref.report";
 export const REPORT_VERSION = 1;

@@ -1,11 +1,8 @@
 // Annotations on the failing lines, and the job's summary page.
 import { appendFileSync } from "node:fs";
 import path from "node:path";
-import { describeError, type ErrorData } from "../base/errors.ts";
-import { fileError, shownPath } from "../base/files/files.ts";
-import { count } from "../base/text.ts";
-import { formatDuration } from "../base/time/duration.ts";
-import { describeWarning } from "../dsl/results/warnings.ts";
+import { count, describeError, type ErrorData, fileError, formatDuration, shownPath } from "../base/index.ts";
+import { describeWarning } from "../dsl/index.ts";
 import type { Report, Reporter, TestResult } from "./events.ts";
 import type { OutputFolder } from "./output-folder.ts";
 import { countsInWords, errorsOf, problemsIn, titleOf, verdictOf } from "./results.ts";

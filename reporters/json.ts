@@ -1,5 +1,4 @@
-import { writeWhole } from "../base/files/files.ts";
-import { VERSION } from "../base/package.ts";
+import { VERSION, writeWhole } from "../base/index.ts";
 import { REPORT_FORMAT, REPORT_VERSION } from "./events.ts";
 import type { Counts, Report, Reporter, RunInfo, RunOutcome, TestResult } from "./events.ts";
 import type { OutputFolder } from "./output-folder.ts";

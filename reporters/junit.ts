@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import path from "node:path";
-import { isInside, shownPath, writeWhole } from "../base/files/files.ts";
-import { describeWarning, noticesOf } from "../dsl/results/warnings.ts";
+import { isInside, shownPath, writeWhole } from "../base/index.ts";
+import { describeWarning, noticesOf } from "../dsl/index.ts";
 import type { Report, Reporter, TestResult } from "./events.ts";
 import type { OutputFolder } from "./output-folder.ts";
 import { errorsOf, filesOf, headlineOf, titleOf, type Verdict, verdictOf } from "./results.ts";

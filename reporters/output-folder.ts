@@ -3,8 +3,7 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { errorCode, SnaprefError } from "../base/errors.ts";
-import { fileError, isInside, safeFileName, shownPath, writeWhole } from "../base/files/files.ts";
+import { errorCode, fileError, isInside, safeFileName, shownPath, SnaprefError, writeWhole } from "../base/index.ts";
 import type { TestInfo, TestResult } from "./events.ts";
 import { filesOf } from "./results.ts";
 

@@ -1,11 +1,17 @@
 // Two runs in one output folder would remove each other's results, so the second is refused.
 import fs from "node:fs";
 import path from "node:path";
-import { SnaprefError } from "../base/errors.ts";
-import { fileError, shownPath } from "../base/files/files.ts";
-import { isMap, jsonIn } from "../base/plain-data.ts";
-import { withLock } from "../base/process/lock.ts";
-import { type Owner, ownerOf, ownerState } from "../base/process/owner.ts";
+import {
+  fileError,
+  isMap,
+  jsonIn,
+  type Owner,
+  ownerOf,
+  ownerState,
+  shownPath,
+  SnaprefError,
+  withLock,
+} from "../base/index.ts";
 
 const LOCK_FILE = ".snapref-lock";
 const LOCK_FORMAT = "snapref.output-lock.v1";

@@ -1,8 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { messageOf, SnaprefError } from "../base/errors.ts";
-import { fileError, shownPath } from "../base/files/files.ts";
-import { decodeText } from "../base/files/read-text.ts";
+import { decodeText, fileError, messageOf, shownPath, SnaprefError } from "../base/index.ts";
 import { type Report, REPORT_FORMAT, REPORT_VERSION } from "./events.ts";
 import { REPORT_FILE } from "./json.ts";
 

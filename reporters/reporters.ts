@@ -1,6 +1,5 @@
-import { messageOf, SnaprefError } from "../base/errors.ts";
-import { Queue } from "../base/time/queue.ts";
-import { toReceipt } from "../dsl/results/receipt.ts";
+import { messageOf, Queue, SnaprefError } from "../base/index.ts";
+import { toReceipt } from "../dsl/index.ts";
 import { boundTest } from "./bounds.ts";
 import type { Report, Reporter, ReporterName, RunInfo, RunOutcome, StepEvent, TestInfo, TestResult } from "./events.ts";
 import { buildReport, jsonReporter } from "./json.ts";

@@ -1,8 +1,7 @@
 // Questions that every reporter asks of a result. No I/O: the HTML report's page uses them too.
-import type { ErrorData } from "../base/errors.ts";
-import { formatDuration } from "../base/time/duration.ts";
-import type { RequestEntry } from "../browser/evidence/evidence.ts";
-import type { Attachment, AttemptResult, StepResult } from "../dsl/results/result.ts";
+import { type ErrorData, formatDuration } from "../base/index.ts";
+import type { RequestEntry } from "../browser/index.ts";
+import type { Attachment, AttemptResult, StepResult } from "../dsl/index.ts";
 import type { Counts, TestInfo, TestResult, TestStatus } from "./events.ts";
 
 /** A test's status, with a failure in quarantine told apart. */

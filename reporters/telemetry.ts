@@ -1,5 +1,5 @@
-import { recordEvents, type TelemetryEvent } from "../base/telemetry.ts";
-import { attemptEvents } from "../dsl/results/telemetry.ts";
+import { recordEvents, type TelemetryEvent } from "../base/index.ts";
+import { attemptEvents } from "../dsl/index.ts";
 import type { Reporter } from "./events.ts";
 
 /** Results that end this close together share one write. */

@@ -1,7 +1,6 @@
 // The warnings of a run, wherever in its report they lie. No I/O: the HTML report's page uses this too.
-import type { ErrorData, Warning } from "../base/errors.ts";
-import { count } from "../base/text.ts";
-import { onceEach, warningsOf } from "../dsl/results/warnings.ts";
+import { count, type ErrorData, type Warning } from "../base/index.ts";
+import { onceEach, warningsOf } from "../dsl/index.ts";
 import type { Report, TestResult } from "./events.ts";
 
 /** Those of its last attempt, or of its playbook if it was skipped. */

@@ -1,19 +1,18 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import path from "node:path";
-import { type ErrorData, SnaprefError } from "../base/errors.ts";
-import { EXIT } from "../base/exit-codes.ts";
-import { shownPath } from "../base/files/files.ts";
-import { isMap, listOf } from "../base/plain-data.ts";
-import { count } from "../base/text.ts";
-import { pathBelow } from "../dsl/results/places.ts";
-import { loadProject, type Project, type RunOptions } from "../project/config/project.ts";
-import type { Report, ReporterName } from "../reporters/events.ts";
-import { REPORT_FILE } from "../reporters/json.ts";
-import { OutputFolder } from "../reporters/output-folder.ts";
-import { withOutputLock } from "../reporters/output-lock.ts";
-import { readReport } from "../reporters/read-report.ts";
-import { createReporters } from "../reporters/reporters.ts";
-import { blamesMachine } from "../reporters/results.ts";
+import { count, type ErrorData, EXIT, isMap, listOf, shownPath, SnaprefError } from "../base/index.ts";
+import { pathBelow } from "../dsl/index.ts";
+import { loadProject, type Project, type RunOptions } from "../project/index.ts";
+import {
+  blamesMachine,
+  createReporters,
+  OutputFolder,
+  readReport,
+  type Report,
+  REPORT_FILE,
+  type ReporterName,
+  withOutputLock,
+} from "../reporters/index.ts";
 import { readCoverage, writeCoverage } from "./coverage/report.ts";
 import type { RunResult } from "./execute/run-tests.ts";
 

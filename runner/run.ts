@@ -1,4 +1,4 @@
-import type { RunOptions } from "../project/config/project.ts";
+import type { RunOptions } from "../project/index.ts";
 import type { RunResult } from "./execute/run-tests.ts";
 
 /**

@@ -1,11 +1,8 @@
 // The first thing a run does. It imports little, so that the browser and the worker start while the rest loads.
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { SnaprefError } from "../base/errors.ts";
-import { listOf } from "../base/plain-data.ts";
-import { Deadline } from "../base/time/deadline.ts";
-import { findConfig } from "../project/config/find.ts";
-import type { RunOptions } from "../project/config/project.ts";
+import { Deadline, listOf, SnaprefError } from "../base/index.ts";
+import { findConfig, type RunOptions } from "../project/index.ts";
 import { discoverPlaybooks } from "./plan/discovery.ts";
 import { Pool } from "./pool/pool.ts";
 

@@ -7,6 +7,7 @@ import { builtFile, PACKAGE_ROOT } from "../base/package.ts";
 import { RE2_BUNDLE } from "../dsl/matchers/pattern.ts";
 import { mendRemoteInterface } from "./mend-remote-interface.ts";
 import { bundledPackages, NOTICES_FILE, noticesFor } from "./notices.ts";
+import { skipEntryFiles } from "./skip-entry-files.ts";
 import { unshadowForms } from "./unshadow-forms.ts";
 
 const NODE_ENTRIES = {
@@ -46,7 +47,7 @@ const pages = await build({
   format: "iife",
   target: "chrome120",
   minify: true,
-  plugins: [unshadowForms],
+  plugins: [unshadowForms, skipEntryFiles],
 });
 const forNode = {
   ...common,
@@ -67,7 +68,7 @@ const program = await build({
   splitting: true,
   minifyWhitespace: true,
   minifySyntax: true,
-  plugins: [mendRemoteInterface],
+  plugins: [skipEntryFiles, mendRemoteInterface],
   chunkNames: "chunks/[name]-[hash]",
 });
 const re2 = await build({

@@ -1,8 +1,13 @@
 // A session's methods and their types, all derived from the verbs' definitions.
-import { isMap } from "../base/plain-data.ts";
-import type { FieldValues, Target } from "../dsl/schema/fields.ts";
-import { hasSelectorAlias, type MATCHER_FIELDS, type OPTION_FIELDS } from "../dsl/step/step-keys.ts";
-import type { Verb } from "../dsl/step/verb.ts";
+import { isMap } from "../base/index.ts";
+import {
+  type FieldValues,
+  hasSelectorAlias,
+  type MATCHER_FIELDS,
+  type OPTION_FIELDS,
+  type Target,
+  type Verb,
+} from "../dsl/index.ts";
 
 export type Matchers = FieldValues<typeof MATCHER_FIELDS, never, "written">;
 export type Condition = { visible?: Target; hidden?: Target; value?: unknown } & Matchers;

@@ -1,6 +1,5 @@
-import type { Verb } from "../dsl/step/verb.ts";
-import type { BrowserChoice } from "../project/browsers/launch.ts";
-import { BrowserSource } from "../project/browsers/source.ts";
+import type { Verb } from "../dsl/index.ts";
+import { type BrowserChoice, BrowserSource } from "../project/index.ts";
 import { type BrowserSession, type SessionOptions, sessionWithMethods } from "./session.ts";
 
 /** One browser for many sessions, which share no cookies or storage. */

@@ -1,6 +1,6 @@
 // `snapref demo ref-integrity`: a ref acts only on the element that the snapshot showed, and a stale ref does nothing.
-import { SnaprefError } from "../base/errors.ts";
-import type { BrowserChoice } from "../project/browsers/launch.ts";
+import { SnaprefError } from "../base/index.ts";
+import type { BrowserChoice } from "../project/index.ts";
 import { openSession } from "./open.ts";
 
 /** A click pays the invoice and offers the next one in the same place, where a click by position would pay it too. */

@@ -1,23 +1,23 @@
 import { createHash } from "node:crypto";
 import path from "node:path";
-import { describeError, SnaprefError } from "../base/errors.ts";
-import type { Limits } from "../base/limits.ts";
-import { Deadline } from "../base/time/deadline.ts";
-import { Queue } from "../base/time/queue.ts";
-import type { Emulation, StorageState } from "../browser/model/options.ts";
-import { type Call, createCall } from "../dsl/engine/call.ts";
-import { recordFailure, runStep } from "../dsl/engine/run-steps.ts";
-import type { SessionSettings } from "../dsl/engine/settings.ts";
-import type { Step } from "../dsl/playbook/playbook.ts";
-import { maskError } from "../dsl/results/masking.ts";
-import { type Receipt, toReceipt } from "../dsl/results/receipt.ts";
-import { newRunId } from "../dsl/results/result.ts";
-import type { Target } from "../dsl/schema/fields.ts";
-import { readStep } from "../dsl/step/read-step.ts";
-import type { Verb } from "../dsl/step/verb.ts";
-import type { BrowserSource } from "../project/browsers/source.ts";
-import { createSession } from "../project/create-session.ts";
-import { type BUILT_IN_VERBS, createRegistry } from "../project/verbs.ts";
+import { Deadline, describeError, type Limits, Queue, SnaprefError } from "../base/index.ts";
+import type { Emulation, StorageState } from "../browser/index.ts";
+import {
+  type Call,
+  createCall,
+  maskError,
+  newRunId,
+  readStep,
+  type Receipt,
+  recordFailure,
+  runStep,
+  type SessionSettings,
+  type Step,
+  type Target,
+  toReceipt,
+  type Verb,
+} from "../dsl/index.ts";
+import { type BrowserSource, type BUILT_IN_VERBS, createRegistry, createSession } from "../project/index.ts";
 import { type Methods, stepOfCall } from "./methods.ts";
 
 export interface SessionOptions<Verbs extends readonly Verb[] = []> {

@@ -2,11 +2,8 @@ import { readdirSync, statSync } from "node:fs";
 import { isIP } from "node:net";
 import os from "node:os";
 import path from "node:path";
-import { errorCode, SnaprefError } from "../base/errors.ts";
-import { fileError } from "../base/files/files.ts";
-import { PACKAGE_ROOT } from "../base/package.ts";
-import { quote } from "../base/text.ts";
-import { suggestion } from "../dsl/schema/mistake.ts";
+import { errorCode, fileError, PACKAGE_ROOT, quote, SnaprefError } from "../base/index.ts";
+import { suggestion } from "../dsl/index.ts";
 
 const SHIPPED = path.join(PACKAGE_ROOT, "skills/shipped");
 /** For a host that has no skill of its own. */

@@ -1,18 +1,9 @@
 // Reads a skill's folder. Every mistake in it is found here, before the page is opened.
 import path from "node:path";
 import { Script } from "node:vm";
-import { messageOf, SnaprefError, type SourcePosition } from "../base/errors.ts";
-import type { Limits } from "../base/limits.ts";
-import { quote } from "../base/text.ts";
-import { compiles } from "../browser/reading/evaluate.ts";
-import type { Query } from "../browser/targets/query.ts";
-import type { FieldValues } from "../dsl/schema/fields.ts";
-import { readDataFile } from "../dsl/formats/read-data.ts";
-import { readText } from "../base/files/read-text.ts";
-import { coerce } from "../dsl/schema/coerce.ts";
-import { Mistake, within } from "../dsl/schema/mistake.ts";
-import { validate } from "../dsl/schema/validate.ts";
-import { parseSelector } from "../dsl/targets/parse.ts";
+import { type Limits, messageOf, quote, readText, SnaprefError, type SourcePosition } from "../base/index.ts";
+import { compiles, type Query } from "../browser/index.ts";
+import { coerce, type FieldValues, Mistake, parseSelector, readDataFile, validate, within } from "../dsl/index.ts";
 import { namesIn } from "./find.ts";
 
 const TEXT = { type: "string" } as const;

@@ -1,19 +1,6 @@
-import { SnaprefError } from "../base/errors.ts";
-import { isMap } from "../base/plain-data.ts";
-import { REDACTED } from "../base/secrets/redactor.ts";
-import { quote } from "../base/text.ts";
-import type { Deadline } from "../base/time/deadline.ts";
-import { Unmet } from "../base/time/poll.ts";
-import { isNotReady } from "../browser/model/page-api.ts";
-import type { Page } from "../browser/model/page.ts";
-import { retry } from "../browser/model/retry.ts";
-import type { ElementHandle } from "../browser/model/world.ts";
-import { evaluate } from "../browser/reading/evaluate.ts";
-import { locate } from "../browser/targets/locate.ts";
-import { withDetails } from "../dsl/formats/source-file.ts";
-import { callerEnv } from "../dsl/policy/policy.ts";
-import type { StepContext } from "../dsl/step/context.ts";
-import { pageAt } from "../dsl/verbs/navigation.ts";
+import { type Deadline, isMap, quote, REDACTED, SnaprefError, Unmet } from "../base/index.ts";
+import { type ElementHandle, evaluate, isNotReady, locate, type Page, retry } from "../browser/index.ts";
+import { callerEnv, pageAt, type StepContext, withDetails } from "../dsl/index.ts";
 import { GENERIC_SKILL, skillForHost, skillNamed, userSkillsFolder } from "./find.ts";
 import { loadSkill, type Selector, type Skill } from "./load.ts";
 

@@ -1,5 +1,4 @@
-import { defineVerb } from "../dsl/step/verb.ts";
-import { OPTIONAL_URL } from "../dsl/verbs/navigation.ts";
+import { defineVerb, OPTIONAL_URL } from "../dsl/index.ts";
 
 const WAIT = {
   kind: "duration",

@@ -1,11 +1,7 @@
 // Checks each step that has a side effect against the profile, the ledger, the action limit and the host's hook.
-import { messageOf, SnaprefError } from "../../base/errors.ts";
-import type { Page } from "../../browser/model/page.ts";
-import { originError } from "../../browser/network/origins.ts";
-import type { Call } from "../../dsl/engine/call.ts";
-import type { Observer, Outcome, ReadyStep } from "../../dsl/engine/observer.ts";
-import type { Session } from "../../dsl/engine/session.ts";
-import type { Effect } from "../../dsl/step/verb.ts";
+import { messageOf, SnaprefError } from "../../base/index.ts";
+import { originError, type Page } from "../../browser/index.ts";
+import type { Call, Effect, Observer, Outcome, ReadyStep, Session } from "../../dsl/index.ts";
 import type { HostNetwork } from "./network.ts";
 import type { HostOptions } from "./options.ts";
 import { readPageState } from "./page-state.ts";

@@ -1,6 +1,4 @@
-import { SnaprefError } from "../../base/errors.ts";
-import { isMap } from "../../base/plain-data.ts";
-import { quote } from "../../base/text.ts";
+import { isMap, quote, SnaprefError } from "../../base/index.ts";
 
 const VERSION = 1;
 

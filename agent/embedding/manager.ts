@@ -1,12 +1,9 @@
 import { existsSync, mkdtempSync } from "node:fs";
 import path from "node:path";
-import { SnaprefError } from "../../base/errors.ts";
-import { fileError } from "../../base/files/files.ts";
-import { quote } from "../../base/text.ts";
-import { createTemporaryProfile, removeTemporaryProfile } from "../../browser/launch/temporary-profile.ts";
-import { DEFAULT_TIMEOUT_MS } from "../../dsl/engine/step-run.ts";
-import { BrowserSource } from "../../project/browsers/source.ts";
-import { createRegistry } from "../../project/verbs.ts";
+import { fileError, quote, SnaprefError } from "../../base/index.ts";
+import { createTemporaryProfile, removeTemporaryProfile } from "../../browser/index.ts";
+import { DEFAULT_TIMEOUT_MS } from "../../dsl/index.ts";
+import { BrowserSource, createRegistry } from "../../project/index.ts";
 import type { Checkpoint, CheckpointLedger, PageState } from "./ledger.ts";
 import { HostNetwork } from "./network.ts";
 import { type ManagerOptions, readOptions } from "./options.ts";

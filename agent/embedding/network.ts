@@ -1,9 +1,9 @@
 // Where a host's runs may go, and what enforces it.
 import { isIP } from "node:net";
-import { SnaprefError } from "../../base/errors.ts";
-import type { ContextOptions } from "../../browser/model/options.ts";
+import { SnaprefError } from "../../base/index.ts";
 import {
   addressKind,
+  type ContextOptions,
   hostOf,
   isLocalhost,
   normalOrigins,
@@ -11,7 +11,7 @@ import {
   type OriginRules,
   type Refusal,
   refuseUrl,
-} from "../../browser/network/origins.ts";
+} from "../../browser/index.ts";
 import type { HostOptions } from "./options.ts";
 
 export class HostNetwork {

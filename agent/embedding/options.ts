@@ -1,11 +1,7 @@
-import { DEFAULT_LIMITS } from "../../base/limits.ts";
-import { mapEntries, withoutUnset } from "../../base/plain-data.ts";
-import type { Emulation, StorageState } from "../../browser/model/options.ts";
-import type { QuarantinedFile } from "../../dsl/engine/settings.ts";
-import type { Schema } from "../../dsl/schema/json-schema.ts";
-import { dottedName, validate } from "../../dsl/schema/validate.ts";
-import type { Verb } from "../../dsl/step/verb.ts";
-import type { BrowserChoice } from "../../project/browsers/launch.ts";
+import { DEFAULT_LIMITS, mapEntries, withoutUnset } from "../../base/index.ts";
+import type { Emulation, StorageState } from "../../browser/index.ts";
+import { dottedName, type QuarantinedFile, type Schema, validate, type Verb } from "../../dsl/index.ts";
+import type { BrowserChoice } from "../../project/index.ts";
 import type { CheckpointLedger } from "./ledger.ts";
 import type { SideEffect } from "./side-effect.ts";
 

@@ -1,10 +1,7 @@
 import { createHash } from "node:crypto";
-import { SnaprefError } from "../../base/errors.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
-import { Unmet } from "../../base/time/poll.ts";
-import { retry } from "../../browser/model/retry.ts";
-import { outlineOf } from "../../browser/reading/outline.ts";
-import type { Session } from "../../dsl/engine/session.ts";
+import { type Deadline, SnaprefError, Unmet } from "../../base/index.ts";
+import { outlineOf, retry } from "../../browser/index.ts";
+import type { Session } from "../../dsl/index.ts";
 import type { PageState } from "./ledger.ts";
 
 /** Reads the current tab for a checkpoint. It makes no new refs, and leaves the old ones usable. */

@@ -1,11 +1,7 @@
 // What a model's steps may name and do.
-import { SnaprefError } from "../../base/errors.ts";
-import { describeQuery } from "../../browser/targets/describe-query.ts";
-import { originError } from "../../browser/network/origins.ts";
-import type { Query } from "../../browser/targets/query.ts";
-import type { Policy } from "../../dsl/policy/policy.ts";
-import type { Effect, Verb } from "../../dsl/step/verb.ts";
-import { confinedPath } from "../../dsl/policy/grants.ts";
+import { SnaprefError } from "../../base/index.ts";
+import { describeQuery, originError, type Query } from "../../browser/index.ts";
+import { confinedPath, type Effect, type Policy, type Verb } from "../../dsl/index.ts";
 import type { HostNetwork } from "./network.ts";
 import type { HostOptions } from "./options.ts";
 

@@ -1,6 +1,6 @@
 // What came of a tool's steps, in words for a model.
-import { describeError } from "../../base/errors.ts";
-import type { StepOutcome } from "../../sessions/client/protocol.ts";
+import { describeError } from "../../base/index.ts";
+import type { StepOutcome } from "../../sessions/index.ts";
 import { hasValue, remarkLines, type ToolReply } from "../tools/tool.ts";
 
 /** The error and the warnings come first, so that no cut can hide them. */

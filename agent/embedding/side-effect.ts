@@ -1,10 +1,12 @@
-import type { Query } from "../../browser/targets/query.ts";
-import type { ReadyStep } from "../../dsl/engine/observer.ts";
-import type { Session } from "../../dsl/engine/session.ts";
-import type { FieldKind } from "../../dsl/schema/fields.ts";
-import { convertKinds } from "../../dsl/step/convert.ts";
-import { fieldsSchema } from "../../dsl/step/step-keys.ts";
-import type { Effect } from "../../dsl/step/verb.ts";
+import type { Query } from "../../browser/index.ts";
+import {
+  convertKinds,
+  type Effect,
+  type FieldKind,
+  fieldsSchema,
+  type ReadyStep,
+  type Session,
+} from "../../dsl/index.ts";
 
 /** A step that is about to do more than read. Its secrets are masked. */
 export interface SideEffect {

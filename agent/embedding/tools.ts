@@ -1,13 +1,15 @@
-import { SnaprefError } from "../../base/errors.ts";
-import { textOf } from "../../base/plain-data.ts";
-import type { Call } from "../../dsl/engine/call.ts";
-import { maskError } from "../../dsl/results/masking.ts";
-import type { JsonSchema } from "../../dsl/schema/json-schema.ts";
-import { readStep, readSteps } from "../../dsl/step/read-step.ts";
-import type { Verb } from "../../dsl/step/verb.ts";
-import { URL_FIELD } from "../../dsl/verbs/navigation.ts";
-import { snapshot } from "../../dsl/verbs/reading.ts";
-import { runForAgent } from "../../sessions/operations/step-outcome.ts";
+import { SnaprefError, textOf } from "../../base/index.ts";
+import {
+  type Call,
+  type JsonSchema,
+  maskError,
+  readStep,
+  readSteps,
+  snapshot,
+  URL_FIELD,
+  type Verb,
+} from "../../dsl/index.ts";
+import { runForAgent } from "../../sessions/index.ts";
 import {
   inputSchema,
   readArguments,

@@ -1,20 +1,24 @@
 // The sessions of one client: its throwaway, and the named ones that it opens or uses.
 import { existsSync } from "node:fs";
-import { SnaprefError } from "../../base/errors.ts";
-import { ownerOf } from "../../base/process/owner.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
-import { isWithin, type OriginRules } from "../../browser/network/origins.ts";
-import { policyFor } from "../../dsl/policy/grants.ts";
-import type { Policy } from "../../dsl/policy/policy.ts";
-import { originRules } from "../../project/application.ts";
-import { loadProject, type Project } from "../../project/config/project.ts";
-import { callHolder, settledRecord } from "../../sessions/client/client.ts";
-import { type Closed, closeSession } from "../../sessions/client/close.ts";
-import { type OpenedSession, type OpenOptions, openSession } from "../../sessions/client/open.ts";
-import type { Caller } from "../../sessions/client/protocol.ts";
-import type { SessionLine } from "../../sessions/export/export.ts";
-import { placeOf } from "../../sessions/store/places.ts";
-import { isHeld, readRecord, type SessionRecord } from "../../sessions/store/record.ts";
+import { type Deadline, ownerOf, SnaprefError } from "../../base/index.ts";
+import { isWithin, type OriginRules } from "../../browser/index.ts";
+import { type Policy, policyFor } from "../../dsl/index.ts";
+import { loadProject, originRules, type Project } from "../../project/index.ts";
+import {
+  type Caller,
+  callHolder,
+  type Closed,
+  closeSession,
+  isHeld,
+  type OpenedSession,
+  type OpenOptions,
+  openSession,
+  placeOf,
+  readRecord,
+  type SessionLine,
+  type SessionRecord,
+  settledRecord,
+} from "../../sessions/index.ts";
 import { openWithBrowser, type ProjectOpener, Throwaway } from "./throwaway.ts";
 
 export interface ConnectionOptions {

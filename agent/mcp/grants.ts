@@ -2,9 +2,9 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { SnaprefError } from "../../base/errors.ts";
-import { normalOrigins } from "../../browser/network/origins.ts";
-import type { Caller } from "../../sessions/client/protocol.ts";
+import { SnaprefError } from "../../base/index.ts";
+import { normalOrigins } from "../../browser/index.ts";
+import type { Caller } from "../../sessions/index.ts";
 
 export interface GrantFlags {
   allowDrive?: boolean;

@@ -1,7 +1,6 @@
 // Puts five calls through the server's own toolbox, with no browser behind it.
-import { EnvironmentError } from "../../base/errors.ts";
-import { BrowserSource } from "../../project/browsers/source.ts";
-import { createRegistry } from "../../project/verbs.ts";
+import { EnvironmentError } from "../../base/index.ts";
+import { BrowserSource, createRegistry } from "../../project/index.ts";
 import { Connection } from "./connection.ts";
 import { callerFrom, type GrantFlags } from "./grants.ts";
 import { type AuditLine, Toolbox } from "./toolbox.ts";

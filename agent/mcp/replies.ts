@@ -1,9 +1,8 @@
 // Outcomes in the words that a model reads.
 import path from "node:path";
-import { describeError, type ErrorData } from "../../base/errors.ts";
-import { count, cut, quote } from "../../base/text.ts";
-import type { StepResult } from "../../dsl/results/result.ts";
-import type { ScriptOutcome, StepOutcome } from "../../sessions/client/protocol.ts";
+import { count, cut, describeError, type ErrorData, quote } from "../../base/index.ts";
+import type { StepResult } from "../../dsl/index.ts";
+import type { ScriptOutcome, StepOutcome } from "../../sessions/index.ts";
 import { hasValue, remarkLines, type ToolReply } from "../tools/tool.ts";
 
 export const LONGEST_REPLY = 60_000;

@@ -1,10 +1,8 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
-import { Deadline } from "../../base/time/deadline.ts";
-import { SnaprefError } from "../../base/errors.ts";
-import { VERSION } from "../../base/package.ts";
-import type { Grants } from "../../dsl/policy/grants.ts";
+import { Deadline, SnaprefError, VERSION } from "../../base/index.ts";
+import type { Grants } from "../../dsl/index.ts";
 import type { Connection } from "./connection.ts";
 import { listTools, Toolbox } from "./toolbox.ts";
 

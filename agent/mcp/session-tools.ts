@@ -1,8 +1,7 @@
 // The tools that are no single verb.
-import { count } from "../../base/text.ts";
-import { BUILT_IN_VERBS } from "../../project/verbs.ts";
-import { exportSession } from "../../sessions/export/export.ts";
-import { listSessions } from "../../sessions/store/record.ts";
+import { count } from "../../base/index.ts";
+import { BUILT_IN_VERBS } from "../../project/index.ts";
+import { exportSession, listSessions } from "../../sessions/index.ts";
 import { STEPS_FIELD, stepsIn } from "../tools/tool.ts";
 import { errorText, scriptReply, stepsReply } from "./replies.ts";
 import type { McpTool } from "./tool.ts";

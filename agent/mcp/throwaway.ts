@@ -1,13 +1,14 @@
 // The session of calls that name none: in this process, with no profile, and with a browser only once a step needs one.
-import { Deadline } from "../../base/time/deadline.ts";
-import { createTemporaryProfile, removeTemporaryProfile } from "../../browser/launch/temporary-profile.ts";
-import { BrowserSource } from "../../project/browsers/source.ts";
-import { createSession } from "../../project/create-session.ts";
-import { type OpenProject, openProject, type ProjectRequest } from "../../project/open-project.ts";
-import type { SessionLine } from "../../sessions/export/export.ts";
-import { Journal } from "../../sessions/export/journal.ts";
-import { Turns } from "../../sessions/holder/turns.ts";
-import { type HeldSession, OPERATIONS } from "../../sessions/operations/operations.ts";
+import { Deadline } from "../../base/index.ts";
+import { createTemporaryProfile, removeTemporaryProfile } from "../../browser/index.ts";
+import {
+  BrowserSource,
+  createSession,
+  type OpenProject,
+  openProject,
+  type ProjectRequest,
+} from "../../project/index.ts";
+import { type HeldSession, Journal, OPERATIONS, type SessionLine, Turns } from "../../sessions/index.ts";
 
 /** Opens the project, and gives the source of its browsers. `files` is a folder for what its steps save. */
 export type ProjectOpener = (

@@ -1,5 +1,5 @@
-import type { Deadline } from "../../base/time/deadline.ts";
-import type { SessionLine } from "../../sessions/export/export.ts";
+import type { Deadline } from "../../base/index.ts";
+import type { SessionLine } from "../../sessions/index.ts";
 import type { Tool } from "../tools/tool.ts";
 import type { Connection } from "./connection.ts";
 

@@ -1,10 +1,7 @@
 // Lists the tools and answers their calls: checked, bounded and audited. It knows no transport.
 import type { CallToolResult, Tool as ListedTool } from "@modelcontextprotocol/sdk/types.js";
-import { type ErrorData, SnaprefError } from "../../base/errors.ts";
-import { Redactor } from "../../base/secrets/redactor.ts";
-import { cut, quote } from "../../base/text.ts";
-import { Deadline } from "../../base/time/deadline.ts";
-import { checkSessionName, isSessionName } from "../../sessions/store/name.ts";
+import { cut, Deadline, type ErrorData, quote, Redactor, SnaprefError } from "../../base/index.ts";
+import { checkSessionName, isSessionName } from "../../sessions/index.ts";
 import { cancellable, inputSchema, readArguments, type ToolReply, toToolResult } from "../tools/tool.ts";
 import type { Connection } from "./connection.ts";
 import { errorText, LONGEST_REPLY } from "./replies.ts";

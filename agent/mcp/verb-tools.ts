@@ -1,14 +1,23 @@
 // The tools that are one verb each. Their schemas come from the verbs' own fields.
-import { SnaprefError } from "../../base/errors.ts";
-import type { Fields } from "../../dsl/schema/fields.ts";
-import { hasSelectorAlias } from "../../dsl/step/step-keys.ts";
-import type { Verb } from "../../dsl/step/verb.ts";
-import { click } from "../../dsl/verbs/pointer.ts";
-import { press, select, type } from "../../dsl/verbs/forms.ts";
-import { fetchPage, navigate } from "../../dsl/verbs/navigation.ts";
-import { record, shot } from "../../packs/verbs.ts";
-import { screenshot } from "../../dsl/verbs/pictures.ts";
-import { consoleEntries, evalJs, snapshot, text, wait } from "../../dsl/verbs/reading.ts";
+import { SnaprefError } from "../../base/index.ts";
+import {
+  click,
+  consoleEntries,
+  evalJs,
+  fetchPage,
+  type Fields,
+  hasSelectorAlias,
+  navigate,
+  press,
+  screenshot,
+  select,
+  snapshot,
+  text,
+  type,
+  type Verb,
+  wait,
+} from "../../dsl/index.ts";
+import { record, shot } from "../../packs/index.ts";
 import { stepsReply } from "./replies.ts";
 import type { McpTool } from "./tool.ts";
 

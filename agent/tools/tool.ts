@@ -1,12 +1,7 @@
 // What the MCP server's tools and an embedding host's tools share: their schemas, arguments and results.
-import { type ErrorData, SnaprefError } from "../../base/errors.ts";
-import { isMap, withoutUnset } from "../../base/plain-data.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
-import { coerceMap } from "../../dsl/schema/coerce.ts";
-import type { Fields, FieldSchema } from "../../dsl/schema/fields.ts";
-import { type JsonSchema, toJsonSchema } from "../../dsl/schema/json-schema.ts";
-import { validate } from "../../dsl/schema/validate.ts";
-import type { StepOutcome } from "../../sessions/client/protocol.ts";
+import { type Deadline, type ErrorData, isMap, SnaprefError, withoutUnset } from "../../base/index.ts";
+import { coerceMap, type Fields, type FieldSchema, type JsonSchema, toJsonSchema, validate } from "../../dsl/index.ts";
+import type { StepOutcome } from "../../sessions/index.ts";
 
 /** In the shape of an MCP tool's result. */
 export interface ToolResult {

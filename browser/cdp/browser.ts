@@ -1,5 +1,5 @@
 import type { Protocol } from "devtools-protocol";
-import type { SnaprefError } from "../../base/errors.ts";
+import type { SnaprefError } from "../../base/index.ts";
 import type { BrowserDriver, ContextDriver } from "../driver/browser.ts";
 import type { RawProtocol } from "../driver/tab.ts";
 import type { Connection } from "./connection.ts";

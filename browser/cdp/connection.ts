@@ -1,4 +1,4 @@
-import { SnaprefError } from "../../base/errors.ts";
+import { SnaprefError } from "../../base/index.ts";
 import { callError, CdpSession } from "./session.ts";
 
 export interface CdpEvent {

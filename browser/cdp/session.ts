@@ -1,5 +1,5 @@
 import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping.js";
-import { messageOf, SnaprefError } from "../../base/errors.ts";
+import { messageOf, SnaprefError } from "../../base/index.ts";
 import { GoneError } from "../driver/errors.ts";
 
 type Commands = ProtocolMapping.Commands;

@@ -1,6 +1,6 @@
 import type { Readable, Writable } from "node:stream";
 import type CDP from "chrome-remote-interface";
-import { EnvironmentError, messageOf, type SnaprefError } from "../../base/errors.ts";
+import { EnvironmentError, messageOf, type SnaprefError } from "../../base/index.ts";
 import { Connection, connectionLost, type CdpEvent, type Transport } from "./connection.ts";
 import { callError } from "./session.ts";
 

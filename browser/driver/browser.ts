@@ -1,6 +1,6 @@
 // What a driver must do for a browser and its contexts. Members marked `?` are abilities that a browser may lack.
 // A driver sets no time limits on what it is asked: the caller has a deadline, and knows about open dialogs.
-import type { SnaprefError } from "../../base/errors.ts";
+import type { SnaprefError } from "../../base/index.ts";
 import type { ConsoleEntry } from "../evidence/evidence.ts";
 import type { Cookie, Emulation } from "../model/options.ts";
 import type { CoverageWatcher } from "./coverage.ts";

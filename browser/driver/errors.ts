@@ -1,5 +1,5 @@
 // The failures that every driver reports in the same way.
-import { SnaprefError } from "../../base/errors.ts";
+import { SnaprefError } from "../../base/index.ts";
 
 /** The document, frame or tab that a call was for no longer exists. Pages move on, so a caller may expect this. */
 export class GoneError extends SnaprefError {

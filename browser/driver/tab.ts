@@ -1,5 +1,5 @@
 // What a driver must do for a tab and its frames. A call whose document, frame or tab has gone rejects with a GoneError.
-import type { SnaprefError } from "../../base/errors.ts";
+import type { SnaprefError } from "../../base/index.ts";
 import type { Point } from "../model/page-api.ts";
 import type { InputDriver } from "./input.ts";
 import type { NetworkFailure } from "./network.ts";

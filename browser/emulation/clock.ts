@@ -1,4 +1,4 @@
-import { SnaprefError } from "../../base/errors.ts";
+import { SnaprefError } from "../../base/index.ts";
 import { unlessGone } from "../driver/errors.ts";
 import type { BrowserContext } from "../model/context.ts";
 import { injectedSource } from "../model/world.ts";

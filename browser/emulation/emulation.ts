@@ -1,4 +1,4 @@
-import { SnaprefError } from "../../base/errors.ts";
+import { SnaprefError } from "../../base/index.ts";
 import type { EmulatedDevice } from "../driver/browser.ts";
 import { unsupported } from "../driver/errors.ts";
 import type { BrowserContext } from "../model/context.ts";

@@ -1,4 +1,4 @@
-import { nearestName } from "../../base/spelling.ts";
+import { nearestName } from "../../base/index.ts";
 import { DEVICES } from "./devices.ts";
 import type { Emulation } from "../model/options.ts";
 

@@ -1,4 +1,4 @@
-import { head } from "../../base/text.ts";
+import { head } from "../../base/index.ts";
 import type { ConsoleMessage } from "../driver/browser.ts";
 import type { BrowserContext } from "../model/context.ts";
 import { WORK_SCRIPT_URL } from "../work/work-api.ts";

@@ -1,4 +1,4 @@
-import type { Deadline } from "../../base/time/deadline.ts";
+import type { Deadline } from "../../base/index.ts";
 import type { Place } from "../driver/input.ts";
 import { type Aim, type AimRequest, isNotReady, type NotReady } from "../model/page-api.ts";
 import { DOCUMENT_GONE, type ElementHandle } from "../model/world.ts";

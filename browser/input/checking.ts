@@ -1,6 +1,4 @@
-import { SnaprefError } from "../../base/errors.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
-import { Unmet } from "../../base/time/poll.ts";
+import { type Deadline, SnaprefError, Unmet } from "../../base/index.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
 import { unlessDialog } from "../model/dialogs.ts";
 import { type ElementState, type Identity, isNotReady, type NotReady } from "../model/page-api.ts";

@@ -1,5 +1,5 @@
 // Sending input so that it reaches the intended element or nothing, and waiting for what it sets off.
-import type { Deadline } from "../../base/time/deadline.ts";
+import type { Deadline } from "../../base/index.ts";
 import { isGone } from "../driver/errors.ts";
 import { DialogOpen, unlessDialog } from "../model/dialogs.ts";
 import type { Frame } from "../model/frame.ts";

@@ -1,4 +1,4 @@
-import type { Deadline } from "../../base/time/deadline.ts";
+import type { Deadline } from "../../base/index.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
 import { type DragSigns, isNotReady, type Point } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";

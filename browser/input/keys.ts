@@ -1,6 +1,5 @@
 // Key names, and the events that a US keyboard sends for them.
-import { SnaprefError } from "../../base/errors.ts";
-import { nearestName } from "../../base/spelling.ts";
+import { nearestName, SnaprefError } from "../../base/index.ts";
 import type { Key } from "../driver/input.ts";
 
 const MODIFIERS = ["Alt", "Control", "Meta", "Shift"];

@@ -1,4 +1,4 @@
-import type { Deadline } from "../../base/time/deadline.ts";
+import type { Deadline } from "../../base/index.ts";
 import type { Place } from "../driver/input.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
 import { type GuardKind, type GuardReport, isNotReady, type NotReady, type Point } from "../model/page-api.ts";

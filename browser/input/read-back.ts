@@ -1,5 +1,4 @@
-import type { Deadline } from "../../base/time/deadline.ts";
-import { poll, Unmet } from "../../base/time/poll.ts";
+import { type Deadline, poll, Unmet } from "../../base/index.ts";
 import { unlessDialog } from "../model/dialogs.ts";
 import { isNotReady } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";

@@ -1,6 +1,4 @@
-import { count } from "../../base/text.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
-import { Unmet } from "../../base/time/poll.ts";
+import { count, type Deadline, Unmet } from "../../base/index.ts";
 import type { Place } from "../driver/input.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
 import { isNotReady, type Point } from "../model/page-api.ts";

@@ -1,7 +1,4 @@
-import { SnaprefError } from "../../base/errors.ts";
-import { quote } from "../../base/text.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
-import { Unmet } from "../../base/time/poll.ts";
+import { type Deadline, quote, SnaprefError, Unmet } from "../../base/index.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
 import { isNotReady, type NotReady, type PageApi } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";

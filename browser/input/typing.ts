@@ -1,9 +1,5 @@
 // `fill` and `type`.
-import { SnaprefError } from "../../base/errors.ts";
-import { REDACTED } from "../../base/secrets/redactor.ts";
-import { quote } from "../../base/text.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
-import { Unmet } from "../../base/time/poll.ts";
+import { type Deadline, quote, REDACTED, SnaprefError, Unmet } from "../../base/index.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
 import { unlessDialog } from "../model/dialogs.ts";
 import { isNotReady, type NotReady } from "../model/page-api.ts";

@@ -1,9 +1,6 @@
 import { statSync } from "node:fs";
 import path from "node:path";
-import { SnaprefError } from "../../base/errors.ts";
-import { fileError } from "../../base/files/files.ts";
-import { quote } from "../../base/text.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
+import { type Deadline, fileError, quote, SnaprefError } from "../../base/index.ts";
 import type { ElementDriver, FileChooser } from "../driver/tab.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
 import { isNotReady, type NotReady } from "../model/page-api.ts";

@@ -1,4 +1,4 @@
-import { EnvironmentError } from "../../base/errors.ts";
+import { EnvironmentError } from "../../base/index.ts";
 
 const SANDBOX_FIX = [
   "set SNAPREF_NO_SANDBOX=1 in the environment, or `sandbox: false` in the config, if you trust the pages that you test.",

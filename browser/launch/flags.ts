@@ -1,6 +1,5 @@
 import { statfsSync } from "node:fs";
-import { SnaprefError } from "../../base/errors.ts";
-import { quote } from "../../base/text.ts";
+import { quote, SnaprefError } from "../../base/index.ts";
 import { whySandboxIsOff } from "./sandbox.ts";
 
 const DISABLED_FEATURES = [

@@ -1,8 +1,7 @@
 // The runner starts the browser while the rest of the program loads, so this file imports as little as it can.
 import { spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
-import { messageOf } from "../../base/errors.ts";
-import { signalProcess } from "../../base/process/signal.ts";
+import { messageOf, signalProcess } from "../../base/index.ts";
 import { askVersion, endpointIn } from "../cdp/handshake.ts";
 import { versionWarnings } from "../runtimes/versions.ts";
 import { launchFailure } from "./failure.ts";

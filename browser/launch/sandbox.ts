@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { isSwitchedOn } from "../../base/ci.ts";
+import { isSwitchedOn } from "../../base/index.ts";
 import type { LaunchSettings } from "./flags.ts";
 
 const NO_SANDBOX = /^--?no-sandbox(=|$)/;

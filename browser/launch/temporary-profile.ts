@@ -1,8 +1,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { EnvironmentError, messageOf } from "../../base/errors.ts";
-import { abandonedFolders, claimFolder, removeClaimedFolder } from "../../base/process/claimed-folder.ts";
+import { abandonedFolders, claimFolder, EnvironmentError, messageOf, removeClaimedFolder } from "../../base/index.ts";
 
 const PREFIX = "snapref-profile-";
 

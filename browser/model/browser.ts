@@ -1,5 +1,4 @@
-import type { SnaprefError } from "../../base/errors.ts";
-import { Deadline } from "../../base/time/deadline.ts";
+import { Deadline, type SnaprefError } from "../../base/index.ts";
 import type { BrowserDriver } from "../driver/browser.ts";
 import { unsupported } from "../driver/errors.ts";
 import type { RawProtocol } from "../driver/tab.ts";

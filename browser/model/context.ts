@@ -1,8 +1,4 @@
-import type { SnaprefError } from "../../base/errors.ts";
-import { limitError } from "../../base/limits.ts";
-import { cut } from "../../base/text.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
-import { Signal } from "../../base/time/signal.ts";
+import { cut, type Deadline, limitError, Signal, type SnaprefError } from "../../base/index.ts";
 import type { ContextDriver, ContextEvents, ContextSetup } from "../driver/browser.ts";
 import type { TabDriver, TabEvents } from "../driver/tab.ts";
 import { Clock } from "../emulation/clock.ts";

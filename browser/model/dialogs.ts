@@ -1,7 +1,4 @@
-import { SnaprefError } from "../../base/errors.ts";
-import type { Redactor } from "../../base/secrets/redactor.ts";
-import { cut, quote } from "../../base/text.ts";
-import type { Signal } from "../../base/time/signal.ts";
+import { cut, quote, type Redactor, type Signal, SnaprefError } from "../../base/index.ts";
 import type { DialogDriver } from "../driver/tab.ts";
 import type { Page } from "./page.ts";
 

@@ -1,5 +1,4 @@
-import { SnaprefError } from "../../base/errors.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
+import { type Deadline, SnaprefError } from "../../base/index.ts";
 import type { FailureKind, NetworkFailure } from "../driver/network.ts";
 import type { NavigationStart } from "../driver/tab.ts";
 import { isRefusal, type LoadFailure, originError } from "../network/origins.ts";

@@ -1,6 +1,5 @@
 import type { LookupFunction } from "node:net";
-import type { Limits } from "../../base/limits.ts";
-import type { Redactor } from "../../base/secrets/redactor.ts";
+import type { Limits, Redactor } from "../../base/index.ts";
 import type { LoadFailure, Refusal } from "../network/origins.ts";
 import type { Query } from "../targets/query.ts";
 

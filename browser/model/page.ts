@@ -1,5 +1,4 @@
-import { SnaprefError } from "../../base/errors.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
+import { type Deadline, SnaprefError } from "../../base/index.ts";
 import { unsupported } from "../driver/errors.ts";
 import type { RawProtocol, TabDriver, TabEvents } from "../driver/tab.ts";
 import type { BrowserContext } from "./context.ts";

@@ -1,6 +1,4 @@
-import { SnaprefError } from "../../base/errors.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
-import { type Look, poll, Unmet } from "../../base/time/poll.ts";
+import { type Deadline, type Look, poll, SnaprefError, Unmet } from "../../base/index.ts";
 import { unlessGone } from "../driver/errors.ts";
 import { describeQuery } from "../targets/describe-query.ts";
 import { locate } from "../targets/locate.ts";

@@ -1,4 +1,4 @@
-import type { Deadline } from "../../base/time/deadline.ts";
+import type { Deadline } from "../../base/index.ts";
 import type { BrowserContext } from "./context.ts";
 
 /** A page that has not answered by then is taken to be in a script without end. */

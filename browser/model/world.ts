@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
-import { SnaprefError } from "../../base/errors.ts";
-import { builtFile } from "../../base/package.ts";
+import { builtFile, SnaprefError } from "../../base/index.ts";
 import { isGone, unlessGone } from "../driver/errors.ts";
 import type { ElementDriver, Outcome, WorldDriver } from "../driver/tab.ts";
 import type { Frame } from "./frame.ts";

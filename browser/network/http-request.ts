@@ -1,9 +1,7 @@
 // HTTP from Node, with the browser context's cookies and under its origin rules.
 import type { IncomingMessage } from "node:http";
 import type { Readable } from "node:stream";
-import type { Deadline } from "../../base/time/deadline.ts";
-import { errorCode, messageOf, SnaprefError } from "../../base/errors.ts";
-import { limitError } from "../../base/limits.ts";
+import { type Deadline, errorCode, limitError, messageOf, SnaprefError } from "../../base/index.ts";
 import type { BrowserContext } from "../model/context.ts";
 import { cookieHeader, storeCookies } from "./cookies.ts";
 import { originError } from "./origins.ts";

@@ -1,7 +1,6 @@
 // Which origins and addresses may be reached. Each `refuse…` function says why not, or returns undefined.
 import { BlockList, isIP } from "node:net";
-import { SnaprefError } from "../../base/errors.ts";
-import { cut, quote } from "../../base/text.ts";
+import { cut, quote, SnaprefError } from "../../base/index.ts";
 import type { NetworkFailure } from "../driver/network.ts";
 
 /** Plain data. An entry is a bare host, which covers its subdomains and every port, or one exact origin. */

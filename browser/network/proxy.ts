@@ -3,7 +3,7 @@ import { once } from "node:events";
 import http from "node:http";
 import net from "node:net";
 import { type Duplex, pipeline } from "node:stream";
-import { EnvironmentError, errorCode, messageOf } from "../../base/errors.ts";
+import { EnvironmentError, errorCode, messageOf } from "../../base/index.ts";
 import type { FailureKind } from "../driver/network.ts";
 import type { ContextOptions } from "../model/options.ts";
 import { checkedLookup } from "./checked-lookup.ts";

@@ -1,4 +1,4 @@
-import type { Deadline } from "../../base/time/deadline.ts";
+import type { Deadline } from "../../base/index.ts";
 import type { NetworkEvents, NetworkFailure, ResponseHead, StartedRequest } from "../driver/network.ts";
 import { isFailedRequest, type RequestEntry } from "../evidence/evidence.ts";
 import type { BrowserContext } from "../model/context.ts";

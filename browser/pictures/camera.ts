@@ -1,4 +1,4 @@
-import type { Deadline } from "../../base/time/deadline.ts";
+import type { Deadline } from "../../base/index.ts";
 import type { StartScript } from "../driver/browser.ts";
 import { unsupported } from "../driver/errors.ts";
 import type { BrowserContext } from "../model/context.ts";

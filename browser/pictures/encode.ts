@@ -2,9 +2,7 @@
 import { spawn } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import type { Deadline } from "../../base/time/deadline.ts";
-import { EnvironmentError, errorCode, SnaprefError } from "../../base/errors.ts";
-import { moveToFreeName } from "../../base/files/files.ts";
+import { type Deadline, EnvironmentError, errorCode, moveToFreeName, SnaprefError } from "../../base/index.ts";
 import type { Framed } from "./framing.ts";
 import { type Film, FRAME_LIST, FRAMES_PER_SECOND } from "./film.ts";
 

@@ -1,10 +1,17 @@
 import { cpSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { messageOf } from "../../base/errors.ts";
-import { fileError, writeWhole } from "../../base/files/files.ts";
-import { ensureHomeFolder } from "../../base/files/home.ts";
-import { limitError, type Limits } from "../../base/limits.ts";
-import { abandonedFolders, claimFolder, OWNER_FILE, removeClaimedFolder } from "../../base/process/claimed-folder.ts";
+import {
+  abandonedFolders,
+  claimFolder,
+  ensureHomeFolder,
+  fileError,
+  limitError,
+  type Limits,
+  messageOf,
+  OWNER_FILE,
+  removeClaimedFolder,
+  writeWhole,
+} from "../../base/index.ts";
 
 export const FRAMES_PER_SECOND = 25;
 /** The frames and their durations, as ffmpeg reads them. */

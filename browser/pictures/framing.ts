@@ -1,5 +1,4 @@
-import type { Deadline } from "../../base/time/deadline.ts";
-import { SnaprefError } from "../../base/errors.ts";
+import { type Deadline, SnaprefError } from "../../base/index.ts";
 import type { BrowserContext } from "../model/context.ts";
 import type { DrawnFrame, FrameRequest } from "./framing-api.ts";
 import type { Rect } from "../model/page-api.ts";

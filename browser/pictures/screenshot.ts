@@ -1,7 +1,4 @@
-import { type ErrorClass, SnaprefError } from "../../base/errors.ts";
-import { limitError } from "../../base/limits.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
-import { Unmet } from "../../base/time/poll.ts";
+import { type Deadline, type ErrorClass, limitError, SnaprefError, Unmet } from "../../base/index.ts";
 import type { Frame } from "../model/frame.ts";
 import { isNotReady, type NotReady, type Rect } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";

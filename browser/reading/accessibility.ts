@@ -1,9 +1,7 @@
 // axe-core, run in our isolated world, where neither the page's policy nor its own copy of axe gets in the way.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import type { Deadline } from "../../base/time/deadline.ts";
-import { SnaprefError } from "../../base/errors.ts";
-import { nearestName } from "../../base/spelling.ts";
+import { type Deadline, nearestName, SnaprefError } from "../../base/index.ts";
 import { unlessGone } from "../driver/errors.ts";
 import { ENTRY_NAME } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";

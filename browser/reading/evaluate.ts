@@ -1,7 +1,6 @@
 // The user's JavaScript, run in the page's own world.
 import { Script } from "node:vm";
-import { SnaprefError } from "../../base/errors.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
+import { type Deadline, SnaprefError } from "../../base/index.ts";
 import { isGone } from "../driver/errors.ts";
 import type { Thrown, UserCode } from "../driver/tab.ts";
 import { deliver } from "../input/delivery.ts";

@@ -1,5 +1,4 @@
-import type { Deadline } from "../../base/time/deadline.ts";
-import { quote } from "../../base/text.ts";
+import { type Deadline, quote } from "../../base/index.ts";
 import type { Frame } from "../model/frame.ts";
 import { isNotReady, type FrameMark, type NodeId, type OutlineNode } from "../model/page-api.ts";
 import { askFrame, isFrameMark } from "../targets/frames.ts";

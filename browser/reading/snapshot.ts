@@ -1,7 +1,5 @@
 import { createHash } from "node:crypto";
-import { SnaprefError } from "../../base/errors.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
-import { poll, Unmet } from "../../base/time/poll.ts";
+import { type Deadline, poll, SnaprefError, Unmet } from "../../base/index.ts";
 import { LONGEST_SHOWN_URL } from "../evidence/evidence.ts";
 import {
   isNotReady,

@@ -1,4 +1,4 @@
-import { quote } from "../../base/text.ts";
+import { quote } from "../../base/index.ts";
 import type { Snapshot, SnapshotElement } from "./snapshot.ts";
 
 export type TextLine = { element: SnapshotElement; row: string | undefined } | { landmark: string; text: string };

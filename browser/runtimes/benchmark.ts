@@ -1,4 +1,4 @@
-import { messageOf } from "../../base/errors.ts";
+import { messageOf } from "../../base/index.ts";
 import type { LaunchSettings } from "../launch/flags.ts";
 import { type CheckOutcome, checkBrowser } from "./acceptance.ts";
 import type { InstalledRuntime } from "./manifest.ts";

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { Browser, BrowserPlatform, DefaultProvider, detectBrowserPlatform } from "@puppeteer/browsers";
-import { EnvironmentError, errorCode, messageOf, SnaprefError } from "../../base/errors.ts";
+import { EnvironmentError, errorCode, messageOf, SnaprefError } from "../../base/index.ts";
 import { fetchFile, FetchFailure } from "./fetch-file.ts";
 import type { RuntimeKind } from "./manifest.ts";
 import { unzip } from "./unzip.ts";

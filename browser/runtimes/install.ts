@@ -1,10 +1,17 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import path from "node:path";
-import { EnvironmentError, errorCode, SnaprefError } from "../../base/errors.ts";
-import { renamePatiently } from "../../base/files/files.ts";
-import { ensureHomeFolder, homeError } from "../../base/files/home.ts";
-import { abandonedFolders, claimFolder, removeClaimedFolder } from "../../base/process/claimed-folder.ts";
+import {
+  abandonedFolders,
+  claimFolder,
+  ensureHomeFolder,
+  EnvironmentError,
+  errorCode,
+  homeError,
+  removeClaimedFolder,
+  renamePatiently,
+  SnaprefError,
+} from "../../base/index.ts";
 import type { LaunchSettings } from "../launch/flags.ts";
 import { download, DownloadUnreachable, lookUpVersion } from "./download.ts";
 import { type InstalledRuntime, readRuntime, type RuntimeKind, STAGING_PREFIX } from "./manifest.ts";

@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import path from "node:path";
-import { errorCode } from "../../base/errors.ts";
-import { homeError, homePath } from "../../base/files/home.ts";
+import { errorCode, homeError, homePath } from "../../base/index.ts";
 import { compareVersions } from "./versions.ts";
 
 export const RUNTIME_KINDS = ["headless-shell", "chrome-for-testing"] as const;

@@ -1,7 +1,6 @@
 import { rmSync } from "node:fs";
 import path from "node:path";
-import { fileError, renamePatiently } from "../../base/files/files.ts";
-import { claimFolder } from "../../base/process/claimed-folder.ts";
+import { claimFolder, fileError, renamePatiently } from "../../base/index.ts";
 import { type InstalledRuntime, installedRuntimes, type RuntimeKind, STAGING_PREFIX } from "./manifest.ts";
 import { resolveRuntime, type RuntimeRequest } from "./resolve.ts";
 import { pinOf, satisfies } from "./versions.ts";

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { createReadStream, statSync } from "node:fs";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
-import { fileError, writeWhole } from "../../base/files/files.ts";
+import { fileError, writeWhole } from "../../base/index.ts";
 import type { LaunchSettings } from "../launch/flags.ts";
 import { type CheckOutcome, checkBrowser } from "./acceptance.ts";
 import { type InstalledRuntime, type Manifest, MANIFEST_FORMAT, MANIFEST_NAME, type RuntimeKind } from "./manifest.ts";

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import path from "node:path";
-import { EnvironmentError, SnaprefError } from "../../base/errors.ts";
+import { EnvironmentError, SnaprefError } from "../../base/index.ts";
 import type { LaunchSettings } from "../launch/flags.ts";
 import { launchBrowser } from "../launch/launch.ts";
 import { fileState, type InstalledRuntime, installedRuntimes, RUNTIME_KINDS, type RuntimeKind } from "./manifest.ts";

@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { EnvironmentError } from "../../base/errors.ts";
+import { EnvironmentError } from "../../base/index.ts";
 import type { RuntimeKind } from "./manifest.ts";
 import { type Pin, satisfies } from "./versions.ts";
 

@@ -1,6 +1,5 @@
 // Chrome's versions, and the pin that chooses one.
-import { SnaprefError } from "../../base/errors.ts";
-import { quote } from "../../base/text.ts";
+import { quote, SnaprefError } from "../../base/index.ts";
 
 /** Older ones lack the event by which snapref knows that a navigation has begun. */
 export const OLDEST_CHROME = 134;

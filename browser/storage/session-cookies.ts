@@ -1,8 +1,7 @@
 // A browser keeps a profile's cookies only if they have an expiry. Many sign-ins use one without, so those are kept here.
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { Deadline } from "../../base/time/deadline.ts";
-import { writeWhole } from "../../base/files/files.ts";
+import { Deadline, writeWhole } from "../../base/index.ts";
 import type { Browser } from "../model/browser.ts";
 import type { Cookie } from "../model/options.ts";
 

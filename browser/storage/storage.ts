@@ -1,8 +1,6 @@
 // A login's state: cookies, and each origin's localStorage, sessionStorage and IndexedDB.
 import { domainToASCII } from "node:url";
-import { quote } from "../../base/text.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
-import { SnaprefError } from "../../base/errors.ts";
+import { type Deadline, quote, SnaprefError } from "../../base/index.ts";
 import type { BrowserContext } from "../model/context.ts";
 import type { Frame } from "../model/frame.ts";
 import type { Cookie, OriginStorage, StorageState } from "../model/options.ts";

@@ -1,4 +1,4 @@
-import { quote } from "../../base/text.ts";
+import { quote } from "../../base/index.ts";
 import type { Query, TextPattern } from "./query.ts";
 
 const pattern = (text: TextPattern): string =>

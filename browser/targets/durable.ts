@@ -1,4 +1,4 @@
-import type { Deadline } from "../../base/time/deadline.ts";
+import type { Deadline } from "../../base/index.ts";
 import { type DurableTarget, isNotReady } from "../model/page-api.ts";
 import type { Query } from "./query.ts";
 import type { ElementHandle } from "../model/world.ts";

@@ -1,8 +1,5 @@
 // Why a target did not give one element, in words that let the reader fix it from the log.
-import type { Deadline } from "../../base/time/deadline.ts";
-import { SnaprefError, type ErrorClass } from "../../base/errors.ts";
-import { unlikeness } from "../../base/spelling.ts";
-import { count, quote } from "../../base/text.ts";
+import { count, type Deadline, type ErrorClass, quote, SnaprefError, unlikeness } from "../../base/index.ts";
 import type { BrowserContext } from "../model/context.ts";
 import { describeQuery } from "./describe-query.ts";
 import { isNotReady, type Description } from "../model/page-api.ts";

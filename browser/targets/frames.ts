@@ -1,5 +1,5 @@
 // Asking all of a tab's frames, and putting their answers in document order.
-import type { Deadline } from "../../base/time/deadline.ts";
+import type { Deadline } from "../../base/index.ts";
 import type { Frame } from "../model/frame.ts";
 import { isNotReady, type FrameMark, type NotReady } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";

@@ -1,5 +1,4 @@
-import type { Deadline } from "../../base/time/deadline.ts";
-import { SnaprefError } from "../../base/errors.ts";
+import { type Deadline, SnaprefError } from "../../base/index.ts";
 import { describeQuery } from "./describe-query.ts";
 import { isNotReady, type Match, type NodeId } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";

@@ -1,7 +1,6 @@
 // The one place that mints refs, and the one that checks them.
 import { randomBytes } from "node:crypto";
-import { SnaprefError } from "../../base/errors.ts";
-import { quote } from "../../base/text.ts";
+import { quote, SnaprefError } from "../../base/index.ts";
 import { isNotReady, type Identity } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
 import type { ElementHandle } from "../model/world.ts";

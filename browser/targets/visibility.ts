@@ -1,6 +1,4 @@
-import { type ErrorClass, SnaprefError } from "../../base/errors.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
-import { Unmet } from "../../base/time/poll.ts";
+import { type Deadline, type ErrorClass, SnaprefError, Unmet } from "../../base/index.ts";
 import type { Page } from "../model/page.ts";
 import { retry } from "../model/retry.ts";
 import { describeQuery } from "./describe-query.ts";

@@ -1,5 +1,5 @@
 // One look at what a tab has started and not finished, in all of its frames.
-import type { Deadline } from "../../base/time/deadline.ts";
+import type { Deadline } from "../../base/index.ts";
 import type { Frame } from "../model/frame.ts";
 import { isNotReady } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";

@@ -1,9 +1,5 @@
 // Waits for the work that earlier steps set off, so that a step is never quicker than the page.
-import { SnaprefError } from "../../base/errors.ts";
-import { escapeRegExp } from "../../base/text.ts";
-import { Deadline } from "../../base/time/deadline.ts";
-import { formatDuration } from "../../base/time/duration.ts";
-import { poll, Unmet } from "../../base/time/poll.ts";
+import { Deadline, escapeRegExp, formatDuration, poll, SnaprefError, Unmet } from "../../base/index.ts";
 import type { Page } from "../model/page.ts";
 import { locate } from "../targets/locate.ts";
 import type { Query } from "../targets/query.ts";

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { count } from "../../base/text.ts";
-import { describeWarning } from "../../dsl/results/warnings.ts";
-import { formatErrors } from "../../reporters/terminal/error.ts";
-import { checkPlaybooks } from "../../runner/plan/check.ts";
+import { count } from "../../base/index.ts";
+import { describeWarning } from "../../dsl/index.ts";
+import { formatErrors } from "../../reporters/index.ts";
+import { checkPlaybooks } from "../../runner/index.ts";
 import { exitSoon } from "../interrupts.ts";
 import { addRunFlags } from "../options/run.ts";
 import { EXIT, printJson, printLine, printWarning } from "../output.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { closeSession } from "../../sessions/client/close.ts";
+import { closeSession } from "../../sessions/index.ts";
 import { printJson } from "../output.ts";
 import { logged } from "../session-command.ts";
 

@@ -12,14 +12,12 @@ export function define(command: Command): void {
   command
     .command("mcp-policy")
     .description("Show what the MCP server allows, refuses and audits; starts no browser")
-    .action(async () => printReceipt(await (await import("../../agent/mcp/policy-demo.ts")).mcpPolicyDemo()));
+    .action(async () => printReceipt(await (await import("../../agent/index.ts")).mcpPolicyDemo()));
   command
     .command("ref-integrity")
     .description("Show that a ref acts on its own element, and is refused once it is stale")
     .addOption(runtimeOption())
     .action(async ({ runtime }: { runtime?: string }) =>
-      printReceipt(
-        await (await import("../../sdk/ref-integrity.ts")).demoRefIntegrity(await readBrowserChoice({ runtime })),
-      ),
+      printReceipt(await (await import("../../sdk/index.ts")).demoRefIntegrity(await readBrowserChoice({ runtime }))),
     );
 }

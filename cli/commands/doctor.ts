@@ -1,10 +1,7 @@
 import type { Command } from "commander";
-import { SnaprefError } from "../../base/errors.ts";
-import { homePath } from "../../base/files/home.ts";
-import { VERSION } from "../../base/package.ts";
-import { runsWithoutSandbox, whySandboxIsOff } from "../../browser/launch/sandbox.ts";
-import { pinOf } from "../../browser/runtimes/versions.ts";
-import { launchChosen } from "../../project/browsers/launch.ts";
+import { homePath, SnaprefError, VERSION } from "../../base/index.ts";
+import { pinOf, runsWithoutSandbox, whySandboxIsOff } from "../../browser/index.ts";
+import { launchChosen } from "../../project/index.ts";
 import { exitSoon } from "../interrupts.ts";
 import { type BrowserFlags, readBrowserChoice } from "../options/browser-choice.ts";
 import { configOption } from "../options/config.ts";

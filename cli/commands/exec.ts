@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { callSession } from "../../sessions/client/client.ts";
+import { callSession } from "../../sessions/index.ts";
 import { printLine } from "../output.ts";
 import { logged, OWN_GRANTS } from "../session-command.ts";
 import { printOutcome } from "../verb-command.ts";

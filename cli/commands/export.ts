@@ -1,7 +1,6 @@
 import type { Command } from "commander";
-import { exportSession, type SessionLine } from "../../sessions/export/export.ts";
-import { count } from "../../base/text.ts";
-import { callSession } from "../../sessions/client/client.ts";
+import { callSession, exportSession, type SessionLine } from "../../sessions/index.ts";
+import { count } from "../../base/index.ts";
 import { EXIT, printJson, printLine, reportError } from "../output.ts";
 import { logged, OWN_GRANTS } from "../session-command.ts";
 

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import { parseDuration } from "../../base/time/duration.ts";
-import { collectGarbage } from "../../sessions/store/gc.ts";
+import { parseDuration } from "../../base/index.ts";
+import { collectGarbage } from "../../sessions/index.ts";
 import { printJson } from "../output.ts";
 import { logged } from "../session-command.ts";
 

@@ -1,7 +1,6 @@
 import type { Command } from "commander";
-import { installedRuntimes } from "../../browser/runtimes/manifest.ts";
-import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
-import { initProject } from "../../project/init.ts";
+import { installedRuntimes, resolveRuntime } from "../../browser/index.ts";
+import { initProject } from "../../project/index.ts";
 import { exitSoon } from "../interrupts.ts";
 import { readBrowserChoice } from "../options/browser-choice.ts";
 import { printJson, printLine } from "../output.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { listSessions } from "../../sessions/store/record.ts";
+import { listSessions } from "../../sessions/index.ts";
 import { printJson } from "../output.ts";
 import { logged } from "../session-command.ts";
 

@@ -1,8 +1,7 @@
 import { Console } from "node:console";
 import type { Command } from "commander";
-import { Connection } from "../../agent/mcp/connection.ts";
-import { callerFrom, type GrantFlags } from "../../agent/mcp/grants.ts";
-import type { OpenOptions } from "../../sessions/client/open.ts";
+import { callerFrom, Connection, type GrantFlags } from "../../agent/index.ts";
+import type { OpenOptions } from "../../sessions/index.ts";
 import { exitSoon, listenForInterrupts } from "../interrupts.ts";
 import { configOption } from "../options/config.ts";
 import { runtimeOption } from "../options/runtime.ts";
@@ -40,6 +39,6 @@ async function serve(flags: Flags): Promise<void> {
   globalThis.console = new Console(process.stderr);
   // A stray rejection, perhaps in a user's verb, is no reason to lose the client's session.
   process.on("unhandledRejection", (reason) => console.error(reason));
-  const { serveMcp } = await import("../../agent/mcp/server.ts");
+  const { serveMcp } = await import("../../agent/index.ts");
   await serveMcp(connection, listenForInterrupts());
 }

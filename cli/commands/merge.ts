@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { mergeRuns } from "../../runner/merge.ts";
+import { mergeRuns } from "../../runner/index.ts";
 import { exitSoon } from "../interrupts.ts";
 import { printJson } from "../output.ts";
 import { addRunFlags } from "../options/run.ts";

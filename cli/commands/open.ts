@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { type OpenOptions, openSession } from "../../sessions/client/open.ts";
+import { type OpenOptions, openSession } from "../../sessions/index.ts";
 import { configOption } from "../options/config.ts";
 import { runtimeOption } from "../options/runtime.ts";
 import { repeated } from "../options/values.ts";

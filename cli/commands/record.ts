@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { PACK_FIELDS, record } from "../../packs/verbs.ts";
+import { PACK_FIELDS, record } from "../../packs/index.ts";
 import { addFieldOptions, runVerbCommand } from "../verb-command.ts";
 import { defaultPackFolder } from "./shot.ts";
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { RunOptions } from "../../project/config/project.ts";
-import { withWarmPool } from "../../runner/warm-start.ts";
+import type { RunOptions } from "../../project/index.ts";
+import { withWarmPool } from "../../runner/index.ts";
 import { exitSoon, listenForInterrupts } from "../interrupts.ts";
 import { printJson } from "../output.ts";
 import { addRunFlags, ALL_FLAGS } from "../options/run.ts";
@@ -9,10 +9,10 @@ async function runCommand(options: RunOptions, json: boolean): Promise<number> {
   const list = async (): Promise<number> => (await import("../list-tests.ts")).listTests(options, json);
   if (options.list) return list();
   return withWarmPool({ ...options, signal: listenForInterrupts() }, async (pool, stop) => {
-    const { openTestBed, runOnce } = await import("../../runner/execute/run-once.ts");
+    const { openTestBed, runOnce } = await import("../../runner/index.ts");
     const bed = await openTestBed({ ...options, quiet: json && !options.watch }, pool);
     if (bed.project.list) return list();
-    if (bed.project.watch) return (await import("../../runner/watch/watch.ts")).watchTests(bed, stop);
+    if (bed.project.watch) return (await import("../../runner/index.ts")).watchTests(bed, stop);
     const { exitCode, report } = await runOnce(bed, stop);
     if (json) printJson(report);
     return exitCode;

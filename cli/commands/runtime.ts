@@ -1,15 +1,23 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { EnvironmentError } from "../../base/errors.ts";
-import { sizeOnDisk } from "../../base/files/folder-size.ts";
-import { count } from "../../base/text.ts";
-import { whySandboxIsOff } from "../../browser/launch/sandbox.ts";
-import { fileState, type InstalledRuntime, installedRuntimes } from "../../browser/runtimes/manifest.ts";
-import { RUNTIME_KINDS, type RuntimeKind } from "../../browser/runtimes/manifest.ts";
-import { removeRuntime, surplusRuntimes } from "../../browser/runtimes/prune.ts";
-import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
-import { installMissingLibraries } from "../../browser/runtimes/system-packages.ts";
-import { isBrowserVersion, type Pin, pinOf, satisfies, VERSION_HINT } from "../../browser/runtimes/versions.ts";
-import type { BrowserChoice } from "../../project/browsers/launch.ts";
+import { count, EnvironmentError, sizeOnDisk } from "../../base/index.ts";
+import {
+  fileState,
+  type InstalledRuntime,
+  installedRuntimes,
+  installMissingLibraries,
+  isBrowserVersion,
+  type Pin,
+  pinOf,
+  removeRuntime,
+  resolveRuntime,
+  RUNTIME_KINDS,
+  type RuntimeKind,
+  satisfies,
+  surplusRuntimes,
+  VERSION_HINT,
+  whySandboxIsOff,
+} from "../../browser/index.ts";
+import type { BrowserChoice } from "../../project/index.ts";
 import { type BrowserFlags, withBrowserChoice } from "../options/browser-choice.ts";
 import { configOption } from "../options/config.ts";
 import { installedKindOption } from "../options/runtime.ts";
@@ -87,7 +95,7 @@ async function install(flags: InstallFlags, choice: BrowserChoice): Promise<void
     return flags.json ? printJson({ ...present, installed: false }) : undefined;
   }
 
-  const { installRuntime } = await import("../../browser/runtimes/install.ts");
+  const { installRuntime } = await import("../../browser/index.ts");
   const report = (progress: string): void => void process.stderr.write(`${progress}\n`);
   const { channel = "stable", withDeps } = flags;
   const pin = asked ?? (flags.channel ? undefined : runsWith);
@@ -149,7 +157,7 @@ function installedOfKind(choice = "auto"): InstalledRuntime[] {
 }
 
 async function verify(options: BrowserFlags & { all?: boolean }, choice: BrowserChoice): Promise<void> {
-  const { verifyRuntime } = await import("../../browser/runtimes/verify.ts");
+  const { verifyRuntime } = await import("../../browser/index.ts");
   const installed = installedOfKind(options.runtime);
   const inUse = await resolveRuntime(choice).catch(() => undefined);
   // Newer browsers are verified too, because damage to one of them may be why an older one is in use.
@@ -179,7 +187,7 @@ async function prune(flags: BrowserFlags & { keep: number; apply?: boolean }, ch
 
 async function benchmark(flags: BrowserFlags & { samples: number }, choice: BrowserChoice): Promise<void> {
   const { runtime, samples, json } = flags;
-  const { benchmarkRuntime } = await import("../../browser/runtimes/benchmark.ts");
+  const { benchmarkRuntime } = await import("../../browser/index.ts");
   const results = [];
   for (const each of installedOfKind(runtime))
     results.push({ each, result: await benchmarkRuntime(each, samples, choice) });

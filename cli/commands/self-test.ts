@@ -1,6 +1,5 @@
 import type { Command } from "commander";
-import { BUTTONS, checkBrowser } from "../../browser/runtimes/acceptance.ts";
-import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
+import { BUTTONS, checkBrowser, resolveRuntime } from "../../browser/index.ts";
 import { exitSoon } from "../interrupts.ts";
 import { EXIT, printJson, printWarning } from "../output.ts";
 import { type BrowserFlags, readBrowserChoice } from "../options/browser-choice.ts";

@@ -1,9 +1,7 @@
 import type { Command } from "commander";
-import { SnaprefError } from "../../base/errors.ts";
-import { shot } from "../../packs/verbs.ts";
-import { settledRecord } from "../../sessions/client/client.ts";
-import { checkSessionName } from "../../sessions/store/name.ts";
-import { isHeld } from "../../sessions/store/record.ts";
+import { SnaprefError } from "../../base/index.ts";
+import { shot } from "../../packs/index.ts";
+import { checkSessionName, isHeld, settledRecord } from "../../sessions/index.ts";
 import { addFieldOptions, runVerbCommand } from "../verb-command.ts";
 
 export const defaultPackFolder = (session = "snapref"): string => `${checkSessionName(session)}-pack`;

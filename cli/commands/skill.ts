@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { SnaprefError } from "../../base/errors.ts";
-import type { Verb } from "../../dsl/step/verb.ts";
-import { skill } from "../../skills/verbs.ts";
+import { SnaprefError } from "../../base/index.ts";
+import type { Verb } from "../../dsl/index.ts";
+import { skill } from "../../skills/index.ts";
 import { addFieldOptions, runVerbCommand } from "../verb-command.ts";
 
 export function defineExtraction(command: Command, { name: verb, fields: { url: _url, ...fields } }: Verb): void {

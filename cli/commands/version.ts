@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { VERSION } from "../../base/package.ts";
+import { VERSION } from "../../base/index.ts";
 import { printJson, printLine } from "../output.ts";
 
 export function define(command: Command): void {

@@ -1,5 +1,4 @@
-import type { BrowserChoice } from "../../project/browsers/launch.ts";
-import { loadProject } from "../../project/config/project.ts";
+import { type BrowserChoice, loadProject } from "../../project/index.ts";
 import { exitSoon } from "../interrupts.ts";
 
 export interface BrowserFlags {

@@ -1,9 +1,6 @@
 import type { Command } from "commander";
-import type { Path } from "../../dsl/schema/mistake.ts";
-import { validate } from "../../dsl/schema/validate.ts";
-import { FLAGS, FLAGS_SCHEMA } from "../../project/config/flags.ts";
-import type { RunOptions } from "../../project/config/project.ts";
-import type { RunFlags } from "../../project/config/types.ts";
+import { type Path, validate } from "../../dsl/index.ts";
+import { FLAGS, FLAGS_SCHEMA, type RunFlags, type RunOptions } from "../../project/index.ts";
 import { configOption } from "./config.ts";
 
 type FlagName = keyof RunFlags;

@@ -1,9 +1,6 @@
 import path from "node:path";
-import { messageOf, SnaprefError } from "../../base/errors.ts";
-import { shownPath, writeWhole } from "../../base/files/files.ts";
-import { Deadline } from "../../base/time/deadline.ts";
-import type { ConsoleEntry, PageEvidence } from "../../browser/evidence/evidence.ts";
-import type { BrowserContext } from "../../browser/model/context.ts";
+import { Deadline, messageOf, shownPath, SnaprefError, writeWhole } from "../../base/index.ts";
+import type { BrowserContext, ConsoleEntry, PageEvidence } from "../../browser/index.ts";
 import type { Call } from "../engine/call.ts";
 import type { Observer, Outcome } from "../engine/observer.ts";
 import type { Session } from "../engine/session.ts";

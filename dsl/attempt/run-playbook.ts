@@ -1,7 +1,5 @@
-import { mapEntries, textOf } from "../../base/plain-data.ts";
-import { Deadline } from "../../base/time/deadline.ts";
-import { unblock } from "../../browser/model/unblock.ts";
-import { WorkWaiter } from "../../browser/work/waiter.ts";
+import { Deadline, mapEntries, textOf } from "../../base/index.ts";
+import { unblock, WorkWaiter } from "../../browser/index.ts";
 import { type Call, type CallOptions, createCall } from "../engine/call.ts";
 import type { Observer } from "../engine/observer.ts";
 import { recordFailure } from "../engine/run-steps.ts";

@@ -1,10 +1,6 @@
 // What only the page can show about whether a check for absence could have failed.
-import { SnaprefError } from "../../base/errors.ts";
-import { Unmet } from "../../base/time/poll.ts";
-import { isNotReady } from "../../browser/model/page-api.ts";
-import { retry } from "../../browser/model/retry.ts";
-import { locate } from "../../browser/targets/locate.ts";
-import type { Query } from "../../browser/targets/query.ts";
+import { SnaprefError, Unmet } from "../../base/index.ts";
+import { isNotReady, locate, type Query, retry } from "../../browser/index.ts";
 import type { ReadyStep } from "../engine/observer.ts";
 import { checksAbsence } from "../step/absence.ts";
 import type { StepContext } from "../step/context.ts";

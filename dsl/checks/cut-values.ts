@@ -1,5 +1,5 @@
 // What a value lacks cannot be found in it, so a negative matcher proves nothing about a value that was cut.
-import { SnaprefError } from "../../base/errors.ts";
+import { SnaprefError } from "../../base/index.ts";
 import type { Step } from "../playbook/playbook.ts";
 import { hasNegativeMatcher } from "../step/absence.ts";
 import type { Verb } from "../step/verb.ts";

@@ -1,10 +1,5 @@
-import { SnaprefError } from "../../base/errors.ts";
-import { isMap } from "../../base/plain-data.ts";
-import { Deadline } from "../../base/time/deadline.ts";
-import { SLOW_PATTERN_HINT } from "../../base/time/slow-pattern.ts";
-import type { BrowserContext } from "../../browser/model/context.ts";
-import { unblock } from "../../browser/model/unblock.ts";
-import type { Query } from "../../browser/targets/query.ts";
+import { Deadline, isMap, SLOW_PATTERN_HINT, SnaprefError } from "../../base/index.ts";
+import { type BrowserContext, type Query, unblock } from "../../browser/index.ts";
 import { withScopes } from "./words-as-css.ts";
 
 const UNBLOCK_MS = 2000;

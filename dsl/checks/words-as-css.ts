@@ -1,7 +1,6 @@
 // Words that are read as CSS match nothing, so a check for their absence holds on every page.
-import { nearestName, unlikeness } from "../../base/spelling.ts";
-import { quote } from "../../base/text.ts";
-import { type Query, ROLES } from "../../browser/targets/query.ts";
+import { nearestName, quote, unlikeness } from "../../base/index.ts";
+import { type Query, ROLES } from "../../browser/index.ts";
 import { Mistake } from "../schema/mistake.ts";
 import { FINDERS } from "../targets/parse-text.ts";
 import { doubtfulTags, isStandardTag, type Tag } from "../targets/tags.ts";

@@ -1,7 +1,6 @@
 // What a step's own text shows about whether it can fail. It is asked at load, and again once variables are known.
-import { isMap, textOf } from "../../base/plain-data.ts";
-import { collapseSpace } from "../../base/text.ts";
-import type { Query } from "../../browser/targets/query.ts";
+import { collapseSpace, isMap, textOf } from "../../base/index.ts";
+import type { Query } from "../../browser/index.ts";
 import { Mistake, within } from "../schema/mistake.ts";
 import { checksAbsence } from "../step/absence.ts";
 import { convertKinds } from "../step/convert.ts";

@@ -1,7 +1,5 @@
-import type { SourcePosition } from "../../base/errors.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
+import { type Deadline, type SourcePosition, withoutUnset } from "../../base/index.ts";
 import { ALLOW_ALL, type Policy } from "../policy/policy.ts";
-import { withoutUnset } from "../../base/plain-data.ts";
 import type { Variables } from "../variables/variables.ts";
 import type { Observer } from "./observer.ts";
 import type { Session } from "./session.ts";

@@ -1,5 +1,4 @@
-import type { Query } from "../../browser/targets/query.ts";
-import { isVisible } from "../../browser/targets/visibility.ts";
+import { isVisible, type Query } from "../../browser/index.ts";
 import { warningOfUnknownTags } from "../checks/absence-on-page.ts";
 import { refuseWords } from "../checks/words-as-css.ts";
 import { judge } from "../matchers/match.ts";

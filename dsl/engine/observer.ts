@@ -1,6 +1,5 @@
-import type { SnaprefError } from "../../base/errors.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
-import type { BrowserContext } from "../../browser/model/context.ts";
+import type { Deadline, SnaprefError } from "../../base/index.ts";
+import type { BrowserContext } from "../../browser/index.ts";
 import type { Step } from "../playbook/playbook.ts";
 import type { StepNotes, StepResult } from "../results/result.ts";
 import type { Verb } from "../step/verb.ts";

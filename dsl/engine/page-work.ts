@@ -1,8 +1,6 @@
 // Which steps wait for the work that earlier steps set off, and in which tabs.
-import type { Deadline } from "../../base/time/deadline.ts";
-import { awaitReadyTarget } from "../../browser/model/retry.ts";
-import type { WorkWait } from "../../browser/work/waiter.ts";
-import type { Waited } from "../../browser/work/work-api.ts";
+import type { Deadline } from "../../base/index.ts";
+import { awaitReadyTarget, type Waited, type WorkWait } from "../../browser/index.ts";
 import { checksAbsence } from "../step/absence.ts";
 import type { Effect } from "../step/verb.ts";
 import type { Call } from "./call.ts";

@@ -1,9 +1,7 @@
 // From a step as written to what its verb receives: variables, validation, grants, URLs and paths.
 import path from "node:path";
-import { SnaprefError } from "../../base/errors.ts";
-import { mapEntries, textOf } from "../../base/plain-data.ts";
-import { quote } from "../../base/text.ts";
-import type { Query } from "../../browser/targets/query.ts";
+import { mapEntries, quote, SnaprefError, textOf } from "../../base/index.ts";
+import type { Query } from "../../browser/index.ts";
 import type { Step } from "../playbook/playbook.ts";
 import { coerceMap } from "../schema/coerce.ts";
 import type { FieldSchema } from "../schema/fields.ts";

@@ -1,6 +1,5 @@
 // The one way that any front end runs steps, and the one place that decides whether they go on after a failure.
-import { SnaprefError } from "../../base/errors.ts";
-import { limitError } from "../../base/limits.ts";
+import { limitError, SnaprefError } from "../../base/index.ts";
 import type { Step } from "../playbook/playbook.ts";
 import type { StepResult } from "../results/result.ts";
 import type { Call } from "./call.ts";

@@ -1,10 +1,6 @@
 import path from "node:path";
-import { SnaprefError } from "../../base/errors.ts";
-import { Redactor } from "../../base/secrets/redactor.ts";
-import { Deadline } from "../../base/time/deadline.ts";
-import type { BrowserContext } from "../../browser/model/context.ts";
-import type { ContextOptions, StorageState } from "../../browser/model/options.ts";
-import { WorkWaiter } from "../../browser/work/waiter.ts";
+import { Deadline, Redactor, SnaprefError } from "../../base/index.ts";
+import { type BrowserContext, type ContextOptions, type StorageState, WorkWaiter } from "../../browser/index.ts";
 import type { VerbRegistry } from "../step/registry.ts";
 import { parseTarget } from "../targets/parse.ts";
 import { Variables } from "../variables/variables.ts";

@@ -1,6 +1,6 @@
 // What steps know about where they run. A key that is added to `StepConfig` reaches every step with no further code.
-import type { Limits } from "../../base/limits.ts";
-import type { Emulation } from "../../browser/model/options.ts";
+import type { Limits } from "../../base/index.ts";
+import type { Emulation } from "../../browser/index.ts";
 import type { ScreenshotMode } from "../results/result.ts";
 import type { Target } from "../schema/fields.ts";
 

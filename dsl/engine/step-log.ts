@@ -1,5 +1,4 @@
-import type { Warning } from "../../base/errors.ts";
-import { withoutUnset } from "../../base/plain-data.ts";
+import { type Warning, withoutUnset } from "../../base/index.ts";
 import type { Step } from "../playbook/playbook.ts";
 import { type Masking, maskStep, maskWarning } from "../results/masking.ts";
 import type { Attachment, StepResult } from "../results/result.ts";

@@ -1,10 +1,5 @@
-import { SnaprefError } from "../../base/errors.ts";
-import { limitError } from "../../base/limits.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
-import { poll, Unmet } from "../../base/time/poll.ts";
-import type { BrowserContext } from "../../browser/model/context.ts";
-import type { Page } from "../../browser/model/page.ts";
-import type { Query } from "../../browser/targets/query.ts";
+import { type Deadline, limitError, poll, SnaprefError, Unmet } from "../../base/index.ts";
+import type { BrowserContext, Page, Query } from "../../browser/index.ts";
 import { runChecked } from "../checks/absence-on-page.ts";
 import { cutsPassedOn, refuseNegativeOnCut } from "../checks/cut-values.ts";
 import { stopSlowTarget } from "../checks/slow-target.ts";

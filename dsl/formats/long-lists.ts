@@ -1,6 +1,5 @@
 // Too many rows or steps are refused while a file is read, as building all of it takes many times its size in memory.
-import { limitError, type Limits } from "../../base/limits.ts";
-import { entryOf } from "../../base/plain-data.ts";
+import { entryOf, limitError, type Limits } from "../../base/index.ts";
 import { type SourceFile, withDetails } from "./source-file.ts";
 
 export type ListLimit = "maxRows" | "maxSteps";

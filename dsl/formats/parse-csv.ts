@@ -1,7 +1,5 @@
 import { CsvError } from "csv-parse/sync";
-import { SnaprefError } from "../../base/errors.ts";
-import { limitError, type Limits } from "../../base/limits.ts";
-import { count, quote } from "../../base/text.ts";
+import { count, limitError, type Limits, quote, SnaprefError } from "../../base/index.ts";
 import { findLayout, type IsUsed, type Line, readLines } from "./csv-layout.ts";
 import type { SourceFile } from "./source-file.ts";
 

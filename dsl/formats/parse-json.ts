@@ -1,5 +1,5 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
-import { limitError, type Limits } from "../../base/limits.ts";
+import { limitError, type Limits } from "../../base/index.ts";
 import { Literal } from "../schema/literal.ts";
 import type { ItemCheck } from "./long-lists.ts";
 import { type SourceFile, withDetails } from "./source-file.ts";

@@ -1,6 +1,5 @@
 import { Composer, type CST, Lexer, parseDocument, Parser, type YAMLError } from "yaml";
-import type { SnaprefError } from "../../base/errors.ts";
-import { limitError, type Limits } from "../../base/limits.ts";
+import { limitError, type Limits, type SnaprefError } from "../../base/index.ts";
 import { rewriteWithQuotes } from "./quoting.ts";
 import { type SourceFile, withDetails } from "./source-file.ts";
 import { YamlReader } from "./yaml-reader.ts";

@@ -1,9 +1,8 @@
 import path from "node:path";
-import type { Limits } from "../../base/limits.ts";
+import { type Limits, readText } from "../../base/index.ts";
 import { countYamlItems, itemCheck, type ListLimit } from "./long-lists.ts";
 import { parseJson } from "./parse-json.ts";
 import { parseYaml } from "./parse-yaml.ts";
-import { readText } from "../../base/files/read-text.ts";
 import { SourceFile } from "./source-file.ts";
 
 export interface DataFile {

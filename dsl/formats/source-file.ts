@@ -1,6 +1,5 @@
 import { LineCounter } from "yaml";
-import { type ErrorDetails, SnaprefError, type SourcePosition } from "../../base/errors.ts";
-import { quote } from "../../base/text.ts";
+import { type ErrorDetails, quote, SnaprefError, type SourcePosition } from "../../base/index.ts";
 import { LONGEST_KEPT_LINE } from "../results/masking.ts";
 import { Mistake, type Path } from "../schema/mistake.ts";
 

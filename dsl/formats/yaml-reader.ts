@@ -9,10 +9,7 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from "yaml";
-import type { SnaprefError } from "../../base/errors.ts";
-import { limitError, type Limits } from "../../base/limits.ts";
-import { isMap } from "../../base/plain-data.ts";
-import { quote } from "../../base/text.ts";
+import { isMap, limitError, type Limits, quote, type SnaprefError } from "../../base/index.ts";
 import { EMPTY, Literal } from "../schema/literal.ts";
 import { rewriteWithQuotes } from "./quoting.ts";
 import { type SourceFile, withDetails } from "./source-file.ts";

@@ -1,8 +1,6 @@
 // The matchers of the `expect` package, which is loaded only by a step that uses one.
 import { stripVTControlCharacters } from "node:util";
-import { messageOf } from "../../base/errors.ts";
-import { isMap, numberOf } from "../../base/plain-data.ts";
-import { matchWithin } from "../../base/time/slow-pattern.ts";
+import { isMap, matchWithin, messageOf, numberOf } from "../../base/index.ts";
 import { Mistake, unknownKey, within } from "../schema/mistake.ts";
 
 const WITHOUT_ARGUMENT = ["toBeDefined", "toBeFalsy", "toBeNaN", "toBeNull", "toBeTruthy", "toBeUndefined"];

@@ -1,10 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import { SnaprefError } from "../../base/errors.ts";
-import { numberOf, textOf } from "../../base/plain-data.ts";
-import type { Redactor } from "../../base/secrets/redactor.ts";
-import { collapseSpace } from "../../base/text.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
-import { matchWithin } from "../../base/time/slow-pattern.ts";
+import {
+  collapseSpace,
+  type Deadline,
+  matchWithin,
+  numberOf,
+  type Redactor,
+  SnaprefError,
+  textOf,
+} from "../../base/index.ts";
 import type { StepResult } from "../results/result.ts";
 import type { Verb } from "../step/verb.ts";
 import { pick, pickHint } from "../variables/pick.ts";

@@ -1,7 +1,6 @@
 // The `regex` matcher's patterns: JavaScript's syntax, or RE2 where a pattern is plainly written for Go.
 import { createRequire } from "node:module";
-import { messageOf } from "../../base/errors.ts";
-import { builtFile } from "../../base/package.ts";
+import { builtFile, messageOf } from "../../base/index.ts";
 import { Mistake } from "../schema/mistake.ts";
 
 /** The build puts `re2js` in a file of its own, so that only a run with such a pattern loads it. */

@@ -1,5 +1,4 @@
-import { entryOf, mapEntries, textOf } from "../../base/plain-data.ts";
-import { escapeRegExp } from "../../base/text.ts";
+import { entryOf, escapeRegExp, mapEntries, textOf } from "../../base/index.ts";
 import { coerce } from "../schema/coerce.ts";
 import type { FieldSchema } from "../schema/fields.ts";
 import { asJson, asWritten, EMPTY, Literal } from "../schema/literal.ts";

@@ -1,6 +1,6 @@
 // The JSON Schema that editors use for playbooks. It is as lenient as the loader: `00420` is a text, `${n}` a number.
-import { mapEntries } from "../../base/plain-data.ts";
-import { ROLES } from "../../browser/targets/query.ts";
+import { mapEntries } from "../../base/index.ts";
+import { ROLES } from "../../browser/index.ts";
 import { EXPECT_MATCHERS } from "../matchers/expect.ts";
 import type { Fields, FieldSchema } from "../schema/fields.ts";
 import { type JsonSchema, toJsonSchema } from "../schema/json-schema.ts";

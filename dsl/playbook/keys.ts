@@ -1,6 +1,5 @@
-import { isMap } from "../../base/plain-data.ts";
-import { emulationProblem } from "../../browser/emulation/rules.ts";
-import type { Emulation } from "../../browser/model/options.ts";
+import { isMap } from "../../base/index.ts";
+import { type Emulation, emulationProblem } from "../../browser/index.ts";
 import { coerceMap } from "../schema/coerce.ts";
 import type { Fields, FieldSchema } from "../schema/fields.ts";
 import { Mistake } from "../schema/mistake.ts";

@@ -1,7 +1,11 @@
-import type { ErrorData } from "../../base/errors.ts";
-import { readText } from "../../base/files/read-text.ts";
-import { DEFAULT_LIMITS, type Limits } from "../../base/limits.ts";
-import { redactorForLines, type SourceLine } from "../../base/secrets/source-line.ts";
+import {
+  DEFAULT_LIMITS,
+  type ErrorData,
+  type Limits,
+  readText,
+  redactorForLines,
+  type SourceLine,
+} from "../../base/index.ts";
 import { maskError } from "../results/masking.ts";
 
 /** Masks the secrets that an error quotes from a file. The file may not have parsed, so its text is searched. */

@@ -1,9 +1,15 @@
 import { createHash } from "node:crypto";
 import path from "node:path";
-import { type ErrorData, SnaprefError, type SourcePosition } from "../../base/errors.ts";
-import { isMap, textOf } from "../../base/plain-data.ts";
-import { Redactor } from "../../base/secrets/redactor.ts";
-import { collapseSpace, cut } from "../../base/text.ts";
+import {
+  collapseSpace,
+  cut,
+  type ErrorData,
+  isMap,
+  Redactor,
+  SnaprefError,
+  type SourcePosition,
+  textOf,
+} from "../../base/index.ts";
 import { resolvePath } from "../engine/prepare-step.ts";
 import { type DataFile, extensionOf, readDataFile } from "../formats/read-data.ts";
 import { withDetails } from "../formats/source-file.ts";

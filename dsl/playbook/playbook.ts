@@ -1,5 +1,5 @@
-import type { ErrorData, SourcePosition, Warning } from "../../base/errors.ts";
-import type { Emulation } from "../../browser/model/options.ts";
+import type { ErrorData, SourcePosition, Warning } from "../../base/index.ts";
+import type { Emulation } from "../../browser/index.ts";
 import type { ScreenshotMode } from "../results/result.ts";
 
 /** A step in one normal form, validated as far as its variables allow. Plain data. */

@@ -1,7 +1,4 @@
-import { SnaprefError } from "../../base/errors.ts";
-import { readText } from "../../base/files/read-text.ts";
-import { limitError, type Limits } from "../../base/limits.ts";
-import { isMap, mapEntries } from "../../base/plain-data.ts";
+import { isMap, limitError, type Limits, mapEntries, readText, SnaprefError } from "../../base/index.ts";
 import type { ColumnNames } from "../formats/parse-csv.ts";
 import { extensionOf, readDataFile } from "../formats/read-data.ts";
 import { SourceFile } from "../formats/source-file.ts";

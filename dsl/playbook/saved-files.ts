@@ -3,8 +3,7 @@
 import { createHash } from "node:crypto";
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { fileError } from "../../base/files/files.ts";
-import { isMap, jsonIn } from "../../base/plain-data.ts";
+import { fileError, isMap, jsonIn } from "../../base/index.ts";
 
 export const PLAYBOOK_EXTENSION: RegExp = /\.(ya?ml|json|star)$/i;
 const NOTES = ".snapref-downloads.jsonl";

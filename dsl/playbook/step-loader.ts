@@ -1,10 +1,16 @@
 import { createHash } from "node:crypto";
 import { realpathSync } from "node:fs";
 import path from "node:path";
-import { SnaprefError, type SourcePosition, type Warning } from "../../base/errors.ts";
-import { limitError, type Limits } from "../../base/limits.ts";
-import { isMap, textOf } from "../../base/plain-data.ts";
-import { nearestName } from "../../base/spelling.ts";
+import {
+  isMap,
+  limitError,
+  type Limits,
+  nearestName,
+  SnaprefError,
+  type SourcePosition,
+  textOf,
+  type Warning,
+} from "../../base/index.ts";
 import { stepWarnings } from "../checks/written-step.ts";
 import { resolvePath } from "../engine/prepare-step.ts";
 import { type DataFile, extensionOf, readDataFile } from "../formats/read-data.ts";

@@ -1,6 +1,5 @@
 // A misspelt name in `secrets` masks nothing, and the secret that was meant is shown.
-import type { SourcePosition } from "../../base/errors.ts";
-import { escapeRegExp } from "../../base/text.ts";
+import { escapeRegExp, type SourcePosition } from "../../base/index.ts";
 import type { VerbRegistry } from "../step/registry.ts";
 import { allSteps, type Playbook } from "./playbook.ts";
 

@@ -1,9 +1,7 @@
 import { lstatSync, readlinkSync, realpathSync } from "node:fs";
 import path from "node:path";
-import { SnaprefError } from "../../base/errors.ts";
-import { isInside } from "../../base/files/files.ts";
-import { homePath } from "../../base/files/home.ts";
-import { originError, type OriginRules, refuseUrl, schemeRefusal } from "../../browser/network/origins.ts";
+import { homePath, isInside, SnaprefError } from "../../base/index.ts";
+import { originError, type OriginRules, refuseUrl, schemeRefusal } from "../../browser/index.ts";
 import type { Grant, Policy } from "./policy.ts";
 
 /** What one caller may do. Plain data, so that it travels with a request and the session's holder enforces it. */

@@ -1,4 +1,4 @@
-import type { Query } from "../../browser/targets/query.ts";
+import type { Query } from "../../browser/index.ts";
 
 export type Grant = "drive" | "host-read" | "host-write";
 

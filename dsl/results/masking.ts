@@ -1,11 +1,17 @@
 // Makes results fit to show: secrets are masked first, and only then are long texts cut.
-import type { ErrorData, SourcePosition, Warning } from "../../base/errors.ts";
-import { shownPath } from "../../base/files/files.ts";
-import { mapEntries, mapLeaves, textOf } from "../../base/plain-data.ts";
-import { REDACTED, type Redactor } from "../../base/secrets/redactor.ts";
-import { cut } from "../../base/text.ts";
-import type { PageEvidence } from "../../browser/evidence/evidence.ts";
-import type { Waited } from "../../browser/work/work-api.ts";
+import {
+  cut,
+  type ErrorData,
+  mapEntries,
+  mapLeaves,
+  REDACTED,
+  type Redactor,
+  shownPath,
+  type SourcePosition,
+  textOf,
+  type Warning,
+} from "../../base/index.ts";
+import type { PageEvidence, Waited } from "../../browser/index.ts";
 import type { Variables } from "../variables/variables.ts";
 import type { StepResult } from "./result.ts";
 

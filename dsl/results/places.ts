@@ -1,4 +1,4 @@
-import type { SourcePosition } from "../../base/errors.ts";
+import type { SourcePosition } from "../../base/index.ts";
 
 /** The rest of a path that starts at `root`. Works on a report from any system, so it does not use `node:path`. */
 export function pathBelow(root: string, file: string): string | undefined {

@@ -1,7 +1,5 @@
 // script-run-v2. Its readers reject any other field, so each one is listed here and nothing is spread in.
-import { describeError, type ErrorClass } from "../../base/errors.ts";
-import { shownPath } from "../../base/files/files.ts";
-import { VERSION } from "../../base/package.ts";
+import { describeError, type ErrorClass, shownPath, VERSION } from "../../base/index.ts";
 import type { Playbook } from "../playbook/playbook.ts";
 import type { AttemptResult, ScreenshotMode, StepResult } from "./result.ts";
 

@@ -1,7 +1,6 @@
 // What running a playbook yields: plain data, already masked and bounded. Receipts and reports are made from it.
-import type { ErrorData, SourcePosition, Warning } from "../../base/errors.ts";
-import type { ElementSummary, PageEvidence } from "../../browser/evidence/evidence.ts";
-import type { Waited } from "../../browser/work/work-api.ts";
+import type { ErrorData, SourcePosition, Warning } from "../../base/index.ts";
+import type { ElementSummary, PageEvidence, Waited } from "../../browser/index.ts";
 
 export type ScreenshotMode = "full-page" | "viewport";
 

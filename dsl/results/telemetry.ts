@@ -1,4 +1,4 @@
-import type { TelemetryEvent } from "../../base/telemetry.ts";
+import type { TelemetryEvent } from "../../base/index.ts";
 import type { AttemptResult } from "./result.ts";
 
 /** One attempt's telemetry lines. Fields, values and messages stay out, since they can hold typed text. */

@@ -1,5 +1,5 @@
 // The warnings of an attempt, wherever in its result they lie. No I/O: the HTML report's page uses this too.
-import type { Warning } from "../../base/errors.ts";
+import type { Warning } from "../../base/index.ts";
 import { placeOf } from "./places.ts";
 import type { AttemptResult } from "./result.ts";
 

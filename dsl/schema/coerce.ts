@@ -1,5 +1,5 @@
 // Gives each written value the type that its field asks for. What does not fit is left for validation to explain.
-import { entryOf, isMap, numberOf } from "../../base/plain-data.ts";
+import { entryOf, isMap, numberOf } from "../../base/index.ts";
 import { isWholeVariable, NO_SUBSTITUTION, type Substitution } from "../variables/substitution.ts";
 import type { FieldSchema } from "./fields.ts";
 import { asJson, asWritten, EMPTY, isNothing, Literal } from "./literal.ts";

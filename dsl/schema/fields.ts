@@ -1,4 +1,4 @@
-import type { Query } from "../../browser/targets/query.ts";
+import type { Query } from "../../browser/index.ts";
 
 /**
  * What a field means beyond its JSON type. The engine converts, authorises and masks by it:

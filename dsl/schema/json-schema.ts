@@ -1,4 +1,4 @@
-import { mapEntries } from "../../base/plain-data.ts";
+import { mapEntries } from "../../base/index.ts";
 import type { FieldSchema } from "./fields.ts";
 
 export type JsonSchema = Record<string, unknown>;

@@ -1,4 +1,4 @@
-import { Leaf, mapLeaves } from "../../base/plain-data.ts";
+import { Leaf, mapLeaves } from "../../base/index.ts";
 
 /** An unquoted number, boolean or null in a file, with its spelling. The field that holds it decides which counts. */
 export class Literal extends Leaf {

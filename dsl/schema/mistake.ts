@@ -1,6 +1,4 @@
-import { SnaprefError } from "../../base/errors.ts";
-import { nearestName } from "../../base/spelling.ts";
-import { quote } from "../../base/text.ts";
+import { nearestName, quote, SnaprefError } from "../../base/index.ts";
 
 export type Path = readonly (string | number)[];
 

@@ -1,9 +1,5 @@
 import type { ErrorObject } from "ajv";
-import { SnaprefError } from "../../base/errors.ts";
-import { entryOf, isMap, textOf } from "../../base/plain-data.ts";
-import { Redactor } from "../../base/secrets/redactor.ts";
-import { nearestName } from "../../base/spelling.ts";
-import { quote } from "../../base/text.ts";
+import { entryOf, isMap, nearestName, quote, Redactor, SnaprefError, textOf } from "../../base/index.ts";
 import { holdsVariable } from "../variables/substitution.ts";
 import type { Schema } from "./json-schema.ts";
 import { Mistake, type Path, unknownKey } from "./mistake.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import type { Ajv, Options, ValidateFunction } from "ajv";
-import { builtFile } from "../../base/package.ts";
+import { builtFile } from "../../base/index.ts";
 import { type Schema, validationSchema } from "./json-schema.ts";
 
 /** Written by the build: each built-in schema's validator, under the schema's JSON text. */

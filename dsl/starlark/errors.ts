@@ -1,7 +1,12 @@
 // Between the interpreter's errors and limits and the program's.
-import { type ErrorClass, type ErrorDetails, SnaprefError, type SourcePosition } from "../../base/errors.ts";
-import type { Limits } from "../../base/limits.ts";
-import { nearestName } from "../../base/spelling.ts";
+import {
+  type ErrorClass,
+  type ErrorDetails,
+  type Limits,
+  nearestName,
+  SnaprefError,
+  type SourcePosition,
+} from "../../base/index.ts";
 import { type BudgetLimits, type Place, StarlarkError } from "../../starlark/index.ts";
 import { LONGEST_KEPT_LINE } from "../results/masking.ts";
 

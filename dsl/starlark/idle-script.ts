@@ -1,5 +1,5 @@
 // A script is run from top to bottom. Unlike in pytest, nothing calls a function because its name starts with `test_`.
-import type { Warning } from "../../base/errors.ts";
+import type { Warning } from "../../base/index.ts";
 import type { Script } from "../../starlark/index.ts";
 import { whereabouts } from "./errors.ts";
 import { headerCall } from "./header.ts";

@@ -1,6 +1,4 @@
-import { SnaprefError } from "../../base/errors.ts";
-import { limitError } from "../../base/limits.ts";
-import { isMap, mapEntries, textOf } from "../../base/plain-data.ts";
+import { isMap, limitError, mapEntries, SnaprefError, textOf } from "../../base/index.ts";
 import {
   asCallable,
   Builtin,

@@ -1,8 +1,6 @@
 // Reads a Starlark playbook and all that it loads, and finds what is wrong without running any of it.
 import path from "node:path";
-import { SnaprefError } from "../../base/errors.ts";
-import { readText } from "../../base/files/read-text.ts";
-import { limitError } from "../../base/limits.ts";
+import { limitError, readText, SnaprefError } from "../../base/index.ts";
 import { type Expression, type Load, type Place, type Script, StarlarkError } from "../../starlark/index.ts";
 import type { DataFile } from "../formats/read-data.ts";
 import type { LoadOptions, StepLoader } from "../playbook/step-loader.ts";

@@ -1,5 +1,5 @@
 // The built-in of each verb, and how its arguments become a step.
-import { entryOf, isMap } from "../../base/plain-data.ts";
+import { entryOf, isMap } from "../../base/index.ts";
 import { checkCount, type Named, raise, toPlain, UNIVERSE, type Value } from "../../starlark/index.ts";
 import type { VerbRegistry } from "../step/registry.ts";
 import { stepKeys } from "../step/step-keys.ts";

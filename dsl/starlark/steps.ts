@@ -1,8 +1,6 @@
 // The built-ins that wait: each verb, and `visible`.
-import { textOf } from "../../base/plain-data.ts";
-import type { Page } from "../../browser/model/page.ts";
-import type { Query } from "../../browser/targets/query.ts";
-import { isVisible } from "../../browser/targets/visibility.ts";
+import { textOf } from "../../base/index.ts";
+import { isVisible, type Page, type Query } from "../../browser/index.ts";
 import {
   Builtin,
   type Caller,

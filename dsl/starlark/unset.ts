@@ -1,5 +1,5 @@
 // Starlark cannot leave out an argument by a condition, so `None` and `""` do that wherever they mean nothing else.
-import { entryOf } from "../../base/plain-data.ts";
+import { entryOf } from "../../base/index.ts";
 import type { FieldSchema } from "../schema/fields.ts";
 import {
   MATCHER_FIELDS,

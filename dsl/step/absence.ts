@@ -1,5 +1,5 @@
 // A check for absence holds on a page that has not done anything yet, so it needs more care than other checks.
-import { isMap, numberOf } from "../../base/plain-data.ts";
+import { isMap, numberOf } from "../../base/index.ts";
 import type { Verb } from "./verb.ts";
 
 type Values = Readonly<Record<string, unknown>>;

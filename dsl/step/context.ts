@@ -1,8 +1,5 @@
-import type { SnaprefError } from "../../base/errors.ts";
-import type { Redactor } from "../../base/secrets/redactor.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
-import type { BrowserContext } from "../../browser/model/context.ts";
-import type { Page } from "../../browser/model/page.ts";
+import type { Deadline, Redactor, SnaprefError } from "../../base/index.ts";
+import type { BrowserContext, Page } from "../../browser/index.ts";
 import type { SessionSettings } from "../engine/settings.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { StepNotes } from "../results/result.ts";

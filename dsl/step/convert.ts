@@ -1,5 +1,4 @@
-import { isMap, mapEntries, textOf } from "../../base/plain-data.ts";
-import { parseDuration } from "../../base/time/duration.ts";
+import { isMap, mapEntries, parseDuration, textOf } from "../../base/index.ts";
 import { schemaOfEntry } from "../schema/coerce.ts";
 import type { FieldKind, FieldSchema } from "../schema/fields.ts";
 import { Mistake, within } from "../schema/mistake.ts";

@@ -1,6 +1,4 @@
-import { textOf } from "../../base/plain-data.ts";
-import { nearestName, unlikeness } from "../../base/spelling.ts";
-import { quote } from "../../base/text.ts";
+import { nearestName, quote, textOf, unlikeness } from "../../base/index.ts";
 import { asWritten } from "../schema/literal.ts";
 import { Mistake, type Path, unknownKey } from "../schema/mistake.ts";
 import type { VerbRegistry } from "./registry.ts";

@@ -1,5 +1,4 @@
-import { SnaprefError } from "../../base/errors.ts";
-import { isMap } from "../../base/plain-data.ts";
+import { isMap, SnaprefError } from "../../base/index.ts";
 import {
   refuseMatcherWithoutValue,
   refuseWordsInAbsenceCheck,

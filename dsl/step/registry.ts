@@ -1,5 +1,4 @@
-import { messageOf, SnaprefError } from "../../base/errors.ts";
-import { isMap } from "../../base/plain-data.ts";
+import { isMap, messageOf, SnaprefError } from "../../base/index.ts";
 import { MATCHER_GROUPS, MATCHER_NAMES, RESERVED_KEYS } from "./step-keys.ts";
 import type { Verb } from "./verb.ts";
 

@@ -1,4 +1,4 @@
-import { isMap, textOf } from "../../base/plain-data.ts";
+import { isMap, textOf } from "../../base/index.ts";
 import { isLeftOut } from "../schema/coerce.ts";
 import { asWritten, EMPTY, isNothing } from "../schema/literal.ts";
 import { Mistake, type Path, within } from "../schema/mistake.ts";

@@ -1,5 +1,5 @@
 // The keys that every step takes beside its verb's own fields.
-import { isMap } from "../../base/plain-data.ts";
+import { isMap } from "../../base/index.ts";
 import type { Fields, FieldSchema } from "../schema/fields.ts";
 import type { Verb } from "./verb.ts";
 

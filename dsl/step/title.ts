@@ -1,6 +1,5 @@
-import { isMap, textOf } from "../../base/plain-data.ts";
-import { describeQuery } from "../../browser/targets/describe-query.ts";
-import type { Query } from "../../browser/targets/query.ts";
+import { isMap, textOf } from "../../base/index.ts";
+import { describeQuery, type Query } from "../../browser/index.ts";
 import type { Step } from "../playbook/playbook.ts";
 import type { Verb } from "./verb.ts";
 

@@ -1,4 +1,4 @@
-import type { Query } from "../../browser/targets/query.ts";
+import type { Query } from "../../browser/index.ts";
 import type { Fields, FieldValues } from "../schema/fields.ts";
 import type { StepContext, VerbContext } from "./context.ts";
 

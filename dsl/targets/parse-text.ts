@@ -1,8 +1,6 @@
 // The text form of a target: `button "Save"`, `link /inv/i`, a ref, a bare role, or CSS.
-import { messageOf, SnaprefError } from "../../base/errors.ts";
-import { nearestName } from "../../base/spelling.ts";
-import { escapeRegExp, quote } from "../../base/text.ts";
-import { type Query, REF_PATTERN, ROLES, type TextPattern } from "../../browser/targets/query.ts";
+import { escapeRegExp, messageOf, nearestName, quote, SnaprefError } from "../../base/index.ts";
+import { type Query, REF_PATTERN, ROLES, type TextPattern } from "../../browser/index.ts";
 import { isWholeVariable, type Substitution } from "../variables/substitution.ts";
 import { doubtfulTags } from "./tags.ts";
 

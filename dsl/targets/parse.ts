@@ -1,6 +1,5 @@
-import { isMap, numberOf, textOf } from "../../base/plain-data.ts";
-import { quote } from "../../base/text.ts";
-import { type Query, REF_PATTERN, ROLES } from "../../browser/targets/query.ts";
+import { isMap, numberOf, quote, textOf } from "../../base/index.ts";
+import { type Query, REF_PATTERN, ROLES } from "../../browser/index.ts";
 import { Mistake, suggestion, unknownKey, within } from "../schema/mistake.ts";
 import { isWholeVariable, NO_SUBSTITUTION } from "../variables/substitution.ts";
 import {

@@ -1,7 +1,5 @@
-import { isMap, mapEntries, withoutUnset } from "../../base/plain-data.ts";
-import { escapeRegExp } from "../../base/text.ts";
-import { describeQuery } from "../../browser/targets/describe-query.ts";
-import { type Query, ROLES, type TextPattern } from "../../browser/targets/query.ts";
+import { escapeRegExp, isMap, mapEntries, withoutUnset } from "../../base/index.ts";
+import { describeQuery, type Query, ROLES, type TextPattern } from "../../browser/index.ts";
 import type { Target, TargetMap } from "../schema/fields.ts";
 import { FINDERS } from "./parse-text.ts";
 import { doubtfulTags } from "./tags.ts";

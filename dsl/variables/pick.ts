@@ -1,4 +1,4 @@
-import { entryOf, isMap } from "../../base/plain-data.ts";
+import { entryOf, isMap } from "../../base/index.ts";
 import { suggestion } from "../schema/mistake.ts";
 
 export type Picked =

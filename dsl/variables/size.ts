@@ -1,4 +1,4 @@
-import { isMap } from "../../base/plain-data.ts";
+import { isMap } from "../../base/index.ts";
 
 /** About what it costs to hold one item of a list or map. */
 const ITEM_BYTES = 32;

@@ -1,6 +1,4 @@
-import { SnaprefError } from "../../base/errors.ts";
-import { limitError, type Limits } from "../../base/limits.ts";
-import { isMap, someLeaf, textOf } from "../../base/plain-data.ts";
+import { isMap, limitError, type Limits, SnaprefError, someLeaf, textOf } from "../../base/index.ts";
 import { sizeOf } from "./size.ts";
 
 export const PLACEHOLDER: RegExp = /\$\$\{|\$\{([^{}]*)\}/g;

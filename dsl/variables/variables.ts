@@ -1,10 +1,17 @@
 import { randomBytes } from "node:crypto";
-import { SnaprefError } from "../../base/errors.ts";
-import { DEFAULT_LIMITS, limitError, type Limits } from "../../base/limits.ts";
-import { entryOf, isMap, someLeaf } from "../../base/plain-data.ts";
-import { isSecretName, namesAccount } from "../../base/secrets/names.ts";
-import type { Redactor } from "../../base/secrets/redactor.ts";
-import { nearestName } from "../../base/spelling.ts";
+import {
+  DEFAULT_LIMITS,
+  entryOf,
+  isMap,
+  isSecretName,
+  limitError,
+  type Limits,
+  namesAccount,
+  nearestName,
+  type Redactor,
+  SnaprefError,
+  someLeaf,
+} from "../../base/index.ts";
 import type { Policy } from "../policy/policy.ts";
 import { type Cut, cutsWithin } from "./cuts.ts";
 import { pick, pickHint } from "./pick.ts";

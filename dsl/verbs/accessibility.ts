@@ -1,6 +1,4 @@
-import { SnaprefError } from "../../base/errors.ts";
-import { count } from "../../base/text.ts";
-import { Unmet } from "../../base/time/poll.ts";
+import { count, SnaprefError, Unmet } from "../../base/index.ts";
 import { defineVerb } from "../step/verb.ts";
 import { TARGET } from "./common-fields.ts";
 import { lookAt } from "./expecting.ts";
@@ -20,7 +18,7 @@ export const assertAccessible = defineVerb({
   grant: "read",
   examples: ["- assert_accessible: main\n  tags: [wcag2a, wcag2aa]"],
   async run({ target, tags, ignore }, context) {
-    const { audit } = await import("../../browser/reading/accessibility.ts");
+    const { audit } = await import("../../browser/index.ts");
     const page = await context.page();
     await lookAt(page, target, context, "to pass the audit", async (element) => {
       const violations = await audit(page, element, { tags, ignore }, context.deadline);

@@ -1,12 +1,16 @@
-import { SnaprefError } from "../../base/errors.ts";
-import { Unmet } from "../../base/time/poll.ts";
-import { type ElementState, isNotReady } from "../../browser/model/page-api.ts";
-import { retry } from "../../browser/model/retry.ts";
-import { describeQuery } from "../../browser/targets/describe-query.ts";
-import { withElement } from "../../browser/targets/element.ts";
-import { listElements } from "../../browser/targets/explain.ts";
-import { locate } from "../../browser/targets/locate.ts";
-import { incomplete, waitUntilHidden, waitUntilVisible } from "../../browser/targets/visibility.ts";
+import { SnaprefError, Unmet } from "../../base/index.ts";
+import {
+  describeQuery,
+  type ElementState,
+  incomplete,
+  isNotReady,
+  listElements,
+  locate,
+  retry,
+  waitUntilHidden,
+  waitUntilVisible,
+  withElement,
+} from "../../browser/index.ts";
 import { byCount, byMatcher } from "../step/absence.ts";
 import type { StepContext } from "../step/context.ts";
 import { defineVerb } from "../step/verb.ts";

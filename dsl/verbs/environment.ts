@@ -1,7 +1,5 @@
-import { SnaprefError } from "../../base/errors.ts";
-import { quote } from "../../base/text.ts";
-import { unlessDialog } from "../../browser/model/dialogs.ts";
-import { withNavigation } from "../../browser/input/delivery.ts";
+import { quote, SnaprefError } from "../../base/index.ts";
+import { unlessDialog, withNavigation } from "../../browser/index.ts";
 import { defineVerb } from "../step/verb.ts";
 import { oneOf } from "./common-fields.ts";
 

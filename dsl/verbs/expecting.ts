@@ -1,13 +1,15 @@
 // Retrying a reading until the step's matchers hold.
-import { SnaprefError } from "../../base/errors.ts";
-import { Unmet } from "../../base/time/poll.ts";
-import { isNotReady, type Reading } from "../../browser/model/page-api.ts";
-import type { Page } from "../../browser/model/page.ts";
-import { retry } from "../../browser/model/retry.ts";
-import type { ElementHandle } from "../../browser/model/world.ts";
-import { describeQuery } from "../../browser/targets/describe-query.ts";
-import { withElement } from "../../browser/targets/element.ts";
-import type { Query } from "../../browser/targets/query.ts";
+import { SnaprefError, Unmet } from "../../base/index.ts";
+import {
+  describeQuery,
+  type ElementHandle,
+  isNotReady,
+  type Page,
+  type Query,
+  type Reading,
+  retry,
+  withElement,
+} from "../../browser/index.ts";
 import type { StepContext } from "../step/context.ts";
 
 /** `value` if the matchers hold for it, otherwise "not yet". `subject` names it in the error. */

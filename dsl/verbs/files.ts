@@ -1,11 +1,7 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { SnaprefError } from "../../base/errors.ts";
-import { moveToFreeName } from "../../base/files/files.ts";
-import { quote } from "../../base/text.ts";
-import { click } from "../../browser/input/pointer.ts";
-import { upload as uploadFiles } from "../../browser/input/uploading.ts";
-import { describeFile, type DownloadedFile } from "../../browser/network/downloads.ts";
+import { moveToFreeName, quote, SnaprefError } from "../../base/index.ts";
+import { click, describeFile, type DownloadedFile, upload as uploadFiles } from "../../browser/index.ts";
 import { noteDownload } from "../playbook/saved-files.ts";
 import type { StepContext } from "../step/context.ts";
 import { defineVerb } from "../step/verb.ts";

@@ -1,10 +1,5 @@
-import { SnaprefError } from "../../base/errors.ts";
-import * as checking from "../../browser/input/checking.ts";
-import { parseChord } from "../../browser/input/keys.ts";
-import * as pressing from "../../browser/input/pressing.ts";
-import * as selecting from "../../browser/input/selecting.ts";
-import * as typing from "../../browser/input/typing.ts";
-import type { Query } from "../../browser/targets/query.ts";
+import { SnaprefError } from "../../base/index.ts";
+import { checking, parseChord, pressing, type Query, selecting, typing } from "../../browser/index.ts";
 import type { StepContext } from "../step/context.ts";
 import { defineVerb } from "../step/verb.ts";
 import { oneOf, TARGET } from "./common-fields.ts";

@@ -1,13 +1,7 @@
 // Checks that compare the page with a stored baseline.
 import path from "node:path";
-import { messageOf, SnaprefError } from "../../base/errors.ts";
-import { writeWhole } from "../../base/files/files.ts";
-import { decodeText } from "../../base/files/read-text.ts";
-import { count } from "../../base/text.ts";
-import { poll, Unmet } from "../../base/time/poll.ts";
-import { screenshot } from "../../browser/pictures/screenshot.ts";
-import { outlineOf } from "../../browser/reading/outline.ts";
-import { locate } from "../../browser/targets/locate.ts";
+import { count, decodeText, messageOf, poll, SnaprefError, Unmet, writeWhole } from "../../base/index.ts";
+import { locate, outlineOf, screenshot } from "../../browser/index.ts";
 import type { Attachment } from "../results/result.ts";
 import type { StepContext } from "../step/context.ts";
 import { defineVerb } from "../step/verb.ts";

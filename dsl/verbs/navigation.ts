@@ -1,9 +1,5 @@
-import { SnaprefError } from "../../base/errors.ts";
-import { Unmet } from "../../base/time/poll.ts";
-import * as tab from "../../browser/model/navigation.ts";
-import { isNotReady } from "../../browser/model/page-api.ts";
-import type { Page } from "../../browser/model/page.ts";
-import { retry } from "../../browser/model/retry.ts";
+import { SnaprefError, Unmet } from "../../base/index.ts";
+import { isNotReady, type Page, retry, tab } from "../../browser/index.ts";
 import type { StepContext } from "../step/context.ts";
 import { defineVerb } from "../step/verb.ts";
 import { LONG_TIMEOUT_MS, STATUS } from "./common-fields.ts";

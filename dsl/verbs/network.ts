@@ -1,14 +1,16 @@
 import { readFileSync } from "node:fs";
-import { SnaprefError } from "../../base/errors.ts";
-import { fileError } from "../../base/files/files.ts";
-import { isMap, jsonIn } from "../../base/plain-data.ts";
-import { isSecretName } from "../../base/secrets/names.ts";
-import { unlikeness } from "../../base/spelling.ts";
-import { count } from "../../base/text.ts";
-import { poll, Unmet } from "../../base/time/poll.ts";
-import type { BrowserContext } from "../../browser/model/context.ts";
-import type { LoggedRequest } from "../../browser/network/request-log.ts";
-import { urlGlob } from "../../browser/network/url-glob.ts";
+import {
+  count,
+  fileError,
+  isMap,
+  isSecretName,
+  jsonIn,
+  poll,
+  SnaprefError,
+  unlikeness,
+  Unmet,
+} from "../../base/index.ts";
+import { type BrowserContext, type LoggedRequest, urlGlob } from "../../browser/index.ts";
 import type { StepContext } from "../step/context.ts";
 import { defineVerb } from "../step/verb.ts";
 import { HEADERS, LONG_TIMEOUT_MS, METHOD, oneOf, STATUS, URL_GLOB } from "./common-fields.ts";
@@ -71,7 +73,7 @@ export const request = defineVerb({
   effect: "network",
   examples: ["- request: /stock.json\n  pick: json.tea\n  equals: 12"],
   async run({ url, method, headers, status: expected, poll: repeats, ...given }, context) {
-    const { httpRequest } = await import("../../browser/network/http-request.ts");
+    const { httpRequest } = await import("../../browser/index.ts");
     const [browser, { deadline }] = [await context.browser(), context];
     for (const part of [headers, given.form, given.json]) learnCredentials(part, context);
     const { body, headers: implied } = content(given, "text/plain");

@@ -1,6 +1,6 @@
 import path from "node:path";
-import { unusedPath, writeWhole } from "../../base/files/files.ts";
-import { screenshot as takeScreenshot } from "../../browser/pictures/screenshot.ts";
+import { unusedPath, writeWhole } from "../../base/index.ts";
+import { screenshot as takeScreenshot } from "../../browser/index.ts";
 import { defineVerb } from "../step/verb.ts";
 import { MASK, TARGET } from "./common-fields.ts";
 

@@ -1,7 +1,11 @@
-import { drag as dragElement } from "../../browser/input/dragging.ts";
-import * as pointer from "../../browser/input/pointer.ts";
-import { scrollBy, scrollIntoView, scrollUntil } from "../../browser/input/scrolling.ts";
-import type { Query } from "../../browser/targets/query.ts";
+import {
+  drag as dragElement,
+  pointer,
+  type Query,
+  scrollBy,
+  scrollIntoView,
+  scrollUntil,
+} from "../../browser/index.ts";
 import type { StepContext } from "../step/context.ts";
 import { defineVerb } from "../step/verb.ts";
 import { OFFSET, oneOf, POSITION, TARGET } from "./common-fields.ts";

@@ -1,14 +1,17 @@
 // Steps that wait for the page or read from it.
-import { SnaprefError } from "../../base/errors.ts";
-import { textOf } from "../../base/plain-data.ts";
-import { collapseSpace } from "../../base/text.ts";
-import { type ConsoleEntry, LONGEST_SHOWN_URL } from "../../browser/evidence/evidence.ts";
-import { reload } from "../../browser/model/navigation.ts";
-import { isNotReady } from "../../browser/model/page-api.ts";
-import { evaluate } from "../../browser/reading/evaluate.ts";
-import { shortenedTexts, takeSnapshot } from "../../browser/reading/snapshot.ts";
-import { withElement } from "../../browser/targets/element.ts";
-import { waitUntilHidden, waitUntilVisible } from "../../browser/targets/visibility.ts";
+import { collapseSpace, SnaprefError, textOf } from "../../base/index.ts";
+import {
+  type ConsoleEntry,
+  evaluate,
+  isNotReady,
+  LONGEST_SHOWN_URL,
+  reload,
+  shortenedTexts,
+  takeSnapshot,
+  waitUntilHidden,
+  waitUntilVisible,
+  withElement,
+} from "../../browser/index.ts";
 import { defineVerb } from "../step/verb.ts";
 import type { Cut } from "../variables/cuts.ts";
 import { LONG_TIMEOUT_MS, TARGET } from "./common-fields.ts";

@@ -1,11 +1,6 @@
 // Tabs and dialogs.
-import { SnaprefError } from "../../base/errors.ts";
-import { quote } from "../../base/text.ts";
-import { poll, Unmet } from "../../base/time/poll.ts";
-import { deliver } from "../../browser/input/delivery.ts";
-import type { BrowserContext } from "../../browser/model/context.ts";
-import { unlessDialog } from "../../browser/model/dialogs.ts";
-import type { Page } from "../../browser/model/page.ts";
+import { poll, quote, SnaprefError, Unmet } from "../../base/index.ts";
+import { type BrowserContext, deliver, type Page, unlessDialog } from "../../browser/index.ts";
 import { defineVerb } from "../step/verb.ts";
 import { LONG_TIMEOUT_MS } from "./common-fields.ts";
 import { open, URL_FIELD } from "./navigation.ts";

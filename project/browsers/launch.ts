@@ -1,6 +1,11 @@
 // The runner starts a browser while the rest of the program loads, so this file imports as little as it can.
-import { type BrowserProcess, launchBrowser, type LaunchOptions } from "../../browser/launch/launch.ts";
-import { type ResolvedRuntime, resolveRuntime } from "../../browser/runtimes/resolve.ts";
+import {
+  type BrowserProcess,
+  launchBrowser,
+  type LaunchOptions,
+  type ResolvedRuntime,
+  resolveRuntime,
+} from "../../browser/index.ts";
 
 /** Which browser to use, and how to start it. The config has the same keys. */
 export interface BrowserChoice {

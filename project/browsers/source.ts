@@ -1,12 +1,14 @@
-import { messageOf, SnaprefError } from "../../base/errors.ts";
-import { Deadline } from "../../base/time/deadline.ts";
-import { browserAt, browserOnPipe } from "../../browser/connect.ts";
-import type { LaunchOptions } from "../../browser/launch/launch.ts";
-import { Browser } from "../../browser/model/browser.ts";
-import type { BrowserContext } from "../../browser/model/context.ts";
-import type { ContextOptions } from "../../browser/model/options.ts";
-import type { OriginRules } from "../../browser/network/origins.ts";
-import type { FilteringProxy } from "../../browser/network/proxy.ts";
+import { Deadline, messageOf, SnaprefError } from "../../base/index.ts";
+import {
+  Browser,
+  browserAt,
+  type BrowserContext,
+  browserOnPipe,
+  type ContextOptions,
+  type FilteringProxy,
+  type LaunchOptions,
+  type OriginRules,
+} from "../../browser/index.ts";
 import { type BrowserChoice, launchChosen, type LaunchedBrowser } from "./launch.ts";
 
 /** A browser that takes longer than this to answer is frozen. */
@@ -135,7 +137,7 @@ export class BrowserSource {
 }
 
 async function lazyProxy(rules: OriginRules): Promise<FilteringProxy> {
-  const { startProxy } = await import("../../browser/network/proxy.ts");
+  const { startProxy } = await import("../../browser/index.ts");
   return startProxy(rules);
 }
 

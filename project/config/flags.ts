@@ -1,12 +1,8 @@
 // The one table of the runner's flags: the command line, the config's keys and `run()` are all read through it.
-import { SnaprefError } from "../../base/errors.ts";
-import { isMap, listOf, mapEntries, someLeaf } from "../../base/plain-data.ts";
-import { escapeRegExp, quote } from "../../base/text.ts";
-import { RUNTIME_CHOICES } from "../../browser/runtimes/resolve.ts";
-import type { Schema } from "../../dsl/schema/json-schema.ts";
-import { suggestion } from "../../dsl/schema/mistake.ts";
-import { shownValue } from "../../dsl/schema/validate.ts";
-import { REPORTER_NAMES } from "../../reporters/events.ts";
+import { escapeRegExp, isMap, listOf, mapEntries, quote, SnaprefError, someLeaf } from "../../base/index.ts";
+import { RUNTIME_CHOICES } from "../../browser/index.ts";
+import { type Schema, shownValue, suggestion } from "../../dsl/index.ts";
+import { REPORTER_NAMES } from "../../reporters/index.ts";
 import * as is from "./shapes.ts";
 import type { RunFlags } from "./types.ts";
 

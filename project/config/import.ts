@@ -1,13 +1,17 @@
 import path from "node:path";
 import { createJiti } from "jiti";
-import { messageOf, SnaprefError, type SourcePosition } from "../../base/errors.ts";
-import { isInside } from "../../base/files/files.ts";
-import { readText } from "../../base/files/read-text.ts";
-import { DEFAULT_LIMITS } from "../../base/limits.ts";
-import { builtFile } from "../../base/package.ts";
-import { isMap } from "../../base/plain-data.ts";
-import { escapeRegExp } from "../../base/text.ts";
-import { maskQuotedSecrets } from "../../dsl/playbook/load-error.ts";
+import {
+  builtFile,
+  DEFAULT_LIMITS,
+  escapeRegExp,
+  isInside,
+  isMap,
+  messageOf,
+  readText,
+  SnaprefError,
+  type SourcePosition,
+} from "../../base/index.ts";
+import { maskQuotedSecrets } from "../../dsl/index.ts";
 import type { Config } from "./types.ts";
 import { assertConfig, findKey } from "./validate.ts";
 

@@ -1,7 +1,5 @@
 import path from "node:path";
-import { SnaprefError } from "../../base/errors.ts";
-import { DEFAULT_LIMITS, type Limits } from "../../base/limits.ts";
-import { listOf, withoutUnset } from "../../base/plain-data.ts";
+import { DEFAULT_LIMITS, type Limits, listOf, SnaprefError, withoutUnset } from "../../base/index.ts";
 import { CONFIG_NAMES, findConfig } from "./find.ts";
 import type { CommandServer, Config, FolderServer } from "./types.ts";
 import { assertConfig, readEmulation } from "./validate.ts";

@@ -1,8 +1,6 @@
 // The pieces that the schemas of flags and config keys are made of.
-import { SnaprefError } from "../../base/errors.ts";
-import { parseDuration } from "../../base/time/duration.ts";
-import type { Schema } from "../../dsl/schema/json-schema.ts";
-import { shownValue } from "../../dsl/schema/validate.ts";
+import { parseDuration, SnaprefError } from "../../base/index.ts";
+import { type Schema, shownValue } from "../../dsl/index.ts";
 
 /** A check that refuses what `holds` is not true of. `wanted` is a phrase such as "a date". */
 export function rule(wanted: string, holds: (value: unknown) => boolean, hint?: string): NonNullable<Schema["check"]> {

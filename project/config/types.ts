@@ -1,8 +1,6 @@
-import type { Limits } from "../../base/limits.ts";
-import type { OneOrMore } from "../../base/plain-data.ts";
-import type { StepConfig } from "../../dsl/engine/settings.ts";
-import type { Verb } from "../../dsl/step/verb.ts";
-import type { Reporter, ReporterName } from "../../reporters/events.ts";
+import type { Limits, OneOrMore } from "../../base/index.ts";
+import type { StepConfig, Verb } from "../../dsl/index.ts";
+import type { Reporter, ReporterName } from "../../reporters/index.ts";
 import type { BrowserChoice } from "../browsers/launch.ts";
 
 interface Server {

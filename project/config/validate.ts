@@ -1,16 +1,22 @@
-import type { SourcePosition } from "../../base/errors.ts";
-import { DEFAULT_LIMITS } from "../../base/limits.ts";
-import { isMap, mapEntries, withoutUnset } from "../../base/plain-data.ts";
-import { escapeRegExp } from "../../base/text.ts";
-import type { Emulation } from "../../browser/model/options.ts";
-import { normalOrigins } from "../../browser/network/origins.ts";
-import { isBrowserVersion, VERSION_HINT } from "../../browser/runtimes/versions.ts";
-import { withDetails } from "../../dsl/formats/source-file.ts";
-import { readSettings } from "../../dsl/playbook/keys.ts";
-import type { Schema } from "../../dsl/schema/json-schema.ts";
-import { Mistake, type Path } from "../../dsl/schema/mistake.ts";
-import { dottedName, validate } from "../../dsl/schema/validate.ts";
-import { parseTarget } from "../../dsl/targets/parse.ts";
+import {
+  DEFAULT_LIMITS,
+  escapeRegExp,
+  isMap,
+  mapEntries,
+  type SourcePosition,
+  withoutUnset,
+} from "../../base/index.ts";
+import { type Emulation, isBrowserVersion, normalOrigins, VERSION_HINT } from "../../browser/index.ts";
+import {
+  dottedName,
+  Mistake,
+  parseTarget,
+  type Path,
+  readSettings,
+  type Schema,
+  validate,
+  withDetails,
+} from "../../dsl/index.ts";
 import { FLAGS_SCHEMA } from "./flags.ts";
 import * as is from "./shapes.ts";
 import type { Config, RunFlags } from "./types.ts";

@@ -1,16 +1,14 @@
 import path from "node:path";
-import { SnaprefError } from "../../base/errors.ts";
-import { shownPath } from "../../base/files/files.ts";
-import { hashOf } from "../../base/plain-data.ts";
-import { nearestName } from "../../base/spelling.ts";
-import { quote } from "../../base/text.ts";
-import { parseDuration } from "../../base/time/duration.ts";
-import type { StorageState } from "../../browser/model/options.ts";
-import { loadPlaybookFile } from "../../dsl/playbook/load.ts";
-import type { Playbook } from "../../dsl/playbook/playbook.ts";
-import type { AttemptResult } from "../../dsl/results/result.ts";
-import { describeWarning, warningsOf } from "../../dsl/results/warnings.ts";
-import { variablesIn } from "../../dsl/variables/substitution.ts";
+import { hashOf, nearestName, parseDuration, quote, shownPath, SnaprefError } from "../../base/index.ts";
+import type { StorageState } from "../../browser/index.ts";
+import {
+  type AttemptResult,
+  describeWarning,
+  loadPlaybookFile,
+  type Playbook,
+  variablesIn,
+  warningsOf,
+} from "../../dsl/index.ts";
 import type { Application } from "../application.ts";
 import type { Attempted, AttemptOrder } from "../attempt.ts";
 import type { Project } from "../config/project.ts";

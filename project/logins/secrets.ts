@@ -1,6 +1,5 @@
-import { Redactor } from "../../base/secrets/redactor.ts";
-import { isSecretName } from "../../base/secrets/names.ts";
-import type { StorageState } from "../../browser/model/options.ts";
+import { isSecretName, Redactor } from "../../base/index.ts";
+import type { StorageState } from "../../browser/index.ts";
 
 /** Masks what is known to be secret before any playbook runs, for messages that come from outside one. */
 export function redactorFor(variables: (Record<string, unknown> | undefined)[], declared: readonly string[]): Redactor {

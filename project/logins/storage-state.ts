@@ -1,9 +1,6 @@
 import { parse, type ParseError } from "jsonc-parser";
-import { SnaprefError } from "../../base/errors.ts";
-import { readText } from "../../base/files/read-text.ts";
-import type { Limits } from "../../base/limits.ts";
-import { isMap } from "../../base/plain-data.ts";
-import type { Cookie, OriginStorage, StorageState, StoredItem } from "../../browser/model/options.ts";
+import { isMap, type Limits, readText, SnaprefError } from "../../base/index.ts";
+import type { Cookie, OriginStorage, StorageState, StoredItem } from "../../browser/index.ts";
 
 function hasTexts(value: unknown, ...keys: string[]): value is Record<string, unknown> {
   return isMap(value) && keys.every((key) => typeof value[key] === "string");

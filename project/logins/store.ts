@@ -1,9 +1,7 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { safeFileName, writeWhole } from "../../base/files/files.ts";
-import { ensureHomeFolder, homePath } from "../../base/files/home.ts";
-import { hashOf, isMap } from "../../base/plain-data.ts";
-import type { StorageState } from "../../browser/model/options.ts";
+import { ensureHomeFolder, hashOf, homePath, isMap, safeFileName, writeWhole } from "../../base/index.ts";
+import type { StorageState } from "../../browser/index.ts";
 import { toStorageState } from "./storage-state.ts";
 
 const HEADER = { format: "snapref.login", version: 1 };

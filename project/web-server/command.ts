@@ -1,15 +1,22 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { stripVTControlCharacters } from "node:util";
-import { isCi } from "../../base/ci.ts";
-import { EnvironmentError, errorCode, messageOf, SnaprefError } from "../../base/errors.ts";
-import { builtFile } from "../../base/package.ts";
-import { isSecretName } from "../../base/secrets/names.ts";
-import { Redactor } from "../../base/secrets/redactor.ts";
-import { cut } from "../../base/text.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
-import { formatDuration, parseDuration } from "../../base/time/duration.ts";
-import { poll, Unmet } from "../../base/time/poll.ts";
+import {
+  builtFile,
+  cut,
+  type Deadline,
+  EnvironmentError,
+  errorCode,
+  formatDuration,
+  isCi,
+  isSecretName,
+  messageOf,
+  parseDuration,
+  poll,
+  Redactor,
+  SnaprefError,
+  Unmet,
+} from "../../base/index.ts";
 import type { CommandServer } from "../config/types.ts";
 import type { WebServer } from "./start.ts";
 

@@ -5,8 +5,7 @@ import type { AddressInfo } from "node:net";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
 import { lookup } from "mrmime";
-import { EnvironmentError, errorCode, messageOf } from "../../base/errors.ts";
-import { isInside } from "../../base/files/files.ts";
+import { EnvironmentError, errorCode, isInside, messageOf } from "../../base/index.ts";
 import type { FolderServer } from "../config/types.ts";
 import type { WebServer } from "./start.ts";
 

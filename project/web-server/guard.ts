@@ -3,7 +3,7 @@
 import { spawn, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { signalProcess } from "../../base/process/signal.ts";
+import { signalProcess } from "../../base/index.ts";
 
 const POLITE_MS = 2000;
 const WINDOWS = process.platform === "win32";

@@ -1,5 +1,4 @@
-import type { Deadline } from "../../base/time/deadline.ts";
-import type { Redactor } from "../../base/secrets/redactor.ts";
+import type { Deadline, Redactor } from "../../base/index.ts";
 import type { CommandServer, FolderServer } from "../config/types.ts";
 
 export interface WebServer {

@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { writeWhole } from "../../base/files/files.ts";
-import { builtFile } from "../../base/package.ts";
+import { builtFile, writeWhole } from "../../base/index.ts";
 import type { Reporter } from "../events.ts";
 import type { OutputFolder } from "../output-folder.ts";
 import { countsInWords } from "../results.ts";

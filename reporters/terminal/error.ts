@@ -1,6 +1,6 @@
 // One error as a compiler would show it: the message, the source line with a caret, and what helps to fix it.
-import type { ErrorData, SourcePosition } from "../../base/errors.ts";
-import { placeOf } from "../../dsl/results/places.ts";
+import type { ErrorData, SourcePosition } from "../../base/index.ts";
+import { placeOf } from "../../dsl/index.ts";
 import { diffByLine, markDifference, type Marked, matcherOf } from "../comparison.ts";
 import { type Colors, colorsFor, fit, labelled, printable, withoutCiCommands } from "./text.ts";
 

@@ -1,10 +1,8 @@
 // All that is needed to understand a failure without opening anything else, in under 20 KB.
 import path from "node:path";
-import { shownPath } from "../../base/files/files.ts";
-import { formatDuration } from "../../base/time/duration.ts";
-import { isFailedRequest, type PageEvidence } from "../../browser/evidence/evidence.ts";
-import type { AttemptResult } from "../../dsl/results/result.ts";
-import { describeWarning, noticesOf, warningsOf } from "../../dsl/results/warnings.ts";
+import { formatDuration, shownPath } from "../../base/index.ts";
+import { isFailedRequest, type PageEvidence } from "../../browser/index.ts";
+import { type AttemptResult, describeWarning, noticesOf, warningsOf } from "../../dsl/index.ts";
 import type { TestResult } from "../events.ts";
 import { errorsOf, filesOf, lastFailedAttempt, outcomeOf, waitInWords } from "../results.ts";
 import { errorLines, type ErrorStyle } from "./error.ts";

@@ -1,4 +1,4 @@
-import { isCi } from "../../base/ci.ts";
+import { isCi } from "../../base/index.ts";
 const FRAME_MS = 100;
 // Without wrapping, each line takes one row whatever its characters' widths, so the rows can be counted and erased.
 const [WRAP_OFF, WRAP_ON] = ["\u001b[?7l", "\u001b[?7h"];

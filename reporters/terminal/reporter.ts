@@ -1,10 +1,7 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { shownPath } from "../../base/files/files.ts";
-import { VERSION } from "../../base/package.ts";
-import { count } from "../../base/text.ts";
-import { formatDuration } from "../../base/time/duration.ts";
-import { describeWarning, noticesOf } from "../../dsl/results/warnings.ts";
+import { count, formatDuration, shownPath, VERSION } from "../../base/index.ts";
+import { describeWarning, noticesOf } from "../../dsl/index.ts";
 import type { Counts, Report, Reporter, TestInfo, TestResult } from "../events.ts";
 import { noCounts } from "../json.ts";
 import { countsInWords, errorsOf, headlineOf, problemsIn, titleOf, verdictOf } from "../results.ts";

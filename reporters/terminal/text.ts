@@ -1,6 +1,6 @@
 // Pages and playbooks choose much of what is printed. Their text must stay text, in a terminal and in a CI log.
 import picocolors from "picocolors";
-import { count, cut } from "../../base/text.ts";
+import { count, cut } from "../../base/index.ts";
 import type { Counts } from "../events.ts";
 
 export type Colors = ReturnType<typeof picocolors.createColors>;

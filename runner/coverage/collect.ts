@@ -1,12 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { writeWhole } from "../../base/files/files.ts";
-import { hashOf } from "../../base/plain-data.ts";
-import { Deadline } from "../../base/time/deadline.ts";
-import type { LoadedScript, ScriptCounts } from "../../browser/driver/coverage.ts";
-import { unsupported } from "../../browser/driver/errors.ts";
-import type { BrowserContext } from "../../browser/model/context.ts";
+import { Deadline, hashOf, writeWhole } from "../../base/index.ts";
+import { type BrowserContext, type LoadedScript, type ScriptCounts, unsupported } from "../../browser/index.ts";
 import { countsFolder, type CoverageJob, type RawScript, recordOf, scriptFile } from "./raw.ts";
 
 const TAKE_TIMEOUT_MS = 5000;

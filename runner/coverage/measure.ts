@@ -1,5 +1,5 @@
-import type { Application } from "../../project/application.ts";
-import type { OutputFolder } from "../../reporters/output-folder.ts";
+import type { Application } from "../../project/index.ts";
+import type { OutputFolder } from "../../reporters/index.ts";
 import { convertCoverage } from "./convert.ts";
 import { type CoverageJob, rawFolder } from "./raw.ts";
 import { writeCoverage } from "./report.ts";

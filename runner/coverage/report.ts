@@ -1,10 +1,8 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
-import { SnaprefError } from "../../base/errors.ts";
-import { safeFileName, writeWhole } from "../../base/files/files.ts";
-import { hashOf, isMap } from "../../base/plain-data.ts";
-import type { Project } from "../../project/config/project.ts";
-import { printable, withoutCiCommands } from "../../reporters/terminal/text.ts";
+import { hashOf, isMap, safeFileName, SnaprefError, writeWhole } from "../../base/index.ts";
+import type { Project } from "../../project/index.ts";
+import { printable, withoutCiCommands } from "../../reporters/index.ts";
 import { c8Report } from "./c8.ts";
 import { rawFolder } from "./raw.ts";
 import { textIfAny, type Source } from "./sources.ts";

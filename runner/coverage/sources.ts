@@ -3,13 +3,8 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { globSync } from "tinyglobby";
-import { messageOf } from "../../base/errors.ts";
-import { isInside } from "../../base/files/files.ts";
-import { decodeText } from "../../base/files/read-text.ts";
-import { isMap } from "../../base/plain-data.ts";
-import type { Project } from "../../project/config/project.ts";
-import { servedPath } from "../../project/web-server/folder.ts";
-import type { WebServer } from "../../project/web-server/start.ts";
+import { decodeText, isInside, isMap, messageOf } from "../../base/index.ts";
+import { type Project, servedPath, type WebServer } from "../../project/index.ts";
 import { relativeName } from "../plan/suite.ts";
 import type { RawScript } from "./raw.ts";
 

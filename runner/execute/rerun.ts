@@ -1,7 +1,7 @@
-import { Redactor } from "../../base/secrets/redactor.ts";
-import type { AttemptResult } from "../../dsl/results/result.ts";
-import type { TestInfo } from "../../reporters/events.ts";
-import type { Project } from "../../project/config/project.ts";
+import { Redactor } from "../../base/index.ts";
+import type { AttemptResult } from "../../dsl/index.ts";
+import type { TestInfo } from "../../reporters/index.ts";
+import type { Project } from "../../project/index.ts";
 
 /** One word of a command line, whatever it holds. */
 function shellWord(word: string): string {

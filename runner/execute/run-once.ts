@@ -1,5 +1,5 @@
-import type { Deadline } from "../../base/time/deadline.ts";
-import { loadProject, type RunOptions } from "../../project/config/project.ts";
+import type { Deadline } from "../../base/index.ts";
+import { loadProject, type RunOptions } from "../../project/index.ts";
 import type { Pool } from "../pool/pool.ts";
 import { type RunResult, runTests } from "./run-tests.ts";
 import { selectTests } from "../plan/selection.ts";

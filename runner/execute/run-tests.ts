@@ -1,13 +1,6 @@
-import { SnaprefError } from "../../base/errors.ts";
-import { EXIT, exitCodeOf } from "../../base/exit-codes.ts";
-import { listOf } from "../../base/plain-data.ts";
-import { Redactor } from "../../base/secrets/redactor.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
-import type { Project } from "../../project/config/project.ts";
-import type { Report } from "../../reporters/events.ts";
-import { OutputFolder } from "../../reporters/output-folder.ts";
-import { withOutputLock } from "../../reporters/output-lock.ts";
-import { createReporters } from "../../reporters/reporters.ts";
+import { type Deadline, EXIT, exitCodeOf, listOf, Redactor, SnaprefError } from "../../base/index.ts";
+import type { Project } from "../../project/index.ts";
+import { createReporters, OutputFolder, type Report, withOutputLock } from "../../reporters/index.ts";
 import { rememberedDurations } from "../plan/history.ts";
 import type { Selection } from "../plan/selection.ts";
 import { longestFirst } from "../plan/shards.ts";

@@ -1,13 +1,13 @@
-import { SnaprefError } from "../../base/errors.ts";
-import { EXIT } from "../../base/exit-codes.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
-import type { Playbook } from "../../dsl/playbook/playbook.ts";
-import type { AttemptResult, StepResult } from "../../dsl/results/result.ts";
-import { Logins, type RunLogin } from "../../project/logins/logins.ts";
-import type { TestInfo, TestResult } from "../../reporters/events.ts";
-import type { OutputFolder } from "../../reporters/output-folder.ts";
-import type { Reporters } from "../../reporters/reporters.ts";
-import { blamesMachine } from "../../reporters/results.ts";
+import { type Deadline, EXIT, SnaprefError } from "../../base/index.ts";
+import type { AttemptResult, Playbook, StepResult } from "../../dsl/index.ts";
+import { Logins, type RunLogin } from "../../project/index.ts";
+import {
+  blamesMachine,
+  type OutputFolder,
+  type Reporters,
+  type TestInfo,
+  type TestResult,
+} from "../../reporters/index.ts";
 import type { CoverageJob } from "../coverage/raw.ts";
 import { readQuarantine } from "../plan/quarantine.ts";
 import { relativeName, type Test } from "../plan/suite.ts";

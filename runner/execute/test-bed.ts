@@ -1,8 +1,7 @@
-import type { Deadline } from "../../base/time/deadline.ts";
-import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
-import type { Playbook } from "../../dsl/playbook/playbook.ts";
-import { Application } from "../../project/application.ts";
-import type { Project } from "../../project/config/project.ts";
+import type { Deadline } from "../../base/index.ts";
+import { resolveRuntime } from "../../browser/index.ts";
+import type { Playbook } from "../../dsl/index.ts";
+import { Application, type Project } from "../../project/index.ts";
 import { Loader } from "../plan/suite.ts";
 import type { Pool } from "../pool/pool.ts";
 import type { Job } from "../pool/protocol.ts";

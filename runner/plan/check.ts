@@ -1,6 +1,6 @@
-import type { ErrorData, Warning } from "../../base/errors.ts";
-import { onceEach } from "../../dsl/results/warnings.ts";
-import { loadProject, type RunOptions } from "../../project/config/project.ts";
+import type { ErrorData, Warning } from "../../base/index.ts";
+import { onceEach } from "../../dsl/index.ts";
+import { loadProject, type RunOptions } from "../../project/index.ts";
 import { nothingMatched } from "./selection.ts";
 import { Loader } from "./suite.ts";
 import { unmatchedWarnings } from "./unmatched.ts";

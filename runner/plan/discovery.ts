@@ -1,10 +1,8 @@
 import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import path from "node:path";
-import { SnaprefError } from "../../base/errors.ts";
-import { fileError, isInside, shownPath } from "../../base/files/files.ts";
-import { nearestName } from "../../base/spelling.ts";
-import { isDownload, PLAYBOOK_EXTENSION } from "../../dsl/playbook/saved-files.ts";
-import { writtenInto } from "../../reporters/output-folder.ts";
+import { fileError, isInside, nearestName, shownPath, SnaprefError } from "../../base/index.ts";
+import { isDownload, PLAYBOOK_EXTENSION } from "../../dsl/index.ts";
+import { writtenInto } from "../../reporters/index.ts";
 
 export interface Search {
   cwd: string;

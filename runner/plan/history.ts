@@ -1,12 +1,9 @@
 // What an earlier report.json tells a run: how long its tests took, and which of them failed.
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { SnaprefError } from "../../base/errors.ts";
-import { shownPath } from "../../base/files/files.ts";
-import type { Report, TestResult } from "../../reporters/events.ts";
-import { REPORT_FILE } from "../../reporters/json.ts";
-import { writtenInto } from "../../reporters/output-folder.ts";
-import type { Project } from "../../project/config/project.ts";
+import { shownPath, SnaprefError } from "../../base/index.ts";
+import { type Report, REPORT_FILE, type TestResult, writtenInto } from "../../reporters/index.ts";
+import type { Project } from "../../project/index.ts";
 
 /** Milliseconds by test id. */
 export type Durations = Map<string, number>;
@@ -17,7 +14,7 @@ function durationsIn({ tests }: Report): Durations {
 }
 
 async function readChecked(file: string): Promise<Report> {
-  return (await import("../../reporters/read-report.ts")).readReport(file);
+  return (await import("../../reporters/index.ts")).readReport(file);
 }
 
 /**

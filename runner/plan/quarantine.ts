@@ -1,8 +1,7 @@
 import path from "node:path";
-import { isInside } from "../../base/files/files.ts";
-import type { TestResult } from "../../reporters/events.ts";
-import type { Project } from "../../project/config/project.ts";
-import type { QuarantineEntry } from "../../project/config/types.ts";
+import { isInside } from "../../base/index.ts";
+import type { TestResult } from "../../reporters/index.ts";
+import type { Project, QuarantineEntry } from "../../project/index.ts";
 import { splitRow } from "./discovery.ts";
 import type { Test } from "./suite.ts";
 

@@ -1,13 +1,16 @@
 import { existsSync } from "node:fs";
-import { SnaprefError } from "../../base/errors.ts";
-import { isInside, shownPath } from "../../base/files/files.ts";
-import { hashOf, listOf } from "../../base/plain-data.ts";
-import { nearestName } from "../../base/spelling.ts";
-import { count } from "../../base/text.ts";
-import { matchWithin } from "../../base/time/slow-pattern.ts";
-import { grepPattern, parseShard } from "../../project/config/flags.ts";
-import type { Project } from "../../project/config/project.ts";
-import type { RunInfo } from "../../reporters/events.ts";
+import {
+  count,
+  hashOf,
+  isInside,
+  listOf,
+  matchWithin,
+  nearestName,
+  shownPath,
+  SnaprefError,
+} from "../../base/index.ts";
+import { grepPattern, parseShard, type Project } from "../../project/index.ts";
+import type { RunInfo } from "../../reporters/index.ts";
 import { splitRow } from "./discovery.ts";
 import { type Durations, lastFailures, statedDurations } from "./history.ts";
 import { splitTests } from "./shards.ts";

@@ -1,15 +1,9 @@
 import path from "node:path";
 import { setImmediate as yieldToEvents } from "node:timers/promises";
-import type { ErrorData, Warning } from "../../base/errors.ts";
-import { readText } from "../../base/files/read-text.ts";
-import { loadPlaybookFile } from "../../dsl/playbook/load.ts";
-import type { LoadedFile, Playbook } from "../../dsl/playbook/playbook.ts";
-import { mayLearnNames } from "../../dsl/playbook/unset-secrets.ts";
-import type { VerbRegistry } from "../../dsl/step/registry.ts";
-import type { Project } from "../../project/config/project.ts";
-import { unknownLogin } from "../../project/logins/logins.ts";
-import { createRegistry } from "../../project/verbs.ts";
-import { testId, type TestInfo } from "../../reporters/events.ts";
+import { type ErrorData, readText, type Warning } from "../../base/index.ts";
+import { type LoadedFile, loadPlaybookFile, mayLearnNames, type Playbook, type VerbRegistry } from "../../dsl/index.ts";
+import { createRegistry, type Project, unknownLogin } from "../../project/index.ts";
+import { testId, type TestInfo } from "../../reporters/index.ts";
 import { discoverPlaybooks } from "./discovery.ts";
 
 /** A test, or a file that could not be loaded and has `errors` in place of a playbook. */

@@ -1,11 +1,9 @@
 // A filter with a slip in it leaves tests out, and the rest still pass.
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { isInside, shownPath } from "../../base/files/files.ts";
-import { listOf } from "../../base/plain-data.ts";
-import { nearestName } from "../../base/spelling.ts";
-import { PLAYBOOK_EXTENSION } from "../../dsl/playbook/saved-files.ts";
-import type { Project } from "../../project/config/project.ts";
+import { isInside, listOf, nearestName, shownPath } from "../../base/index.ts";
+import { PLAYBOOK_EXTENSION } from "../../dsl/index.ts";
+import type { Project } from "../../project/index.ts";
 import { discoverPlaybooks, splitRow } from "./discovery.ts";
 import { covers } from "./quarantine.ts";
 import type { Test } from "./suite.ts";

@@ -1,6 +1,5 @@
-import { EnvironmentError } from "../../base/errors.ts";
-import { type BrowserChoice, launchChosen, type LaunchedBrowser } from "../../project/browsers/launch.ts";
-import type { Config } from "../../project/config/types.ts";
+import { EnvironmentError } from "../../base/index.ts";
+import { type BrowserChoice, type Config, launchChosen, type LaunchedBrowser } from "../../project/index.ts";
 import type { BrowserAddress } from "./protocol.ts";
 
 /** A browser may be killed while it starts, as when memory is short. */

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import type { AttemptResult, StepResult } from "../../dsl/results/result.ts";
-import { redactorFor } from "../../project/logins/secrets.ts";
+import type { AttemptResult, StepResult } from "../../dsl/index.ts";
+import { redactorFor } from "../../project/index.ts";
 import type { Job } from "./protocol.ts";
 import type { LostJob } from "./thread.ts";
 

@@ -1,6 +1,5 @@
-import type { ErrorData } from "../../base/errors.ts";
-import { formatErrors } from "../../reporters/terminal/error.ts";
-import { colorsFor, printable } from "../../reporters/terminal/text.ts";
+import type { ErrorData } from "../../base/index.ts";
+import { colorsFor, formatErrors, printable } from "../../reporters/index.ts";
 
 /** Says why a test is paused, and how to look at it and to go on. */
 export function printPaused(test: string, session: string, error: ErrorData | undefined): void {

@@ -1,7 +1,6 @@
-import type { Deadline } from "../../base/time/deadline.ts";
-import type { StepResult } from "../../dsl/results/result.ts";
-import type { Attempted } from "../../project/attempt.ts";
-import { machineChoice } from "../../project/browsers/launch.ts";
+import type { Deadline } from "../../base/index.ts";
+import type { StepResult } from "../../dsl/index.ts";
+import { type Attempted, machineChoice } from "../../project/index.ts";
 import { BrowserSupply, type RunnerChoice } from "./browser-supply.ts";
 import { PLAYBOOKS_PER_THREAD } from "./capacity.ts";
 import type { Job } from "./protocol.ts";

@@ -1,7 +1,7 @@
 // What passes between the main thread and a worker thread. All of it is plain data.
-import type { ErrorData } from "../../base/errors.ts";
-import type { StepResult } from "../../dsl/results/result.ts";
-import type { AttemptOrder } from "../../project/attempt.ts";
+import type { ErrorData } from "../../base/index.ts";
+import type { StepResult } from "../../dsl/index.ts";
+import type { AttemptOrder } from "../../project/index.ts";
 import type { CoverageJob } from "../coverage/raw.ts";
 
 export interface Job extends AttemptOrder {

@@ -1,11 +1,8 @@
 import { MessageChannel, type MessagePort, receiveMessageOnPort } from "node:worker_threads";
 import Tinypool from "tinypool";
-import { messageOf, SnaprefError } from "../../base/errors.ts";
-import { builtFile } from "../../base/package.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
-import { formatDuration } from "../../base/time/duration.ts";
-import type { StepResult } from "../../dsl/results/result.ts";
-import type { Attempted } from "../../project/attempt.ts";
+import { builtFile, type Deadline, formatDuration, messageOf, SnaprefError } from "../../base/index.ts";
+import type { StepResult } from "../../dsl/index.ts";
+import type { Attempted } from "../../project/index.ts";
 import type { BrowserSupply } from "./browser-supply.ts";
 import { type FromWorker, HEARTBEAT_MS, type Job, type MachineFault, type ToWorker } from "./protocol.ts";
 

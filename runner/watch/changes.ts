@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import path from "node:path";
 import { type FSWatcher, watch } from "chokidar";
-import { isInside } from "../../base/files/files.ts";
+import { isInside } from "../../base/index.ts";
 
 /** Longer than the 50 ms in which chokidar drops a file's second change, so a file is read only after its last write. */
 const QUIET_MS = 60;

@@ -1,12 +1,6 @@
-import type { Deadline } from "../../base/time/deadline.ts";
-import { SnaprefError } from "../../base/errors.ts";
-import { shownPath } from "../../base/files/files.ts";
-import { count } from "../../base/text.ts";
-import { withOutputLock } from "../../reporters/output-lock.ts";
-import { formatErrors } from "../../reporters/terminal/error.ts";
-import { colorsFor, printable } from "../../reporters/terminal/text.ts";
-import { loadProject } from "../../project/config/project.ts";
-import { EXIT } from "../../base/exit-codes.ts";
+import { count, type Deadline, EXIT, shownPath, SnaprefError } from "../../base/index.ts";
+import { colorsFor, formatErrors, printable, withOutputLock } from "../../reporters/index.ts";
+import { loadProject } from "../../project/index.ts";
 import { hasFailed } from "../plan/history.ts";
 import { runTests } from "../execute/run-tests.ts";
 import { filterTests, nothingMatched, selectTests } from "../plan/selection.ts";

@@ -1,6 +1,5 @@
 import path from "node:path";
-import { isInside } from "../../base/files/files.ts";
-import { listOf } from "../../base/plain-data.ts";
+import { isInside, listOf } from "../../base/index.ts";
 import type { TestBed } from "../execute/test-bed.ts";
 import { splitRow } from "../plan/discovery.ts";
 import type { Test } from "../plan/suite.ts";

@@ -1,6 +1,5 @@
-import { EnvironmentError, messageOf, type SnaprefError } from "../../base/errors.ts";
-import { Deadline } from "../../base/time/deadline.ts";
-import { ANSWER_TIMEOUT_MS, type BrowserLink, linkTo } from "../../project/browsers/source.ts";
+import { Deadline, EnvironmentError, messageOf, type SnaprefError } from "../../base/index.ts";
+import { ANSWER_TIMEOUT_MS, type BrowserLink, linkTo } from "../../project/index.ts";
 import type { BrowserAddress, FromWorker, ToWorker } from "../pool/protocol.ts";
 
 const TRIES = 4;

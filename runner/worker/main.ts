@@ -1,13 +1,8 @@
 // The entry of a worker thread: it runs several playbooks at once, each in a fresh context of the thread's browser.
 import type { MessagePort } from "node:worker_threads";
-import { type ErrorData, SnaprefError } from "../../base/errors.ts";
-import { listOf } from "../../base/plain-data.ts";
-import { Deadline } from "../../base/time/deadline.ts";
-import type { Observer } from "../../dsl/engine/observer.ts";
-import type { VerbRegistry } from "../../dsl/step/registry.ts";
-import { type Attempted, attemptPlaybook } from "../../project/attempt.ts";
-import { BrowserSource } from "../../project/browsers/source.ts";
-import { createRegistry } from "../../project/verbs.ts";
+import { Deadline, type ErrorData, listOf, SnaprefError } from "../../base/index.ts";
+import type { Observer, VerbRegistry } from "../../dsl/index.ts";
+import { type Attempted, attemptPlaybook, BrowserSource, createRegistry } from "../../project/index.ts";
 import { type FromWorker, HEARTBEAT_MS, type Job, type MachineFault, type ToWorker } from "../pool/protocol.ts";
 import { BrowserLine } from "./browser-link.ts";
 
@@ -35,7 +30,7 @@ export function connect(toMain: MessagePort): void {
 
 async function loadVerbs(configFile: string | undefined): Promise<VerbRegistry> {
   if (!configFile) return createRegistry();
-  const { importConfig } = await import("../../project/config/import.ts");
+  const { importConfig } = await import("../../project/index.ts");
   return createRegistry((await importConfig(configFile)).config.verbs);
 }
 

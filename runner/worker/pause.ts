@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import path from "node:path";
-import type { Deadline } from "../../base/time/deadline.ts";
-import type { Session } from "../../dsl/engine/session.ts";
-import { serveSession } from "../../sessions/holder/serve.ts";
+import type { Deadline } from "../../base/index.ts";
+import type { Session } from "../../dsl/index.ts";
+import { serveSession } from "../../sessions/index.ts";
 import type { BrowserAddress, Job } from "../pool/protocol.ts";
 
 /** Serves a failed playbook's session under a name, until it is closed or the run is interrupted. */

@@ -1,14 +1,7 @@
 import path from "node:path";
-import { describeError, SnaprefError } from "../../base/errors.ts";
-import { safeFileName, shownPath } from "../../base/files/files.ts";
-import { Deadline } from "../../base/time/deadline.ts";
-import type { BrowserContext } from "../../browser/model/context.ts";
-import { Camera } from "../../browser/pictures/camera.ts";
-import { saveAsMp4, type Size } from "../../browser/pictures/encode.ts";
-import type { Film } from "../../browser/pictures/film.ts";
-import type { Call } from "../../dsl/engine/call.ts";
-import type { Observer } from "../../dsl/engine/observer.ts";
-import type { AttemptResult } from "../../dsl/results/result.ts";
+import { Deadline, describeError, safeFileName, shownPath, SnaprefError } from "../../base/index.ts";
+import { type BrowserContext, Camera, type Film, saveAsMp4, type Size } from "../../browser/index.ts";
+import type { AttemptResult, Call, Observer } from "../../dsl/index.ts";
 
 const CAMERA_TIMEOUT_MS = 10_000;
 const ENCODE_TIMEOUT_MS = 300_000;

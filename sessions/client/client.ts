@@ -1,10 +1,8 @@
 // Every `snapref exec` loads this file, so it must stay light: the holder parses and runs.
 import { existsSync } from "node:fs";
 import net from "node:net";
-import { SnaprefError } from "../../base/errors.ts";
-import { Deadline } from "../../base/time/deadline.ts";
-import { poll, Unmet } from "../../base/time/poll.ts";
-import type { StepResult } from "../../dsl/results/result.ts";
+import { Deadline, poll, SnaprefError, Unmet } from "../../base/index.ts";
+import type { StepResult } from "../../dsl/index.ts";
 import { placeOf } from "../store/places.ts";
 import { isHeld, readRecord, type SessionRecord } from "../store/record.ts";
 import { onMessage, sendMessage } from "../store/socket.ts";

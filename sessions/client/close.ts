@@ -1,4 +1,4 @@
-import { EnvironmentError } from "../../base/errors.ts";
+import { EnvironmentError } from "../../base/index.ts";
 import { clearRemains, killIfSame } from "../store/claim.ts";
 import { holdsOnlyMarker, removeFolder } from "../store/marked-folder.ts";
 import { isHeld, readRecord, type SessionRecord } from "../store/record.ts";

@@ -1,12 +1,9 @@
 import { spawn } from "node:child_process";
 import { closeSync, openSync, statSync } from "node:fs";
 import path from "node:path";
-import { EnvironmentError, messageOf, SnaprefError } from "../../base/errors.ts";
-import { builtFile } from "../../base/package.ts";
-import type { Owner } from "../../base/process/owner.ts";
-import { parseDuration } from "../../base/time/duration.ts";
-import type { Emulation } from "../../browser/model/options.ts";
-import type { ProjectRequest } from "../../project/open-project.ts";
+import { builtFile, EnvironmentError, messageOf, type Owner, parseDuration, SnaprefError } from "../../base/index.ts";
+import type { Emulation } from "../../browser/index.ts";
+import type { ProjectRequest } from "../../project/index.ts";
 import { ensureFolder } from "../store/marked-folder.ts";
 import { checkSessionName } from "../store/name.ts";
 import type { SessionInfo } from "../store/record.ts";

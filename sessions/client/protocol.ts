@@ -1,7 +1,6 @@
 // What crosses a session's socket. A connection carries one request, then its progress, then one result or error.
-import { type ErrorData, SnaprefError } from "../../base/errors.ts";
-import type { Grants } from "../../dsl/policy/grants.ts";
-import type { StepResult } from "../../dsl/results/result.ts";
+import { type ErrorData, SnaprefError } from "../../base/index.ts";
+import type { Grants, StepResult } from "../../dsl/index.ts";
 import type { JournalData } from "../export/journal.ts";
 
 export const PROTOCOL_VERSION = 1;

@@ -1,14 +1,17 @@
 // One step that passed, written so that it can run again in another session.
 import path from "node:path";
-import { mapEntries, someLeaf } from "../../base/plain-data.ts";
-import { formatDuration } from "../../base/time/duration.ts";
-import type { Query } from "../../browser/targets/query.ts";
-import type { Outcome, ReadyStep } from "../../dsl/engine/observer.ts";
-import type { FieldKind } from "../../dsl/schema/fields.ts";
-import { convertKinds } from "../../dsl/step/convert.ts";
-import { fieldsSchema } from "../../dsl/step/step-keys.ts";
-import type { Verb } from "../../dsl/step/verb.ts";
-import { NO_SUBSTITUTION, variablesIn } from "../../dsl/variables/substitution.ts";
+import { formatDuration, mapEntries, someLeaf } from "../../base/index.ts";
+import type { Query } from "../../browser/index.ts";
+import {
+  convertKinds,
+  type FieldKind,
+  fieldsSchema,
+  NO_SUBSTITUTION,
+  type Outcome,
+  type ReadyStep,
+  variablesIn,
+  type Verb,
+} from "../../dsl/index.ts";
 import { holdsRef, type Proof, targetsOf } from "./proof.ts";
 import { KeptTarget, templateOf } from "./template.ts";
 

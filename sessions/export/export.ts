@@ -1,4 +1,4 @@
-import { SnaprefError } from "../../base/errors.ts";
+import { SnaprefError } from "../../base/index.ts";
 import type { Caller, Operations } from "../client/protocol.ts";
 import { playbookText } from "./playbook-text.ts";
 

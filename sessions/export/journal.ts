@@ -1,11 +1,7 @@
 // What a session did, kept in its process's memory for `export`.
-import { limitError } from "../../base/limits.ts";
-import { mapEntries } from "../../base/plain-data.ts";
-import type { Emulation } from "../../browser/model/options.ts";
-import type { Query } from "../../browser/targets/query.ts";
-import type { Call } from "../../dsl/engine/call.ts";
-import type { Observer, Outcome, ReadyStep } from "../../dsl/engine/observer.ts";
-import type { Session } from "../../dsl/engine/session.ts";
+import { limitError, mapEntries } from "../../base/index.ts";
+import type { Emulation, Query } from "../../browser/index.ts";
+import type { Call, Observer, Outcome, ReadyStep, Session } from "../../dsl/index.ts";
 import { type Entry, journalEntry } from "./entry.ts";
 import { type Proof, proveTargets } from "./proof.ts";
 import { SecretVariables } from "./secrets.ts";

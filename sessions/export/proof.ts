@@ -1,15 +1,15 @@
 // A ref is useless in a playbook, so this finds a lasting target for each element. It does so before the step runs,
 // while the page is still as the caller saw it.
-import type { Deadline } from "../../base/time/deadline.ts";
-import type { BrowserContext } from "../../browser/model/context.ts";
-import type { DurableTarget } from "../../browser/model/page-api.ts";
-import type { Page } from "../../browser/model/page.ts";
-import { durableTarget } from "../../browser/targets/durable.ts";
-import { locate } from "../../browser/targets/locate.ts";
-import type { Query } from "../../browser/targets/query.ts";
-import type { ReadyStep } from "../../dsl/engine/observer.ts";
-import { convertKinds } from "../../dsl/step/convert.ts";
-import { fieldsSchema } from "../../dsl/step/step-keys.ts";
+import type { Deadline } from "../../base/index.ts";
+import {
+  type BrowserContext,
+  type DurableTarget,
+  durableTarget,
+  locate,
+  type Page,
+  type Query,
+} from "../../browser/index.ts";
+import { convertKinds, fieldsSchema, type ReadyStep } from "../../dsl/index.ts";
 
 export interface Proof extends DurableTarget {
   /** Set if the step's own target was not a ref. The new target replaces it only if the step then acts on this ref. */

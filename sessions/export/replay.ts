@@ -1,10 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import { SnaprefError } from "../../base/errors.ts";
-import { isInside, writeWhole } from "../../base/files/files.ts";
-import { runPlaybook } from "../../dsl/attempt/run-playbook.ts";
-import { policyFor } from "../../dsl/policy/grants.ts";
-import type { Policy } from "../../dsl/policy/policy.ts";
+import { isInside, SnaprefError, writeWhole } from "../../base/index.ts";
+import { type Policy, policyFor, runPlaybook } from "../../dsl/index.ts";
 import type { Operations } from "../client/protocol.ts";
 import type { CallerLine, HeldSession } from "../operations/operations.ts";
 import type { Journal } from "./journal.ts";
@@ -22,7 +19,7 @@ export async function replay(
   held: HeldSession,
   { parent }: CallerLine,
 ): Promise<Operations["replay"]["result"]> {
-  const { loadPlaybookFile } = await import("../../dsl/playbook/load.ts");
+  const { loadPlaybookFile } = await import("../../dsl/index.ts");
   const granted = policyFor(grants);
   granted.require("drive", "verifying an export");
   const { env } = journalOf(held).read();

@@ -1,9 +1,7 @@
 // Writes a journal's texts as a playbook does: secrets become variables, and a literal `${` is escaped.
-import { isMap } from "../../base/plain-data.ts";
-import { isSecretName } from "../../base/secrets/names.ts";
-import { REDACTED, type Redactor } from "../../base/secrets/redactor.ts";
-import type { Query } from "../../browser/targets/query.ts";
-import { writeTarget } from "../../dsl/targets/write.ts";
+import { isMap, isSecretName, REDACTED, type Redactor } from "../../base/index.ts";
+import type { Query } from "../../browser/index.ts";
+import { writeTarget } from "../../dsl/index.ts";
 import { KeptTarget, Template, type TemplatePart } from "./template.ts";
 
 /** The values that `masked` hides of `text`, in order. Undefined if masking changed the text in another way. */

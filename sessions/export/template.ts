@@ -1,7 +1,7 @@
 // A journal keeps texts as the page got them, except for the variables that a replay can work out anew.
-import { isMap, Leaf, textOf } from "../../base/plain-data.ts";
-import type { Query } from "../../browser/targets/query.ts";
-import { PLACEHOLDER, type Substitution, variablesIn } from "../../dsl/variables/substitution.ts";
+import { isMap, Leaf, textOf } from "../../base/index.ts";
+import type { Query } from "../../browser/index.ts";
+import { PLACEHOLDER, type Substitution, variablesIn } from "../../dsl/index.ts";
 
 export type TemplatePart = string | { variable: string };
 

@@ -1,16 +1,9 @@
 // The holder is the background process behind a named session. It claims the name, opens the profile in a browser of
 // its own, and serves the session until it is closed.
 import type net from "node:net";
-import { SnaprefError } from "../../base/errors.ts";
-import { isMap } from "../../base/plain-data.ts";
-import { ownerOf, ownerState } from "../../base/process/owner.ts";
-import { Deadline } from "../../base/time/deadline.ts";
-import type { BrowserContext } from "../../browser/model/context.ts";
-import type { ContextOptions } from "../../browser/model/options.ts";
-import { restoreSessionCookies } from "../../browser/storage/session-cookies.ts";
-import { BrowserSource } from "../../project/browsers/source.ts";
-import { createSession } from "../../project/create-session.ts";
-import { type OpenProject, openProject } from "../../project/open-project.ts";
+import { Deadline, isMap, ownerOf, ownerState, SnaprefError } from "../../base/index.ts";
+import { type BrowserContext, type ContextOptions, restoreSessionCookies } from "../../browser/index.ts";
+import { BrowserSource, createSession, type OpenProject, openProject } from "../../project/index.ts";
 import type { HoldOrder } from "../client/open.ts";
 import { Journal } from "../export/journal.ts";
 import { type Claim, claimName } from "../store/claim.ts";

@@ -1,4 +1,4 @@
-import { Deadline } from "../../base/time/deadline.ts";
+import { Deadline } from "../../base/index.ts";
 
 /** Calls `onExpiry` once nothing has been going on for `idleMs`. `Infinity` never expires. */
 export class IdleLease {

@@ -1,7 +1,6 @@
 // The entry of the detached process that holds a named session.
 import { once } from "node:events";
-import { SnaprefError } from "../../base/errors.ts";
-import { Deadline } from "../../base/time/deadline.ts";
+import { Deadline, SnaprefError } from "../../base/index.ts";
 import type { HoldOrder, OpenedSession } from "../client/open.ts";
 import { type Failure, toFailure } from "../client/protocol.ts";
 import { holdSession } from "./hold.ts";

@@ -1,8 +1,6 @@
 // Serves an open Session under a name, from whichever process or thread has it.
 import type net from "node:net";
-import { Deadline } from "../../base/time/deadline.ts";
-import { formatDuration } from "../../base/time/duration.ts";
-import { SnaprefError } from "../../base/errors.ts";
+import { Deadline, formatDuration, SnaprefError } from "../../base/index.ts";
 import { type Claim, claimName } from "../store/claim.ts";
 import { IdleLease } from "./lease.ts";
 import { type CallerLine, OPERATIONS, type HeldSession } from "../operations/operations.ts";

@@ -1,5 +1,4 @@
-import type { Deadline } from "../../base/time/deadline.ts";
-import { Queue } from "../../base/time/queue.ts";
+import { type Deadline, Queue } from "../../base/index.ts";
 
 /** Runs a session's operations one at a time, in the order they came. */
 export class Turns {

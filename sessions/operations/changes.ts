@@ -1,9 +1,6 @@
 // What an action changed, read without a snapshot, so that the caller's refs stay good.
-import { quote } from "../../base/text.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
-import type { BrowserContext } from "../../browser/model/context.ts";
-import { isNotReady, type PageNews } from "../../browser/model/page-api.ts";
-import type { Page } from "../../browser/model/page.ts";
+import { type Deadline, quote } from "../../base/index.ts";
+import { type BrowserContext, isNotReady, type Page, type PageNews } from "../../browser/index.ts";
 
 /** If the page stays busy for longer, its changes are left out, so that the reply is not held up. */
 const PATIENCE_MS = 1000;

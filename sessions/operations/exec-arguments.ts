@@ -1,11 +1,13 @@
 // Turns the words after `exec NAME VERB` into a step. `readStep` validates it, and reads numbers and booleans from text.
-import { SnaprefError } from "../../base/errors.ts";
-import { isMap, jsonIn, mapEntries } from "../../base/plain-data.ts";
-import { nearestName } from "../../base/spelling.ts";
-import { count } from "../../base/text.ts";
-import type { Fields, FieldSchema } from "../../dsl/schema/fields.ts";
-import { MATCHER_FIELDS, OPTION_FIELDS, writtenFieldsSchema } from "../../dsl/step/step-keys.ts";
-import type { Verb } from "../../dsl/step/verb.ts";
+import { count, isMap, jsonIn, mapEntries, nearestName, SnaprefError } from "../../base/index.ts";
+import {
+  type Fields,
+  type FieldSchema,
+  MATCHER_FIELDS,
+  OPTION_FIELDS,
+  type Verb,
+  writtenFieldsSchema,
+} from "../../dsl/index.ts";
 
 const TEXT = { type: "string" } as const;
 

@@ -1,14 +1,15 @@
 // What a session's holder does for each request.
-import { SnaprefError } from "../../base/errors.ts";
-import { quote } from "../../base/text.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
-import { createCall } from "../../dsl/engine/call.ts";
-import type { Session } from "../../dsl/engine/session.ts";
-import type { Step } from "../../dsl/playbook/playbook.ts";
-import { policyFor } from "../../dsl/policy/grants.ts";
-import type { StepResult } from "../../dsl/results/result.ts";
-import { suggestion } from "../../dsl/schema/mistake.ts";
-import { readStep, readSteps } from "../../dsl/step/read-step.ts";
+import { type Deadline, quote, SnaprefError } from "../../base/index.ts";
+import {
+  createCall,
+  policyFor,
+  readStep,
+  readSteps,
+  type Session,
+  type Step,
+  type StepResult,
+  suggestion,
+} from "../../dsl/index.ts";
 import type { Operation, Operations, StepOutcome } from "../client/protocol.ts";
 import type { Journal } from "../export/journal.ts";
 import { journalOf, replay } from "../export/replay.ts";

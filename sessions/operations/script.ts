@@ -1,15 +1,16 @@
 import { randomBytes } from "node:crypto";
 import path from "node:path";
-import { SnaprefError } from "../../base/errors.ts";
-import { writeWhole } from "../../base/files/files.ts";
-import { ensureHomeFolder } from "../../base/files/home.ts";
-import { recordEvents } from "../../base/telemetry.ts";
-import { runPlaybook } from "../../dsl/attempt/run-playbook.ts";
-import type { Observer } from "../../dsl/engine/observer.ts";
-import { policyFor } from "../../dsl/policy/grants.ts";
-import { toReceipt } from "../../dsl/results/receipt.ts";
-import { attemptEvents } from "../../dsl/results/telemetry.ts";
-import { describeWarning, noticesOf, warningsOf } from "../../dsl/results/warnings.ts";
+import { ensureHomeFolder, recordEvents, SnaprefError, writeWhole } from "../../base/index.ts";
+import {
+  attemptEvents,
+  describeWarning,
+  noticesOf,
+  type Observer,
+  policyFor,
+  runPlaybook,
+  toReceipt,
+  warningsOf,
+} from "../../dsl/index.ts";
 import type { Operations, ScriptOutcome } from "../client/protocol.ts";
 import type { CallerLine, HeldSession } from "./operations.ts";
 
@@ -19,7 +20,7 @@ export async function runScript(
   { name, session }: HeldSession,
   { parent, onStep }: CallerLine,
 ): Promise<ScriptOutcome[]> {
-  const { loadPlaybookFile } = await import("../../dsl/playbook/load.ts");
+  const { loadPlaybookFile } = await import("../../dsl/index.ts");
   const policy = policyFor(grants);
   const { limits, secrets, vars, artifactFolder } = session.settings;
   const { playbooks, errors } = await loadPlaybookFile(path.resolve(cwd, file), {

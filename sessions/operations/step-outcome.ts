@@ -1,16 +1,16 @@
 import fs from "node:fs";
 import path from "node:path";
-import { isInside } from "../../base/files/files.ts";
-import { isMap } from "../../base/plain-data.ts";
-import { quote } from "../../base/text.ts";
-import type { Deadline } from "../../base/time/deadline.ts";
-import type { Call } from "../../dsl/engine/call.ts";
-import type { Observer, Outcome } from "../../dsl/engine/observer.ts";
-import { awaitWork } from "../../dsl/engine/page-work.ts";
-import { runSteps } from "../../dsl/engine/run-steps.ts";
-import type { SessionSettings } from "../../dsl/engine/settings.ts";
-import type { Step } from "../../dsl/playbook/playbook.ts";
-import { maskText } from "../../dsl/results/masking.ts";
+import { type Deadline, isInside, isMap, quote } from "../../base/index.ts";
+import {
+  awaitWork,
+  type Call,
+  maskText,
+  type Observer,
+  type Outcome,
+  runSteps,
+  type SessionSettings,
+  type Step,
+} from "../../dsl/index.ts";
 import type { StepOutcome } from "../client/protocol.ts";
 import { watchChanges } from "./changes.ts";
 

@@ -2,14 +2,20 @@
 import { rmSync, utimesSync } from "node:fs";
 import net from "node:net";
 import path from "node:path";
-import { SnaprefError } from "../../base/errors.ts";
-import { fileError, writeWhole } from "../../base/files/files.ts";
-import { ensureHomeFolder } from "../../base/files/home.ts";
-import { withLock } from "../../base/process/lock.ts";
-import { type Owner, ownerOf, ownerState } from "../../base/process/owner.ts";
-import { signalProcess } from "../../base/process/signal.ts";
-import { Deadline } from "../../base/time/deadline.ts";
-import { poll, Unmet } from "../../base/time/poll.ts";
+import {
+  Deadline,
+  ensureHomeFolder,
+  fileError,
+  type Owner,
+  ownerOf,
+  ownerState,
+  poll,
+  signalProcess,
+  SnaprefError,
+  Unmet,
+  withLock,
+  writeWhole,
+} from "../../base/index.ts";
 import { placeOf } from "./places.ts";
 import { isHeld, readRecord, RECORD_FORMAT, type SessionRecord } from "./record.ts";
 import { newSocketPath, removeSocket } from "./socket.ts";

@@ -1,7 +1,5 @@
-import { sizeOnDisk } from "../../base/files/folder-size.ts";
-import { homePath } from "../../base/files/home.ts";
-import { abandonedFolders, removeClaimedFolder } from "../../base/process/claimed-folder.ts";
-import { abandonedProfiles, removeTemporaryProfile } from "../../browser/launch/temporary-profile.ts";
+import { abandonedFolders, homePath, removeClaimedFolder, sizeOnDisk } from "../../base/index.ts";
+import { abandonedProfiles, removeTemporaryProfile } from "../../browser/index.ts";
 import { clearRemains } from "./claim.ts";
 import { type FolderKind, folderLastUsedMs, isMarked, removeFolder, REMOVING_PREFIX } from "./marked-folder.ts";
 import { namesIn, placeOf } from "./places.ts";

@@ -1,9 +1,7 @@
 // A session's profile and its files. Only a folder with our marker is ever removed; the marker's time is its last use.
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
-import { EnvironmentError } from "../../base/errors.ts";
-import { fileError, writeWhole } from "../../base/files/files.ts";
-import { claimFolder } from "../../base/process/claimed-folder.ts";
+import { claimFolder, EnvironmentError, fileError, writeWhole } from "../../base/index.ts";
 import { touch, underSessionsLock } from "./claim.ts";
 import { placeOf } from "./places.ts";
 import { lastUsedMs } from "./record.ts";

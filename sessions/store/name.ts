@@ -1,5 +1,4 @@
-import { SnaprefError } from "../../base/errors.ts";
-import { cut, quote } from "../../base/text.ts";
+import { cut, quote, SnaprefError } from "../../base/index.ts";
 
 export function isSessionName(name: string): boolean {
   return /^[a-z0-9][a-z0-9_-]{0,63}$/.test(name);

@@ -1,6 +1,6 @@
 // Go SnapRef shares this home. A session's name has no dot, so these entries never collide with its own.
 import { readdirSync } from "node:fs";
-import { homePath } from "../../base/files/home.ts";
+import { homePath } from "../../base/index.ts";
 import { checkSessionName, isSessionName } from "./name.ts";
 
 const PLACES = {

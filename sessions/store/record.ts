@@ -1,9 +1,7 @@
 // What is on disk about an open session: who holds it and where it listens. The file's time is its last use.
 import { readFileSync, statSync } from "node:fs";
-import { EnvironmentError, errorCode } from "../../base/errors.ts";
-import { fileError } from "../../base/files/files.ts";
-import { type Owner, ownerState } from "../../base/process/owner.ts";
-import type { OriginRules } from "../../browser/network/origins.ts";
+import { EnvironmentError, errorCode, fileError, type Owner, ownerState } from "../../base/index.ts";
+import type { OriginRules } from "../../browser/index.ts";
 import { namesIn, placeOf } from "./places.ts";
 import { isListening } from "./socket.ts";
 

@@ -3,8 +3,7 @@ import { mkdtempSync, rmdirSync, rmSync } from "node:fs";
 import net from "node:net";
 import os from "node:os";
 import path from "node:path";
-import { fileError } from "../../base/files/files.ts";
-import { ensureHomeFolder } from "../../base/files/home.ts";
+import { ensureHomeFolder, fileError } from "../../base/index.ts";
 
 /** macOS allows a socket's path 104 bytes, and Linux 108. */
 const LONGEST_FOLDER_BYTES = 75;

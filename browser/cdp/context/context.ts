@@ -1,6 +1,5 @@
 import type { Protocol } from "devtools-protocol";
-import { SnaprefError } from "../../../base/errors.ts";
-import { Deadline } from "../../../base/time/deadline.ts";
+import { Deadline, SnaprefError } from "../../../base/index.ts";
 import type {
   ContextDriver,
   ContextEvents,

@@ -1,5 +1,5 @@
 import type { Protocol } from "devtools-protocol";
-import { SnaprefError } from "../../../base/errors.ts";
+import { SnaprefError } from "../../../base/index.ts";
 import { crashError, isGone, unlessGone } from "../../driver/errors.ts";
 import type { InputDriver } from "../../driver/input.ts";
 import type * as driver from "../../driver/tab.ts";

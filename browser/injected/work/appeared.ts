@@ -28,8 +28,7 @@ function noteShown(): void {
   const [action, shown] = [expected, new Map<string, Element[]>()];
   [expected, before] = [undefined, undefined];
   newLook();
-  // A form's fields can hide its own methods, and nobody clicks a form.
-  const elements = allElements().filter((element) => !(element instanceof HTMLFormElement));
+  const elements = allElements();
   if (elements.length > MOST_ELEMENTS) return;
   for (const element of elements.filter(shows)) {
     const key = likeness(element);
@@ -49,6 +48,6 @@ export function expectAction(action: number): void {
 
 /** Whether it did not show before that action, and has not taken the place of one like it that did. */
 export function appeared(element: Element, action: number): boolean {
-  if (before?.action !== action || element instanceof HTMLFormElement) return false;
+  if (before?.action !== action) return false;
   return (before.shown.get(likeness(element)) ?? []).every((old) => old !== element && shows(old));
 }

@@ -2,8 +2,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { SnaprefError } from "../../../base/errors.ts";
-import { fileError, safeFileName, shownPath, writeWhole } from "../../../base/files/files.ts";
+import { fileError, safeFileName, shownPath, SnaprefError, writeWhole } from "../../../base/index.ts";
 import type { StepContext } from "../../step/context.ts";
 
 /** Names that would be made the same file name stay apart. */

@@ -1,8 +1,6 @@
-import { count } from "../../../base/text.ts";
-import { formatDuration } from "../../../base/time/duration.ts";
-import { isFailedRequest, type PageEvidence } from "../../../browser/evidence/evidence.ts";
-import type { AttemptResult } from "../../../dsl/results/result.ts";
-import { noticesOf, warningsOf } from "../../../dsl/results/warnings.ts";
+import { count, formatDuration } from "../../../base/index.ts";
+import { isFailedRequest, type PageEvidence } from "../../../browser/index.ts";
+import { type AttemptResult, noticesOf, warningsOf } from "../../../dsl/index.ts";
 import { errorsIn, outcomeOf } from "../../results.ts";
 import { type Child, disclosure, el, facts, mark } from "./elements.ts";
 import { errorView, warningView } from "./error.ts";

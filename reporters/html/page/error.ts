@@ -1,7 +1,5 @@
-import type { ErrorData, SourcePosition, Warning } from "../../../base/errors.ts";
-import { cut } from "../../../base/text.ts";
-import { placeOf } from "../../../dsl/results/places.ts";
-import { describeWarning } from "../../../dsl/results/warnings.ts";
+import { cut, type ErrorData, type SourcePosition, type Warning } from "../../../base/index.ts";
+import { describeWarning, placeOf } from "../../../dsl/index.ts";
 import { diffByLine, markDifference, type Marked, matcherOf } from "../../comparison.ts";
 import { report } from "./data.ts";
 import { type Child, el, facts } from "./elements.ts";

@@ -1,5 +1,5 @@
 // The search box, the filters and the tests that match them. The address keeps the choice, so that it can be shared.
-import { count } from "../../../base/text.ts";
+import { count } from "../../../base/index.ts";
 import type { TestResult } from "../../events.ts";
 import { errorsOf, titleOf, verdictOf, VERDICTS } from "../../results.ts";
 import { warningsOfTest } from "../../warnings.ts";

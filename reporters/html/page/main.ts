@@ -1,5 +1,4 @@
-import { formatDuration } from "../../../base/time/duration.ts";
-import { count } from "../../../base/text.ts";
+import { count, formatDuration } from "../../../base/index.ts";
 import { countsInWords } from "../../results.ts";
 import { warningFailure, warningsIn } from "../../warnings.ts";
 import { report } from "./data.ts";

@@ -1,6 +1,6 @@
 import { waitInWords } from "../../results.ts";
-import { formatDuration } from "../../../base/time/duration.ts";
-import type { Attachment, StepResult } from "../../../dsl/results/result.ts";
+import { formatDuration } from "../../../base/index.ts";
+import type { Attachment, StepResult } from "../../../dsl/index.ts";
 import { linkTo } from "./data.ts";
 import { disclosure, el, facts, mark, type Child } from "./elements.ts";
 import { comparison, sourceView } from "./error.ts";

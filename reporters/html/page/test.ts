@@ -1,5 +1,4 @@
-import { formatDuration } from "../../../base/time/duration.ts";
-import { count } from "../../../base/text.ts";
+import { count, formatDuration } from "../../../base/index.ts";
 import type { TestResult } from "../../events.ts";
 import { titleOf, verdictOf } from "../../results.ts";
 import { warningsOfTest } from "../../warnings.ts";

@@ -1,0 +1,91 @@
+// What other folders may use of browser/.
+export { browserAt, browserOnPipe } from "./connect.ts";
+export type { LoadedScript, ScriptCounts } from "./driver/coverage.ts";
+export { unsupported } from "./driver/errors.ts";
+export { emulationProblem } from "./emulation/rules.ts";
+export {
+  type ConsoleEntry,
+  type ElementSummary,
+  isFailedRequest,
+  LONGEST_SHOWN_URL,
+  type PageEvidence,
+  type RequestEntry,
+} from "./evidence/evidence.ts";
+export * as checking from "./input/checking.ts";
+export { deliver, withNavigation } from "./input/delivery.ts";
+export { drag } from "./input/dragging.ts";
+export { parseChord } from "./input/keys.ts";
+export { click } from "./input/pointer.ts";
+export * as pointer from "./input/pointer.ts";
+export * as pressing from "./input/pressing.ts";
+export { scrollBy, scrollIntoView, scrollUntil } from "./input/scrolling.ts";
+export * as selecting from "./input/selecting.ts";
+export * as typing from "./input/typing.ts";
+export { upload } from "./input/uploading.ts";
+export { type BrowserProcess, launchBrowser, type LaunchOptions } from "./launch/launch.ts";
+export { runsWithoutSandbox, whySandboxIsOff } from "./launch/sandbox.ts";
+export { abandonedProfiles, createTemporaryProfile, removeTemporaryProfile } from "./launch/temporary-profile.ts";
+export { Browser } from "./model/browser.ts";
+export { BrowserContext } from "./model/context.ts";
+export { unlessDialog } from "./model/dialogs.ts";
+export * as tab from "./model/navigation.ts";
+export { reload } from "./model/navigation.ts";
+export type { ContextOptions, Cookie, Emulation, OriginStorage, StorageState, StoredItem } from "./model/options.ts";
+export { type DurableTarget, type ElementState, isNotReady, type PageNews, type Reading } from "./model/page-api.ts";
+export { Page } from "./model/page.ts";
+export { awaitReadyTarget, retry } from "./model/retry.ts";
+export { unblock } from "./model/unblock.ts";
+export type { ElementHandle } from "./model/world.ts";
+export { describeFile, type DownloadedFile } from "./network/downloads.ts";
+export { httpRequest } from "./network/http-request.ts";
+export {
+  addressKind,
+  hostOf,
+  isLocalhost,
+  isWithin,
+  normalOrigins,
+  originError,
+  originRefusal,
+  type OriginRules,
+  type Refusal,
+  refuseUrl,
+  schemeRefusal,
+} from "./network/origins.ts";
+export { type FilteringProxy, startProxy } from "./network/proxy.ts";
+export type { LoggedRequest } from "./network/request-log.ts";
+export { urlGlob } from "./network/url-glob.ts";
+export { Camera } from "./pictures/camera.ts";
+export { Encoder, evenSize, saveAsMp4, type Size } from "./pictures/encode.ts";
+export { Film } from "./pictures/film.ts";
+export { type FrameRequest, type Screen, type Theme, THEMES } from "./pictures/framing-api.ts";
+export { drawFrames } from "./pictures/framing.ts";
+export { screenshot, type Screenshot } from "./pictures/screenshot.ts";
+export { audit } from "./reading/accessibility.ts";
+export { compiles, evaluate } from "./reading/evaluate.ts";
+export { outlineOf } from "./reading/outline.ts";
+export { shortenedTexts, type Snapshot, type SnapshotElement, takeSnapshot } from "./reading/snapshot.ts";
+export { BUTTONS, checkBrowser } from "./runtimes/acceptance.ts";
+export { benchmarkRuntime } from "./runtimes/benchmark.ts";
+export { installRuntime } from "./runtimes/install.ts";
+export {
+  fileState,
+  type InstalledRuntime,
+  installedRuntimes,
+  RUNTIME_KINDS,
+  type RuntimeKind,
+} from "./runtimes/manifest.ts";
+export { removeRuntime, surplusRuntimes } from "./runtimes/prune.ts";
+export { type ResolvedRuntime, resolveRuntime, RUNTIME_CHOICES } from "./runtimes/resolve.ts";
+export { installMissingLibraries } from "./runtimes/system-packages.ts";
+export { verifyRuntime } from "./runtimes/verify.ts";
+export { isBrowserVersion, type Pin, pinOf, satisfies, VERSION_HINT } from "./runtimes/versions.ts";
+export { restoreSessionCookies } from "./storage/session-cookies.ts";
+export { describeQuery } from "./targets/describe-query.ts";
+export { durableTarget } from "./targets/durable.ts";
+export { withElement } from "./targets/element.ts";
+export { listElements } from "./targets/explain.ts";
+export { locate } from "./targets/locate.ts";
+export { type Query, REF_PATTERN, ROLES, type TextPattern } from "./targets/query.ts";
+export { incomplete, isVisible, waitUntilHidden, waitUntilVisible } from "./targets/visibility.ts";
+export { type WorkWait, WorkWaiter } from "./work/waiter.ts";
+export type { Waited } from "./work/work-api.ts";

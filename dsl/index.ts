@@ -1,0 +1,52 @@
+// What other folders may use of dsl/.
+export { runPlaybook } from "./attempt/run-playbook.ts";
+export { type Call, type CallOptions, createCall } from "./engine/call.ts";
+export type { Observer, Outcome, ReadyStep } from "./engine/observer.ts";
+export { awaitWork } from "./engine/page-work.ts";
+export { recordFailure, runStep, runSteps } from "./engine/run-steps.ts";
+export { Session } from "./engine/session.ts";
+export type { QuarantinedFile, SessionSettings, StepConfig } from "./engine/settings.ts";
+export { DEFAULT_TIMEOUT_MS } from "./engine/step-run.ts";
+export { readDataFile } from "./formats/read-data.ts";
+export { withDetails } from "./formats/source-file.ts";
+export { readSettings } from "./playbook/keys.ts";
+export { maskQuotedSecrets } from "./playbook/load-error.ts";
+export { loadPlaybookFile } from "./playbook/load.ts";
+export type { LoadedFile, Playbook, Step } from "./playbook/playbook.ts";
+export { isDownload, PLAYBOOK_EXTENSION } from "./playbook/saved-files.ts";
+export { mayLearnNames } from "./playbook/unset-secrets.ts";
+export { confinedPath, type Grants, policyFor } from "./policy/grants.ts";
+export { callerEnv, type Policy } from "./policy/policy.ts";
+export { maskError, maskText } from "./results/masking.ts";
+export { pathBelow, placeOf } from "./results/places.ts";
+export { type Receipt, type ReceiptStep, toReceipt, toReceiptStep } from "./results/receipt.ts";
+export { type Attachment, type AttemptResult, newRunId, type StepResult } from "./results/result.ts";
+export { attemptEvents } from "./results/telemetry.ts";
+export { describeWarning, noticesOf, onceEach, warningsOf } from "./results/warnings.ts";
+export { coerce, coerceMap } from "./schema/coerce.ts";
+export type { FieldKind, Fields, FieldSchema, FieldValues, Target } from "./schema/fields.ts";
+export { type JsonSchema, type Schema, toJsonSchema } from "./schema/json-schema.ts";
+export { Mistake, type Path, suggestion, within } from "./schema/mistake.ts";
+export { dottedName, shownValue, validate } from "./schema/validate.ts";
+export type { StepContext, VerbContext } from "./step/context.ts";
+export { convertKinds } from "./step/convert.ts";
+export { readStep, readSteps } from "./step/read-step.ts";
+export { adoptVerb, VerbRegistry } from "./step/registry.ts";
+export {
+  fieldsSchema,
+  hasSelectorAlias,
+  MATCHER_FIELDS,
+  OPTION_FIELDS,
+  writtenFieldsSchema,
+} from "./step/step-keys.ts";
+export { defineOwnVerb, defineVerb, type Effect, type Verb } from "./step/verb.ts";
+export { parseSelector, parseTarget } from "./targets/parse.ts";
+export { writeTarget } from "./targets/write.ts";
+export { NO_SUBSTITUTION, PLACEHOLDER, type Substitution, variablesIn } from "./variables/substitution.ts";
+export { MASK } from "./verbs/common-fields.ts";
+export { CORE_VERBS } from "./verbs/core.ts";
+export { press, select, type } from "./verbs/forms.ts";
+export { fetchPage, navigate, OPTIONAL_URL, pageAt, URL_FIELD } from "./verbs/navigation.ts";
+export { screenshot } from "./verbs/pictures.ts";
+export { click } from "./verbs/pointer.ts";
+export { consoleEntries, evalJs, snapshot, text, wait } from "./verbs/reading.ts";

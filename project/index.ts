@@ -1,0 +1,24 @@
+// What other folders may use of project/.
+export { Application, originRules } from "./application.ts";
+export { type Attempted, type AttemptOrder, attemptPlaybook } from "./attempt.ts";
+export { type BrowserChoice, launchChosen, type LaunchedBrowser, machineChoice } from "./browsers/launch.ts";
+export { ANSWER_TIMEOUT_MS, type BrowserLink, BrowserSource, linkTo } from "./browsers/source.ts";
+export { findConfig } from "./config/find.ts";
+export { FLAGS, FLAGS_SCHEMA, grepPattern, parseShard } from "./config/flags.ts";
+export { importConfig } from "./config/import.ts";
+export { loadProject, type Project, type RunOptions } from "./config/project.ts";
+export {
+  type Config,
+  type CoverageOptions,
+  defineConfig,
+  type QuarantineEntry,
+  type RunFlags,
+} from "./config/types.ts";
+export { createSession, type SessionSetup } from "./create-session.ts";
+export { initProject } from "./init.ts";
+export { Logins, type RunLogin, unknownLogin } from "./logins/logins.ts";
+export { redactorFor } from "./logins/secrets.ts";
+export { type OpenProject, openProject, type ProjectRequest } from "./open-project.ts";
+export { BUILT_IN_VERBS, createRegistry } from "./verbs.ts";
+export { servedPath } from "./web-server/folder.ts";
+export type { WebServer } from "./web-server/start.ts";

@@ -1,0 +1,20 @@
+// What other folders may use of reporters/.
+export {
+  type Report,
+  type Reporter,
+  REPORTER_NAMES,
+  type ReporterName,
+  type RunInfo,
+  type StepEvent,
+  testId,
+  type TestInfo,
+  type TestResult,
+} from "./events.ts";
+export { REPORT_FILE } from "./json.ts";
+export { OutputFolder, writtenInto } from "./output-folder.ts";
+export { withOutputLock } from "./output-lock.ts";
+export { readReport } from "./read-report.ts";
+export { createReporters, type Reporters } from "./reporters.ts";
+export { blamesMachine } from "./results.ts";
+export { formatErrors } from "./terminal/error.ts";
+export { colorsFor, printable, withoutCiCommands } from "./terminal/text.ts";

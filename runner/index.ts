@@ -1,0 +1,10 @@
+// What other folders may use of runner/.
+export { openTestBed, runOnce } from "./execute/run-once.ts";
+export type { RunResult } from "./execute/run-tests.ts";
+export { mergeRuns } from "./merge.ts";
+export { checkPlaybooks } from "./plan/check.ts";
+export { selectTests } from "./plan/selection.ts";
+export { Loader, type Test } from "./plan/suite.ts";
+export { run } from "./run.ts";
+export { withWarmPool } from "./warm-start.ts";
+export { watchTests } from "./watch/watch.ts";

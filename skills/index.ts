@@ -1,0 +1,2 @@
+// What other folders may use of skills/.
+export { jobPosting, skill } from "./verbs.ts";
