@@ -98,7 +98,11 @@ export function blamesMachine(test: TestResult): boolean {
   return verdictOf(test) === "failed" && errorsOf(test)[0]?.environment === true;
 }
 
-/** `waited 412ms for POST /orders`. */
-export function waitInWords({ duration_ms, for: work, gave_up_on: left }: NonNullable<StepResult["waited"]>): string {
-  return `waited ${formatDuration(duration_ms)} for ${(left ?? work).join(", ")}${left ? ", then went on without it" : ""}`;
+/** `waited 412ms for POST /orders`. A URL of the site that `pageUrl` is on is given by its path. */
+export function waitInWords(
+  { duration_ms, for: work, gave_up_on: left }: NonNullable<StepResult["waited"]>,
+  pageUrl = "",
+): string {
+  const [all, site] = [(left ?? work).join(", "), /^https?:\/\/[^/]+\//.exec(pageUrl)?.[0]];
+  return `waited ${formatDuration(duration_ms)} for ${site ? all.replaceAll(site, "/") : all}${left ? ", then went on without it" : ""}`;
 }

@@ -1,5 +1,5 @@
 // Runs in an isolated world at the start of every document: the page can neither see it nor patch what it uses.
-import { appeared, watchForActions } from "./work/appeared.ts";
+import { appeared } from "./work/appeared.ts";
 import { pendingWork } from "./work/work.ts";
 import { ENTRY_NAME, isNotReady, type PageApi } from "../model/page-api.ts";
 import {
@@ -114,7 +114,7 @@ function call(method: keyof PageApi, json: string): string | Promise<string> {
 if (!Object.hasOwn(globalThis, ENTRY_NAME)) {
   // These two pass elements by reference, so they are called directly.
   Reflect.set(globalThis, ENTRY_NAME, Object.assign(call, { linkFrame, element: attachedElement }));
-  watchForActions();
+
   listenForInput();
   listenForResizes();
   watchForMotion();

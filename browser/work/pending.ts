@@ -10,7 +10,7 @@ import type { PendingWork, WorkQuestion } from "./work-api.ts";
 const COMPILING_MS = 15;
 /** A frame in another process may hang while the rest of the tab answers. */
 const FRAME_PATIENCE_MS = 250;
-const RECENT_REQUESTS = 500;
+export const RECENT_REQUESTS = 500;
 /** Bundlers load a chunk's styles before they run it. */
 const SCRIPT_TYPES = ["Script", "Stylesheet"];
 

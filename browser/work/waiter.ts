@@ -1,14 +1,12 @@
 // Waits for the work that earlier steps set off, so that a step is never quicker than the page.
-import { Deadline, escapeRegExp, formatDuration, poll, SnaprefError, Unmet } from "../../base/index.ts";
+import { Deadline, formatDuration, poll, SnaprefError, Unmet } from "../../base/index.ts";
 import type { Page } from "../model/page.ts";
 import { locate } from "../targets/locate.ts";
 import type { Query } from "../targets/query.ts";
-import { pendingIn } from "./pending.ts";
+import { EndlessWork, keyOf, LONGEST_WAIT_MS } from "./endless.ts";
+import { pendingIn, RECENT_REQUESTS } from "./pending.ts";
 import { LONGEST_TIMER_MS, type PendingWork, type Waited, type WorkQuestion } from "./work-api.ts";
 
-const LONGEST_WAIT_MS = 2000;
-/** A loop that began with the page and is still repeating after this long is taken to be endless. */
-const LONGEST_LOAD_LOOP_MS = 1000;
 const PAUSES_MS = [2, 4, 4, 8, 8, 8, 16];
 const MOST_NAMED = 4;
 
@@ -17,14 +15,15 @@ export interface WorkWait {
   forAbsence?: boolean;
   /** The wait ends once this is something that the last action made appear. */
   clickTarget?: { page: Page; query: Query };
+  /** For a session, which may last all day and is no one test: a request that was slow once is waited for again. */
+  forgetsAnswered?: boolean;
   /** Called once, if there is something to wait for. */
   onBusy?(): Promise<void>;
 }
 
 /** One for each test. It remembers what has proved endless, so that the test pays for that only once. */
 export class WorkWaiter {
-  readonly #outlasted = new Set<string>();
-  readonly #endlessLoops = new Set<string>();
+  readonly #endless = new EndlessWork();
   #actions = 0;
   #lastAction: { page: Page; documentId: string | undefined } | undefined;
 
@@ -46,7 +45,9 @@ export class WorkWaiter {
     /** Each piece of work in words, and when it was first seen. */
     const seen = new Map<string, { words: string; at: number }>();
     let pending: PendingWork[] = [];
-    const inWords = (work: PendingWork): string => describe(work, pages[0]?.url ?? "");
+    const endlessLoops: PendingWork[] = [];
+    if (how.forgetsAnswered)
+      for (const { context } of pages) this.#endless.forgetAnswered(context.requests.entries.slice(-RECENT_REQUESTS));
     const limit = new Deadline(LONGEST_WAIT_MS);
     const busy = new Unmet(() => new SnaprefError("timeout", "the page is still busy"));
     const waiting = poll(
@@ -54,7 +55,7 @@ export class WorkWaiter {
       "the page's work",
       { pausesMs: PAUSES_MS, changes: pages[0]?.context.changes },
       async (tries) => {
-        pending = (await Promise.all(pages.map((page) => this.#pendingIn(page, question, limit)))).flat();
+        pending = (await Promise.all(pages.map((page) => this.#pendingIn(page, question, limit, endlessLoops)))).flat();
         for (const work of pending)
           if (!seen.has(keyOf(work))) seen.set(keyOf(work), { words: inWords(work), at: performance.now() });
         if (pending.length === 0 || (await this.#hasAppeared(how, limit))) return true;
@@ -71,7 +72,7 @@ export class WorkWaiter {
       if (seen.size === 0) return undefined;
       const duration_ms = Math.round(performance.now() - began);
       const waited = { duration_ms, for: few([...seen.values()].map(({ words }) => words)) };
-      if (hasEnded) return waited;
+      if (hasEnded) return endlessLoops.length > 0 ? { ...waited, gave_up_on: few(endlessLoops.map(inWords)) } : waited;
       // What began only lately has not outlasted anything, and is waited for when a later step starts it anew.
       this.#giveUp(
         pages,
@@ -84,15 +85,19 @@ export class WorkWaiter {
     }
   }
 
-  async #pendingIn(page: Page, question: WorkQuestion, limit: Deadline): Promise<PendingWork[]> {
+  /** Loops that prove endless only now are added to `endlessLoops`. */
+  async #pendingIn(
+    page: Page,
+    question: WorkQuestion,
+    limit: Deadline,
+    endlessLoops: PendingWork[],
+  ): Promise<PendingWork[]> {
     if (page.context.dialogs.current) return [];
     const wasActedOn = this.#lastAction?.page === page && this.#lastAction.documentId === page.main.documentId;
     return (await pendingIn(page, question, this.#actions + 1, limit)).filter((work) => {
-      if (this.#outlasted.has(keyOf(work))) return false;
-      if (work.loopMs === undefined) return true;
-      const isEndless = work.loopMs > (wasActedOn ? LONGEST_WAIT_MS : LONGEST_LOAD_LOOP_MS);
-      if (isEndless) this.#endlessLoops.add(keyOf(work));
-      return !this.#endlessLoops.has(keyOf(work));
+      const known = this.#endless.knows(work, wasActedOn ? "action" : "load");
+      if (known === "new") endlessLoops.push(work);
+      return !known;
     });
   }
 
@@ -104,23 +109,13 @@ export class WorkWaiter {
   }
 
   #giveUp(pages: Page[], question: WorkQuestion, lasting: PendingWork[]): void {
-    // Under a library that wraps every callback, all have one source. So a loop is passed over only while it repeats.
-    for (const work of lasting) (work.loopMs === undefined ? this.#outlasted : this.#endlessLoops).add(keyOf(work));
+    for (const work of lasting) this.#endless.add(work);
     for (const frame of pages.flatMap((page) => page.frames.all()))
       frame.currentWorld?.post("pendingWork", { ...question, giveUp: true }, this.#actions + 1);
   }
 }
 
-/** The same when the page starts the same thing again, though with another id, cursor or time in its URL. */
-function keyOf({ kind, name, delayMs }: PendingWork): string {
-  if (kind === "timer" || kind === "animation") return `${kind} ${delayMs} ${name}`;
-  return `${kind} ${name.slice(0, 2000).replace(/(?<!\/)[/=?][\w.-]+/g, (part) => (/\d/.test(part) ? "#" : part))}`;
-}
-
-/** A URL of the page's own site is given by its path. */
-function describe({ kind, name: whole, delayMs = 0 }: PendingWork, pageUrl: string): string {
-  const site = /^https?:\/\/[^/]+\//.exec(pageUrl)?.[0];
-  const name = site ? whole.replace(new RegExp(`^(\\w+ )?${escapeRegExp(site)}`), "$1/") : whole;
+function inWords({ kind, name, delayMs = 0 }: PendingWork): string {
   if (kind === "timer") return `a timer of ${formatDuration(delayMs)}`;
   if (kind === "animation") return "animation frames";
   if (kind === "messages") return "the page's own messages";

@@ -20,8 +20,8 @@ export interface PendingWork {
   /** A request's method and URL, a script's or document's URL, or the start of a callback's source. */
   name: string;
   delayMs?: number;
-  /** For a part of a loop: how long that loop had been repeating when it began. */
-  loopMs?: number;
+  /** For a part of a loop: which loop, and how long it had been repeating when this part began. */
+  loop?: { id: number; ms: number };
 }
 
 export interface WorkAnswer {
@@ -33,7 +33,7 @@ export interface WorkAnswer {
 /** What a step waited for before it ran. */
 export interface Waited {
   duration_ms: number;
-  /** Such as `POST /orders`, or `a timer of 40ms`. */
+  /** Such as `POST https://shop.test/orders`, or `a timer of 40ms`. */
   for: string[];
   /** What was still unfinished when the wait reached its limit. */
   gave_up_on?: string[];

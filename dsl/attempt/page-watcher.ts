@@ -3,6 +3,7 @@ import { Deadline, messageOf, shownPath, SnaprefError, writeWhole } from "../../
 import type { BrowserContext, ConsoleEntry, PageEvidence } from "../../browser/index.ts";
 import type { Call } from "../engine/call.ts";
 import type { Observer, Outcome } from "../engine/observer.ts";
+import { awaitWork } from "../engine/page-work.ts";
 import type { Session } from "../engine/session.ts";
 import type { Playbook } from "../playbook/playbook.ts";
 import { maskEvidence, maskText } from "../results/masking.ts";
@@ -42,6 +43,12 @@ export class PageWatcher implements Observer {
     if (first === undefined) return;
     this.#warnings.push(...others);
     throw new SnaprefError("product", first, { hint: "fix the page, or set page_errors: warn" });
+  }
+
+  /** The last action's work may still throw, and no later step would see it. */
+  async checkLateErrors(call: Call, deadline: Deadline): Promise<void> {
+    await awaitWork({ call, user: this.#user, deadline }, { forAbsence: true });
+    await this.checkStep(call);
   }
 
   /** Keeps what the page looked like at the first failure, and under `--trace` after each step. */

@@ -43,6 +43,8 @@ export async function runPlaybook(playbook: Playbook, session: Session, options:
   if (program) {
     const deadline = call.parent.child(playbook.timeoutMs ?? PLAYBOOK_TIMEOUT_MS, "the playbook");
     await asStep("script", call, async () => program?.run({ ...call, parent: deadline }));
+    if (log.ok && playbook.pageErrors === "fail")
+      await asStep("page_errors", call, () => watcher.checkLateErrors(call, deadline));
     deadline.dispose();
     if (!log.ok) await asStep("pause", call, () => tell("afterFailure"));
     await tearDown(program, call);

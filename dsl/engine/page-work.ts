@@ -54,14 +54,16 @@ export async function awaitWork(
 ): Promise<Waited | undefined> {
   const { work, contexts } = call.session;
   const own = contexts.get(user)?.currentPage;
-  const pages = [...new Set([own, work.lastPage])].filter((page) => page !== undefined).filter((page) => !page.ended);
+  const last = work.lastPage;
+  const popups = last?.context.pages.filter(({ openerId }) => openerId === last.id) ?? [];
+  const pages = [...new Set([own, last, ...popups])].flatMap((page) => (page && !page.ended ? [page] : []));
   if (call.settings.waitForWork === false || pages.length === 0) return undefined;
   // Teardown's first step may find the page blocked, and frees it only after this.
   if (how.onPage && own && !own.ended && !own.context.dialogs.current && !call.teardown) {
     await deadline.race(own.parsed(own.main, deadline));
     await awaitReadyTarget(own, deadline);
   }
-  return deadline.paused(() => work.wait(pages, how, deadline));
+  return deadline.paused(() => work.wait(pages, { ...how, forgetsAnswered: call.file === undefined }, deadline));
 }
 
 /** One step may wait for its `when`, for itself and for its inner steps. */

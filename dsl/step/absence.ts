@@ -15,9 +15,23 @@ export function hasNegativeMatcher(matchers: Values): boolean {
   return [...Object.keys(matchers), ...expected].some((name) => /^(not(_|$)|at_most$|toBeLessThan)/.test(name));
 }
 
-export const byMatcher: NonNullable<Verb["absence"]> = (_, matchers) => hasNegativeMatcher(matchers);
+/** Whether the matchers ask for no text or no attribute. */
+function expectsNothing(matchers: Values): boolean {
+  const { toBe, toEqual, toStrictEqual, toHaveLength, toBeNull, toBeFalsy } = isMap(matchers.expect)
+    ? matchers.expect
+    : {};
+  const isEmpty = (wanted: unknown): boolean => wanted === "" || wanted === null || wanted === "null";
+  return (
+    [matchers.equals, toBe, toEqual, toStrictEqual].some(isEmpty) ||
+    numberOf(toHaveLength) === 0 ||
+    Boolean(toBeNull ?? toBeFalsy)
+  );
+}
+
+export const byMatcher: NonNullable<Verb["absence"]> = (_, matchers) =>
+  hasNegativeMatcher(matchers) || expectsNothing(matchers);
 
 export const byCount: NonNullable<Verb["absence"]> = (_, matchers) => {
   const { toBe, toEqual, toStrictEqual } = isMap(matchers.expect) ? matchers.expect : {};
-  return hasNegativeMatcher(matchers) || [matchers.equals, toBe, toEqual, toStrictEqual].some((n) => numberOf(n) === 0);
+  return byMatcher({}, matchers) || [matchers.equals, toBe, toEqual, toStrictEqual].some((n) => numberOf(n) === 0);
 };

@@ -18,7 +18,7 @@ export interface FailureStyle extends ErrorStyle {
 }
 
 /** The steps that led to the first failure. */
-function stepLines({ steps }: AttemptResult, colors: Colors): string[] {
+function stepLines({ steps, evidence }: AttemptResult, colors: Colors): string[] {
   const end = steps.findIndex((step) => !step.ok) + 1;
   const shown = steps.slice(Math.max(0, end - 1 - STEPS_BEFORE), end);
   const width = String((shown.at(-1)?.index ?? 0) + 1).length;
@@ -29,7 +29,7 @@ function stepLines({ steps }: AttemptResult, colors: Colors): string[] {
     const line = `${colors[color](mark)} ${colors.dim(number)} ${title} ${colors.dim(formatDuration(step.duration_ms))}`;
     const { waited } = step;
     if (!waited || waited.duration_ms < NOTABLE_WAIT_MS) return line;
-    return [line, `${" ".repeat(width + 3)}${colors.dim(printable(waitInWords(waited), 160))}`];
+    return [line, `${" ".repeat(width + 3)}${colors.dim(printable(waitInWords(waited, evidence?.url), 160))}`];
   });
 }
 

@@ -39,6 +39,7 @@ export async function runScript(
     // itself.
     const unused = (["login", "emulate"] as const).filter((key) => grants.confinement && playbook[key]);
     if (unused.includes("login")) policy.require("drive", "a playbook's login");
+    const cannotWait = playbook.waitForWork === true && session.settings.waitForWork === false;
     const settings = {
       baseUrl,
       givenVars,
@@ -51,6 +52,9 @@ export async function runScript(
     const { ok, run_id, steps, outputs } = attempt;
     const warnings = [
       ...unused.map((key) => `the playbook's ${key} is not applied to an open session`),
+      ...(cannotWait
+        ? ["the playbook's wait_for_work: true is not applied to a session that was opened with it off"]
+        : []),
       ...warningsOf(attempt).map((warning) => describeWarning(warning, cwd)),
     ];
     const receipt = path.join(ensureHomeFolder("scripts"), `${run_id}.json`);

@@ -63,6 +63,44 @@ describe("work", () =>
         routes: { "/frame": `<script>fetch("/slow").then(() => saw("done"))</script>` },
       },
     ),
+    "a copy of an answer": thenNext(`fetch("/drip").then((answer) => answer.clone().text()).then(done)`, {
+      routes: { "/drip": ({ response }) => (response.write("["), setTimeout(() => response.end("]"), 150)) },
+    }),
+    "a timer whose code is a text": thenNext(`setTimeout("done()", 100)`),
+    "a popup's request": thenNext(`open("/popup")`, {
+      routes: { "/popup": `<script>fetch("/slow").then(() => saw("done"))</script>` },
+    }),
+    "in a document that a script has written": {
+      page: `<script>onload = () => { document.open();
+        document.write(\`<button onclick="fetch('/slow').then(() => saw('done'))">Start</button><button onclick="saw('next')">Next</button>\`);
+        document.close() }</script>`,
+      routes: { "/slow": slow() },
+      steps: `- click: button "Start"\n- click: button "Next"`,
+      seen: ["done", "next"],
+    },
+    "a load whose pauses look alike is no loop": {
+      page: `<button onclick="saw('next')">Next</button><script type=module>
+        for (let n = 0; n < 8; n++) { await new Promise((resolve) => setTimeout(resolve, 1)); await fetch("/slow?part=" + n) }
+        saw("done")</script>`,
+      routes: { "/slow": slow() },
+      steps: `- click: button`,
+      check: ({ output, receipt, seen }) => {
+        // Only a machine that is slow enough to reach the limit may go on before the end.
+        const waited = waits(output, receipt.plan)[1];
+        expect(seen[0] === "done" || waited.duration_ms >= 1990).toBe(true);
+      },
+    },
+    "that outlasted the wait does not hide a request for something else": thenNext(
+      `window.n = (window.n ?? 0) + 1; fetch("/orders/" + n).then(done)`,
+      {
+        routes: { "/orders/1": never, "/orders/2": slow() },
+        steps: `- click: button "Start"\n- click: button "Start"\n- click: button "Next"`,
+      },
+    ),
+    "keeps a secret URL masked in the report": thenNext(`fetch("/slow?for=zebra-quokka").then(done)`, {
+      keys: `secrets: [hook]\nvars: {hook: "$HERE/slow?for=zebra-quokka"}`,
+      check: neverWaitedFor(/zebra/),
+    }),
     "before a request step": thenNext(`fetch("/slow").then(done)`, {
       steps: `- click: button "Start"\n- {request: $HERE/saw, body: next}`,
     }),
@@ -73,7 +111,9 @@ describe("work", () =>
     "is named in the report, with its secrets masked": thenNext(`fetch("/never?token=abc123def", { method: "post" })`, {
       seen: ["next"],
       check: ({ output, receipt }) =>
-        expect(waits(output, receipt.plan)[2].gave_up_on).toEqual(["POST /never?token=[redacted]"]),
+        expect(waits(output, receipt.plan)[2].gave_up_on).toEqual([
+          expect.stringMatching(/^POST http:.*\/never\?token=\[redacted\]$/),
+        ]),
     }),
     "that outlasted the wait is not waited for again, also with a new id or on a new page": thenNext(
       `fetch("/never?at=" + Date.now())`,
@@ -159,6 +199,9 @@ describe("a check for absence", () => {
     "of an element": late(`assert_hidden: text "Failed"`),
     "of an element, after a debounce": late(`assert_count: text "Failed", at_most: 0`, `setTimeout(show, 590)`),
     "of a text": late(`assert_text: p, expect: {not: {toContain: Fail}}`),
+    "of any text": {
+      ...late(`assert_attribute: p, name: title, equals: null`, `fetch("/slow").then(() => (note.title = "Bad"))`),
+    },
     "of a title": late(`assert_title: {not_equals: Failed}`),
     "of a console error": {
       ...late(`console: {fail_on_error: true}`, `fetch("/slow").then(() => console.error("late"))`),
@@ -206,6 +249,29 @@ describe("a click", () => {
       steps: `- focus: button "Start"\n- press: Enter\n- click_text: Cancel`,
       check: gaveUp(0),
     },
+    ...Object.fromEntries(
+      ["position:fixed;bottom:0;translate:0 300%", "scale:0", "height:0;overflow:hidden", "opacity:0"].map((style) => [
+        `goes at once on what loses ${style}`,
+        {
+          ...pending(
+            `box.style.translate = box.style.scale = box.style.height = box.style.opacity = ""`,
+            `${old}<script>box.style = "${style}"</script>`,
+          ),
+          steps,
+          check: gaveUp(0),
+        },
+      ]),
+    ),
+    "goes at once on an input that is given new words": {
+      ...pending(`old.value = "Cancel"`, `<input id=old type=button value=Idle onclick=saw(1)>`),
+      steps,
+      check: gaveUp(0),
+    },
+    "waits on what was there all along, though transparent": {
+      ...pending("", old.replace("id=old", "style=opacity:0")),
+      steps,
+      check: gaveUp(1),
+    },
     "waits on what was only drawn again": { ...pending(`box.innerHTML = cancel`, old), steps, check: gaveUp(1) },
     "waits on what an earlier action showed": {
       ...pending(`box.innerHTML = cancel`),
@@ -232,6 +298,21 @@ describe("the page's own functions", () =>
         "true,given",
         "number",
       ],
+    },
+    "still work when they are borrowed from a frame that is then removed": {
+      page: `<body><script>const frame = document.body.appendChild(document.createElement("iframe"));
+        const [later, get] = [frame.contentWindow.setTimeout.bind(window), frame.contentWindow.fetch.bind(window)];
+        frame.remove();
+        later(() => get("/").then(() => (document.title = "Fetched")))</script>`,
+      steps: `- assert_title: Fetched`,
+    },
+    "let page_errors: fail see what the last action's work throws": {
+      keys: "page_errors: fail",
+      page: `<button onclick="fetch('/slow').then(() => { throw new Error('late') })">Go</button>`,
+      routes: { "/slow": slow() },
+      steps: `- click: button`,
+      fails: ["product", "late"],
+      failsAt: [2],
     },
     "still report a failed fetch and a timer's error, in the page's own code": {
       page: `<script src=/app.js></script>`,
@@ -276,5 +357,20 @@ test("an agent's reply tells what came of its action, and what is still unfinish
   const { use } = await connectMcp(["--allow-drive"], ownHome());
   await use("navigate", { url: origin });
   expect(await use("click", { target: 'button "Pay"' })).toContain('alert "Card declined"');
-  expect(await use("click", { target: 'button "Export"' })).toContain(`still unfinished "GET /never"`);
+  expect(await use("click", { target: 'button "Export"' })).toContain(`still unfinished "GET ${origin}/never"`);
+});
+
+test("an agent's slow request is waited for again once it has been answered", async () => {
+  const site = await serve({
+    "/": `<button onclick="fetch('/save').then((answer) => answer.text()).then((text) => (note.textContent = text))">Save</button><p role=alert id=note></p>`,
+    "/save": async (exchange) =>
+      site.seen.length > 0
+        ? (slow("Refused") as Function)(exchange)
+        : exchange.sees("let go").then(() => exchange.response.end("Saved")),
+  });
+  const { use } = await connectMcp(["--allow-drive"], ownHome());
+  await use("navigate", { url: site.origin });
+  expect(await use("click", { target: "button" })).toContain("still unfinished");
+  await use("act", { steps: [{ eval: "saw('let go')" }, { wait_text: "Saved" }] });
+  expect(await use("click", { target: "button" })).toContain('alert "Refused"');
 });

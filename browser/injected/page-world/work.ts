@@ -18,34 +18,47 @@ interface Work {
   began: number;
   /** An interval or a long timer led to it, and not an action or the page's load. */
   isBackground: boolean;
-  /** The latest distinct callbacks that led to it, each with the time at which it was first scheduled. */
-  trail: readonly { name: string; since: number }[];
+  /** The latest distinct timers and requests that led to it. */
+  trail: readonly Ancestor[];
   /** When the loop that it belongs to began. */
   loopSince: number | undefined;
+  /** When it was first found to be late. */
+  lateSince?: number;
+}
+
+interface Ancestor {
+  name: string;
+  /** When it first came in this chain, and how often it has come. */
+  since: number;
+  times: number;
 }
 
 type Native = (...args: never[]) => unknown;
 
 const LONGEST_TRAIL = 8;
+/** Promises and libraries give unrelated callbacks one source, so a few repeats do not yet make a loop. */
+const LOOP_REPEATS = 5;
 /** How many awaits in a row still count as a part of the callback before them. */
 const MICROTASK_DEPTH = 16;
-/** A callback that is this late was cancelled in a way that we cannot see, or its frame is not being drawn. */
+/** A callback that stays late for this long was cancelled in a way that we cannot see, or its frame is not being drawn. */
 const OVERDUE_MS = window === top ? 1000 : 250;
 const MOST_REPORTED = 50;
 
 // Taken now, before the page or its libraries can replace them.
 const { apply, get } = Reflect;
 const { stringify, parse } = JSON;
-const now = performance.now.bind(performance);
+const [now, { timeOrigin }] = [performance.now.bind(performance), performance];
 const [listen, dispatch, sourceOf] = [
   get(EventTarget.prototype, "addEventListener"),
   get(EventTarget.prototype, "dispatchEvent"),
   get(Function.prototype, "toString"),
 ];
-const currentEvent = get(Object.getOwnPropertyDescriptor(window, "event") ?? {}, "get") as () => Event | undefined;
+const getterOf = (name: string): unknown => get(Object.getOwnPropertyDescriptor(window, name) ?? {}, "get");
+const [currentEvent, isClosed] = [getterOf("event") as () => Event | undefined, getterOf("closed") as () => boolean];
 const parseUrl = URL.parse.bind(URL);
+const own = window;
 const SETTLED = Promise.resolve();
-const real = { CustomEvent, Request, Response, URL };
+const real = { CustomEvent, Function, Request, Response, URL };
 
 const pending = new Set<Work>();
 /** The work of each XMLHttpRequest and Response. */
@@ -55,16 +68,20 @@ let cause: Work | undefined;
 let messages = 0;
 
 function begin(kind: Work["kind"], name: string, delayMs = 0, parent = currentCause()): Work {
-  const [began, earlier] = [now(), parent?.trail ?? []];
-  const repeated = kind === "request" ? undefined : earlier.find((step) => step.name === name);
+  const began = now();
+  const step = `${delayMs} ${name}`;
+  const same = parent?.trail.find((ancestor) => ancestor.name === step);
+  const itself = { name: step, since: same?.since ?? began, times: (same?.times ?? 0) + 1 };
+  // A request for something new is progress, whatever timers came before it.
+  const others = kind === "request" && !same ? [] : (parent?.trail.filter((ancestor) => ancestor !== same) ?? []);
   const work: Work = {
     kind,
     name,
     delayMs,
     began,
     isBackground: parent?.isBackground === true || delayMs > LONGEST_TIMER_MS.absence,
-    trail: repeated || kind === "request" ? earlier : [...earlier.slice(1 - LONGEST_TRAIL), { name, since: began }],
-    loopSince: parent?.loopSince ?? repeated?.since,
+    trail: [...others.slice(1 - LONGEST_TRAIL), itself],
+    loopSince: parent?.loopSince ?? (kind !== "request" && itself.times > LOOP_REPEATS ? itself.since : undefined),
   };
   if (!work.isBackground) pending.add(work);
   return work;
@@ -102,8 +119,16 @@ function watch(
   const native = get(owner, name) as Native | undefined;
   if (!native) return;
   const printed = (): string => apply(sourceOf, native, []);
+  function trap(_: Native, self: object, args: unknown[]): unknown {
+    const call = (given: unknown[]): unknown => apply(native as Native, self, given);
+    return owner === own && (self ?? own) !== own ? call(args) : around(call, args, self);
+  }
   const watched = new Proxy(native, {
-    apply: (_, self: object, args: unknown[]) => around((given) => apply(native, self, given) as unknown, args, self),
+    // Libraries borrow clean functions from a frame that they then remove. The browser drops a callback that the code
+    // of a removed frame has scheduled, so none of ours may then be on the stack.
+    get apply() {
+      return apply(isClosed, own, []) ? undefined : trap;
+    },
     get: (_, key) => (key === "toString" ? printed : (get(native, key) as unknown)),
   });
   Reflect.set(owner, name, watched);
@@ -113,15 +138,19 @@ function watch(
 function watchScheduler(kind: Work["kind"], name: string, scheduled: Map<unknown, Work>): void {
   watch(window, name, (call, args) => {
     const [callback, delay] = args;
-    if (typeof callback !== "function") return call(args);
     const wanted = kind === "timer" && typeof delay !== "object" ? Math.max(0, Number(delay) || 0) : 0;
-    const work = begin(kind, apply(sourceOf, callback, []), name === "setInterval" ? Infinity : wanted);
+    const isOwn = callback instanceof real.Function;
+    if (!isOwn && name === "setInterval") return call(args);
+    const source = isOwn ? apply(sourceOf, callback, []) : "";
     function run(this: unknown, ...given: unknown[]): unknown {
       scheduled.delete(id);
       void finish(work);
-      return apply(callback as Native, this, given);
+      return isOwn ? apply(callback as Native, this, given) : undefined;
     }
-    const id = call([run, ...args.slice(1)]);
+    // Code in a text, or another frame's function, must reach the browser as it is. Our own callback then follows it.
+    const id = call(isOwn ? [run, ...args.slice(1)] : args);
+    if (!isOwn) call([run, wanted]);
+    const work = begin(kind, source, name === "setInterval" ? Infinity : wanted);
     if (!work.isBackground) scheduled.set(id, work);
     return id;
   });
@@ -157,6 +186,11 @@ function watchRequests(): void {
       return fetched ? follow(begin("request", fetched.name, 0, fetched), body) : body;
     });
   }
+  watch(Response.prototype, "clone", (call, args, response) => {
+    const [copy, fetched] = [call(args) as Response, requests.get(response)];
+    if (fetched) requests.set(copy, fetched);
+    return copy;
+  });
   const names = new WeakMap<object, string | undefined>();
   function end(this: object): void {
     const work = requests.get(this);
@@ -188,15 +222,17 @@ function answer({ longestTimerMs, giveUp }: WorkQuestion): WorkAnswer {
   const listed: PendingWork[] = [];
   for (const work of pending) {
     const { kind, name, delayMs, began, loopSince } = work;
-    if (kind !== "request" && now() - began - delayMs > OVERDUE_MS) pending.delete(work);
+    // Counted from when we notice, because a long task also makes a timer late.
+    if (kind !== "request" && now() > began + delayMs) work.lateSince ??= now();
+    if (now() - (work.lateSince ?? Infinity) > OVERDUE_MS) pending.delete(work);
     if (!pending.has(work) || delayMs > longestTimerMs || (kind === "animation" && document.hidden)) continue;
     if (giveUp) {
       work.isBackground = true;
       pending.delete(work);
     }
-    const loopMs = loopSince === undefined ? undefined : began - loopSince;
+    const loop = loopSince === undefined ? undefined : { id: timeOrigin + loopSince, ms: began - loopSince };
     // A URL is cut by Node, after its secrets have been masked.
-    listed.push({ kind, name: kind === "request" ? name : name.slice(0, 200), delayMs, loopMs });
+    listed.push({ kind, name: kind === "request" ? name : name.slice(0, 200), delayMs, loop });
   }
   return { pending: listed.slice(0, MOST_REPORTED), messages };
 }
@@ -211,9 +247,15 @@ watch(MessagePort.prototype, "postMessage", (call, args) => {
   if (!cause?.isBackground) messages++;
   return call(args);
 });
-addEventListener(WORK_QUESTION, (event) => {
+
+function reply(event: Event): void {
   const { pending: listed, messages: posted } = answer(parse((event as CustomEvent<string>).detail) as WorkQuestion);
   // Some old libraries give arrays a `toJSON`, so each entry is written by itself.
   const detail = `{"pending":[${listed.map((work) => stringify(work)).join()}],"messages":${posted}}`;
   apply(dispatch, window, [new real.CustomEvent(WORK_ANSWER, { detail })]);
-});
+}
+
+const listenForQuestions = (): void => void apply(listen, window, [WORK_QUESTION, reply]);
+listenForQuestions();
+// `document.open` removes every listener, and replaces the document's root.
+new MutationObserver(listenForQuestions).observe(document, { childList: true });

@@ -25,7 +25,7 @@ function ask(question: WorkQuestion): WorkAnswer | undefined {
 
 export function hasShortTimers(): boolean {
   const pending = ask({ longestTimerMs: LONGEST_TIMER_MS.usual })?.pending ?? [];
-  return pending.some(({ kind, loopMs }) => kind === "timer" && loopMs === undefined);
+  return pending.some(({ kind, loop }) => kind === "timer" && !loop);
 }
 
 /** Lets the tasks run that are already queued, such as a `hashchange` or a framework's next slice of rendering. */

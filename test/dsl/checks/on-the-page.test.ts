@@ -70,7 +70,7 @@ scenarios({
     fails: ["usage", "entry 0"],
   },
   "a console that dropped entries": {
-    page: `<script>console.log("ssn"); for (let i = 0; i < 3100; i++) console.log(i)</script>`,
+    page: `<script>console.log("ssn"); for (let i = 0; i < 4100; i++) console.log(i)</script>`,
     steps: "- { console: { level: error }, not_contains: ssn }\n- { console: , not_contains: ssn }",
     fails: ["usage", "dropped"],
   },
