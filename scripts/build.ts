@@ -5,6 +5,7 @@ import path from "node:path";
 import { build, type BuildOptions } from "esbuild";
 import { builtFile, PACKAGE_ROOT } from "../base/package.ts";
 import { RE2_BUNDLE } from "../dsl/matchers/pattern.ts";
+import { fewChunks } from "./few-chunks.ts";
 import { mendRemoteInterface } from "./mend-remote-interface.ts";
 import { bundledPackages, NOTICES_FILE, noticesFor } from "./notices.ts";
 import { skipEntryFiles } from "./skip-entry-files.ts";
@@ -62,14 +63,21 @@ const forNode = {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
   },
 } satisfies BuildOptions;
-const program = await build({
+const whole = {
   ...forNode,
   entryPoints: NODE_ENTRIES,
   splitting: true,
+  plugins: [skipEntryFiles, mendRemoteInterface],
+};
+const { inputs } = (await build({ ...whole, write: false })).metafile;
+const program = await build({
+  ...whole,
   minifyWhitespace: true,
   minifySyntax: true,
-  plugins: [skipEntryFiles, mendRemoteInterface],
+  plugins: [fewChunks(inputs), ...whole.plugins],
   chunkNames: "chunks/[name]-[hash]",
+  // fewChunks imports packages for nothing but their place in a chunk.
+  logOverride: { "ignored-bare-import": "silent" },
 });
 const re2 = await build({
   ...common,

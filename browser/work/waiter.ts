@@ -7,7 +7,7 @@ import { EndlessWork, keyOf, LONGEST_WAIT_MS } from "./endless.ts";
 import { pendingIn, RECENT_REQUESTS } from "./pending.ts";
 import { LONGEST_TIMER_MS, type PendingWork, type Waited, type WorkQuestion } from "./work-api.ts";
 
-const PAUSES_MS = [2, 4, 4, 8, 8, 8, 16];
+const PAUSES_MS = [4, 8, 8, 16, 16, 16, 30, 30, 30, 50];
 const MOST_NAMED = 4;
 
 export interface WorkWait {

@@ -2,7 +2,7 @@
 import { newLook } from "../dom/look.ts";
 import { allElements, closest } from "../dom/tree.ts";
 
-const FIRST_INPUT = ["pointermove", "pointerdown", "keydown", "beforeinput", "input", "wheel"];
+const FIRST_INPUT = ["pointermove", "pointerdown", "keydown", "beforeinput", "input"];
 const CONTROLS = "a,button,summary,label,[role=button],[role=link],[role=menuitem],[role=option],[role=tab]";
 /** On a larger page, looking at every element would slow each action, so nothing counts as having appeared. */
 const MOST_ELEMENTS = 20_000;

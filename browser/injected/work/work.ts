@@ -13,6 +13,8 @@ import { expectAction } from "./appeared.ts";
 /** A page that still posts messages to itself after this many tasks is reported as busy with them. */
 const MOST_TASKS = 10;
 
+let channel: MessageChannel | undefined;
+
 /** Undefined in a frame that may run no script. */
 function ask(question: WorkQuestion): WorkAnswer | undefined {
   let answer: WorkAnswer | undefined;
@@ -29,10 +31,13 @@ export function hasShortTimers(): boolean {
 }
 
 /** Lets the tasks run that are already queued, such as a `hashchange` or a framework's next slice of rendering. */
-function nextTask(): Promise<void> {
-  const { port1, port2 } = new MessageChannel();
+function nextTask({ messages }: WorkAnswer): Promise<unknown> {
+  // A message costs far more than a plain task, but only it is sure to queue behind the page's own messages.
+  if (messages === 0) return scheduler.postTask(() => {});
+  const { port1, port2 } = (channel ??= new MessageChannel());
   return new Promise((resolve) => {
-    port1.onmessage = () => (port1.close(), resolve());
+    port1.addEventListener("message", resolve, { once: true });
+    port1.start();
     port2.postMessage(null);
   });
 }
@@ -43,7 +48,7 @@ export async function pendingWork(question: WorkQuestion, nextAction: number): P
   for (let tasks = 0; answer; tasks++) {
     if (tasks === MOST_TASKS) return [...answer.pending, { kind: "messages", name: "" }];
     const before = answer.messages;
-    await nextTask();
+    await nextTask(answer);
     answer = ask(question);
     if (answer?.messages === before) return [...answer.pending, ...parsing()];
   }
