@@ -255,7 +255,7 @@ function reply(event: Event): void {
   apply(dispatch, window, [new real.CustomEvent(WORK_ANSWER, { detail })]);
 }
 
-const listenForQuestions = (): void => void apply(listen, window, [WORK_QUESTION, reply]);
+const listenForQuestions = (): void => apply(listen, window, [WORK_QUESTION, reply]);
 listenForQuestions();
 // `document.open` removes every listener, and replaces the document's root.
 new MutationObserver(listenForQuestions).observe(document, { childList: true });
