@@ -3,7 +3,9 @@ import picocolors from "picocolors";
 import { count, cut } from "../../base/index.ts";
 import type { Counts } from "../events.ts";
 
-export type Colors = ReturnType<typeof picocolors.createColors>;
+type Style = "bold" | "dim" | "inverse" | "red" | "green" | "yellow" | "cyan" | "gray";
+/** Spelt out, because picocolors is bundled: the package's published types cannot import it. */
+export type Colors = Record<Style, (text: string | number | undefined) => string>;
 
 export const NO_COLORS: Colors = picocolors.createColors(false);
 
