@@ -55,8 +55,7 @@ async function asOnPhone<T>(page: Page, work: () => Promise<T>): Promise<T> {
   const { width, height, mobile } = emulator.settings;
   try {
     await emulator.resize(PHONE.width, PHONE.height, true);
-    // Gives the page's scripts time to handle the resize event.
-    await page.main.call("nextFrame");
+
     return await work();
   } finally {
     await emulator.resize(width, height, mobile);

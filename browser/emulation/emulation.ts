@@ -2,6 +2,7 @@ import { SnaprefError } from "../../base/index.ts";
 import type { EmulatedDevice } from "../driver/browser.ts";
 import { unsupported } from "../driver/errors.ts";
 import type { BrowserContext } from "../model/context.ts";
+import { unlessDialog } from "../model/dialogs.ts";
 import type { Emulation } from "../model/options.ts";
 import { DESKTOP, type Device, DEVICES } from "./devices.ts";
 import { emulationProblem } from "./rules.ts";
@@ -44,6 +45,9 @@ export class Emulator {
     this.#checkMobile(mobile);
     Object.assign(this.#settings, { width, height, mobile });
     await this.#context.dialogs.race(this.#context.driver.resize({ width, height, mobile }));
+    // A page hears of its new size only when it is next drawn.
+    const page = this.#context.currentPage;
+    if (page && !page.ended && !page.main.pending) await page.nextDrawn().catch(unlessDialog);
   }
 
   #checkMobile(mobile: boolean): void {

@@ -35,7 +35,7 @@ import { outline } from "./reading/outline.ts";
 import { fieldValues, hideResizes, listenForResizes, metrics, pose, unpose } from "./pictures/pose.ts";
 import { runQuery } from "./targets/query.ts";
 import { attribute, html, lastState, readers } from "./reading/reading.ts";
-import { changed, loaded, nextFrame } from "./dom/waits.ts";
+import { changed, drawn, loaded, nextFrame } from "./dom/waits.ts";
 
 const api: PageApi = {
   query: runQuery,
@@ -64,6 +64,7 @@ const api: PageApi = {
   pendingWork,
   appeared: onElement(appeared),
   nextFrame,
+  drawn,
   scrollEnded,
   isAtScrollEnd,
   scrollerHeight: onElement(scrollerHeight),

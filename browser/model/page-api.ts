@@ -249,6 +249,8 @@ export interface PageApi {
   /** Whether the action with that number made the element appear. */
   appeared(node: NodeId, action: number): boolean | NotReady;
   nextFrame(): Promise<void>;
+  /** Resolves once the document has been drawn as it is now, or has proved not to be drawn at all. */
+  drawn(): Promise<void>;
   /** Resolves after a few frames in which nothing scrolled. */
   scrollEnded(quietFrames: number): Promise<void>;
   isAtScrollEnd(point: Point, by: Point): boolean;

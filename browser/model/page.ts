@@ -134,10 +134,9 @@ export class Page {
     await this.nextDrawn();
   }
 
-  /** Waits for two animation frames, so that one has been drawn from start to end. */
+  /** Waits until the top document has been drawn as it is now. */
   async nextDrawn(): Promise<void> {
-    await this.main.call("nextFrame");
-    await this.main.call("nextFrame");
+    await this.main.call("drawn");
   }
 
   async close(deadline: Deadline): Promise<void> {

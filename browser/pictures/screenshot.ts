@@ -3,9 +3,9 @@ import type { Frame } from "../model/frame.ts";
 import { isNotReady, type NotReady, type Rect } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
 import { retry } from "../model/retry.ts";
-import { DOCUMENT_GONE, type ElementHandle } from "../model/world.ts";
+import { DOCUMENT_GONE, type ElementHandle, type World } from "../model/world.ts";
 import { withElement } from "../targets/element.ts";
-import { askAllFrames } from "../targets/frames.ts";
+import { askAllFrames, askFrame } from "../targets/frames.ts";
 import { locate } from "../targets/locate.ts";
 import type { Query } from "../targets/query.ts";
 import { incomplete } from "../targets/visibility.ts";
@@ -45,6 +45,7 @@ async function posed<T>(
 ): Promise<T | undefined> {
   const { redactor } = page.context.options;
   const undo: (() => void)[] = [];
+  const hiding: World[] = [];
   try {
     const readied = await askAllFrames(page, deadline, async (world) => {
       const fields = await world.call("fieldValues");
@@ -53,8 +54,12 @@ async function posed<T>(
       const boxes = masked.filter((element) => element.world === world).map(({ node }) => node);
       if (!still && dots.length + boxes.length === 0) return true;
       undo.push(() => world.post("unpose"));
+      if (dots.length + boxes.length > 0) hiding.push(world);
       return !isNotReady(await world.call("pose", { boxes, dots, still }));
     });
+    // The picture waits for the top document alone, and shows a frame in another process as that was last drawn.
+    const separate = hiding.filter(({ frame }) => frame.driver.isSeparate);
+    await Promise.all(separate.map(({ frame }) => askFrame(frame, deadline, (world) => world.call("drawn"))));
     return readied[0] ? await work() : undefined;
   } finally {
     for (const step of undo) step();
@@ -86,8 +91,8 @@ async function showInTab(frame: Frame, rect: Rect): Promise<Rect | NotReady> {
     const owner = await inner.parent.call("frameElement", inner.id);
     if (!isNotReady(owner)) await inner.parent.call("scrollIntoView", owner.node);
   }
-  await frame.call("nextFrame");
   await frame.page.nextDrawn();
+  await frame.call("drawn");
   return inTab(frame, rect);
 }
 
@@ -106,6 +111,8 @@ async function capture(
   element: Rect | undefined,
   deadline: Deadline,
 ): Promise<Screenshot | undefined> {
+  // In a tab that is not drawn whole, the browser may take another site's frame to be out of view, and leave it blank.
+  if (page.main.children.size > 0) await page.drawWhole();
   const metrics = await page.main.call("metrics");
   if (isNotReady(metrics)) return undefined;
   const { viewport, document, scroll, visual } = metrics;

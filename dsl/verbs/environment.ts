@@ -24,8 +24,6 @@ export const viewport = defineVerb({
   async run({ width, height }, context) {
     const page = await context.page();
     await page.context.emulator.resize(width, height);
-    // The page hears of it with its next frame.
-    await page.main.call("nextFrame").catch(unlessDialog);
   },
 });
 

@@ -88,6 +88,22 @@ scenarios({
       ["40x20", [0, 0, MASK]],
     ),
   },
+  "another site's frame is drawn in every picture of a series": {
+    page: `<div style="height:2000px"></div><iframe src="$OTHER/in"></iframe>`,
+    routes: { "/in": `<p style="margin:30px;width:40px;height:20px;background:blue"></p>` },
+    steps: "- {screenshot: , target: p}\n".repeat(12),
+    check: pictures(...Array(12).fill(["40x20", [0, 0, BLUE]])),
+  },
+  "a mask is painted in another site's frame that is slow to draw": {
+    page: `<body style="margin:0"><iframe style="border:0" src="$OTHER/in"></iframe>`,
+    routes: {
+      "/in": `<body style="margin:0"><main>${box("blue")}</main><script>const spin = () => { for (const end = Date.now() + 300; Date.now() < end; ); };
+        new MutationObserver(() => requestAnimationFrame(spin)).observe(document.documentElement, { childList: true })</script>`,
+    },
+    keys: "emulate: {width: 300, height: 200}",
+    steps: "- {screenshot: , mask: main}",
+    check: pictures(["300x200", [5, 5, MASK]]),
+  },
   "a fixed element is pictured in another site's frame, far down": {
     page: `<div style="height:4000px"></div><iframe src="$OTHER/in"></iframe>`,
     routes: { "/in": box("red", "position:fixed;bottom:0") },

@@ -2,12 +2,26 @@ import type { LoadState } from "../../model/page-api.ts";
 
 /** Frames stop in a hidden tab and in a cross-site frame that is out of view. */
 const FRAME_PATIENCE_MS = 100;
+/** A busy machine can take far longer than that over one frame. */
+const DRAWING_PATIENCE_MS = 500;
+/** The first takes in a change. The third begins only when the browser has been handed the first. */
+const FRAMES_UNTIL_DRAWN = 3;
 
-export function nextFrame(): Promise<void> {
+/** False if no animation frame came in time. */
+function frameWithin(ms: number): Promise<boolean> {
   return new Promise((resolve) => {
-    requestAnimationFrame(() => resolve());
-    setTimeout(resolve, FRAME_PATIENCE_MS);
+    requestAnimationFrame(() => resolve(true));
+    setTimeout(resolve, ms, false);
   });
+}
+
+export async function nextFrame(): Promise<void> {
+  await frameWithin(FRAME_PATIENCE_MS);
+}
+
+export async function drawn(): Promise<void> {
+  for (let frames = 0; frames < FRAMES_UNTIL_DRAWN && !document.hidden; frames++)
+    if (!(await frameWithin(DRAWING_PATIENCE_MS))) return;
 }
 
 export function changed(ms: number): Promise<void> {
