@@ -136,9 +136,9 @@ function checkLaunchArgs(launchArgs: readonly string[]): void {
 }
 
 /** Chrome reads only the last of a repeated flag, so the user's lists of features are joined with ours. */
-function featureFlags(launchArgs: readonly string[]): string[] {
+function featureFlags(given: readonly string[]): string[] {
   const listed = (name: string): string[] =>
-    launchArgs.filter((flag) => flag.startsWith(name)).flatMap((flag) => flag.slice(name.length).split(","));
+    given.filter((flag) => flag.startsWith(name)).flatMap((flag) => flag.slice(name.length).split(","));
   const enabled = listed("--enable-features=");
   const disabled = [...DISABLED_FEATURES.filter((name) => !enabled.includes(name)), ...listed("--disable-features=")];
   return [
@@ -149,7 +149,7 @@ function featureFlags(launchArgs: readonly string[]): string[] {
 
 /** Every flag but the profile's. */
 export function browserFlags(options: FlagOptions): string[] {
-  const { launchArgs = [] } = options;
+  const { launchArgs = [], args = [] } = options;
   checkLaunchArgs(launchArgs);
   const extensions = options.extensions?.join(",");
   return [
@@ -166,8 +166,9 @@ export function browserFlags(options: FlagOptions): string[] {
       ? [`--disable-extensions-except=${extensions}`, `--load-extension=${extensions}`]
       : ["--disable-extensions"]),
     ...launchArgs,
-    ...featureFlags(launchArgs),
+
     ...(options.proxiedOnly ? PROXIED_ONLY : []),
-    ...(options.args ?? []),
+    ...args,
+    ...featureFlags([...launchArgs, ...args]),
   ];
 }

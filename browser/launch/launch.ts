@@ -4,6 +4,7 @@ import type { Readable, Writable } from "node:stream";
 import { messageOf, signalProcess } from "../../base/index.ts";
 import { askVersion, endpointIn } from "../cdp/handshake.ts";
 import { versionWarnings } from "../runtimes/versions.ts";
+import { scheduleAsBatch } from "./batch.ts";
 import { launchFailure } from "./failure.ts";
 import { browserFlags, type FlagOptions } from "./flags.ts";
 import { abandonedProfiles, createTemporaryProfile, removeTemporaryProfile } from "./temporary-profile.ts";
@@ -17,6 +18,8 @@ export interface LaunchOptions extends FlagOptions {
   executable: string;
   /** A profile to keep. Without it the browser gets a temporary one, which is removed when it ends. */
   profileDir?: string;
+  /** It will run many tests at once, so work done per second matters more than a quick answer. */
+  batch?: boolean;
 }
 
 export interface BrowserProcess {
@@ -54,6 +57,7 @@ export async function launchBrowser(options: LaunchOptions): Promise<BrowserProc
     detached: !IS_WINDOWS,
     windowsHide: !options.headful,
   });
+  if (options.batch) scheduleAsBatch(child.pid);
   const [stderr, input, output] = child.stdio.slice(2) as [Readable, Writable, Readable];
   for (const stream of [stderr, input, output]) stream.on("error", () => {});
 

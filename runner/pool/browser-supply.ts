@@ -72,7 +72,7 @@ export class BrowserSupply {
         const { headful, allowOrigins = [] } = this.choice;
         const proxiedOnly = allowOrigins.length > 0;
         const args = headful ? [] : FEWER_PROCESSES;
-        return await launchChosen(this.choice, { transport: "port", proxiedOnly, args });
+        return await launchChosen(this.choice, { transport: "port", proxiedOnly, args, batch: !headful });
       } catch (error) {
         const hung = performance.now() - began > 10_000;
         if (hung || tries === LAUNCH_TRIES) throw error;

@@ -44,12 +44,31 @@ test.runIf(process.platform === "linux")("a running browser shows that it has no
   await browser.close();
 });
 
+describe.runIf(process.platform === "linux")("a browser for many tests", () => {
+  const SCHED_BATCH = "3";
+  const policyOf = (pid: number) => fs.readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1]!.split(" ")[38];
+
+  test("is scheduled as batch work", async () => {
+    const browser = await launchBrowser({ executable: real, transport: "pipe", batch: true });
+    await expect.poll(() => policyOf(browser.pid), { timeout: 20_000 }).toBe(SCHED_BATCH);
+    await browser.close();
+  });
+
+  test("starts on a machine without chrt", async () => {
+    vi.stubEnv("PATH", project());
+    const browser = await launchBrowser({ executable: real, transport: "pipe", batch: true });
+    expect(policyOf(browser.pid)).toBe(policyOf(process.pid));
+    await browser.close();
+  });
+});
+
 test("launchArgs add to our features, and cannot undo what confines the browser", () => {
   const launchArgs = ["--disable-features=WebGPU", "--enable-features=Translate", "--host-resolver-rules=MAP * a"];
-  const flags = browserFlags({ transport: "pipe", proxiedOnly: true, launchArgs });
+  const flags = browserFlags({ transport: "pipe", proxiedOnly: true, launchArgs, args: ["--enable-features=Ours"] });
   const last = (name: string) => flags.findLast((flag) => flag.startsWith(name));
   expect(last("--disable-features=")).toMatch(/BackForwardCache.*WebGPU/);
   expect(last("--disable-features=")).not.toContain("Translate");
+  expect(last("--enable-features=")).toBe("--enable-features=Translate,Ours");
   expect(last("--host-resolver-rules=")).toContain("~NOTFOUND");
 });
 
