@@ -1,5 +1,5 @@
 // Tells what an action made appear from what was there before it, or was only drawn again.
-import { newLook } from "../dom/look.ts";
+import { newLook, perLook } from "../dom/look.ts";
 import { allElements, closest } from "../dom/tree.ts";
 
 const FIRST_INPUT = ["pointermove", "pointerdown", "keydown", "beforeinput", "input"];
@@ -10,15 +10,21 @@ const MOST_ELEMENTS = 20_000;
 /** How an element is drawn. It is cheap to read for every element, and `shows` draws the conclusion for a few. */
 type Drawn = "not" | "flat" | "outside" | "in view";
 
+/** Its kind, and the words that it shows or is named by. */
+type Likeness = { kind: string; words: string };
+
 let expected: number | undefined;
 /** The elements that were drawn as the numbered action began. */
-let before: { action: number; elements: Map<Element, { drawn: Drawn; likeness: string }> } | undefined;
+let before: { action: number; elements: Map<Element, { drawn: Drawn; likeness: Likeness }> } | undefined;
+
+/** Each read of these checks anew that the layout is current. */
+const viewport = perLook<void, { width: number; height: number }>(() => ({ width: innerWidth, height: innerHeight }));
 
 function drawnNow(element: Element): Drawn {
   if (!element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return "not";
   const { width, height, top, right, bottom, left } = element.getBoundingClientRect();
   if (width < 1 || height < 1) return "flat";
-  return bottom <= 0 || right <= 0 || top >= innerHeight || left >= innerWidth ? "outside" : "in view";
+  return bottom <= 0 || right <= 0 || top >= viewport().height || left >= viewport().width ? "outside" : "in view";
 }
 
 function shows(element: Element, drawn: (element: Element) => Drawn): boolean {
@@ -33,12 +39,22 @@ function shows(element: Element, drawn: (element: Element) => Drawn): boolean {
   return own !== "not" && own !== "flat" && !closest(element, hides);
 }
 
-/** The same for an element and for the one that replaces it when the page draws it again: its kind and its first word. */
-function likenessOf(element: Element): string {
+function likenessOf(element: Element): Likeness {
   const hasOwnWords = element.childElementCount === 0 || element.matches(CONTROLS);
-  const [label, ...others] = ["aria-label", "title", "alt", "value", "class"].map((name) => element.getAttribute(name));
-  const words = label ?? ((hasOwnWords && element.textContent.trim()) || others.find(Boolean));
-  return `${element.localName} ${element.getAttribute("type")} ${/\p{L}+/u.exec(words?.slice(0, 80) ?? "")?.[0]}`;
+  const words =
+    element.getAttribute("aria-label") ??
+    ((hasOwnWords && element.textContent.trim()) ||
+      element.getAttribute("title") ||
+      element.getAttribute("alt") ||
+      element.getAttribute("value") ||
+      element.getAttribute("class"));
+  return { kind: `${element.localName} ${element.getAttribute("type")}`, words: words?.slice(0, 80) ?? "" };
+}
+
+/** True of an element and the one that replaces it when the page draws it again: they share their kind and first word. */
+function areAlike(one: Likeness, other: Likeness): boolean {
+  const firstWord = ({ words }: Likeness): string | undefined => /\p{L}+/u.exec(words)?.[0];
+  return one.kind === other.kind && firstWord(one) === firstWord(other);
 }
 
 function noteDrawn(): void {
@@ -66,7 +82,7 @@ export function appeared(element: Element, action: number): boolean {
   const [{ elements }, likeness] = [before, likenessOf(element)];
   const drawnThen = (each: Element): Drawn => elements.get(each)?.drawn ?? "not";
   const alike = [...elements].flatMap(([old, was]) =>
-    was.likeness === likeness && shows(old, drawnThen) ? [old] : [],
+    areAlike(was.likeness, likeness) && shows(old, drawnThen) ? [old] : [],
   );
   return alike.every((old) => old !== element && shows(old, drawnNow));
 }
