@@ -19,6 +19,8 @@ export interface WorkWait {
   forgetsAnswered?: boolean;
   /** Called once, if there is something to wait for. */
   onBusy?(): Promise<void>;
+  /** The page is waiting for nothing but a long timer, and has nothing to do for this long. */
+  onRest?(ms: number): void;
 }
 
 /** One for each test. It remembers what has proved endless, so that the test pays for that only once. */
@@ -50,15 +52,23 @@ export class WorkWaiter {
       for (const { context } of pages) this.#endless.forgetAnswered(context.requests.entries.slice(-RECENT_REQUESTS));
     const limit = new Deadline(LONGEST_WAIT_MS);
     const busy = new Unmet(() => new SnaprefError("timeout", "the page is still busy"));
+    let firstDueAt = 0;
+    const quietMs = (): number => {
+      // What is to be clicked may slide in at any moment.
+      const ms = how.clickTarget ? 0 : Math.ceil(firstDueAt - performance.now());
+      if (ms > LONGEST_TIMER_MS.usual) how.onRest?.(ms);
+      return ms;
+    };
     const waiting = poll(
       limit,
       "the page's work",
-      { pausesMs: PAUSES_MS, changes: pages[0]?.context.changes },
+      { pausesMs: PAUSES_MS, quietMs, changes: pages[0]?.context.changes },
       async (tries) => {
         pending = (await Promise.all(pages.map((page) => this.#pendingIn(page, question, limit, endlessLoops)))).flat();
         for (const work of pending)
           if (!seen.has(keyOf(work))) seen.set(keyOf(work), { words: inWords(work), at: performance.now() });
         if (pending.length === 0 || (await this.#hasAppeared(how, limit))) return true;
+        firstDueAt = performance.now() + Math.min(...pending.map(({ dueInMs = 0 }) => dueInMs));
         if (tries === 0) await how.onBusy?.();
         return busy;
       },

@@ -20,6 +20,8 @@ export interface PendingWork {
   /** A request's method and URL, a script's or document's URL, or the start of a callback's source. */
   name: string;
   delayMs?: number;
+  /** For a timer: how long it has still to run. */
+  dueInMs?: number;
   /** For a part of a loop: which loop, and how long it had been repeating when this part began. */
   loop?: { id: number; ms: number };
 }

@@ -39,7 +39,7 @@ export interface Outcome {
 
 type Done = Promise<void> | void;
 
-/** Follows what a session does, as the journal, videos and live progress do. Each hook is awaited, and all are optional. */
+/** Follows what a session does, as the journal, videos and live progress do. All hooks are optional, and a promise that one returns is awaited. */
 export interface Observer {
   /** A user's browser context has opened, and no step has used it yet. */
   contextOpened?(context: BrowserContext): Done;
@@ -47,6 +47,8 @@ export interface Observer {
   beforePlaybook?(call: Call): Done;
   /** Also for an inner step, which a verb runs as a part of itself. A throw refuses the step. */
   beforeStep?(ready: ReadyStep, call: Call): Done;
+  /** A step is waiting for nothing but a timer of the page, which is due in `ms`. */
+  resting?(ms: number): void;
   /** A step has passed and is not yet recorded. A throw fails it. */
   checkStep?(call: Call): Done;
   /** Whatever came of the step. An inner one has `result.inner`, and is not in the receipt. */

@@ -5,7 +5,7 @@ import { rememberedDurations } from "../plan/history.ts";
 import type { Selection } from "../plan/selection.ts";
 import { longestFirst } from "../plan/shards.ts";
 import type { Test } from "../plan/suite.ts";
-import { defaultWorkers } from "../pool/capacity.ts";
+import { defaultWorkers, spareWorkers } from "../pool/capacity.ts";
 import { playbookToRun, Scheduler } from "./scheduler.ts";
 import type { TestBed } from "./test-bed.ts";
 
@@ -52,12 +52,12 @@ async function runLocked(
   const startedAt = new Date().toISOString();
   const idle = selection.tests.filter((test) => !playbookToRun(test));
   const runnable = repeated(selection.tests.filter(playbookToRun), project.repeat ?? 1);
-  const wanted = project.workers ?? (project.headful || project.pauseOnFailure ? 1 : defaultWorkers());
-  const workers = Math.max(1, Math.min(wanted, runnable.length));
+  const fixed = project.workers ?? (project.headful || project.pauseOnFailure ? 1 : undefined);
+  const workers = Math.max(1, Math.min(fixed ?? defaultWorkers(), runnable.length));
   const queue = inRunningOrder(runnable, workers, project, selection);
   const playbooks = selection.tests.flatMap((test) => playbookToRun(test) ?? []);
-  const slots = queue.length > 0 ? pool.slots(workers) : [];
-  for (const lane of slots) lane.warm(playbooks.some(({ source }) => source !== "star"));
+  const lanes = queue.length > 0 ? pool.slots(workers) : [];
+  for (const lane of lanes) lane.warm(playbooks.some(({ source }) => source !== "star"));
 
   const unprepared = await bed.prepare(playbooks, stop).catch((thrown: unknown) => SnaprefError.from(thrown));
   const output = OutputFolder.open(project.output);
@@ -80,7 +80,7 @@ async function runLocked(
   });
   const scheduler = new Scheduler({ bed, output, reporters, stop, updateBaselines, coverage: coverage?.job });
   await scheduler.reportIdle(idle);
-  if (!unprepared) await scheduler.run(queue, slots);
+  if (!unprepared) await scheduler.run(queue, { lanes, spare: fixed === undefined ? spareWorkers() : 0 });
   const coverageWarnings = await coverage?.report().catch((thrown: unknown) => {
     scheduler.error ??= SnaprefError.from(thrown);
   });

@@ -13,6 +13,7 @@ import { readQuarantine } from "../plan/quarantine.ts";
 import { relativeName, type Test } from "../plan/suite.ts";
 import type { Lane } from "../pool/pool.ts";
 import { rerunCommand } from "./rerun.ts";
+import { type Rest, runInSlots, type Slots } from "./slots.ts";
 import type { TestBed } from "./test-bed.ts";
 
 export interface SchedulerOptions {
@@ -64,16 +65,11 @@ export class Scheduler {
     }
   }
 
-  async run(tests: Test[], slots: Lane[]): Promise<void> {
-    // One iterator for all slots, so each takes the next test as soon as it is free.
-    const queue = tests.values();
-    const work = async (lane: Lane): Promise<void> => {
-      for (const test of queue) {
-        if (this.#isOver()) return;
-        await this.#runTest(test, lane).catch((thrown: unknown) => (this.error ??= SnaprefError.from(thrown)));
-      }
-    };
-    await Promise.all(slots.map(work));
+  run(tests: Test[], slots: Slots<Lane>): Promise<void> {
+    return runInSlots(tests, slots, async (test, lane, rest) => {
+      if (this.#isOver()) return;
+      await this.#runTest(test, lane, rest).catch((thrown: unknown) => (this.error ??= SnaprefError.from(thrown)));
+    });
   }
 
   #isOver(): boolean {
@@ -85,7 +81,7 @@ export class Scheduler {
     return 1 + (retries ?? this.#options.bed.project.retries ?? 0);
   }
 
-  async #runTest(test: Test, lane: Lane): Promise<void> {
+  async #runTest(test: Test, lane: Lane, rest: Rest): Promise<void> {
     const { reporters, stop } = this.#options;
     const { info, playbook } = test;
     if (!playbook) return;
@@ -93,14 +89,14 @@ export class Scheduler {
     const tries = this.#triesFor(playbook);
     const attempts: AttemptResult[] = [];
     try {
-      do attempts.push(await this.#attempt(playbook, info, attempts.length + 1, lane));
+      do attempts.push(await this.#attempt(playbook, info, attempts.length + 1, lane, rest));
       while (attempts.length < tries && !attempts.at(-1)?.ok && !stop.reason && !this.error);
     } finally {
       if (attempts.length > 0) await this.#report(test, attempts);
     }
   }
 
-  async #attempt(playbook: Playbook, info: TestInfo, number: number, lane: Lane): Promise<AttemptResult> {
+  async #attempt(playbook: Playbook, info: TestInfo, number: number, lane: Lane, onRest: Rest): Promise<AttemptResult> {
     const { bed, output, reporters, stop, updateBaselines, coverage } = this.#options;
     const runLogin: RunLogin = (signIn, extras) => {
       const folder = output.artifactFolder({ file: relativeName(bed.project.cwd, signIn.file) }, ++this.#loginRuns);
@@ -110,7 +106,7 @@ export class Scheduler {
     const job = { ...bed.job(playbook, output.artifactFolder(info, number), updateBaselines), coverage, login };
     const pauseOnFailure = bed.project.pauseOnFailure && number === this.#triesFor(playbook);
     const onStep = (step: StepResult): void => reporters.stepEnd({ ...step, attempt: number }, info);
-    return (await lane.run({ ...job, pauseOnFailure }, stop, onStep)).attempt;
+    return (await lane.run({ ...job, pauseOnFailure }, stop, { onStep, onRest })).attempt;
   }
 
   #report(test: Test, attempts: AttemptResult[]): Promise<void> {

@@ -7,6 +7,8 @@ const MEMORY_FOR_RUNNER = 400 * MIB;
 const MEMORY_PER_PLAYBOOK = 250 * MIB;
 /** A playbook mostly waits for its page, so two keep a core busy. */
 const PLAYBOOKS_PER_CORE = 2;
+/** While most playbooks only wait for a timer of their page, one more for each core may start. */
+const MOST_PLAYBOOKS_PER_CORE = 3;
 /** Past this, one application server is rarely able to keep up. */
 const MOST_BY_DEFAULT = 16;
 
@@ -57,8 +59,17 @@ function thisMachine(): Machine {
   };
 }
 
-/** How many playbooks run at once when `--workers` does not say. */
-export function defaultWorkers({ cores, memoryBytes }: Machine = thisMachine()): number {
+function roomFor(perCore: number, { cores, memoryBytes }: Machine): number {
   const byMemory = (memoryBytes - MEMORY_FOR_RUNNER) / MEMORY_PER_PLAYBOOK;
-  return Math.max(1, Math.floor(Math.min(cores * PLAYBOOKS_PER_CORE, byMemory, MOST_BY_DEFAULT)));
+  return Math.max(1, Math.floor(Math.min(cores * perCore, byMemory, MOST_BY_DEFAULT)));
+}
+
+/** How many playbooks run at once when `--workers` does not say. */
+export function defaultWorkers(machine: Machine = thisMachine()): number {
+  return roomFor(PLAYBOOKS_PER_CORE, machine);
+}
+
+/** How many more than that may start while the others are resting. */
+export function spareWorkers(machine: Machine = thisMachine()): number {
+  return roomFor(MOST_PLAYBOOKS_PER_CORE, machine) - defaultWorkers(machine);
 }

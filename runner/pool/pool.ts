@@ -1,10 +1,10 @@
 import type { Deadline } from "../../base/index.ts";
-import type { StepResult } from "../../dsl/index.ts";
+
 import { type Attempted, machineChoice } from "../../project/index.ts";
 import { BrowserSupply, type RunnerChoice } from "./browser-supply.ts";
 import { PLAYBOOKS_PER_THREAD } from "./capacity.ts";
 import type { Job } from "./protocol.ts";
-import { Thread } from "./thread.ts";
+import { type Progress, Thread } from "./thread.ts";
 
 /** How often a job that never began is handed to a new thread before its thread's death counts against it. */
 const HANDOVERS = 2;
@@ -24,9 +24,9 @@ export class Lane {
     if (withBrowser) thread.warm();
   }
 
-  async run(job: Job, stop: Deadline, onStep?: (step: StepResult) => void): Promise<Attempted> {
+  async run(job: Job, stop: Deadline, progress?: Progress): Promise<Attempted> {
     for (let handovers = 0; ; handovers++) {
-      const result = await this.#livingThread().run(job, stop, onStep);
+      const result = await this.#livingThread().run(job, stop, progress);
       if ("attempt" in result) return result;
       if (result.beganAt || stop.reason || handovers === HANDOVERS) {
         const { lostAttempt } = await import("./lost-attempt.ts");

@@ -30,6 +30,7 @@ export type FromWorker =
   | { type: "need-browser"; broken?: { endpoint: string; reason: string } }
   | { type: "began"; id: number }
   | { type: "paused"; id: number; session: string; error: ErrorData | undefined }
+  | { type: "resting"; id: number; ms: number }
   | { type: "step"; id: number; step: StepResult };
 
 export type ToWorker =

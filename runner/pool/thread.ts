@@ -17,10 +17,17 @@ export interface LostJob {
   steps: StepResult[];
 }
 
+/** What a job tells while it runs. */
+export interface Progress {
+  onStep(step: StepResult): void;
+  /** Its page has nothing to do for this long. */
+  onRest(ms: number): void;
+}
+
 interface Running extends Omit<LostJob, "lost"> {
   job: Job;
   stop: Deadline;
-  onStep: ((step: StepResult) => void) | undefined;
+  progress: Progress | undefined;
   leaveStop?: () => void;
   lose: (job: LostJob) => void;
 }
@@ -62,10 +69,10 @@ export class Thread {
   }
 
   /** Throws only when no browser can be had, which is the run's trouble and not the playbook's. */
-  async run(job: Job, stop: Deadline, onStep?: (step: StepResult) => void): Promise<Attempted | LostJob> {
+  async run(job: Job, stop: Deadline, progress?: Progress): Promise<Attempted | LostJob> {
     const id = ++this.#lastId;
     const result = await new Promise<Attempted | MachineFault | LostJob>((resolve) => {
-      this.#running.set(id, { job, stop, onStep, beganAt: undefined, steps: [], lose: resolve });
+      this.#running.set(id, { job, stop, progress, beganAt: undefined, steps: [], lose: resolve });
       this.#pool.run({ id, job }).then(resolve, (error: unknown) => {
         this.#die(new SnaprefError("internal", `the worker thread crashed: ${messageOf(error)}`));
       });
@@ -100,8 +107,9 @@ export class Thread {
     if (!running) return;
     if (message.type === "step") {
       if (!message.step.inner) running.steps.push(outline(message.step));
-      return running.onStep?.(message.step);
+      return running.progress?.onStep(message.step);
     }
+    if (message.type === "resting") return running.progress?.onRest(message.ms);
     if (message.type === "paused") {
       const { name } = running.job.playbook;
       return void import("./paused-notice.ts").then(({ printPaused }) =>

@@ -42,6 +42,7 @@ function progressOf(id: number, job: Job): Observer {
       if (!step.inner) error ??= step.error;
       send({ type: "step", id, step });
     },
+    resting: (ms) => send({ type: "resting", id, ms }),
     async afterFailure({ session, parent }) {
       const hasPages = [...session.contexts.values()].some((context) => !context.broken);
       if (!job.pauseOnFailure || !hasPages || !line.address || parent.reason) return;

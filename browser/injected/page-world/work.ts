@@ -231,8 +231,9 @@ function answer({ longestTimerMs, giveUp }: WorkQuestion): WorkAnswer {
       pending.delete(work);
     }
     const loop = loopSince === undefined ? undefined : { id: timeOrigin + loopSince, ms: began - loopSince };
+    const dueInMs = kind === "timer" ? began + delayMs - now() : undefined;
     // A URL is cut by Node, after its secrets have been masked.
-    listed.push({ kind, name: kind === "request" ? name : name.slice(0, 200), delayMs, loop });
+    listed.push({ kind, name: kind === "request" ? name : name.slice(0, 200), delayMs, dueInMs, loop });
   }
   return { pending: listed.slice(0, MOST_REPORTED), messages };
 }
