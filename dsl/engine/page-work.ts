@@ -20,7 +20,7 @@ export interface Waiter {
   deadline: Deadline;
 }
 
-/** Whether the step is an action or a navigation.  */
+/** Whether the step is an action or a navigation. */
 function acts({ verb, grant }: ReadyStep): boolean {
   return grant === "drive" && verb.waitsForWork === undefined && [...ACTING, ...LEAVING].includes(verb.effect);
 }

@@ -28,6 +28,11 @@ export type TargetKind = "page" | "iframe" | "worker";
 /** The protocol takes no expiry for a session cookie. */
 const expiryOf = ({ expires }: { expires: number }): number | undefined => (expires > 0 ? expires : undefined);
 
+/** False if the browser refuses the call in these words. */
+async function isAccepted(call: Promise<unknown>, refusal: RegExp): Promise<boolean> {
+  return (await call.then(() => true, refusedWith(refusal))) ?? false;
+}
+
 /** Chrome keeps nearly every setting per target, so this repeats each in all the tabs, frames and workers of a context. */
 export class CdpContext implements ContextDriver {
   readonly browser: CdpBrowser;
@@ -85,12 +90,12 @@ export class CdpContext implements ContextDriver {
   }
 
   grant(name: string): Promise<boolean> {
-    return this.#root
-      .send("Browser.setPermission", { permission: { name }, setting: "granted", browserContextId: this.id })
-      .then(
-        () => true,
-        (error: unknown) => refusedWith(/permission/i)(error) ?? false,
-      );
+    const granting = this.#root.send("Browser.setPermission", {
+      permission: { name },
+      setting: "granted",
+      browserContextId: this.id,
+    });
+    return isAccepted(granting, /permission/i);
   }
 
   setOffline(offline: boolean): Promise<unknown> {
@@ -114,15 +119,11 @@ export class CdpContext implements ContextDriver {
   }
 
   setCookies(cookies: (Protocol.Network.CookieParam & { expires: number })[]): Promise<boolean> {
-    return this.#root
-      .send("Storage.setCookies", {
-        cookies: cookies.map((cookie) => ({ ...cookie, expires: expiryOf(cookie) })),
-        browserContextId: this.id,
-      })
-      .then(
-        () => true,
-        (error: unknown) => refusedWith(/invalid|cookie/i)(error) ?? false,
-      );
+    const setting = this.#root.send("Storage.setCookies", {
+      cookies: cookies.map((cookie) => ({ ...cookie, expires: expiryOf(cookie) })),
+      browserContextId: this.id,
+    });
+    return isAccepted(setting, /invalid|cookie/i);
   }
 
   receiveCookie(url: string, cookie: Omit<Cookie, "domain">): Promise<unknown> {
