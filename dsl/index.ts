@@ -5,7 +5,7 @@ export type { Observer, Outcome, ReadyStep } from "./engine/observer.ts";
 export { awaitWork } from "./engine/page-work.ts";
 export { recordFailure, runStep, runSteps } from "./engine/run-steps.ts";
 export { Session } from "./engine/session.ts";
-export type { QuarantinedFile, SessionSettings, StepConfig } from "./engine/settings.ts";
+export type { QuarantinedFile, SessionSettings, StepConfig, StepFlags } from "./engine/settings.ts";
 export { DEFAULT_TIMEOUT_MS } from "./engine/step-run.ts";
 export { readDataFile } from "./formats/read-data.ts";
 export { withDetails } from "./formats/source-file.ts";

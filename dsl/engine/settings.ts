@@ -4,12 +4,18 @@ import type { Emulation } from "../../browser/index.ts";
 import type { ScreenshotMode } from "../results/result.ts";
 import type { Target } from "../schema/fields.ts";
 
-/** The keys of the config that steps read. */
-export interface StepConfig {
+/** What steps read of the command line's flags. The config gives their defaults. */
+export interface StepFlags {
   /** Where relative URLs start. */
   baseUrl?: string;
   /** Starting variables. A playbook's own win over these. */
   vars?: Record<string, unknown>;
+  /** Keeps a picture of the page after each step. */
+  trace?: boolean;
+}
+
+/** The keys of the config that steps read. */
+export interface StepConfig extends StepFlags {
   /** The names of variables to mask. */
   secrets?: string[];
   /** Shared targets, used as `${targets.name}`. */
@@ -19,8 +25,6 @@ export interface StepConfig {
   emulate?: Emulation;
   /** `false` lets steps run without waiting for the requests, scripts and timers that earlier steps set off. */
   waitForWork?: boolean;
-  /** Keeps a picture of the page after each step. */
-  trace?: boolean;
 }
 
 export interface SessionSettings extends StepConfig {

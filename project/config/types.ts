@@ -1,5 +1,5 @@
 import type { Limits, OneOrMore } from "../../base/index.ts";
-import type { StepConfig, Verb } from "../../dsl/index.ts";
+import type { StepConfig, StepFlags, Verb } from "../../dsl/index.ts";
 import type { Reporter, ReporterName } from "../../reporters/index.ts";
 import type { BrowserChoice } from "../browsers/launch.ts";
 
@@ -57,8 +57,7 @@ export interface CoverageOptions {
 }
 
 /** The flags of `snapref run`. The config gives their defaults. */
-export interface RunFlags
-  extends Pick<StepConfig, "baseUrl" | "vars" | "trace">, Pick<BrowserChoice, "headful" | "runtime" | "connect"> {
+export interface RunFlags extends StepFlags, Pick<BrowserChoice, "headful" | "runtime" | "connect"> {
   output?: string;
   workers?: number;
   reporter?: OneOrMore<ReporterName | Reporter>;
