@@ -95,7 +95,7 @@ export function problemsIn(tests: readonly TestResult[]): { test: TestResult; ti
 
 /** Whether a test fails the run because of the machine, as when a step found no ffmpeg. */
 export function blamesMachine(test: TestResult): boolean {
-  return verdictOf(test) === "failed" && errorsOf(test)[0]?.environment === true;
+  return verdictOf(test) === "failed" && errorsOf(test).some(({ environment }) => environment);
 }
 
 /** `waited 412ms for POST /orders`. A URL of the site that `pageUrl` is on is given by its path. */

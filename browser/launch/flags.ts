@@ -67,9 +67,6 @@ const SAME_ON_EVERY_RUN = [
   "--disable-ipc-flooding-protection",
   "--disable-smooth-scrolling",
   "--force-color-profile=srgb",
-  "--lang=en-US",
-  // Linux ignores --lang. With LANG=C, a build without translations would tell pages `en-US@posix`, which `Intl` refuses.
-  "--accept-lang=en-US",
 ];
 
 const HEADLESS = [
@@ -147,6 +144,13 @@ function featureFlags(given: readonly string[]): string[] {
   ];
 }
 
+/** Linux ignores `--lang`, so pages are given the user's choice in the way that works everywhere. */
+function languageFlags(launchArgs: readonly string[]): string[] {
+  const language = launchArgs.findLast((flag) => flag.startsWith("--lang="))?.slice("--lang=".length) ?? "en-US";
+  // With LANG=C, a build without translations would otherwise tell pages `en-US@posix`, which `Intl` refuses.
+  return [`--lang=${language}`, `--accept-lang=${language}`];
+}
+
 /** Every flag but the profile's. */
 export function browserFlags(options: FlagOptions): string[] {
   const { launchArgs = [], args = [] } = options;
@@ -160,6 +164,7 @@ export function browserFlags(options: FlagOptions): string[] {
     ...NO_PROMPTS,
     ...NO_BACKGROUND_WORK,
     ...SAME_ON_EVERY_RUN,
+    ...languageFlags(launchArgs),
     ...(hasRoomInSharedMemory() ? [] : ["--disable-dev-shm-usage"]),
     ...(options.headful ? [] : HEADLESS),
     ...(extensions

@@ -1,7 +1,7 @@
 // The runner starts the browser while the rest of the program loads, so this file imports as little as it can.
 import { spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
-import { messageOf, signalProcess } from "../../base/index.ts";
+import { listOf, messageOf, signalProcess } from "../../base/index.ts";
 import { askVersion, endpointIn } from "../cdp/handshake.ts";
 import { versionWarnings } from "../runtimes/versions.ts";
 import { scheduleAsBatch } from "./batch.ts";
@@ -20,6 +20,8 @@ export interface LaunchOptions extends FlagOptions {
   profileDir?: string;
   /** It will run many tests at once, so work done per second matters more than a quick answer. */
   batch?: boolean;
+  /** Ends a browser that is still starting. It does nothing to one that has started. */
+  unwanted?: Promise<unknown>;
 }
 
 export interface BrowserProcess {
@@ -82,7 +84,8 @@ export async function launchBrowser(options: LaunchOptions): Promise<BrowserProc
   if (isTemporary) abandonedProfiles().forEach(removeTemporaryProfile);
 
   const ready = Promise.all([askVersion(input, output), options.transport === "port" ? log.endpoint : undefined]);
-  const started = await within(START_TIMEOUT_MS, Promise.race([ready, ended]));
+  const unwanted = listOf(options.unwanted?.then(() => "it was closed"));
+  const started = await within(START_TIMEOUT_MS, Promise.race([ready, ended, ...unwanted]));
   if (!Array.isArray(started) || child.pid === undefined) {
     kill();
     await Promise.all([exited, within(500, log.closed)]);

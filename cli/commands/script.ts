@@ -111,6 +111,7 @@ async function runInSession(
     failures.push(...errors);
     process.stderr.write(`receipt: ${receipt}\n`);
   }
-  if (failures[0]) process.exitCode = failures[0].details.environment ? EXIT.environment : EXIT.failed;
+  if (failures[0])
+    process.exitCode = failures.some(({ details }) => details.environment) ? EXIT.environment : EXIT.failed;
   return failures[0];
 }

@@ -1,4 +1,4 @@
-import { Deadline, messageOf, SnaprefError } from "../../base/index.ts";
+import { Deadline, messageOf, Signal, SnaprefError } from "../../base/index.ts";
 import {
   Browser,
   browserAt,
@@ -43,6 +43,7 @@ export class BrowserSource {
   readonly #proxies = new Map<string, Promise<FilteringProxy>>();
   #held: Promise<Held> | undefined;
   #closed = false;
+  readonly #closing = new Signal();
 
   constructor(connect: (lostBecause?: string) => Promise<BrowserLink>) {
     this.#connect = connect;
@@ -52,9 +53,10 @@ export class BrowserSource {
   static of(choice: BrowserChoice, { origins, ...options }: SourceOptions = {}): BrowserSource {
     const source: BrowserSource = new BrowserSource(async () => {
       if (choice.connect !== undefined) return linkTo(choice.connect, true);
+      const unwanted = source.#closing.next();
       const proxy = origins && (await source.proxyFor(origins));
       const proxied = proxy && { proxiedOnly: true, args: proxy.launchArgs };
-      const launched = await launchChosen(choice, { transport: "pipe", ...options, ...proxied });
+      const launched = await launchChosen(choice, { transport: "pipe", unwanted, ...options, ...proxied });
       for (const warning of launched.warnings) process.emitWarning(warning, "SnaprefWarning");
       const browser = await browserOnPipe(launched).catch(async (error: unknown) => {
         await launched.close();
@@ -109,6 +111,7 @@ export class BrowserSource {
 
   async close(): Promise<void> {
     this.#closed = true;
+    this.#closing.notify();
     await Promise.allSettled([this.#held?.then((held) => held.close())]);
     await Promise.allSettled([...this.#proxies.values()].map(async (proxy) => (await proxy).close()));
   }

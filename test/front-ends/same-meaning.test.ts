@@ -6,6 +6,7 @@ import { createBrowserManager, createBrowserTools, defineVerb, openSession } fro
 import { ownHome } from "../sessions/home.ts";
 import { readJson, readReceipts, startSnapref, writeFiles } from "../support/cli.ts";
 import { connectMcp } from "../support/mcp.ts";
+import { ended } from "../support/processes.ts";
 import { serve } from "../support/site.ts";
 
 const config = (keys: string) => ({ "snapref.config.mjs": `export default { ${keys} };` });
@@ -131,6 +132,17 @@ test("on_error: continue goes on and still fails, in a playbook, an include, a v
   expect([isError, seen.length]).toEqual([true, 1]);
 });
 
+test("a machine fault exits 3 also after another failure", async () => {
+  const { cwd, env, run } = ownHome({
+    "a.yaml":
+      "steps:\n- navigate: about:blank\n- record: start\n- {assert_that: a, equals: b}\nteardown:\n- record: stop",
+  });
+  env.PATH = cwd;
+  const results = [await run("run", "a.yaml")];
+  results.push(await run("script", "run", "a.yaml", "--session", "s", "--open", "--allow-drive"));
+  expect(results.map(({ code }) => code)).toEqual([3, 3]);
+});
+
 test("a machine fault inside a step exits 3 from run, merge, exec and script run", async () => {
   const { cwd, env, run, json } = ownHome({
     "a.yaml": "steps:\n- navigate: about:blank\n- record: start\n- record: stop",
@@ -158,6 +170,22 @@ test.for([
   expect((await opening.done).code).not.toBe(0);
   expect(await json("list")).toEqual([]);
 });
+
+test.runIf(process.platform !== "win32")(
+  "closing a session whose browser hangs as it starts ends that browser",
+  async () => {
+    const { cwd, env, json } = ownHome({
+      browser: "#!/bin/sh\necho $$ > started.tmp; mv started.tmp started; exec sleep 600",
+    });
+    const [browser, started] = [path.join(cwd, "browser"), path.join(cwd, "started")];
+    fs.chmodSync(browser, 0o755);
+    const opening = startSnapref(["open", "stuck"], { cwd, env: { ...env, SNAPREF_CHROME: browser } });
+    await expect.poll(() => fs.existsSync(started), { timeout: 30_000 }).toBe(true);
+    expect(await json("close", "stuck")).toMatchObject({ closed: true });
+    expect((await opening.done).code).not.toBe(0);
+    await ended(Number(fs.readFileSync(started, "utf8")));
+  },
+);
 
 test("a download beside a playbook is no playbook, until a playbook takes its name", async () => {
   const { origin } = await serve({

@@ -62,6 +62,11 @@ describe.runIf(process.platform === "linux")("a browser for many tests", () => {
   });
 });
 
+test("a --lang among launchArgs is the language that pages get", () => {
+  const flags = browserFlags({ transport: "pipe", launchArgs: ["--lang=fr-FR"] });
+  expect(flags.filter((flag) => flag.startsWith("--accept-lang="))).toEqual(["--accept-lang=fr-FR"]);
+});
+
 test("launchArgs add to our features, and cannot undo what confines the browser", () => {
   const launchArgs = ["--disable-features=WebGPU", "--enable-features=Translate", "--host-resolver-rules=MAP * a"];
   const flags = browserFlags({ transport: "pipe", proxiedOnly: true, launchArgs, args: ["--enable-features=Ours"] });
