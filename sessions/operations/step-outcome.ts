@@ -44,10 +44,10 @@ export async function runForAgent(
   return outcomes;
 }
 
-/** Lets the page finish what the action set off, so that the reply tells what came of it. */
+/** Lets the page finish what the action set off, so that the reply tells what came of it, after a debounce too. */
 async function whatIsUnfinished(call: Call, parent: Deadline): Promise<string[]> {
   const deadline = parent.child(Infinity);
-  const waited = await awaitWork({ call, user: call.user, deadline }, {}).catch(() => undefined);
+  const waited = await awaitWork({ call, user: call.user, deadline }, { forAbsence: true }).catch(() => undefined);
   deadline.dispose();
   return (waited?.gave_up_on ?? []).map(
     (work) => `still unfinished ${quote(maskText(work, call.session.redactor, 300))}`,

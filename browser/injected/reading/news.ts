@@ -10,15 +10,22 @@ import { allElements, contains, elementAt, shadowRoots } from "../dom/tree.ts";
 import { isAriaHidden, isInert, isVisible } from "../dom/visibility.ts";
 
 const ANNOUNCERS = "[role=alert],[role=status],[role=dialog],[role=alertdialog],dialog,output";
+/** Toast libraries often have no role, and only mark the place where their toasts appear. */
+const LIVE_REGIONS = "[aria-live=polite],[aria-live=assertive]";
 const MOST_NOTICES = 50;
 
 export function news(): PageNews {
   const notices = [document, ...shadowRoots()]
-    .flatMap((root) => [...root.querySelectorAll(ANNOUNCERS)])
+    .flatMap((root) => [...root.querySelectorAll(`${ANNOUNCERS},${LIVE_REGIONS}`)])
+    .filter(
+      (element) =>
+        element.matches(ANNOUNCERS) ||
+        !(element.querySelector(ANNOUNCERS) ?? element.closest("[role=alert],[role=status]")),
+    )
     .filter(isVisible)
     .slice(0, MOST_NOTICES)
     .map((element) => {
-      const role = roleOf(element);
+      const role = element.matches(ANNOUNCERS) ? roleOf(element) : "status";
       return { role, text: bounded((role.endsWith("dialog") && captionOf(element)) || shownText(element)) };
     });
   return { title: document.title, notices: notices.filter(({ text }) => text) };
