@@ -25,7 +25,7 @@ const PAGE_ENTRIES = {
   "report-style": "reporters/html/page/style.css",
   injected: "browser/injected/main.ts",
   clock: "browser/injected/page-world/clock.ts",
-  work: "browser/injected/page-world/work.ts",
+  work: "browser/injected/page-world/work/main.ts",
   storage: "browser/injected/storage/storage.ts",
   framing: "browser/injected/pictures/framing.ts",
 };

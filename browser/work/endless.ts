@@ -7,14 +7,16 @@ export const LONGEST_WAIT_MS = 2000;
 const LONGEST_LOAD_LOOP_MS = 1000;
 
 /** The same when the page starts the same thing again, though with another cursor, time or long id in its URL. */
-export function keyOf({ kind, name, delayMs }: PendingWork): string {
-  if (kind === "timer" || kind === "animation") return `${kind} ${delayMs} ${name}`;
+export function keyOf({ kind, name, origin, delayMs }: PendingWork): string {
+  if (kind === "timer" || kind === "animation" || kind === "task") return `${kind} ${delayMs} ${origin} ${name}`;
   const varies = (part: string): boolean => /\d/.test(part) && (!part.startsWith("/") || part.length > 10);
   return `${kind} ${name.slice(0, 2000).replace(/(?<!\/)[/=?][\w.-]+/g, (part) => (varies(part) ? "#" : part))}`;
 }
 
 export class EndlessWork {
   readonly #outlasted = new Set<string>();
+  /** Requests that outlasted a wait and were then answered. One that does so again is passed over for good. */
+  readonly #slowOnce = new Map<string, "answered" | "again">();
   /** Loops by their ids. */
   readonly #loops = new Set<number>();
   /** Loops by what they repeat, so that they are known when a page or an action starts them again. */
@@ -23,11 +25,14 @@ export class EndlessWork {
   add(work: PendingWork): void {
     // Under a library that wraps every callback, all have one source. So a loop is passed over only while it repeats.
     (work.loop ? this.#loopKeys.action : this.#outlasted).add(keyOf(work));
+    if (this.#slowOnce.has(keyOf(work))) this.#slowOnce.set(keyOf(work), "again");
   }
 
   /** `new` for a loop that has only now repeated for too long. */
-  knows(work: PendingWork, startedBy: "load" | "action"): boolean | "new" {
+  knows(work: PendingWork, startedBy: "load" | "action", forAbsence: boolean): boolean | "new" {
     const [key, { loop }] = [keyOf(work), work];
+    // One slow answer, as from a server that was cold, must not let every later check pass before its answer.
+    if (forAbsence && !loop && this.#slowOnce.get(key) === "answered") return false;
     if (!loop || this.#loops.has(loop.id)) return loop !== undefined || this.#outlasted.has(key);
     const isKnown = this.#outlasted.has(key) || this.#loopKeys[startedBy].has(key);
     if (!isKnown && loop.ms <= (startedBy === "load" ? LONGEST_LOAD_LOOP_MS : LONGEST_WAIT_MS)) return false;
@@ -36,12 +41,16 @@ export class EndlessWork {
     return isKnown || "new";
   }
 
-  /** Forgets the requests that were only slow: each one like it that the page made has had its answer. */
-  forgetAnswered(requests: readonly LoggedRequest[]): void {
+  /** Finds the requests that were only slow: each one like it has had its answer. With `forget`, nothing is kept of them. */
+  noteAnswered(requests: readonly LoggedRequest[], forget: boolean): void {
     if (this.#outlasted.size === 0) return;
     const keyOfRequest = ({ method, url }: LoggedRequest): string =>
       keyOf({ kind: "request", name: `${method} ${url}` });
     const unanswered = new Set(requests.filter(({ status }) => status === undefined).map(keyOfRequest));
-    for (const key of requests.map(keyOfRequest)) if (!unanswered.has(key)) this.#outlasted.delete(key);
+    for (const key of requests.map(keyOfRequest)) {
+      if (unanswered.has(key) || !this.#outlasted.has(key)) continue;
+      if (forget) this.#outlasted.delete(key);
+      else if (!this.#slowOnce.has(key)) this.#slowOnce.set(key, "answered");
+    }
   }
 }

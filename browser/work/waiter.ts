@@ -14,7 +14,7 @@ export interface WorkWait {
   /** Longer timers count too, because a debounce may still bring what must not be there. */
   forAbsence?: boolean;
   /** The wait ends once this is something that the last action made appear. */
-  clickTarget?: { page: Page; query: Query };
+  clickTarget?: { page: Page; query: Query; onFound(): void };
   /** For a session, which may last all day and is no one test: a request that was slow once is waited for again. */
   forgetsAnswered?: boolean;
   /** Called once, if there is something to wait for. */
@@ -48,8 +48,8 @@ export class WorkWaiter {
     const seen = new Map<string, { words: string; at: number }>();
     let pending: PendingWork[] = [];
     const endlessLoops: PendingWork[] = [];
-    if (how.forgetsAnswered)
-      for (const { context } of pages) this.#endless.forgetAnswered(context.requests.entries.slice(-RECENT_REQUESTS));
+    for (const { context } of pages)
+      this.#endless.noteAnswered(context.requests.entries.slice(-RECENT_REQUESTS), how.forgetsAnswered === true);
     const limit = new Deadline(LONGEST_WAIT_MS);
     const busy = new Unmet(() => new SnaprefError("timeout", "the page is still busy"));
     let firstDueAt = 0;
@@ -105,7 +105,11 @@ export class WorkWaiter {
     if (page.context.dialogs.current) return [];
     const wasActedOn = this.#lastAction?.page === page && this.#lastAction.documentId === page.main.documentId;
     return (await pendingIn(page, question, this.#actions + 1, limit)).filter((work) => {
-      const known = this.#endless.knows(work, wasActedOn ? "action" : "load");
+      const known = this.#endless.knows(
+        work,
+        wasActedOn ? "action" : "load",
+        question.longestTimerMs === LONGEST_TIMER_MS.absence,
+      );
       if (known === "new") endlessLoops.push(work);
       return !known;
     });
@@ -115,6 +119,7 @@ export class WorkWaiter {
     if (!clickTarget || clickTarget.page.main.pending) return false;
     const { page, query } = clickTarget;
     const [element] = (await locate(page, query, limit, { inReach: true })).elements;
+    if (element) clickTarget.onFound();
     return (await element?.world.call("appeared", element.node, this.#actions)) === true;
   }
 
@@ -129,7 +134,7 @@ function inWords({ kind, name, delayMs = 0 }: PendingWork): string {
   if (kind === "timer") return `a timer of ${formatDuration(delayMs)}`;
   if (kind === "animation") return "animation frames";
   if (kind === "messages") return "the page's own messages";
-  return kind === "request" ? name : `${name} to load`;
+  return kind === "request" || kind === "task" ? name : `${name} to load`;
 }
 
 function few(words: string[]): string[] {

@@ -16,9 +16,11 @@ export interface WorkQuestion {
 }
 
 export interface PendingWork {
-  kind: "request" | "timer" | "animation" | "messages" | "script" | "document";
-  /** A request's method and URL, a script's or document's URL, or the start of a callback's source. */
+  kind: "request" | "timer" | "animation" | "task" | "messages" | "script" | "document";
+  /** A request's method and URL, a script's or document's URL, the start of a callback's source, or what a task does. */
   name: string;
+  /** The type of the event that led to it, if one did. */
+  origin?: string;
   delayMs?: number;
   /** For a timer: how long it has still to run. */
   dueInMs?: number;

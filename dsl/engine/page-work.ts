@@ -9,9 +9,12 @@ import type { ReadyStep } from "./observer.ts";
 const ACTING: readonly (Effect | undefined)[] = [undefined, "interaction", "upload", "download"];
 const LEAVING: readonly (Effect | undefined)[] = ["navigation", "reload"];
 
-export const HELD_BEFORE_HINT: string =
+const HELD_BEFORE_HINT =
   "it held at first, and no longer once the page had finished what earlier steps set off; " +
   "if that first moment is what you mean to check, add wait_for_work: false";
+const FOUND_BEFORE_HINT =
+  "it was there at first, while the step waited for the page to finish what earlier steps set off; " +
+  "to click it without that wait, add wait_for_work: false";
 
 /** Who waits: a step, its `when`, or a script's `visible()`. */
 export interface Waiter {
@@ -25,26 +28,35 @@ function acts({ verb, grant }: ReadyStep): boolean {
   return grant === "drive" && verb.waitsForWork === undefined && [...ACTING, ...LEAVING].includes(verb.effect);
 }
 
-/** Waits as the step needs. `tryNow` runs it once with no time, to learn whether a check for absence holds beforehand. */
+interface StepCheck {
+  matchers: Record<string, unknown> | undefined;
+  /** Runs the step once with no time, to learn whether a check for absence holds beforehand. */
+  holdsNow(): Promise<boolean>;
+}
+
+/** Waits as the step needs. `hint` is for a step that then runs out of time, if the wait may be why. */
 export async function awaitWorkBefore(
   ready: ReadyStep,
   call: Call,
-  check: { matchers: Record<string, unknown> | undefined; tryNow(): Promise<void> },
-): Promise<Waited | undefined> {
+  check: StepCheck,
+): Promise<{ waited?: Waited; hint?: string }> {
   const { verb, fields, user, deadline } = ready;
   const waiter = { call, user, deadline };
   const { session } = call;
-  if (checksAbsence(verb, fields, check.matchers))
-    return awaitWork(waiter, { onPage: true, forAbsence: true, onBusy: () => check.tryNow() });
-  if (!acts(ready)) return verb.waitsForWork ? awaitWork(waiter, {}) : undefined;
+  let hint: string | undefined;
+  if (checksAbsence(verb, fields, check.matchers)) {
+    const onBusy = async (): Promise<void> => void (hint = (await check.holdsNow()) ? HELD_BEFORE_HINT : undefined);
+    return { waited: await awaitWork(waiter, { onPage: true, forAbsence: true, onBusy }), hint };
+  }
+  if (!acts(ready)) return { waited: verb.waitsForWork ? await awaitWork(waiter, {}) : undefined };
   const page = session.contexts.get(user)?.currentPage;
   const query = verb.clicks?.(fields as never);
   const waited = await awaitWork(waiter, {
     onPage: ACTING.includes(verb.effect),
-    clickTarget: page && query && { page, query },
+    clickTarget: page && query && { page, query, onFound: () => (hint = FOUND_BEFORE_HINT) },
   });
   session.work.noteAction(page, LEAVING.includes(verb.effect));
-  return waited;
+  return { waited, hint };
 }
 
 /** It opens no browser, and takes none of the step's own time. A step `onPage` first lets a new document arrive. */

@@ -19,7 +19,7 @@ import { NO_SUBSTITUTION } from "../variables/substitution.ts";
 import type { Call } from "./call.ts";
 import { conditionHolds } from "./condition.ts";
 import type { Outcome, ReadyStep } from "./observer.ts";
-import { addWaits, awaitWork, awaitWorkBefore, HELD_BEFORE_HINT } from "./page-work.ts";
+import { addWaits, awaitWork, awaitWorkBefore } from "./page-work.ts";
 import { authorise, folderOf, resolveFields, resolveOptions } from "./prepare-step.ts";
 import { openRecord, type OpenRecord } from "./step-log.ts";
 import { whyPassedOver } from "./teardown.ts";
@@ -124,9 +124,9 @@ export class StepRun {
       user: this.user,
       ...authorise(verb, parsed, call),
     };
-    let heldBefore = false;
-    const tryNow = async (): Promise<void> => void (heldBefore = await this.#holdsNow(ready));
-    this.#note({ waited: await awaitWorkBefore(ready, call, { matchers: this.#check.matchers, tryNow }) });
+    const holdsNow = (): Promise<boolean> => this.#holdsNow(ready);
+    const { waited, hint } = await awaitWorkBefore(ready, call, { matchers: this.#check.matchers, holdsNow });
+    this.#note({ waited });
     for (const observer of call.observers)
       if (observer.beforeStep) await deadline.race(Promise.resolve(observer.beforeStep(ready, call)));
     this.ready = ready;
@@ -135,8 +135,8 @@ export class StepRun {
       // A fragment's steps end with this deadline by themselves, and the one that was running must be recorded first.
       return await (verb.includes ? running : deadline.race(running));
     } catch (error) {
-      if (heldBefore && deadline.isUp && error instanceof SnaprefError && error !== call.parent.reason)
-        error.details.hint = HELD_BEFORE_HINT;
+      if (hint && deadline.isUp && error instanceof SnaprefError && error !== call.parent.reason)
+        error.details.hint = [error.details.hint, hint].filter(Boolean).join("\n");
       throw error;
     } finally {
       if (ready.grant === "drive") call.session.contexts.get(this.user)?.refs.noteAction();

@@ -53,6 +53,30 @@ describe("work", () =>
       thenNext(`const { port1, port2 } = new MessageChannel(); let left = 30;
       port1.onmessage = () => (left-- ? port2.postMessage(0) : fetch("/slow").then(() => setTimeout(done, 100)));
       setTimeout(() => requestAnimationFrame(() => port2.postMessage(0)), 30)`),
+    "what a long timer goes on to start": thenNext(
+      `setTimeout(() => { document.title = "Checking"; fetch("/slow").then(done) }, 650)`,
+      { steps: `- click: button "Start"\n- assert_title: Checking\n- click: button "Next"` },
+    ),
+    ...Object.fromEntries(
+      Object.entries({
+        "a cookie": `cookieStore.get("xsrf")`,
+        "a file's text": `new Blob(["a"]).text()`,
+        "a FileReader": `new Promise((onload) => Object.assign(new FileReader(), { onload }).readAsText(new Blob(["a"])))`,
+        cryptography: `crypto.subtle.importKey("raw", new Uint8Array(8), "PBKDF2", false, ["deriveBits"]).then((key) =>
+    crypto.subtle.deriveBits({ name: "PBKDF2", hash: "SHA-256", salt: new Uint8Array(8), iterations: 40_000 }, key, 256))`,
+        "the cache": `caches.open("a").then((cache) => cache.match("/a"))`,
+        IndexedDB: `new Promise((oncomplete) => Object.assign(indexedDB.open("a" + Math.random()), {
+    onupgradeneeded: ({ target }) => target.result.createObjectStore("rows"),
+    onsuccess: ({ target }) => Object.assign(target.result.transaction("rows", "readwrite"), { oncomplete }).objectStore("rows").put(1, 1) }))`,
+      }).map(([what, task]) => [
+        `a request that follows ${what}`,
+        // Several times over, because a single one may be done before the next step looks.
+        thenNext(`(async () => { for (let n = 0; n < 4; n++) await ${task}; await fetch("/slow"); done() })()`),
+      ]),
+    ),
+    "a request that follows an animation": thenNext(
+      `start.animate({ opacity: [1, 0.5] }, 90).finished.then(() => fetch("/slow")).then(done)`,
+    ),
     "a loop that ends": thenNext(`let left = 5; (function tick() { left-- ? setTimeout(tick, 30) : done() })()`),
     "a module that imports another": thenNext(`import("/a.js")`, {
       routes: { "/a.js": script(`import "/b.js"`), "/b.js": script("done()") },
@@ -152,6 +176,14 @@ describe("no work", () =>
       `let left = 3; setInterval(async () => { await 0; await 0; if (left-- > 0) fetch("/never") }, 1)`,
       /never/,
     ),
+    "what a loop of long timers starts, after its first round": passedOver(
+      `let round = 0; (function poll() { setTimeout(() => fetch(++round < 2 ? "/slow?" + round : "/never").then(poll) && (document.title = round), 650) })()`,
+      /never/,
+      { steps: `- click: button "Start"\n- {assert_title: "2", timeout: 20s}\n- click: button "Next"` },
+    ),
+    "an interval that is known to repeat": passedOver(`setInterval(() => (document.title = "Ticked"), 500)`, /timer/, {
+      steps: `- click: button "Start"\n- assert_title: Ticked\n- click: button "Start"\n- assert_hidden: alert\n- click: button "Next"`,
+    }),
     "a long timer, and one that was cleared": passedOver(
       `setTimeout(done, 600_000); clearTimeout(setTimeout(done, 77)); clearInterval(setTimeout(done, 77))`,
       /timer/,
@@ -198,6 +230,28 @@ describe("a check for absence", () => {
   scenarios({
     "of an element": late(`assert_hidden: text "Failed"`),
     "of an element, after a debounce": late(`assert_count: text "Failed", at_most: 0`, `setTimeout(show, 590)`),
+    "after a debounce that is made of an interval": late(
+      `assert_hidden: text "Failed"`,
+      `const id = setInterval(() => { fetch("/slow").then(show); clearInterval(id) }, 300)`,
+    ),
+    "after a debounce that looks like the page's endless loop": {
+      ...late(`assert_hidden: text "Failed"`, `sleep().then(show)`),
+      steps: `- eval: "void (async (sleep) => { for (;;) await sleep() })(window.sleep = () => new Promise((resolve) => setTimeout(resolve, 550)))"
+- assert_hidden: alert\n- click: button\n- {assert_hidden: text "Failed", timeout: 100ms}`,
+    },
+    "after a request like one that was slow once": {
+      ...late(
+        `assert_hidden: text "Failed"`,
+        `fetch("/cold").then(() => (document.title ? show() : (document.title = "Warm")))`,
+      ),
+      routes: {
+        "/cold": async (exchange) => (await exchange.sees("let go"), (slow() as Function)(exchange)),
+      },
+      steps: `- click: button\n- assert_hidden: alert\n- eval: saw("let go")\n- assert_title: Warm
+- click: button\n- {assert_hidden: text "Failed", timeout: 100ms}`,
+      seen: ["let go"],
+    },
+    "after a view transition": late(`assert_hidden: text "Failed"`, `document.startViewTransition({ update: show })`),
     "of a text": late(`assert_text: p, expect: {not: {toContain: Fail}}`),
     "of any text": {
       ...late(`assert_attribute: p, name: title, equals: null`, `fetch("/slow").then(() => (note.title = "Bad"))`),
@@ -272,6 +326,21 @@ describe("a click", () => {
       steps,
       check: gaveUp(1),
     },
+    "goes at once on an icon that is given another test id": {
+      ...pending(`old.dataset.testid = "stop"`, `<button id=old class=icon data-testid=send onclick=saw(1)></button>`),
+      steps: `- click: button "Start"\n- click: testid "stop"`,
+      check: gaveUp(0),
+    },
+    "that finds its target gone after the wait says how to go sooner": {
+      // The page stays busy until it has been asked about its work several times, which is after the first look.
+      page: `<button id=start>Start</button><button id=cancel>Cancel</button><script>start.onclick = () => {
+    const stop = new AbortController(); let asked = 0;
+    addEventListener("${WORK_QUESTION}", () => ++asked > 6 && stop.abort());
+    fetch("/never", { signal: stop.signal }).catch(() => cancel.remove()) }</script>`,
+      routes: { "/never": never },
+      steps: `- click: button "Start"\n- {click: button "Cancel", timeout: 100ms}`,
+      fails: ["selector", /there at first[^]*wait_for_work: false/],
+    },
     "waits on what was only drawn again": { ...pending(`box.innerHTML = cancel`, old), steps, check: gaveUp(1) },
     "waits on what an earlier action showed": {
       ...pending(`box.innerHTML = cancel`),
@@ -287,6 +356,7 @@ describe("the page's own functions", () =>
       page: `<script>const failure = (work) => { try { work() } catch (error) { return error.name } };
         for (const own of [setTimeout, fetch, requestAnimationFrame, XMLHttpRequest.prototype.send]) saw([own, own.length, "prototype" in own]);
         saw([failure(() => setTimeout.call({}, () => {})), failure(() => new setTimeout()), failure(() => requestAnimationFrame())]);
+        saw(setTimeout.toString.call(() => 1));
         setTimeout(function (a) { "use strict"; saw([this === window, a]); requestAnimationFrame((time) => saw(typeof time)) }, "1", "given")</script>`,
       steps: `- assert_hidden: alert`,
       seen: [
@@ -295,6 +365,7 @@ describe("the page's own functions", () =>
         "function requestAnimationFrame() { [native code] },1,false",
         "function send() { [native code] },0,false",
         "TypeError,TypeError,TypeError",
+        "() => 1",
         "true,given",
         "number",
       ],
@@ -358,6 +429,16 @@ test("an agent's reply tells what came of its action, and what is still unfinish
   await use("navigate", { url: origin });
   expect(await use("click", { target: 'button "Pay"' })).toContain('alert "Card declined"');
   expect(await use("click", { target: 'button "Export"' })).toContain(`still unfinished "GET ${origin}/never"`);
+});
+
+test("an agent's reply tells of a toast with no role, and of what follows a debounce", async () => {
+  const { origin } = await serve({
+    "/": `<input aria-label=Name oninput="setTimeout(() => (toasts.innerHTML = '<li>Name is taken</li>'), 300)">
+      <section aria-live=polite><ol id=toasts style="position: fixed"></ol></section>`,
+  });
+  const { use } = await connectMcp(["--allow-drive"], ownHome());
+  await use("navigate", { url: origin });
+  expect(await use("act", { steps: [{ fill: "textbox", text: "ada" }] })).toContain('status "Name is taken"');
 });
 
 test("an agent's slow request is waited for again once it has been answered", async () => {

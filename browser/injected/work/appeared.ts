@@ -47,6 +47,7 @@ function likenessOf(element: Element): Likeness {
       element.getAttribute("title") ||
       element.getAttribute("alt") ||
       element.getAttribute("value") ||
+      element.getAttribute("data-testid") ||
       element.getAttribute("class"));
   return { kind: `${element.localName} ${element.getAttribute("type")}`, words: words?.slice(0, 80) ?? "" };
 }
