@@ -1,13 +1,12 @@
 import { CsvError } from "csv-parse/sync";
-import { count, limitError, type Limits, quote, SnaprefError } from "../../base/index.ts";
-import { findLayout, type IsUsed, type Line, readLines } from "./csv-layout.ts";
+import { count, limitError, type Limits, quote, SnaprefError, type Warning } from "../../base/index.ts";
+import { findLayout, type Line, type NameUses, readLines } from "./csv-layout.ts";
 import type { SourceFile } from "./source-file.ts";
 
 const DOS_END_OF_FILE = "\u001a";
 
 /** What the playbook knows about the names of variables. */
-export interface ColumnNames {
-  isUsed: IsUsed;
+export interface ColumnNames extends NameUses {
   isSecret(name: string): boolean;
 }
 
@@ -16,6 +15,7 @@ export function parseCsv(
   source: SourceFile,
   limits: Limits,
   known: ColumnNames,
+  warn: (warning: Warning) => void,
 ): { columns: string[]; rows: Record<string, string>[] } {
   const refuse = (line: number, message: string, hint: string): never => {
     // In a row that is at fault, nobody can tell which cell is the secret one.
@@ -29,7 +29,7 @@ export function parseCsv(
   // Excel reads and sometimes writes a first line that names the delimiter.
   const [declaration = "", declared] = /^"?sep=(.)"?[,;\t]*(?=\n)/i.exec(source.text) ?? [];
   const text = source.text.slice(declaration.length).replace(DOS_END_OF_FILE, "");
-  const layout = findLayout(text, declared, known.isUsed);
+  const layout = findLayout(text, declared, known);
   const { delimiter } = layout;
   let lines: Line[];
   try {
@@ -70,6 +70,13 @@ export function parseCsv(
       );
     return Object.fromEntries(names.flatMap((name, index) => (name === "" ? [] : [[name, cells[index] ?? ""]])));
   });
+  if (layout.rival) {
+    const { line, name } = layout.rival;
+    warn({
+      message: `line ${header.line} is read as the header, though the playbook uses none of its names, and line ${line} has ${quote(name)}: remove what is above line ${line} if it is a title`,
+      position: { file: source.file, line: header.line, column: 1 },
+    });
+  }
   return { columns: [...seen], rows };
 }
 

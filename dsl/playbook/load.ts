@@ -11,16 +11,18 @@ import {
   textOf,
 } from "../../base/index.ts";
 import { resolvePath } from "../engine/prepare-step.ts";
+import type { NameUses } from "../formats/csv-layout.ts";
 import { type DataFile, extensionOf, readDataFile } from "../formats/read-data.ts";
 import { withDetails } from "../formats/source-file.ts";
 import { maskError, maskVariable, maskWarning } from "../results/masking.ts";
 import { asWritten, isNothing } from "../schema/literal.ts";
 import { holdsVariable } from "../variables/substitution.ts";
 import { Variables } from "../variables/variables.ts";
+import { usesInScripts, usesInSteps } from "./column-uses.ts";
 import { readSettings } from "./keys.ts";
 import { maskQuotedSecrets } from "./load-error.ts";
 import type { Fragment, LoadedFile, Playbook } from "./playbook.ts";
-import { readRows, readsVariable, type Row, rowsOf } from "./rows.ts";
+import { readRows, type Row, rowsOf } from "./rows.ts";
 import { type LoadOptions, StepLoader } from "./step-loader.ts";
 import { unmentionedSecrets } from "./unset-secrets.ts";
 
@@ -30,7 +32,7 @@ const MOST_WARNINGS = 20;
 export interface PlaybookLoadOptions extends LoadOptions {
   /** The config's secret names, so that they are masked in row names and errors too. */
   secrets?: readonly string[];
-  /** The config's variables, which a playbook may name as secrets. */
+  /** The variables of the config and of `--var`, which a playbook may read, or name as secrets. */
   vars?: Record<string, unknown>;
 }
 
@@ -95,7 +97,8 @@ async function loadDataPlaybook(file: string, loading: Loading): Promise<Playboo
   // With a misspelt `steps`, that there are none is no news.
   if (!settings && keys.steps === undefined) return [];
   const [main, teardown] = [loader.steps(read, "steps", []), loader.steps(read, "teardown", [])];
-  const rows = await loadRows(read, keys.each, loading);
+  const uses = usesInSteps([main, teardown], settings?.vars ?? {}, options.vars ?? {}, options.verbs);
+  const rows = await loadRows(read, keys.each, uses, loading);
   if (!settings) return [];
 
   const hash = createHash("sha256").update(
@@ -120,7 +123,8 @@ async function loadStarlarkPlaybook(file: string, loading: Loading): Promise<Pla
   const keys = isMap(header.data) ? header.data : {};
   learnSecrets(keys, loading);
   const settings = loader.attempt(header, [], [], () => readSettings(keys));
-  const rows = await loadRows(header, keys.each, loading);
+  const uses = usesInScripts(Object.values(modules), settings?.vars ?? {}, options.vars ?? {});
+  const rows = await loadRows(header, keys.each, uses, loading);
   if (!settings) return [];
   const hash = createHash("sha256").update(JSON.stringify(Object.values(modules)));
   const playbook: Playbook = {
@@ -173,16 +177,16 @@ function onePerRow(playbook: Playbook, rows: Row[] | undefined, loading: Loading
 async function loadRows(
   read: DataFile,
   each: unknown,
+  uses: NameUses,
   { loader, options, variables }: Loading,
 ): Promise<Row[] | undefined> {
   if (each === undefined) return undefined;
   const { source, data } = read;
   try {
     if (typeof each !== "string") return rowsOf(each, source, options.limits);
-    return await readRows(loader.admit(resolvePath(path.dirname(source.file), each)), options.limits, {
-      isUsed: (name) => readsVariable(source.text, name),
-      isSecret: (name) => variables.isSecret(name),
-    });
+    const file = loader.admit(resolvePath(path.dirname(source.file), each));
+    const names = { ...uses, isSecret: (name: string): boolean => variables.isSecret(name) };
+    return await readRows(file, options.limits, names, (warning) => loader.warnings.push(warning));
   } catch (thrown) {
     const error = source.locate(thrown, data, ["each"]);
     const isElsewhere = error.details.position?.file !== source.file;

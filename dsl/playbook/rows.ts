@@ -1,4 +1,4 @@
-import { isMap, limitError, type Limits, mapEntries, readText, SnaprefError } from "../../base/index.ts";
+import { isMap, limitError, type Limits, mapEntries, readText, SnaprefError, type Warning } from "../../base/index.ts";
 import type { ColumnNames } from "../formats/parse-csv.ts";
 import { extensionOf, readDataFile } from "../formats/read-data.ts";
 import { SourceFile } from "../formats/source-file.ts";
@@ -29,17 +29,13 @@ export function rowsOf(list: unknown, source: SourceFile, limits: Limits): Row[]
   });
 }
 
-/** Whether a playbook's text reads the variable `name`, as `${name}` or from Starlark's `params`. */
-export function readsVariable(playbook: string, name: string): boolean {
-  const uses = [
-    `\${${name}}`,
-    ...["params[", "params.get("].flatMap((start) => [`${start}"${name}"`, `${start}'${name}'`]),
-  ];
-  return uses.some((use) => playbook.includes(use));
-}
-
 /** The rows of a CSV, JSON or YAML file. */
-export async function readRows(file: string, limits: Limits, names: ColumnNames): Promise<Row[]> {
+export async function readRows(
+  file: string,
+  limits: Limits,
+  names: ColumnNames,
+  warn: (warning: Warning) => void,
+): Promise<Row[]> {
   if ([".json", ".yaml", ".yml"].includes(extensionOf(file))) {
     const { source, data } = readDataFile(file, limits, "maxRows");
     try {
@@ -49,7 +45,7 @@ export async function readRows(file: string, limits: Limits, names: ColumnNames)
     }
   }
   const { parseCsv } = await import("../formats/parse-csv.ts");
-  const { columns, rows } = parseCsv(new SourceFile(file, readText(file, limits)), limits, names);
+  const { columns, rows } = parseCsv(new SourceFile(file, readText(file, limits)), limits, names, warn);
   const [first] = columns;
   if (first !== undefined && rows.length > 0) return rows.map((values) => ({ values, first }));
   throw new SnaprefError("usage", `${file} has no rows, so no test would run`, {

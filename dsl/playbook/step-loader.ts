@@ -27,7 +27,7 @@ import { readSettings } from "./keys.ts";
 import type { Fragment, Step } from "./playbook.ts";
 
 const MOST_ERRORS = 20;
-const ANY_VARIABLE = "*";
+export const ANY_VARIABLE = "*";
 /** Keys that could not take effect in the middle of another playbook. */
 const NOT_IN_FRAGMENTS = ["teardown", "each", "login", "emulate"];
 
@@ -181,7 +181,7 @@ export class StepLoader {
 }
 
 /** The variables that written data names, in its keys too. `${unit.price}` may mean `unit`, or a variable of that name. */
-function namesIn(written: unknown): string[] {
+export function namesIn(written: unknown): string[] {
   return variablesIn(JSON.stringify(written)).flatMap((name) => [name, rootOf(name)]);
 }
 

@@ -33,8 +33,8 @@ export class Loader {
   }
 
   async file(file: string): Promise<LoadedFile> {
-    const { limits, secrets, vars } = this.#project;
-    return loadPlaybookFile(file, { verbs: this.#verbs, limits, secrets, vars });
+    const { limits, secrets, vars, given } = this.#project;
+    return loadPlaybookFile(file, { verbs: this.#verbs, limits, secrets, vars: { ...vars, ...given.vars } });
   }
 
   /** What is known to be doubtful in a playbook without running it. */

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { seeded } from "../support/sample.ts";
-import { load, steps } from "./harness.ts";
+import { type Files, load, steps } from "./harness.ts";
 
 const loadTable = (content: string | Uint8Array, name = "_rows.csv") =>
   load({ "ship.yaml": `each: ${name}\n${steps("set: {a: 1}")}`, [name]: content });
@@ -99,7 +99,45 @@ test("the variables that the playbook uses tell a title from a header", async ()
     expect(await firstRow(`${title}name,city\nAda,Rome`, "${name}")).toEqual({ name: "Ada", city: "Rome" });
   expect(await firstRow("Orders\n\nname\nAda", "${name}")).toEqual({ name: "Ada" });
   expect(await firstRow("name\n\nDoe,Jo\nRoe,Al", "${name}")).toContain("no column name");
-  expect(await firstRow("field,value\nmail,x\nname,y", "${mail}")).toEqual({ field: "mail", value: "x" });
+  expect(await firstRow("field,value\nmail,x\nname,y", "${mail}${value}")).toEqual({ field: "mail", value: "x" });
+});
+
+const USES_NAME = steps("navigate: /${name}");
+const reading = async (playbook: Files, table: string) => {
+  const { playbooks, errors } = await load({ ...playbook, "_t.csv": table });
+  expect(errors).toEqual([]);
+  return { rows: playbooks.map(({ row }) => row!.values), warnings: playbooks[0]!.warnings ?? [] };
+};
+
+test.for([
+  ["Prices, May 2026\nname,price\nTea,1", { name: "Tea", price: "1" }],
+  ["Exported by,Bob,today\nname,price\nTea,1", { name: "Tea", price: "1" }],
+  ["Title;x\nname;price\nTea;1", { name: "Tea", price: "1" }],
+  ["Teas\nname\nTea", { name: "Tea" }],
+] as const)("a name that only %j can give marks its header", async ([table, row]) => {
+  const playbooks: Files[] = [
+    { "a.yaml": `each: _t.csv\n${USES_NAME}` },
+    { "a.yaml": `each: _t.csv\n${steps("include: _f.yaml")}`, "_f.yaml": USES_NAME },
+    { "a.yaml": `each: _t.csv\nvars: { title: "a \${name}" }\n${steps("back")}` },
+    { "a.star": 'playbook(each = "_t.csv")\nprint(params["name"])' },
+    {
+      "a.star": 'load("_m.star", "f")\nplaybook(each = "_t.csv")\nf()',
+      "_m.star": "def f():\n  print(params['name'])",
+    },
+  ];
+  for (const playbook of playbooks) expect(await reading(playbook, table)).toEqual({ rows: [row], warnings: [] });
+});
+
+test.for<Files>([
+  { "a.yaml": `each: _t.csv\nvars: { name: Ada }\n${USES_NAME}` },
+  { "a.yaml": `each: _t.csv\n${steps("set: { name: Ada }", "navigate: /${name}")}` },
+  { "a.yaml": `each: _t.csv\n${steps("{ text: h1, capture: name }", "navigate: /${name}")}` },
+  { "a.yaml": `each: _t.csv\n${steps("{ include: _f.yaml, with: { name: Ada } }")}`, "_f.yaml": USES_NAME },
+  { "a.star": 'playbook(each = "_t.csv")\nprint(params.get("name"))' },
+])("%j can do without the column, so the first line stays the header, with a warning", async (playbook) => {
+  const { rows, warnings } = await reading(playbook, "field,value\nname,x\nmail,y");
+  expect(rows.map(({ field }) => field)).toEqual(["name", "mail"]);
+  expect(warnings).toMatchObject([{ message: expect.stringContaining('line 2 has "name"'), position: { line: 1 } }]);
 });
 
 test.each<[string, (items: number) => string, string, number]>([
