@@ -5,17 +5,15 @@ import { resolvePath } from "../engine/prepare-step.ts";
 import type { VerbRegistry } from "../step/registry.ts";
 import type { Variables } from "../variables/variables.ts";
 import { signaturesOf } from "./signatures.ts";
+import { learnWrittenSecrets } from "./written-secrets.ts";
 
 /** The predeclared names that record no step. */
 export const PLAYBOOK_NAMES = ["defer", "emit", "params", "playbook", "targets", "unique", "visible"] as const;
 
-/** Parses a file, and teaches `variables` the secrets that its top level spells out, as in `password = "…"`. */
+/** Parses a file, and teaches `variables` the secrets that it spells out. */
 export function parseModule(file: string, text: string, verbs: VerbRegistry, variables: Variables): Script {
   const script = parseScript(file, text, [...signaturesOf(verbs).keys(), ...PLAYBOOK_NAMES]);
-  for (const node of script.body) {
-    if (node.kind !== "assign" || node.target.kind !== "name" || node.value.kind !== "literal") continue;
-    if (typeof node.value.value === "string") variables.learn(node.target.name, node.value.value);
-  }
+  learnWrittenSecrets(script.body, variables);
   return script;
 }
 

@@ -53,6 +53,16 @@ for row in rows:
 defer(again)
 again()`,
   "rows.star": "while True:\n    emit({})",
+  "written.star": `credentials = {"user": "ada-lovelace", "pass": "oolong-at-1"}
+passwords = ["oolong-at-2", ("oolong-at-3",)]
+account = dict(city = "Lisbon-north", more = {"token": "oolong-at-4", "id": unique})
+def main():
+    if True:
+        api_keys = ["oolong-at-5"]
+        account["password"] = "oolong-at-6"
+    emit({"seen": [credentials["user"], credentials["pass"], passwords, account["city"], account["more"]["token"], api_keys]})
+    fail(account["password"])
+main()`,
   "secret.star": `reply = request("/session")["json"]
 print("signed in with", reply["token"])
 emit({"seen": "Bearer " + reply["token"], "user": reply["user"]})
@@ -134,6 +144,14 @@ test("endless steps end, even with on_error and in teardown", () => {
     [30, "policy"],
     [60, "policy"],
   ]);
+});
+
+test("secrets that a script spells out in lists and dicts are masked", () => {
+  const hidden = "[redacted]";
+  expect(receipts["written.star"].outputs).toEqual([
+    { seen: ["ada-lovelace", hidden, [hidden, [hidden]], "Lisbon-north", hidden, [hidden]] },
+  ]);
+  expect(run.stdout + JSON.stringify(receipts["written.star"])).not.toContain("oolong-at-");
 });
 
 test("a secret that a step returned is masked wherever the script puts it", () => {
