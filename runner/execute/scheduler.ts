@@ -12,6 +12,7 @@ import type { CoverageJob } from "../coverage/raw.ts";
 import { readQuarantine } from "../plan/quarantine.ts";
 import { relativeName, type Test } from "../plan/suite.ts";
 import type { Lane } from "../pool/pool.ts";
+import type { Job } from "../pool/protocol.ts";
 import { rerunCommand } from "./rerun.ts";
 import { type Rest, runInSlots, type Slots } from "./slots.ts";
 import type { TestBed } from "./test-bed.ts";
@@ -85,24 +86,36 @@ export class Scheduler {
     const { reporters, stop } = this.#options;
     const { info, playbook } = test;
     if (!playbook) return;
+    const login = await this.#loginFor(playbook, lane);
+    // The run may have ended while the test waited for its login.
+    if (this.#isOver()) return;
     reporters.testStart(info);
     const tries = this.#triesFor(playbook);
     const attempts: AttemptResult[] = [];
     try {
-      do attempts.push(await this.#attempt(playbook, info, attempts.length + 1, lane, rest));
+      do attempts.push(await this.#attempt(playbook, info, attempts.length + 1, { lane, login, onRest: rest }));
       while (attempts.length < tries && !attempts.at(-1)?.ok && !stop.reason && !this.error);
     } finally {
       if (attempts.length > 0) await this.#report(test, attempts);
     }
   }
 
-  async #attempt(playbook: Playbook, info: TestInfo, number: number, lane: Lane, onRest: Rest): Promise<AttemptResult> {
-    const { bed, output, reporters, stop, updateBaselines, coverage } = this.#options;
+  async #loginFor({ login }: Playbook, lane: Lane): Promise<Job["login"]> {
+    const { bed, output, stop, updateBaselines, coverage } = this.#options;
     const runLogin: RunLogin = (signIn, extras) => {
       const folder = output.artifactFolder({ file: relativeName(bed.project.cwd, signIn.file) }, ++this.#loginRuns);
       return lane.run({ ...bed.job(signIn, folder, updateBaselines), coverage, ...extras }, stop);
     };
-    const login = playbook.login === undefined ? undefined : await this.#logins.get(playbook.login, runLogin);
+    return login === undefined ? undefined : this.#logins.get(login, runLogin);
+  }
+
+  async #attempt(
+    playbook: Playbook,
+    info: TestInfo,
+    number: number,
+    { lane, login, onRest }: { lane: Lane; login: Job["login"]; onRest: Rest },
+  ): Promise<AttemptResult> {
+    const { bed, output, reporters, stop, updateBaselines, coverage } = this.#options;
     const job = { ...bed.job(playbook, output.artifactFolder(info, number), updateBaselines), coverage, login };
     const pauseOnFailure = bed.project.pauseOnFailure && number === this.#triesFor(playbook);
     const onStep = (step: StepResult): void => reporters.stepEnd({ ...step, attempt: number }, info);
