@@ -10,13 +10,15 @@ export async function runProgram(args: string[]): Promise<void> {
     reportError(thrown);
     process.exit();
   });
+  const [first, second] = args.filter((word) => !word.startsWith("-"));
   try {
-    const [first, second] = args.filter((word) => !word.startsWith("-"));
     const program = await buildProgram((name) => name === (first === "help" ? second : first));
     await program.parseAsync(args, { from: "user" });
   } catch (thrown) {
     if (thrown instanceof CommanderError) process.exitCode = thrown.exitCode === 0 ? EXIT.ok : EXIT.usage;
     else reportError(thrown);
+    if (first === "run" && thrown instanceof CommanderError && thrown.exitCode !== 0)
+      await (await import("./refused-run.ts")).noteRefusedRun(args);
   }
 }
 

@@ -3,6 +3,7 @@ export { openTestBed, runOnce } from "./execute/run-once.ts";
 export type { RunResult } from "./execute/run-tests.ts";
 export { mergeRuns } from "./merge.ts";
 export { checkPlaybooks } from "./plan/check.ts";
+export { markNotBegun } from "./plan/not-begun.ts";
 export { selectTests } from "./plan/selection.ts";
 export { Loader, type Test } from "./plan/suite.ts";
 export { run } from "./run.ts";

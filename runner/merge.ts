@@ -15,6 +15,7 @@ import {
 } from "../reporters/index.ts";
 import { readCoverage, writeCoverage } from "./coverage/report.ts";
 import type { RunResult } from "./execute/run-tests.ts";
+import { removeNotBegunMark } from "./plan/not-begun.ts";
 
 /** What any shard wrote, the merged run writes too. */
 const REPORTER_OF_FILE: Record<string, ReporterName> = { "junit.xml": "junit", "report.html": "html" };
@@ -118,6 +119,7 @@ async function writeMerged(parts: Part[], project: Project): Promise<RunResult> 
   );
 
   const output = OutputFolder.open(project.output);
+  removeNotBegunMark(output.path);
   const reporters = await createReporters({
     output,
     junit: project.junit,

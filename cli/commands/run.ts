@@ -32,6 +32,13 @@ export function define(command: Command, fixed: RunOptions = {}): void {
       paths.push(bail);
       command.setOptionValue("bail", true);
     }
-    process.exitCode = await runCommand({ ...readFlags(), ...fixed, paths }, json).finally(exitSoon);
+    let flags: RunOptions;
+    try {
+      flags = readFlags();
+    } catch (thrown) {
+      await (await import("../refused-run.ts")).noteRefusedRun(process.argv.slice(2));
+      throw thrown;
+    }
+    process.exitCode = await runCommand({ ...flags, ...fixed, paths }, json).finally(exitSoon);
   });
 }

@@ -2,6 +2,7 @@ import { type Deadline, EXIT, exitCodeOf, listOf, Redactor, SnaprefError } from 
 import type { Project } from "../../project/index.ts";
 import { createReporters, OutputFolder, type Report, withOutputLock } from "../../reporters/index.ts";
 import { rememberedDurations } from "../plan/history.ts";
+import { removeNotBegunMark } from "../plan/not-begun.ts";
 import type { Selection } from "../plan/selection.ts";
 import { longestFirst } from "../plan/shards.ts";
 import type { Test } from "../plan/suite.ts";
@@ -61,6 +62,7 @@ async function runLocked(
 
   const unprepared = await bed.prepare(playbooks, stop).catch((thrown: unknown) => SnaprefError.from(thrown));
   const output = OutputFolder.open(project.output);
+  removeNotBegunMark(output.path);
   const coverage = project.coverage
     ? (await import("../coverage/measure.ts")).measureCoverage(bed.application, output)
     : undefined;

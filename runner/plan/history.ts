@@ -4,6 +4,7 @@ import path from "node:path";
 import { shownPath, SnaprefError } from "../../base/index.ts";
 import { type Report, REPORT_FILE, type TestResult, writtenInto } from "../../reporters/index.ts";
 import type { Project } from "../../project/index.ts";
+import { hasNotBegunMark } from "./not-begun.ts";
 
 /** Milliseconds by test id. */
 export type Durations = Map<string, number>;
@@ -55,6 +56,7 @@ export async function lastFailures({
   cwd,
   failOnFlaky,
 }: Project): Promise<{ file: string; row?: number }[] | undefined> {
+  if (hasNotBegunMark(output)) return undefined;
   if (!existsSync(path.join(output, REPORT_FILE))) {
     if (writtenInto(output).length > 0) return undefined;
     throw new SnaprefError("usage", `--last-failed found no earlier run in ${shownPath(cwd, output)}`, {

@@ -4,6 +4,7 @@ import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { withOutputLock } from "../../reporters/output-lock.ts";
 import { project, readJson, snapref, startSnapref, writeFiles } from "../support/cli.ts";
+import { serve } from "../support/site.ts";
 
 const PASSES = "assert_that(1, equals = 1)\n";
 const FAILS = "assert_that(1, equals = 2)\n";
@@ -71,10 +72,79 @@ test("tests that --bail left out are in junit.xml, also after a merge, and --las
   expect(await rerunNames(cwd)).toBe("abc");
 });
 
+test("tests that are waiting for a login when --bail stops the run are not run", async () => {
+  let noteFailure = () => {};
+  const failed = new Promise<void>((resolve) => (noteFailure = resolve));
+  const site = await serve({
+    "/in": ({ html }) => void failed.then(() => html("in")),
+    "/failed": ({ html }) => (noteFailure(), html("")),
+  });
+  const waiting = `playbook(login = "ada")\n${PASSES}`;
+  const cwd = project({
+    "snapref.config.mjs": `export default { baseUrl: "${site.origin}", logins: { ada: { playbook: "in.yaml" } }, reporter: [{
+      onTestStart: ({ name }) => console.log("began", name),
+      onTestEnd: () => fetch("${site.origin}/failed"),
+    }] };`,
+    "in.yaml": "steps:\n  - navigate: /in",
+    "playbooks/a.star": waiting,
+    "playbooks/b.star": waiting,
+    "playbooks/c.star": FAILS,
+  });
+  const { code, text } = await snapref(["run", "--bail", "--workers", "3"], { cwd });
+  const report = readJson(cwd, "snapref-results/report.json");
+  expect([code, text.match(/began \S+/g)]).toEqual([1, ["began c.star"]]);
+  expect(report.not_run.map(({ name }) => name)).toEqual(["a.star", "b.star"]);
+});
+
 test("--last-failed runs everything after a run whose server did not start", async () => {
   const cwd = suite({
     "down.mjs": `export default { webServer: { command: "exit 1", url: "http://127.0.0.1:1", reuseExisting: false } };`,
   });
   expect((await snapref(["run", "--config", "down.mjs", "playbooks/a.star"], { cwd })).code).toBe(3);
   expect(await rerunNames(cwd)).toBe("abc");
+});
+
+test.for([
+  ["--config", "bad.mjs"],
+  ["--config", "missing.mjs"],
+  ["--tag", "nothing"],
+  ["--wrkers", "2"],
+  ["--workers", "0"],
+])("--last-failed runs everything after a run that %s %s kept from beginning", async (flags) => {
+  const cwd = suite({ "bad.mjs": "export default { wrkers: 1 };" });
+  await snapref(["run", "playbooks/a.star"], { cwd });
+  const report = readJson(cwd, "snapref-results/report.json");
+  expect((await snapref(["run", ...flags], { cwd })).code).toBe(2);
+  expect(readJson(cwd, "snapref-results/report.json")).toEqual(report);
+  expect(await rerunNames(cwd)).toBe("abc");
+  expect((await snapref(["run", "--last-failed"], { cwd })).code).toBe(1);
+  expect(await rerunNames(cwd)).toBe("b");
+});
+
+test("a run that never began is noted in the folder that its broken config names, until a merge replaces it", async () => {
+  const config = 'export default { output: "out" };';
+  const cwd = suite({ "snapref.config.mjs": config });
+  await snapref(["run"], { cwd });
+  await snapref(["run", "--output", "shard"], { cwd });
+  writeFiles(cwd, { "snapref.config.mjs": `${config} }` });
+  expect((await snapref(["run"], { cwd })).code).toBe(2);
+  writeFiles(cwd, { "snapref.config.mjs": config });
+  expect(await rerunNames(cwd)).toBe("abc");
+  await snapref(["merge", "shard"], { cwd });
+  expect(await rerunNames(cwd)).toBe("b");
+});
+
+test("--list, check, --last-failed and a run that meets the lock leave the last run's failures as they are", async () => {
+  const cwd = suite({ "bad.mjs": "export default { wrkers: 1 };" });
+  const refused = async (...args: string[]) => expect((await snapref(args, { cwd })).code).toBe(2);
+  await snapref(["run"], { cwd });
+  await refused("run", "--list", "--tag", "nothing");
+  await refused("run", "--list", "--wrkers");
+  await refused("check", "--config", "bad.mjs");
+  await refused("run", "--last-failed", "--tag", "nothing");
+  await withOutputLock(path.join(cwd, "snapref-results"), async () => {
+    await refused("run");
+    await refused("run", "--config", "bad.mjs");
+  });
+  expect(await rerunNames(cwd)).toBe("b");
 });
