@@ -6,8 +6,8 @@ export type ListLimit = "maxRows" | "maxSteps";
 
 const LIMIT_OF_KEY: Record<string, ListLimit> = { each: "maxRows", steps: "maxSteps", teardown: "maxSteps" };
 const TOP_KEY = /^["']?(\w+)["']?[ \t]*:(?=\s)/gm;
-/** A comment, directive, document start or anchor; otherwise one character of content. */
-const NEXT_PIECE = /#.*|^%.*|^---|&\S+|(\S)/gm;
+/** A comment, directive, document marker, anchor or tag; otherwise one character of content. */
+const NEXT_PIECE = /#.*|^%.*|^(?:---|\.\.\.)(?=\s)|[&!]\S*|(\S)/gm;
 const LINE_START = /^( *)(?:(-)(?=\s|$)|[^\s#])/gm;
 /** A quoted text, a comment, a bracket or comma, or a word. A quote within a word or sentence opens nothing. */
 const FLOW_PIECE =
@@ -28,6 +28,12 @@ export function itemCheck(source: SourceFile, limits: Limits, ownLimit: ListLimi
 
 function matchesFrom(pattern: RegExp, text: string, offset: number): IterableIterator<RegExpExecArray> {
   return text.matchAll(Object.assign(new RegExp(pattern), { lastIndex: offset }));
+}
+
+/** Where the first value from `offset` on begins. */
+export function firstContent(yaml: string, offset: number): number | undefined {
+  for (const { 1: first, index } of matchesFrom(NEXT_PIECE, yaml, offset)) if (first !== undefined) return index;
+  return undefined;
 }
 
 /** Where each item of a list with dashes begins. What an item holds is indented further than its dash. */
@@ -55,13 +61,10 @@ function* flowItems(yaml: string, start: number): Generator<number> {
 /** Counts the items of a YAML file's top-level lists. Even the YAML package's lexer takes seconds for a large file. */
 export function countYamlItems(yaml: string, check: ItemCheck): void {
   const countFrom = (offset: number, key?: string): void => {
-    for (const { 1: first, index } of matchesFrom(NEXT_PIECE, yaml, offset)) {
-      if (first === undefined) continue;
-      let number = 0;
-      if (first === "-" || first === "[")
-        for (const item of (first === "-" ? blockItems : flowItems)(yaml, index)) check(key, ++number, item);
-      return;
-    }
+    const start = firstContent(yaml, offset) ?? yaml.length;
+    const items = yaml[start] === "-" ? blockItems(yaml, start) : yaml[start] === "[" ? flowItems(yaml, start) : [];
+    let number = 0;
+    for (const item of items) check(key, ++number, item);
   };
   countFrom(0);
   for (const { 0: written, 1: key, index } of yaml.matchAll(TOP_KEY))

@@ -81,7 +81,7 @@ export function loadFragment(file: string, trace: SourcePosition[], options: Loa
 
 async function loadDataPlaybook(file: string, loading: Loading): Promise<Playbook[]> {
   const { loader, options } = loading;
-  const read = readDataFile(file, options.limits);
+  const read = readDataFile(file, options.limits, "maxSteps");
   const { data } = read;
   if (!isMap(data) && !isNothing(data)) {
     throw read.source.error(

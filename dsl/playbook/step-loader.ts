@@ -128,7 +128,7 @@ export class StepLoader {
 
     let read: DataFile;
     try {
-      read = readDataFile(this.admit(file), limits);
+      read = readDataFile(this.admit(file), limits, "maxSteps");
     } catch (error) {
       throw error instanceof SnaprefError && error.details.position ? withDetails(error, { trace }) : error;
     }

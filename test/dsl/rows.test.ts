@@ -157,6 +157,27 @@ test.each<[string, (items: number) => string, string, number]>([
   ]);
 });
 
+const PADDING = `# ${"x".repeat(300_000)}\n`;
+
+test.for([
+  ["_t.yaml", "rows:\n  - {a: 1}", "no rows"],
+  ["_t.yaml", "first: {a: 1}", "no rows"],
+  ["_t.yaml", "{ rows: [{a: 1}] }", "no rows"],
+  ["_t.yaml", "- [1, 2]", "must be a map"],
+  ["a.yaml", "rows:\n  - {a: 1}", "no steps"],
+])("a large %s that starts with %j is refused before the rest is parsed", async ([name, start, words]) => {
+  const { errors } = await load({ "a.yaml": "each: _t.yaml\nsteps: [back]", [name!]: `${PADDING}${start}\n}: ]` });
+  expect(errors).toMatchObject([{ message: expect.stringContaining(words!), position: { line: 2 } }]);
+});
+
+test.for(["- a: 1", "%YAML 1.2\n--- !!seq\n-\n  a: 1", "&all [{a: 1}]", "  - &first {a: 1}"])(
+  "a large table written as %j is read",
+  async (table) => {
+    const { playbooks } = await loadTable(PADDING + table, "_t.yaml");
+    expect(playbooks.map(({ row }) => row!.values)).toEqual([{ a: "1" }]);
+  },
+);
+
 test("a JSON table that was pasted with its Markdown fence says so", async () => {
   const { errors } = await loadTable('```json\n[{"a": 1}]\n```', "_rows.json");
   expect(errors[0]!.hint).toBe("remove the Markdown fence");
