@@ -19,9 +19,9 @@ export function extensionOf(file: string): string {
 /** Reads a `.json` file as JSON and any other as YAML, within the limits. `listLimit` says that it holds rows or steps. */
 export function readDataFile(file: string, limits: Limits, listLimit?: ListLimit): DataFile {
   const source = new SourceFile(file, readText(file, limits));
+  if (listLimit) refuseWrongShape(source, listLimit);
   const checkItem = itemCheck(source, limits, listLimit ?? "maxSteps");
   if (extensionOf(file) === ".json") return { source, data: parseJson(source, limits, checkItem) };
-  if (listLimit) refuseWrongShape(source, listLimit);
   countYamlItems(source.text, checkItem);
   return { source, data: parseYaml(source, limits) };
 }

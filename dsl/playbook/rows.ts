@@ -2,7 +2,7 @@ import { isMap, limitError, type Limits, mapEntries, readText, SnaprefError, typ
 import type { ColumnNames } from "../formats/parse-csv.ts";
 import { extensionOf, readDataFile } from "../formats/read-data.ts";
 import { SourceFile } from "../formats/source-file.ts";
-import { ROWS_USAGE } from "../formats/wrong-shape.ts";
+import { NO_ROWS, NOT_A_ROW, ROWS_USAGE } from "../formats/wrong-shape.ts";
 import { asWritten } from "../schema/literal.ts";
 import { Mistake } from "../schema/mistake.ts";
 
@@ -19,12 +19,11 @@ export function variablesOf(map: Record<string, unknown>): Record<string, unknow
 
 /** The rows of a list of maps in `source`. */
 export function rowsOf(list: unknown, source: SourceFile, limits: Limits): Row[] {
-  if (!Array.isArray(list) || list.length === 0)
-    throw new Mistake([], "there are no rows, so no test would run", ROWS_USAGE);
+  if (!Array.isArray(list) || list.length === 0) throw new Mistake([], NO_ROWS, ROWS_USAGE);
   if (list.length > limits.maxRows) throw limitError("maxRows", limits, `there are ${list.length} rows`);
   return list.map((row: unknown, index) => {
     const [first] = isMap(row) ? source.placesIn(row).keys() : [];
-    if (!isMap(row) || first === undefined) throw new Mistake([index], "a row must be a map of variables", ROWS_USAGE);
+    if (!isMap(row) || first === undefined) throw new Mistake([index], NOT_A_ROW, ROWS_USAGE);
     return { values: variablesOf(row), first };
   });
 }

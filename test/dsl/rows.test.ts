@@ -165,6 +165,7 @@ test.for([
   ["_t.yaml", "{ rows: [{a: 1}] }", "no rows"],
   ["_t.yaml", "- [1, 2]", "must be a map"],
   ["a.yaml", "rows:\n  - {a: 1}", "no steps"],
+  ["a.yaml", "each: { rows: [{a: 1}] }\nsteps: [back]", "no rows"],
 ])("a large %s that starts with %j is refused before the rest is parsed", async ([name, start, words]) => {
   const { errors } = await load({ "a.yaml": "each: _t.yaml\nsteps: [back]", [name!]: `${PADDING}${start}\n}: ]` });
   expect(errors).toMatchObject([{ message: expect.stringContaining(words!), position: { line: 2 } }]);
@@ -174,9 +175,15 @@ test.for(["- a: 1", "%YAML 1.2\n--- !!seq\n-\n  a: 1", "&all [{a: 1}]", "  - &fi
   "a large table written as %j is read",
   async (table) => {
     const { playbooks } = await loadTable(PADDING + table, "_t.yaml");
-    expect(playbooks.map(({ row }) => row!.values)).toEqual([{ a: "1" }]);
+    expect(playbooks.map(({ row }) => row!.values)).toEqual([{ a: 1 }]);
   },
 );
+
+test("a large JSON table is refused at once if it is a map, and may start with a comment", async () => {
+  const padding = " ".repeat(300_000);
+  expect((await loadTable(`${padding}{"rows": [}`, "_t.json")).errors[0]!.message).toContain("no rows");
+  expect((await loadTable(`${padding}// rows\n[{"a": 1}]`, "_t.json")).playbooks).toHaveLength(1);
+});
 
 test("a JSON table that was pasted with its Markdown fence says so", async () => {
   const { errors } = await loadTable('```json\n[{"a": 1}]\n```', "_rows.json");
