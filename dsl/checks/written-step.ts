@@ -37,14 +37,35 @@ export function refuseMatcherWithoutValue(verb: Verb, fields: Values, matchers: 
   throw new Mistake([name], message, `check the page in a step of its own, such as ${check}`, true);
 }
 
-/** What is probably a slip in a step, though the step may be right. */
-export function stepWarnings(verb: Verb, fields: Values, matchers: Values = {}): string[] {
+function emptyMatcherWarnings(matchers: Values, tidy: (text: string) => string = String): string[] {
   const { toContain, toMatch } = isMap(matchers.expect) ? matchers.expect : {};
   const parts = { contains: matchers.contains, regex: matchers.regex, toContain, toMatch };
-  const tidy = verb.matchAs === "page-text" ? collapseSpace : String;
-  const empty = Object.entries(parts).filter(([, part]) => part !== undefined && tidy(textOf(part)) === "");
+  return Object.entries(parts)
+    .filter(([, part]) => part !== undefined && tidy(textOf(part)) === "")
+    .map(([name]) => `${name} is empty, so it holds for every text: to check for no text, write equals: ""`);
+}
+
+/** A target is as it was written at load, and parsed when its step runs. */
+function emptyFilterWarnings(target: unknown): string[] {
+  if (!isMap(target)) return [];
+  const text = target.has_text ?? target.hasText;
+  return typeof text === "string" && collapseSpace(text) === ""
+    ? ["has_text is empty, so it rules out no element"]
+    : emptyFilterWarnings(target.within);
+}
+
+/** What is probably a slip in a step, though the step may be right. */
+export function stepWarnings(verb: Verb, fields: Values, matchers: Values = {}): string[] {
   return [
-    ...empty.map(([name]) => `${name} is empty, so it holds for every text: to check for no text, write equals: ""`),
-    verb.warning?.(fields) ?? [],
+    ...emptyMatcherWarnings(matchers, verb.matchAs === "page-text" ? collapseSpace : String),
+    ...targetsOf(verb, fields).flatMap(emptyFilterWarnings),
+    verb.warning?.(fields, matchers) ?? [],
   ].flat();
+}
+
+/** As `stepWarnings`, for a step's `when` as it was written. A variable that is empty there may well be meant. */
+export function conditionWarnings(when: Values | undefined): string[] {
+  if (!when) return [];
+  const warnings = [...emptyMatcherWarnings(when), ...[when.visible, when.hidden].flatMap(emptyFilterWarnings)];
+  return warnings.map((warning) => `in when, ${warning}`);
 }

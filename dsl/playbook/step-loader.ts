@@ -11,7 +11,7 @@ import {
   textOf,
   type Warning,
 } from "../../base/index.ts";
-import { stepWarnings } from "../checks/written-step.ts";
+import { conditionWarnings, stepWarnings } from "../checks/written-step.ts";
 import { resolvePath } from "../engine/prepare-step.ts";
 import { type DataFile, extensionOf, readDataFile } from "../formats/read-data.ts";
 import { withDetails } from "../formats/source-file.ts";
@@ -149,7 +149,7 @@ export class StepLoader {
     return isUsers || (includes && !included) ? [ANY_VARIABLE] : namesIn(step);
   }
 
-  #warningsOf({ verb: name, fields, matchers }: Step, included: LoadedSteps | undefined): string[] {
+  #warningsOf({ verb: name, fields, matchers, when }: Step, included: LoadedSteps | undefined): string[] {
     const verb = this.#options.verbs.get(name);
     if (!verb) return [];
     const reads = included?.reads.has(ANY_VARIABLE) === false ? included.reads : undefined;
@@ -158,7 +158,7 @@ export class StepLoader {
       const nearest = nearestName(key, reads);
       return `the included file never uses \${${key}}${nearest ? `: did you mean ${nearest}?` : ""}`;
     });
-    return [...stepWarnings(verb, fields, matchers), ...unused];
+    return [...stepWarnings(verb, fields, matchers), ...conditionWarnings(when), ...unused];
   }
 
   /** Notes the files that a step reads, and loads the one that it includes. */

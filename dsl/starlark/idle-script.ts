@@ -26,7 +26,20 @@ function outline(script: Script): { functions: { name: string; at: number }[]; r
   return { functions, running: running.flat() };
 }
 
-/** A warning for a playbook's script that does nothing, or that calls none of its functions. */
+/** A function that is named and shaped as a test, and that nothing mentions. A helper takes or returns something. */
+function uncalledTest({ body }: Script): { name: string; at: number } | undefined {
+  const mentions = new Map<unknown, number>();
+  for (const { kind, name } of nodesIn(body)) if (kind === "name") mentions.set(name, (mentions.get(name) ?? 0) + 1);
+  for (const node of body) {
+    if (node.kind !== "assign" || node.target.kind !== "name" || node.value.kind !== "function") continue;
+    const { target, value } = node;
+    if (!/^test(_|[A-Z\d]|$)/.test(target.name) || value.parameters.some((each) => !each.default)) continue;
+    if (mentions.get(target.name) === 1 && !value.body.some(({ kind }) => kind === "return")) return target;
+  }
+  return undefined;
+}
+
+/** A warning for a playbook's script that does nothing, calls none of its functions, or leaves out a test. */
 export function idleScriptWarning(script: Script, loaded: Script[]): Warning | undefined {
   const at = (offset: number, message: string): Warning => ({
     message,
@@ -40,6 +53,8 @@ export function idleScriptWarning(script: Script, loaded: Script[]): Warning | u
       meant.at,
       `the script calls none of its functions, so they never run: add a line such as ${meant.name}()`,
     );
+  const test = uncalledTest(script);
+  if (test) return at(test.at, `nothing calls ${test.name}, so it never runs: add the line ${test.name}()`);
   const everything = [...running, ...loaded.flatMap((module) => outline(module).running)];
   return everything.some(({ kind }) => kind === "call")
     ? undefined

@@ -68,8 +68,8 @@ export interface VerbDefinition<
   includes?: string;
   /** Rules between fields, checked before any browser starts: what is wrong and its fix, or undefined. */
   validate?(fields: Readonly<Record<string, unknown>>): string | undefined;
-  /** What is probably a slip in the fields, or undefined. It is asked at load, when they may hold `${…}`, and as the step runs. */
-  warning?(fields: Readonly<Record<string, unknown>>): string | undefined;
+  /** What is probably a slip in the step, or undefined. It is asked at load, when it may hold `${…}`, and as the step runs. */
+  warning?(fields: Readonly<Record<string, unknown>>, matchers: Readonly<Record<string, unknown>>): string | undefined;
   /** Short playbooks in YAML, each a list of steps that passes on the page in `examples/verbs/`. */
   examples?: readonly string[];
   run(fields: FieldValues<F, Required>, context: Context): Promise<Value> | Value;

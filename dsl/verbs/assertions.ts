@@ -1,4 +1,4 @@
-import { SnaprefError, Unmet } from "../../base/index.ts";
+import { isMap, numberOf, SnaprefError, Unmet } from "../../base/index.ts";
 import {
   describeQuery,
   type ElementState,
@@ -100,6 +100,13 @@ export const assertAttribute = defineVerb({
     }),
 });
 
+function holdsForEveryCount({ expect, ...matchers }: Readonly<Record<string, unknown>>): boolean {
+  const bounds = Object.entries({ ...matchers, ...(isMap(expect) && expect) });
+  const isNoBound = ([name, least]: [string, unknown]): boolean =>
+    ["at_least", "toBeGreaterThanOrEqual"].includes(name) && (numberOf(least) ?? NaN) <= 0;
+  return bounds.length > 0 && bounds.every(isNoBound);
+}
+
 export const assertCount = defineVerb({
   name: "assert_count",
   summary: "Check how many visible elements a target matches.",
@@ -109,6 +116,10 @@ export const assertCount = defineVerb({
   ...ON_TARGET,
   needsMatcher: true,
   valueName: "count",
+  warning: (_, matchers) =>
+    holdsForEveryCount(matchers)
+      ? "every count is at least 0, so this cannot fail: to check for any, write at_least: 1"
+      : undefined,
   examples: ["- assert_count: checkbox\n  equals: 2"],
   async run({ target }, context) {
     const [page, subject] = [await context.page(), `the count of ${describeQuery(target)}`];

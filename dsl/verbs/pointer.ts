@@ -1,3 +1,4 @@
+import { collapseSpace, textOf } from "../../base/index.ts";
 import {
   drag as dragElement,
   pointer,
@@ -48,6 +49,10 @@ export const clickText = defineVerb({
   hasValue: false,
   fields: { text: { type: "string", description: "A part of its text." } },
   required: ["text"],
+  warning: ({ text }) =>
+    collapseSpace(textOf(text)) === ""
+      ? "the text of click_text is empty, so it clicks the first button or link"
+      : undefined,
   examples: ["- click_text: Sav\n- wait_text: Saved"],
   clicks: ({ text }) => clickableWith(text),
   run: ({ text }, context) => clickOn(clickableWith(text), context),

@@ -12,6 +12,7 @@ import {
   waitUntilVisible,
   withElement,
 } from "../../browser/index.ts";
+import { hasLoadedNothing } from "../checks/absence-on-page.ts";
 import { defineVerb } from "../step/verb.ts";
 import type { Cut } from "../variables/cuts.ts";
 import { LONG_TIMEOUT_MS, TARGET } from "./common-fields.ts";
@@ -256,6 +257,12 @@ export const consoleEntries = defineVerb({
       throw new SnaprefError(
         "product",
         `the console has ${errors.length === 1 ? "an error" : `${errors.length} errors, first`}: ${errors[0]?.text}`,
+      );
+    // The console is that of all tabs.
+    const isUnused = log.total === 0 && page.context.pages.length === 1 && page.context.requests.entries.length === 0;
+    if (failOnError && js === undefined && isUnused && (await hasLoadedNothing(context)))
+      context.warn(
+        'this tab has loaded nothing, so fail_on_error has nothing to check: put a step such as "navigate: /" before it',
       );
     return entries;
   },

@@ -12,6 +12,12 @@ test.for([
   ["assert_hidden: button Publish", 'button "Publish"'],
   ["assert_hidden: buton Save now", 'button "Save now"'],
   ["assert_hidden: alrt", "alert"],
+  ["assert_hidden: Sign-in failed", 'text "Sign-in failed"'],
+  ["assert_hidden: Sign-in", 'text "Sign-in"'],
+  ["assert_hidden: Wi-Fi lost", 'text "Wi-Fi lost"'],
+  ["assert_hidden: link details", 'link "details"'],
+  ["assert_hidden: img logo", 'img "logo"'],
+  ["assert_hidden: alrt, dialg", "alert and dialog, each in a step of its own"],
   ["assert_hidden: lnik", "link"],
   ["assert_hidden: .toast > Saved", '{ text: "Saved", within: ".toast" }'],
   ["assert_hidden: { role: button, within: Danger zone }", 'text "Danger zone"'],
@@ -30,6 +36,10 @@ test.for([
   "main table td",
   "main > other-card",
   "BUTTON",
+  "My-Card",
+  "APP-ROOT span",
+  "button save-draft",
+  "label address",
   "svg foreignObject",
   "math mfrac",
   "Div.error",
@@ -81,6 +91,12 @@ const including = (fragment: string) => ({
 test.for([
   [steps("{ assert_text: h1, contains: ' ' }"), /^2: contains is empty/],
   [steps("{ assert_that: a, expect: { toContain: '' } }"), /^2: toContain is empty/],
+  [steps("click_text: ''"), /^2: the text of click_text is empty/],
+  [steps("click: { role: button, within: { css: li, has_text: '' } }"), /^2: has_text is empty/],
+  [steps("{ back: , when: { value: a, contains: '' } }"), /^2: in when, contains is empty/],
+  [steps("{ back: , when: { visible: { css: li, has_text: ' ' } } }"), /^2: in when, has_text is empty/],
+  [steps("{ assert_count: li, at_least: 0 }"), /^2: every count is at least 0/],
+  [{ "x.star": "def login():\n  back()\ndef test_pay():\n  back()\nlogin()" }, /^3: nothing calls test_pay/],
   [steps("wait_text: ''"), /^2: the text of wait_text is empty/],
   [steps("{ mock: /api, method: GET, delay: 1s }"), /^2: a mock with only a delay/],
   [`${steps("back")}skip: \${env.CI}`, /^3: skip does not read variables/],
@@ -94,6 +110,15 @@ test.for([
 
 test.for([
   steps("{ assert_that: a, contains: ' ' }", "{ assert_text: h1, equals: '' }", "{ mock: /api, delay: 1s, json: {} }"),
+  steps(
+    "{ assert_count: li, at_least: 0, at_most: 3 }",
+    "{ assert_text: h1, at_least: 0 }",
+    "{ assert_count: li, at_least: '${n}' }",
+  ),
+  {
+    "x.star":
+      "def unused():\n  back()\ndef test_user():\n  return 1\ndef test_of(a):\n  back()\ndef test_a():\n  back()\ndef main():\n  test_a()\nmain()",
+  },
   including(steps("include: _g.yaml")),
   including(`vars: { greeting: "hi \${want}" }\n${steps("back")}`),
   including(steps("include: ${which}")),

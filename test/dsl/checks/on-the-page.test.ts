@@ -24,6 +24,37 @@ scenarios({
     steps: "- assert_hidden: spinner\n- click: button\n- { wait: loader, state: hidden }",
     check: warns(),
   },
+  "a role's name without quotes warns, and a list of roles is corrected one by one": {
+    page: "<button>save-draft</button><label>address <input></label><address>Rome</address>",
+    steps: "- assert_hidden: button save-draft\n- assert_hidden: label address\n- assert_hidden: alert, dialg",
+    check: warns(/write button "save-draft"/, /write label "address"/, /write alert and dialog, each in a step/),
+  },
+  "CSS for what a button or label may hold does not warn": {
+    page: "<shop-app><button>Go</button><label><details hidden></details></label></shop-app>",
+    steps: `
+      - assert_hidden: button shop-spinner
+      - assert_hidden: button svg
+      - assert_hidden: label input
+      - assert_hidden: label details
+      - assert_hidden: main other-card`,
+    check: warns(),
+  },
+  "the console of a user who has opened nothing warns": {
+    steps: `
+      - { console: { fail_on_error: true }, as: bob }
+      - { console: { fail_on_error: true, eval: "1" }, as: bob }
+      - new_page
+      - console: { fail_on_error: true }`,
+    check: warns(/loaded nothing, so fail_on_error/),
+  },
+  "an empty text that a variable gives to a target warns": {
+    page: "<button>Go</button>",
+    steps: `
+      - set: { none: "" }
+      - click_text: \${none}
+      - { assert_visible: { role: button, has_text: "\${none}" }, when: { value: a, contains: "" } }`,
+    check: warns(/in when, contains is empty/, /click_text is empty/, /has_text is empty/),
+  },
   "absence in a new tab is refused": {
     steps: "- new_page\n- { assert_count: alert, equals: 0 }",
     fails: ["usage", "loaded nothing", "navigate"],
