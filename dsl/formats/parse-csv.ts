@@ -26,6 +26,8 @@ export function parseCsv(
       hint,
     });
   };
+  if (/^```\w*\n/.test(source.text))
+    throw source.error(0, "the table starts with a Markdown fence", "remove the ``` lines above and below it");
   // Excel reads and sometimes writes a first line that names the delimiter.
   const [declaration = "", declared] = /^"?sep=(.)"?[,;\t]*(?=\n)/i.exec(source.text) ?? [];
   const text = source.text.slice(declaration.length).replace(DOS_END_OF_FILE, "");

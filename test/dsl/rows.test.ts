@@ -46,6 +46,7 @@ test.each([
   ["Orders\n\nAda,1\nBob,2", 3, "if it is a title"],
   ["a,b\n1,2\nTotal", 3, "1 cell"],
   ["Orders\na;b\nx;y", 2, "if it is a title"],
+  ["```csv\na,b\n1,2\n```", 1, "Markdown fence"],
   ["a,a\n1,2", 1, "two columns"],
   ['a,b\n1,2\n"3,4\n5,6', 3, "never closed"],
   ["a,b\n", 1, "no rows"],
