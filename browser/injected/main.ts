@@ -17,9 +17,11 @@ import { durableTarget } from "./targets/durable.ts";
 import { answered, choiceSigns, dragSigns } from "./input/effects.ts";
 import {
   beginTyping,
+  editorDrawing,
   fileInput,
   focus,
   focused,
+  paste,
   popupOf,
   selection,
   selectOptions,
@@ -81,6 +83,8 @@ const api: PageApi = {
   endGuard,
   focus,
   beginTyping,
+  editorDrawing,
+  paste,
   focused,
   setPicker,
   selectOptions,

@@ -11,7 +11,7 @@ import type { ElementHandle } from "../model/world.ts";
 import { deliver, deliverTo } from "./delivery.ts";
 import { parseChord } from "./keys.ts";
 
-const TO_FOCUS = { waitingTo: "to take the focus", acting: true };
+const TO_FOCUS = { waitingTo: "to take the focus", acting: true, forKeys: true };
 const UNFOCUSED: NotReady = { notReady: "does not take or keep the focus" };
 
 async function takeFocus(

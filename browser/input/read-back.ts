@@ -10,6 +10,9 @@ import { numberFate } from "./numbers.ts";
 
 /** A controlled field may show its new value only after its store has. */
 const PATIENCE_MS = 1000;
+const DRAWN_END = 20;
+/** The letters and digits of "+358" or "USD". */
+const LONGEST_FRAME = 3;
 const UNFORMATTED = /^([1-9]\d*|[\p{L} ]+)$/u;
 
 const essence = (text: string): string[] =>
@@ -56,6 +59,21 @@ export function tookText(entry: {
       [...typed, ...old],
     ].some((both) => both.join("") === now.join(""));
   return !keptOld && survivesIn(typed, now);
+}
+
+/** Whether a code editor that showed `before` took `text`. It may draw only the lines near the caret, so the end decides. */
+export function drawsText(text: string, before: string, drawing: string): boolean {
+  const lastLine = text.trim().split("\n").at(-1) ?? "";
+  return (
+    (drawing !== before || text.trim() === "") && survivesIn(essence(lastLine).slice(-DRAWN_END), essence(drawing))
+  );
+}
+
+/** Whether clearing a field took only one character, as when the page undid the selection. A mask's frame is shorter. */
+export function lostOneCharacter(before: string, value: string): boolean {
+  return (
+    essence(value).length > LONGEST_FRAME && value.length === before.length - 1 && survivesIn([...value], [...before])
+  );
 }
 
 /** The one element that the target finds in the same document, now that `gone` has left it. */

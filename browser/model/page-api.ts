@@ -118,6 +118,14 @@ export interface Aim extends Point {
   viewport: { width: number; height: number };
 }
 
+/** The editor that an unseen field passes its keys to. */
+export interface CodeEditor {
+  /** The text that it shows, with any line numbers. */
+  drawing: string;
+  /** The page may take this for an Apple system, whose shortcuts differ. */
+  mayBeMac: boolean;
+}
+
 export type GuardKind = "press" | "hover" | "tap" | "keys";
 
 /** What the page saw of the input. `lost`: the element was replaced, moved or disabled before the release. */
@@ -274,8 +282,15 @@ export interface PageApi {
     node: NodeId,
     forKeys: boolean,
   ): { focused: boolean; guarded: boolean; role: string; name: string; secret: boolean } | NotReady;
-  /** Focuses a field and selects its content, or moves to its end. */
-  beginTyping(node: NodeId, append: boolean): Promise<{ before: string } | { focusOn: string } | NotReady>;
+  /** Focuses a field and selects its content, or moves to its end. In a code editor, only keys can do that. */
+  beginTyping(
+    node: NodeId,
+    append: boolean,
+  ): Promise<{ before: string; editor?: CodeEditor } | { focusOn: string } | NotReady>;
+  /** What a field's code editor shows, once it has answered the last input. */
+  editorDrawing(node: NodeId): Promise<string | NotReady>;
+  /** Offers text to the focused field's handlers, without the clipboard. True if one of them took it. */
+  paste(node: NodeId, text: string): boolean | NotReady;
   /** Whether the focus is in this document, and on what. */
   focused(): { node: NodeId; secret: boolean; takesText: boolean; text: string } | null;
   setPicker(node: NodeId, text: string): { accepted: boolean; value: string } | NotReady;

@@ -15,6 +15,8 @@ export interface ElementNeed {
   acting?: boolean;
   /** With no visible match, take a hidden one: file inputs and styled checkboxes often are. */
   orHidden?: boolean;
+  /** With no visible match, take a code editor's field that is clipped away. */
+  forKeys?: boolean;
   /** The class of the error when the element is missing or not ready. */
   errorClass?: ErrorClass;
 }
@@ -27,7 +29,7 @@ export function withElement<T>(
   page: Page,
   query: Query,
   deadline: Deadline,
-  { waitingTo, acting, orHidden, errorClass = "selector" }: ElementNeed,
+  { waitingTo, acting, orHidden, forKeys, errorClass = "selector" }: ElementNeed,
   work: (element: ElementHandle, tries: number) => Promise<T | NotReady | Unmet>,
 ): Promise<T> {
   const target = describeQuery(query);
@@ -38,6 +40,7 @@ export function withElement<T>(
   return retry(page, deadline, `${target} ${waitingTo}`, async (tries): Promise<T | Unmet> => {
     let elements = await find(query);
     if (elements.length === 0 && orHidden) elements = await find({ ...query, includeHidden: true });
+    if (elements.length === 0 && forKeys) elements = await find({ ...query, clippedFields: true });
     const [element] = elements;
     if (!element) return new Unmet(() => missing(page, query, deadline, errorClass));
     if (elements.length > 1 && !query.firstMatch) return new Unmet(() => ambiguous(page, query, elements, errorClass));

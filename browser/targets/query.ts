@@ -29,6 +29,8 @@ export interface Query {
   /** From 0; -1 is the last. */
   nth?: number;
   includeHidden?: boolean;
+  /** In place of visible elements, the fields that code editors clip away. */
+  clippedFields?: boolean;
   /** Go SnapRef's `selector`: of several matches the first wins, and a count includes hidden ones. */
   firstMatch?: boolean;
   /** What messages call `css`, when a verb wrote it and not the user. */

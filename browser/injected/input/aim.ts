@@ -13,6 +13,7 @@ import {
 } from "./controls.ts";
 import { bounded, markupOf } from "../targets/describe.ts";
 import { boxesOf, findPoint, isInViewport, onScreen } from "./hit.ts";
+import { editorFedBy, isClippedField, isUnseen, NO_EDITOR, TUCKED_AWAY_PX } from "../dom/editors.ts";
 import { styleOf } from "../dom/look.ts";
 import { isStill } from "../dom/motion.ts";
 import { captionOf } from "../targets/names.ts";
@@ -26,7 +27,6 @@ import { isInert, isVisible } from "../dom/visibility.ts";
 const FACE_LEVELS = 2;
 const EDITOR_LEVELS = 3;
 const TALLEST_FACE_PX = 100;
-const TUCKED_AWAY_PX = 4;
 const MOVING: NotReady = { notReady: "is still moving" };
 export const INERT: NotReady = { notReady: "is inert, behind a modal dialog or inside an inert element" };
 
@@ -41,10 +41,10 @@ const viewport = (): Aim["viewport"] => ({ width: innerWidth, height: innerHeigh
 
 function obstacle(element: Element, purpose: AimRequest["purpose"]): NotReady | undefined {
   if (!element.isConnected) return DETACHED;
-  if (!isShownControl(element)) return { notReady: "is not visible" };
+  const typing = (purpose === "fill" || purpose === "type") && FIELD_KINDS.includes(kindOf(element));
+  if (!isShownControl(element) && !(typing && isClippedField(element))) return { notReady: "is not visible" };
   if (isInert(element)) return INERT;
   if (purpose !== "hover" && purpose !== "drop" && !isEnabled(element)) return { notReady: "is disabled" };
-  const typing = (purpose === "fill" || purpose === "type") && FIELD_KINDS.includes(kindOf(element));
   return typing && !isEditable(element) ? { notReady: "is read-only" } : undefined;
 }
 
@@ -78,6 +78,7 @@ function takerOf(target: Element, purpose: AimRequest["purpose"]): Element {
 
 /** Widget libraries keep the real input of a combobox or slider out of sight, under or inside what they draw for it. */
 function faceOf(control: Element): Element {
+  if (isClippedField(control)) return editorFedBy(control) ?? control;
   if (!(control instanceof HTMLInputElement)) return control;
   const isReached = (part: Element): boolean => isPoint(findPoint(part, undefined, false));
   let face: Element | null = control;
@@ -91,14 +92,10 @@ function faceOf(control: Element): Element {
 
 /** A code editor takes the keys in a field that nobody sees, and draws the text over it. */
 function editorAround(field: Element): Element | undefined {
-  if (!isTextField(field)) return undefined;
-  const [{ width, height }, { opacity, webkitTextFillColor }] = [field.getBoundingClientRect(), styleOf(field)];
-  const isUnseen =
-    Math.min(width, height) <= TUCKED_AWAY_PX || opacity === "0" || /^rgba\(.*, 0\)$/.test(webkitTextFillColor);
-  if (!isUnseen) return undefined;
+  if (!isTextField(field) || !isUnseen(field)) return undefined;
   let editor = parentOf(field);
   for (let level = 0; editor && level < EDITOR_LEVELS; level++, editor = parentOf(editor)) {
-    if (editor.matches("body,form,main,dialog")) break;
+    if (editor.matches(NO_EDITOR)) break;
     const { place } = bringIntoReach(editor, undefined);
     if (!place || place instanceof Element) continue;
     return layerOver(field, elementAt(place.x, place.y)) ? undefined : editor;
@@ -128,9 +125,12 @@ export async function aim({ node, purpose, position, scroll }: AimRequest): Prom
   if (blocked) return blocked;
 
   if (scroll !== undefined) scrollTo(element, scroll);
-  let face = (purpose === "select" && opensList(element)) || roleOf(element) === "slider" ? faceOf(element) : element;
+  const typing = purpose === "fill" || purpose === "type";
+  const hasFace =
+    (purpose === "select" && opensList(element)) || roleOf(element) === "slider" || (typing && isClippedField(element));
+  let face = hasFace ? faceOf(element) : element;
   let { place, scrolled } = purpose === "drop" ? bringIntoView(element, position) : bringIntoReach(face, position);
-  const editor = !isPoint(place) && (purpose === "fill" || purpose === "type") && editorAround(element);
+  const editor = !isPoint(place) && typing && editorAround(element);
   if (editor) [face, place, scrolled] = [editor, findPoint(editor, undefined, false), false];
   if (place === null || place instanceof Element) return covered(element, place);
   if (!(await isStill(element, scrolled || scroll !== undefined))) return element.isConnected ? MOVING : DETACHED;

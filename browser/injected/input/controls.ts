@@ -2,6 +2,7 @@
 import { isSecretName } from "../../../base/secrets/names.ts";
 import type { ControlKind, ElementState, FieldValue } from "../../model/page-api.ts";
 import { CONTROL_ROLES, isEditingHost, roleOf } from "../targets/roles.ts";
+import { isClippedField } from "../dom/editors.ts";
 import { readableText, shownText } from "../dom/text.ts";
 import { closest, contains, focusedElement, referencedBy, subtree } from "../dom/tree.ts";
 import { isCheckbox, isVisible, labelsOf } from "../dom/visibility.ts";
@@ -71,9 +72,8 @@ export function controlFor(element: Element, kinds: readonly ControlKind[], inne
   if (label instanceof HTMLLabelElement && label.control && fits(label.control)) return label.control;
   if (label && kindOf(label) === "checkable" && fits(label)) return label;
   if (!inner) return element;
-  const wrapped = subtree(element).filter(
-    (part) => fits(part) && (kindOf(part) !== "rich" || isEditingHost(part)) && isVisible(part),
-  );
+  const parts = subtree(element).filter((part) => fits(part) && (kindOf(part) !== "rich" || isEditingHost(part)));
+  const wrapped = parts.filter(parts.some(isVisible) ? isVisible : isClippedField);
   return wrapped.length === 1 && wrapped[0] ? wrapped[0] : element;
 }
 

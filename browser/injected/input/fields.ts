@@ -4,11 +4,14 @@ import type { NodeId, NotReady, PageApi } from "../../model/page-api.ts";
 import { coverOver, INERT } from "./aim.ts";
 import { controlFor, FIELD_KINDS, isEnabled, isSecretField, isTextField, textIn } from "./controls.ts";
 import { bounded, markupOf } from "../targets/describe.ts";
+import { editorFedBy } from "../dom/editors.ts";
+import { answered } from "./effects.ts";
 import { guard } from "./guard.ts";
 import { newLook } from "../dom/look.ts";
 import { captionOf } from "../targets/names.ts";
 import { attachedElement, DETACHED, idOf, onElement } from "../dom/nodes.ts";
 import { isEditingHost, roleOf } from "../targets/roles.ts";
+import { readableText } from "../dom/text.ts";
 import { closest, contains, focusedElement, parentOf, referencedBy, subtree } from "../dom/tree.ts";
 import { isInert, isVisible } from "../dom/visibility.ts";
 import { nextFrame } from "../dom/waits.ts";
@@ -86,6 +89,12 @@ export const beginTyping: PageApi["beginTyping"] = async (node, append) => {
   if (!element.isConnected) return DETACHED;
   if (!hasFocus) return { focusOn: markupOf(focusedElement() ?? document.documentElement) };
   const before = textIn(element);
+  const editor = editorFedBy(element);
+  if (editor) {
+    guard("keys", node);
+    const mayBeMac = /Mac|iPhone|iPad/.test(navigator.platform + navigator.userAgent);
+    return { before, editor: { drawing: readableText(editor, true), mayBeMac } };
+  }
   if (isTextField(element)) {
     selectContent(element, append);
     // Input masks move the caret a moment after the focus.
@@ -99,6 +108,22 @@ export const beginTyping: PageApi["beginTyping"] = async (node, append) => {
   guard("keys", node);
   return { before };
 };
+
+export const editorDrawing: PageApi["editorDrawing"] = async (node) => {
+  // An editor may ask for its frame only after ours.
+  await nextFrame();
+  await answered();
+  const field = attachedElement(node);
+  const editor = field && editorFedBy(field);
+  return editor ? readableText(editor, true) : DETACHED;
+};
+
+export const paste: PageApi["paste"] = onElement((field, text: string) => {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
+  return focusedElement() === field && !field.dispatchEvent(event);
+});
 
 export const setPicker: PageApi["setPicker"] = onElement((element, text: string) => {
   if (!(element instanceof HTMLInputElement)) return DETACHED;

@@ -2,6 +2,7 @@ import type { FrameMark, Match, NodeId, NotReady } from "../../model/page-api.ts
 import type { Query, TextPattern } from "../../targets/query.ts";
 import { isControl } from "../input/controls.ts";
 import { cssTest } from "../dom/css.ts";
+import { isClippedField } from "../dom/editors.ts";
 import { styleOf } from "../dom/look.ts";
 import { captionOf, captionsOf, labelTexts } from "./names.ts";
 import { attachedElement, DETACHED, frameMark, idOf } from "../dom/nodes.ts";
@@ -108,7 +109,7 @@ export function testsFor(query: Query, scopes: Element[] | null): ElementTest[] 
     const test = nameTest(label);
     tests.push((element) => labelTexts(element).some(test));
   }
-  if (!includeHidden) tests.push(isVisible);
+  if (!includeHidden) tests.push(query.clippedFields ? isClippedField : isVisible);
   if (name !== undefined) {
     const test = nameTest(name);
     const hasText = textOf(test, includeHidden);
