@@ -24,7 +24,7 @@ const puck = (name: string, onRelease: string) =>
 
 scenarios({
   "a choice that the page takes back a moment later fails": {
-    page: `<select onchange="setTimeout(() => (value = 'Small'), 60)"><option value=Small>Small<option>Large</select>`,
+    page: `<select onchange="setTimeout(() => (value = 'Small'), 60)"><option>Tiny<option selected>Small<option>Large</select>`,
     steps: "- {select: select, option: Large}",
     fails: ["product", "did not keep the choice", 'actual: "Small"'],
   },
@@ -36,6 +36,12 @@ scenarios({
       .map((step) => `- {select: "#${step.replace(" ", '", option: ')}}`)
       .join("\n"),
     check: warns(/did not keep the choice "Print", and now has "Do…"/, /now has "Small"/, null, null),
+  },
+  "a menu of commands whose prompt has a value is only warned of": {
+    page: `<select onchange="saw(value); setTimeout(() => (value = '-1'), 20)"><option value=-1>Move to<option>Archive</select>`,
+    steps: "- {select: select, option: Archive}",
+    seen: ["Archive"],
+    check: warns(/now has "Move to"/),
   },
   "a combobox that ignores its option is warned of": {
     page:

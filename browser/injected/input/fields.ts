@@ -155,8 +155,9 @@ const OPTION_KEYS = {
 export const selection: PageApi["selection"] = onElement((element, by: "label" | "value") => {
   if (!(element instanceof HTMLSelectElement)) return DETACHED;
   const options = [...element.selectedOptions];
-  const isPrompt = (option: HTMLOptionElement): boolean =>
-    option.index === 0 && (option.disabled || !option.getAttribute("value"));
+  // A prompt may have any value, so only its place or its being out of reach tells it from a choice.
+  const isPrompt = ({ index, disabled, hidden }: HTMLOptionElement): boolean =>
+    index === 0 || disabled || hidden !== false;
   return { selected: options.map(OPTION_KEYS[by]), mayBePrompt: options.every(isPrompt) };
 });
 
