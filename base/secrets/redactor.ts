@@ -26,6 +26,7 @@ export class Redactor {
   readonly #forms = new Set<string>();
   readonly #spacedForms = new Set<string>();
   readonly #words = new Set<string>();
+  readonly #entered = new Set<string>();
   readonly #patterns: RegExp[] = [];
 
   /** A secret of under 6 characters is masked only if `declared`, and only as a whole word. */
@@ -55,10 +56,25 @@ export class Redactor {
 
   /** A field may cut or reformat a secret that is entered into it. What it then holds is secret too. */
   addHeld(entered: string, held: string): void {
-    if (held.includes(entered) || !(this.wasGiven(entered) || this.reveals(entered))) return;
+    if (!this.isSecret(entered)) return;
+    this.#entered.add(entered);
+    if (held.includes(entered)) return;
     // An empty mask such as "(___) ___", or one box of a code, would be found all over the page.
-    if ((held.match(/[\p{L}\p{N}]/gu) ?? []).length >= SHORTEST_START)
-      this.add(held, { declared: this.reveals(entered) });
+    if (essence(held).length >= SHORTEST_START) this.add(held, { declared: this.reveals(entered) });
+  }
+
+  /** As `addHeld`, some time later. By then the field may hold something else, so the text must come from a secret. */
+  addHeldLater(held: string): void {
+    const now = essence(held);
+    for (const entered of this.#entered) {
+      const start = essence(entered).slice(0, SHORTEST_START);
+      if (essence(entered).includes(now) || (start !== "" && now.includes(start))) this.addHeld(entered, held);
+    }
+  }
+
+  /** Whether the text holds a secret, or is one that is too short to be masked. */
+  isSecret(text: string): boolean {
+    return this.wasGiven(text) || this.reveals(text);
   }
 
   /** Whether this very text was given as a secret, even one too short to be masked. */
@@ -115,6 +131,10 @@ export class Redactor {
     search(undecoded(text), 0);
     return spans.filter((span) => !isInsideMask(text, span));
   }
+}
+
+function essence(text: string): string {
+  return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 }
 
 function undecoded(text: string): DecodedText {

@@ -28,6 +28,7 @@ import {
   setPicker,
 } from "./input/fields.ts";
 import { endGuard, guard, listenForInput } from "./input/guard.ts";
+import { followSecret, reportHeldSecrets } from "./input/held-secrets.ts";
 import { list, needsRow, noteListeners } from "./reading/listing.ts";
 import { newLook } from "./dom/look.ts";
 import { scrollEnded, watchForMotion } from "./dom/motion.ts";
@@ -85,6 +86,7 @@ const api: PageApi = {
   beginTyping,
   editorDrawing,
   paste,
+  followSecret,
   focused,
   setPicker,
   selectOptions,
@@ -107,6 +109,7 @@ const api: PageApi = {
 /** One JSON text crosses the protocol much faster than a tree of values. */
 function toJson(result: unknown): string {
   newLook();
+  reportHeldSecrets();
   return JSON.stringify(result ?? null);
 }
 

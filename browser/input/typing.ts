@@ -5,6 +5,7 @@ import { unlessDialog } from "../model/dialogs.ts";
 import { isNotReady, type NotReady } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
 import { retry } from "../model/retry.ts";
+import type { ElementHandle } from "../model/world.ts";
 import { describeQuery } from "../targets/describe-query.ts";
 import { summarize, withElement } from "../targets/element.ts";
 import { askAllFrames } from "../targets/frames.ts";
@@ -23,6 +24,14 @@ const PICKER_HINT =
 
 const FOCUS_PATIENCE_MS = 1000;
 
+/** What the page makes of a secret later, as when the field loses the focus, must be masked too. */
+function followSecret({ world, node }: ElementHandle, text: string): void {
+  const { redactor } = world.frame.page.context.options;
+  if (!redactor.isSecret(text)) return;
+  redactor.addHeld(text, text);
+  world.post("followSecret", node);
+}
+
 async function typeAtFocus(page: Page, entry: Entry, deadline: Deadline): Promise<void> {
   const focused = await askAllFrames(page, deadline, (world) => world.call("focused"));
   if (focused.some((field) => field && !isNotReady(field) && field.secret))
@@ -33,8 +42,12 @@ async function typeAtFocus(page: Page, entry: Entry, deadline: Deadline): Promis
   throwIfCutShort(page, progress);
   const { redactor } = page.context.options;
   if (!redactor.reveals(entry.text) || page.context.dialogs.current) return;
-  for (const field of (await askAllFrames(page, deadline, (world) => world.call("focused")).catch(unlessDialog)) ?? [])
-    if (field && !isNotReady(field)) redactor.addHeld(entry.text, field.text);
+  await askAllFrames(page, deadline, async (world) => {
+    const field = await world.call("focused");
+    if (!field || isNotReady(field)) return;
+    redactor.addHeld(entry.text, field.text);
+    followSecret({ world, node: field.node }, entry.text);
+  }).catch(unlessDialog);
 }
 
 async function setPicker(spot: Spot, query: Query, entry: Entry, deadline: Deadline): Promise<NotReady | undefined> {
@@ -76,6 +89,7 @@ async function enterInField(
   if (sendsNothing) return undefined;
   throwIfCutShort(page, progress);
   if (report.outcome !== "hit") return undelivered(spot, query);
+  followSecret(element, entry.text);
 
   let held = entry.text;
   const took = (value: string): boolean => {

@@ -140,6 +140,11 @@ export interface GuardReport {
   unclicked?: boolean;
 }
 
+/** What a field that was given a secret holds now. */
+export interface HeldReport {
+  held: string;
+}
+
 export interface ListedElement extends Identity {
   node: NodeId;
   tag: string;
@@ -291,6 +296,8 @@ export interface PageApi {
   editorDrawing(node: NodeId): Promise<string | NotReady>;
   /** Offers text to the focused field's handlers, without the clipboard. True if one of them took it. */
   paste(node: NodeId, text: string): boolean | NotReady;
+  /** From now on, reports each new value of a field that was given a secret. */
+  followSecret(node: NodeId): void;
   /** Whether the focus is in this document, and on what. */
   focused(): { node: NodeId; secret: boolean; takesText: boolean; text: string } | null;
   setPicker(node: NodeId, text: string): { accepted: boolean; value: string } | NotReady;

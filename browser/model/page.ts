@@ -4,7 +4,7 @@ import type { RawProtocol, TabDriver, TabEvents } from "../driver/tab.ts";
 import type { BrowserContext } from "./context.ts";
 import { FrameTree } from "./frame-tree.ts";
 import type { Frame } from "./frame.ts";
-import type { GuardReport } from "./page-api.ts";
+import type { GuardReport, HeldReport } from "./page-api.ts";
 
 /** How long a requested navigation gets to start before it is taken for one that never will. */
 const START_PATIENCE_MS = 300;
@@ -159,7 +159,9 @@ export class Page {
         dialogs.closedIn(this);
       },
       reported: (text) => {
-        this.guardReport = JSON.parse(text) as GuardReport;
+        const report = JSON.parse(text) as GuardReport | HeldReport;
+        if ("held" in report) this.context.options.redactor.addHeldLater(report.held);
+        else this.guardReport = report;
         changes.notify();
       },
       failed,

@@ -122,6 +122,13 @@ describe("a secret", () => {
     expect(redactor.text("OPENS o (___) PLAIN WORDS")).toBe("[redacted] o (___) PLAIN WORDS");
   });
 
+  test("is masked as a field holds it later, unless that is another text", () => {
+    const redactor = knowing("opensesame", "neverentered");
+    redactor.addHeld("opensesame", "opensesame");
+    for (const held of ["open-ses", "Search here", "neverent"]) redactor.addHeldLater(held);
+    expect(redactor.text("open-ses, Search here, neverent")).toBe("[redacted], Search here, neverent");
+  });
+
   test("is masked after a page collapsed its white space", () => {
     expect(knowing("open  sesame\nnow ").text("say open sesame\u00a0now.")).toBe("say [redacted].");
   });

@@ -7,6 +7,7 @@ import { bounded, markupOf } from "../targets/describe.ts";
 import { editorFedBy } from "../dom/editors.ts";
 import { answered } from "./effects.ts";
 import { guard } from "./guard.ts";
+import { stopFollowing } from "./held-secrets.ts";
 import { newLook } from "../dom/look.ts";
 import { captionOf } from "../targets/names.ts";
 import { attachedElement, DETACHED, idOf, onElement } from "../dom/nodes.ts";
@@ -88,6 +89,7 @@ export const beginTyping: PageApi["beginTyping"] = async (node, append) => {
   const hasFocus = takeFocus(element);
   if (!element.isConnected) return DETACHED;
   if (!hasFocus) return { focusOn: markupOf(focusedElement() ?? document.documentElement) };
+  stopFollowing(node);
   const before = textIn(element);
   const editor = editorFedBy(element);
   if (editor) {

@@ -1,6 +1,6 @@
 // The check at the press. The page can change between aiming and input, so the first real event decides: on the intended
 // element it all goes through, anywhere else it is swallowed before the page sees it.
-import { REPORT_NAME, type GuardKind, type NodeId, type GuardReport } from "../../model/page-api.ts";
+import { REPORT_NAME, type GuardKind, type NodeId, type GuardReport, type HeldReport } from "../../model/page-api.ts";
 import { isControl, isEnabled, textIn } from "./controls.ts";
 import { liesAt, reaches } from "./hit.ts";
 import { newLook } from "../dom/look.ts";
@@ -42,10 +42,14 @@ const reactions = new MutationObserver(() => {
   if (active && !active.pressHandled) active.reacted = true;
 });
 
+export function tellNode(news: GuardReport | HeldReport): void {
+  (Reflect.get(globalThis, REPORT_NAME) as ((json: string) => void) | undefined)?.(JSON.stringify(news));
+}
+
 function report(guard: Guard, change: Partial<GuardReport>): void {
   Object.assign(guard.seen, change);
   // Sent at once, because the input may end this document or open a dialog before Node can ask.
-  (Reflect.get(globalThis, REPORT_NAME) as ((json: string) => void) | undefined)?.(JSON.stringify(guard.seen));
+  tellNode(guard.seen);
 }
 
 function decide(guard: Guard, hit: Element | null): void {
