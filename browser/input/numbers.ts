@@ -5,6 +5,8 @@ const MINUS = /[-\u2010-\u2013\u2212]/g;
 /** What may stand beside the digits of a number that is entered: signs, a currency, a per cent sign or a short unit. */
 const BEFORE = /^[-+( ]*(\p{L}{0,2}\p{Sc}|[A-Z]{3} )?[-+( ]*$/u;
 const AFTER = /^[-) ]*(\p{Sc}|%|(?<= )\p{L}{1,3}\.?)?[-) ]*$/u;
+/** Any other unit. The whole may then be a code or a name, in which marks mean nothing. */
+const UNIT = /^ ?[°\p{L}]/u;
 /** The digits before the decimal mark: plain, or in groups of three, which in India are of two. */
 const WHOLE_PART = /^(\d*|[1-9]\d{0,2}([ .,'])(\d{2,3}\2)*\d{3})$/;
 
@@ -63,15 +65,23 @@ function readNumber(text: string): WrittenNumber | undefined {
   return readings.length > 0 ? { before, digits, after, readings } : undefined;
 }
 
+/** Whether the text is a number with something to lose besides its digits. */
+export function hasSignOrMark(text: string): boolean {
+  const number = readNumber(text);
+  return number !== undefined && BEFORE.test(number.before) && /[-.,]/.test(number.before + number.digits);
+}
+
 /**
  * What became of `text` in a field that now holds `value`. It is `doubtful` when the value is another by the usual
  * reading, but a mask may be meant to do that. Undefined when these are no numbers, or nothing speaks for or against.
  */
 export function numberFate(text: string, value: string, locale = "en-US"): "kept" | "changed" | "doubtful" | undefined {
   const [entered, held] = [readNumber(text), readNumber(value)];
-  if (!entered || !held || !BEFORE.test(entered.before) || !AFTER.test(entered.after)) return undefined;
+  if (!entered || !held || !BEFORE.test(entered.before)) return undefined;
   const { digits, readings } = entered;
   const shared = readings.filter((reading) => held.readings.includes(reading));
+  if (!AFTER.test(entered.after))
+    return UNIT.test(entered.after) && hasSignOrMark(text) && shared.length === 0 ? "doubtful" : undefined;
   if (!/[.,]/.test(digits) && readings.some((reading) => !reading.startsWith("-"))) {
     // Bare digits may be a code, or the cents of a sum. A mask may put marks among them and a prefix before them.
     const endsAlike = held.digits.replace(/\D/g, "").endsWith(digits.replace(/\D/g, ""));

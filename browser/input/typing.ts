@@ -15,7 +15,7 @@ import { enterInEditor } from "./code-editors.ts";
 import { deliver, deliverTo } from "./delivery.ts";
 import { type Entry, focusMoved, refused, sendKeys, sendText, throwIfCutShort, undelivered } from "./entry.ts";
 import { keyNamed } from "./keys.ts";
-import { numberFate } from "./numbers.ts";
+import { hasSignOrMark, numberFate } from "./numbers.ts";
 import { clickSpot } from "./pointer.ts";
 import { lostOneCharacter, tookText, wrongValue } from "./read-back.ts";
 
@@ -109,8 +109,13 @@ async function enterInField(
   const { context } = page;
   if (entry.text === "" && lostOneCharacter(before, held))
     entry.warn?.(`${describeQuery(query)} was to be emptied, but lost only one character`);
-  const isDoubtful = !entry.append && numberFate(entry.text, held, context.emulator.settings.locale) === "doubtful";
-  if (isDoubtful && !spot.secret && !context.options.redactor.reveals(entry.text))
+  if (entry.append || spot.secret || context.options.redactor.reveals(entry.text)) return undefined;
+  if (hasSignOrMark(entry.text)) {
+    const later = await element.world.call("laterValue", element.node).catch(unlessDialog);
+    if (typeof later === "string") held = later;
+  }
+  const fate = numberFate(entry.text, held, context.emulator.settings.locale);
+  if (fate === "doubtful" || fate === "changed")
     entry.warn?.(
       `${describeQuery(query)} was given ${quote(entry.text)} and holds ${quote(context.show(held))}, which may be another number; enter the number as the field writes it`,
     );

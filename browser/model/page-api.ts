@@ -294,6 +294,8 @@ export interface PageApi {
   ): Promise<{ before: string; editor?: CodeEditor } | { focusOn: string } | NotReady>;
   /** What a field's code editor shows, once it has answered the last input. */
   editorDrawing(node: NodeId): Promise<string | NotReady>;
+  /** What a field holds once the page has answered the last input. */
+  laterValue(node: NodeId): Promise<string | NotReady>;
   /** Offers text to the focused field's handlers, without the clipboard. True if one of them took it. */
   paste(node: NodeId, text: string): boolean | NotReady;
   /** From now on, reports each new value of a field that was given a secret. */

@@ -88,6 +88,12 @@ scenarios({
     steps: `- {fill: input, text: "2.125"}\n- {fill: input, text: "2,125"}`,
     check: warns(/holds "2125", which may be another number/, null),
   },
+  "a number that is changed a moment later is warned of, and one that is only reformatted is not": {
+    page: `<input id=a oninput="requestAnimationFrame(() => (value = value.replace(/\\D/g, '')))"><input id=b oninput="setTimeout(() => (value = value.replace('-', '')), 30)">
+      <input id=c oninput="setTimeout(() => (value = value.replace('.', ',')), 30)">`,
+    steps: ["a", "b", "c"].map((id) => `- {fill: "#${id}", text: "-12.50"}`).join("\n"),
+    check: warns(/holds "1250"/, /holds "12.50"/, null),
+  },
   "a focus that is taken before the first key is taken back": {
     page: `<input id=a><input id=b><div id=c contenteditable></div><button onclick="saw([a.value, b.value, c.textContent])">Send</button>
       <script>for (const field of [a, c]) field.addEventListener("focus", () => field === a ? b.focus() : requestAnimationFrame(() => b.focus()), { once: true })</script>`,

@@ -52,6 +52,17 @@ test.for([
   expect(tookText({ text, before: "", value })).toBe(false);
 });
 
+test.for([
+  ["-5°C", "5°C", "doubtful"],
+  ["12.5kg", "125kg", "doubtful"],
+  ["12.5 hours", "125 hours", "doubtful"],
+  ["12.5kg", "12,50 kg", undefined],
+  ["12-A", "12A", undefined],
+  ["221B", "221 B", undefined],
+] as const)("%s with a unit that becomes %s is never refused", ([text, value, fate]) => {
+  expect([tookText({ text, before: "", value }), numberFate(text, value)]).toEqual([true, fate]);
+});
+
 test("a fraction that is typed after a number must stay one", () => {
   const entry = { text: ".5", before: "12", append: true };
   expect([tookText({ ...entry, value: "12,5" }), tookText({ ...entry, value: "125" })]).toEqual([true, false]);

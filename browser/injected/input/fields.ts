@@ -120,6 +120,11 @@ export const editorDrawing: PageApi["editorDrawing"] = async (node) => {
   return editor ? readableText(editor, true) : DETACHED;
 };
 
+export const laterValue: PageApi["laterValue"] = async (node) => {
+  await answered();
+  return onElement(textIn)(node);
+};
+
 export const paste: PageApi["paste"] = onElement((field, text: string) => {
   const clipboardData = new DataTransfer();
   clipboardData.setData("text/plain", text);
