@@ -78,6 +78,12 @@ scenarios({
     seen: ["picked", "ripple"],
     check: warns(/got the press but no click/, /got the press but no click/, null, null, null),
   },
+  "an option that is chosen and drawn again on the press is not warned of": {
+    page: `<ul role=listbox onmousedown="saw(event.target.textContent); innerHTML = innerHTML; return false"><li role=option>Teal</ul>`,
+    steps: "- click: option",
+    seen: ["Teal"],
+    check: warns(null),
+  },
   "a number that loses its sign is refused": {
     page: `<input oninput="value = value.replace('-', '')">`,
     steps: `- {fill: input, text: "-3.75", timeout: ${TIME_TO_GET_THERE}}`,

@@ -5,6 +5,7 @@ import { isControl, isEnabled, textIn } from "./controls.ts";
 import { liesAt, reaches } from "./hit.ts";
 import { newLook } from "../dom/look.ts";
 import { knownElement } from "../dom/nodes.ts";
+import { roleOf } from "../targets/roles.ts";
 import { closest, contains } from "../dom/tree.ts";
 import { isCheckbox, isVisible } from "../dom/visibility.ts";
 
@@ -94,7 +95,9 @@ function isRedrawn(guard: Guard, release: MouseEvent, hit: Element | null): bool
   if (release.button !== 0 || guard.pressed?.part?.isConnected !== false) return false;
   newLook();
   const twin = elementOrTwin(guard, hit);
-  return twin !== null && isEnabled(twin) && (!guard.claimed || isControl(twin));
+  if (!twin || !isEnabled(twin)) return false;
+  // A list chooses on the press, and cancels it so that its field keeps the focus.
+  return !guard.claimed || (isControl(twin) && roleOf(twin) !== "option");
 }
 
 function intercept(event: Event): void {
