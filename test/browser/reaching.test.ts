@@ -46,6 +46,11 @@ scenarios({
     seen: ["dot", "pane"],
     fails: ["selector", "takes no pointer events"],
   },
+  "a word in a drawing is pressed though its outline lies under it": {
+    page: `<svg><text x=20 y=40 onclick="saw('label')"><tspan stroke=white stroke-width=2>251<tspan x=20>&#8203;</tspan></tspan>251</text></svg>`,
+    steps: `- click: text "251"`,
+    seen: ["label"],
+  },
   "an editor's unseen field takes text under its drawing": {
     page: editor("width:1px;height:18px;padding:0;border:0") + editor("opacity:0") + editor("color:transparent"),
     steps: [0, 1, 2].map((nth) => `- {fill: {css: textarea, nth: ${nth}}, text: v${nth}}`).join("\n"),

@@ -29,10 +29,15 @@ function isLabelOf(label: Element, shape: Element): boolean {
   return !isSwitchedOff && (shape.compareDocumentPosition(text) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
 }
 
+/** A word's outline or shadow is a part of the same SVG text, and lies under the word. */
+function isPartOfText(part: Element, hit: Element): boolean {
+  return part instanceof SVGTextContentElement && hit instanceof SVGTextContentElement && hit.contains(part);
+}
+
 /** Whether input that reaches `hit` is input on `element`. */
 export function reaches(element: Element, hit: Element | null): boolean {
   if (!hit) return false;
-  if (contains(element, hit) || isLabelOf(element, hit)) return true;
+  if (contains(element, hit) || isLabelOf(element, hit) || isPartOfText(element, hit)) return true;
   const taker = closest(hit, (ancestor) => ancestor instanceof HTMLLabelElement || isControl(ancestor));
   // A control's label passes a press on, unless it lands on a link or another control inside the label.
   if (taker instanceof HTMLLabelElement && taker.control === element) return true;
