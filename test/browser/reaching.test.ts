@@ -90,6 +90,11 @@ scenarios({
     steps: `- {scroll: list, until: text "absent", timeout: ${TIME_TO_GET_THERE}}`,
     fails: ["selector", "the list has ended"],
   },
+  "scrolling says that the list has ended though its rows clip their content": {
+    page: `<ul style="height:100px;overflow:auto"><li style="height:150px;overflow:hidden">${space(200)}</ul>`,
+    steps: `- {scroll: list, until: text "absent", timeout: ${TIME_TO_GET_THERE}}`,
+    fails: ["selector", "the list has ended"],
+  },
   "scrolling asks for more time when the list goes on": {
     page: list(1_000_000),
     steps: `- {scroll: list, until: text "absent", timeout: ${TIME_TO_GET_THERE}}`,

@@ -240,7 +240,15 @@ export function isAtScrollEnd({ x, y }: Point, by: Point): boolean {
     return hasMoved;
   };
   const [inner, whole] = by.y ? (["clientHeight", "scrollHeight"] as const) : (["clientWidth", "scrollWidth"] as const);
-  const scrolls = (ancestor: Element): boolean =>
-    ancestor !== document.body && ancestor[whole] > ancestor[inner] + 1 && styleOf(ancestor).overflow !== "visible";
-  return ![closest(hit, scrolls) ?? [document.body, document.documentElement]].flat().some(canMove);
+  const nearest = (overflow: RegExp): Element | null =>
+    closest(
+      hit,
+      (box) =>
+        box !== document.body &&
+        box[whole] > box[inner] + 1 &&
+        overflow.test(styleOf(box)[by.y ? "overflowY" : "overflowX"]),
+    );
+  // A box that hides its overflow may be scrolled by a script, but inside a real scroller it is only a cell that clips.
+  const scroller = nearest(/auto|scroll/) ?? nearest(/hidden/);
+  return !(scroller ? [scroller] : [document.body, document.documentElement]).some(canMove);
 }
