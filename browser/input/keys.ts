@@ -44,6 +44,7 @@ const KEY_CODES: Record<string, number> = {
   MediaTrackPrevious: 177,
   MediaStop: 178,
   MediaPlayPause: 179,
+  AltGraph: 225,
 };
 
 const onPad = (name: string, key: string, keyCode: number, text = key): Key => ({
@@ -142,6 +143,7 @@ export function keyNamed(written: string): Key {
         : "write a key like Enter, ArrowDown, a or Control+a; to enter text, use `type`",
     });
   }
+  if (name === "AltGraph") return { key: name, code: "AltRight", keyCode: KEY_CODES[name] ?? 0, location: 2 };
   const placed = PLACED.find(({ code }) => code === name || code === `${name}Left`);
   if (placed) return placed;
   const keyCode = KEY_CODES[name];

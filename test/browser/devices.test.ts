@@ -62,7 +62,7 @@ scenarios({
   },
   "keys of the number pad, the right hand and the media row": {
     page: `<input autofocus onkeydown="saw([event.key, event.code, event.location, event.keyCode].join(' '))">`,
-    steps: `${["Numpad7", "numpad_add", "ShiftRight+a", "Alt+Numpad1", "MediaTrackNext", "F13"].map((key) => `- {press: ${key}, target: input}`).join("\n")}
+    steps: `${["Numpad7", "numpad_add", "ShiftRight+a", "Alt+Numpad1", "MediaTrackNext", "F13", "AltGraph"].map((key) => `- {press: ${key}, target: input}`).join("\n")}
 - {assert_value: input, equals: 7+A}`,
     seen: [
       "7 Numpad7 3 103",
@@ -73,6 +73,7 @@ scenarios({
       "1 Numpad1 3 97",
       "MediaTrackNext MediaTrackNext 0 176",
       "F13 F13 0 124",
+      "AltGraph AltRight 2 225",
     ],
   },
 });

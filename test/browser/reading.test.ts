@@ -39,6 +39,15 @@ scenarios({
       ...['text "Video"', 'text "Escaped"', "hr"].map((target) => `- assert_visible: ${target}`),
     ].join("\n"),
   },
+  "a panel that is closed by containing its paint shows nothing": {
+    page: `<p style="height:0;contain:paint;border:1px solid"><b>Shut</b></p><p style="contain:content">Open</p><p style="height:0;contain:layout"><b>Spilt</b></p>`,
+    steps: `- {assert_hidden: text "Shut", timeout: 100ms}\n- assert_visible: text "Open"\n- assert_visible: text "Spilt"`,
+  },
+  "a pre whose lines are blocks gains no empty lines": {
+    page: `<pre><div>a</div><div>  b\n</div><div>\n</div><div>c</div></pre>`,
+    steps: "- {text: pre, capture: code}",
+    check: ({ receipt }) => expect(receipt.steps[1].captured.code).toBe("a\n  b\n\nc"),
+  },
   "a role without a name goes by its text, and a name comes first": {
     page: `<p role=status aria-label=Progress>3 files sent</p><ul><li>Fruit<ul><li>Plum</ul></ul><nav>Help</nav><nav aria-label=Help>Manual</nav>
       <select><option>Red</select><div role=alert><b>Disk</b> is full</div>`,

@@ -87,7 +87,8 @@ const spacedText = {
 /** Rendered text with its lines kept: the value of the `text` verb. */
 export function readableText(element: Element, visible: boolean): string {
   if (element instanceof HTMLTextAreaElement) return element.value;
-  if (styleOf(element).getPropertyValue("white-space-collapse") === "preserve")
+  // In an editor, an empty line parts the paragraphs.
+  if (element.matches(":read-write") && styleOf(element).getPropertyValue("white-space-collapse") === "preserve")
     return (visible ? shownText : wholeText)(element).trim();
   return (
     spacedText[visible ? "shown" : "whole"](element)

@@ -46,16 +46,20 @@ const SHUT: Opening = () => false;
 const ownOpening = perLook((element: Element): Opening | undefined => {
   if (element === document.documentElement || element === document.body) return undefined;
   const style = styleOf(element);
-  if (style.overflow === "visible" || style.display === "inline" || style.display === "contents") return undefined;
+  const containsPaint = /paint|content|strict/.test(style.contain);
+  if ((style.overflow === "visible" && !containsPaint) || style.display === "inline" || style.display === "contents")
+    return undefined;
+  const overflowOf = (axis: "overflowX" | "overflowY"): string =>
+    containsPaint && style[axis] === "visible" ? "clip" : style[axis];
   const outer = element.getBoundingClientRect();
-  const clipped = AXES.filter(({ overflow }) => style[overflow] !== "visible");
+  const clipped = AXES.filter(({ overflow }) => overflowOf(overflow) !== "visible");
   const isHtml = element instanceof HTMLElement;
   if (clipped.some(({ size, inner }) => outer[size] === 0 || (isHtml && element[inner] === 0))) return SHUT;
   const pixels = (property: string): number => Number.parseFloat(style.getPropertyValue(property));
   const axis = clipped.find(
     ({ overflow, inner, start, end }) =>
       isHtml &&
-      /hidden|clip/.test(style[overflow]) &&
+      /hidden|clip/.test(overflowOf(overflow)) &&
       element[inner] - pixels(`padding-${start}`) - pixels(`padding-${end}`) < 1,
   );
   if (!axis) return undefined;
