@@ -1,16 +1,14 @@
 import type { Deadline } from "../../base/index.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
-import { type DragSigns, isNotReady, type Point } from "../model/page-api.ts";
+import { isNotReady, type Point } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
 import type { Query } from "../targets/query.ts";
-import type { ElementHandle } from "../model/world.ts";
 import { describeQuery } from "../targets/describe-query.ts";
-import { askAllFrames } from "../targets/frames.ts";
 import { summarize, withElement } from "../targets/element.ts";
 import { aimAt } from "./aiming.ts";
 import { deliver, deliverTo, dispatch, type Warn } from "./delivery.ts";
+import { watchEffect } from "./drag-effect.ts";
 import { MISSED } from "./pointer.ts";
-import { showsSoon } from "./read-back.ts";
 
 const MOVES = 8;
 /** Past the distance at which browsers and libraries take a press for a drag, and short enough to start on the element. */
@@ -24,34 +22,6 @@ export interface Drag {
   position?: Point;
   toPosition?: Point;
   warn?: Warn;
-}
-
-/** Call before the press. The function that it returns says whether the drag may have had an effect. */
-async function watchEffect(
-  source: ElementHandle,
-  withView: boolean,
-  deadline: Deadline,
-): Promise<() => Promise<boolean>> {
-  const { page } = source.world.frame;
-  const { requests, console } = page.context;
-  const activity = (): number => requests.dropped + requests.entries.length + console.total;
-  const look = async (): Promise<DragSigns[]> => {
-    const answers = await askAllFrames(page, deadline, (world) =>
-      world.call("dragSigns", world === source.world ? source.node : null, withView),
-    );
-    return answers.flatMap((signs) => (!signs || isNotReady(signs) ? [] : signs));
-  };
-  const [before, activityBefore] = [await look(), activity()];
-  let isNative = false;
-  return async () => {
-    const now = await look();
-    const differs = (sign: "arrangement" | "state"): boolean =>
-      String(now.map((signs) => signs[sign])) !== String(before.map((signs) => signs[sign]));
-    isNative ||= now.some((signs) => signs.isNative);
-    // A sortable list may move its item while the drag passes over it, and take no drop.
-    if (!source.world.isCurrent || differs("arrangement") || now.some(({ wasDropped }) => wasDropped)) return true;
-    return !isNative && (differs("state") || activity() > activityBefore || now.some(({ hasCanvas }) => hasCanvas));
-  };
 }
 
 export async function drag(
@@ -104,7 +74,7 @@ export async function drag(
     await glide(end, end, 1);
     held = false;
     await deliver(page, deadline, () => pointer.release());
-    if (!(await showsSoon(page, deadline, hadEffect)))
+    if (!(await hadEffect()))
       warn?.(
         `${describeQuery(query)} was dragged, but nothing took it${to ? ` at ${describeQuery(to)}` : ""}; check that it can be dragged there`,
       );

@@ -117,8 +117,13 @@ export async function wrongValue(
 }
 
 /** Gives an effect a moment to show. A dialog or the tab's end counts as one. */
-export function showsSoon(page: Page, deadline: Deadline, shows: () => Promise<boolean>): Promise<boolean> {
-  const patience = performance.now() + Math.min(PATIENCE_MS, deadline.remainingMs / 2);
+export function showsSoon(
+  page: Page,
+  deadline: Deadline,
+  shows: () => Promise<boolean>,
+  patienceMs: number = PATIENCE_MS,
+): Promise<boolean> {
+  const patience = performance.now() + Math.min(patienceMs, deadline.remainingMs / 2);
   return poll(deadline, "the page to show the effect", { pausesMs: [50] }, async () => {
     if (page.ended || (await shows().catch(unlessDialog)) !== false) return true;
     return performance.now() < patience && !deadline.isUp && new Unmet(() => page.notAnswering());

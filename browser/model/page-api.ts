@@ -213,7 +213,7 @@ export interface PageNews {
   notices: { role: string; text: string }[];
 }
 
-/** `arrangement` and `state` are fingerprints, to compare before and after a drag. */
+/** `arrangement`, `state` and `motion` are fingerprints, to compare before and after a drag. */
 export interface DragSigns {
   /** Since the last look, an HTML5 drag began in this document, or was dropped in it. */
   isNative: boolean;
@@ -222,8 +222,14 @@ export interface DragSigns {
   hasCanvas: boolean;
   /** Which elements there are and in what order, and where the dragged one is. */
   arrangement: number;
-  /** Every element's place, text and attributes. */
+  /** Every element's place, text and attributes, apart from the digits in texts. */
   state: number;
+  /** Those digits, by element: they may be a clock's. */
+  digits: Record<NodeId, string>;
+  /** Where exactly the dragged element and those that scripts place are. It differs while one is sliding back. */
+  motion: number;
+  /** The markup makes the dragged element draggable. A library that sorts lists does so only at the press. */
+  isDraggable: boolean;
 }
 
 export type LoadState = "domcontentloaded" | "load";

@@ -69,6 +69,23 @@ scenarios({
 - {drag: text "Fixed", to: text "Goal"}`,
     check: warns(/nothing took it/, null, null, /nothing took it/),
   },
+  "a drag that slides back is warned of": {
+    page: `${puck("Slider", "animate([{ transform: style.transform }, { transform: 'none' }], 200); style.transform = ''")}<p style="margin-top:90px">Goal</p>`,
+    steps: `- {drag: text "Slider", to: text "Goal"}`,
+    check: warns(/nothing took it/),
+  },
+  "a clock is no effect of a drag, and a count is": {
+    page: `<body style="user-select:none"><p>Card</p><p>Wall</p><p onpointerup="count.textContent++">Tray</p><p id=count>0</p><p id=time>0</p>
+      <script>setInterval(() => (time.textContent = Date.now()), 100)</script>`,
+    steps: `- {drag: text "Card", to: text "Wall"}\n- {drag: text "Card", to: text "Tray"}`,
+    check: warns(/nothing took it/, null),
+  },
+  "a list that takes every drop must show what it accepted": {
+    page: `<body ondragover="return false" ondrop="return false"><p onpointerdown="draggable = true" ondragend="draggable = false">Card</p>
+      <p>Full</p><p ondrop="append(' and Card')">Open</p>`,
+    steps: `- {drag: text "Card", to: text "Full"}\n- {drag: text "Card", to: text "Open"}`,
+    check: warns(/nothing took it/, null),
+  },
   "a click that its own press undoes is warned of, and a control that acts on the press is not": {
     page: `<div onmousedown="innerHTML = innerHTML"><button onclick="saw('lost')">Redrawn</button></div>
       <ul><li onmousedown="saw('picked'); this.remove()">First<li>Second</ul>

@@ -1,5 +1,5 @@
 // What came of a drag or a choice.
-import type { PageApi } from "../../model/page-api.ts";
+import type { DragSigns, PageApi } from "../../model/page-api.ts";
 import { isTextField } from "./controls.ts";
 import { newLook, styleOf } from "../dom/look.ts";
 import { attachedElement, idOf, knownElement } from "../dom/nodes.ts";
@@ -10,6 +10,7 @@ import { nextFrame } from "../dom/waits.ts";
 import { hasShortTimers } from "../work/work.ts";
 
 const LONGEST_ANSWER_MS = 150;
+const DIGITS = /\p{Nd}+/gu;
 
 /** Lets the page answer an event in its next frame or with a short timer. It does not wait for a server. */
 export async function answered(): Promise<void> {
@@ -58,14 +59,34 @@ function placeOf(element: Element): string {
 
 function stateOf(element: Element, withView: boolean): string {
   const attributes = [...element.attributes]
-    .filter(({ name, value }) => name !== "style" && (name !== "class" || value !== ""))
+    .filter(({ name, value }) => name !== "style" && name !== "draggable" && (name !== "class" || value !== ""))
     .map(({ name, value }) => `${name}=${value}`);
   return [
     placeOf(element),
-    ownText(element),
+    isTextField(element) ? element.value : ownText(element).replace(DIGITS, "0"),
     ...attributes,
     ...(withView ? [element.scrollLeft, element.scrollTop] : []),
   ].join();
+}
+
+function digitsIn(elements: Element[]): DragSigns["digits"] {
+  const digits: DragSigns["digits"] = {};
+  for (const element of elements) {
+    const found = ownText(element).match(DIGITS);
+    if (found) digits[idOf(element)] = found.join();
+  }
+  return digits;
+}
+
+function motionOf(elements: Element[], source: Element | undefined): number {
+  const isPlaced = (element: Element): boolean =>
+    element === source || /left|top|trans/.test(element.getAttribute("style") ?? "");
+  const placed = elements.filter(isPlaced);
+  // An animation stands at its start until the next frame, which on a busy machine can be long in coming.
+  const isStarting = placed.some((element) => element.getAnimations().some(({ pending }) => pending));
+  return isStarting
+    ? performance.now()
+    : fingerprint(JSON.stringify(placed.map((element) => element.getBoundingClientRect())));
 }
 
 const dragEvents = new Set<string>();
@@ -79,6 +100,9 @@ export const dragSigns: PageApi["dragSigns"] = (node, withView) => {
     isNative: dragEvents.has("dragstart"),
     wasDropped: dragEvents.has("drop"),
     hasCanvas: elements.some((element) => element instanceof HTMLCanvasElement),
+    isDraggable: closest(source ?? null, (part) => part instanceof HTMLElement && part.draggable) !== null,
+    digits: digitsIn(elements),
+    motion: motionOf(elements, source),
     arrangement: fingerprint([...tree, source && placeOf(source)].join()),
     state: fingerprint(
       [...elements.map((element) => stateOf(element, withView)), withView && String(getSelection())].join(),
