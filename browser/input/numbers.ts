@@ -49,7 +49,8 @@ function sizesOf(digits: string): string[] {
 
 function signsOf(before: string, digits: string, after: string): string[] {
   // The hyphen in "CHF-12" may be a sign or not. "(555)" may be an area code, and "12,-" is a round sum.
-  if (/\p{L}-$/u.test(before)) return ["-", ""];
+  // Whether a debit or a credit is negative depends on whose account it is.
+  if (/\p{L}-$/u.test(before) || /^ ?[DC]R\b/i.test(after)) return ["-", ""];
   if (before.includes("-") || /^ ?-/.test(after)) return ["-"];
   if (!before.includes("(") || !after.includes(")")) return [""];
   return /^\(\d+\)$/.test(before + digits + after) ? ["-", ""] : ["-"];
