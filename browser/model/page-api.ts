@@ -241,7 +241,8 @@ export interface PageApi {
   lookalikes(query: Query): Description[];
   describe(node: NodeId): Description | NotReady;
   identify(node: NodeId, withRow: boolean | "if-needed"): Identity | NotReady;
-  text(node: NodeId): Reading<string>;
+  /** With `withOpen`, `open` is the text without that of closed panels, if the two differ. */
+  text(node: NodeId, withOpen?: boolean): { read: string; open?: string } | NotReady;
   value(node: NodeId): Reading<FieldValue | null>;
   state(node: NodeId): Reading<ElementState>;
   visible(node: NodeId): Reading<boolean>;

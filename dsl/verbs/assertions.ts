@@ -58,7 +58,19 @@ export const assertText = defineVerb({
   matchAs: "page-text",
   valueName: "text",
   examples: ["- assert_text: h1\n  equals: Verbs"],
-  run: ({ target }, context) => expectOfElement(context, target, "text", ({ world, node }) => world.call("text", node)),
+  async run({ target }, context) {
+    let open: string | undefined;
+    const text = await expectOfElement(context, target, "text", async ({ world, node }) => {
+      const reading = await world.call("text", node, true);
+      if (!isNotReady(reading)) open = reading.open;
+      return reading;
+    });
+    if (open !== undefined && (await context.mismatch(open)))
+      context.warn(
+        "the check holds only with text in a closed panel, which a person cannot see: open the panel first, or give the hidden element as the target with include_hidden",
+      );
+    return text;
+  },
 });
 
 export const assertValue = defineVerb({

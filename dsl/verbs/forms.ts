@@ -32,7 +32,7 @@ export const type = defineVerb({
   summary: "Replace a field's content key by key, and read it back.",
   hasValue: false,
   notes:
-    "With no target, the keys go to whatever has the focus. A target that is no field, such as a code editor, is clicked first. Neither of those is cleared or read back.",
+    "With no target, the keys go to whatever has the focus. A target that is no field, such as the box around a code editor, is clicked first. Neither of those is cleared or read back.",
   fields: {
     target: TARGET,
     text: { ...TEXT, description: "The text; with none, the field is cleared." },

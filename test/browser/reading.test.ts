@@ -43,6 +43,15 @@ scenarios({
     page: `<p style="height:0;contain:paint;border:1px solid"><b>Shut</b></p><p style="contain:content">Open</p><p style="height:0;contain:layout"><b>Spilt</b></p>`,
     steps: `- {assert_hidden: text "Shut", timeout: 100ms}\n- assert_visible: text "Open"\n- assert_visible: text "Spilt"`,
   },
+  "a check that needs the text of a closed panel is warned of": {
+    page: `<section><h1>Help</h1><div style="height:0;overflow:hidden"><p>Refunds</p></div></section>`,
+    steps: "- {assert_text: section, contains: Refunds}\n- {assert_text: section, contains: Help}",
+    check: ({ attempt }) =>
+      expect(attempt.steps.slice(1).map(({ warnings }) => warnings)).toEqual([
+        [expect.stringContaining("closed panel")],
+        undefined,
+      ]),
+  },
   "a pre whose lines are blocks gains no empty lines": {
     page: `<pre><div>a</div><div>  b\n</div><div>\n</div><div>c</div></pre>`,
     steps: "- {text: pre, capture: code}",

@@ -2,6 +2,7 @@ import { collapseSpace } from "../../../base/text.ts";
 import type { TextPattern } from "../../targets/query.ts";
 import { displayOf, perLook, styleOf } from "./look.ts";
 import { childrenOf } from "./tree.ts";
+import { isClosed } from "./visibility.ts";
 
 const NO_TEXT = new Set(["script", "style", "noscript", "template", "head", "iframe", "textarea", "datalist"]);
 const NOT_DRAWN = new Set(["title", "desc", "defs", "metadata", "video", "audio", "canvas", "object"]);
@@ -42,6 +43,7 @@ function textReader(options: {
   hidden: boolean;
   transform: boolean;
   standIns?: boolean;
+  skipsClosed?: boolean;
 }): (element: Element) => string {
   const read: (element: Element) => string = perLook((element) => {
     if (element instanceof HTMLBRElement) return options.standIns ? withStandIns("\n", styleOf(element)) : "\n";
@@ -63,6 +65,7 @@ function textReader(options: {
       } else if (child instanceof Element && !NO_TEXT.has(child.localName) && !NOT_DRAWN.has(child.localName)) {
         const display = displayOf(child);
         if (display === "none" && !options.hidden) continue;
+        if (options.skipsClosed && isClosed(child)) continue;
         const gap = display === "none" ? "" : separator(display);
         text += gap + read(child) + gap;
       }
@@ -81,6 +84,7 @@ export const wholeText: (element: Element) => string = textReader({ hidden: true
 
 const spacedText = {
   shown: textReader({ hidden: false, transform: true, standIns: true }),
+  open: textReader({ hidden: false, transform: true, standIns: true, skipsClosed: true }),
   whole: textReader({ hidden: true, transform: false, standIns: true }),
 };
 
@@ -90,8 +94,18 @@ export function readableText(element: Element, visible: boolean): string {
   // In an editor, an empty line parts the paragraphs.
   if (element.matches(":read-write") && styleOf(element).getPropertyValue("white-space-collapse") === "preserve")
     return (visible ? shownText : wholeText)(element).trim();
+  return tidied(spacedText[visible ? "shown" : "whole"](element));
+}
+
+/** The readable text without that of closed panels, if they hold any. */
+export function textOutsideClosedPanels(element: Element): string | undefined {
+  const [open, shown] = [spacedText.open(element), spacedText.shown(element)];
+  return open === shown ? undefined : tidied(open);
+}
+
+function tidied(spaced: string): string {
   return (
-    spacedText[visible ? "shown" : "whole"](element)
+    spaced
       .replace(/[ \t\n]+/g, (gap) => (gap.includes("\n") ? "\n" : gap.includes("\t") ? "\t" : " "))
       // A line break at the end of a block starts no further line.
       .replaceAll("\ufdd2\n", "\n")

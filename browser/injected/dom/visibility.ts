@@ -1,6 +1,6 @@
 import { perLook, styleOf } from "./look.ts";
 import { drawnBox, imageOf } from "./shapes.ts";
-import { allElements, childrenOf, contains, elementAt, parentOf } from "./tree.ts";
+import { allElements, childrenOf, contains, elementAt, parentOf, subtree } from "./tree.ts";
 
 export function textRects(text: Text): DOMRect[] {
   const range = document.createRange();
@@ -89,6 +89,12 @@ function showsContent(element: Element): boolean {
       ? styleOf(element).visibility === "visible" && child.data.trim() !== "" && textRects(child).length > 0
       : child instanceof Element && isVisible(child),
   );
+}
+
+/** Whether the element is a closed panel out of which nothing shows. */
+export function isClosed(element: Element): boolean {
+  const opening = ownOpening(element);
+  return opening === SHUT ? !subtree(element).some(isVisible) : opening !== undefined && !showsContent(element);
 }
 
 /** Whether a person could see the element, scrolling if need be. Transparent counts as visible. */

@@ -1,11 +1,14 @@
 import type { PageApi } from "../../model/page-api.ts";
 import { controlFor, FIELD_KINDS, isSecretField, stateOf, valueOf } from "../input/controls.ts";
 import { DETACHED, knownElement, onElement } from "../dom/nodes.ts";
-import { readableText } from "../dom/text.ts";
+import { readableText, textOutsideClosedPanels } from "../dom/text.ts";
 import { isVisible } from "../dom/visibility.ts";
 
 export const readers: Pick<PageApi, "text" | "value" | "state" | "visible"> = {
-  text: onElement((element) => ({ read: readableText(element, isVisible(element)) })),
+  text: onElement((element, withOpen?: boolean) => ({
+    read: readableText(element, isVisible(element)),
+    open: withOpen && isVisible(element) ? textOutsideClosedPanels(element) : undefined,
+  })),
   value: onElement((element) => ({
     read: valueOf(element) ?? valueOf(controlFor(element, [...FIELD_KINDS, "select"], true)),
   })),
