@@ -64,6 +64,15 @@ async function setPicker(spot: Spot, query: Query, entry: Entry, deadline: Deadl
   return undefined;
 }
 
+/** A mask may rewrite a number in the next frame or on a short timer. Gives what it made of it, if that is another number. */
+async function numberSoonAfter({ world, node }: ElementHandle, { text, append }: Entry): Promise<string | undefined> {
+  if (append || !hasSignOrMark(text)) return undefined;
+  const later = await world.call("laterValue", node).catch(unlessDialog);
+  if (typeof later !== "string") return undefined;
+  const fate = numberFate(text, later, world.frame.page.context.emulator.settings.locale);
+  return fate === "changed" || fate === "doubtful" ? later : undefined;
+}
+
 async function enterInField(
   spot: Spot,
   query: Query,
@@ -97,7 +106,7 @@ async function enterInField(
     if (value !== before) page.context.options.redactor.addHeld(entry.text, value);
     return tookText({ text: entry.text, before, value, append: entry.append, rich: spot.kind === "rich" });
   };
-  const { value } = report;
+  const value = (await numberSoonAfter(element, entry)) ?? report.value;
   // Enter may have sent the text and emptied the field, as in a chat.
   if (entry.keys && entry.text.includes("\n") && report.beforeEnter !== undefined && took(report.beforeEnter))
     return undefined;
@@ -110,12 +119,7 @@ async function enterInField(
   if (entry.text === "" && lostOneCharacter(before, held))
     entry.warn?.(`${describeQuery(query)} was to be emptied, but lost only one character`);
   if (entry.append || spot.secret || context.options.redactor.reveals(entry.text)) return undefined;
-  if (hasSignOrMark(entry.text)) {
-    const later = await element.world.call("laterValue", element.node).catch(unlessDialog);
-    if (typeof later === "string") held = later;
-  }
-  const fate = numberFate(entry.text, held, context.emulator.settings.locale);
-  if (fate === "doubtful" || fate === "changed")
+  if (numberFate(entry.text, held, context.emulator.settings.locale) === "doubtful")
     entry.warn?.(
       `${describeQuery(query)} was given ${quote(entry.text)} and holds ${quote(context.show(held))}, which may be another number; enter the number as the field writes it`,
     );

@@ -111,11 +111,14 @@ scenarios({
     steps: `- {fill: input, text: "2.125"}\n- {fill: input, text: "2,125"}`,
     check: warns(/holds "2125", which may be another number/, null),
   },
-  "a number that is changed a moment later is warned of, and one that is only reformatted is not": {
+  "a number that is changed a moment later is refused, and one that is only reformatted is not": {
     page: `<input id=a oninput="requestAnimationFrame(() => (value = value.replace(/\\D/g, '')))"><input id=b oninput="setTimeout(() => (value = value.replace('-', '')), 30)">
       <input id=c oninput="setTimeout(() => (value = value.replace('.', ',')), 30)">`,
-    steps: ["a", "b", "c"].map((id) => `- {fill: "#${id}", text: "-12.50"}`).join("\n"),
-    check: warns(/holds "1250"/, /holds "12.50"/, null),
+    steps: ["a", "b", "c"]
+      .map((id) => `- {fill: "#${id}", text: "-12.50", timeout: ${TIME_TO_GET_THERE}, on_error: continue}`)
+      .join("\n"),
+    fails: ["product", /actual: "12\.?50"/],
+    failsAt: [1, 2],
   },
   "a focus that is taken before the first key is taken back": {
     page: `<input id=a><input id=b><div id=c contenteditable></div><button onclick="saw([a.value, b.value, c.textContent])">Send</button>
