@@ -20,7 +20,7 @@ scenarios({
   "a secret that a timer reformats, typed with no target": {
     keys,
     page: `<input autofocus oninput="if (value.length === 6) setTimeout(() => (value = value.replace(/../, '$&-')), 80)">`,
-    steps: "- type: '${code}'\n- hover: input\n- {assert_value: input, equals: x, timeout: 100ms}",
+    steps: "- {type: , text: '${code}'}\n- hover: input\n- {assert_value: input, equals: x, timeout: 100ms}",
     fails: ["assertion", "[redacted]"],
     check: hides("70-5318"),
   },
