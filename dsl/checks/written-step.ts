@@ -1,6 +1,7 @@
 // What a step's own text shows about whether it can fail. It is asked at load, and again once variables are known.
 import { collapseSpace, isMap, textOf } from "../../base/index.ts";
 import type { Query } from "../../browser/index.ts";
+import { isRe2 } from "../matchers/pattern.ts";
 import { Mistake, within } from "../schema/mistake.ts";
 import { checksAbsence } from "../step/absence.ts";
 import { convertKinds } from "../step/convert.ts";
@@ -54,11 +55,26 @@ function emptyFilterWarnings(target: unknown): string[] {
     : emptyFilterWarnings(target.within);
 }
 
+/** JavaScript reads what it does not know as plain letters, so such a pattern would quietly match nothing. */
+function patternWarnings(target: unknown): string[] {
+  if (!isMap(target)) return [];
+  const patterns = [target.name, target.text, target.label, target.placeholder, target.testid, target.hasText];
+  const warnings = patterns.flatMap((pattern) => {
+    if (!isMap(pattern)) return [];
+    const [source, flags] = [textOf(pattern.source), textOf(pattern.flags)];
+    const written = `/${source}/${flags}`;
+    if (isRe2(source))
+      return `${written} is read as JavaScript, as every target's pattern is: write ^ for \\A, $ for \\z, and \\p{L} with the flag u for \\pL or [[:alpha:]]`;
+    return /(?<!\\)\\p\{/i.test(source) && !/[uv]/.test(flags) ? `\\p{…} needs the flag u: write ${written}u` : [];
+  });
+  return [...warnings, ...patternWarnings(target.within)];
+}
+
 /** What is probably a slip in a step, though the step may be right. */
 export function stepWarnings(verb: Verb, fields: Values, matchers: Values = {}): string[] {
   return [
     ...emptyMatcherWarnings(matchers, verb.matchAs === "page-text" ? collapseSpace : String),
-    ...targetsOf(verb, fields).flatMap(emptyFilterWarnings),
+    ...targetsOf(verb, fields).flatMap((target) => [...emptyFilterWarnings(target), ...patternWarnings(target)]),
     verb.warning?.(fields, matchers) ?? [],
   ].flat();
 }

@@ -28,7 +28,7 @@ export async function runScript(
     limits,
     policy,
     secrets,
-    vars,
+    vars: { ...vars, ...givenVars },
   });
   if (errors[0]) throw SnaprefError.fromData(errors[0]);
 

@@ -55,6 +55,12 @@ scenarios({
       - { assert_visible: { role: button, has_text: "\${none}" }, when: { value: a, contains: "" } }`,
     check: warns(/in when, contains is empty/, /click_text is empty/, /has_text is empty/),
   },
+  "a target's pattern that JavaScript would read as plain letters": {
+    steps: String.raw`- assert_hidden: heading /\AAda\z/
+- assert_hidden: { role: link, within: 'heading /^\p{L}+$/' }
+- assert_hidden: heading /^\p{L}+\\A$/u`,
+    check: warns(/is read as JavaScript.*write \^ for/, /needs the flag u/),
+  },
   "absence in a new tab is refused": {
     steps: "- new_page\n- { assert_count: alert, equals: 0 }",
     fails: ["usage", "loaded nothing", "navigate"],
