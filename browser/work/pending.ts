@@ -25,17 +25,21 @@ export async function pendingIn(
   const inFrame = async (frame: Frame): Promise<PendingWork[]> => {
     // A frame answers nothing until its new document has come.
     if (frame.pending?.started) return [{ kind: "document", name: frame.pending.url }];
+    // A frame that never loaded anything has no work. One whose document has only just come may have no world yet.
+    if (frame.busy || !(frame.currentWorld ?? frame.documentId)) return [];
     // A frame that has crashed must not end the wait for the others. The step reports it, if it needs that frame.
-    const asking = frame.busy
-      ? undefined
-      : frame.currentWorld?.call("pendingWork", question, nextAction).catch(() => []);
-    if (!asking) return [];
+    const asking = frame.call("pendingWork", question, nextAction).catch(() => []);
     const answer = await (frame.driver.isSeparate ? deadline.atMost(FRAME_PATIENCE_MS, asking) : asking);
     return answer === undefined || isNotReady(answer) ? [{ kind: "document", name: frame.url }] : answer;
   };
-  const answers = await Promise.all(page.frames.all().map(inFrame));
+  const asked = new Map(page.frames.all().map((frame) => [frame, frame.documentId]));
+  const answers = await Promise.all([...asked.keys()].map(inFrame));
+  const begunMeanwhile = page.frames
+    .all()
+    .filter((frame) => frame.pending?.started || frame.documentId !== asked.get(frame))
+    .map(({ pending, url }): PendingWork => ({ kind: "document", name: pending?.url ?? url }));
   // Read after the answers, so that the log has every request that the page had made by then.
-  const all = [...answers.flat(), ...loadingScripts(page, askedAt - COMPILING_MS)];
+  const all = [...answers.flat(), ...begunMeanwhile, ...loadingScripts(page, askedAt - COMPILING_MS)];
   const { delayed } = page.context.interceptor;
   return all.filter(({ kind, name }) => !delayed.includes(kind === "request" ? name : `GET ${name}`));
 }

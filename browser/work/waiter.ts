@@ -64,9 +64,12 @@ export class WorkWaiter {
       "the page's work",
       { pausesMs: PAUSES_MS, quietMs, changes: pages[0]?.context.changes },
       async (tries) => {
+        const wasBusy = pending.length > 0;
         pending = (await Promise.all(pages.map((page) => this.#pendingIn(page, question, limit, endlessLoops)))).flat();
         for (const work of pending)
           if (!seen.has(keyOf(work))) seen.set(keyOf(work), { words: inWords(work), at: performance.now() });
+        // A frame may have passed its result to one that was asked before it.
+        if (pending.length === 0 && wasBusy && pages.flatMap(({ frames }) => frames.all()).length > 1) return busy;
         if (pending.length === 0 || (await this.#hasAppeared(how, limit))) return true;
         firstDueAt = performance.now() + Math.min(...pending.map(({ dueInMs = 0 }) => dueInMs));
         if (tries === 0) await how.onBusy?.();
@@ -82,7 +85,8 @@ export class WorkWaiter {
       if (seen.size === 0) return undefined;
       const duration_ms = Math.round(performance.now() - began);
       const waited = { duration_ms, for: few([...seen.values()].map(({ words }) => words)) };
-      if (hasEnded) return endlessLoops.length > 0 ? { ...waited, gave_up_on: few(endlessLoops.map(inWords)) } : waited;
+      if (hasEnded || pending.length === 0)
+        return endlessLoops.length > 0 ? { ...waited, gave_up_on: few(endlessLoops.map(inWords)) } : waited;
       // What began only lately has not outlasted anything, and is waited for when a later step starts it anew.
       this.#giveUp(
         pages,

@@ -87,6 +87,10 @@ describe("work", () =>
         routes: { "/frame": `<script>fetch("/slow").then(() => saw("done"))</script>` },
       },
     ),
+    "a request in a frame that is added while the tab is being asked": thenNext(
+      `addEventListener("${WORK_QUESTION}", () => start.insertAdjacentHTML("afterend", '<iframe src="/frame"></iframe>'), { once: true })`,
+      { routes: { "/frame": `<script>fetch("/slow").then(() => saw("done"))</script>` } },
+    ),
     "a copy of an answer": thenNext(`fetch("/drip").then((answer) => answer.clone().text()).then(done)`, {
       routes: { "/drip": ({ response }) => (response.write("["), setTimeout(() => response.end("]"), 150)) },
     }),
