@@ -30,6 +30,12 @@ const DISABLED_FEATURES = [
   "DisableLoadExtensionCommandLineSwitch",
 ];
 
+/** These hand a document's bytes to further threads, which only adds work when every core is busy. */
+const DISABLED_IN_BATCH = ["ThreadedPreloadScanner", "ThreadedBodyLoader"];
+
+/** A test's page lives for seconds, so V8 should spend its time only on functions that are called very often. */
+const COMPILE_LATER = "--js-flags=--invocation-count-for-maglev=5000 --invocation-count-for-feedback-allocation=32";
+
 const NO_PROMPTS = [
   "--no-first-run",
   "--no-default-browser-check",
@@ -111,6 +117,8 @@ export interface FlagOptions extends LaunchSettings {
   /** Every context will use the filtering proxy, and nothing may go round it. */
   proxiedOnly?: boolean;
   headful?: boolean;
+  /** It will run many tests at once, so work done per second matters more than a quick answer. */
+  batch?: boolean;
   /** `port` adds a debugging port, which every local user can reach. The pipe is always there. */
   transport: "port" | "pipe";
   /** Absolute folders of unpacked extensions. */
@@ -133,11 +141,11 @@ function checkLaunchArgs(launchArgs: readonly string[]): void {
 }
 
 /** Chrome reads only the last of a repeated flag, so the user's lists of features are joined with ours. */
-function featureFlags(given: readonly string[]): string[] {
+function featureFlags(given: readonly string[], ours: string[]): string[] {
   const listed = (name: string): string[] =>
     given.filter((flag) => flag.startsWith(name)).flatMap((flag) => flag.slice(name.length).split(","));
   const enabled = listed("--enable-features=");
-  const disabled = [...DISABLED_FEATURES.filter((name) => !enabled.includes(name)), ...listed("--disable-features=")];
+  const disabled = [...ours.filter((name) => !enabled.includes(name)), ...listed("--disable-features=")];
   return [
     `--disable-features=${disabled.join(",")}`,
     ...(enabled.length > 0 ? [`--enable-features=${enabled.join(",")}`] : []),
@@ -170,10 +178,10 @@ export function browserFlags(options: FlagOptions): string[] {
     ...(extensions
       ? [`--disable-extensions-except=${extensions}`, `--load-extension=${extensions}`]
       : ["--disable-extensions"]),
+    ...(options.batch ? [COMPILE_LATER] : []),
     ...launchArgs,
-
     ...(options.proxiedOnly ? PROXIED_ONLY : []),
     ...args,
-    ...featureFlags([...launchArgs, ...args]),
+    ...featureFlags([...launchArgs, ...args], [...DISABLED_FEATURES, ...(options.batch ? DISABLED_IN_BATCH : [])]),
   ];
 }

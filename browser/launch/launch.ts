@@ -18,8 +18,7 @@ export interface LaunchOptions extends FlagOptions {
   executable: string;
   /** A profile to keep. Without it the browser gets a temporary one, which is removed when it ends. */
   profileDir?: string;
-  /** It will run many tests at once, so work done per second matters more than a quick answer. */
-  batch?: boolean;
+
   /** Ends a browser that is still starting. It does nothing to one that has started. */
   unwanted?: Promise<unknown>;
 }

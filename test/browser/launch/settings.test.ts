@@ -62,6 +62,13 @@ describe.runIf(process.platform === "linux")("a browser for many tests", () => {
   });
 });
 
+test("launchArgs win over what suits a browser for many tests", () => {
+  const launchArgs = ["--js-flags=--expose-gc", "--enable-features=ThreadedBodyLoader"];
+  const flags = browserFlags({ transport: "pipe", batch: true, launchArgs });
+  expect(flags.findLast((flag) => flag.startsWith("--js-flags="))).toBe("--js-flags=--expose-gc");
+  expect(flags.findLast((flag) => flag.startsWith("--disable-features="))).toMatch(/,ThreadedPreloadScanner$/);
+});
+
 test("a --lang among launchArgs is the language that pages get", () => {
   const flags = browserFlags({ transport: "pipe", launchArgs: ["--lang=fr-FR"] });
   expect(flags.filter((flag) => flag.startsWith("--accept-lang="))).toEqual(["--accept-lang=fr-FR"]);
