@@ -42,6 +42,16 @@ export {
 export { defineOwnVerb, defineVerb, type Effect, type Verb } from "./step/verb.ts";
 export { parseSelector, parseTarget } from "./targets/parse.ts";
 export { writeTarget } from "./targets/write.ts";
+export {
+  type Content,
+  type ContentId,
+  type Trace,
+  TRACE_VERSION,
+  type TraceConsoleEntry,
+  type TracePage,
+  type TraceRequest,
+  type TraceStep,
+} from "./trace/format.ts";
 export { NO_SUBSTITUTION, PLACEHOLDER, type Substitution, variablesIn } from "./variables/substitution.ts";
 export { MASK } from "./verbs/common-fields.ts";
 export { CORE_VERBS } from "./verbs/core.ts";

@@ -53,8 +53,12 @@ interface Controls {
   close(): Promise<void>;
 }
 
+/** None, when the list's type does not say which. */
+type OwnNames<Verbs extends readonly Verb[]> = string extends Verbs[number]["name"] ? never : Verbs[number]["name"];
+
 /** A browser context with one method for each verb. */
-export type BrowserSession<Verbs extends readonly Verb[] = []> = Methods<[...typeof BUILT_IN_VERBS, ...Verbs]> &
+export type BrowserSession<Verbs extends readonly Verb[] = []> = Omit<Methods<typeof BUILT_IN_VERBS>, OwnNames<Verbs>> &
+  Methods<Verbs> &
   Controls;
 
 /** `release` is called once the session has closed. */

@@ -53,6 +53,8 @@ export interface StartedRequest extends RequestHead {
   body: string | undefined;
   /** Gives undefined if the browser no longer has the body. */
   readBody: () => Promise<string | undefined>;
+  /** The answer's body, once the request has finished. Gives undefined if the browser no longer has it. */
+  readAnswer: () => Promise<Buffer | undefined>;
 }
 
 /** It waits until one of its methods is called. */

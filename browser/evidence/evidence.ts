@@ -19,6 +19,8 @@ export interface RequestEntry {
   failure?: string;
   mocked?: boolean;
   duration_ms?: number;
+  /** The start of the answer's body, for a failed request. */
+  answer?: string;
 }
 
 /** The element that a step acted on or read. */

@@ -11,7 +11,10 @@ const BODY_PATIENCE_MS = 2000;
 const RECENT = 200;
 const EVIDENCE = { failed: 50, others: 100 };
 
-export interface LoggedRequest extends RequestEntry, Pick<StartedRequest, "id" | "frameId" | "documentId" | "time"> {
+export interface LoggedRequest
+  extends
+    RequestEntry,
+    Pick<StartedRequest, "id" | "frameId" | "documentId" | "time" | "headers" | "readBody" | "readAnswer"> {
   /** It was answered, failed or was cancelled. */
   ended: boolean;
   /** What `failure` says in words. */
@@ -20,11 +23,15 @@ export interface LoggedRequest extends RequestEntry, Pick<StartedRequest, "id" |
   refusal?: Refusal;
   passedOn?: boolean;
 
+  /** When it was announced, by this thread's `performance.now`. */
+  startedAt: number;
   /** When its last byte came or it failed, by this thread's `performance.now`. */
   finishedAt?: number;
   /** Undefined until it has been read, and if there are too many to keep. */
   body?: string;
-  readBody: StartedRequest["readBody"];
+  answerHeaders?: Record<string, string>;
+  /** Set once the answer's body has been asked for. */
+  answerBody?: Promise<Buffer | undefined>;
 }
 
 export function headerOf({ headers }: { headers: Record<string, string> }, name: string): string | undefined {
@@ -36,6 +43,7 @@ export class RequestLog implements NetworkEvents {
   #entries: LoggedRequest[] = [];
   readonly #open = new Map<string, LoggedRequest>();
   readonly #context: BrowserContext;
+  readonly #finishHooks: ((entry: LoggedRequest) => void)[] = [];
   #dropped = 0;
   #bodyBytes = 0;
   #bodiesRead: Promise<unknown> | undefined;
@@ -55,20 +63,17 @@ export class RequestLog implements NetworkEvents {
   }
 
   requestStarted(request: StartedRequest): void {
-    const { id, frameId, documentId, method, url, type, time, readBody } = request;
+    const { body, ...head } = request;
+    const { id } = head;
     if (this.#open.has(id)) return;
-    const entry: LoggedRequest = { id, frameId, documentId, method, url, type, time, readBody, ended: false };
-    this.#keepBody(entry, request.body);
+    const entry: LoggedRequest = { ...head, startedAt: performance.now(), ended: false };
+    this.#keepBody(entry, body);
     this.#entries.push(entry);
     this.#open.set(id, entry);
     this.#dropIfPassedOn(entry);
     // A Blob's content is not sent along, and is gone once the page is left.
     const isUpload = (value: string): boolean => /^(multipart|image|video|audio)\/|octet-stream/.test(value);
-    if (
-      request.body === undefined &&
-      !Object.values(request.headers).some(isUpload) &&
-      this.#bodyBytes <= MOST_BODY_BYTES
-    )
+    if (body === undefined && !Object.values(request.headers).some(isUpload) && this.#bodyBytes <= MOST_BODY_BYTES)
       this.#bodiesRead = Promise.allSettled([this.#bodiesRead, this.bodyOf(entry)]);
     if (this.#entries.length > 2 * MOST_KEPT) {
       for (const old of this.#entries.splice(0, MOST_KEPT)) this.#open.delete(old.id);
@@ -81,22 +86,31 @@ export class RequestLog implements NetworkEvents {
     const entry = this.#end(id, time);
     if (!entry) return;
     entry.status = response.status;
+    entry.answerHeaders = response.headers;
     if (entry.type === "Document") this.#context.downloads.noteDocument(response);
   }
 
   requestFinished(id: string): void {
     const entry = this.#open.get(id);
-    if (entry) entry.finishedAt = performance.now();
+    if (!entry) return;
+    entry.finishedAt = performance.now();
     this.#open.delete(id);
+    for (const hook of this.#finishHooks) hook(entry);
   }
 
   requestFailed(id: string, time: number, failure?: NetworkFailure): void {
     const entry = this.#end(id, time);
+    if (entry && failure) {
+      entry.cause = this.realFailure(entry.url, failure);
+      entry.failure = entry.cause.message;
+      if (isRefusal(entry.cause)) entry.refusal = entry.cause;
+    }
     this.requestFinished(id);
-    if (!entry || !failure) return;
-    entry.cause = this.realFailure(entry.url, failure);
-    entry.failure = entry.cause.message;
-    if (isRefusal(entry.cause)) entry.refusal = entry.cause;
+  }
+
+  /** Calls `hook` as each later request finishes or fails. That is the moment to ask for a body that must not be lost. */
+  onFinished(hook: (entry: LoggedRequest) => void): void {
+    this.#finishHooks.push(hook);
   }
 
   /** The newest request with this id. */
@@ -123,6 +137,15 @@ export class RequestLog implements NetworkEvents {
     const body = await entry.readBody();
     this.#keepBody(entry, body);
     return body ?? entry.body ?? null;
+  }
+
+  /** The body of a finished request's answer, which is read once. Undefined when the browser no longer has it. */
+  answerOf(entry: LoggedRequest): Promise<Buffer | undefined> {
+    // The hops of a redirect share an id, under which the browser keeps the last one's body.
+    const isRedirect =
+      headerOf({ headers: entry.answerHeaders ?? {} }, "location") && /^30[12378]$/.test(`${entry.status}`);
+    if (entry.finishedAt === undefined || isRedirect) return Promise.resolve(undefined);
+    return (entry.answerBody ??= entry.readAnswer());
   }
 
   /** Waits for the bodies that are still being read from a page, since leaving the page would lose them. */

@@ -63,6 +63,8 @@ export interface AttemptResult {
   evidence?: PageEvidence;
   /** The viewport at the first failure. */
   failure_screenshot?: string;
+  /** The file that holds the attempt's `Trace`. */
+  trace?: string;
   attachments?: Attachment[];
 }
 

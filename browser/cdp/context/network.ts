@@ -43,8 +43,8 @@ export function watchRequests(session: CdpSession, isWorker: boolean, context: C
     const frameId = isWorker ? undefined : event.frameId;
     const documentId = id === loaderId ? id : undefined;
     const body = postData ?? (hasPostData ? undefined : "");
-    const readBody = bodyReader(session, id);
-    events.requestStarted({ id, time, method, url, headers, type, frameId, documentId, body, readBody });
+    const readers = { readBody: bodyReader(session, id), readAnswer: answerReader(session, id) };
+    events.requestStarted({ id, time, method, url, headers, type, frameId, documentId, body, ...readers });
   });
   session.on("Network.responseReceived", ({ requestId, timestamp, response }) =>
     events.requestAnswered(requestId, timestamp * 1000, response),
@@ -59,7 +59,7 @@ export function watchRequests(session: CdpSession, isWorker: boolean, context: C
     },
   );
   session.on("Fetch.requestPaused", (event) => context.requestPaused(pausedRequest(session, event)));
-  // Response bodies are never read, but the browser keeps request bodies in the same buffers.
+  // The browser keeps the bodies of requests and of answers in the same buffers.
   return session.send("Network.enable", {
     maxTotalBufferSize: BUFFER_BYTES,
     maxResourceBufferSize: BUFFER_BYTES / 4,
@@ -71,6 +71,13 @@ function bodyReader(session: CdpSession, requestId: string): () => Promise<strin
   return async () => {
     const sent = await session.send("Network.getRequestPostData", { requestId }).catch(() => undefined);
     return sent?.base64Encoded ? Buffer.from(sent.postData, "base64").toString() : sent?.postData;
+  };
+}
+
+function answerReader(session: CdpSession, requestId: string): () => Promise<Buffer | undefined> {
+  return async () => {
+    const answer = await session.send("Network.getResponseBody", { requestId }).catch(() => undefined);
+    return answer && Buffer.from(answer.body, answer.base64Encoded ? "base64" : "utf8");
   };
 }
 
