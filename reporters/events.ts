@@ -104,7 +104,7 @@ export interface Report extends RunInfo, RunOutcome {
  * A step that has just ended. It is masked by the secrets known so far. What it captured and compared is left out,
  * because a later step may show that to be secret; the test's result has it.
  */
-export interface StepEvent extends Omit<StepResult, "captured" | "assert"> {
+export interface StepEvent extends Omit<StepResult, "captured" | "assert" | "also_matched"> {
   /** Which try of the test this is, counted from 1. */
   attempt: number;
 }

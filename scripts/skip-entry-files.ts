@@ -50,9 +50,9 @@ function rewrite(file: string, source: string): string {
 export const skipEntryFiles: Plugin = {
   name: "skip-entry-files",
   setup(build) {
-    build.onLoad({ filter: /\.ts$/, namespace: "file" }, ({ path: file }) => ({
+    build.onLoad({ filter: /\.tsx?$/, namespace: "file" }, ({ path: file }) => ({
       contents: rewrite(file, readFileSync(file, "utf8")),
-      loader: "ts",
+      loader: file.endsWith("x") ? "tsx" : "ts",
     }));
   },
 };

@@ -164,8 +164,10 @@ export class StepRun {
   }
 
   async #match(whole: unknown): Promise<unknown> {
-    const { value, assert, error } = await this.#judge(whole);
+    const { value, assert, alsoMatched, error } = await this.#judge(whole);
     if (assert) this.record.assert = assert;
+    if (alsoMatched) this.record.also_matched = alsoMatched;
+    else delete this.record.also_matched;
     // Captured even when a matcher fails: teardown may need it to remove what the step made.
     if (this.#capture !== undefined && value !== undefined) {
       this.#call.variables.set(this.#capture, value, { foreign: true });

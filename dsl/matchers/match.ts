@@ -29,6 +29,8 @@ export interface Judgement {
   /** After `pick`; undefined if that found nothing. */
   value: unknown;
   assert?: StepResult["assert"];
+  /** The matchers that held before the one in `assert`. */
+  alsoMatched?: StepResult["also_matched"];
   error?: SnaprefError;
 }
 
@@ -101,6 +103,8 @@ export async function judge(whole: unknown, check: Check, redactor: Redactor): P
   for (const [mode, wanted] of Object.entries(check.matchers)) {
     const failure = await failureOf(mode, wanted, subject, redactor);
     const details = { mode, expected: show(wanted), actual };
+    if (judgement.assert)
+      (judgement.alsoMatched ??= []).push({ mode: judgement.assert.mode, expected: judgement.assert.expected });
     judgement.assert = { ok: failure === undefined, ...details };
     if (failure !== undefined)
       return { ...judgement, error: new SnaprefError("assertion", `${noun} ${failure}`, details) };

@@ -71,6 +71,8 @@ export function maskStep(step: StepResult, masking: Masking): StepResult {
   if (captured) masked.captured = mapEntries(captured, (value, name) => maskVariable(name, value, masking));
   if (assert)
     masked.assert = { ...assert, ...maskCompared(assert, redactor, assert.ok ? LONGEST.line : LONGEST.compared) };
+  if (step.also_matched)
+    masked.also_matched = step.also_matched.map(({ mode, expected }) => ({ mode, expected: line(expected) }));
   if (error) masked.error = maskError(error, redactor);
   if (step.waited)
     masked.waited = mapLeaves(step.waited, (leaf) => (typeof leaf === "string" ? line(leaf) : leaf)) as Waited;

@@ -39,6 +39,8 @@ export interface StepResult extends StepNotes {
   position?: SourcePosition;
   captured?: Record<string, unknown>;
   assert?: { ok: boolean; mode: string; expected: string; actual: string };
+  /** When the step has several matchers, those that held, apart from the one in `assert`. They saw the same value. */
+  also_matched?: { mode: string; expected: string }[];
   error?: ErrorData;
 }
 

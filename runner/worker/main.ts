@@ -38,7 +38,7 @@ async function loadVerbs(configFile: string | undefined): Promise<VerbRegistry> 
 function progressOf(id: number, job: Job): Observer {
   let error: ErrorData | undefined;
   return {
-    afterStep({ result: { captured: _captured, assert: _assert, ...step } }) {
+    afterStep({ result: { captured: _captured, assert: _assert, also_matched: _matched, ...step } }) {
       if (!step.inner) error ??= step.error;
       send({ type: "step", id, step });
     },

@@ -56,7 +56,7 @@ function circlesIn(sources: Map<string, string>) {
 }
 
 const sources = new Map(
-  globSync(`{${Object.keys(ALLOWED).join()}}/**/*.ts`, { cwd: PACKAGE_ROOT }).map((file) => [
+  globSync(`{${Object.keys(ALLOWED).join()}}/**/*.{ts,tsx}`, { cwd: PACKAGE_ROOT }).map((file) => [
     file,
     fs.readFileSync(path.join(PACKAGE_ROOT, file), "utf8"),
   ]),
