@@ -52,7 +52,7 @@ export { REDACTED, Redactor } from "./secrets/redactor.ts";
 export { redactorForLines, type SourceLine } from "./secrets/source-line.ts";
 export { nearestName, unlikeness } from "./spelling.ts";
 export { recordEvents, type TelemetryEvent } from "./telemetry.ts";
-export { collapseSpace, count, cut, escapeRegExp, head, quote } from "./text.ts";
+export { collapseSpace, count, cut, escapeRegExp, head, lettersAndDigits, quote } from "./text.ts";
 export { Deadline } from "./time/deadline.ts";
 export { formatDuration, parseDuration } from "./time/duration.ts";
 export { type Look, poll, Unmet } from "./time/poll.ts";

@@ -6,6 +6,14 @@ export function collapseSpace(text: string): string {
     .trim();
 }
 
+/** What is left of a text whatever an input mask does to its separators and its letter case. */
+export function lettersAndDigits(text: string): string {
+  return text
+    .normalize("NFC")
+    .toUpperCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
+}
+
 /** The first `max` UTF-16 units, never ending inside a character. */
 export function head(text: string, max: number): string {
   const splitsPair = /[\ud800-\udbff]/.test(text.charAt(max - 1)) && text.length > max;

@@ -20,7 +20,7 @@ export * as pointer from "./input/pointer.ts";
 export * as pressing from "./input/pressing.ts";
 export { scrollBy, scrollIntoView, scrollUntil } from "./input/scrolling.ts";
 export * as selecting from "./input/selecting.ts";
-export * as typing from "./input/typing.ts";
+export * as typing from "./input/text/typing.ts";
 export { upload } from "./input/uploading.ts";
 export { type BrowserProcess, launchBrowser, type LaunchOptions } from "./launch/launch.ts";
 export { runsWithoutSandbox, whySandboxIsOff } from "./launch/sandbox.ts";
@@ -85,7 +85,16 @@ export { durableTarget } from "./targets/durable.ts";
 export { withElement } from "./targets/element.ts";
 export { listElements } from "./targets/explain.ts";
 export { locate } from "./targets/locate.ts";
-export { type Query, REF_PATTERN, ROLES, type TextPattern } from "./targets/query.ts";
+export {
+  holdsRef,
+  INNER_KEYS,
+  type Query,
+  REF_PATTERN,
+  ROLES,
+  STATE_KEYS,
+  type TextPattern,
+  withInnerTargets,
+} from "./targets/query.ts";
 export { incomplete, isVisible, waitUntilHidden, waitUntilVisible } from "./targets/visibility.ts";
 export { type WorkWait, WorkWaiter } from "./work/waiter.ts";
 export type { Waited } from "./work/work-api.ts";

@@ -37,6 +37,8 @@ export interface SessionOptions<Verbs extends readonly Verb[] = []> {
   storageState?: StorageState;
   /** A target awaited after each page load. */
   ready?: Target;
+  /** The attribute that holds a test id. Default `data-testid`. */
+  testIdAttribute?: string;
   /** `write-missing` by default, or `compare` when `CI` is set. */
   baselines?: SessionSettings["baselines"];
   limits?: Partial<Limits>;
@@ -115,6 +117,7 @@ function callFor(options: SessionOptions<readonly Verb[]>, runId: string, browse
     baselines,
     limits,
     waitForWork,
+    testIdAttribute: options.testIdAttribute,
     outputFolder,
     artifactFolder: path.join(outputFolder, "sdk", runId),
   };

@@ -1,6 +1,6 @@
 // What a model's steps may name and do.
 import { SnaprefError } from "../../base/index.ts";
-import { describeQuery, originError, type Query } from "../../browser/index.ts";
+import { describeQuery, INNER_KEYS, originError, type Query } from "../../browser/index.ts";
 import { confinedPath, type Effect, type Policy, type Verb } from "../../dsl/index.ts";
 import type { HostNetwork } from "./network.ts";
 import type { HostOptions } from "./options.ts";
@@ -41,7 +41,7 @@ function checkStrictTarget(target: Query): void {
       'use a ref from browser_snapshot, or a target such as button "Save", label "Email", testid "row" or text "Saved"',
     );
   }
-  if (target.within) checkStrictTarget(target.within);
+  for (const inner of INNER_KEYS.flatMap((key) => target[key] ?? [])) checkStrictTarget(inner);
 }
 
 export function checkStrictEffect(effect: Effect, verb: Verb): void {

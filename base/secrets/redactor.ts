@@ -1,3 +1,4 @@
+import { lettersAndDigits } from "../text.ts";
 import { type DecodedText, decodeLayer, ESCAPINGS, SPACING } from "./escapes.ts";
 import { isSecretName } from "./names.ts";
 import { rewrittenForms } from "./rewritten.ts";
@@ -60,15 +61,15 @@ export class Redactor {
     this.#entered.add(entered);
     if (held.includes(entered)) return;
     // An empty mask such as "(___) ___", or one box of a code, would be found all over the page.
-    if (essence(held).length >= SHORTEST_START) this.add(held, { declared: this.reveals(entered) });
+    if (lettersAndDigits(held).length >= SHORTEST_START) this.add(held, { declared: this.reveals(entered) });
   }
 
   /** As `addHeld`, some time later. By then the field may hold something else, so the text must come from a secret. */
   addHeldLater(held: string): void {
-    const now = essence(held);
+    const now = lettersAndDigits(held);
     for (const entered of this.#entered) {
-      const start = essence(entered).slice(0, SHORTEST_START);
-      if (essence(entered).includes(now) || (start !== "" && now.includes(start))) this.addHeld(entered, held);
+      const start = lettersAndDigits(entered).slice(0, SHORTEST_START);
+      if (lettersAndDigits(entered).includes(now) || (start !== "" && now.includes(start))) this.addHeld(entered, held);
     }
   }
 
@@ -131,10 +132,6 @@ export class Redactor {
     search(undecoded(text), 0);
     return spans.filter((span) => !isInsideMask(text, span));
   }
-}
-
-function essence(text: string): string {
-  return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 }
 
 function undecoded(text: string): DecodedText {

@@ -38,11 +38,15 @@ import { attachedElement, DETACHED, frameOwner, idOf, linkFrame, onElement } fro
 import { outline } from "./reading/outline.ts";
 import { fieldValues, hideResizes, listenForResizes, metrics, pose, unpose } from "./pictures/pose.ts";
 import { runQuery } from "./targets/query.ts";
+import { boxes, holds } from "./targets/relations.ts";
+import { useTestIdAttribute } from "./targets/test-id.ts";
 import { attribute, html, lastState, readers } from "./reading/reading.ts";
 import { changed, drawn, loaded, nextFrame } from "./dom/waits.ts";
 
 const api: PageApi = {
   query: runQuery,
+  holds,
+  boxes,
   lookalikes,
   describe: onElement(describe),
   identify: onElement((element, withRow: boolean | "if-needed") =>
@@ -122,8 +126,8 @@ function call(method: keyof PageApi, json: string): string | Promise<string> {
 }
 
 if (!Object.hasOwn(globalThis, ENTRY_NAME)) {
-  // These two pass elements by reference, so they are called directly.
-  Reflect.set(globalThis, ENTRY_NAME, Object.assign(call, { linkFrame, element: attachedElement }));
+  // These are called directly: two pass elements by reference, and one runs as the script starts.
+  Reflect.set(globalThis, ENTRY_NAME, Object.assign(call, { linkFrame, element: attachedElement, useTestIdAttribute }));
 
   listenForInput();
   listenForResizes();

@@ -7,7 +7,7 @@ import { pollPage } from "../model/retry.ts";
 import { describeQuery } from "../targets/describe-query.ts";
 import { summarize, withElement } from "../targets/element.ts";
 import { locate } from "../targets/locate.ts";
-import type { Query } from "../targets/query.ts";
+import { holdsRef, type Query } from "../targets/query.ts";
 import { aimAt } from "./aiming.ts";
 import { clickSpot } from "./pointer.ts";
 
@@ -18,7 +18,7 @@ async function successorState(
   was: Identity | NotReady,
   deadline: Deadline,
 ): Promise<ElementState | undefined> {
-  if (query.ref !== undefined || query.within?.ref !== undefined || isNotReady(was)) return undefined;
+  if (holdsRef(query) || isNotReady(was)) return undefined;
   const [element, ...others] = (await locate(page, query, deadline)).elements;
   if (!element || others.length > 0) return undefined;
   const [now, state] = await Promise.all([

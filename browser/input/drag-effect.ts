@@ -3,7 +3,7 @@ import type { Deadline } from "../../base/index.ts";
 import { type DragSigns, isNotReady } from "../model/page-api.ts";
 import type { ElementHandle } from "../model/world.ts";
 import { askAllFrames } from "../targets/frames.ts";
-import { showsSoon } from "./read-back.ts";
+import { showsSoon } from "./aftermath.ts";
 
 /** A clock that shows seconds ticks again within this time. */
 const TICK_MS = 1200;

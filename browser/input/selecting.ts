@@ -13,7 +13,7 @@ import { aimAt, type Spot } from "./aiming.ts";
 import { deliver, type Warn } from "./delivery.ts";
 import { keyNamed } from "./keys.ts";
 import { clickSpot } from "./pointer.ts";
-import { showsSoon, successorOf } from "./read-back.ts";
+import { showsSoon, successorOf } from "./aftermath.ts";
 
 /** Some comboboxes open on a key, not on a click. */
 const OPEN_PATIENCE_MS = 500;
@@ -75,7 +75,7 @@ async function laterSelection(
 
 async function isExpanded({ world, node }: ElementHandle): Promise<boolean> {
   const state = await world.call("state", node);
-  return !isNotReady(state) && state.read.expanded;
+  return !isNotReady(state) && state.read.expanded === true;
 }
 
 /** A combobox, which `opens`, or a listbox. */

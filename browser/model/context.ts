@@ -18,7 +18,7 @@ import { Dialogs, unlessDialog } from "./dialogs.ts";
 import type { ContextOptions, StorageState } from "./options.ts";
 import { REPORT_NAME } from "./page-api.ts";
 import { Page } from "./page.ts";
-import { injectedSource } from "./world.ts";
+import { injectedSource, worldScript } from "./world.ts";
 
 type PageHook = (page: Page) => Promise<unknown> | void;
 
@@ -71,7 +71,7 @@ export class BrowserContext {
     const setup: ContextSetup = {
       device: emulator.device,
       downloadFolder: downloads.folder,
-      worldScript: injectedSource("injected"),
+      worldScript: worldScript(this.options),
       reportName: REPORT_NAME,
     };
     const events: ContextEvents = {

@@ -61,6 +61,8 @@ export interface ContextOptions {
   followsWork?: boolean;
   /** Awaited after each page load. */
   ready?: Query;
+  /** What `testid` targets read, in place of `data-testid`. */
+  testIdAttribute?: string;
   /** Sends all the context's traffic through a proxy, loopback included: `http://127.0.0.1:PORT`. */
   proxy?: string;
   /** Resolves host names for `request` steps, which Node sends itself; it may refuse an address. */

@@ -86,7 +86,11 @@ export interface ElementState {
   enabled: boolean;
   editable: boolean;
   focused: boolean;
-  expanded: boolean;
+  /** These three are null for an element that cannot have the state. */
+  expanded: boolean | null;
+  selected: boolean | null;
+  pressed: boolean | "mixed" | null;
+  invalid: boolean;
 }
 
 /** `text` takes keys, `rich` is contenteditable, `picker` (date, colour, range) has its value set whole. */
@@ -235,8 +239,12 @@ export interface DragSigns {
 export type LoadState = "domcontentloaded" | "load";
 
 export interface PageApi {
-  /** One level of a query: `within` and `nth` span frames, so Node applies them. Null scopes mean the whole document. */
+  /** One level of a query: `within`, `has`, `near` and `nth` span frames, so Node applies them. Null scopes mean the whole document. */
   query(query: Query, scopes: NodeId[] | null): (Match | FrameMark)[] | { invalid: string } | NotReady;
+  /** For each of `nodes`, whether one of `parts` or of the child frames lies inside it. */
+  holds(nodes: NodeId[], parts: NodeId[], frames: string[]): boolean[] | NotReady;
+  /** The boxes around the text of each of `words`, then those of `nodes`. */
+  boxes(words: NodeId[], nodes: NodeId[]): Rect[] | NotReady;
   /** Elements that resemble what `query` asks for. */
   lookalikes(query: Query): Description[];
   describe(node: NodeId): Description | NotReady;

@@ -3,6 +3,7 @@ import { builtFile, SnaprefError } from "../../base/index.ts";
 import { isGone, unlessGone } from "../driver/errors.ts";
 import type { ElementDriver, Outcome, WorldDriver } from "../driver/tab.ts";
 import type { Frame } from "./frame.ts";
+import type { ContextOptions } from "./options.ts";
 import { ENTRY_NAME, type NodeId, type NotReady, type PageApi } from "./page-api.ts";
 
 export const DOCUMENT_GONE: NotReady = { notReady: "is in a page that has been left", gone: true };
@@ -17,6 +18,12 @@ export function injectedSource(name: "injected" | "clock" | "work" | "storage" |
   return source;
 }
 
+/** What runs in our isolated world as a document starts. */
+export function worldScript({ testIdAttribute }: ContextOptions): string {
+  const setting = testIdAttribute ? `;${ENTRY_NAME}.useTestIdAttribute(${JSON.stringify(testIdAttribute)})` : "";
+  return injectedSource("injected") + setting;
+}
+
 /** The value of a call to our own code, which must not throw. */
 export function ownResult<T>(outcome: Outcome<T>): T {
   if (outcome.thrown) throw new SnaprefError("internal", `snapref's code in the page failed: ${outcome.thrown.text}`);
@@ -28,6 +35,9 @@ export interface ElementHandle {
   world: World;
   node: NodeId;
 }
+
+/** The same for every handle of one element. */
+export const keyOf = ({ world, node }: ElementHandle): string => `${world.id}/${node}`;
 
 type Result<Method extends keyof PageApi> = Awaited<ReturnType<PageApi[Method]>>;
 
@@ -57,7 +67,7 @@ export class World {
       let json = await this.run(CALL, method, text);
       if (json === undefined) {
         // A frame's first, empty document runs no start-up scripts.
-        await this.run(`function() { ${injectedSource("injected")} }`);
+        await this.run(`function() { ${worldScript(this.frame.page.context.options)} }`);
         json = await this.run(CALL, method, text);
       }
       return JSON.parse(String(json)) as Result<Method>;

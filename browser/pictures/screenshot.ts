@@ -152,8 +152,9 @@ export function screenshot(page: Page, request: ScreenshotRequest, deadline: Dea
   const take = async (element?: ElementHandle): Promise<Screenshot | Unmet> => {
     const masked: ElementHandle[] = [];
     for (const mask of request.mask ?? []) {
-      const { elements, complete } = await locate(page, mask, deadline);
-      if (!complete) return incomplete(page, mask, "timeout");
+      const located = await locate(page, mask, deadline);
+      const { elements, complete } = located;
+      if (!complete) return incomplete(page, mask, "timeout", located);
       masked.push(...elements);
     }
     const picture = await posed(page, masked, request.still === true, deadline, async () => {

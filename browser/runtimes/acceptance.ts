@@ -6,7 +6,7 @@ import os from "node:os";
 import { Deadline, DEFAULT_LIMITS, messageOf, Redactor } from "../../base/index.ts";
 import { browserOnPipe } from "../connect.ts";
 import { click } from "../input/pointer.ts";
-import { enterText } from "../input/typing.ts";
+import { enterText } from "../input/text/typing.ts";
 import type { LaunchSettings } from "../launch/flags.ts";
 import { launchBrowser } from "../launch/launch.ts";
 import type { Browser } from "../model/browser.ts";

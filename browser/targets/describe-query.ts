@@ -1,16 +1,24 @@
 import { quote } from "../../base/index.ts";
-import type { Query, TextPattern } from "./query.ts";
+import { INNER_KEYS, type Query, STATE_KEYS, type TextPattern } from "./query.ts";
 
 const pattern = (text: TextPattern): string =>
   typeof text === "string" ? quote(text) : `/${text.source}/${text.flags}`;
 
+/** Brackets show where an inner target ends, if its own conditions could be taken for the outer one's. */
+function inner(query: Query): string {
+  const isNarrowed = [...INNER_KEYS, "nth" as const].some((key) => query[key] !== undefined);
+  return isNarrowed ? `(${describeQuery(query)})` : describeQuery(query);
+}
+
 /** A query as a playbook would write it: `button "Pay" within row with text "Invoice 7"`. */
 export function describeQuery(query: Query): string {
-  const { ref, css, role, name, xpath, hasText, nth, within } = query;
+  const { ref, css, role, name, xpath, level, hasText, hasNotText, has, near, nth, within } = query;
   const kinds = (["text", "label", "placeholder", "testid"] as const).flatMap((kind) => {
     const text = query[kind];
     return text === undefined ? [] : `${kind} ${pattern(text)}`;
   });
+  const states = STATE_KEYS.flatMap((key) => (query[key] === undefined ? [] : query[key] ? key : `not ${key}`));
+  if (level !== undefined) states.unshift(`level ${level}`);
   return [
     ref,
     query.shownAs ?? css,
@@ -18,7 +26,11 @@ export function describeQuery(query: Query): string {
     name !== undefined && (role === undefined ? `name ${pattern(name)}` : pattern(name)),
     xpath !== undefined && `xpath ${quote(xpath)}`,
     ...kinds,
+    states.length > 0 && `(${states.join(", ")})`,
     hasText !== undefined && `with text ${pattern(hasText)}`,
+    hasNotText !== undefined && `without text ${pattern(hasNotText)}`,
+    has && `that has ${inner(has)}`,
+    near && `near ${inner(near)}`,
     nth !== undefined && `(nth ${nth})`,
     within && `within ${describeQuery(within)}`,
   ]

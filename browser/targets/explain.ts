@@ -4,7 +4,7 @@ import type { BrowserContext } from "../model/context.ts";
 import { describeQuery } from "./describe-query.ts";
 import { isNotReady, type Description } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
-import type { Query } from "./query.ts";
+import { type Query, STATE_KEYS } from "./query.ts";
 import type { ElementHandle } from "../model/world.ts";
 import { askAllFrames } from "./frames.ts";
 import { locate } from "./locate.ts";
@@ -59,7 +59,9 @@ export async function ambiguous(
     `${describeQuery(query)} matches ${count(elements.length, "element")}, and the step needs one`,
     {
       candidates: await listElements(page, elements),
-      hint: "narrow it with `within`, `has_text` or `nth`",
+      hint: query.near
+        ? `they are equally close to ${describeQuery(query.near)}, or that matches several elements itself; narrow one of the two with \`within\` or \`nth\``
+        : "narrow it with `within`, `has_text` or `nth`",
     },
   );
 }
@@ -93,6 +95,33 @@ async function nearest(page: Page, query: Query, deadline: Deadline): Promise<st
   return [...new Set(lines)].slice(0, MOST_NEAREST);
 }
 
+const CONDITIONS = ["level", ...STATE_KEYS, "hasText", "hasNotText", "has"] as const;
+type Condition = (typeof CONDITIONS)[number];
+
+function whyRuledOut(query: Query, key: Condition): string {
+  if (key === "hasText") return "these have other text";
+  if (key === "hasNotText") return "`has_not_text` rules out these, which have that text";
+  if (key === "has") return `\`has\` rules out these, which have no ${describeQuery(query.has ?? {})} inside them`;
+  return `\`${key}: ${query[key]}\` rules out these`;
+}
+
+/** Takes conditions away until something matches. Gives the last one taken, and the elements that it rules out. */
+async function fatalCondition(
+  query: Query,
+  matches: (relaxed: Query) => Promise<ElementHandle[]>,
+): Promise<{ key: Condition; before: ElementHandle[] } | undefined> {
+  const given = CONDITIONS.filter((key) => query[key] !== undefined);
+  let fatal: Condition | undefined;
+  let relaxed: Query = { ...query, near: undefined, nth: undefined };
+  for (;;) {
+    const before = await matches(relaxed);
+    if (before.length > 0) return fatal && { key: fatal, before };
+    fatal = given.pop();
+    if (!fatal) return undefined;
+    relaxed = { ...relaxed, [fatal]: undefined };
+  }
+}
+
 /** Finds the part of the target that matched nothing, and what comes closest to it. */
 export async function missing(
   page: Page,
@@ -112,6 +141,11 @@ export async function missing(
   }
   if (query.within && (await matches(query.within)).length === 0)
     return missing(page, query.within, deadline, errorClass);
+  const lostAnchor = query.near && (await locate(page, query, deadline)).lostAnchor;
+  if (lostAnchor) {
+    const { message, details } = await missing(page, lostAnchor, deadline, errorClass);
+    return new SnaprefError(errorClass, `\`near\` has nothing to measure from: ${message}`, details);
+  }
   const hidden = query.includeHidden ? [] : await matches({ ...query, nth: undefined, includeHidden: true });
   if (query.ref !== undefined && hidden.length === 0)
     return staleRef(query.ref, "its element was removed from the page");
@@ -122,12 +156,14 @@ export async function missing(
       unnumbered,
       "`nth` counts from 0",
     );
-  if (hidden.length > 0)
+  const fatal = CONDITIONS.some((key) => query[key] !== undefined) ? await fatalCondition(query, matches) : undefined;
+  // With `has`, what is hidden may be the part inside.
+  if (hidden.length > 0 && fatal?.key !== "has")
     return error(`${target} is in the page, but not visible`, hidden, await dialogHint(page, hidden[0]));
   const elsewhere = query.within ? await matches({ ...query, within: undefined, nth: undefined }) : [];
-  if (elsewhere.length > 0) return error(`nothing matches ${target}; these are outside its \`within\``, elsewhere);
-  const otherText = query.hasText === undefined ? [] : await matches({ ...query, hasText: undefined, nth: undefined });
-  if (otherText.length > 0) return error(`nothing matches ${target}; these have other text`, otherText);
+  if (elsewhere.length > 0 && (!fatal || fatal.key === "hasText"))
+    return error(`nothing matches ${target}; these are outside its \`within\``, elsewhere);
+  if (fatal) return error(`nothing matches ${target}; ${whyRuledOut(query, fatal.key)}`, fatal.before);
   const candidates = await nearest(page, query, deadline);
   const busy = page.frames.all().find((frame) => frame.busy);
   return new SnaprefError(errorClass, `nothing matches ${target}${candidates.length > 0 ? "; the nearest are" : ""}`, {

@@ -1,9 +1,9 @@
 // Asking all of a tab's frames, and putting their answers in document order.
 import type { Deadline } from "../../base/index.ts";
 import type { Frame } from "../model/frame.ts";
-import { isNotReady, type FrameMark, type NotReady } from "../model/page-api.ts";
+import { isNotReady, type FrameMark, type NodeId, type NotReady } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
-import type { World } from "../model/world.ts";
+import type { ElementHandle, World } from "../model/world.ts";
 
 /** A third party's frame that spins or is between pages must not hold up the rest of the tab for longer. */
 const FRAME_PATIENCE_MS = 2000;
@@ -49,6 +49,24 @@ export function askAllFrames<T>(
   ask: (world: World) => Promise<T>,
 ): Promise<(T | undefined)[]> {
   return Promise.all(page.frames.all().map((frame) => askFrame(frame, deadline, ask)));
+}
+
+/** One answer for each element, from one call to each of their documents. Undefined if one of those has gone. */
+export async function askAbout<T>(
+  elements: ElementHandle[],
+  ask: (world: World, nodes: NodeId[]) => Promise<T[] | NotReady>,
+): Promise<T[] | undefined> {
+  const answers = new Map<ElementHandle, T>();
+  const asking = [...new Set(elements.map(({ world }) => world))].map(async (world) => {
+    const own = elements.filter((element) => element.world === world);
+    const answer = await ask(
+      world,
+      own.map(({ node }) => node),
+    );
+    if (!isNotReady(answer)) own.forEach((element, index) => answers.set(element, answer[index] as T));
+    return !isNotReady(answer);
+  });
+  return (await Promise.all(asking)).every(Boolean) ? elements.map((element) => answers.get(element) as T) : undefined;
 }
 
 /** Asks the top frame, then each child frame that its answer marks and `enters` accepts, and so on down. */

@@ -5,12 +5,16 @@ import type { Page } from "../model/page.ts";
 import type { Query } from "./query.ts";
 import type { ElementHandle, World } from "../model/world.ts";
 import { gather } from "./frames.ts";
+import { holding } from "./holding.ts";
+import { closestTo } from "./nearness.ts";
 
 export interface Located {
   /** In document order, across frames. */
   elements: ElementHandle[];
   /** False when a frame could not be asked, so that more may be there. */
   complete: boolean;
+  /** The target of a `near` that matches nothing, so that no element can be called the closest. */
+  lostAnchor?: Query;
 }
 
 export interface LocateOptions {
@@ -62,7 +66,7 @@ export async function locate(
   options: LocateOptions = {},
 ): Promise<Located> {
   if (query.ref !== undefined) return locateRef(page, query.ref, query, options);
-  const { within, nth, ...level } = query;
+  const { within, has, near, nth, ...level } = query;
   const outer =
     within &&
     (await locate(
@@ -83,13 +87,30 @@ export async function locate(
     },
     (frame) => frame.visible || query.includeHidden === true,
   );
-  const reachable = options.inReach
-    ? found.filter(({ item, path }) => !item.inert && !path.some(({ inert }) => inert))
-    : found;
-  const elements = (reachable.length > 0 ? reachable : found).map(({ item, world }) => ({ world, node: item.node }));
-  const whole = complete && outer?.complete !== false;
-  if (nth === undefined) return { elements, complete: whole };
+  const candidates = found.map(({ item, world }) => ({ world, node: item.node }));
+  let located: Located = { elements: candidates, complete: complete && outer?.complete !== false };
+  if (has && candidates.length > 0) {
+    // All that a hidden element holds is hidden too.
+    const inner = { includeHidden: query.includeHidden, ...has };
+    located = await holding(located, inner, (part, scopes) => locate(page, part, deadline, { scopes }));
+  }
+  if (options.inReach) {
+    const isInert = found.map(({ item, path }) => item.inert === true || path.some(({ inert }) => inert));
+    const inert = new Set(candidates.filter((_, index) => isInert[index]));
+    const reachable = located.elements.filter((element) => !inert.has(element));
+    if (reachable.length > 0) located.elements = reachable;
+  }
+  if (near && located.elements.length > 0) {
+    // Two forms may have the same captions, and the one that is meant lies in the same scope.
+    const scopes = outer?.elements ?? options.scopes;
+    const inScope = scopes && (await locate(page, near, deadline, { ...options, scopes }));
+    const anchors = inScope?.elements.length
+      ? inScope
+      : await locate(page, near, deadline, { ...options, scopes: undefined });
+    located = await closestTo(located, near, anchors);
+  }
+  if (nth === undefined) return located;
   // A position among only some of the matches would be another element's.
-  const picked = whole ? elements.at(nth) : undefined;
-  return { elements: picked ? [picked] : [], complete: whole };
+  const picked = located.complete ? located.elements.at(nth) : undefined;
+  return { ...located, elements: picked ? [picked] : [] };
 }

@@ -3,8 +3,15 @@
 /** A whole text, compared after collapsing white space, or a regular expression. */
 export type TextPattern = string | { source: string; flags: string };
 
+/** The states that a target can ask for, each as true or false. */
+export const STATE_KEYS = ["checked", "pressed", "selected", "expanded", "disabled"] as const;
+export type StateKey = (typeof STATE_KEYS)[number];
+
+/** The keys that hold another target. */
+export const INNER_KEYS = ["within", "has", "near"] as const;
+
 /** All given conditions must hold for one element. */
-export interface Query {
+export interface Query extends Partial<Record<StateKey, boolean>> {
   /** A snapshot ref. It stands alone. */
   ref?: string;
   role?: string;
@@ -25,16 +32,34 @@ export interface Query {
   hasText?: TextPattern;
   /** The longer text that a durable target's `hasText` was cut from: half a secret could not be masked. */
   cutFrom?: string;
+  hasNotText?: TextPattern;
+  /** Of a heading, or of an item in a tree. */
+  level?: number;
   within?: Query;
+  /** Something inside the element. It is looked for from there, as if the element were the whole page. */
+  has?: Query;
+  /** Of the elements that meet every other condition, the closest to this. */
+  near?: Query;
   /** From 0; -1 is the last. */
   nth?: number;
   includeHidden?: boolean;
+  /** A scope may be a match itself. */
+  orScope?: boolean;
   /** In place of visible elements, the fields that code editors clip away. */
   clippedFields?: boolean;
   /** Go SnapRef's `selector`: of several matches the first wins, and a count includes hidden ones. */
   firstMatch?: boolean;
   /** What messages call `css`, when a verb wrote it and not the user. */
   shownAs?: string;
+}
+
+/** The target and every target in it, at any depth. */
+export function withInnerTargets(query: Query | undefined): Query[] {
+  return query ? [query, ...INNER_KEYS.flatMap((key) => withInnerTargets(query[key]))] : [];
+}
+
+export function holdsRef(query: Query | undefined): boolean {
+  return withInnerTargets(query).some(({ ref }) => ref !== undefined);
 }
 
 /** Every role that a target may name. */

@@ -3,14 +3,12 @@ import { randomBytes } from "node:crypto";
 import { quote, SnaprefError } from "../../base/index.ts";
 import { isNotReady, type Identity } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
-import type { ElementHandle } from "../model/world.ts";
+import { type ElementHandle, keyOf } from "../model/world.ts";
 
 interface Binding {
   element: ElementHandle;
   identity: Identity;
 }
-
-const keyOf = ({ world, node }: ElementHandle): string => `${world.id}/${node}`;
 
 export function staleRef(ref: string, why: string, details: { expected?: string; actual?: string } = {}): SnaprefError {
   return new SnaprefError("selector", `stale snapshot ref ${ref}: ${why}`, {

@@ -8,9 +8,15 @@ import type { Query } from "./query.ts";
 
 const visibleOnly = (query: Query): Query => ({ ...query, includeHidden: false });
 
-/** For a check that nothing more is there, which a frame that could not be asked leaves open. */
-export function incomplete(page: Page, query: Query, errorClass: ErrorClass): Unmet {
+/** For a check that nothing more is there, which a search that was not complete leaves open. */
+export function incomplete(page: Page, query: Query, errorClass: ErrorClass, { lostAnchor }: Located): Unmet {
   return new Unmet(() => {
+    if (lostAnchor) {
+      const why = `nothing matches ${describeQuery(lostAnchor)}`;
+      return new SnaprefError(errorClass, `cannot tell what matches ${describeQuery(query)}: ${why}`, {
+        hint: "`near` measures from an element that is in the page; if that is meant to be gone, check for its own absence",
+      });
+    }
     const frame = page.frames.all().find(({ busy }) => busy);
     const why = frame ? `the frame ${page.context.showUrl(frame.url)} does not answer` : "the page kept changing";
     return new SnaprefError(errorClass, `cannot tell what matches ${describeQuery(query)}: ${why}`);
@@ -20,8 +26,9 @@ export function incomplete(page: Page, query: Query, errorClass: ErrorClass): Un
 /** Whether any match is visible now. It waits only for the page to be there to look at. */
 export function isVisible(page: Page, query: Query, deadline: Deadline): Promise<boolean> {
   return retry(page, deadline, "the page", async () => {
-    const { elements, complete } = await locate(page, visibleOnly(query), deadline);
-    return elements.length > 0 || (complete ? false : incomplete(page, query, "timeout"));
+    const located = await locate(page, visibleOnly(query), deadline);
+    if (located.elements.length > 0) return true;
+    return located.complete || located.lostAnchor ? false : incomplete(page, query, "timeout", located);
   });
 }
 
@@ -42,8 +49,9 @@ export function waitUntilVisible(
 export function waitUntilHidden(page: Page, query: Query, deadline: Deadline, errorClass: ErrorClass): Promise<void> {
   const target = describeQuery(query);
   return retry(page, deadline, `${target} to be hidden`, async () => {
-    const { elements, complete } = await locate(page, visibleOnly(query), deadline);
-    if (elements.length === 0) return complete ? undefined : incomplete(page, query, errorClass);
+    const located = await locate(page, visibleOnly(query), deadline);
+    const { elements, complete } = located;
+    if (elements.length === 0) return complete ? undefined : incomplete(page, query, errorClass, located);
     return new Unmet(
       async () =>
         new SnaprefError(errorClass, `${target} is visible`, { candidates: await listElements(page, elements) }),

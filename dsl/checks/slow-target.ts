@@ -1,6 +1,5 @@
 import { Deadline, isMap, SLOW_PATTERN_HINT, SnaprefError } from "../../base/index.ts";
-import { type BrowserContext, type Query, unblock } from "../../browser/index.ts";
-import { withScopes } from "./words-as-css.ts";
+import { type BrowserContext, type Query, unblock, withInnerTargets } from "../../browser/index.ts";
 
 const UNBLOCK_MS = 2000;
 
@@ -11,7 +10,7 @@ const hasPattern = (query: Query): boolean => Object.values(query).some((part) =
  * has run out: it stops such a pattern, and then throws an error that says so.
  */
 export async function stopSlowTarget(targets: Query[], browser: BrowserContext | undefined): Promise<void> {
-  if (!browser || browser.dialogs.current || !targets.flatMap(withScopes).some(hasPattern)) return;
+  if (!browser || browser.dialogs.current || !targets.flatMap(withInnerTargets).some(hasPattern)) return;
   if (!(await Deadline.run(UNBLOCK_MS, "the page", (deadline) => unblock(browser, deadline)))) return;
   throw new SnaprefError("timeout", "the page does not answer, perhaps because of the target's regular expression", {
     hint: SLOW_PATTERN_HINT,

@@ -1,16 +1,11 @@
 // Words that are read as CSS match nothing, so a check for their absence holds on every page.
 import { nearestName, quote, unlikeness } from "../../base/index.ts";
-import { type Query, ROLES } from "../../browser/index.ts";
+import { type Query, ROLES, withInnerTargets } from "../../browser/index.ts";
 import { Mistake } from "../schema/mistake.ts";
 import { FINDERS } from "../targets/parse-text.ts";
 import { doubtfulTags, isImpossible, isStandardTag, type Tag } from "../targets/tags.ts";
 
 const KINDS = [...ROLES, ...FINDERS];
-
-/** The target, and each one that it is `within`. */
-export function withScopes(query: Query | undefined): Query[] {
-  return query ? [query, ...withScopes(query.within)] : [];
-}
 
 /** The role or kind of target that `word` is one slip away from. */
 function misspeltKind(word: string): string | undefined {
@@ -53,7 +48,7 @@ function meantTarget(css: string, tag: Tag): string {
 
 /** Throws a `usage` error for a target that is surely words or a misspelt role. */
 export function refuseWords(target: Query | undefined): void {
-  for (const { css = "", mayBeWords, firstMatch } of withScopes(target)) {
+  for (const { css = "", mayBeWords, firstMatch } of withInnerTargets(target)) {
     // The field `selector` is CSS by its name, so it is only warned about.
     if (!mayBeWords || firstMatch) continue;
     const tags = doubtfulTags(css);
@@ -87,7 +82,7 @@ function signsOf({ name, nameOf }: Tag): Query[] {
 
 /** For each tag of a target that may or may not be the page's own: what to say if the page has none. */
 export function unknownTagWarnings(target: Query): Doubt[] {
-  return withScopes(target).flatMap(({ css = "", mayBeWords }) => {
+  return withInnerTargets(target).flatMap(({ css = "", mayBeWords }) => {
     const tags = mayBeWords ? doubtfulTags(css).filter((tag) => signsOf(tag).length > 0) : [];
     return tags.map((tag) => {
       const role = tag.name === css ? nearestName(css, ROLES) : undefined;

@@ -1,6 +1,6 @@
 // What a step's own text shows about whether it can fail. It is asked at load, and again once variables are known.
 import { collapseSpace, isMap, textOf } from "../../base/index.ts";
-import type { Query } from "../../browser/index.ts";
+import { INNER_KEYS, type Query } from "../../browser/index.ts";
 import { isRe2 } from "../matchers/pattern.ts";
 import { Mistake, within } from "../schema/mistake.ts";
 import { checksAbsence } from "../step/absence.ts";
@@ -52,13 +52,15 @@ function emptyFilterWarnings(target: unknown): string[] {
   const text = target.has_text ?? target.hasText;
   return typeof text === "string" && collapseSpace(text) === ""
     ? ["has_text is empty, so it rules out no element"]
-    : emptyFilterWarnings(target.within);
+    : INNER_KEYS.flatMap((key) => emptyFilterWarnings(target[key]));
 }
 
 /** JavaScript reads what it does not know as plain letters, so such a pattern would quietly match nothing. */
 function patternWarnings(target: unknown): string[] {
   if (!isMap(target)) return [];
-  const patterns = [target.name, target.text, target.label, target.placeholder, target.testid, target.hasText];
+  const patterns = ["name", "text", "label", "placeholder", "testid", "hasText", "hasNotText"].map(
+    (key) => target[key],
+  );
   const warnings = patterns.flatMap((pattern) => {
     if (!isMap(pattern)) return [];
     const [source, flags] = [textOf(pattern.source), textOf(pattern.flags)];
@@ -67,7 +69,7 @@ function patternWarnings(target: unknown): string[] {
       return `${written} is read as JavaScript, as every target's pattern is: write ^ for \\A, $ for \\z, and \\p{L} with the flag u for \\pL or [[:alpha:]]`;
     return /(?<!\\)\\p\{/i.test(source) && !/[uv]/.test(flags) ? `\\p{…} needs the flag u: write ${written}u` : [];
   });
-  return [...warnings, ...patternWarnings(target.within)];
+  return [...warnings, ...INNER_KEYS.flatMap((key) => patternWarnings(target[key]))];
 }
 
 /** What is probably a slip in a step, though the step may be right. */

@@ -112,6 +112,7 @@ export class Session {
       ready: ready === undefined ? undefined : parseTarget(ready),
       storage: user === undefined ? this.#options.storage : undefined,
       emulate,
+      testIdAttribute: this.settings.testIdAttribute,
       followsWork: waitForWork !== false,
     };
     try {

@@ -22,6 +22,8 @@ export interface StepConfig extends StepFlags {
   targets?: Record<string, Target>;
   /** A target awaited after each page load. */
   ready?: Target;
+  /** The attribute that holds a test id. Default `data-testid`. */
+  testIdAttribute?: string;
   emulate?: Emulation;
   /** `false` lets steps run without waiting for the requests, scripts and timers that earlier steps set off. */
   waitForWork?: boolean;

@@ -1,6 +1,6 @@
 // The JSON Schema that editors use for playbooks. It is as lenient as the loader: `00420` is a text, `${n}` a number.
 import { mapEntries } from "../../base/index.ts";
-import { ROLES } from "../../browser/index.ts";
+import { INNER_KEYS, ROLES, STATE_KEYS } from "../../browser/index.ts";
 import { EXPECT_MATCHERS } from "../matchers/expect.ts";
 import type { Fields, FieldSchema } from "../schema/fields.ts";
 import { type JsonSchema, toJsonSchema } from "../schema/json-schema.ts";
@@ -118,7 +118,13 @@ export function playbookSchema(verbs: VerbRegistry): JsonSchema {
           closedMap({
             ...Object.fromEntries(TARGET_KEYS.map((key) => [key, { type: SCALAR }])),
             role: { anyOf: [{ enum: [...ROLES] }, defined("variable")] },
-            within: defined("target"),
+            ...Object.fromEntries(INNER_KEYS.map((key) => [key, defined("target")])),
+            ...Object.fromEntries(
+              STATE_KEYS.map((key) => [
+                key,
+                { anyOf: [{ enum: [true, false, "true", "false"] }, defined("variable")] },
+              ]),
+            ),
           }),
         ],
       },

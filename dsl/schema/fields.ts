@@ -43,7 +43,16 @@ export interface TargetMap {
   css?: string;
   ref?: string;
   has_text?: string;
+  has_not_text?: string;
+  level?: number;
+  checked?: boolean;
+  pressed?: boolean;
+  selected?: boolean;
+  expanded?: boolean;
+  disabled?: boolean;
   within?: Target;
+  has?: Target;
+  near?: Target;
   nth?: number;
   include_hidden?: boolean;
 }

@@ -1,5 +1,5 @@
-import { isMap, numberOf, quote, textOf } from "../../base/index.ts";
-import { type Query, REF_PATTERN, ROLES } from "../../browser/index.ts";
+import { collapseSpace, isMap, numberOf, quote, textOf } from "../../base/index.ts";
+import { INNER_KEYS, type Query, REF_PATTERN, ROLES, STATE_KEYS } from "../../browser/index.ts";
 import { Mistake, suggestion, unknownKey, within } from "../schema/mistake.ts";
 import { isWholeVariable, NO_SUBSTITUTION } from "../variables/substitution.ts";
 import {
@@ -17,7 +17,15 @@ const pattern =
   (key: keyof Query): KeyReader =>
   (written, { substitution }) => ({ [key]: parseTextPattern(scalarText(written), substitution) });
 
-const MAP_KEYS: Record<string, KeyReader> = {
+const yesOrNo =
+  (name: string, key: keyof Query): KeyReader =>
+  (written, { substitution }) => {
+    const text = textOf(substitution.value(written)).toLowerCase();
+    if (text === "true" || text === "false") return { [key]: text === "true" };
+    throw new Mistake([], `${name} must be true or false`);
+  };
+
+const FINDING_KEYS: Record<string, KeyReader> = {
   role(written, { substitution }) {
     const role = substitution.text(scalarText(written));
     if (ROLES.has(role)) return { role };
@@ -35,21 +43,39 @@ const MAP_KEYS: Record<string, KeyReader> = {
     if (REF_PATTERN.test(ref)) return { ref };
     throw new Mistake([], `${quote(ref)} is not a ref`, "copy one from a snapshot: it looks like sr-0123456789ab:e3");
   },
+};
+const NARROWING_KEYS: Record<string, KeyReader> = {
   has_text: pattern("hasText"),
-  within: (written, reading) => ({ within: parseTarget(written, reading) }),
+  has_not_text(written, { substitution }) {
+    const hasNotText = parseTextPattern(scalarText(written), substitution);
+    if (typeof hasNotText !== "string" || collapseSpace(hasNotText) !== "") return { hasNotText };
+    throw new Mistake(
+      [],
+      "has_not_text is empty, so it rules out every element",
+      "for an element with no text, write /./",
+    );
+  },
+  level(written, { substitution }) {
+    const level = numberOf(substitution.value(written)) ?? 0;
+    if (Number.isInteger(level) && level > 0) return { level };
+    throw new Mistake([], "level must be a whole number from 1", "an <h2> has level 2");
+  },
+  ...Object.fromEntries(STATE_KEYS.map((key) => [key, yesOrNo(key, key)])),
+  ...Object.fromEntries(
+    INNER_KEYS.map((key): [string, KeyReader] => [
+      key,
+      (written, reading) => ({ [key]: parseTarget(written, reading) }),
+    ]),
+  ),
   nth(written, { substitution }) {
     const nth = numberOf(substitution.value(written));
     if (Number.isInteger(nth)) return { nth };
     throw new Mistake([], "nth must be a whole number", "0 is the first match and -1 the last");
   },
-  include_hidden(written, { substitution }) {
-    const text = textOf(substitution.value(written)).toLowerCase();
-    if (text === "true" || text === "false") return { includeHidden: text === "true" };
-    throw new Mistake([], "include_hidden must be true or false");
-  },
+  include_hidden: yesOrNo("include_hidden", "includeHidden"),
 };
+const MAP_KEYS = { ...FINDING_KEYS, ...NARROWING_KEYS };
 export const TARGET_KEYS: readonly string[] = Object.keys(MAP_KEYS);
-const NARROWING_KEYS = ["has_text", "within", "nth", "include_hidden"];
 const AS_IS: TargetReading = { substitution: NO_SUBSTITUTION, live: true };
 
 /** A target in its text or map form. Variables are put in after parsing, so a value never changes the target's shape. */
@@ -71,7 +97,7 @@ function parseMap(written: Record<string, unknown>, reading: TargetReading): Que
   const keys = Object.keys(written).filter((key) => written[key] !== undefined);
   const stray = keys.find((key) => !Object.hasOwn(MAP_KEYS, key));
   if (stray !== undefined) throw unknownKey([stray], "key of a target", TARGET_KEYS);
-  if (keys.every((key) => NARROWING_KEYS.includes(key))) {
+  if (keys.every((key) => Object.hasOwn(NARROWING_KEYS, key))) {
     throw new Mistake(
       [],
       "the target does not say what to find",

@@ -1,5 +1,5 @@
 import { escapeRegExp, isMap, mapEntries, withoutUnset } from "../../base/index.ts";
-import { describeQuery, type Query, ROLES, type TextPattern } from "../../browser/index.ts";
+import { describeQuery, type Query, ROLES, STATE_KEYS, type TextPattern } from "../../browser/index.ts";
 import type { Target, TargetMap } from "../schema/fields.ts";
 import { FINDERS } from "./parse-text.ts";
 import { doubtfulTags } from "./tags.ts";
@@ -27,6 +27,11 @@ export function writeTarget(query: Query): Target {
     css: query.css,
     ref: query.ref,
     has_text: inMap(query.hasText, false),
+    has_not_text: inMap(query.hasNotText, false),
+    level: query.level,
+    ...Object.fromEntries(STATE_KEYS.map((key) => [key, query[key]])),
+    has: query.has && writeTarget(query.has),
+    near: query.near && writeTarget(query.near),
     within: query.within && writeTarget(query.within),
     nth: query.nth,
     include_hidden: query.includeHidden,

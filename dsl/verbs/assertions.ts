@@ -136,12 +136,13 @@ export const assertCount = defineVerb({
   async run({ target }, context) {
     const [page, subject] = [await context.page(), `the count of ${describeQuery(target)}`];
     return retry(page, context.deadline, `${subject} to be as expected`, async () => {
-      const { elements, complete } = await locate(
+      const located = await locate(
         page,
         target.firstMatch ? { ...target, includeHidden: true } : target,
         context.deadline,
       );
-      if (!complete) return incomplete(page, target, "assertion");
+      const { elements, complete } = located;
+      if (!complete) return incomplete(page, target, "assertion", located);
       const result = await matched(context, elements.length, subject);
       if (!(result instanceof Unmet)) return result;
       return new Unmet(async () => {

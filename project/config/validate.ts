@@ -78,6 +78,12 @@ const OWN_KEYS: Record<Exclude<keyof Config, keyof RunFlags>, Schema> = {
   targets: is.map(target),
   logins: is.map(login),
   ready: target,
+  testIdAttribute: {
+    check: is.rule(
+      'an attribute\'s name, such as "data-cy"',
+      (name) => typeof name === "string" && /^[a-z_][\w:.-]*$/i.test(name),
+    ),
+  },
   waitForWork: is.yesOrNo,
   emulate: { check: readEmulation },
   allowOrigins: is.list({ check: (entry) => normalOrigins([String(entry)]) }),

@@ -1,7 +1,7 @@
 // One step that passed, written so that it can run again in another session.
 import path from "node:path";
 import { formatDuration, mapEntries, someLeaf } from "../../base/index.ts";
-import type { Query } from "../../browser/index.ts";
+import { holdsRef, type Query } from "../../browser/index.ts";
 import {
   convertKinds,
   type FieldKind,
@@ -12,7 +12,7 @@ import {
   variablesIn,
   type Verb,
 } from "../../dsl/index.ts";
-import { holdsRef, type Proof, targetsOf } from "./proof.ts";
+import { type Proof, targetsOf } from "./proof.ts";
 import { KeptTarget, templateOf } from "./template.ts";
 
 /** Not yet masked. */

@@ -5,9 +5,12 @@ import {
   type BrowserContext,
   type DurableTarget,
   durableTarget,
+  holdsRef,
+  INNER_KEYS,
   locate,
   type Page,
   type Query,
+  withInnerTargets,
 } from "../../browser/index.ts";
 import { convertKinds, fieldsSchema, type ReadyStep } from "../../dsl/index.ts";
 
@@ -16,16 +19,22 @@ export interface Proof extends DurableTarget {
   ifActedOn?: string;
 }
 
-export const holdsRef = (query: Query | undefined): boolean =>
-  query !== undefined && (query.ref !== undefined || holdsRef(query.within));
-
-const isBrittle = (query: Query | undefined): boolean =>
-  query !== undefined && ((query.css ?? query.xpath ?? query.nth) !== undefined || isBrittle(query.within));
+const isBrittle = (query: Query): boolean =>
+  withInnerTargets(query).some(({ css, xpath, nth }) => (css ?? xpath ?? nth) !== undefined);
 
 async function withoutRefs(page: Page, query: Query, deadline: Deadline): Promise<Proof | undefined> {
   if (query.ref !== undefined) return durableTarget(page.context.refs.element(query.ref, page), deadline);
-  const within = query.within && (await withoutRefs(page, query.within, deadline));
-  return within && { ...within, query: { ...query, within: within.query } };
+  const proof: Proof = { query: { ...query }, positional: false };
+  for (const key of INNER_KEYS) {
+    const part = query[key];
+    if (!part || !holdsRef(part)) continue;
+    const inner = await withoutRefs(page, part, deadline);
+    // Inside `has`, a scope or a position would be counted from another place than it was proven from.
+    if (!inner || (key === "has" && (inner.query.within ?? inner.query.nth) !== undefined)) return undefined;
+    proof.query[key] = inner.query;
+    proof.positional ||= inner.positional;
+  }
+  return proof;
 }
 
 async function bettered(page: Page, query: Query, deadline: Deadline): Promise<Proof | undefined> {

@@ -1,6 +1,6 @@
 // A journal keeps texts as the page got them, except for the variables that a replay can work out anew.
 import { isMap, Leaf, textOf } from "../../base/index.ts";
-import type { Query } from "../../browser/index.ts";
+import { INNER_KEYS, type Query } from "../../browser/index.ts";
 import { PLACEHOLDER, type Substitution, variablesIn } from "../../dsl/index.ts";
 
 export type TemplatePart = string | { variable: string };
@@ -21,7 +21,8 @@ export class KeptTarget extends Leaf {
 
   constructor({ cutFrom: _cutFrom, ...query }: Query) {
     super();
-    this.query = { ...query, within: query.within && new KeptTarget(query.within).query };
+    this.query = query;
+    for (const key of INNER_KEYS) if (query[key]) query[key] = new KeptTarget(query[key]).query;
   }
 }
 

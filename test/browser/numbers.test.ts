@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { numberFate } from "../../browser/input/numbers.ts";
-import { tookText } from "../../browser/input/read-back.ts";
+import { numberFate } from "../../browser/input/text/numbers.ts";
+import { tookText } from "../../browser/input/text/read-back.ts";
 
 test.for([
   ["1234.5", "1.234,50 €"],

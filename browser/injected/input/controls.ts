@@ -4,7 +4,7 @@ import type { ControlKind, ElementState, FieldValue } from "../../model/page-api
 import { CONTROL_ROLES, isEditingHost, roleOf } from "../targets/roles.ts";
 import { isClippedField } from "../dom/editors.ts";
 import { readableText, shownText } from "../dom/text.ts";
-import { closest, contains, focusedElement, referencedBy, subtree } from "../dom/tree.ts";
+import { closest, referencedBy, subtree } from "../dom/tree.ts";
 import { isCheckbox, isVisible, labelsOf } from "../dom/visibility.ts";
 
 const PICKERS = new Set(["date", "time", "datetime-local", "month", "week", "color", "range"]);
@@ -114,25 +114,6 @@ export function checkedState(element: Element): ElementState["checked"] {
   const state = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
   if (state === null) return kindOf(element) === "checkable" ? false : null;
   return state === "mixed" ? state : state === "true";
-}
-
-export function stateOf(element: Element): ElementState {
-  const checkable = checkedState(element) === null ? controlFor(element, ["checkable"], true) : element;
-  const focus = focusedElement();
-  return {
-    attached: element.isConnected,
-    checked: checkedState(checkable),
-    radio: roleOf(checkable).endsWith("radio"),
-    native: isCheckbox(checkable),
-    shown: isShownControl(element),
-    chosenAmongMany:
-      element.getAttribute("aria-selected") === "true" &&
-      closest(element, (list) => list.matches("[aria-multiselectable=true]")) !== null,
-    enabled: isEnabled(element),
-    editable: isEditable(controlFor(element, FIELD_KINDS, element.shadowRoot !== null)),
-    focused: document.hasFocus() && (focus === element || (element.shadowRoot !== null && contains(element, focus))),
-    expanded: element.getAttribute("aria-expanded") === "true",
-  };
 }
 
 export function valueOf(element: Element): FieldValue | null {

@@ -16,6 +16,7 @@ import { scopeTest } from "../targets/query.ts";
 import { isEditingHost, roleOf } from "../targets/roles.ts";
 import { shownText } from "../dom/text.ts";
 import { allElements, parentOf, shadowRoots } from "../dom/tree.ts";
+import { testIdOf } from "../targets/test-id.ts";
 import { isAriaHidden, isInert, isVisible } from "../dom/visibility.ts";
 
 const LANDMARK_ROLES = new Set(["heading", "alert", "status", "dialog", "alertdialog"]);
@@ -77,7 +78,7 @@ function details(element: Element, request: ListRequest): Partial<ListedElement>
     valueRedacted: value?.secret || undefined,
     placeholder: element.getAttribute("placeholder") ?? undefined,
     href: element instanceof HTMLAnchorElement ? bounded(element.href) || undefined : undefined,
-    testId: element.getAttribute("data-testid") ?? undefined,
+    testId: testIdOf(element) ?? undefined,
     disabled: !isEnabled(element) || undefined,
     checked: checked === null ? undefined : checked === true,
     rect: box && { x: box.x, y: box.y, w: box.width, h: box.height },

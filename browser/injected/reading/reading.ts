@@ -1,5 +1,6 @@
 import type { PageApi } from "../../model/page-api.ts";
-import { controlFor, FIELD_KINDS, isSecretField, stateOf, valueOf } from "../input/controls.ts";
+import { controlFor, FIELD_KINDS, isSecretField, valueOf } from "../input/controls.ts";
+import { stateOf } from "../targets/states.ts";
 import { DETACHED, knownElement, onElement } from "../dom/nodes.ts";
 import { readableText, textOutsideClosedPanels } from "../dom/text.ts";
 import { isVisible } from "../dom/visibility.ts";

@@ -6,6 +6,7 @@ import { isControl } from "../input/controls.ts";
 import { perLook } from "../dom/look.ts";
 import { captionOf, labelTexts, nameOf } from "./names.ts";
 import { canonicalRole, roleOf } from "./roles.ts";
+import { testIdAttribute, testIdOf } from "./test-id.ts";
 import { shownText, wholeText } from "../dom/text.ts";
 import { allElements, childrenOf, closest, parentOf } from "../dom/tree.ts";
 import { isAriaHidden, isVisible } from "../dom/visibility.ts";
@@ -17,7 +18,7 @@ const MOST_LOOKALIKES = 1500;
 export const bounded = (text: string): string => head(collapseSpace(text), LONGEST_TEXT);
 
 export function markupOf(element: Element): string {
-  const attributes = ["id", "class", "role", "data-testid", "type", "name"]
+  const attributes = ["id", "class", "role", testIdAttribute(), "type", "name"]
     .filter((name) => element.getAttribute(name))
     .map((name) => ` ${name}="${element.getAttribute(name)}"`);
   return bounded(`<${element.localName}${attributes.join("")}>`);
@@ -65,7 +66,7 @@ const hasOwnText = (element: Element): boolean =>
 /** The elements among which a slip in `query` is likely to have its answer. `text` holds what to compare it with. */
 export function lookalikes(query: Query): Description[] {
   const comparedText = (element: Element): string | null | undefined => {
-    if (query.testid !== undefined) return element.getAttribute("data-testid");
+    if (query.testid !== undefined) return testIdOf(element);
     if (query.placeholder !== undefined) return element.getAttribute("placeholder");
     if (query.label !== undefined) return labelTexts(element)[0] ?? (isControl(element) ? nameOf(element) : null);
     if (query.role !== undefined) {

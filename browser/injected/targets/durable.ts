@@ -7,6 +7,7 @@ import { hostSelectors, selectorOf } from "../dom/css.ts";
 import { bounded } from "./describe.ts";
 import { captionOf, labelTexts } from "./names.ts";
 import { roleOf } from "./roles.ts";
+import { testIdAttribute, testIdOf } from "./test-id.ts";
 import { writtenText } from "../dom/text.ts";
 import { childrenOf, closest, parentOf, subtree } from "../dom/tree.ts";
 import { hasTwin, isMatch, isOnlyMatch, rivalsOf } from "./uniqueness.ts";
@@ -24,7 +25,7 @@ const fits = (text: string | null | undefined): text is string => Boolean(text) 
 
 function namesOf(element: Element): Query[] {
   const [role, name] = [roleOf(element), collapseSpace(captionOf(element))];
-  const [placeholder, testid] = ["placeholder", "data-testid"].map((key) => element.getAttribute(key)?.trim());
+  const [placeholder, testid] = ["placeholder", testIdAttribute()].map((key) => element.getAttribute(key)?.trim());
   const label = collapseSpace(labelTexts(element)[0] ?? "");
   const hasRole = role !== "generic" && ROLES.has(role);
   const byRole = fits(name) && { role, name };
@@ -109,7 +110,7 @@ function* scopesOf(element: Element, finder: Query): Generator<Query> {
     if (hasRole(scope)) yield { role: roleOf(scope) };
   }
   for (const card of containers.toReversed()) {
-    const testid = card.getAttribute("data-testid");
+    const testid = testIdOf(card);
     const tag = CSS.escape(card.localName);
     const alike = selectorsOf(card).find((css) => css.startsWith(`${tag}.`));
     const holder = card.parentElement && (selectorsOf(card.parentElement)[0] ?? selectorOf(card.parentElement));

@@ -1,5 +1,5 @@
 import type { FrameMark, Match, NodeId, NotReady } from "../../model/page-api.ts";
-import type { Query, TextPattern } from "../../targets/query.ts";
+import { type Query, STATE_KEYS, type TextPattern } from "../../targets/query.ts";
 import { isControl } from "../input/controls.ts";
 import { cssTest } from "../dom/css.ts";
 import { isClippedField } from "../dom/editors.ts";
@@ -7,6 +7,8 @@ import { styleOf } from "../dom/look.ts";
 import { captionOf, captionsOf, labelTexts } from "./names.ts";
 import { attachedElement, DETACHED, frameMark, idOf } from "../dom/nodes.ts";
 import { canonicalRole, roleOf } from "./roles.ts";
+import { levelOf, TARGET_STATES } from "./states.ts";
+import { testIdAttribute } from "./test-id.ts";
 import { shownText, textTest, wholeText, writtenText, type TextTest } from "../dom/text.ts";
 import { allElements, childrenOf, parentOf, shadowRoots, subtree } from "../dom/tree.ts";
 import { isAriaHidden, isInert, isVisible } from "../dom/visibility.ts";
@@ -87,11 +89,11 @@ function attributeTest(name: string, pattern: TextPattern): ElementTest {
 
 /** The query's conditions, cheapest first. */
 export function testsFor(query: Query, scopes: Element[] | null): ElementTest[] {
-  const { css, xpath, testid, placeholder, role, text, label, name, hasText, includeHidden } = query;
+  const { css, xpath, testid, placeholder, role, text, label, name, level, hasText, hasNotText, includeHidden } = query;
   const tests: ElementTest[] = [];
   if (css !== undefined) tests.push(cssTest(css));
   if (xpath !== undefined) tests.push(xpathTest(xpath, scopes));
-  if (testid !== undefined) tests.push(attributeTest("data-testid", testid));
+  if (testid !== undefined) tests.push(attributeTest(testIdAttribute(), testid));
   if (placeholder !== undefined) {
     const ways = ["placeholder", "aria-placeholder"].map((attribute) => attributeTest(attribute, placeholder));
     tests.push((element) => ways.some((way) => way(element)));
@@ -116,6 +118,13 @@ export function testsFor(query: Query, scopes: Element[] | null): ElementTest[] 
     tests.push((element) => captionsOf(element).some(test) || (goesByText(element) && hasText(element)));
   }
   if (hasText !== undefined) tests.push(textOf(textTest(hasText, true), includeHidden));
+  if (hasNotText !== undefined) {
+    const says = textOf(textTest(hasNotText, true), includeHidden);
+    tests.push((element) => !says(element));
+  }
+  if (level !== undefined) tests.push((element) => levelOf(element) === level);
+  for (const key of STATE_KEYS)
+    if (query[key] !== undefined) tests.push((element) => TARGET_STATES[key](element) === query[key]);
   return tests;
 }
 
@@ -154,7 +163,8 @@ export function runQuery(
       return { invalid: error.message };
     throw error;
   }
-  const isBelowScope = (element: Element): boolean => scopes === null || inScope(parentOf(element) ?? element);
+  const isBelowScope = (element: Element): boolean =>
+    scopes === null || inScope(query.orScope ? element : (parentOf(element) ?? element));
   let matches = allElements().filter((element) => isBelowScope(element) && tests.every((test) => test(element)));
   if (matches.length > 1 && (query.label ?? query.placeholder) !== undefined) matches = withoutEchoingHosts(matches);
   if (matches.length > 1 && query.name !== undefined) matches = bestNamed(matches, query.name);

@@ -1,6 +1,7 @@
 // Tells what an action made appear from what was there before it, or was only drawn again.
 import { newLook, perLook } from "../dom/look.ts";
 import { allElements, closest } from "../dom/tree.ts";
+import { testIdOf } from "../targets/test-id.ts";
 
 const FIRST_INPUT = ["pointermove", "pointerdown", "keydown", "beforeinput", "input"];
 const CONTROLS = "a,button,summary,label,[role=button],[role=link],[role=menuitem],[role=option],[role=tab]";
@@ -47,7 +48,7 @@ function likenessOf(element: Element): Likeness {
       element.getAttribute("title") ||
       element.getAttribute("alt") ||
       element.getAttribute("value") ||
-      element.getAttribute("data-testid") ||
+      testIdOf(element) ||
       element.getAttribute("class"));
   return { kind: `${element.localName} ${element.getAttribute("type")}`, words: words?.slice(0, 80) ?? "" };
 }

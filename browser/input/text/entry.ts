@@ -1,12 +1,12 @@
 // Sending a text to a field, and saying why it did not arrive.
-import { type Deadline, quote, REDACTED, SnaprefError, Unmet } from "../../base/index.ts";
-import { isNotReady, type NotReady } from "../model/page-api.ts";
-import type { Page } from "../model/page.ts";
-import { describeQuery } from "../targets/describe-query.ts";
-import type { Query } from "../targets/query.ts";
-import type { Spot } from "./aiming.ts";
-import { dispatch, type Warn } from "./delivery.ts";
-import { keyForCharacter } from "./keys.ts";
+import { type Deadline, quote, REDACTED, SnaprefError, Unmet } from "../../../base/index.ts";
+import { isNotReady, type NotReady } from "../../model/page-api.ts";
+import type { Page } from "../../model/page.ts";
+import { describeQuery } from "../../targets/describe-query.ts";
+import type { Query } from "../../targets/query.ts";
+import type { Spot } from "../aiming.ts";
+import { dispatch, type Warn } from "../delivery.ts";
+import { keyForCharacter } from "../keys.ts";
 
 export interface Entry {
   text: string;

@@ -1,25 +1,18 @@
-import { type Deadline, poll, Unmet } from "../../base/index.ts";
-import { unlessDialog } from "../model/dialogs.ts";
-import { isNotReady } from "../model/page-api.ts";
-import type { Page } from "../model/page.ts";
-import type { ElementHandle } from "../model/world.ts";
-import { describeQuery } from "../targets/describe-query.ts";
-import { locate } from "../targets/locate.ts";
-import type { Query } from "../targets/query.ts";
+import { type Deadline, lettersAndDigits, poll, Unmet } from "../../../base/index.ts";
+import { unlessDialog } from "../../model/dialogs.ts";
+import { isNotReady } from "../../model/page-api.ts";
+import type { ElementHandle } from "../../model/world.ts";
+import { describeQuery } from "../../targets/describe-query.ts";
+import type { Query } from "../../targets/query.ts";
+import { PATIENCE_MS, successorOf } from "../aftermath.ts";
 import { numberFate } from "./numbers.ts";
 
-/** A controlled field may show its new value only after its store has. */
-const PATIENCE_MS = 1000;
 const DRAWN_END = 20;
 /** The letters and digits of "+358" or "USD". */
 const LONGEST_FRAME = 3;
 const UNFORMATTED = /^([1-9]\d*|[\p{L} ]+)$/u;
 
-const essence = (text: string): string[] =>
-  text
-    .normalize("NFC")
-    .toUpperCase()
-    .match(/[\p{L}\p{N}]/gu) ?? [];
+const essence = (text: string): string[] => [...lettersAndDigits(text)];
 
 function survivesIn(wanted: string[], value: string[]): boolean {
   let found = 0;
@@ -76,17 +69,6 @@ export function lostOneCharacter(before: string, value: string): boolean {
   );
 }
 
-/** The one element that the target finds in the same document, now that `gone` has left it. */
-export async function successorOf(
-  gone: ElementHandle,
-  query: Query,
-  deadline: Deadline,
-): Promise<ElementHandle | undefined> {
-  if (!gone.world.isCurrent || (query.ref ?? query.within?.ref) !== undefined) return undefined;
-  const { elements } = await locate(gone.world.frame.page, query, deadline);
-  return elements.length === 1 ? elements[0] : undefined;
-}
-
 /** The text in the field, or in the one that the page drew in its place. Undefined when there is neither. */
 async function readField(field: ElementHandle, query: Query, deadline: Deadline): Promise<string | undefined> {
   let now = await field.world.call("value", field.node);
@@ -113,19 +95,5 @@ export async function wrongValue(
     if (value === undefined ? page.context.dialogs.current : took(value)) return undefined;
     const isLastLook = now === undefined || performance.now() > patience || deadline.isUp;
     return isLastLook ? (value ?? before) : new Unmet(() => page.notAnswering());
-  });
-}
-
-/** Gives an effect a moment to show. A dialog or the tab's end counts as one. */
-export function showsSoon(
-  page: Page,
-  deadline: Deadline,
-  shows: () => Promise<boolean>,
-  patienceMs: number = PATIENCE_MS,
-): Promise<boolean> {
-  const patience = performance.now() + Math.min(patienceMs, deadline.remainingMs / 2);
-  return poll(deadline, "the page to show the effect", { pausesMs: [50] }, async () => {
-    if (page.ended || (await shows().catch(unlessDialog)) !== false) return true;
-    return performance.now() < patience && !deadline.isUp && new Unmet(() => page.notAnswering());
   });
 }

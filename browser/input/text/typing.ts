@@ -1,22 +1,22 @@
 // `fill` and `type`.
-import { type Deadline, quote, Unmet } from "../../base/index.ts";
-import type { ElementSummary } from "../evidence/evidence.ts";
-import { unlessDialog } from "../model/dialogs.ts";
-import { isNotReady, type NotReady } from "../model/page-api.ts";
-import type { Page } from "../model/page.ts";
-import { retry } from "../model/retry.ts";
-import type { ElementHandle } from "../model/world.ts";
-import { describeQuery } from "../targets/describe-query.ts";
-import { summarize, withElement } from "../targets/element.ts";
-import { askAllFrames } from "../targets/frames.ts";
-import type { Query } from "../targets/query.ts";
-import { aimAt, type Spot } from "./aiming.ts";
+import { type Deadline, quote, Unmet } from "../../../base/index.ts";
+import type { ElementSummary } from "../../evidence/evidence.ts";
+import { unlessDialog } from "../../model/dialogs.ts";
+import { isNotReady, type NotReady } from "../../model/page-api.ts";
+import type { Page } from "../../model/page.ts";
+import { retry } from "../../model/retry.ts";
+import type { ElementHandle } from "../../model/world.ts";
+import { describeQuery } from "../../targets/describe-query.ts";
+import { summarize, withElement } from "../../targets/element.ts";
+import { askAllFrames } from "../../targets/frames.ts";
+import type { Query } from "../../targets/query.ts";
+import { aimAt, type Spot } from "../aiming.ts";
 import { enterInEditor } from "./code-editors.ts";
-import { deliver, deliverTo } from "./delivery.ts";
+import { deliver, deliverTo } from "../delivery.ts";
 import { type Entry, focusMoved, refused, sendKeys, sendText, throwIfCutShort, undelivered } from "./entry.ts";
-import { keyNamed } from "./keys.ts";
+import { keyNamed } from "../keys.ts";
 import { hasSignOrMark, numberFate } from "./numbers.ts";
-import { clickSpot } from "./pointer.ts";
+import { clickSpot } from "../pointer.ts";
 import { lostOneCharacter, tookText, wrongValue } from "./read-back.ts";
 
 const PICKER_HINT =

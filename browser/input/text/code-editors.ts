@@ -1,14 +1,15 @@
 // A code editor's field holds only a part of its text. So it is worked with a person's keys, and judged by what it draws.
-import type { Deadline, Unmet } from "../../base/index.ts";
-import { unlessDialog } from "../model/dialogs.ts";
-import { type CodeEditor, isNotReady, type NotReady } from "../model/page-api.ts";
-import type { ElementHandle } from "../model/world.ts";
-import type { Query } from "../targets/query.ts";
-import type { Spot } from "./aiming.ts";
-import { deliverTo, dispatch } from "./delivery.ts";
+import type { Deadline, Unmet } from "../../../base/index.ts";
+import { unlessDialog } from "../../model/dialogs.ts";
+import { type CodeEditor, isNotReady, type NotReady } from "../../model/page-api.ts";
+import type { ElementHandle } from "../../model/world.ts";
+import type { Query } from "../../targets/query.ts";
+import { showsSoon } from "../aftermath.ts";
+import type { Spot } from "../aiming.ts";
+import { deliverTo, dispatch } from "../delivery.ts";
 import { type Entry, refused, sendText, throwIfCutShort, undelivered } from "./entry.ts";
-import { parseChord } from "./keys.ts";
-import { drawsText, showsSoon, tookText } from "./read-back.ts";
+import { parseChord } from "../keys.ts";
+import { drawsText, tookText } from "./read-back.ts";
 
 const MOST_ROUNDS = 5;
 const NOT_EMPTIED_HINT =
