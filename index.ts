@@ -11,7 +11,14 @@ export {
   type VerbContext,
 } from "./dsl/index.ts";
 export type { Report, Reporter, StepEvent, TestInfo, TestResult } from "./reporters/index.ts";
-export { type BrowserChoice, type Config, defineConfig, type RunOptions } from "./project/index.ts";
+export {
+  type BrowserChoice,
+  type Config,
+  defineConfig,
+  type ProjectConfig,
+  type RunHook,
+  type RunOptions,
+} from "./project/index.ts";
 export { run, type RunResult } from "./runner/index.ts";
 
 export { type BrowserSession, openBrowser, openSession, type SessionOptions, type SharedBrowser } from "./sdk/index.ts";

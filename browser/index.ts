@@ -95,6 +95,8 @@ export {
   type TextPattern,
   withInnerTargets,
 } from "./targets/query.ts";
+export { beforeAiming } from "./targets/obstacles.ts";
+
 export { incomplete, isVisible, waitUntilHidden, waitUntilVisible } from "./targets/visibility.ts";
 export { type WorkWait, WorkWaiter } from "./work/waiter.ts";
 export type { Waited } from "./work/work-api.ts";

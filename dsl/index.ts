@@ -6,13 +6,15 @@ export { awaitWork } from "./engine/page-work.ts";
 export { recordFailure, runStep, runSteps } from "./engine/run-steps.ts";
 export { Session } from "./engine/session.ts";
 export type { QuarantinedFile, SessionSettings, StepConfig, StepFlags } from "./engine/settings.ts";
-export { DEFAULT_TIMEOUT_MS } from "./engine/step-run.ts";
+export { DEFAULT_TIMEOUT_MS, scaled, testTimeout } from "./engine/timeouts.ts";
 export { readDataFile } from "./formats/read-data.ts";
 export { withDetails } from "./formats/source-file.ts";
 export { readSettings } from "./playbook/keys.ts";
+export { layEmulation, layKey } from "./playbook/lay.ts";
 export { maskQuotedSecrets } from "./playbook/load-error.ts";
 export { loadPlaybookFile } from "./playbook/load.ts";
-export type { LoadedFile, Playbook, Step } from "./playbook/playbook.ts";
+export { readConfigOverlays } from "./playbook/overlays.ts";
+export { type LoadedFile, type Playbook, type Step, stepsOf } from "./playbook/playbook.ts";
 export { isDownload, PLAYBOOK_EXTENSION } from "./playbook/saved-files.ts";
 export { mayLearnNames } from "./playbook/unset-secrets.ts";
 export { confinedPath, type Grants, policyFor } from "./policy/grants.ts";
@@ -30,8 +32,8 @@ export { Mistake, type Path, suggestion, within } from "./schema/mistake.ts";
 export { dottedName, shownValue, validate } from "./schema/validate.ts";
 export type { StepContext, VerbContext } from "./step/context.ts";
 export { convertKinds } from "./step/convert.ts";
-export { readStep, readSteps } from "./step/read-step.ts";
-export { adoptVerb, VerbRegistry } from "./step/registry.ts";
+export { functionStep, readStep, readSteps } from "./step/read-step.ts";
+export { adoptVerb, userError, VerbRegistry } from "./step/registry.ts";
 export {
   fieldsSchema,
   hasSelectorAlias,

@@ -1,5 +1,6 @@
 import type { Deadline } from "../base/index.ts";
 import type { OriginRules } from "../browser/index.ts";
+import type { KeptVariables } from "./attempt.ts";
 import type { Project } from "./config/project.ts";
 import type { Config } from "./config/types.ts";
 import type { SessionSetup } from "./create-session.ts";
@@ -7,11 +8,15 @@ import { redactorFor } from "./logins/secrets.ts";
 import { startWebServers, type WebServer } from "./web-server/start.ts";
 
 /** A project's settings as plain data, which can be sent to a worker thread. */
-export type ProjectSetup = SessionSetup & Omit<Config, "verbs" | "reporter" | "quarantine">;
+export type ProjectSetup = SessionSetup & Omit<Config, MainThreadKey>;
+
+type MainThreadKey = "verbs" | "reporter" | "quarantine" | "projects" | "setup" | "teardown";
 
 /** The application under test: the config's web servers, and what follows from where they answer. */
 export class Application {
   project: Project;
+  /** What the run's setup has left for its tests, and which of those variables are secret. */
+  fromSetup: KeptVariables | undefined;
   #servers: WebServer[] | undefined;
 
   constructor(project: Project) {
@@ -24,7 +29,11 @@ export class Application {
 
   /** Known before the servers start, unless the first is a folder on a free port. */
   get baseUrl(): string | undefined {
-    return this.project.baseUrl ?? this.servers[0]?.url ?? fixedUrlOf(this.project.webServer[0]);
+    return this.baseUrlOf(this.project);
+  }
+
+  baseUrlOf({ baseUrl, webServer }: Project): string | undefined {
+    return baseUrl ?? this.servers[0]?.url ?? fixedUrlOf(webServer[0]);
   }
 
   get warnings(): string[] {
@@ -40,23 +49,26 @@ export class Application {
 
   /** Starts the servers unless they are up. With `count`, only the first ones. */
   async start(deadline: Deadline, count?: number): Promise<void> {
-    const { vars, given, secrets = [], webServer } = this.project;
+    const { vars, given, secrets = [], webServer, timeoutScale } = this.project;
     if (this.servers.some((server) => server.crash?.())) await this.close();
     this.#servers ??= await startWebServers(
-      webServer.slice(0, count),
+      webServer.slice(0, count).map((server) => ("url" in server ? { ...server, timeoutScale } : server)),
       deadline,
       redactorFor([vars, given.vars], secrets),
     );
   }
 
   /** Every key of the config is passed on, so a new one needs no line here. */
-  setup(outputFolder: string): ProjectSetup {
-    const { verbs: _verbs, reporter: _reporter, quarantine: _flakyTests, given, ...plain } = this.project;
+  setup(outputFolder: string, project = this.project): ProjectSetup {
+    const { verbs: _verbs, reporter: _reporter, quarantine: _flakyTests, ...rest } = project;
+    const { projects: _projects, named: _named, setup: _setup, teardown: _teardown, given, ...plain } = rest;
     const origins = originRules(
-      this.project,
+      project,
       this.servers.map(({ url }) => url),
     );
-    return { ...plain, baseUrl: this.baseUrl, givenVars: given.vars, outputFolder, origins };
+    const { vars: setupVars, secrets = [] } = this.fromSetup ?? {};
+    const variables = { givenVars: given.vars, setupVars, secrets: [...(plain.secrets ?? []), ...secrets] };
+    return { ...plain, ...variables, baseUrl: this.baseUrlOf(project), outputFolder, origins };
   }
 
   async close(): Promise<void> {

@@ -1,17 +1,36 @@
-import { Deadline, type ErrorData, SnaprefError } from "../base/index.ts";
+import { Deadline, entryOf, type ErrorData, SnaprefError, textOf, withoutUnset } from "../base/index.ts";
 import type { StorageState } from "../browser/index.ts";
-import { type AttemptResult, type CallOptions, type Observer, type Playbook, runPlaybook } from "../dsl/index.ts";
+import {
+  type AttemptResult,
+  type Call,
+  type CallOptions,
+  type Observer,
+  type Playbook,
+  runPlaybook,
+} from "../dsl/index.ts";
 import type { ProjectSetup } from "./application.ts";
 import { createSession, type SessionParts } from "./create-session.ts";
 
 const STORAGE_TIMEOUT_MS = 30_000;
+
+export type MadeLogin = { state: StorageState } | { error: ErrorData };
+
+/** Not masked. `secrets` names those of them that hold a secret. */
+export interface KeptVariables {
+  vars: Record<string, unknown>;
+  secrets: string[];
+}
 
 /** One attempt at one playbook, as plain data. */
 export interface AttemptOrder {
   playbook: Playbook;
   setup: ProjectSetup;
   /** What the playbook's `login` starts from, or why it could not be made. */
-  login?: { state: StorageState } | { error: ErrorData };
+  login?: MadeLogin;
+  /** The same for each of its `users`. */
+  users?: Record<string, MadeLogin>;
+  /** The playbook is the run's setup, so the variables that it sets are returned. */
+  keepVariables?: boolean;
   /** The playbook signs in, so what it leaves in the browser is returned. */
   keepStorage?: boolean;
 }
@@ -19,11 +38,26 @@ export interface AttemptOrder {
 export interface Attempted {
   attempt: AttemptResult;
   storage?: StorageState;
+  variables?: KeptVariables;
+}
+
+const stateOf = (made: MadeLogin | undefined): StorageState | undefined =>
+  made && "state" in made ? made.state : undefined;
+
+function variablesSetSince(before: Record<string, unknown>, { variables, session }: Call): KeptVariables {
+  const set = Object.entries(variables.values()).filter(([name, value]) => entryOf(before, name) !== value);
+  /** A test has a redactor of its own, which must learn by name what this one knows by value. */
+  const secretNames = ([name, value]: [string, unknown], outer = name): string[] => {
+    if (value instanceof Object)
+      return Object.entries(value).flatMap((entry) => secretNames(entry, Array.isArray(value) ? outer : entry[0]));
+    return session.redactor.text(textOf(value)) === textOf(value) ? [] : [outer];
+  };
+  return { vars: Object.fromEntries(set), secrets: [...new Set(set.flatMap((entry) => secretNames(entry)))] };
 }
 
 /** Runs a playbook in a session of its own. Throws only when the machine could give it no browser. */
 export async function attemptPlaybook(
-  { playbook, setup, login, keepStorage }: AttemptOrder,
+  { playbook, setup, login, users = {}, keepStorage, keepVariables }: AttemptOrder,
   {
     browsers,
     verbs,
@@ -34,7 +68,8 @@ export async function attemptPlaybook(
   let storage: StorageState | undefined;
   const signIn: Observer = {
     beforePlaybook() {
-      if (login && "error" in login) throw SnaprefError.fromData(login.error);
+      for (const made of [login, ...Object.values(users)])
+        if (made && "error" in made) throw SnaprefError.fromData(made.error);
     },
     async afterPlaybook({ session, log }) {
       const context = session.contexts.get(undefined);
@@ -44,15 +79,25 @@ export async function attemptPlaybook(
       );
     },
   };
-  const start = login && "state" in login ? login.state : undefined;
+  let atStart: Record<string, unknown> = {};
+  let variables: KeptVariables | undefined;
+  const keeper: Observer = {
+    beforePlaybook: (call) => void (atStart = call.variables.values()),
+    afterPlaybook: (call) => void (variables = variablesSetSince(atStart, call)),
+  };
+  const contextOptions: SessionParts["contextOptions"] = async (user) =>
+    user === undefined ? {} : withoutUnset({ storage: stateOf(entryOf(users, user)) });
   const session = createSession(
     { ...setup, waitForWork: playbook.waitForWork ?? setup.waitForWork },
-    { browsers, verbs, emulate: playbook.emulate, storage: start },
+    { browsers, verbs, emulate: playbook.emulate, storage: stateOf(login), contextOptions },
   );
   try {
-    const attempt = await runPlaybook(playbook, session, { parent, observers: [...observers, signIn] });
+    const attempt = await runPlaybook(playbook, session, {
+      parent,
+      observers: [...observers, signIn, ...(keepVariables ? [keeper] : [])],
+    });
     if (session.openFailure?.details.environment) throw session.openFailure;
-    return { attempt, storage };
+    return { attempt, storage, variables };
   } finally {
     await session.close();
   }

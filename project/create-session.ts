@@ -1,7 +1,7 @@
 // The one place where a session is put together, so that a config means the same to every front end.
 import { DEFAULT_LIMITS, isCi, type Limits, withoutUnset } from "../base/index.ts";
 import type { BrowserContext, ContextOptions, Emulation, OriginRules, StorageState } from "../browser/index.ts";
-import { Session, type SessionSettings, type VerbRegistry } from "../dsl/index.ts";
+import { layEmulation, Session, type SessionSettings, type VerbRegistry } from "../dsl/index.ts";
 import type { BrowserSource } from "./browsers/source.ts";
 import { addLoginSecrets } from "./logins/secrets.ts";
 import { createRegistry } from "./verbs.ts";
@@ -47,14 +47,4 @@ export function createSession({ origins, ...setup }: SessionSetup, parts: Sessio
   const session = new Session({ verbs, settings, storage, openContext });
   if (storage) addLoginSecrets(session.redactor, storage);
   return session;
-}
-
-/** A playbook that names a device means that device's screen. It still takes the config's language and place. */
-function layEmulation(config: Emulation | undefined, own: Emulation | undefined): Emulation | undefined {
-  if (!config || !own) return config ?? own;
-  const { locale, timezone, color_scheme, geolocation, permissions } = config;
-  return {
-    ...(own.device ? withoutUnset({ locale, timezone, color_scheme, geolocation, permissions }) : config),
-    ...own,
-  };
 }

@@ -7,18 +7,23 @@ export { findConfig } from "./config/find.ts";
 export { FLAGS, FLAGS_SCHEMA, grepPattern, parseShard } from "./config/flags.ts";
 export { importConfig } from "./config/import.ts";
 export { loadProject, type Project, type RunOptions } from "./config/project.ts";
+export { chosenProjects } from "./config/projects.ts";
 export {
   type Config,
   type CoverageOptions,
   defineConfig,
+  type ProjectConfig,
   type QuarantineEntry,
   type RunFlags,
+  type RunHook,
 } from "./config/types.ts";
 export { createSession, type SessionSetup } from "./create-session.ts";
 export { initProject } from "./init.ts";
-export { Logins, type RunLogin, unknownLogin } from "./logins/logins.ts";
+export { Logins, unknownLogin } from "./logins/logins.ts";
 export { redactorFor } from "./logins/secrets.ts";
 export { type OpenProject, openProject, type ProjectRequest } from "./open-project.ts";
+export { RunHooks } from "./run-hooks.ts";
+export { type RunSidePlaybook, sideFiles } from "./side-playbook.ts";
 export { BUILT_IN_VERBS, createRegistry } from "./verbs.ts";
 export { servedPath } from "./web-server/folder.ts";
 export type { WebServer } from "./web-server/start.ts";

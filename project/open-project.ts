@@ -67,9 +67,9 @@ async function signIn(application: Application, name: string, files: string, par
     browsers: BrowserSource.of(project, { origins: setup.origins }),
   };
   try {
-    const made = await new Logins(application).get(name, (playbook, extras) =>
-      attemptPlaybook({ playbook, setup, ...extras }, parts),
-    );
+    const made = await new Logins(application).get(name, {
+      run: (playbook, extras) => attemptPlaybook({ playbook, setup, ...extras }, parts),
+    });
     if ("error" in made) throw SnaprefError.fromData(made.error);
     return made.state;
   } finally {

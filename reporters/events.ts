@@ -19,6 +19,11 @@ export interface TestInfo {
   name: string;
   /** Relative to the run's `root`, with forward slashes. */
   file: string;
+  /** Which of its file's `tests` it is: a key made from its name, and the line that it starts on. */
+  entry?: string;
+  line?: number;
+  /** The config's project that it ran under. */
+  project?: string;
   /** The `each` row, counted from 0. */
   row?: number;
   /** Which run of `--repeat` this is, counted from 1. Absent when the test runs once. */
@@ -96,7 +101,7 @@ export interface Report extends RunInfo, RunOutcome {
   ended_at: string;
   duration_ms: number;
   counts: Counts;
-  /** Ordered by file, row and repeat. */
+  /** Ordered by file, line, row, project and repeat. */
   tests: TestResult[];
 }
 
@@ -121,7 +126,11 @@ export interface Reporter {
   onRunEnd?(report: Report): void | Promise<void>;
 }
 
-/** `playbooks/cart.yaml`, or `playbooks/cart.yaml#2` for the `each` row at index 2. */
-export function testId(file: string, row?: number): string {
-  return row === undefined ? file : `${file}#${row}`;
+/**
+ * `playbooks/cart.yaml`, followed by `::adds-an-item` for one of its `tests`, `#2` for the `each` row at index 2, and
+ * `@phone` for a project.
+ */
+export function testId({ file, entry, row, project }: Pick<TestInfo, "file" | "entry" | "row" | "project">): string {
+  const part = (mark: string, value: string | number | undefined): string => (value === undefined ? "" : mark + value);
+  return file + part("::", entry) + part("#", row) + part("@", project);
 }

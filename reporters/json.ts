@@ -13,7 +13,9 @@ export function noCounts(): Counts {
 // By code unit, not by locale: every machine must give the same order.
 function inReportOrder(a: TestResult, b: TestResult): number {
   if (a.file !== b.file) return a.file < b.file ? -1 : 1;
-  return (a.row ?? 0) - (b.row ?? 0) || (a.repeat ?? 0) - (b.repeat ?? 0);
+  const byNumber = (key: "line" | "row" | "repeat"): number => (a[key] ?? 0) - (b[key] ?? 0);
+  const byId = a.id === b.id ? 0 : a.id < b.id ? -1 : 1;
+  return byNumber("line") || byNumber("row") || byId || byNumber("repeat");
 }
 
 export function buildReport(run: RunInfo, outcome: RunOutcome, tests: readonly TestResult[]): Report {

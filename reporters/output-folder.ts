@@ -3,21 +3,31 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { errorCode, fileError, isInside, safeFileName, shownPath, SnaprefError, writeWhole } from "../base/index.ts";
-import type { TestInfo, TestResult } from "./events.ts";
+import {
+  cut,
+  errorCode,
+  fileError,
+  isInside,
+  safeFileName,
+  shownPath,
+  SnaprefError,
+  writeWhole,
+} from "../base/index.ts";
+import { testId, type TestInfo, type TestResult } from "./events.ts";
 import { filesOf } from "./results.ts";
 
 const MANIFEST = "snapref-manifest.jsonl";
 const MANIFEST_HEADER = { format: "snapref.manifest", version: 1 };
 const HALF_WRITTEN = /^\.snapref-[0-9a-f]+\.tmp$/;
 
-type TestKey = Pick<TestInfo, "file" | "row" | "repeat">;
+type TestKey = Pick<TestInfo, "file" | "entry" | "row" | "project" | "repeat">;
 
 /** Unique in a run and across its shards. Made from the path, since a test's name may hold a row's secret. */
-function fileNameOf({ file, row, repeat }: TestKey): string {
+function fileNameOf({ file, entry, row, project, repeat }: TestKey): string {
   return [
     safeFileName(path.posix.parse(file).name),
-    createHash("sha256").update(file).digest("hex").slice(0, 8),
+    ...[entry, project].flatMap((part) => (part === undefined ? [] : cut(safeFileName(part), 30).replace("…", ""))),
+    createHash("sha256").update(testId({ file, entry, project })).digest("hex").slice(0, 8),
     ...(row === undefined ? [] : [`row${row + 1}`]),
     ...(repeat === undefined ? [] : [`repeat${repeat}`]),
   ].join("-");

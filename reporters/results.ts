@@ -22,7 +22,8 @@ export function countsInWords(counts: Counts): { kind: keyof Counts; words: stri
 }
 
 export function titleOf(test: TestInfo): string {
-  return test.repeat === undefined ? test.name : `${test.name} (repeat ${test.repeat})`;
+  const name = test.project === undefined ? test.name : `[${test.project}] ${test.name}`;
+  return test.repeat === undefined ? name : `${name} (repeat ${test.repeat})`;
 }
 
 export function lastFailedAttempt(test: TestResult): AttemptResult | undefined {

@@ -54,7 +54,11 @@ type Method<V extends Verb> = ((...step: Arguments<V, MayYieldNothing & { pick: 
   ) => Promise<ValueOf<V> | undefined>) &
   Formatted<V>;
 
-export type Methods<Verbs extends readonly Verb[]> = { [V in Verbs[number] as V["name"]]: Method<V> };
+type Group = (steps: (() => unknown) | (string | object)[], options?: Options & MayYieldNothing) => Promise<void>;
+
+export type Methods<Verbs extends readonly Verb[]> = {
+  [V in Verbs[number] as V["name"]]: [V["name"], keyof V["fields"]] extends ["retry", "steps"] ? Group : Method<V>;
+};
 
 /** The step that a call stands for: `click(first, others)` is the short form, and `click(fields)` the long one. */
 export function stepOfCall(verb: Verb, first: unknown, others: object | undefined): Record<string, unknown> {

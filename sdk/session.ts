@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { createHash } from "node:crypto";
 import path from "node:path";
 import { Deadline, describeError, type Limits, Queue, SnaprefError } from "../base/index.ts";
@@ -5,6 +6,7 @@ import type { Emulation, StorageState } from "../browser/index.ts";
 import {
   type Call,
   createCall,
+  functionStep,
   maskError,
   newRunId,
   readStep,
@@ -15,6 +17,7 @@ import {
   type Step,
   type Target,
   toReceipt,
+  userError,
   type Verb,
 } from "../dsl/index.ts";
 import { type BrowserSource, type BUILT_IN_VERBS, createRegistry, createSession } from "../project/index.ts";
@@ -44,6 +47,8 @@ export interface SessionOptions<Verbs extends readonly Verb[] = []> {
   limits?: Partial<Limits>;
   /** `false` lets steps run without waiting for the work that earlier steps set off. */
   waitForWork?: boolean;
+  timeouts?: SessionSettings["timeouts"];
+  overlays?: SessionSettings["overlays"];
 }
 
 interface Controls {
@@ -74,20 +79,30 @@ export function sessionWithMethods<Verbs extends readonly Verb[]>(
   const call = callFor(options, runId, browsers);
   const { session } = call;
   const queue = new Queue();
+  // The steps of a function that `retry` is running belong to its try, and must not queue behind the `retry` itself.
+  const trying = new AsyncLocalStorage<{ call: Call; queue: Queue }>();
+  const inTry = (work: () => unknown) => async (own: Call) => {
+    try {
+      await trying.run({ call: own, queue: new Queue() }, work);
+    } catch (thrown) {
+      throw userError("retry", thrown, "assertion");
+    }
+  };
 
-  const perform = async (written: () => unknown): Promise<unknown> => {
+  const perform = async (readOne: () => Step): Promise<unknown> => {
+    const within = trying.getStore() ?? { call, queue };
     // Made before the first wait, while the caller's own line is still on the stack.
     const caller = new Error();
     try {
-      const step = read(written, call);
-      const run = (): Promise<unknown> => valueOf(step, call);
-      return await (session.verbs.get(step.verb)?.skipsQueue ? run() : queue.inTurn(run));
+      const step = read(readOne, call);
+      const run = (): Promise<unknown> => valueOf(step, within.call);
+      return await (session.verbs.get(step.verb)?.skipsQueue ? run() : within.queue.inTurn(run));
     } catch (thrown) {
       throw shownError(SnaprefError.from(thrown), caller, call);
     }
   };
   const controls: Controls = {
-    step: (step) => perform(() => step),
+    step: (step) => perform(() => readStep(step, session.verbs)),
     receipt: () => receiptOf(options.name ?? "sdk", runId, startedAt, call),
     async close() {
       call.parent.abort(new SnaprefError("usage", "the session is closed"));
@@ -102,7 +117,11 @@ export function sessionWithMethods<Verbs extends readonly Verb[]>(
         hint: "give it another name",
       });
     }
-    return [verb.name, (first?: unknown, others?: object) => perform(() => stepOfCall(verb, first, others))];
+    const stepOf = (first: unknown, others: object | undefined): Step =>
+      verb.groups !== undefined && typeof first === "function"
+        ? functionStep(verb, others ?? {}, inTry(first as () => unknown), session.verbs)
+        : readStep(stepOfCall(verb, first, others), session.verbs);
+    return [verb.name, (first?: unknown, others?: object) => perform(() => stepOf(first, others))];
   });
   return { ...Object.fromEntries(methods), ...controls } as BrowserSession<Verbs>;
 }
@@ -118,6 +137,8 @@ function callFor(options: SessionOptions<readonly Verb[]>, runId: string, browse
     limits,
     waitForWork,
     testIdAttribute: options.testIdAttribute,
+    timeouts: options.timeouts,
+    overlays: options.overlays,
     outputFolder,
     artifactFolder: path.join(outputFolder, "sdk", runId),
   };
@@ -128,10 +149,10 @@ function callFor(options: SessionOptions<readonly Verb[]>, runId: string, browse
 }
 
 /** A step that cannot be read is a failed step too, so that a receipt never passes over it. */
-function read(written: () => unknown, call: Call): Step {
+function read(readOne: () => Step, call: Call): Step {
   call.parent.throwIfEnded();
   try {
-    return readStep(written(), call.session.verbs);
+    return readOne();
   } catch (thrown) {
     void recordFailure("step", thrown, call);
     throw thrown;

@@ -7,6 +7,7 @@ import type { ElementHandle } from "../model/world.ts";
 import { describeQuery } from "./describe-query.ts";
 import { ambiguous, dialogHint, missing } from "./explain.ts";
 import { locate } from "./locate.ts";
+import { takeClearWay } from "./obstacles.ts";
 import type { Query } from "./query.ts";
 
 export interface ElementNeed {
@@ -37,8 +38,10 @@ export function withElement<T>(
     (await locate(page, relaxed, deadline, { inReach: true, acting })).elements;
   // A page that redraws all the time often loses the element at the last look; the reason before that says more.
   let lastReason: NotReady | undefined;
+  const clearWay = takeClearWay(deadline);
   return retry(page, deadline, `${target} ${waitingTo}`, async (tries): Promise<T | Unmet> => {
     let elements = await find(query);
+    while (await clearWay?.(page, query, elements)) elements = await find(query);
     if (elements.length === 0 && orHidden) elements = await find({ ...query, includeHidden: true });
     if (elements.length === 0 && forKeys) elements = await find({ ...query, clippedFields: true });
     const [element] = elements;

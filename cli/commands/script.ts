@@ -50,7 +50,7 @@ async function run(file: string, flags: Flags, notes: CommandNotes): Promise<voi
   // A faulty playbook is refused before any browser starts.
   const { playbooks, errors } = await new Loader(await loadProject({ config, baseUrl })).file(file);
   errors.slice(0, -1).forEach((error) => reportError(SnaprefError.fromData(error)));
-  const [playbook, lastError] = [playbooks[0], errors.at(-1)];
+  const [playbook, lastError] = [playbooks.find(({ skip }) => skip === undefined) ?? playbooks[0], errors.at(-1)];
   if (lastError) throw SnaprefError.fromData(lastError);
   if (!playbook || playbook.skip !== undefined) {
     for (const warning of playbook?.warnings ?? []) printWarning(describeWarning(warning, process.cwd()));

@@ -4,13 +4,13 @@ import { type Call, type CallOptions, createCall } from "../engine/call.ts";
 import type { Observer } from "../engine/observer.ts";
 import { recordFailure } from "../engine/run-steps.ts";
 import type { Session } from "../engine/session.ts";
+import { scaled, testTimeout } from "../engine/timeouts.ts";
 import type { Playbook } from "../playbook/playbook.ts";
 import { maskRow, maskText, maskVariable } from "../results/masking.ts";
 import { type AttemptResult, newRunId } from "../results/result.ts";
 import { PageWatcher } from "./page-watcher.ts";
 import { type Program, programOf } from "./program.ts";
 
-const PLAYBOOK_TIMEOUT_MS = 120_000;
 const TEARDOWN_TIMEOUT_MS = 60_000;
 
 /** Runs a playbook, with variables of its own, on a session that stays open. Every failure is in the result. */
@@ -24,6 +24,7 @@ export async function runPlaybook(playbook: Playbook, session: Session, options:
     substitute: playbook.source !== "star",
     file: playbook.file,
     variables: session.newVariables(),
+    overlays: playbook.overlays,
     observers: [watcher, ...(options.observers ?? [])],
   });
   const { log } = call;
@@ -41,7 +42,7 @@ export async function runPlaybook(playbook: Playbook, session: Session, options:
     program = await programOf(playbook);
   });
   if (program) {
-    const deadline = call.parent.child(playbook.timeoutMs ?? PLAYBOOK_TIMEOUT_MS, "the playbook");
+    const deadline = call.parent.child(testTimeout(playbook.timeoutMs, call.settings), "the playbook");
     await asStep("script", call, async () => program?.run({ ...call, parent: deadline }));
     if (log.ok && playbook.pageErrors === "fail")
       await asStep("page_errors", call, () => watcher.checkLateErrors(call, deadline));
@@ -95,7 +96,7 @@ async function tearDown(program: Program, playbookCall: Call): Promise<void> {
     },
   };
   // Its deadline is not a child of the playbook's, because it runs after Ctrl-C too.
-  const parent = new Deadline(TEARDOWN_TIMEOUT_MS, "teardown");
+  const parent = new Deadline(scaled(TEARDOWN_TIMEOUT_MS, playbookCall.settings), "teardown");
   const call = { ...playbookCall, parent, teardown: true, observers: [...observers, unblocker] };
   await asStep("teardown", call, () => program.teardown(call));
   parent.dispose();

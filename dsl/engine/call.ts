@@ -1,7 +1,9 @@
 import { type Deadline, type SourcePosition, withoutUnset } from "../../base/index.ts";
+import type { Overlay } from "../playbook/playbook.ts";
 import { ALLOW_ALL, type Policy } from "../policy/policy.ts";
 import type { Variables } from "../variables/variables.ts";
 import type { Observer } from "./observer.ts";
+import type { Try } from "./retry.ts";
 import type { Session } from "./session.ts";
 import type { SessionSettings } from "./settings.ts";
 import { StepLog } from "./step-log.ts";
@@ -29,6 +31,10 @@ export interface Call {
   awaitedVariables?: Set<string>;
   /** The steps are a part of another step, and get no record of their own. */
   inner?: boolean;
+  /** The steps are a try of a `retry`. */
+  try?: Try;
+  /** What to get out of an action's way: the playbook's, then the config's. */
+  overlays?: readonly Overlay[];
   /** The includes or function calls that led here, innermost first. */
   trace?: (SourcePosition & { name?: string })[];
 }
@@ -45,5 +51,6 @@ export function createCall(session: Session, options: CallOptions): Call {
   const settings = { ...session.settings, ...withoutUnset(options.settings ?? {}) };
   const observers = [...session.observers, ...(options.observers ?? [])];
   const log = new StepLog({ redactor: session.redactor, variables, outputFolder: settings.outputFolder });
-  return { ...options, session, policy, substitute, folder, variables, settings, observers, log };
+  const overlays = [...(options.overlays ?? []), ...session.overlays];
+  return { ...options, session, policy, substitute, folder, variables, settings, observers, overlays, log };
 }

@@ -28,6 +28,11 @@ function acts({ verb, grant }: ReadyStep): boolean {
   return grant === "drive" && verb.waitsForWork === undefined && [...ACTING, ...LEAVING].includes(verb.effect);
 }
 
+/** Whether the step acts on the page that is there, where something may be in its way. */
+export function actsOnPage(ready: ReadyStep): boolean {
+  return acts(ready) && ACTING.includes(ready.verb.effect);
+}
+
 interface StepCheck {
   matchers: Record<string, unknown> | undefined;
   /** Runs the step once with no time, to learn whether a check for absence holds beforehand. */

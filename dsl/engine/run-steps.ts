@@ -2,8 +2,10 @@
 import { limitError, SnaprefError } from "../../base/index.ts";
 import type { Step } from "../playbook/playbook.ts";
 import type { StepResult } from "../results/result.ts";
+import { runsParts } from "../step/verb.ts";
 import type { Call } from "./call.ts";
 import type { Outcome } from "./observer.ts";
+import { mayPassLater } from "./retry.ts";
 import { openRecord } from "./step-log.ts";
 import { StepRun } from "./step-run.ts";
 
@@ -25,6 +27,12 @@ export async function runSteps(
 
 /** Runs and records one step, for a front end that gets its steps one at a time. A failure is in the outcome, never thrown. */
 export async function runStep(step: Step, call: Call): Promise<Outcome> {
+  const outcome = await runAndRecord(step, call);
+  if (outcome.error && call.try) call.try.failure = outcome;
+  return outcome;
+}
+
+async function runAndRecord(step: Step, call: Call): Promise<Outcome> {
   const [startedAt, began] = [new Date(), performance.now()];
   const run = new StepRun(step, call, { runStep, runSteps });
   const { limits } = call.settings;
@@ -33,26 +41,33 @@ export async function runStep(step: Step, call: Call): Promise<Outcome> {
   const stops = (): boolean => !run.goesOn || isOverLimit || call.parent.reason !== undefined;
   let value: unknown;
   let error: SnaprefError | undefined;
+  let hasPerformed = false;
   try {
     if (isOverLimit) throw limitError("maxSteps", limits, `this is step ${call.log.length + 1}`);
     value = await run.perform();
+    hasPerformed = true;
     if (!run.record.skipped) for (const observer of call.observers) await observer.checkStep?.(call);
   } catch (thrown) {
     error = SnaprefError.from(thrown);
   }
   // A verb may catch the error of a file that it includes, or fail in its own way afterwards.
-  const { failedInclude } = run;
-  if (failedInclude && (error ? error === failedInclude.error : run.ready?.verb.includes))
-    return { ...failedInclude, stops: failedInclude.stops && stops() };
+  const { failedPart } = run;
+  const hasParts = run.ready !== undefined && runsParts(run.ready.verb);
+  if (failedPart && (error ? error === failedPart.error : hasParts))
+    return { ...failedPart, stops: failedPart.stops && stops() };
 
   const { user, ready, record: notes } = run;
   const outcome = { step, value, user, ready, notes, stops: error !== undefined && stops() };
+  // An observer's failure, such as an uncaught error in the page, is not undone by a try that goes better.
+  const isObserved = hasPerformed && error !== undefined;
   error ??= run.innerError;
+  const isForgiven = error && call.try?.forgives(error, !isObserved && mayPassLater(error, call, ready?.verb.isUsers));
   const timing = { started_at: startedAt.toISOString(), duration_ms: Math.round(performance.now() - began) };
   const record = { ...run.record, ...timing, ok: !error, ...(error && failureOf(error, step, call)) };
-  // The steps of an include are recorded in its place.
-  if (!error && run.ready?.verb.includes) return { ...outcome, result: call.log.preview(record) };
-  return announce({ ...outcome, error, result: call.inner ? call.log.preview(record) : call.log.add(record) }, call);
+  // The steps of an include or a retry are recorded in its place.
+  if (!error && hasParts) return { ...outcome, result: call.log.preview(record) };
+  const result = call.inner || isForgiven ? call.log.preview({ ...record, inner: true }) : call.log.add(record);
+  return announce({ ...outcome, error, result }, call);
 }
 
 /** Records a failure outside any step, such as a script's own error, as a step named `name`. */

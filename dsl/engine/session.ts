@@ -1,6 +1,8 @@
 import path from "node:path";
 import { Deadline, Redactor, SnaprefError } from "../../base/index.ts";
 import { type BrowserContext, type ContextOptions, type StorageState, WorkWaiter } from "../../browser/index.ts";
+import { readConfigOverlays } from "../playbook/overlays.ts";
+import type { Overlay } from "../playbook/playbook.ts";
 import type { VerbRegistry } from "../step/registry.ts";
 import { parseTarget } from "../targets/parse.ts";
 import { Variables } from "../variables/variables.ts";
@@ -30,6 +32,8 @@ export class Session {
   readonly variables: Variables;
   /** They follow every call on this session. */
   readonly observers: Observer[];
+  /** The config's. */
+  readonly overlays: Overlay[];
   /** A playbook begins with a new one. */
   work: WorkWaiter = new WorkWaiter();
   /** Why a context could not be opened, the last time that one could not. */
@@ -46,14 +50,16 @@ export class Session {
     this.redactor = options.redactor ?? new Redactor();
     this.observers = [...(options.observers ?? [])];
     this.variables = this.newVariables();
+    this.overlays = readConfigOverlays(this.settings, this.verbs);
   }
 
   /** The config's variables, in a scope that shares nothing with the session's own. */
   newVariables(): Variables {
-    const { targets, secrets = [], vars = {}, limits } = this.settings;
-    const variables = Variables.create(this.redactor, targets, limits);
+    const { targets, secrets = [], vars = {}, setupVars = {}, limits, worker } = this.settings;
+    const variables = Variables.create(this.redactor, { targets, limits, worker });
     variables.declareSecrets(secrets);
     variables.define(vars);
+    variables.define(setupVars, { foreign: true });
     return variables;
   }
 

@@ -10,6 +10,8 @@ export interface StepFlags {
   baseUrl?: string;
   /** Starting variables. A playbook's own win over these. */
   vars?: Record<string, unknown>;
+  /** Multiplies every timeout, for a slow machine. */
+  timeoutScale?: number;
   /** Keeps a picture of the page after each step. */
   trace?: boolean;
 }
@@ -27,11 +29,23 @@ export interface StepConfig extends StepFlags {
   emulate?: Emulation;
   /** `false` lets steps run without waiting for the requests, scripts and timers that earlier steps set off. */
   waitForWork?: boolean;
+  /** For a step, a step that loads a page, and a playbook, where they state no `timeout` of their own. */
+  timeouts?: { step?: string; navigation?: string; test?: string };
+  /** Steps to run when a target shows before an action that does not aim inside it. */
+  overlays?: { when: Target; steps: (string | Record<string, unknown>)[] }[];
 }
 
 export interface SessionSettings extends StepConfig {
   /** From `--var`. These win over all other variables. */
   givenVars?: Record<string, unknown>;
+  /** What the run's setup captured or returned. These win over the config's. */
+  setupVars?: Record<string, unknown>;
+  /** `${worker}`: a number that no other running test has. Default 0. */
+  worker?: number;
+  /** The name of the config's project that the test runs under. */
+  projectName?: string;
+  /** Paths in the config's overlays start beside it. */
+  configFile?: string;
   /** Receipts give paths relative to it, and the output paths of a step that comes from no file start here. */
   outputFolder: string;
   /** This test's own folder, inside the output folder, for screenshots and downloads that have no path. */

@@ -45,6 +45,11 @@ export class StepLog {
     return maskStep({ index: this.#steps.length, ...step }, this.masking);
   }
 
+  /** Drops the steps of a try that is about to be repeated. None of them is on record as failed. */
+  forgetFrom(index: number): void {
+    this.#steps.length = index;
+  }
+
   attach(index: number, attachment: Attachment): void {
     const step = this.#steps[index];
     if (step) step.attachments = [...(step.attachments ?? []), attachment];

@@ -1,5 +1,5 @@
 import { type Deadline, limitError, poll, SnaprefError, Unmet } from "../../base/index.ts";
-import type { BrowserContext, Page, Query } from "../../browser/index.ts";
+import type { BrowserContext, Page, Query, Waited } from "../../browser/index.ts";
 import { runChecked } from "../checks/absence-on-page.ts";
 import { cutsPassedOn, refuseNegativeOnCut } from "../checks/cut-values.ts";
 import { stopSlowTarget } from "../checks/slow-target.ts";
@@ -11,7 +11,7 @@ import type { StepNotes } from "../results/result.ts";
 import type { StepContext } from "../step/context.ts";
 import { readStep } from "../step/read-step.ts";
 import { stepTitle } from "../step/title.ts";
-import type { Verb } from "../step/verb.ts";
+import { runsParts, type Verb } from "../step/verb.ts";
 import type { TargetReading } from "../targets/parse-text.ts";
 import { withTargetsWritten } from "../targets/write.ts";
 import { type Cut, cutsWithin } from "../variables/cuts.ts";
@@ -19,12 +19,13 @@ import { NO_SUBSTITUTION } from "../variables/substitution.ts";
 import type { Call } from "./call.ts";
 import { conditionHolds } from "./condition.ts";
 import type { Outcome, ReadyStep } from "./observer.ts";
-import { addWaits, awaitWork, awaitWorkBefore } from "./page-work.ts";
+import { OverlayWatch } from "./overlays.ts";
+import { actsOnPage, addWaits, awaitWork, awaitWorkBefore } from "./page-work.ts";
 import { authorise, folderOf, resolveFields, resolveOptions } from "./prepare-step.ts";
+import { runTries } from "./retry.ts";
 import { openRecord, type OpenRecord } from "./step-log.ts";
 import { whyPassedOver } from "./teardown.ts";
-
-export const DEFAULT_TIMEOUT_MS = 10_000;
+import { defaultStepTimeout, loadsPage, scaled } from "./timeouts.ts";
 
 const WAIT_PAUSES_MS = [10, 25, 50, 100];
 
@@ -41,8 +42,8 @@ export class StepRun {
   ready: ReadyStep | undefined;
   /** The steps after this one run even if it fails. */
   goesOn: boolean;
-  /** A step of the file that it includes has failed, and is already on record. */
-  failedInclude: Outcome | undefined;
+  /** One of the steps that it includes or groups has failed, and is already on record. */
+  failedPart: Outcome | undefined;
   /** An inner step failed and let the verb go on. This step then fails too, and lets the playbook go on. */
   innerError: SnaprefError | undefined;
   readonly #step: Step;
@@ -84,8 +85,7 @@ export class StepRun {
 
     // Loading the package takes long enough to use up a short timeout.
     if (step.matchers?.expect) await import("expect");
-    // A timeout of 0 is Go SnapRef's way to say "the default".
-    const deadline = call.parent.child(options.timeout || (verb.timeoutMs ?? DEFAULT_TIMEOUT_MS), verb.name);
+    const deadline = call.parent.child(this.#timeoutOf(verb, options.timeout), verb.name);
     this.#check.deadline = deadline;
     try {
       deadline.throwIfEnded();
@@ -104,6 +104,14 @@ export class StepRun {
     } finally {
       deadline.dispose();
     }
+  }
+
+  #timeoutOf(verb: Verb, stated: number | undefined): number {
+    const [step, call] = [this.#step, this.#call];
+    // A timeout of 0 is Go SnapRef's way to say "the default".
+    const ms = stated ? scaled(stated, call.settings) : defaultStepTimeout(verb, step, call.settings);
+    if (!call.try || runsParts(verb)) return ms;
+    return call.try.timeFor(ms, { isStated: Boolean(stated), loadsPage: loadsPage(verb, step) }, call);
   }
 
   async #run(verb: Verb, reading: TargetReading, context: StepContext): Promise<unknown> {
@@ -127,13 +135,17 @@ export class StepRun {
     const holdsNow = (): Promise<boolean> => this.#holdsNow(ready);
     const { waited, hint } = await awaitWorkBefore(ready, call, { matchers: this.#check.matchers, holdsNow });
     this.#note({ waited });
+    if (call.overlays?.length && actsOnPage(ready)) {
+      const onWaited = (forOverlay: Waited): void => this.#note({ waited: forOverlay });
+      await new OverlayWatch(ready, call, { ...this.#loop, onWaited }).begin();
+    }
     for (const observer of call.observers)
       if (observer.beforeStep) await deadline.race(Promise.resolve(observer.beforeStep(ready, call)));
     this.ready = ready;
     try {
       const running = runChecked(ready, this.#check.matchers, context);
       // A fragment's steps end with this deadline by themselves, and the one that was running must be recorded first.
-      return await (verb.includes ? running : deadline.race(running));
+      return await (runsParts(verb) ? running : deadline.race(running));
     } catch (error) {
       if (hint && deadline.isUp && error instanceof SnaprefError && error !== call.parent.reason)
         error.details.hint = [error.details.hint, hint].filter(Boolean).join("\n");
@@ -208,6 +220,7 @@ export class StepRun {
       getVariable: (name) => variables.get(name),
       setVariable: (name, value) => variables.set(name, value),
       include: (file, values) => this.#include(file, values, deadline),
+      retry: () => this.#retry(deadline),
       step: (written) => this.#innerStep(written, deadline),
     };
   }
@@ -217,7 +230,7 @@ export class StepRun {
       ...readStep(withTargetsWritten(written, this.#targets), this.#call.session.verbs),
       position: this.#step.position,
     };
-    const call = { ...this.#call, parent: deadline, substitute: false, user: this.user, inner: true };
+    const call = { ...this.#call, parent: deadline, substitute: false, user: this.user, inner: true, try: undefined };
     const { value, error, stops, notes } = await this.#loop.runStep(step, call);
     if (notes) this.#note(notes);
     if (error && stops) throw error;
@@ -231,7 +244,7 @@ export class StepRun {
     if (element) record.element = element;
     if (screenshot) record.screenshot = screenshot;
     if (attachments?.length) record.attachments = [...(record.attachments ?? []), ...attachments];
-    if (warnings?.length) record.warnings = [...(record.warnings ?? []), ...warnings];
+    if (warnings?.length) record.warnings = [...new Set([...(record.warnings ?? []), ...warnings])];
     if (notices?.length) record.notices = [...(record.notices ?? []), ...notices];
   }
 
@@ -252,11 +265,23 @@ export class StepRun {
       call.policy,
     );
     const inFragment = { ...call, parent: deadline, substitute: true, user: this.user, file, variables, trace };
-    // An agent is told of this step alone, so it takes on their warnings.
-    this.failedInclude = await this.#loop.runSteps(fragment.steps, inFragment, ({ notes }) =>
-      this.#note({ warnings: notes?.warnings }),
-    );
-    if (this.failedInclude?.stops) throw this.failedInclude.error;
+    this.#endParts(await this.#runParts(fragment.steps, inFragment));
+  }
+
+  async #retry(deadline: Deadline): Promise<void> {
+    const { body, fragment } = this.#step;
+    const steps = (call: Call): Promise<unknown> => this.#runParts(fragment?.steps ?? [], call);
+    this.#endParts(await runTries(body ?? steps, { ...this.#call, user: this.user }, deadline));
+  }
+
+  /** An agent is told of this step alone, so it takes on their warnings. */
+  #runParts(steps: readonly Step[], call: Call): Promise<Outcome | undefined> {
+    return this.#loop.runSteps(steps, call, ({ notes }) => this.#note({ warnings: notes?.warnings }));
+  }
+
+  #endParts(failed: Outcome | undefined): void {
+    this.failedPart = failed;
+    if (failed?.stops) throw failed.error;
   }
 }
 

@@ -6,7 +6,7 @@ import { holdsVariable } from "../variables/substitution.ts";
 import { allSteps, type Step } from "./playbook.ts";
 import { ANY_VARIABLE, type LoadedSteps, namesIn } from "./step-loader.ts";
 
-const BUILT_IN = ["env", "targets", "unique"];
+const BUILT_IN = ["env", "targets", "unique", "worker"];
 
 /** Whether a step may set the variable `name`. */
 function maySet(

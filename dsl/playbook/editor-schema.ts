@@ -15,6 +15,7 @@ import {
 import type { Verb } from "../step/verb.ts";
 import { TARGET_KEYS } from "../targets/parse.ts";
 import { PLAYBOOK_FIELDS } from "./keys.ts";
+import { ONLY_FOR_THE_FILE } from "./tests.ts";
 
 const SCALAR = ["string", "number", "boolean", "null"];
 const NOTHING = { type: "null" };
@@ -37,7 +38,10 @@ function lenient({ description, ...schema }: JsonSchema, { kind, type, enum: cho
 const schemaOf = (field: FieldSchema): JsonSchema => toJsonSchema(field, lenient);
 const schemasOf = (fields: Fields): Record<string, JsonSchema> => mapEntries(fields, schemaOf);
 
+const STEPS = { type: "array", items: defined("step"), minItems: 1 };
+
 function shortForm(verb: Verb): JsonSchema[] {
+  if (verb.groups) return [STEPS];
   const [first] = Object.values(verb.fields);
   if (verb.short === "contains") return [{ type: SCALAR }, defined("matchers")];
   if (verb.short)
@@ -54,6 +58,7 @@ function stepOf(verb: Verb, common: Record<string, JsonSchema>): JsonSchema {
       [verb.name]: { description: verb.summary, anyOf: [...shortForm(verb), NOTHING] },
       ...common,
       ...schemasOf(verb.fields),
+      ...(verb.groups && { [verb.groups]: STEPS }),
       ...(hasSelectorAlias(verb) && {
         selector: { type: "string", description: "CSS or a ref; the first match wins." },
       }),
@@ -85,19 +90,26 @@ export function playbookSchema(verbs: VerbRegistry): JsonSchema {
     },
   };
   const commonRefs = mapEntries(common, (_, name) => defined(`key_${name}`));
-  const bare = verbs.all().filter((verb) => !verb.required?.length && !verb.needsMatcher);
-  const steps = { type: "array", items: defined("step") };
+  const bare = verbs.all().filter((verb) => !verb.required?.length && !verb.needsMatcher && !verb.groups);
+  const overlay = { ...closedMap({ when: defined("target"), steps: STEPS }), required: ["when", "steps"] };
+  const keys = {
+    ...schemasOf(PLAYBOOK_FIELDS),
+    each: { ...PLAYBOOK_FIELDS.each, type: ["string", "array"], items: { type: "object" }, minItems: 1 },
+    steps: { ...PLAYBOOK_FIELDS.steps, ...STEPS },
+    teardown: { ...PLAYBOOK_FIELDS.teardown, type: ["array", "null"], items: defined("step") },
+    overlays: { ...PLAYBOOK_FIELDS.overlays, type: ["array", "null"], items: overlay },
+  };
+  const testKeys = Object.keys(keys).filter((key) => !ONLY_FOR_THE_FILE.includes(key));
+  const test = closedMap(Object.fromEntries(testKeys.map((key) => [key, { $ref: `#/properties/${key}` }])));
   return {
     $schema: "http://json-schema.org/draft-07/schema#",
     $id: "urn:snapref:schema:playbook:v1",
     title: "snapref playbook",
     ...closedMap({
-      ...schemasOf(PLAYBOOK_FIELDS),
-      each: { ...PLAYBOOK_FIELDS.each, type: ["string", "array"], items: { type: "object" }, minItems: 1 },
-      steps: { ...PLAYBOOK_FIELDS.steps, ...steps, minItems: 1 },
-      teardown: { ...PLAYBOOK_FIELDS.teardown, ...steps, type: ["array", "null"] },
+      ...keys,
+      tests: { ...PLAYBOOK_FIELDS.tests, type: "array", items: { ...test, required: ["name", "steps"] }, minItems: 1 },
     }),
-    required: ["steps"],
+    anyOf: [{ required: ["steps"] }, { required: ["tests"] }],
     definitions: {
       step: {
         anyOf: [{ enum: bare.map((verb) => verb.name) }, ...verbs.names().map((name) => defined(`verb_${name}`))],

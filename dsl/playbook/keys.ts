@@ -4,7 +4,7 @@ import { coerceMap } from "../schema/coerce.ts";
 import type { Fields, FieldSchema } from "../schema/fields.ts";
 import { Mistake } from "../schema/mistake.ts";
 import { parseFields } from "../step/convert.ts";
-import { NO_SUBSTITUTION } from "../variables/substitution.ts";
+import { holdsVariable, NO_SUBSTITUTION } from "../variables/substitution.ts";
 import type { Playbook } from "./playbook.ts";
 import { variablesOf } from "./rows.ts";
 
@@ -36,7 +36,7 @@ const EMULATE_FIELD = {
   },
 } as const satisfies FieldSchema;
 
-/** `steps`, `teardown` and `each` have readers of their own. */
+/** `steps`, `teardown`, `each`, `tests` and `overlays` have readers of their own. */
 export const PLAYBOOK_FIELDS = {
   $schema: { type: "string" },
   name: { type: "string", description: "The test's name. By default, the file's." },
@@ -49,6 +49,14 @@ export const PLAYBOOK_FIELDS = {
   secrets: { ...TEXTS, description: "The names of variables to mask." },
   each: { description: "One test per row: a list of maps, or the path of a CSV, JSON or YAML file." },
   login: { type: "string", description: "The login of the config to start from." },
+  users: {
+    type: "object",
+    additionalProperties: { type: "string" },
+    description: "For each `as` name, the login of the config that it starts from.",
+  },
+  locks: { ...TEXTS, description: "Tests that share one of these names never run at the same time." },
+  overlays: { description: "Steps to run when a target shows before an action that does not aim inside it." },
+  tests: { description: "Several tests, each in its own session, which run after the file's own steps." },
   session: { type: "string", description: "The named session for script run." },
   emulate: EMULATE_FIELD,
   page_errors: {
@@ -69,11 +77,14 @@ export const PLAYBOOK_SCHEMA: FieldSchema = { type: "object", properties: PLAYBO
 
 export type PlaybookSettings = Omit<
   Playbook,
-  "file" | "source" | "name" | "hash" | "row" | "steps" | "teardown" | "modules"
+  "file" | "source" | "name" | "hash" | "row" | "steps" | "teardown" | "modules" | "overlays" | "entry"
 > & { name?: string };
 
 interface ParsedKeys extends Partial<
-  Pick<Playbook, "name" | "description" | "tags" | "skip" | "retries" | "secrets" | "login" | "session">
+  Pick<
+    Playbook,
+    "name" | "description" | "tags" | "skip" | "retries" | "secrets" | "login" | "session" | "users" | "locks"
+  >
 > {
   timeout?: number;
   emulate?: Emulation;
@@ -82,9 +93,12 @@ interface ParsedKeys extends Partial<
   screenshot_mode?: Playbook["screenshotMode"];
 }
 
+/** People also write a list of names as one text with commas. */
+const namesOf = (texts: string[]): string[] => texts.flatMap((text) => text.split(",")).map((name) => name.trim());
+
 /** Reads a playbook's keys other than its steps and rows. Throws a `usage` error. */
 export function readSettings(written: Record<string, unknown>): PlaybookSettings {
-  const { steps: _steps, teardown: _teardown, each: _each, ...keys } = written;
+  const { steps: _steps, teardown: _teardown, each: _each, tests: _tests, overlays: _overlays, ...keys } = written;
   const parsed: ParsedKeys = parseFields(PLAYBOOK_SCHEMA, coerceMap(PLAYBOOK_SCHEMA, keys), "a playbook", {
     substitution: NO_SUBSTITUTION,
     live: false,
@@ -92,23 +106,32 @@ export function readSettings(written: Record<string, unknown>): PlaybookSettings
   const { name, description, tags = [], skip, retries, secrets = [], login, session, emulate, timeout } = parsed;
   if (timeout === 0)
     throw new Mistake(["timeout"], "a playbook cannot have a timeout of 0", "give it a long one, such as 1h");
+  const locks = parsed.locks && namesOf(parsed.locks).filter(Boolean);
+  if (holdsVariable(locks))
+    throw new Mistake(
+      ["locks"],
+      "locks do not read variables, because they are needed before a test starts",
+      "write the name out",
+    );
   const problem = emulationProblem(emulate ?? {});
   if (problem) throw new Mistake(["emulate", problem.key], problem.message, problem.hint);
   const isSkipped = skip !== undefined && !/^(false|no|null|)$/i.test(skip);
   return {
     name: name?.trim() ? name : undefined,
     description,
-    tags: tags.flatMap((tag) => tag.split(",")).map((tag) => tag.trim()),
+    tags: namesOf(tags),
     skip: isSkipped ? skip.replace(/^(true|yes)$/i, "no reason given") : undefined,
     retries,
     timeoutMs: timeout,
     session,
     login,
+    users: parsed.users,
+    locks,
     emulate,
     pageErrors: parsed.page_errors,
     screenshotMode: parsed.screenshot_mode,
     waitForWork: parsed.wait_for_work,
     vars: isMap(keys.vars) ? variablesOf(keys.vars) : {},
-    secrets: secrets.flatMap((secret) => secret.split(",")).map((secret) => secret.trim()),
+    secrets: namesOf(secrets),
   };
 }

@@ -5,6 +5,7 @@ import {
   cut,
   type ErrorData,
   isMap,
+  limitError,
   Redactor,
   SnaprefError,
   type SourcePosition,
@@ -16,14 +17,16 @@ import { type DataFile, extensionOf, readDataFile } from "../formats/read-data.t
 import { withDetails } from "../formats/source-file.ts";
 import { maskError, maskVariable, maskWarning } from "../results/masking.ts";
 import { asWritten, isNothing } from "../schema/literal.ts";
+import type { Path } from "../schema/mistake.ts";
 import { holdsVariable } from "../variables/substitution.ts";
 import { Variables } from "../variables/variables.ts";
 import { usesInScripts, usesInSteps } from "./column-uses.ts";
-import { readSettings } from "./keys.ts";
+import { type PlaybookSettings, readSettings } from "./keys.ts";
 import { maskQuotedSecrets } from "./load-error.ts";
 import type { Fragment, LoadedFile, Playbook } from "./playbook.ts";
 import { readRows, type Row, rowsOf } from "./rows.ts";
-import { type LoadOptions, StepLoader } from "./step-loader.ts";
+import { type LoadedOverlay, type LoadedSteps, type LoadOptions, partAt, StepLoader } from "./step-loader.ts";
+import { TestEntries, testEntries } from "./tests.ts";
 import { unmentionedSecrets } from "./unset-secrets.ts";
 
 const LONGEST_ROW_NAME = 100;
@@ -96,13 +99,60 @@ async function loadDataPlaybook(file: string, loading: Loading): Promise<Playboo
   const settings = loader.attempt(read, [], [], () => readSettings(keys));
   // With a misspelt `steps`, that there are none is no news.
   if (!settings && keys.steps === undefined) return [];
-  const [main, teardown] = [loader.steps(read, "steps", []), loader.steps(read, "teardown", [])];
-  const uses = usesInSteps([main, teardown], settings?.vars ?? {}, options.vars ?? {}, options.verbs);
-  const rows = await loadRows(read, keys.each, uses, loading);
+  const shared = loadParts(read, [], loader, { mayHaveNoSteps: keys.tests !== undefined });
+  if (keys.tests === undefined) return loadTest(read, settings, [shared], loading);
+
+  const entries = loader.attempt(read, ["tests"], [], () => testEntries(keys.tests, options.limits)) ?? [];
+  const reader = new TestEntries(read, settings ?? readSettings({}));
+  const sharedWarnings = [...loader.warnings];
+  const playbooks: Playbook[] = [];
+  for (const [index, entry] of entries.entries()) {
+    const at = ["tests", index];
+    loader.warnings.splice(0, Infinity, ...sharedWarnings);
+    if (isMap(entry)) learnSecrets(entry, loading);
+    const own = loader.attempt(read, at, [], () => reader.read(entry, index));
+    if (own) playbooks.push(...(await loadTest(read, own, [shared, loadParts(read, at, loader)], loading)));
+    if (playbooks.length > options.limits.maxRows)
+      throw limitError("maxRows", options.limits, `with their rows, there are ${playbooks.length} tests up to here`);
+  }
+  return playbooks;
+}
+
+/** The steps of a file or of one of its `tests`. `at` leads to their keys. */
+interface Parts {
+  at: Path;
+  main: LoadedSteps;
+  teardown: LoadedSteps;
+  overlays: LoadedOverlay[];
+}
+
+function loadParts(read: DataFile, at: Path, loader: StepLoader, { mayHaveNoSteps = false } = {}): Parts {
+  return {
+    at,
+    main: loader.steps(read, [...at, "steps"], [], { mayBeNone: mayHaveNoSteps }),
+    teardown: loader.steps(read, [...at, "teardown"], [], { mayBeNone: true }),
+    overlays: loader.overlays(read, [...at, "overlays"]),
+  };
+}
+
+/** `parts` are the file's, and then those of one of its `tests`, which are torn down first. */
+async function loadTest(
+  read: DataFile,
+  settings: (PlaybookSettings & Pick<Playbook, "entry">) | undefined,
+  parts: Parts[],
+  loading: Loading,
+): Promise<Playbook[]> {
+  const [{ options }, { file }, innermostFirst] = [loading, read.source, parts.toReversed()];
+  const [main, teardown] = [parts.map((part) => part.main), innermostFirst.map((part) => part.teardown)];
+  const overlays = innermostFirst.flatMap((part) => part.overlays);
+  const lists = [...main, ...teardown, ...overlays.map(({ loaded }) => loaded)];
+  const uses = usesInSteps(lists, settings?.vars ?? {}, options.vars ?? {}, options.verbs);
+  const rowsAt = innermostFirst.map(({ at }) => [...at, "each"]).find((at) => partAt(read, at) !== undefined);
+  const rows = await loadRows(read, rowsAt, uses, loading);
   if (!settings) return [];
 
   const hash = createHash("sha256").update(
-    JSON.stringify([{ ...settings, vars: undefined }, main.digest, teardown.digest]),
+    JSON.stringify([{ ...settings, vars: undefined, entry: undefined }, ...lists.map(({ digest }) => digest)]),
   );
   const playbook: Playbook = {
     ...settings,
@@ -110,8 +160,9 @@ async function loadDataPlaybook(file: string, loading: Loading): Promise<Playboo
     source: extensionOf(file) === ".json" ? "json" : "yaml",
     name: settings.name ?? path.parse(file).name,
     hash: `sha256:${hash.digest("hex")}`,
-    steps: main.steps,
-    teardown: teardown.steps,
+    steps: main.flatMap(({ steps }) => steps),
+    teardown: teardown.flatMap(({ steps }) => steps),
+    ...(overlays.length > 0 && { overlays: overlays.map(({ overlay }) => overlay) }),
   };
   return onePerRow(withWarnings(playbook, read, rows, loading), rows, loading);
 }
@@ -124,7 +175,8 @@ async function loadStarlarkPlaybook(file: string, loading: Loading): Promise<Pla
   learnSecrets(keys, loading);
   const settings = loader.attempt(header, [], [], () => readSettings(keys));
   const uses = usesInScripts(Object.values(modules), settings?.vars ?? {}, options.vars ?? {});
-  const rows = await loadRows(header, keys.each, uses, loading);
+  const rows = await loadRows(header, keys.each === undefined ? undefined : ["each"], uses, loading);
+  const overlays = loader.overlays(header, ["overlays"]).map(({ overlay }) => overlay);
   if (!settings) return [];
   const hash = createHash("sha256").update(JSON.stringify(Object.values(modules)));
   const playbook: Playbook = {
@@ -136,6 +188,7 @@ async function loadStarlarkPlaybook(file: string, loading: Loading): Promise<Pla
     steps: [],
     teardown: [],
     modules,
+    ...(overlays.length > 0 && { overlays }),
   };
   return onePerRow(withWarnings(playbook, header, rows, loading), rows, loading);
 }
@@ -176,21 +229,21 @@ function onePerRow(playbook: Playbook, rows: Row[] | undefined, loading: Loading
 
 async function loadRows(
   read: DataFile,
-  each: unknown,
+  at: Path | undefined,
   uses: NameUses,
   { loader, options, variables }: Loading,
 ): Promise<Row[] | undefined> {
-  if (each === undefined) return undefined;
-  const { source, data } = read;
+  if (!at) return undefined;
+  const [{ source, data }, each] = [read, partAt(read, at)];
   try {
     if (typeof each !== "string") return rowsOf(each, source, options.limits);
     const file = loader.admit(resolvePath(path.dirname(source.file), each));
     const names = { ...uses, isSecret: (name: string): boolean => variables.isSecret(name) };
     return await readRows(file, options.limits, names, (warning) => loader.warnings.push(warning));
   } catch (thrown) {
-    const error = source.locate(thrown, data, ["each"]);
+    const error = source.locate(thrown, data, at);
     const isElsewhere = error.details.position?.file !== source.file;
-    loader.errors.push(isElsewhere ? withDetails(error, { trace: [source.positionOf(data, ["each"])] }) : error);
+    loader.errors.push(isElsewhere ? withDetails(error, { trace: [source.positionOf(data, at)] }) : error);
     return undefined;
   }
 }

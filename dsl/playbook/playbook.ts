@@ -1,5 +1,6 @@
 import type { ErrorData, SourcePosition, Warning } from "../../base/index.ts";
 import type { Emulation } from "../../browser/index.ts";
+import type { Call } from "../engine/call.ts";
 import type { ScreenshotMode } from "../results/result.ts";
 
 /** A step in one normal form, validated as far as its variables allow. Plain data. */
@@ -18,8 +19,20 @@ export interface Step {
   position?: SourcePosition;
   /** A short form such as `viewport: ${size}`, which can be read into fields only once its variables are known. */
   short?: string;
-  /** What the step includes, when its path was known at load. */
+  /** What the step groups, or what it includes when its path was known at load. */
   fragment?: Fragment;
+  /** In place of steps to group: the function of a script or a program, which runs them on the call that it is given. */
+  body?: (call: Call) => Promise<unknown>;
+}
+
+/** Steps to run when something is in an action's way. */
+export interface Overlay {
+  /** A target, as written. */
+  when: unknown;
+  steps: Step[];
+  /** The playbook or config that holds it. */
+  file: string | undefined;
+  position?: SourcePosition;
 }
 
 /** A file of steps for `include`. Its `vars` are defaults. */
@@ -29,7 +42,7 @@ export interface Fragment {
   steps: Step[];
 }
 
-/** One test, ready to run. Plain data, so that it can be sent to a worker. A file with `each` gives one per row. */
+/** One test, ready to run. Plain data, so that it can be sent to a worker. A file gives one for each of its `tests` and `each` rows. */
 export interface Playbook {
   /** Absolute. */
   file: string;
@@ -45,6 +58,13 @@ export interface Playbook {
   timeoutMs?: number;
   session?: string;
   login?: string;
+  /** The login that each of these `as` names starts from. */
+  users?: Record<string, string>;
+  /** Tests that share one of these never run at the same time. */
+  locks?: string[];
+  overlays?: Overlay[];
+  /** Which of its file's `tests` it is. `key` comes from its name, and the lines are those that it is written on. */
+  entry?: { key: string; line: number; lastLine: number };
   emulate?: Emulation;
   pageErrors?: "warn" | "fail" | "ignore";
   waitForWork?: boolean;
@@ -74,4 +94,9 @@ export interface LoadedFile {
 /** The steps, each followed by those that it includes. */
 export function allSteps(steps: readonly Step[]): Step[] {
   return steps.flatMap((step) => [step, ...allSteps(step.fragment?.steps ?? [])]);
+}
+
+/** Every step that the playbook may run, as far as is known at load. */
+export function stepsOf({ steps, teardown, overlays = [] }: Playbook): Step[] {
+  return allSteps([...steps, ...teardown, ...overlays.flatMap((overlay) => overlay.steps)]);
 }

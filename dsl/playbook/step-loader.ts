@@ -24,12 +24,13 @@ import type { VerbRegistry } from "../step/registry.ts";
 import { fieldsSchema, variablesGiven } from "../step/step-keys.ts";
 import { holdsVariable, rootOf, variablesIn } from "../variables/substitution.ts";
 import { readSettings } from "./keys.ts";
-import type { Fragment, Step } from "./playbook.ts";
+import { OVERLAY_USAGE, overlayTarget } from "./overlays.ts";
+import type { Fragment, Overlay, Step } from "./playbook.ts";
 
 const MOST_ERRORS = 20;
 export const ANY_VARIABLE = "*";
 /** Keys that could not take effect in the middle of another playbook. */
-const NOT_IN_FRAGMENTS = ["teardown", "each", "login", "emulate"];
+const NOT_IN_FRAGMENTS = ["teardown", "each", "login", "emulate", "tests", "users", "locks", "overlays"];
 
 export interface LoadOptions {
   verbs: VerbRegistry;
@@ -46,6 +47,11 @@ export interface LoadedSteps {
   digest: string;
   /** The variables that the steps read. `ANY_VARIABLE` stands for those that cannot be known at load. */
   reads: Set<string>;
+}
+
+export interface LoadedOverlay {
+  overlay: Overlay;
+  loaded: LoadedSteps;
 }
 
 /** Reads the steps of one playbook and of the files that it includes, each once, and collects their errors. */
@@ -77,11 +83,9 @@ export class StepLoader {
     }
   }
 
-  /** The list of steps under `key`, or the whole file if it is a list. */
-  steps(file: DataFile, key: "steps" | "teardown", trace: SourcePosition[]): LoadedSteps {
-    const at = isMap(file.data) ? [key] : [];
-    const list = isMap(file.data) ? file.data[key] : key === "steps" ? file.data : undefined;
-    const written = this.attempt(file, at, trace, () => checkedList(list, key)) ?? [];
+  /** The list of steps that `at` leads to. With `mayBeNone`, it may be empty or missing. */
+  steps(file: DataFile, at: Path, trace: SourcePosition[], { mayBeNone = false } = {}): LoadedSteps {
+    const written = this.attempt(file, at, trace, () => checkedList(partAt(file, at), at, mayBeNone)) ?? [];
     const { limits } = this.#options;
     const hash = createHash("sha256");
     const steps: Step[] = [];
@@ -93,7 +97,7 @@ export class StepLoader {
         const step = readStep(item, this.#options.verbs, { substitute: true });
         hash.update(JSON.stringify(step));
         const position = file.source.positionOf(file.data, [...at, index]);
-        const included = this.#follow(step, position, trace);
+        const included = this.#group(step, file, [...at, index], trace) ?? this.#follow(step, position, trace);
         hash.update(included?.digest ?? "");
         steps.push({ ...step, position, ...(included && { fragment: included.fragment }) });
         for (const name of [...this.#readBy(step, included), ...(included?.reads ?? [])]) reads.add(name);
@@ -104,6 +108,23 @@ export class StepLoader {
       });
     }
     return { steps, count, reads, digest: hash.digest("hex") };
+  }
+
+  overlays(file: DataFile, at: Path): LoadedOverlay[] {
+    const written = partAt(file, at);
+    if (isNothing(written)) return [];
+    const list = this.attempt(file, at, [], () => {
+      if (Array.isArray(written)) return written as unknown[];
+      throw new Mistake([], "overlays must be a list", OVERLAY_USAGE);
+    });
+    return (list ?? []).flatMap((item, index) => {
+      const when = this.attempt(file, [...at, index], [], () => overlayTarget(item));
+      if (when === undefined) return [];
+      const loaded = this.steps(file, [...at, index, "steps"], []);
+      for (const name of namesIn(when)) loaded.reads.add(name);
+      const position = file.source.positionOf(file.data, [...at, index]);
+      return { loaded, overlay: { when, steps: loaded.steps, file: position.file, position } };
+    });
   }
 
   /** `trace` holds the includes that led to `file`, innermost first. */
@@ -134,7 +155,7 @@ export class StepLoader {
     }
     const { data } = read;
     const settings = isMap(data) ? this.attempt(read, [], trace, () => fragmentSettings(data)) : undefined;
-    const loaded = this.steps(read, "steps", trace);
+    const loaded = this.steps(read, isMap(data) ? ["steps"] : [], trace);
     for (const name of namesIn(settings?.vars)) loaded.reads.add(name);
     const result = {
       ...loaded,
@@ -142,6 +163,20 @@ export class StepLoader {
     };
     this.#fragments.set(file, result);
     return result;
+  }
+
+  /** Reads the steps that a step groups again, now with their places and what they include. */
+  #group(
+    step: Step,
+    file: DataFile,
+    at: Path,
+    trace: SourcePosition[],
+  ): (LoadedSteps & { fragment: Fragment }) | undefined {
+    const { groups } = this.#options.verbs.get(step.verb) ?? {};
+    if (groups === undefined) return undefined;
+    const key = Array.isArray(partAt(file, [...at, groups])) ? groups : step.verb;
+    const loaded = this.steps(file, [...at, key], trace);
+    return { ...loaded, fragment: { vars: {}, secrets: [], steps: loaded.steps } };
   }
 
   #readBy(step: Step, included: LoadedSteps | undefined): string[] {
@@ -185,9 +220,14 @@ export function namesIn(written: unknown): string[] {
   return variablesIn(JSON.stringify(written)).flatMap((name) => [name, rootOf(name)]);
 }
 
-function checkedList(list: unknown, key: string): unknown[] {
-  if (Array.isArray(list) && (list.length > 0 || key === "teardown")) return list;
-  if (isNothing(list) && key === "teardown") return [];
+export function partAt({ data }: DataFile, at: Path): unknown {
+  return at.reduce<unknown>((part, key) => (part instanceof Object ? Reflect.get(part, key) : undefined), data);
+}
+
+function checkedList(list: unknown, at: Path, mayBeNone: boolean): unknown[] {
+  if (Array.isArray(list) && (list.length > 0 || mayBeNone)) return list;
+  if (isNothing(list) && mayBeNone) return [];
+  const key = at.at(-1) ?? "steps";
   const example = `write ${key}: and under it a line such as "- navigate: /"`;
   throw isNothing(list) || Array.isArray(list)
     ? new Mistake([], "there are no steps", example)

@@ -1,7 +1,7 @@
 // A misspelt name in `secrets` masks nothing, and the secret that was meant is shown.
 import { escapeRegExp, type SourcePosition } from "../../base/index.ts";
 import type { VerbRegistry } from "../step/registry.ts";
-import { allSteps, type Playbook } from "./playbook.ts";
+import { type Playbook, stepsOf } from "./playbook.ts";
 
 /**
  * The names in `secrets` that nothing else in the playbook, or in `otherData`, mentions. They may still get a value in
@@ -13,9 +13,7 @@ export function unmentionedSecrets(
   position: SourcePosition,
 ): Playbook["unsetSecrets"] {
   if (playbook.secrets.length === 0) return undefined;
-  const steps = allSteps([...playbook.steps, ...playbook.teardown]).map(
-    ({ position: _position, fragment, ...step }) => [step, fragment?.vars],
-  );
+  const steps = stepsOf(playbook).map(({ position: _position, fragment, ...step }) => [step, fragment?.vars]);
   const text = JSON.stringify([playbook.vars, steps, otherData]);
   const isMentioned = (name: string): boolean => {
     const key = escapeRegExp(JSON.stringify(name).slice(1, -1));
@@ -30,10 +28,10 @@ export function unmentionedSecrets(
 }
 
 /** Whether a run of the playbook may bring in names that its text does not show. */
-export function mayLearnNames({ source, steps, teardown }: Playbook, verbs: VerbRegistry): boolean {
+export function mayLearnNames(playbook: Playbook, verbs: VerbRegistry): boolean {
   return (
-    source === "star" ||
-    allSteps([...steps, ...teardown]).some(({ verb, capture, fragment }) => {
+    playbook.source === "star" ||
+    stepsOf(playbook).some(({ verb, capture, fragment }) => {
       const { includes, isUsers } = verbs.get(verb) ?? {};
       return capture !== undefined || isUsers || (includes && !fragment);
     })

@@ -6,7 +6,11 @@ import { SourceFile } from "../formats/source-file.ts";
 const CONSTANTS = new Map(Object.entries({ True: true, False: false, None: null }));
 /** A script has its own way to say these. */
 const NOT_IN_HEADER = new Map(
-  Object.entries({ steps: "call the verbs below this line", teardown: "use defer(function)" }),
+  Object.entries({
+    steps: "call the verbs below this line",
+    teardown: "use defer(function)",
+    tests: "a script is one test; put each in a file, and load() what they share",
+  }),
 );
 
 /** The header's call: the first statement that is neither a `load` nor a docstring. */

@@ -107,9 +107,19 @@ class ScriptRun {
     }
   }
 
+  async #runOn(call: Call, callee: Value): Promise<void> {
+    const outer = this.#call;
+    this.#call = call;
+    await this.#explaining(() => this.#thread.callBack(callee)).finally(() => (this.#call = outer));
+  }
+
   #predeclared(): Map<string, Value> {
     const { session, settings, variables, policy } = this.#call;
-    const script: RunningScript = { call: () => this.#call, backtrace: () => this.#thread.backtrace() };
+    const script: RunningScript = {
+      call: () => this.#call,
+      backtrace: () => this.#thread.backtrace(),
+      runOn: (call, callee) => this.#runOn(call, callee),
+    };
     const own: Record<(typeof PLAYBOOK_NAMES)[number], Value> = {
       params: fromPlain(mapEntries(variables.values(), textOf)),
       targets: fromPlain(settings.targets ?? {}),
@@ -130,7 +140,8 @@ class ScriptRun {
     const verbs = [...signaturesOf(session.verbs)].map(
       ([name, each]) => [name, verbBuiltin(name, each, script)] as const,
     );
-    return new Map([...verbs, ...Object.entries(own)]);
+    // A user's verb named `worker` is older than the name.
+    return new Map([["worker", fromPlain(settings.worker ?? 0)], ...verbs, ...Object.entries(own)]);
   }
 
   #emit(value: Value): null {

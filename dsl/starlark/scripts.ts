@@ -12,7 +12,7 @@ export const PLAYBOOK_NAMES = ["defer", "emit", "params", "playbook", "targets",
 
 /** Parses a file, and teaches `variables` the secrets that it spells out. */
 export function parseModule(file: string, text: string, verbs: VerbRegistry, variables: Variables): Script {
-  const script = parseScript(file, text, [...signaturesOf(verbs).keys(), ...PLAYBOOK_NAMES]);
+  const script = parseScript(file, text, [...signaturesOf(verbs).keys(), ...PLAYBOOK_NAMES, "worker"]);
   learnWrittenSecrets(script.body, variables);
   return script;
 }

@@ -2,8 +2,11 @@
 import { textOf } from "../../base/index.ts";
 import { isVisible, type Page, type Query } from "../../browser/index.ts";
 import {
+  asCallable,
   Builtin,
   type Caller,
+  List,
+  type Named,
   fromPlain,
   keywords,
   type Native,
@@ -19,8 +22,9 @@ import { refuseWords } from "../checks/words-as-css.ts";
 import type { Call } from "../engine/call.ts";
 import { awaitWork } from "../engine/page-work.ts";
 import { runStep } from "../engine/run-steps.ts";
-import { DEFAULT_TIMEOUT_MS } from "../engine/step-run.ts";
-import { readStep } from "../step/read-step.ts";
+import { lookTimeout } from "../engine/timeouts.ts";
+import type { Step } from "../playbook/playbook.ts";
+import { functionStep, readStep } from "../step/read-step.ts";
 import { parseSelector, parseTarget } from "../targets/parse.ts";
 import { whereabouts } from "./errors.ts";
 import { SHARED_NAME, type Signature, writtenStep } from "./signatures.ts";
@@ -29,6 +33,8 @@ export interface RunningScript {
   /** Teardown has a call of its own. */
   call(): Call;
   backtrace(): Place[];
+  /** Calls a function of the script, whose steps run on `call`, while the built-in that was given it waits. */
+  runOn(call: Call, callee: Value): Promise<unknown>;
 }
 
 /** Ends the script after a failed step, which is already on record. */
@@ -41,10 +47,7 @@ export function verbBuiltin(name: string, signature: Signature, script: RunningS
       return ofLanguage.run(caller, args, named);
     const call = script.call();
     const { position, trace } = whereabouts(script.backtrace());
-    const step = {
-      ...readStep(writtenStep(signature, args, named, call.settings.baseUrl !== undefined), call.session.verbs),
-      position,
-    };
+    const step = { ...stepOfCall(signature, args, named, script), position };
     return Pending.on(
       runStep(step, { ...call, trace, file: position?.file ?? call.file }),
       ({ value, error, result, stops }) => {
@@ -58,13 +61,23 @@ export function verbBuiltin(name: string, signature: Signature, script: RunningS
   });
 }
 
+function stepOfCall(signature: Signature, args: Value[], named: Named, script: RunningScript): Step {
+  const [{ settings, session }, { verb }, [first, ...rest]] = [script.call(), signature, args];
+  const written = (given: Value[]): object => writtenStep(signature, given, named, settings.baseUrl !== undefined);
+  if (verb.groups === undefined || first instanceof List) return readStep(written(args), session.verbs);
+  if (first === undefined || first === null)
+    raise("give it a function", { hint: `write ${verb.name}(check), not ${verb.name}(check())` });
+  const callee = asCallable(first);
+  return functionStep(verb, written([null, ...rest]), (call) => script.runOn(call, callee), session.verbs);
+}
+
 async function looksVisible(
   query: Query,
   user: string | undefined,
   call: Call,
   warn: (text: string) => void,
 ): Promise<boolean> {
-  const deadline = call.parent.child(DEFAULT_TIMEOUT_MS, "visible");
+  const deadline = call.parent.child(lookTimeout(call.settings), "visible");
   try {
     deadline.throwIfEnded();
     await awaitWork({ call, user, deadline }, { onPage: true });

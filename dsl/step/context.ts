@@ -44,6 +44,8 @@ interface StableContext {
 export interface StepContext extends StableContext {
   /** Says that a part of the step's value is not whole, so that no negative matcher passes on it. */
   noteCut(cut: Cut): void;
+  /** Runs the steps that this one groups, again until they all pass or its time ends. */
+  retry(): Promise<void>;
   readonly deadline: Deadline;
   readonly policy: Policy;
   readonly redactor: Redactor;

@@ -15,11 +15,14 @@ export function findVerb(step: Record<string, unknown>, verbs: VerbRegistry): Ve
   const isLong = keys.includes("verb");
   const names = isLong ? [textOf(asWritten(step.verb))] : keys;
   const candidates = names.flatMap((name) => verbs.get(name) ?? []);
-  const [best, second] = candidates.toSorted((a, b) => strays(a).length - strays(b).length);
+  const [best, second] = candidates.toSorted(
+    // A field of a user's verb stays that, even if a built-in verb takes its name.
+    (a, b) => strays(a).length - strays(b).length || Number(b.isUsers ?? 0) - Number(a.isUsers ?? 0),
+  );
   if (!best) throw isLong ? unknownVerb(["verb"], names.join(), verbs, false) : noVerb(keys, verbs);
 
   const [stray] = strays(best);
-  if (stray === undefined && second && strays(second).length === 0) {
+  if (stray === undefined && second && strays(second).length === 0 && best.isUsers === second.isUsers) {
     throw new Mistake([], `the verb could be ${best.name} or ${second.name}`, `say which with verb: ${best.name}`);
   }
   if (stray === undefined) return best;

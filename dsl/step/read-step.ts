@@ -5,7 +5,7 @@ import {
   refuseWordsInCondition,
 } from "../checks/written-step.ts";
 import { readMatchers } from "../matchers/read-matchers.ts";
-import type { Step } from "../playbook/playbook.ts";
+import type { Fragment, Step } from "../playbook/playbook.ts";
 import { coerceMap } from "../schema/coerce.ts";
 import { asWritten, EMPTY, isNothing } from "../schema/literal.ts";
 import { Mistake, unknownKey, within } from "../schema/mistake.ts";
@@ -53,6 +53,8 @@ export function readStep(written: unknown, verbs: VerbRegistry, options: { subst
     });
   const { fields, matchers, settings, when } = sortEntries(verb, entries);
 
+  if (verb.groups !== undefined) step.fragment = takeGroup(verb, fields, (item) => readStep(item, verbs, options));
+
   let parsed: Record<string, unknown> = {};
   readGroup(fields, (values) => {
     step.fields = coerceMap(writtenFieldsSchema(verb), values);
@@ -76,6 +78,15 @@ export function readStep(written: unknown, verbs: VerbRegistry, options: { subst
   readGroup(fields, () => refuseWordsInAbsenceCheck(verb, parsed, step.matchers));
   if (when) step.when = within(when.path, () => readCondition(when.value, reading));
   return step;
+}
+
+/** Reads the steps that a step groups. They leave its fields, because they take their variables only as they run. */
+function takeGroup({ name, groups = "" }: Verb, fields: Group, read: (item: unknown) => Step): Fragment {
+  const { value, path = [] } = fields.get(groups) ?? {};
+  fields.delete(groups);
+  if (!Array.isArray(value) || value.length === 0)
+    throw new Mistake(path, `${name} takes a list of steps`, `write ${name}: and under it a line such as "- reload"`);
+  return { vars: {}, secrets: [], steps: value.map((item, index) => within([...path, index], () => read(item))) };
 }
 
 function sortEntries(verb: Verb, entries: Entry[]): { fields: Group; matchers: Group; settings: Group; when?: Entry } {
@@ -146,4 +157,13 @@ export function readSteps(written: readonly unknown[], verbs: VerbRegistry, opti
       throw new SnaprefError(errorClass, `step ${index + 1}: ${message}; no step was run`, details);
     }
   });
+}
+
+/** A step of a verb that groups steps, given a function in their place. `written` has its other keys. */
+export function functionStep(verb: Verb, written: object, body: Step["body"], verbs: VerbRegistry): Step {
+  const { fragment: _standIn, ...step } = readStep(
+    { ...written, verb: verb.name, [verb.groups ?? ""]: ["reload"] },
+    verbs,
+  );
+  return { ...step, body };
 }

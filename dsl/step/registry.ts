@@ -1,4 +1,4 @@
-import { isMap, messageOf, SnaprefError } from "../../base/index.ts";
+import { type ErrorClass, isMap, messageOf, SnaprefError } from "../../base/index.ts";
 import { MATCHER_GROUPS, MATCHER_NAMES, RESERVED_KEYS } from "./step-keys.ts";
 import type { Verb } from "./verb.ts";
 
@@ -66,11 +66,11 @@ export function adoptVerb(verb: Verb): Verb {
 }
 
 /** What a user's verb throws is no bug of ours. */
-function userError(name: string, thrown: unknown): SnaprefError {
+export function userError(name: string, thrown: unknown, otherwise: ErrorClass = "usage"): SnaprefError {
   if (thrown instanceof SnaprefError) return thrown;
   // The config may have imported another copy of this package.
   if (isMap(thrown) && thrown.name === "SnaprefError")
     return SnaprefError.fromData((thrown as unknown as SnaprefError).toData());
   const isAssertion = isMap(thrown) && (thrown.name === "AssertionError" || "matcherResult" in thrown);
-  return new SnaprefError(isAssertion ? "assertion" : "usage", `${name}: ${messageOf(thrown)}`);
+  return new SnaprefError(isAssertion ? "assertion" : otherwise, `${name}: ${messageOf(thrown)}`);
 }

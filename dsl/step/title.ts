@@ -10,6 +10,7 @@ export function stepTitle(verb: Verb, step: Step, parsed?: Record<string, unknow
 }
 
 function subjectOf(verb: Verb, step: Step, parsed: Record<string, unknown> | undefined): unknown {
+  if (verb.groups !== undefined) return undefined;
   if (verb.short === "contains") return Object.values(step.matchers ?? {})[0];
   if (verb.short)
     return (

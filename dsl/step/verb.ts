@@ -66,6 +66,8 @@ export interface VerbDefinition<
   skipsQueue?: boolean;
   /** The field that names a fragment, which is loaded with the playbook. Its steps are recorded in place of this one. */
   includes?: string;
+  /** The field that holds steps, which are read with the playbook. They are recorded in place of this one. */
+  groups?: string;
   /** Rules between fields, checked before any browser starts: what is wrong and its fix, or undefined. */
   validate?(fields: Readonly<Record<string, unknown>>): string | undefined;
   /** What is probably a slip in the step, or undefined. It is asked at load, when it may hold `${…}`, and as the step runs. */
@@ -83,6 +85,11 @@ export interface Verb extends Omit<VerbDefinition, "required" | "grant" | "click
   grant?: "read" | "drive" | ((fields: never) => "read" | "drive");
   clicks?(fields: never): Query;
   run(fields: never, context: StepContext): unknown;
+}
+
+/** Whether the verb does nothing but run other steps, each with its own record. */
+export function runsParts({ includes, groups }: Verb): boolean {
+  return (includes ?? groups) !== undefined;
 }
 
 /** Defines a step. Validation, the editor schema, Starlark, `exec`, MCP, the SDK and the reference all follow from it. */

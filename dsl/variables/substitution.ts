@@ -18,6 +18,8 @@ export interface Found {
   value: unknown;
   /** It came from a page or a data row, not from the playbook's author. */
   foreign: boolean;
+  /** A built-in name that came after the first release, so a template literal in page code may mean its own. */
+  isLater?: boolean;
 }
 
 export interface VariableSource {
@@ -89,7 +91,7 @@ export function substitutionFrom(source: VariableSource, limits: Limits): Substi
     written.replace(PLACEHOLDER, (placeholder, name?: string) => {
       if (name === undefined) return "${";
       const found = name.startsWith("env.") ? need(name) : source.find(name);
-      if (found instanceof SnaprefError) return placeholder;
+      if (found instanceof SnaprefError || (found.isLater && written.includes("`"))) return placeholder;
       counted(found);
       if (!found.foreign || SAFE_IN_CODE.test(textOf(found.value))) return textOf(found.value);
       throw new SnaprefError(

@@ -25,6 +25,7 @@ interface Shared {
   foreign: Set<unknown>;
   targets: Record<string, unknown>;
   unique: string;
+  worker: number;
   limits: Limits;
   /** The declared secrets that have had a value. */
   met: Set<string>;
@@ -44,13 +45,15 @@ export class Variables {
     this.#outer = outer;
   }
 
-  static create(redactor: Redactor, targets: Record<string, unknown> = {}, limits: Limits = DEFAULT_LIMITS): Variables {
+  static create(redactor: Redactor, given: Partial<Pick<Shared, "targets" | "limits" | "worker">> = {}): Variables {
+    const { targets = {}, limits = DEFAULT_LIMITS, worker = 0 } = given;
     // Lower case and starting with a letter, so that it is valid in mail addresses, slugs and user names.
     const unique = `u${randomBytes(8).readBigUInt64BE().toString(36).padStart(11, "0").slice(-11)}`;
     return new Variables({
       redactor,
       targets,
       unique,
+      worker,
       limits,
       met: new Set(),
       declared: new Set(),
@@ -183,7 +186,7 @@ export class Variables {
   }
 
   #names(): string[] {
-    return [...this.#values.keys(), ...(this.#outer ? this.#outer.#names() : ["unique"])];
+    return [...this.#values.keys(), ...(this.#outer ? this.#outer.#names() : ["unique", "worker"])];
   }
 
   #findIn(root: unknown, name: string, path: string): Found | SnaprefError {
@@ -198,6 +201,7 @@ export class Variables {
   #findBuiltIn(root: string, path: string, policy: Policy): Found | SnaprefError {
     const rest = path.slice(root.length + 1);
     if (path === "unique") return { value: this.#shared.unique, foreign: false };
+    if (path === "worker") return { value: this.#shared.worker, foreign: false, isLater: true };
     if (root === "env" && rest) {
       const value = policy.readEnv(rest);
       if (typeof value !== "string") {

@@ -3,7 +3,7 @@ import { assertAccessible } from "./accessibility.ts";
 import * as assertions from "./assertions.ts";
 import { clock, viewport } from "./environment.ts";
 import { download, downloadRelease, upload } from "./files.ts";
-import { assertThat, include, set } from "./flow.ts";
+import { assertThat, include, retry, set } from "./flow.ts";
 import { check, fill, focus, press, select, type, uncheck } from "./forms.ts";
 import { assertScreenshot, assertSnapshot } from "./looks.ts";
 import { back, fetchPage, forward, navigate, reload } from "./navigation.ts";
@@ -71,4 +71,5 @@ export const CORE_VERBS = [
   clock,
   set,
   include,
+  retry,
 ] as const satisfies readonly Verb[];

@@ -39,6 +39,20 @@ export const include = defineVerb({
   run: (fields, context) => context.include(fields.file, fields.with ?? {}),
 });
 
+export const retry = defineVerb({
+  name: "retry",
+  summary: "Run a group of steps again until they all pass, or until its timeout ends.",
+  hasValue: false,
+  notes:
+    "The steps of the last try are recorded in place of this one. A step in it with no `timeout` of its own gets at most a quarter of the group's. In Starlark and in a program, it also takes a function.",
+  fields: { steps: { type: "array", description: "The steps, in order." } },
+  grant: "read",
+  groups: "steps",
+  timeoutMs: 60_000,
+  examples: ["- retry:\n    - reload\n    - assert_title: Verbs\n  timeout: 20s"],
+  run: (_, context) => context.retry(),
+});
+
 export const assertThat = defineVerb({
   name: "assert_that",
   summary: "Check a variable, once.",

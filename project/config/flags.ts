@@ -17,7 +17,7 @@ export interface Flag {
 
 const HOOKS = ["onRunStart", "onTestStart", "onStepEnd", "onTestEnd", "onRunEnd"];
 
-const readNumber = (text: string): unknown => (/^\d+$/.test(text) ? Number(text) : text);
+const readNumber = (text: string): unknown => (/^\d*\.?\d+$/.test(text) ? Number(text) : text);
 const readList = (text: string, earlier: unknown): unknown[] => [
   ...listOf(earlier),
   ...text.split(",").map((item) => item.trim()),
@@ -87,6 +87,18 @@ export const FLAGS: Record<keyof RunFlags, Flag> = {
     summary: "set a variable; repeatable",
     shape: is.map({ check: is.rule("made of texts, numbers, lists and maps", isPlainData) }),
     read: readVariable,
+  },
+  timeoutScale: {
+    usage: "--timeout-scale <n>",
+    summary: "multiply every timeout by n, for a slow machine",
+    shape: { type: "number", minimum: 0.1, maximum: 1000 },
+    read: readNumber,
+  },
+  project: {
+    usage: "--project <name>",
+    summary: "run only under this project of the config; repeatable",
+    shape: is.oneOrMore(is.text),
+    read: readList,
   },
   grep: {
     usage: "--grep <pattern>",

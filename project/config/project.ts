@@ -1,6 +1,7 @@
 import path from "node:path";
 import { DEFAULT_LIMITS, type Limits, listOf, SnaprefError, withoutUnset } from "../../base/index.ts";
 import { CONFIG_NAMES, findConfig } from "./find.ts";
+import { chosenProjects, layProject } from "./projects.ts";
 import type { CommandServer, Config, FolderServer } from "./types.ts";
 import { assertConfig, readEmulation } from "./validate.ts";
 
@@ -30,9 +31,15 @@ export interface Project extends Config {
   output: string;
   webServer: (CommandServer | FolderServer)[];
   limits: Limits;
+  /** Which of the config's `projects` this is. */
+  projectName?: string;
+  /** Only the tests that match these run under it, whatever else the command selects. */
+  scope?: Pick<Config, "grep" | "tag"> & { paths: string[]; hasOwnPaths: boolean };
+  /** The config under each of its `projects`, whether or not `--project` names it. */
+  named: Project[];
 }
 
-function withAbsolutePaths(config: Config, folder: string): Config {
+function withAbsolutePaths<C extends Config>(config: C, folder: string): C {
   const resolve = (file: string | undefined): string | undefined => file && path.resolve(folder, file);
   const paths = listOf(config.paths).map((file) => path.resolve(folder, file));
   const logins = Object.entries(config.logins ?? {}).map(([name, login]) => {
@@ -54,7 +61,10 @@ function withAbsolutePaths(config: Config, folder: string): Config {
     durations: resolve(config.durations),
     logins: config.logins && Object.fromEntries(logins),
     webServer: config.webServer && servers,
-  });
+    setup: typeof config.setup === "string" ? resolve(config.setup) : config.setup,
+    teardown: typeof config.teardown === "string" ? resolve(config.teardown) : config.teardown,
+    projects: config.projects?.map((project) => withAbsolutePaths(project, folder)),
+  }) as C;
 }
 
 /** `--base-url` aimed at somewhere else, such as a staging site, needs no local server. */
@@ -66,17 +76,43 @@ function serversToStart(servers: Project["webServer"], baseUrl: string | undefin
 }
 
 export async function loadProject(given: RunOptions): Promise<Project> {
-  const { config: named, cwd: start = ".", signal: _signal, quiet: _quiet, ...overrides } = given;
+  const { config: chosen, cwd: start = ".", signal: _signal, quiet: _quiet, ...overrides } = given;
   assertConfig(overrides);
   if (overrides.verbs)
     throw new SnaprefError("usage", "verbs belong in a config file, which worker threads can import");
   const cwd = path.resolve(start);
-  const configFile = named === undefined ? findConfig(cwd) : path.resolve(cwd, named);
+  const configFile = chosen === undefined ? findConfig(cwd) : path.resolve(cwd, chosen);
   const imported = configFile ? await (await import("./import.ts")).importConfig(configFile) : undefined;
   const folder = configFile ? path.dirname(configFile) : cwd;
   const defaults = withAbsolutePaths(imported?.config ?? {}, folder);
   const flags = withAbsolutePaths(overrides, cwd);
-  const merged = { ...defaults, ...flags };
+  const place = {
+    cwd,
+    folder,
+    configFile,
+    configFiles: imported?.files ?? CONFIG_NAMES.map((name) => path.join(cwd, name)),
+    given,
+  };
+  const project = resolveProject(defaults, flags, place);
+  const named = (project.projects ?? []).map(({ name, paths, grep, tag, ...own }): Project => {
+    const scope = {
+      grep,
+      tag,
+      paths: listOf(paths ?? defaults.paths ?? path.join(folder, "playbooks")),
+      hasOwnPaths: paths !== undefined,
+    };
+    return { ...resolveProject(layProject(defaults, own), flags, place), projectName: name, scope };
+  });
+  const wanted = chosenProjects({ ...project, named }).flatMap(({ scope }) => scope?.paths ?? project.paths);
+  return { ...project, named, paths: flags.paths ? project.paths : [...new Set(wanted)] };
+}
+
+function resolveProject(
+  defaults: Config,
+  flags: Config,
+  place: Pick<Project, "cwd" | "folder" | "configFile" | "configFiles" | "given">,
+): Project {
+  const [merged, { folder }] = [{ ...defaults, ...flags }, place];
   if (merged.connect && merged.allowOrigins?.length) {
     throw new SnaprefError("usage", "allowOrigins cannot be enforced in a browser that --connect names", {
       hint: "let snapref launch the browser, or limit that browser's network where it runs and remove allowOrigins",
@@ -84,11 +120,8 @@ export async function loadProject(given: RunOptions): Promise<Project> {
   }
   return {
     ...merged,
-    cwd,
-    folder,
-    configFile,
-    configFiles: imported?.files ?? CONFIG_NAMES.map((name) => path.join(cwd, name)),
-    given,
+    ...place,
+    named: [],
     paths: listOf(merged.paths ?? path.join(folder, "playbooks")),
     output: merged.output ?? path.join(folder, "snapref-results"),
     webServer: serversToStart(listOf(merged.webServer), flags.baseUrl),

@@ -62,6 +62,8 @@ export interface RunFlags extends StepFlags, Pick<BrowserChoice, "headful" | "ru
   workers?: number;
   reporter?: OneOrMore<ReporterName | Reporter>;
 
+  /** The names of the config's projects to run. All by default. */
+  project?: OneOrMore<string>;
   grep?: string | RegExp;
   tag?: OneOrMore<string>;
   retries?: number;
@@ -97,6 +99,55 @@ export interface Config extends RunFlags, StepConfig, BrowserChoice {
   quarantine?: QuarantineEntry[];
   /** Steps of your own, made with `defineVerb`. */
   verbs?: Verb[];
+  /** The suite runs once under each of these. */
+  projects?: ProjectConfig[];
+  /** Runs once before the tests: a playbook, or a function. What it captures or returns becomes variables. */
+  setup?: string | RunHook;
+  /** Runs once after the tests, also after a failure or Ctrl-C. */
+  teardown?: string | RunHook;
+}
+
+export interface RunHookContext {
+  /** The config's variables and `--var`, and in teardown those of the setup. */
+  vars: Record<string, unknown>;
+  baseUrl: string | undefined;
+  /** Aborted when the function runs out of time, and in setup by Ctrl-C. */
+  signal: AbortSignal;
+}
+
+export type RunHook = (context: RunHookContext) => unknown;
+
+/** The keys that are about a run as a whole, so that its projects cannot differ in them. */
+export const WHOLE_RUN_KEYS = [
+  "output",
+  "workers",
+  "reporter",
+  "project",
+  "failOnFlaky",
+  "failOnWarning",
+  "repeat",
+  "bail",
+  "lastFailed",
+  "shard",
+  "durations",
+  "list",
+  "watch",
+  "updateBaselines",
+  "coverage",
+  "pauseOnFailure",
+  "connect",
+  "webServer",
+  "junit",
+  "quarantine",
+  "verbs",
+  "projects",
+  "setup",
+  "teardown",
+] as const;
+
+/** A name, and the keys that are laid over the config's for the tests that run under it. */
+export interface ProjectConfig extends Omit<Config, (typeof WHOLE_RUN_KEYS)[number]> {
+  name: string;
 }
 
 /** Gives an editor the config's types. */

@@ -3,6 +3,9 @@ import {
   escapeRegExp,
   isMap,
   mapEntries,
+  parseDuration,
+  quote,
+  SnaprefError,
   type SourcePosition,
   withoutUnset,
 } from "../../base/index.ts";
@@ -12,14 +15,17 @@ import {
   Mistake,
   parseTarget,
   type Path,
+  readConfigOverlays,
   readSettings,
   type Schema,
   validate,
   withDetails,
+  within,
 } from "../../dsl/index.ts";
+import { createRegistry } from "../verbs.ts";
 import { FLAGS_SCHEMA } from "./flags.ts";
 import * as is from "./shapes.ts";
-import type { Config, RunFlags } from "./types.ts";
+import { type Config, type RunFlags, WHOLE_RUN_KEYS } from "./types.ts";
 
 /** Checks a map that has two forms, as `webServer` has a command or a folder. It refuses a mix of their keys. */
 function eitherForm(...forms: [Form, Form]): Schema["check"] {
@@ -71,7 +77,20 @@ const verb = is.rule(
   (value) => isMap(value) && typeof value.name === "string" && typeof value.run === "function" && isMap(value.fields),
 );
 
-const OWN_KEYS: Record<Exclude<keyof Config, keyof RunFlags>, Schema> = {
+const timeout: Schema = { check: is.rule("a time longer than 0", (value) => parseDuration(String(value)) > 0) };
+const hook: Schema = {
+  check: is.rule(
+    "a playbook's path or a function",
+    (value) => typeof value === "function" || (typeof value === "string" && value !== ""),
+  ),
+};
+
+const OWN_KEYS: Record<Exclude<keyof Config, keyof RunFlags | "projects">, Schema> = {
+  setup: hook,
+  teardown: hook,
+  timeouts: is.keys({ step: timeout, navigation: timeout, test: timeout }),
+  // Their steps are read once the config's verbs are known.
+  overlays: is.list({}),
   paths: is.oneOrMore(is.text),
   webServer: is.oneOrMore(webServer),
   secrets: is.list(is.text),
@@ -96,7 +115,38 @@ const OWN_KEYS: Record<Exclude<keyof Config, keyof RunFlags>, Schema> = {
   junit: is.keys({ classname: { type: "string", enum: ["file", "dotted"] } }),
 };
 
-export const CONFIG_SCHEMA: Schema = is.keys({ ...FLAGS_SCHEMA.properties, ...OWN_KEYS });
+const forWholeRun: Schema = {
+  check() {
+    throw new SnaprefError("usage", "it is about the whole run, so a project cannot have its own", {
+      hint: "move it to the top of the config",
+    });
+  },
+};
+const projectName = is.rule(
+  "a name of letters, digits, spaces, dots, dashes and underscores",
+  (value) => typeof value === "string" && /^[\p{L}\p{N}]([\p{L}\p{M}\p{N} _.-]{0,58}[\p{L}\p{M}\p{N}])?$/u.test(value),
+);
+const ALL_KEYS = { ...FLAGS_SCHEMA.properties, ...OWN_KEYS };
+const wholeRunKeys = Object.fromEntries(WHOLE_RUN_KEYS.map((key) => [key, forWholeRun]));
+
+export const CONFIG_SCHEMA: Schema = is.keys({
+  ...ALL_KEYS,
+  projects: is.list(is.keys({ name: { check: projectName }, ...ALL_KEYS, ...wholeRunKeys }, "name")),
+});
+
+/** What the schema cannot say, because it depends on other keys. */
+function checkTogether({ projects = [], overlays, verbs }: Config): void {
+  const checkOverlays = (own: Config["overlays"]): unknown =>
+    own && readConfigOverlays({ overlays: own }, createRegistry(verbs));
+  checkOverlays(overlays);
+  // Names become folders, which on some systems ignore case.
+  const names = projects.map(({ name }) => name.toLowerCase());
+  for (const [index, project] of projects.entries()) {
+    if (names.indexOf(names[index] ?? "") < index)
+      throw new Mistake(["projects", index, "name"], `two projects are named ${quote(project.name)}`, "rename one");
+    within(["projects", index], () => checkOverlays(project.overlays));
+  }
+}
 
 /** Reads the config's `emulate` as a playbook's is read. */
 export function readEmulation(emulate: unknown): Emulation | undefined {
@@ -132,6 +182,7 @@ export function findKey(file: string, source: string, at: Path): SourcePosition 
 export function assertConfig(value: unknown, place?: (at: Path) => SourcePosition): asserts value is Config {
   try {
     validate(CONFIG_SCHEMA, value, { owner: "the config", nameOf: dottedName });
+    checkTogether(value as Config);
   } catch (error) {
     throw error instanceof Mistake ? withDetails(error, { position: place?.(error.path) }) : error;
   }

@@ -1,27 +1,23 @@
-import path from "node:path";
-import { hashOf, nearestName, parseDuration, quote, shownPath, SnaprefError } from "../../base/index.ts";
+import { hashOf, mapEntries, nearestName, parseDuration, quote, SnaprefError } from "../../base/index.ts";
 import type { StorageState } from "../../browser/index.ts";
-import {
-  type AttemptResult,
-  describeWarning,
-  loadPlaybookFile,
-  type Playbook,
-  variablesIn,
-  warningsOf,
-} from "../../dsl/index.ts";
+import { type AttemptResult, type Playbook, variablesIn } from "../../dsl/index.ts";
 import type { Application } from "../application.ts";
-import type { Attempted, AttemptOrder } from "../attempt.ts";
+import type { AttemptOrder, MadeLogin } from "../attempt.ts";
 import type { Project } from "../config/project.ts";
 import type { Login } from "../config/types.ts";
-import { createRegistry } from "../verbs.ts";
+import { failureOf, loadSidePlaybook, type RunSidePlaybook, runWarningsOf } from "../side-playbook.ts";
 import type { WebServer } from "../web-server/start.ts";
 import { readStorageState } from "./storage-state.ts";
 import { type LoginKey, readSavedLogin, type SavedLogin, saveLogin } from "./store.ts";
 
-/** Runs a login's playbook in the place of the test that first needs it. */
-export type RunLogin = (playbook: Playbook, extras: Pick<AttemptOrder, "login" | "keepStorage">) => Promise<Attempted>;
-
-type MadeLogin = NonNullable<AttemptOrder["login"]>;
+/** The test that needs a login. If it is the first, the login's playbook runs in its place. */
+export interface Asker {
+  run: RunSidePlaybook;
+  /** By default, the config itself. */
+  project?: Project;
+  /** Its `${worker}`. */
+  worker?: number;
+}
 
 /** A fault of one login, which fails its tests. Any other error ends the run. */
 class LoginError extends SnaprefError {}
@@ -30,50 +26,70 @@ class LoginError extends SnaprefError {}
 export class Logins {
   readonly warnings: string[] = [];
   readonly #application: Application;
-  readonly #made = new Map<string, Promise<MadeLogin>>();
+  readonly #made = new Map<string, Promise<StorageState>>();
+  readonly #playbooks = new Map<string, Promise<Playbook>>();
 
   constructor(application: Application) {
     this.#application = application;
   }
 
-  get(name: string, run: RunLogin): Promise<MadeLogin> {
-    const made =
-      this.#made.get(name) ??
-      this.#obtain(name, this.#application.project.logins?.[name] ?? {}, run).then(
-        (state) => ({ state }),
-        (thrown: unknown) => {
-          if (!(thrown instanceof LoginError)) throw thrown;
-          return { error: { ...thrown.toData(), message: `the login ${quote(name)} failed: ${thrown.message}` } };
-        },
-      );
-    this.#made.set(name, made);
-    return made;
+  /** What a playbook's `login` and `users` start from. They are made one after another, in the asker's place. */
+  async of(
+    { login, users = {} }: Pick<Playbook, "login" | "users">,
+    asker: Asker,
+  ): Promise<Pick<AttemptOrder, "login" | "users">> {
+    const made = new Map<string | undefined, MadeLogin>();
+    for (const name of new Set([login, ...Object.values(users)]))
+      if (name !== undefined) made.set(name, await this.get(name, asker));
+    return { login: made.get(login), users: mapEntries(users, (name) => made.get(name) as MadeLogin) };
   }
 
-  async #obtain(name: string, login: Login, run: RunLogin): Promise<StorageState> {
+  async get(name: string, { run, project: asking = this.#application.project, worker = 0 }: Asker): Promise<MadeLogin> {
+    try {
+      const project = firstAlike(name, asking, this.#application.project);
+      const login = project.logins?.[name] ?? {};
+      const playbook = login.playbook === undefined ? undefined : await this.#load(login.playbook, project);
+      const key = [name, project.projectName, playbook && readsWorker(playbook) ? `worker ${worker}` : undefined]
+        .filter((part) => part !== undefined)
+        .join(", ");
+      const made = this.#made.get(key) ?? this.#obtain(key, { name, login, playbook, project, run });
+      this.#made.set(key, made);
+      return { state: await made };
+    } catch (thrown) {
+      if (!(thrown instanceof LoginError)) throw thrown;
+      return { error: { ...thrown.toData(), message: `the login ${quote(name)} failed: ${thrown.message}` } };
+    }
+  }
+
+  async #obtain(savedAs: string, { name, login, playbook, project, run }: Recipe): Promise<StorageState> {
     const check = async (state: StorageState): Promise<AttemptResult | undefined> => {
       if (!login.check) return undefined;
-      const { attempt } = await run({ ...(await this.#load(login.check)), login: name }, { login: { state } });
-      if (attempt.ok) this.#keepWarnings(attempt);
+      const checking = { ...(await this.#load(login.check, project)), login: name };
+      const { attempt } = await run(checking, { login: { state } }, project);
+      if (attempt.ok) this.warnings.push(...runWarningsOf(attempt, project, SIGNING_IN));
       return attempt;
     };
-    if (!login.playbook) {
-      const state = asLoginError(() => readStorageState(login.storageState ?? "", this.#application.project.limits));
+    if (!playbook) {
+      const state = await asLoginError(() => readStorageState(login.storageState ?? "", project.limits));
       const checked = await check(state);
-      if (checked?.ok === false) throw this.#failure(checked, "its storageState file no longer passes the check: ");
+      if (checked?.ok === false)
+        throw loginError(failureOf(checked, project, "its storageState file no longer passes the check: "));
       return state;
     }
 
-    const { project, baseUrl, servers } = this.#application;
-    const playbook = await this.#load(login.playbook);
-    const key: LoginKey = { configFile: project.configFile ?? project.folder, site: siteOf(baseUrl, servers), name };
-    const recipe = recipeOf(playbook, project);
+    const [{ servers, fromSetup }, baseUrl] = [this.#application, this.#application.baseUrlOf(project)];
+    const key: LoginKey = {
+      configFile: project.configFile ?? project.folder,
+      site: siteOf(baseUrl, servers),
+      name: savedAs,
+    };
+    const recipe = recipeOf(playbook, project, fromSetup?.vars ?? {});
     const saved = readSavedLogin(key);
     if (saved?.recipe === recipe && isYoungEnough(saved, login)) {
       const state = movedTo(baseUrl, saved);
       if ((await check(state))?.ok !== false) return state;
     }
-    const state = await this.#signIn(playbook, run);
+    const state = await this.#signIn(playbook, project, run);
     try {
       saveLogin(key, { saved_at: new Date().toISOString(), recipe, base_url: baseUrl, state });
     } catch (thrown) {
@@ -82,58 +98,69 @@ export class Logins {
     return state;
   }
 
-  async #signIn(playbook: Playbook, run: RunLogin): Promise<StorageState> {
-    for (let left = playbook.retries ?? this.#application.project.retries ?? 0; ; left--) {
-      const { attempt, storage } = await run(playbook, { keepStorage: true });
+  async #signIn(playbook: Playbook, project: Project, run: RunSidePlaybook): Promise<StorageState> {
+    for (let left = playbook.retries ?? project.retries ?? 0; ; left--) {
+      const { attempt, storage } = await run(playbook, { keepStorage: true }, project);
       if (attempt.ok) {
-        this.#keepWarnings(attempt);
+        this.warnings.push(...runWarningsOf(attempt, project, SIGNING_IN));
         return storage ?? { cookies: [], origins: [] };
       }
-      if (left === 0) throw this.#failure(attempt);
+      if (left === 0) throw loginError(failureOf(attempt, project));
     }
   }
 
-  /** A login is no test, so its warnings are the run's. */
-  #keepWarnings(attempt: AttemptResult): void {
-    const { cwd } = this.#application.project;
-    this.warnings.push(...warningsOf(attempt).map((warning) => `while signing in: ${describeWarning(warning, cwd)}`));
-  }
-
-  async #load(file: string): Promise<Playbook> {
-    const { verbs, limits, secrets } = this.#application.project;
-    const { playbooks, errors } = await loadPlaybookFile(file, { verbs: createRegistry(verbs), limits, secrets });
-    const [[playbook], [error]] = [playbooks, errors];
-    if (error) throw new LoginError(error.class, error.message, SnaprefError.fromData(error).details);
-    if (playbook && !playbook.row) return { ...playbook, login: undefined };
-    throw new LoginError(
-      "usage",
-      `${shownPath(this.#application.project.cwd, file)} has \`each\`, but a login is one user`,
-    );
-  }
-
-  #failure({ steps, evidence, failure_screenshot: picture }: AttemptResult, prefix = ""): LoginError {
-    const { cwd, output } = this.#application.project;
-    const failed = steps.find((step) => !step.ok);
-    const { errorClass, message, details } = SnaprefError.fromData(failed?.error ?? { class: "internal", message: "" });
-    const where = [
-      evidence && `\nat ${evidence.url}`,
-      picture && `\nscreenshot: ${shownPath(cwd, path.resolve(output, picture))}`,
-    ]
-      .filter(Boolean)
-      .join("");
-    return new LoginError(errorClass, prefix + message + where, { position: failed?.position, ...details });
+  #load(file: string, project: Project): Promise<Playbook> {
+    const load = async (): Promise<Playbook> => ({
+      ...(await loadSidePlaybook(file, project, "a login is one user")),
+      login: undefined,
+    });
+    const loading = this.#playbooks.get(file) ?? asLoginError(load);
+    this.#playbooks.set(file, loading);
+    return loading;
   }
 }
 
+interface Recipe {
+  name: string;
+  login: Login;
+  playbook: Playbook | undefined;
+  project: Project;
+  run: RunSidePlaybook;
+}
+
+const SIGNING_IN = "while signing in";
+
+/** Projects that would sign the same person in at the same place share that login, since a second may end the first. */
+function firstAlike(name: string, project: Project, config: Project): Project {
+  const who = ({ baseUrl, vars, logins }: Project): string => hashOf([baseUrl, vars, logins?.[name]]);
+  return project === config
+    ? config
+    : ([config, ...config.named].find((other) => who(other) === who(project)) ?? project);
+}
+
+/** Such a login gives each worker an account of its own. */
+function readsWorker({ steps, vars, modules = {} }: Playbook): boolean {
+  return (
+    variablesIn([steps, vars]).includes("worker") || Object.values(modules).some((text) => /\bworker\b/.test(text))
+  );
+}
+
 /** A hash of all that decides who is signed in. A saved login is reused only while it stays the same. */
-function recipeOf({ hash, steps, vars }: Playbook, project: Project): string {
+function recipeOf({ hash, steps, vars }: Playbook, project: Project, setupVars: object): string {
   const named = variablesIn([steps, vars]).flatMap((name) => {
     const [, source, key = ""] = /^(env|targets)\.(.*)/s.exec(name) ?? [];
     return source ? [[name, source === "env" ? process.env[key] : project.targets]] : [];
   });
   // Left out when empty, so that such a login keeps the hash that the first release saved with it.
   const own = Object.keys(vars).length + named.length > 0 ? [vars, named] : [];
-  return hashOf([hash, steps, project.vars, project.given.vars, ...own]);
+  return hashOf([
+    hash,
+    steps,
+    project.vars,
+    project.given.vars,
+    ...own,
+    ...(Object.keys(setupVars).length > 0 ? [setupVars] : []),
+  ]);
 }
 
 /** Why `name` is no login of the config, if it is not. */
@@ -144,12 +171,16 @@ export function unknownLogin({ logins = {} }: Project, name: string): SnaprefErr
   return new SnaprefError("usage", `the config has no login named ${quote(name)}`, { hint });
 }
 
-function asLoginError<T>(work: () => T): T {
+function loginError(thrown: unknown): LoginError {
+  const { errorClass, message, details } = SnaprefError.from(thrown);
+  return new LoginError(errorClass, message, details);
+}
+
+async function asLoginError<T>(work: () => T | Promise<T>): Promise<T> {
   try {
-    return work();
+    return await work();
   } catch (thrown) {
-    const { errorClass, message, details } = SnaprefError.from(thrown);
-    throw new LoginError(errorClass, message, details);
+    throw loginError(thrown);
   }
 }
 

@@ -17,7 +17,8 @@ import {
   SnaprefError,
   Unmet,
 } from "../../base/index.ts";
-import type { CommandServer } from "../config/types.ts";
+import { scaled } from "../../dsl/index.ts";
+import type { CommandServer, Config } from "../config/types.ts";
 import type { WebServer } from "./start.ts";
 
 const POLL_MS = 40;
@@ -51,8 +52,12 @@ function lastLines(output: string, env: NodeJS.ProcessEnv, redactor: Redactor): 
 }
 
 /** Starts the application's own server, and waits until its URL answers. */
-export async function startCommand(app: CommandServer, run: Deadline, redactor: Redactor): Promise<WebServer> {
-  const timeoutMs = parseDuration(app.timeout ?? "60s");
+export async function startCommand(
+  app: CommandServer & Pick<Config, "timeoutScale">,
+  run: Deadline,
+  redactor: Redactor,
+): Promise<WebServer> {
+  const timeoutMs = scaled(parseDuration(app.timeout ?? "60s"), app);
   const shownUrl = new Redactor().url(app.url);
   if ((await whyNotReady(app.url, AbortSignal.any([run.signal, AbortSignal.timeout(2000)]))) === undefined) {
     if (app.reuseExisting ?? !isCi()) return { url: app.url, reused: true, stop: async () => {} };

@@ -29,6 +29,7 @@ export function rerunCommand({ given }: Project, test: TestInfo, attempt: Attemp
     "--config": given.config,
     "--base-url": given.baseUrl && new Redactor().url(given.baseUrl),
     "--runtime": given.runtime,
+    "--timeout-scale": given.timeoutScale?.toString(),
   };
   return [
     "snapref run",

@@ -5,7 +5,7 @@ import { rememberedDurations } from "../plan/history.ts";
 import { removeNotBegunMark } from "../plan/not-begun.ts";
 import type { Selection } from "../plan/selection.ts";
 import { longestFirst } from "../plan/shards.ts";
-import type { Test } from "../plan/suite.ts";
+import { locksOf, type Test } from "../plan/suite.ts";
 import { defaultWorkers, spareWorkers } from "../pool/capacity.ts";
 import { playbookToRun, Scheduler } from "./scheduler.ts";
 import type { TestBed } from "./test-bed.ts";
@@ -24,13 +24,13 @@ function repeated(tests: Test[], times: number): Test[] {
 }
 
 /**
- * Long tests start first, because one that starts last keeps the whole run waiting. With one worker, or one for each
- * test, the order does not matter.
+ * Long tests, and long queues for a lock, start first, because one that starts last keeps the whole run waiting. With
+ * one worker, or one for each test, the order does not matter.
  */
 function inRunningOrder(tests: Test[], workers: number, project: Project, { durations }: Selection): Test[] {
   if (workers === 1 || tests.length <= workers) return tests;
   const known = durations ?? rememberedDurations(project);
-  return longestFirst(tests, ({ info }) => known.get(info.id)).map(({ test }) => test);
+  return longestFirst(tests, ({ info }) => known.get(info.id), locksOf).flatMap((group) => group.tests);
 }
 
 /** One run, from the first test to the last report. */
@@ -60,7 +60,7 @@ async function runLocked(
   const lanes = queue.length > 0 ? pool.slots(workers) : [];
   for (const lane of lanes) lane.warm(playbooks.some(({ source }) => source !== "star"));
 
-  const unprepared = await bed.prepare(playbooks, stop).catch((thrown: unknown) => SnaprefError.from(thrown));
+  const unprepared = await bed.prepare(queue, stop).catch((thrown: unknown) => SnaprefError.from(thrown));
   const output = OutputFolder.open(project.output);
   removeNotBegunMark(output.path);
   const coverage = project.coverage
@@ -92,6 +92,7 @@ async function runLocked(
   const exitCode = Math.max(
     stop.reason ? EXIT.interrupted : EXIT.ok,
     error ? exitCodeOf(error) : EXIT.ok,
+    ...scheduler.hookErrors.map(exitCodeOf),
     idle.some(({ playbook }) => !playbook) ? EXIT.usage : EXIT.ok,
     scheduler.exitCode,
   );
@@ -100,7 +101,7 @@ async function runLocked(
     interrupted: Boolean(stop.reason),
     runtime: pool.runtime,
     not_run: queue.filter((test) => !scheduler.reported.has(test)).map(({ info }) => info),
-    errors: error ? [error.toData()] : [],
+    errors: [...listOf(error), ...scheduler.hookErrors].map((each) => each.toData()),
     fail_on_warning: project.failOnWarning,
     notices: [
       ...(project.lastFailed && selection.tests.length === 0 ? ["nothing failed in the last run"] : []),

@@ -1,20 +1,14 @@
 import { type Deadline, EXIT, SnaprefError } from "../../base/index.ts";
 import type { AttemptResult, Playbook, StepResult } from "../../dsl/index.ts";
-import { Logins, type RunLogin } from "../../project/index.ts";
-import {
-  blamesMachine,
-  type OutputFolder,
-  type Reporters,
-  type TestInfo,
-  type TestResult,
-} from "../../reporters/index.ts";
+import { type Attempted, Logins, type Project, RunHooks, type RunSidePlaybook } from "../../project/index.ts";
+import { blamesMachine, type OutputFolder, type Reporters, type TestResult } from "../../reporters/index.ts";
 import type { CoverageJob } from "../coverage/raw.ts";
 import { readQuarantine } from "../plan/quarantine.ts";
-import { relativeName, type Test } from "../plan/suite.ts";
+import { locksOf, relativeName, type Test } from "../plan/suite.ts";
 import type { Lane } from "../pool/pool.ts";
 import type { Job } from "../pool/protocol.ts";
 import { rerunCommand } from "./rerun.ts";
-import { type Rest, runInSlots, type Slots } from "./slots.ts";
+import { runInSlots, type Slot, type Slots } from "./slots.ts";
 import type { TestBed } from "./test-bed.ts";
 
 export interface SchedulerOptions {
@@ -42,7 +36,8 @@ export class Scheduler {
   readonly #options: SchedulerOptions;
   readonly #logins: Logins;
   readonly #quarantine: ReturnType<typeof readQuarantine>;
-  #loginRuns = 0;
+  #hooks: RunHooks | undefined;
+  #sideRuns = 0;
   #failures = 0;
 
   constructor(options: SchedulerOptions) {
@@ -52,13 +47,18 @@ export class Scheduler {
   }
 
   get warnings(): string[] {
-    return [...this.#quarantine.warnings, ...this.#logins.warnings];
+    return [...this.#quarantine.warnings, ...this.#logins.warnings, ...(this.#hooks?.warnings ?? [])];
+  }
+
+  /** Why the config's setup or teardown failed. */
+  get hookErrors(): SnaprefError[] {
+    return this.#hooks?.errors ?? [];
   }
 
   /** Reports the tests that need no running: the invalid and the skipped. */
   async reportIdle(tests: Test[]): Promise<void> {
-    for (const { info, playbook, errors } of tests) {
-      const rerun = rerunCommand(this.#options.bed.project, info, undefined);
+    for (const { info, playbook, errors, project } of tests) {
+      const rerun = rerunCommand(project, info, undefined);
       const verdict = playbook
         ? ({ status: "skipped", skip: playbook.skip, playbook_warnings: playbook.warnings } as const)
         : ({ status: "invalid", errors } as const);
@@ -66,11 +66,26 @@ export class Scheduler {
     }
   }
 
-  run(tests: Test[], slots: Slots<Lane>): Promise<void> {
-    return runInSlots(tests, slots, async (test, lane, rest) => {
-      if (this.#isOver()) return;
-      await this.#runTest(test, lane, rest).catch((thrown: unknown) => (this.error ??= SnaprefError.from(thrown)));
-    });
+  /** Runs the tests between the config's setup and teardown. */
+  async run(tests: Test[], slots: Slots<Lane>): Promise<void> {
+    const [{ bed, stop }, [lane]] = [this.#options, slots.lanes];
+    if (!lane || stop.reason) return;
+    const slot = { lane, worker: 0, rest() {} };
+    const hooks = (this.#hooks = new RunHooks(bed.application, async (playbook, extras, until) => {
+      const run = this.#sidePlaybooksIn(slot, until);
+      // A login that Ctrl-C cut short, or that was made before the setup had finished, is of no use here.
+      const logins = await new Logins(bed.application).of(playbook, { run });
+      return run(playbook, { ...logins, ...extras }, bed.project);
+    }));
+    if (await hooks.setUp(stop)) {
+      await runInSlots(tests, slots, {
+        locksOf,
+        isOver: () => this.#isOver(),
+        run: (test, own) =>
+          this.#runTest(test, own).catch((thrown: unknown) => void (this.error ??= SnaprefError.from(thrown))),
+      });
+    }
+    await hooks.tearDown();
   }
 
   #isOver(): boolean {
@@ -78,52 +93,53 @@ export class Scheduler {
     return Boolean(this.#options.stop.reason ?? this.error) || this.#failures >= bail;
   }
 
-  #triesFor({ retries }: Playbook): number {
-    return 1 + (retries ?? this.#options.bed.project.retries ?? 0);
-  }
-
-  async #runTest(test: Test, lane: Lane, rest: Rest): Promise<void> {
-    const { reporters, stop } = this.#options;
-    const { info, playbook } = test;
+  async #runTest(test: Test, slot: Slot<Lane>): Promise<void> {
+    const { reporters, stop, output } = this.#options;
+    const { info, playbook, project } = test;
     if (!playbook) return;
-    const login = await this.#loginFor(playbook, lane);
+    const logins = await this.#logins.of(playbook, {
+      run: this.#sidePlaybooksIn(slot, stop),
+      project,
+      worker: slot.worker,
+    });
     // The run may have ended while the test waited for its login.
     if (this.#isOver()) return;
     reporters.testStart(info);
-    const tries = this.#triesFor(playbook);
+    const tries = 1 + (playbook.retries ?? project.retries ?? 0);
+    const attempt = async (number: number): Promise<AttemptResult> => {
+      const job = { ...this.#job(playbook, project, slot, output.artifactFolder(info, number)), ...logins };
+      const pauseOnFailure = project.pauseOnFailure && number === tries;
+      const onStep = (step: StepResult): void => reporters.stepEnd({ ...step, attempt: number }, info);
+      const lane = this.#options.bed.pool.laneFor(slot.lane, project);
+      return (await lane.run({ ...job, pauseOnFailure }, stop, { onStep, onRest: slot.rest })).attempt;
+    };
     const attempts: AttemptResult[] = [];
     try {
-      do attempts.push(await this.#attempt(playbook, info, attempts.length + 1, { lane, login, onRest: rest }));
+      do attempts.push(await attempt(attempts.length + 1));
       while (attempts.length < tries && !attempts.at(-1)?.ok && !stop.reason && !this.error);
     } finally {
       if (attempts.length > 0) await this.#report(test, attempts);
     }
   }
 
-  async #loginFor({ login }: Playbook, lane: Lane): Promise<Job["login"]> {
-    const { bed, output, stop, updateBaselines, coverage } = this.#options;
-    const runLogin: RunLogin = (signIn, extras) => {
-      const folder = output.artifactFolder({ file: relativeName(bed.project.cwd, signIn.file) }, ++this.#loginRuns);
-      return lane.run({ ...bed.job(signIn, folder, updateBaselines), coverage, ...extras }, stop);
+  #sidePlaybooksIn(slot: Slot<Lane>, stop: Deadline): RunSidePlaybook {
+    const { bed, output } = this.#options;
+    return (playbook, extras, project): Promise<Attempted> => {
+      const folder = output.artifactFolder({ file: relativeName(project.cwd, playbook.file) }, ++this.#sideRuns);
+      return bed.pool
+        .laneFor(slot.lane, project)
+        .run({ ...this.#job(playbook, project, slot, folder), ...extras }, stop);
     };
-    return login === undefined ? undefined : this.#logins.get(login, runLogin);
   }
 
-  async #attempt(
-    playbook: Playbook,
-    info: TestInfo,
-    number: number,
-    { lane, login, onRest }: { lane: Lane; login: Job["login"]; onRest: Rest },
-  ): Promise<AttemptResult> {
-    const { bed, output, reporters, stop, updateBaselines, coverage } = this.#options;
-    const job = { ...bed.job(playbook, output.artifactFolder(info, number), updateBaselines), coverage, login };
-    const pauseOnFailure = bed.project.pauseOnFailure && number === this.#triesFor(playbook);
-    const onStep = (step: StepResult): void => reporters.stepEnd({ ...step, attempt: number }, info);
-    return (await lane.run({ ...job, pauseOnFailure }, stop, { onStep, onRest })).attempt;
+  #job(playbook: Playbook, project: Project, { worker }: Slot<Lane>, artifactFolder: string): Job {
+    const { bed, updateBaselines, coverage } = this.#options;
+    const baselines = updateBaselines ? ("update" as const) : undefined;
+    return { ...bed.job(playbook, project, { artifactFolder, baselines, worker }), coverage };
   }
 
   #report(test: Test, attempts: AttemptResult[]): Promise<void> {
-    const { project } = this.#options.bed;
+    const { project } = test;
     this.reported.add(test);
     const last = attempts.at(-1);
     const result: TestResult = {

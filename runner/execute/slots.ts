@@ -1,4 +1,4 @@
-// Decides when the next test starts.
+// Decides which test starts next, and when.
 
 export interface Slots<Lane> {
   /** One entry for each test that runs at once. */
@@ -7,46 +7,74 @@ export interface Slots<Lane> {
   spare: number;
 }
 
-/** A test calls this when it will use no CPU for `ms`. */
-export type Rest = (ms: number) => void;
+/** Where a test runs. */
+export interface Slot<Lane> {
+  lane: Lane;
+  /** The lowest number that no other running test has. */
+  worker: number;
+  /** The test calls this when it will use no CPU for `ms`. */
+  rest: (ms: number) => void;
+}
 
-/** Runs each test once, in order, as a slot comes free. `run` must not reject. */
-export async function runInSlots<Test, Lane>(
+export interface Work<Test, Lane> {
+  locksOf(test: Test): readonly string[];
+  /** No test starts once this is true. */
+  isOver(): boolean;
+  /** It must not reject. */
+  run(test: Test, slot: Slot<Lane>): Promise<void>;
+}
+
+/** Runs each test once, in order, as a slot comes free. A test whose lock is held lets later ones go first. */
+export function runInSlots<Test, Lane>(
   tests: Test[],
   { lanes, spare }: Slots<Lane>,
-  run: (test: Test, lane: Lane, rest: Rest) => Promise<void>,
+  work: Work<Test, Lane>,
 ): Promise<void> {
-  const queue = tests.values();
-  const workers = new Set<{ lane: Lane; restsUntil: number }>();
-  const started: Promise<void>[] = [];
-  const countIn = (all: Lane[], lane: Lane): number => all.filter((each) => each === lane).length;
-  const isOverfull = (lane: Lane): boolean =>
-    countIn(
-      [...workers].map((worker) => worker.lane),
-      lane,
-    ) > countIn(lanes, lane);
+  const waiting = new Set(tests);
+  const running = new Map<number, { lane: Lane; locks: readonly string[]; restsUntil: number }>();
 
-  function startSpareIfIdle(lane: Lane): void {
-    const awake = [...workers].filter(({ restsUntil }) => restsUntil < performance.now());
-    // There are two workers for each core, so with fewer than half of them awake a core has nothing to do.
-    if (awake.length < lanes.length / 2 && workers.size < lanes.length + spare) started.push(work(lane));
+  function nextFree(): Test | undefined {
+    const held = new Set([...running.values()].flatMap(({ locks }) => locks));
+    for (const test of waiting) if (!work.locksOf(test).some((lock) => held.has(lock))) return test;
+    return undefined;
   }
 
-  async function work(lane: Lane): Promise<void> {
-    const worker = { lane, restsUntil: 0 };
-    workers.add(worker);
-    for (const test of queue) {
-      await run(test, lane, (ms) => {
-        worker.restsUntil = performance.now() + ms;
-        startSpareIfIdle(lane);
-      });
-      worker.restsUntil = 0;
-      if (isOverfull(lane)) break;
-    }
-    workers.delete(worker);
+  /** The first of `lanes` that is left when each running test has taken its own from the list. */
+  function freeLane(): Lane | undefined {
+    const free = [...lanes];
+    for (const { lane } of running.values()) if (free.includes(lane)) free.splice(free.indexOf(lane), 1);
+    return free[0];
   }
 
-  started.push(...lanes.map(work));
-  // The list grows while this waits.
-  for (const worker of started) await worker;
+  function startNext(lane: Lane | undefined): boolean {
+    const test = work.isOver() ? undefined : nextFree();
+    if (test === undefined || lane === undefined) return false;
+    let worker = 0;
+    while (running.has(worker)) worker++;
+    const state = { lane, locks: work.locksOf(test), restsUntil: 0 };
+    waiting.delete(test);
+    running.set(worker, state);
+    const rest = (ms: number): void => {
+      state.restsUntil = performance.now() + ms;
+      const awake = [...running.values()].filter(({ restsUntil }) => restsUntil < performance.now());
+      // There are two workers for each core, so with fewer than half of them awake a core has nothing to do.
+      if (awake.length < lanes.length / 2 && running.size < lanes.length + spare) startNext(lane);
+    };
+    void work.run(test, { lane, worker, rest }).then(() => {
+      running.delete(worker);
+      fill();
+    });
+    return true;
+  }
+
+  function fill(): void {
+    while (running.size < lanes.length && startNext(freeLane()));
+    if (running.size === 0) finish();
+  }
+
+  let finish: () => void;
+  return new Promise((resolve) => {
+    finish = resolve;
+    fill();
+  });
 }

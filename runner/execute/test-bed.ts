@@ -2,7 +2,7 @@ import type { Deadline } from "../../base/index.ts";
 import { resolveRuntime } from "../../browser/index.ts";
 import type { Playbook } from "../../dsl/index.ts";
 import { Application, type Project } from "../../project/index.ts";
-import { Loader } from "../plan/suite.ts";
+import { Loader, type Test } from "../plan/suite.ts";
 import type { Pool } from "../pool/pool.ts";
 import type { Job } from "../pool/protocol.ts";
 
@@ -22,17 +22,16 @@ export class TestBed {
   }
 
   /** Starts the application, unless it is up. A missing browser is reported first, as that takes no time to see. */
-  async prepare(playbooks: Playbook[], stop: Deadline): Promise<void> {
-    const { project } = this;
-    if (playbooks.length === 0) return;
-    if (!project.connect && playbooks.some(({ source }) => source !== "star")) await resolveRuntime(project);
+  async prepare(tests: Test[], stop: Deadline): Promise<void> {
+    if (tests.length === 0) return;
+    const needBrowser = tests.filter(({ playbook, project }) => playbook?.source !== "star" && !project.connect);
+    for (const project of new Set(needBrowser.map((test) => test.project))) await resolveRuntime(project);
     await this.application.start(stop);
   }
 
-  job(playbook: Playbook, artifactFolder: string, updateBaselines: boolean | undefined): Job {
+  job(playbook: Playbook, project: Project, own: Pick<Job["setup"], "artifactFolder" | "baselines" | "worker">): Job {
     const { output, verbs, configFile } = this.project;
-    const baselines = updateBaselines ? ("update" as const) : undefined;
-    const setup = { ...this.application.setup(output), artifactFolder, baselines };
+    const setup = { ...this.application.setup(output, project), ...own };
     return { playbook, setup, verbsFrom: verbs?.length ? configFile : undefined };
   }
 

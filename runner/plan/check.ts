@@ -1,6 +1,6 @@
 import type { ErrorData, Warning } from "../../base/index.ts";
 import { onceEach } from "../../dsl/index.ts";
-import { loadProject, type RunOptions } from "../../project/index.ts";
+import { loadProject, type RunOptions, sideFiles } from "../../project/index.ts";
 import { nothingMatched } from "./selection.ts";
 import { Loader } from "./suite.ts";
 import { unmatchedWarnings } from "./unmatched.ts";
@@ -16,18 +16,15 @@ export interface CheckResult {
   ok: boolean;
 }
 
-/** Validates the config and the playbooks, those of its logins too, with no browser and no application. */
+/** Validates the config and the playbooks, those of its logins, setup and teardown too, with no browser and no application. */
 export async function checkPlaybooks(options: RunOptions): Promise<CheckResult> {
   const project = await loadProject(options);
   const loader = new Loader(project);
   const found = await loader.discover();
   if (found.length === 0) throw nothingMatched([], project);
-  const logins = Object.values(project.logins ?? {}).flatMap(({ playbook, check }) =>
-    [playbook ?? [], check ?? []].flat(),
-  );
-  const files = new Set([...found, ...logins]);
-  const loaded = await loader.tests([...files]);
-  const named = new Set(found);
+  const side = sideFiles(project).playbooks.filter((file) => !found.includes(file));
+  const tests = await loader.tests(found);
+  const loaded = [...tests, ...(await Promise.all(side.map((file) => loader.testsOf(file)))).flat()];
   const invalid = loaded.filter(({ playbook }) => !playbook).length;
   const warnings = onceEach([
     ...(await unmatchedWarnings(loaded, project)).map((message) => ({ message })),
@@ -35,8 +32,8 @@ export async function checkPlaybooks(options: RunOptions): Promise<CheckResult> 
   ]);
   return {
     ok: invalid === 0 && !(project.failOnWarning && warnings.length > 0),
-    files: files.size,
-    tests: loaded.filter(({ playbook, file }) => playbook && named.has(file)).length,
+    files: found.length + side.length,
+    tests: tests.filter(({ playbook }) => playbook).length,
     invalid,
     errors: loaded.flatMap(({ errors }) => errors),
     warnings,

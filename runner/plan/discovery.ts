@@ -3,6 +3,7 @@ import path from "node:path";
 import { fileError, isInside, nearestName, shownPath, SnaprefError } from "../../base/index.ts";
 import { isDownload, PLAYBOOK_EXTENSION } from "../../dsl/index.ts";
 import { writtenInto } from "../../reporters/index.ts";
+import { readPlace } from "./place.ts";
 
 export interface Search {
   cwd: string;
@@ -73,17 +74,11 @@ function missingPath(file: string, cwd: string): SnaprefError {
   });
 }
 
-/** `cart.yaml#2` names one `each` row of a file, as a test's id does. */
-export function splitRow(given: string): { file: string; row?: number } {
-  const [, file, row] = /^(.+\.\w+)#(\d+)$/s.exec(given) ?? [];
-  return file && !statOf(given) ? { file, row: Number(row) } : { file: given };
-}
-
 /** The playbook files that `paths` name, each once, in a fixed order. A file named outright is never left out. */
 export async function discoverPlaybooks(search: Search): Promise<string[]> {
   const passed = new Set<string>();
   const found: string[][] = [];
-  for (const { file: given } of search.paths.map(splitRow)) {
+  for (const { file: given } of search.paths.map(readPlace)) {
     const stats = statOf(given);
     if (stats?.isDirectory()) found.push([...playbooksUnder(given, search, passed)]);
     else if (stats && PLAYBOOK_EXTENSION.test(given)) found.push([given]);

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { shownPath, SnaprefError } from "../../base/index.ts";
-import { type Report, REPORT_FILE, type TestResult, writtenInto } from "../../reporters/index.ts";
+import { type Report, REPORT_FILE, type TestInfo, type TestResult, writtenInto } from "../../reporters/index.ts";
 import type { Project } from "../../project/index.ts";
 import { hasNotBegunMark } from "./not-begun.ts";
 
@@ -48,14 +48,10 @@ function isIncomplete({ tests, counts, errors, not_run: leftOut = [] }: Report):
 }
 
 /**
- * The tests that failed or were left out in the output folder's last run, each as its absolute file and its row.
+ * The tests that failed or were left out in the output folder's last run, each with its absolute file.
  * Undefined when that run never began or was killed, so that everything has to run.
  */
-export async function lastFailures({
-  output,
-  cwd,
-  failOnFlaky,
-}: Project): Promise<{ file: string; row?: number }[] | undefined> {
+export async function lastFailures({ output, cwd, failOnFlaky }: Project): Promise<TestInfo[] | undefined> {
   if (hasNotBegunMark(output)) return undefined;
   if (!existsSync(path.join(output, REPORT_FILE))) {
     if (writtenInto(output).length > 0) return undefined;
@@ -68,5 +64,5 @@ export async function lastFailures({
   // A report from CI has a root folder that does not exist on this machine.
   const root = existsSync(report.root) ? report.root : cwd;
   const failed = report.tests.filter((test) => hasFailed(test) || (failOnFlaky && test.status === "flaky"));
-  return [...failed, ...(report.not_run ?? [])].map(({ file, row }) => ({ file: path.resolve(root, file), row }));
+  return [...failed, ...(report.not_run ?? [])].map((test) => ({ ...test, file: path.resolve(root, test.file) }));
 }

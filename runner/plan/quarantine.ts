@@ -1,14 +1,15 @@
 import path from "node:path";
-import { isInside } from "../../base/index.ts";
+
 import type { TestResult } from "../../reporters/index.ts";
 import type { Project, QuarantineEntry } from "../../project/index.ts";
-import { splitRow } from "./discovery.ts";
+import { readPlace, testsAt } from "./place.ts";
 import type { Test } from "./suite.ts";
 
 /** `folder` is the config's. */
-export function covers(entry: QuarantineEntry, { file, info }: Test, folder: string): boolean {
-  const place = splitRow(path.resolve(folder, entry.test));
-  return entry.test === info.name || (isInside(place.file, file) && (place.row ?? info.row) === info.row);
+export function covers(entry: QuarantineEntry, test: Test, folder: string): boolean {
+  const place = readPlace(path.resolve(folder, entry.test));
+  // A line would come to mean another test as the file changes.
+  return entry.test === test.info.name || (place.line === undefined && testsAt(place, [test]).length > 0);
 }
 
 /** The config's quarantine as it stands today. An entry past its last day covers nothing, and is warned about. */

@@ -1,23 +1,12 @@
 import { existsSync } from "node:fs";
-import {
-  count,
-  hashOf,
-  isInside,
-  listOf,
-  matchWithin,
-  nearestName,
-  shownPath,
-  SnaprefError,
-} from "../../base/index.ts";
-import { grepPattern, parseShard, type Project } from "../../project/index.ts";
-import type { RunInfo } from "../../reporters/index.ts";
-import { splitRow } from "./discovery.ts";
+import { count, hashOf, listOf, nearestName, shownPath, SnaprefError } from "../../base/index.ts";
+import { parseShard, type Project } from "../../project/index.ts";
+import { type RunInfo, testId } from "../../reporters/index.ts";
+import { filterTests } from "./filters.ts";
 import { type Durations, lastFailures, statedDurations } from "./history.ts";
 import { splitTests } from "./shards.ts";
-import type { Loader, Test } from "./suite.ts";
+import { type Loader, locksOf, type Test } from "./suite.ts";
 import { unmatchedWarnings } from "./unmatched.ts";
-
-const GREP_MS = 3000;
 
 export interface Selection {
   tests: Test[];
@@ -25,36 +14,6 @@ export interface Selection {
   durations?: Durations;
   /** About paths, tags and quarantine entries that match nothing. */
   warnings?: string[];
-}
-
-function hasWantedTags(tags: string[], wanted: string[]): boolean {
-  const needed = wanted.filter((tag) => !tag.startsWith("!"));
-  if (tags.some((tag) => wanted.includes(`!${tag}`))) return false;
-  return needed.length === 0 || needed.some((tag) => tags.includes(tag));
-}
-
-/** Applies `file#row` paths, `--grep` and `--tag`. An invalid file stays, as nobody can tell whether it would match. */
-export function filterTests(tests: Test[], { paths, grep, tag }: Pick<Project, "paths" | "grep" | "tag">): Test[] {
-  const places = paths.map(splitRow);
-  const rows = places.filter(({ row }) => row !== undefined);
-  const isNamed = ({ file, info }: Test): boolean =>
-    !rows.some((place) => place.file === file) ||
-    places.some((place) => isInside(place.file, file) && (place.row ?? info.row) === info.row);
-  const isGrepped = grepped(tests, grep);
-  return tests.filter(
-    (test) => !test.playbook || (isNamed(test) && isGrepped.has(test) && hasWantedTags(test.info.tags, listOf(tag))),
-  );
-}
-
-function grepped(tests: Test[], grep: Project["grep"]): Set<Test> {
-  if (grep === undefined) return new Set(tests);
-  const pattern = grepPattern(grep);
-  try {
-    return new Set(matchWithin(GREP_MS, () => tests.filter(({ info }) => pattern.test(info.name))));
-  } catch (thrown) {
-    const { message, details } = SnaprefError.from(thrown);
-    throw new SnaprefError("usage", `--grep: ${message}`, details);
-  }
 }
 
 export function nothingMatched(all: Test[], { paths, cwd, grep, tag }: Project): SnaprefError {
@@ -87,8 +46,14 @@ export async function selectTests(project: Project, loader: Loader): Promise<Sel
   const durations = await statedDurations(project);
   if (failures) {
     // The last run was one shard's already, so its failures are not split again.
-    const failed = new Set(failures.map(({ file, row }) => `${row ?? ""}#${file}`));
-    const tests = matching.filter(({ file, info }) => failed.has(`${info.row}#${file}`) || failed.has(`#${file}`));
+    const failed = new Set(failures.map(testId));
+    // A file that was invalid had no rows, tests or projects yet.
+    const tests = matching.filter(
+      ({ file, info }) =>
+        failed.has(testId({ ...info, file })) ||
+        failed.has(file) ||
+        (!info.hash && failures.some((other) => other.file === file)),
+    );
     return { tests, durations };
   }
   const warnings = await unmatchedWarnings(all, project);
@@ -96,7 +61,7 @@ export async function selectTests(project: Project, loader: Loader): Promise<Sel
   const shard = parseShard(project.shard);
   const durationOf = ({ playbook, info }: Test): number | undefined =>
     playbook && playbook.skip === undefined ? durations?.get(info.id) : 0;
-  const shards = splitTests(matching, shard.total, durationOf);
+  const shards = splitTests(matching, shard.total, durationOf, locksOf);
   const split = hashOf(matching.map((test) => [test.info.id, shards.get(test)])).slice(0, 16);
   return {
     tests: matching.filter((test) => shards.get(test) === shard.index),

@@ -11,7 +11,7 @@ export function lostAttempt({ playbook, setup }: Job, { lost, beganAt, steps }: 
   const duration = Math.max(0, endedAt.getTime() - startedAt.getTime());
   const unexplained = Math.max(0, duration - steps.reduce((sum, step) => sum + step.duration_ms, 0));
   const redactor = redactorFor(
-    [setup.vars, playbook.vars, playbook.row?.values, setup.givenVars],
+    [setup.vars, setup.setupVars, playbook.vars, playbook.row?.values, setup.givenVars],
     [...(setup.secrets ?? []), ...playbook.secrets],
   );
   const last: StepResult = {

@@ -51,28 +51,49 @@ export class Lane {
   }
 }
 
+function choiceOf(wanted: RunnerChoice): RunnerChoice {
+  const { runtime = "auto", headful = false, connect, allowOrigins = [] } = wanted;
+  return { ...machineChoice(wanted), runtime, headful, connect, allowOrigins };
+}
+
 /** The lanes of one command. They are made on demand and stay warm until `close`. */
 export class Pool {
   readonly #lanes: Lane[] = [];
+  readonly #twins = new Map<string, Lane>();
   readonly #ending: Promise<void>[] = [];
   #choice: RunnerChoice = {};
 
+  get #all(): Lane[] {
+    return [...this.#lanes, ...this.#twins.values()];
+  }
+
   /** The browser that was used, if one was. */
   get runtime(): { name: string; version: string } | undefined {
-    return this.#lanes.find((lane) => lane.browser.used)?.browser.used;
+    return this.#all.find((lane) => lane.browser.used)?.browser.used;
   }
 
   get warnings(): string[] {
-    return this.#lanes.flatMap((lane) => lane.browser.warnings);
+    return this.#all.flatMap((lane) => lane.browser.warnings);
   }
 
   /** Browsers that were started for another choice are ended. */
   choose(wanted: RunnerChoice): void {
-    const { runtime = "auto", headful = false, connect, allowOrigins = [] } = wanted;
-    const choice = { ...machineChoice(wanted), runtime, headful, connect, allowOrigins };
+    const choice = choiceOf(wanted);
     if (JSON.stringify(choice) === JSON.stringify(this.#choice)) return;
     this.#choice = choice;
-    for (const lane of this.#lanes.splice(0)) this.#end(lane);
+    for (const lane of this.#all) this.#end(lane);
+    this.#lanes.length = 0;
+    this.#twins.clear();
+  }
+
+  /** `lane` itself, or its twin for a project that wants another browser. */
+  laneFor(lane: Lane, wanted: RunnerChoice): Lane {
+    const choice = choiceOf(wanted);
+    if (JSON.stringify(choice) === JSON.stringify(this.#choice)) return lane;
+    const key = JSON.stringify([this.#lanes.indexOf(lane), choice]);
+    const twin = this.#twins.get(key) ?? new Lane(choice);
+    this.#twins.set(key, twin);
+    return twin;
   }
 
   /** One entry for each of `count` playbooks that run at once: the lane that it runs in. */
@@ -82,11 +103,11 @@ export class Pool {
   }
 
   retireThreads(): void {
-    for (const lane of this.#lanes) lane.retireThread();
+    for (const lane of this.#all) lane.retireThread();
   }
 
   async close(): Promise<void> {
-    for (const lane of this.#lanes) this.#end(lane);
+    for (const lane of this.#all) this.#end(lane);
     await Promise.all(this.#ending);
   }
 

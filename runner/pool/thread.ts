@@ -1,7 +1,7 @@
 import { MessageChannel, type MessagePort, receiveMessageOnPort } from "node:worker_threads";
 import Tinypool from "tinypool";
 import { builtFile, type Deadline, formatDuration, messageOf, SnaprefError } from "../../base/index.ts";
-import type { StepResult } from "../../dsl/index.ts";
+import { type StepResult, testTimeout } from "../../dsl/index.ts";
 import type { Attempted } from "../../project/index.ts";
 import type { BrowserSupply } from "./browser-supply.ts";
 import { type FromWorker, HEARTBEAT_MS, type Job, type MachineFault, type ToWorker } from "./protocol.ts";
@@ -106,7 +106,7 @@ export class Thread {
     const running = this.#running.get(id);
     if (!running) return;
     if (message.type === "step") {
-      if (!message.step.inner) running.steps.push(outline(message.step));
+      if (!message.step.inner) running.steps.splice(message.step.index, Infinity, outline(message.step));
       return running.progress?.onStep(message.step);
     }
     if (message.type === "resting") return running.progress?.onRest(message.ms);
@@ -137,7 +137,7 @@ export class Thread {
     this.#silentMs = this.#running.size > 0 ? this.#silentMs + HEARTBEAT_MS : 0;
     const allowed = [...this.#running.values()].map(({ job, stop, beganAt }) => {
       if (stop.reason) return 0;
-      return beganAt ? (job.playbook.timeoutMs ?? Infinity) : Infinity;
+      return beganAt ? testTimeout(job.playbook.timeoutMs, job.setup) : Infinity;
     });
     if (this.#silentMs <= Math.min(Math.max(0, ...allowed) + SILENCE_GRACE_MS, SILENCE_LIMIT_MS)) return;
     const message = `the worker thread was stuck for ${formatDuration(this.#silentMs)}, and was ended`;

@@ -3,7 +3,8 @@ import { colorsFor, formatErrors, printable, withOutputLock } from "../../report
 import { loadProject } from "../../project/index.ts";
 import { hasFailed } from "../plan/history.ts";
 import { runTests } from "../execute/run-tests.ts";
-import { filterTests, nothingMatched, selectTests } from "../plan/selection.ts";
+import { filterTests } from "../plan/filters.ts";
+import { nothingMatched, selectTests } from "../plan/selection.ts";
 import type { TestBed } from "../execute/test-bed.ts";
 import type { Test } from "../plan/suite.ts";
 import { interruption } from "../warm-start.ts";

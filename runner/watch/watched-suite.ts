@@ -1,15 +1,16 @@
 import path from "node:path";
 import { isInside, listOf } from "../../base/index.ts";
 import type { TestBed } from "../execute/test-bed.ts";
-import { splitRow } from "../plan/discovery.ts";
-import type { Test } from "../plan/suite.ts";
+import { readPlace } from "../plan/place.ts";
+import { loginsOf, type Test } from "../plan/suite.ts";
 
 /** A test bed's tests, loaded once and again only when a file that they read has changed. */
 export class WatchedSuite {
   readonly #bed: TestBed;
   #testsByFile = new Map<string, Test[]>();
-  /** The files behind each login, by its name. */
-  readonly #logins = new Map<string, string[]>();
+  /** The files behind each login, and those behind the setup and teardown. */
+  readonly #logins = new Map<unknown, string[]>();
+  #hooks: string[] = [];
 
   constructor(bed: TestBed) {
     this.#bed = bed;
@@ -22,7 +23,7 @@ export class WatchedSuite {
   /** Everything whose change would matter, as far as is known. */
   get places(): string[] {
     const { paths, configFiles } = this.#bed.project;
-    const searched = paths.map((given) => splitRow(given).file.replace(/[/\\][^/\\]*[*?{].*$/s, ""));
+    const searched = paths.map((given) => readPlace(given).file.replace(/[/\\][^/\\]*[*?{].*$/s, ""));
     return [...searched, ...this.#application, ...configFiles, ...this.#inputs];
   }
 
@@ -35,7 +36,11 @@ export class WatchedSuite {
   }
 
   get #inputs(): string[] {
-    return [...this.tests.flatMap(({ dependencies }) => dependencies), ...[...this.#logins.values()].flat()];
+    return [
+      ...this.tests.flatMap(({ dependencies }) => dependencies),
+      ...[...this.#logins.values()].flat(),
+      ...this.#hooks,
+    ];
   }
 
   /** Takes in the changes, and returns the tests that they touch. New tests are among them. */
@@ -43,11 +48,17 @@ export class WatchedSuite {
     const { loader, project } = this.#bed;
     const known = new Set([...this.#testsByFile.keys(), ...this.#inputs]);
     const isChanged = (file: string): boolean => changed.includes(file);
-    for (const [name, login] of Object.entries(project.logins ?? {})) {
-      const playbooks = [login.playbook, login.check].flatMap((file) => file ?? []);
-      const read = (await Promise.all(playbooks.map((file) => loader.file(file)))).flatMap((file) => file.dependencies);
-      this.#logins.set(name, [...playbooks, ...read, ...listOf(login.storageState)]);
-    }
+    const withWhatTheyRead = async (named: unknown[]): Promise<string[]> => {
+      const playbooks = named.filter((file) => typeof file === "string");
+      const loaded = await Promise.all(playbooks.map((file) => loader.file(file)));
+      return [...playbooks, ...loaded.flatMap((file) => file.dependencies)];
+    };
+    for (const login of [project, ...project.named].flatMap(({ logins = {} }) => Object.values(logins)))
+      this.#logins.set(login, [
+        ...(await withWhatTheyRead([login.playbook, login.check])),
+        ...listOf(login.storageState),
+      ]);
+    this.#hooks = await withWhatTheyRead([project.setup, project.teardown]);
 
     const current = new Map<string, Test[]>();
     const touched = new Set<Test>();
@@ -55,8 +66,8 @@ export class WatchedSuite {
       const before = this.#testsByFile.get(file);
       const isStale = !before || isChanged(file) || before.some(({ dependencies }) => dependencies.some(isChanged));
       const tests = isStale ? await loader.tests([file]) : before;
-      const usesChangedLogin = ({ playbook }: Test): boolean =>
-        this.#logins.get(playbook?.login ?? "")?.some(isChanged) ?? false;
+      const usesChangedLogin = ({ playbook, project: { logins } }: Test): boolean =>
+        loginsOf(playbook).some((name) => this.#logins.get(logins?.[name])?.some(isChanged));
       for (const test of tests) if (isStale || usesChangedLogin(test)) touched.add(test);
       current.set(file, tests);
       known.add(file);
@@ -66,6 +77,6 @@ export class WatchedSuite {
     // A playbook may be inside the served folder. A change in it is still no change in the application.
     const isApplication = (file: string): boolean =>
       !known.has(file) && this.#application.some((place) => isInside(place, file));
-    return changed.some(isApplication) ? this.tests : [...touched];
+    return changed.some(isApplication) || this.#hooks.some(isChanged) ? this.tests : [...touched];
   }
 }

@@ -66,11 +66,11 @@ async function attemptJob(id: number, job: Job): Promise<Attempted> {
   const parent = new Deadline(Infinity);
   running.set(id, parent);
   send({ type: "began", id });
-  const { attempt, storage } = await attemptPlaybook(job, { browsers, verbs, parent, observers });
+  const { attempt, ...kept } = await attemptPlaybook(job, { browsers, verbs, parent, observers });
   if (attempt.steps.some(({ error }) => error && BROWSER_SUSPECTED.has(error.class))) await browsers.doubt();
   coverage?.save();
   await videos?.addTo(attempt, job.setup.outputFolder);
-  return { attempt, storage };
+  return { attempt, ...kept };
 }
 
 export default async function runJob({ id, job }: { id: number; job: Job }): Promise<Attempted | MachineFault> {

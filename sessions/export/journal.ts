@@ -1,5 +1,5 @@
 // What a session did, kept in its process's memory for `export`.
-import { limitError, mapEntries } from "../../base/index.ts";
+import { formatDuration, limitError, mapEntries } from "../../base/index.ts";
 import type { Emulation, Query } from "../../browser/index.ts";
 import type { Call, Observer, Outcome, ReadyStep, Session } from "../../dsl/index.ts";
 import { type Entry, journalEntry } from "./entry.ts";
@@ -21,6 +21,8 @@ export interface RecordedStep {
 
   keys: Record<string, unknown>;
   note?: string;
+  /** The steps that it groups. */
+  steps?: RecordedStep[];
 }
 
 /** A journal as plain data. It holds no secret. */
@@ -31,10 +33,28 @@ export interface JournalData extends Opening {
 
 const rootOf = (variable: string): string => variable.split(/[.[]/, 1)[0] ?? variable;
 
+const isLost = (own: Call["try"]): boolean =>
+  own !== undefined && (["again", "failed"].includes(own.state) || isLost(own.outer));
+const outermost = (own: Call["try"]): Call["try"] => (own?.outer ? outermost(own.outer) : own);
+
+/** Puts the steps of each try back in a `retry`. `tries` has the try of each step. */
+function grouped(steps: RecordedStep[], tries: Call["try"][]): RecordedStep[] {
+  const groups = new Map<unknown, RecordedStep>();
+  for (const [index, step] of steps.entries()) {
+    const own = outermost(tries[index]);
+    const earlier = groups.get(own)?.steps ?? [];
+    groups.set(
+      own ?? step,
+      own ? { verb: "retry", keys: { timeout: formatDuration(own.timeoutMs) }, steps: [...earlier, step] } : step,
+    );
+  }
+  return [...groups.values()];
+}
+
 export class Journal implements Observer {
   readonly #session: Session;
   readonly #opening: Opening;
-  readonly #entries: Entry[] = [];
+  #entries: (Entry & { try?: Call["try"] })[] = [];
   readonly #captured = new Set<string>();
   readonly #proofs = new WeakMap<ReadyStep, Map<Query, Proof>>();
   #overflowed = false;
@@ -48,7 +68,8 @@ export class Journal implements Observer {
 
   async beforeStep(ready: ReadyStep, { inner }: Call): Promise<void> {
     // The verb that runs an inner step is exported in its place.
-    if (!inner) this.#proofs.set(ready, await proveTargets(ready, this.#session.contexts.get(ready.user)));
+    if (!inner && !ready.verb.groups)
+      this.#proofs.set(ready, await proveTargets(ready, this.#session.contexts.get(ready.user)));
   }
 
   /** `env` has the secrets' values, for a replay in this process. Masking happens now, as a secret may be learnt late. */
@@ -57,7 +78,9 @@ export class Journal implements Observer {
     if (this.#overflowed) throw limitError("maxSteps", settings.limits, "the session has run too many steps to export");
     const variables = new SecretVariables(redactor, this.#captured);
     const used = new Set(this.#entries.flatMap(({ uses }) => [...uses].map(rootOf)));
-    const kept = this.#entries.filter(({ onlyRead, others }) => !onlyRead || used.has(String(others.capture)));
+    const kept = this.#entries.filter(
+      ({ onlyRead, others, try: own }) => !isLost(own) && (!onlyRead || used.has(String(others.capture))),
+    );
     const steps = kept.map(({ verb, fields, others, subject, note }): RecordedStep => {
       const written = mapEntries({ ...fields, ...others }, (value, name) => {
         const kind = verb.fields[name]?.kind;
@@ -76,12 +99,21 @@ export class Journal implements Observer {
     });
     const secrets = variables.all();
     return {
-      recording: { ...this.#opening, steps, secrets: secrets.map(({ name, env }) => ({ name, env })) },
+      recording: {
+        ...this.#opening,
+        steps: grouped(
+          steps,
+          kept.map((entry) => entry.try),
+        ),
+        secrets: secrets.map(({ name, env }) => ({ name, env })),
+      },
       env: Object.fromEntries(secrets.map(({ env, value }) => [env, value])),
     };
   }
 
-  afterStep(outcome: Outcome): void {
+  afterStep(outcome: Outcome, call: Call): void {
+    // Only the try that passed is kept of a `retry`.
+    this.#entries = this.#entries.filter((entry) => !isLost(entry.try));
     const { ready, error, step } = outcome;
     const proofs = ready && this.#proofs.get(ready);
     if (error || !ready || !proofs) return;
@@ -95,7 +127,7 @@ export class Journal implements Observer {
         for (const set of Object.keys(ready.fields[name] ?? {})) this.#captured.delete(set);
     if (entry.onlyRead && step.capture === undefined) return;
     if (step.capture !== undefined) this.#captured.add(step.capture);
-    if (this.#entries.length < limits.maxSteps) this.#entries.push(entry);
+    if (this.#entries.length < limits.maxSteps) this.#entries.push({ ...entry, try: call.try });
     else this.#overflowed = true;
   }
 }

@@ -5,11 +5,23 @@ import type { JournalData, RecordedStep } from "./journal.ts";
 /** Texts that need quotes: `#` would look like a comment, and YAML 1.1 reads `yes` or `off` as a boolean. */
 const NEEDS_QUOTES = /#|^(y|n|yes|no|on|off)$/i;
 
-function writtenStep({ verb, short, keys }: RecordedStep): unknown {
+function writtenStep({ verb, short, keys, steps }: RecordedStep): unknown {
+  if (steps) return { [verb]: steps.map(writtenStep), ...keys };
   if (Object.keys(keys).length === 0) return verb;
   if (short === undefined || !(short in keys)) return { verb, ...keys };
   const { [short]: first, ...rest } = keys;
   return { [verb]: first, ...rest };
+}
+
+/** Each step gets its note, and a line for each of its keys. */
+function layOut(list: YAMLSeq<Node>, steps: RecordedStep[]): void {
+  for (const [index, item] of list.items.entries()) {
+    const { note, steps: inner } = steps[index] ?? {};
+    if (note) item.commentBefore = ` ${note}`;
+    if (!isYamlMap(item)) continue;
+    if (inner) layOut(item.items[0]?.value as YAMLSeq<Node>, inner);
+    else for (const { value } of item.items) if (!isScalar(value)) Object.assign(value as Node, { flow: true });
+  }
 }
 
 export function playbookText(name: string, { steps, secrets, login, emulate }: JournalData): string {
@@ -26,12 +38,7 @@ export function playbookText(name: string, { steps, secrets, login, emulate }: J
     },
     { aliasDuplicateObjects: false },
   );
-  for (const [index, item] of (document.get("steps") as YAMLSeq<Node>).items.entries()) {
-    const note = steps[index]?.note;
-    if (note) item.commentBefore = ` ${note}`;
-    if (!isYamlMap(item)) continue;
-    for (const { value } of item.items) if (!isScalar(value)) Object.assign(value as Node, { flow: true });
-  }
+  layOut(document.get("steps") as YAMLSeq<Node>, steps);
   if (secrets.length > 0) {
     Object.assign(document.get("secrets") as Node, { flow: true });
     document.commentBefore = ` Before running this, set these in the environment: ${secrets.map(({ env }) => env).join(", ")}`;

@@ -14,7 +14,7 @@ import {
 import type { Operations, ScriptOutcome } from "../client/protocol.ts";
 import type { CallerLine, HeldSession } from "./operations.ts";
 
-/** Runs a playbook file on the session: once, or once for each row of its `each`. A skipped one gives no outcome. */
+/** Runs a playbook file on the session: once, or once for each of its `tests` and `each` rows. A skipped one gives no outcome. */
 export async function runScript(
   { file, cwd, grants, vars: givenVars, maxSteps, baseUrl }: Operations["script"]["request"],
   { name, session }: HeldSession,
@@ -38,6 +38,7 @@ export async function runScript(
     // An agent's playbook cannot apply these keys to a session that is already open. `script run` deals with them
     // itself.
     const unused = (["login", "emulate"] as const).filter((key) => grants.confinement && playbook[key]);
+    const unusable = playbook.users ? ["users"] : [];
     if (unused.includes("login")) policy.require("drive", "a playbook's login");
     const cannotWait = playbook.waitForWork === true && session.settings.waitForWork === false;
     const settings = {
@@ -51,7 +52,8 @@ export async function runScript(
     const attempt = await runPlaybook({ ...playbook, session: name }, session, { parent, policy, settings, observers });
     const { ok, run_id, steps, outputs } = attempt;
     const warnings = [
-      ...unused.map((key) => `the playbook's ${key} is not applied to an open session`),
+      ...(playbook.entry && playbook === playbooks[0] ? ["the playbook's tests all run in this one session"] : []),
+      ...[...unused, ...unusable].map((key) => `the playbook's ${key} is not applied to an open session`),
       ...(cannotWait
         ? ["the playbook's wait_for_work: true is not applied to a session that was opened with it off"]
         : []),

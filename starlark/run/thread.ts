@@ -51,6 +51,11 @@ export class Thread implements Caller {
   /** Calls a function after `run` has ended, however it ended, on a new budget. */
   runFunction(callee: Value): Promise<Value> {
     this.#budget = new Budget(this.#budget.limits);
+    return this.callBack(callee);
+  }
+
+  /** Calls a function from a built-in for which the script is waiting. */
+  callBack(callee: Value): Promise<Value> {
     return this.#drive(this.#finishCall(callee));
   }
 

@@ -11,7 +11,7 @@ import { seeded } from "../support/sample.ts";
 const REF = "sr-0123456789ab:e3";
 
 function inFile(target: unknown, values = {}) {
-  const variables = Variables.create(new Redactor(), { cart: { testid: "cart" } });
+  const variables = Variables.create(new Redactor(), { targets: { cart: { testid: "cart" } } });
   variables.define(values);
   return parseTarget(target, { substitution: variables.substitution(ALLOW_ALL), live: false });
 }

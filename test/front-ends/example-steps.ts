@@ -1,5 +1,6 @@
 // An example's steps, for the front ends that substitute no variables: there, the caller's own language holds them.
 import { Redactor } from "../../base/secrets/redactor.ts";
+import type { Step } from "../../dsl/playbook/playbook.ts";
 import { ALLOW_ALL } from "../../dsl/policy/policy.ts";
 import { readStep } from "../../dsl/step/read-step.ts";
 import { Variables } from "../../dsl/variables/variables.ts";
@@ -14,10 +15,11 @@ export interface Example {
 type LongForm = { verb: string; capture?: string; [key: string]: unknown };
 
 export const longForms = (steps: unknown[]): LongForm[] =>
-  steps.map((written) => {
-    const { fields, matchers, ...options } = readStep(written, createRegistry(), { substitute: true });
-    return { ...fields, ...matchers, ...options };
-  });
+  steps.map((written) => longForm(readStep(written, createRegistry(), { substitute: true })));
+
+function longForm({ fields, matchers, fragment, ...options }: Step): LongForm {
+  return { ...fields, ...matchers, ...options, ...(fragment && { steps: fragment.steps.map(longForm) }) };
+}
 
 /** Runs each step with its variables filled in. */
 export async function replay(steps: unknown[], run: (step: LongForm) => Promise<unknown>) {

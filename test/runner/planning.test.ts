@@ -64,7 +64,31 @@ describe("shards", () => {
   test("without durations the tests are dealt in turn, and a new test counts as an average one", () => {
     expect([...splitTests([..."abcde"], 3, () => undefined).values()]).toEqual([1, 2, 3, 1, 2]);
     const known: Record<string, number> = { a: 10, c: 90 };
-    expect(longestFirst([..."abc"], (name) => known[name]).map((entry) => entry.test)).toEqual(["c", "b", "a"]);
+    const groups = longestFirst(
+      [..."abc"],
+      (name) => known[name],
+      () => [],
+    );
+    expect(groups.flatMap((group) => group.tests)).toEqual(["c", "b", "a"]);
+  });
+
+  test("tests that share a lock get one shard, and no test is lost", () => {
+    const suites = fc.array(fc.subarray([..."uvwxyz"], { maxLength: 2 }), { minLength: 1, maxLength: 30 });
+    const together = fc.property(suites, fc.integer({ min: 1, max: 5 }), (suite, total) => {
+      const tests = suite.map((locks) => ({ locks }));
+      const shards = splitTests(
+        tests,
+        total,
+        () => undefined,
+        ({ locks }) => locks,
+      );
+      expect(shards.size).toBe(tests.length);
+      for (const lock of "uvwxyz") {
+        const holders = tests.filter(({ locks }) => locks.includes(lock));
+        expect(new Set(holders.map((holder) => shards.get(holder))).size).toBeLessThanOrEqual(1);
+      }
+    });
+    fc.assert(together, seeded(100));
   });
 });
 

@@ -1,6 +1,6 @@
 import { setImmediate as settle } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { type Rest, runInSlots } from "../../runner/execute/slots.ts";
+import { runInSlots, type Slot } from "../../runner/execute/slots.ts";
 import { defaultWorkers, spareWorkers } from "../../runner/pool/capacity.ts";
 import { project, snapref } from "../support/cli.ts";
 import { serve } from "../support/site.ts";
@@ -8,14 +8,15 @@ import { serve } from "../support/site.ts";
 const AN_HOUR_MS = 3_600_000;
 
 /** Tests numbered from 0, which rest and end when they are told to. */
-function start(count: number, lanes: string[], spare: number) {
-  const running = new Map<number, { lane: string; rest: Rest; end: () => void }>();
+function start(count: number, lanes: string[], spare: number, locks: Record<number, string[]> = {}) {
+  const running = new Map<number, Slot<string> & { end: () => void }>();
   const tests = Array.from({ length: count }, (_, number) => number);
-  const run = (number: number, lane: string, rest: Rest) =>
-    new Promise<void>((end) => running.set(number, { lane, rest, end }));
+  const run = (number: number, slot: Slot<string>) => new Promise<void>((end) => running.set(number, { ...slot, end }));
   const state = { isOver: false };
-  void runInSlots(tests, { lanes, spare }, run).then(() => (state.isOver = true));
+  const work = { run, locksOf: (number: number) => locks[number] ?? [], isOver: () => false };
+  void runInSlots(tests, { lanes, spare }, work).then(() => (state.isOver = true));
   return {
+    workers: () => [...running.values()].map(({ worker }) => worker),
     state,
     running: () => [...running].map(([number, { lane }]) => `${lane}${number}`).join(" "),
     rest: (...numbers: number[]) => numbers.forEach((number) => running.get(number)!.rest(AN_HOUR_MS)),
@@ -41,6 +42,17 @@ test("a spare test starts only when most of the others rest, and its slot is giv
   expect([run.running(), run.state.isOver]).toEqual(["b4", false]);
   await run.end(4);
   expect(run.state.isOver).toBe(true);
+});
+
+test("a test whose lock is held lets later ones go first, and takes the lowest free worker number", async () => {
+  const run = start(5, ["a", "a", "a"], 0, { 0: ["x"], 1: ["x", "y"], 2: ["y"] });
+  expect([run.running(), run.workers()]).toEqual(["a0 a2 a3", [0, 1, 2]]);
+  await run.end(0);
+  expect([run.running(), run.workers()]).toEqual(["a2 a3 a4", [1, 2, 0]]);
+  await run.end(3, 4);
+  expect(run.running()).toBe("a2");
+  await run.end(2);
+  expect([run.running(), run.workers()]).toEqual(["a1", [0]]);
 });
 
 test("with none to spare, as under --workers, resting starts nothing", () => {

@@ -13,7 +13,7 @@ function fileNameFor(name: string): string {
     : `${safe}-${createHash("sha256").update(name).digest("hex").slice(0, 6)}`;
 }
 
-/** `_baselines/PLAYBOOK/NAME.SUFFIX`, beside the file that holds the step. */
+/** `_baselines/PLAYBOOK/NAME.SUFFIX`, beside the file that holds the step. Each project has a folder of its own in there. */
 export class Baseline {
   readonly file: string;
   /** The name without its suffix, for the files that a mismatch leaves. */
@@ -26,7 +26,11 @@ export class Baseline {
     this.#context = context;
     this.stem = fileNameFor(name.replace(/\.(png|txt)$/i, ""));
     const owner = context.file === undefined ? "" : path.parse(context.file).name;
-    this.file = context.policy.checkPath(path.join(context.folder, "_baselines", owner, this.stem + suffix), "read");
+    const project = context.settings.projectName ?? "";
+    this.file = context.policy.checkPath(
+      path.join(context.folder, "_baselines", owner, project, this.stem + suffix),
+      "read",
+    );
     try {
       this.stored = existsSync(this.file) ? readFileSync(this.file) : undefined;
     } catch (error) {

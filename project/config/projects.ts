@@ -1,0 +1,32 @@
+// The config's `projects`: the same suite under other keys.
+import { listOf, mapEntries, quote, SnaprefError, withoutUnset } from "../../base/index.ts";
+import { layKey, suggestion } from "../../dsl/index.ts";
+import type { Project } from "./project.ts";
+import type { Config } from "./types.ts";
+
+/** Maps are joined key by key, secrets and overlays add up, and for anything else the project's own wins. */
+export function layProject(config: Config, own: Config): Config {
+  const laid = mapEntries<unknown, unknown>({ ...own }, (value, key) =>
+    layKey(key, config[key as keyof Config], value),
+  );
+  return {
+    ...config,
+    ...(withoutUnset(laid) as Config),
+    secrets: [...listOf(config.secrets), ...listOf(own.secrets)],
+    overlays: [...listOf(own.overlays), ...listOf(config.overlays)],
+  };
+}
+
+/** What the tests run under: the projects that `--project` names, or all of them, or without any the config itself. */
+export function chosenProjects(config: Project): Project[] {
+  const [{ named }, wanted] = [config, listOf(config.project)];
+  const names = named.flatMap(({ projectName }) => projectName ?? []);
+  const unknown = wanted.find((name) => !names.includes(name));
+  if (unknown !== undefined) {
+    throw new SnaprefError("usage", `the config has no project named ${quote(unknown)}`, {
+      hint: names.length > 0 ? suggestion(unknown, names) : "add it under `projects` in snapref.config.ts",
+    });
+  }
+  if (named.length === 0) return [config];
+  return named.filter(({ projectName = "" }) => wanted.length === 0 || wanted.includes(projectName));
+}
