@@ -1,4 +1,6 @@
 // What other folders may use of browser/.
+export { clipboardText } from "./clipboard/clipboard-api.ts";
+export { clipboardNow } from "./clipboard/offering.ts";
 export { browserAt, browserOnPipe } from "./connect.ts";
 export type { LoadedScript, ScriptCounts } from "./driver/coverage.ts";
 export { unsupported } from "./driver/errors.ts";
@@ -14,12 +16,16 @@ export {
 export * as checking from "./input/checking.ts";
 export { deliver, withNavigation } from "./input/delivery.ts";
 export { drag } from "./input/dragging.ts";
+export { dropFiles } from "./input/dropping.ts";
+export { keyDown, keyUp, withModifiers } from "./input/held-keys.ts";
 export { parseChord } from "./input/keys.ts";
+export { mouseDown, mouseUp, moveMouse } from "./input/mouse.ts";
 export { click } from "./input/pointer.ts";
 export * as pointer from "./input/pointer.ts";
 export * as pressing from "./input/pressing.ts";
 export { scrollBy, scrollIntoView, scrollUntil } from "./input/scrolling.ts";
 export * as selecting from "./input/selecting.ts";
+export { paste } from "./input/text/pasting.ts";
 export * as typing from "./input/text/typing.ts";
 export { upload } from "./input/uploading.ts";
 export { type BrowserProcess, launchBrowser, type LaunchOptions } from "./launch/launch.ts";
@@ -61,7 +67,7 @@ export { type FrameRequest, type Screen, type Theme, THEMES } from "./pictures/f
 export { drawFrames } from "./pictures/framing.ts";
 export { screenshot, type Screenshot } from "./pictures/screenshot.ts";
 export { audit } from "./reading/accessibility.ts";
-export { compiles, evaluate } from "./reading/evaluate.ts";
+export { compiles, evaluate, evaluateUntil } from "./reading/evaluate.ts";
 export { outlineOf } from "./reading/outline.ts";
 export { shortenedTexts, type Snapshot, type SnapshotElement, takeSnapshot } from "./reading/snapshot.ts";
 export { BUTTONS, checkBrowser } from "./runtimes/acceptance.ts";
@@ -83,7 +89,8 @@ export { restoreSessionCookies } from "./storage/session-cookies.ts";
 export { describeQuery } from "./targets/describe-query.ts";
 export { durableTarget } from "./targets/durable.ts";
 export { withElement } from "./targets/element.ts";
-export { listElements } from "./targets/explain.ts";
+export { listElements, missing } from "./targets/explain.ts";
+export { askAbout } from "./targets/frames.ts";
 export { locate } from "./targets/locate.ts";
 export {
   holdsRef,

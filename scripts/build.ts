@@ -24,6 +24,7 @@ const PAGE_ENTRIES = {
   report: "reporters/html/page/main.ts",
   "report-style": "reporters/html/page/style.css",
   injected: "browser/injected/main.ts",
+  clipboard: "browser/injected/page-world/clipboard.ts",
   clock: "browser/injected/page-world/clock.ts",
   work: "browser/injected/page-world/work/main.ts",
   storage: "browser/injected/storage/storage.ts",

@@ -19,33 +19,42 @@ export interface Key {
   shifted?: boolean;
 }
 
+export type Button = "left" | "middle" | "right";
+
 export interface Click {
-  button: "left" | "middle" | "right";
+  button: Button;
   clicks: number;
   /** Modifier keys, which are pressed in order before the click and let go after it. */
   held: Key[];
 }
 
-/** For keys and text, `frameId` is the frame that has the focus, if the caller knows which it is. */
+/**
+ * For keys and text, `frameId` is the frame that has the focus, if the caller knows which it is. Keys and buttons that are
+ * down apply to all later input in the tab.
+ */
 export interface InputDriver {
+  readonly keysDown: readonly Key[];
+  readonly buttonsDown: readonly Button[];
+  /** Where the mouse is, in the tab's viewport. */
+  readonly pointer: Point;
   click(place: Place, click: Click): Promise<unknown>;
   hover(place: Place): Promise<unknown>;
   tap(place: Place): Promise<unknown>;
   wheel(place: Place, by: Point): Promise<unknown>;
   press(key: Key, held: Key[], frameId?: string): Promise<unknown>;
+  /** As `press`, as if no other key were down. For the shortcuts by which a step does its own work. */
+  pressAlone(key: Key, held: Key[], frameId?: string): Promise<unknown>;
   /** Enters text as an input method does, with no key events. */
   insertText(text: string, frameId?: string): Promise<unknown>;
-  beginDrag(): Promise<DragDriver>;
-}
-
-/** A drag comes in parts, because its destination may only appear once it has begun. */
-export interface DragDriver {
-  press(place: Place): Promise<unknown>;
+  /** A key that is already down repeats. */
+  keyDown(key: Key): Promise<unknown>;
+  keyUp(key: Key): Promise<unknown>;
+  /** Without a place, where the mouse is. */
+  buttonDown(button: Button, place?: Place): Promise<unknown>;
   /** `point` is in the tab's viewport. If the page begins an HTML5 drag, a driver that cannot drop it throws `unsupported`. */
   moveTo(point: Point): Promise<unknown>;
-  release(): Promise<unknown>;
-  /** Lets go without dropping. */
-  cancel(): void;
-  /** Always called last. */
-  end(): void;
+  /** Drops what is being dragged. With `cancel`, it lets go without a drop or a click. */
+  buttonUp(button: Button, options?: { cancel: boolean }): Promise<unknown>;
+  /** One stage of dragging files in from outside the browser. The paths are on the browser's machine. */
+  dragFiles(stage: "enter" | "over" | "drop" | "cancel", point: Point, paths: string[]): Promise<unknown>;
 }

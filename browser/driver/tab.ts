@@ -20,8 +20,8 @@ export interface TabDriver {
   stopLoading(): void;
   bypassCache(bypass: boolean): void;
   activate(): void;
-  /** Runs the user's code in the top frame's own world, as if after a click, and gives its awaited value as plain data. */
-  evaluate(code: UserCode): Promise<Outcome<unknown>>;
+  /** Runs the user's code in the page's own world, as if after a click, and gives its awaited value as plain data. */
+  evaluate(code: UserCode): Promise<Evaluated>;
   /** A PNG, which is empty if the browser could not draw it. */
   screenshot(request: PictureRequest): Promise<Buffer>;
   /** Until `stop`, a file chooser is not shown but passed to `opened`. */
@@ -98,6 +98,8 @@ export interface WorldDriver {
 export interface ElementDriver {
   /** As a world's `call`, with the element as the first argument. */
   call(source: string, args: unknown[]): Promise<Outcome<string | undefined>>;
+  /** Calls a function in the page's own world, with the element as `this`. */
+  callInPage(source: string): Promise<unknown>;
   /** One or more paths on the browser's machine. */
   setFiles(paths: string[]): Promise<unknown>;
   release(): void;
@@ -111,12 +113,17 @@ export interface Thrown {
 
 export type Outcome<T> = { value: T; thrown?: undefined } | { thrown: Thrown };
 
+/** `isFalsy` is set for a value that became a text on its way, as NaN does. */
+export type Evaluated = Outcome<unknown> & { isFalsy?: boolean };
+
 export interface UserCode {
   source: string;
+  /** By default it runs in the top frame. */
+  frameId?: string;
   /** `source` uses `await` outside a function. */
   hasTopLevelAwait?: boolean;
-  /** If the value is a function with exactly this text, it is called with `argument`. */
-  callIf?: { text: string; argument: unknown };
+  /** If the value is a function with exactly this text, it is called with the expression `leading`, if any, and `argument`. */
+  callIf?: { text: string; argument: unknown; leading?: string };
 }
 
 export interface NavigationStart {

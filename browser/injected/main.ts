@@ -11,6 +11,9 @@ import {
   scrollerHeight,
   scrollIntoView,
 } from "./input/aim.ts";
+import { isCopying } from "./clipboard/copying.ts";
+import { answerRead, hasPasted, offerPaste } from "./clipboard/pasting.ts";
+import { dropFiles, dropSigns, watchDrop } from "./input/drops.ts";
 import { concealFocused, concealSecrets, endConcealing } from "./pictures/conceal.ts";
 import { describe, identityOf, lookalikes } from "./targets/describe.ts";
 import { durableTarget } from "./targets/durable.ts";
@@ -102,6 +105,13 @@ const api: PageApi = {
   dragSigns,
   popupOf,
   fileInput,
+  watchDrop,
+  dropSigns,
+  dropFiles,
+  isCopying,
+  offerPaste,
+  hasPasted,
+  answerRead,
   metrics,
   fieldValues,
   pose,

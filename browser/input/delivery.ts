@@ -4,13 +4,15 @@ import { isGone } from "../driver/errors.ts";
 import { DialogOpen, unlessDialog } from "../model/dialogs.ts";
 import type { Frame } from "../model/frame.ts";
 import { originError } from "../network/origins.ts";
-import { isNotReady, type GuardKind, type GuardReport } from "../model/page-api.ts";
+import { isNotReady, type GuardKind, type GuardReport, type NotReady } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
 import { askAllFrames, askFrame } from "../targets/frames.ts";
 import type { ElementHandle, World } from "../model/world.ts";
 
 /** A frame other than the one acted in may be a third party's that happened to move on. */
 const OTHER_FRAME_PATIENCE_MS = 5000;
+
+export const MISSED: NotReady = { notReady: "was moved, covered or replaced each time it was about to be pressed" };
 
 /** Tells the user that input was sent and may not have had its effect. */
 export type Warn = (text: string) => void;

@@ -6,11 +6,10 @@ import type { Query } from "../targets/query.ts";
 import { describeQuery } from "../targets/describe-query.ts";
 import { summarize, withElement } from "../targets/element.ts";
 import { aimAt } from "./aiming.ts";
-import { deliver, deliverTo, dispatch, type Warn } from "./delivery.ts";
+import { deliver, type Warn } from "./delivery.ts";
 import { watchEffect } from "./drag-effect.ts";
-import { MISSED } from "./pointer.ts";
+import { destinationOf, glide, MOVES, pressSpot, refuseHeldButton } from "./mouse.ts";
 
-const MOVES = 8;
 /** Past the distance at which browsers and libraries take a press for a drag, and short enough to start on the element. */
 const FIRST_MOVE_PX = 6;
 /** Sortable lists decide on a timer where the item would land. */
@@ -30,20 +29,9 @@ export async function drag(
   { to, by, position, toPosition, warn }: Drag,
   deadline: Deadline,
 ): Promise<ElementSummary> {
-  const destination = (target: Query): Promise<Point> =>
-    withElement(page, target, deadline, { waitingTo: "to take the drop", acting: true }, (element) =>
-      aimAt(element, target, { purpose: "drop", position: toPosition }, deadline),
-    );
+  const { input } = page.driver;
+  refuseHeldButton(page, "left");
   await page.drawWhole();
-  const pointer = await page.driver.input.beginDrag();
-  const glide = async (from: Point, end: Point, moves: number): Promise<void> => {
-    for (let move = 1; move <= moves; move++) {
-      const point = { x: from.x + ((end.x - from.x) * move) / moves, y: from.y + ((end.y - from.y) * move) / moves };
-      // What a move sets off, such as an HTML5 drag, is only known after the next frame.
-      await dispatch(page, deadline, () => pointer.moveTo(point).then(() => page.main.call("nextFrame")));
-    }
-  };
-  let held = false;
   try {
     const { from, summary, hadEffect } = await withElement(
       page,
@@ -54,11 +42,9 @@ export async function drag(
         const spot = await aimAt(element, query, { purpose: "press", position }, deadline);
         if (isNotReady(spot)) return spot;
         const hadEffect = await watchEffect(element, !to, deadline);
-        held =
-          (await deliverTo(spot.surface, { kind: "press" }, deadline, () => pointer.press(spot))).outcome === "hit";
-        if (held) return { from: spot, summary: summarize(element, spot), hadEffect };
-        await deliverTo(spot.surface, { kind: "press", swallow: true }, deadline, () => pointer.release());
-        return MISSED;
+        return (
+          (await pressSpot(spot, "left", deadline)) ?? { from: spot, summary: summarize(element, spot), hadEffect }
+        );
       },
     );
     const offset = { x: by?.x ?? 0, y: by?.y ?? 0 };
@@ -67,20 +53,20 @@ export async function drag(
     const first = to
       ? { x: from.x + FIRST_MOVE_PX, y: from.y + FIRST_MOVE_PX }
       : { x: from.x + offset.x * share, y: from.y + offset.y * share };
-    await glide(from, first, 2);
-    const end = to ? await destination(to) : { x: from.x + offset.x, y: from.y + offset.y };
-    await glide(first, end, MOVES);
+    await glide(page, first, 2, deadline);
+    const end = to
+      ? await destinationOf(page, to, toPosition, deadline)
+      : { x: from.x + offset.x, y: from.y + offset.y };
+    await glide(page, end, MOVES, deadline);
     await deadline.sleep(REST_MS);
-    await glide(end, end, 1);
-    held = false;
-    await deliver(page, deadline, () => pointer.release());
+    await glide(page, end, 1, deadline);
+    await deliver(page, deadline, () => input.buttonUp("left"));
     if (!(await hadEffect()))
       warn?.(
         `${describeQuery(query)} was dragged, but nothing took it${to ? ` at ${describeQuery(to)}` : ""}; check that it can be dragged there`,
       );
     return summary;
   } finally {
-    if (held) pointer.cancel();
-    pointer.end();
+    if (input.buttonsDown.includes("left")) input.buttonUp("left", { cancel: true }).catch(() => {});
   }
 }

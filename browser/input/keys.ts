@@ -159,15 +159,16 @@ export function modifierNamed(written: string): Key {
   });
 }
 
-/** Reads `Control+Shift+p`. */
-export function parseChord(chord: string): { held: Key[]; key: Key } {
+/** Reads `Control+Shift+p`. `keysDown` are those that an earlier step holds. */
+export function parseChord(chord: string, keysDown: readonly Key[] = []): { held: Key[]; key: Key } {
   const names = chord.length === 1 ? [chord] : chord.trim().split(/\s*\+\s*(?=.)/);
   const held = names.slice(0, -1).map(modifierNamed);
   const key = keyNamed(names.at(-1) ?? "");
-  if (held.length === 0 || key.text === undefined || key.key === "Enter" || key.location) return { held, key };
+  const modifiers = [...keysDown, ...held].filter((other) => MODIFIERS.includes(other.key));
+  if (modifiers.length === 0 || key.text === undefined || key.key === "Enter" || key.location) return { held, key };
   // In a chord, Shift alone decides the case: `Control+A` is `Control+a`.
   const both = PRINTING.find(([, code]) => code === key.code)?.[0] ?? key.key;
-  const shifts = held.some((modifier) => modifier.key === "Shift");
+  const shifts = modifiers.some((modifier) => modifier.key === "Shift");
   const character = shifts ? (both.at(-1) ?? key.key) : key.code.startsWith("Key") ? both.charAt(0) : key.key;
   return { held, key: keyForCharacter(character) };
 }

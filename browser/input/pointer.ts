@@ -1,5 +1,5 @@
 import type { Deadline } from "../../base/index.ts";
-import type { Place } from "../driver/input.ts";
+import type { Button, Place } from "../driver/input.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
 import { type GuardKind, type GuardReport, isNotReady, type NotReady, type Point } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
@@ -7,21 +7,21 @@ import { describeQuery } from "../targets/describe-query.ts";
 import { summarize, withElement } from "../targets/element.ts";
 import type { Query } from "../targets/query.ts";
 import { aimAt, type Spot } from "./aiming.ts";
-import { deliverTo, type Warn } from "./delivery.ts";
+import { deliverTo, MISSED, type Warn } from "./delivery.ts";
 import { modifierNamed } from "./keys.ts";
+import { moveMouse, refuseHeldButton } from "./mouse.ts";
 
 export interface ClickOptions {
-  button?: "left" | "middle" | "right";
+  button?: Button;
   clicks?: number;
   modifiers?: string[];
   position?: Point;
   warn?: Warn;
 }
 
-export const MISSED: NotReady = { notReady: "was moved, covered or replaced each time it was about to be pressed" };
-
 function sendClick(page: Page, place: Place, options: ClickOptions): Promise<unknown> {
   const { button = "left", clicks = 1, modifiers = [] } = options;
+  refuseHeldButton(page, button);
   return page.driver.input.click(place, { button, clicks, held: modifiers.map(modifierNamed) });
 }
 
@@ -78,7 +78,14 @@ export function click(
   return pointerAction(page, query, deadline, action, (place) => sendClick(page, place, options));
 }
 
-export function hover(page: Page, query: Query, deadline: Deadline, position?: Point): Promise<ElementSummary> {
+export function hover(
+  page: Page,
+  query: Query,
+  deadline: Deadline,
+  position?: Point,
+): Promise<ElementSummary | undefined> {
+  // What is being dragged may cover the element, or take its events.
+  if (page.driver.input.buttonsDown.length > 0) return moveMouse(page, { target: query, position }, deadline);
   return pointerAction(page, query, deadline, { kind: "hover", waitingTo: "to take the pointer", position }, (place) =>
     page.driver.input.hover(place),
   );

@@ -1,5 +1,6 @@
 // `focus` and `press`.
 import type { Deadline } from "../../base/index.ts";
+import { offeringClipboard } from "../clipboard/offering.ts";
 import { unlessDialog } from "../model/dialogs.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
 import { isNotReady, type NotReady } from "../model/page-api.ts";
@@ -38,27 +39,41 @@ export function focus(page: Page, query: Query, deadline: Deadline): Promise<Ele
   });
 }
 
-export async function press(
+async function pressOnce(
   page: Page,
-  chord: string,
+  { key, held }: ReturnType<typeof parseChord>,
   query: Query | undefined,
   deadline: Deadline,
 ): Promise<ElementSummary | undefined> {
-  const { key, held } = parseChord(chord);
+  const offering = <T>(send: () => Promise<T>): Promise<T> => offeringClipboard(page, key, held, deadline, send);
   if (!query) {
     await retry(page, deadline, "the page", () => Promise.resolve());
-    await deadline.finishing(() => deliver(page, deadline, () => page.driver.input.press(key, held)));
+    await deadline.finishing(() => offering(() => deliver(page, deadline, () => page.driver.input.press(key, held))));
     return undefined;
   }
   return withElement(page, query, deadline, TO_FOCUS, async (element) => {
     const taken = await takeFocus(element, true, deadline);
     if (isNotReady(taken)) return taken;
     const send = (): Promise<unknown> => page.driver.input.press(key, held, element.world.frame.id);
-    if (!taken.guarded) return deliver(page, deadline, send).then(() => taken.summary);
-    const { outcome } = await deliverTo(element, { kind: "keys", armed: true }, deadline, send);
+    if (!taken.guarded) return offering(() => deliver(page, deadline, send)).then(() => taken.summary);
+    const { outcome } = await offering(() => deliverTo(element, { kind: "keys", armed: true }, deadline, send));
     if (outcome !== "none") return outcome === "hit" ? taken.summary : UNFOCUSED;
     // The page saw no key. The browser keeps some for itself, as an open list does; or another frame had the focus.
     const now = await element.world.call("focused");
     return isNotReady(now) ? now : now ? taken.summary : UNFOCUSED;
   });
+}
+
+/** Only the first press is aimed at the target: a key such as Tab moves the focus on. */
+export async function press(
+  page: Page,
+  chord: string,
+  query: Query | undefined,
+  deadline: Deadline,
+  times = 1,
+): Promise<ElementSummary | undefined> {
+  const keys = parseChord(chord, page.driver.input.keysDown);
+  const summary = await pressOnce(page, keys, query, deadline);
+  for (let done = 1; done < times; done++) await pressOnce(page, keys, undefined, deadline);
+  return summary;
 }

@@ -148,7 +148,7 @@ async function clickOption(list: List, { by, warn }: Choice, text: string, deadl
     const [option] = elements;
     if (!option && overdue && !nudged && list.opens && !(await isExpanded(list))) {
       nudged = true;
-      await deliver(page, deadline, () => page.driver.input.press(keyNamed("ArrowDown"), []));
+      await deliver(page, deadline, () => page.driver.input.pressAlone(keyNamed("ArrowDown"), []));
     }
     if (!option) return new Unmet(() => missingOption(list, query, named, deadline));
     if (elements.length > 1) return new Unmet(() => ambiguous(page, query, elements, "selector"));

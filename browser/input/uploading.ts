@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import path from "node:path";
-import { type Deadline, fileError, quote, SnaprefError } from "../../base/index.ts";
+import { type Deadline, quote, SnaprefError } from "../../base/index.ts";
 import type { ElementDriver, FileChooser } from "../driver/tab.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
 import { isNotReady, type NotReady } from "../model/page-api.ts";
@@ -11,22 +11,12 @@ import { summarize, withElement } from "../targets/element.ts";
 import type { Query } from "../targets/query.ts";
 import { aimAt } from "./aiming.ts";
 import { deliver } from "./delivery.ts";
+import { checkFiles, contentsOf } from "./local-files.ts";
 import { clickSpot } from "./pointer.ts";
 
 interface FileInput {
   input: ElementDriver;
   multiple: boolean;
-}
-
-/** Chrome hands the page an empty file for a path that does not exist, so each is checked first. */
-function checkFiles(files: string[]): void {
-  for (const file of files) {
-    try {
-      statSync(file);
-    } catch (error) {
-      throw fileError("upload", file, error);
-    }
-  }
 }
 
 /** A remote browser cannot read our disk, so the content travels with the call. */
@@ -65,13 +55,7 @@ async function setFiles(
     throw new SnaprefError("usage", `${describeQuery(query)} takes one file, not ${files.length}`);
   // The browser can only be given paths, so an input is emptied by script.
   if (!page.context.browser.remote && files.length > 0) return deliver(page, deadline, () => input.setFiles(files));
-  const [{ readFile }, { lookup }] = await Promise.all([import("node:fs/promises"), import("mrmime")]);
-  const read = async (file: string): Promise<object> => ({
-    name: path.basename(file),
-    type: lookup(file) ?? "",
-    base64: await readFile(file, "base64").catch((error: unknown) => Promise.reject(fileError("upload", file, error))),
-  });
-  const contents = await Promise.all(files.map(read));
+  const contents = await contentsOf("upload", files);
   return deliver(page, deadline, () => input.call(SET_FILES, [contents]).then(ownResult));
 }
 
@@ -111,7 +95,7 @@ async function inputBehind(element: ElementHandle, query: Query, deadline: Deadl
 }
 
 export function upload(page: Page, query: Query, files: string[], deadline: Deadline): Promise<ElementSummary> {
-  checkFiles(files);
+  checkFiles("upload", files);
   return withElement(
     page,
     query,

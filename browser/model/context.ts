@@ -1,4 +1,5 @@
 import { cut, type Deadline, limitError, Signal, type SnaprefError } from "../../base/index.ts";
+import type { TestClipboard } from "../clipboard/clipboard-api.ts";
 import type { ContextDriver, ContextEvents, ContextSetup } from "../driver/browser.ts";
 import type { TabDriver, TabEvents } from "../driver/tab.ts";
 import { Clock } from "../emulation/clock.ts";
@@ -40,6 +41,7 @@ export class BrowserContext {
   readonly downloads: Downloads;
   readonly emulator: Emulator;
   readonly clock: Clock;
+  readonly clipboard: TestClipboard;
   /** Open tabs, oldest first. */
   readonly pages: Page[] = [];
   /** The http(s) origins whose documents were loaded. */
@@ -63,6 +65,7 @@ export class BrowserContext {
     this.interceptor = new Interceptor(this);
     this.emulator = new Emulator(this);
     this.clock = new Clock(this);
+    this.clipboard = options.clipboard ?? { parts: [] };
     this.downloads = new Downloads(this);
   }
 
@@ -84,6 +87,7 @@ export class BrowserContext {
     await Promise.all([this.driver.start(setup, events), interceptor.update(), emulator.start()]);
     if (this.options.storage) await restoreStorage(this, this.options.storage, deadline);
     const source = `${injectedSource("work")}\n//# sourceURL=${WORK_SCRIPT_URL}`;
+    await this.driver.setStartScript("clipboard", { source: injectedSource("clipboard"), world: "page" });
     if (this.options.followsWork) await this.driver.setStartScript("work", { source, world: "page" });
     return this;
   }

@@ -1,5 +1,6 @@
 import type { LookupFunction } from "node:net";
 import type { Limits, Redactor } from "../../base/index.ts";
+import type { TestClipboard } from "../clipboard/clipboard-api.ts";
 import type { LoadFailure, Refusal } from "../network/origins.ts";
 import type { Query } from "../targets/query.ts";
 
@@ -59,6 +60,8 @@ export interface ContextOptions {
   storage?: StorageState;
   /** Follows the timers and requests that its pages start, so that steps can wait for them. */
   followsWork?: boolean;
+  /** By default it has one of its own. */
+  clipboard?: TestClipboard;
   /** Awaited after each page load. */
   ready?: Query;
   /** What `testid` targets read, in place of `data-testid`. */

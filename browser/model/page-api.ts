@@ -1,4 +1,5 @@
 // The calls that Node makes into a page's isolated world, and their plain-data results. Shared with the injected code.
+import type { ClipboardPart, ClipboardReport } from "../clipboard/clipboard-api.ts";
 import type { Query } from "../targets/query.ts";
 import type { PendingWork, WorkQuestion } from "../work/work-api.ts";
 
@@ -149,6 +150,21 @@ export interface HeldReport {
   held: string;
 }
 
+/** What a document tells Node unasked. */
+export type PageReport = GuardReport | HeldReport | ClipboardReport;
+
+export interface FileContent {
+  name: string;
+  type: string;
+  base64: string;
+}
+
+/** What became of files that were dragged into this document. */
+export interface DropSigns {
+  isAccepted: boolean;
+  isDropped: boolean;
+}
+
 export interface ListedElement extends Identity {
   node: NodeId;
   tag: string;
@@ -251,6 +267,12 @@ export interface PageApi {
   identify(node: NodeId, withRow: boolean | "if-needed"): Identity | NotReady;
   /** With `withOpen`, `open` is the text without that of closed panels, if the two differ. */
   text(node: NodeId, withOpen?: boolean): { read: string; open?: string } | NotReady;
+  /** The texts of several elements at one moment. */
+  texts(nodes: NodeId[]): string[] | NotReady;
+  /** A computed value. Null if the browser has no such property. */
+  style(node: NodeId, property: string): Reading<string | null>;
+  /** Whether any part of it lies in the tab's viewport, and is not clipped away by a scroller or a frame. */
+  inViewport(node: NodeId): Promise<Reading<boolean>>;
   value(node: NodeId): Reading<FieldValue | null>;
   state(node: NodeId): Reading<ElementState>;
   visible(node: NodeId): Reading<boolean>;
@@ -334,6 +356,18 @@ export interface PageApi {
    * for screen readers, and the rows that people see are drawn beside it with no role. */
   popupOf(node: NodeId): { nodes: NodeId[]; plain?: boolean } | NotReady;
   fileInput(node: NodeId): { node: NodeId | null; multiple: boolean; enabled: boolean } | NotReady;
+  watchDrop(isOn: boolean): void;
+  dropSigns(): DropSigns;
+  /** Drops files with scripted events. False if the page did not accept them. */
+  dropFiles(point: Point, files: FileContent[]): Promise<boolean>;
+
+  /** Reports any copy that has ended, and says whether one is still under way. */
+  isCopying(): boolean;
+  /** Until this is called with null, the paste shortcut pastes these parts. True if the document has the focus. */
+  offerPaste(parts: ClipboardPart[] | null): boolean;
+  hasPasted(): boolean;
+  /** For a document that has asked to read the clipboard. */
+  answerRead(parts: ClipboardPart[]): void;
 
   metrics(): PageMetrics;
   fieldValues(): { node: NodeId; value: string; secret: boolean }[];

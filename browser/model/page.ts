@@ -4,7 +4,7 @@ import type { RawProtocol, TabDriver, TabEvents } from "../driver/tab.ts";
 import type { BrowserContext } from "./context.ts";
 import { FrameTree } from "./frame-tree.ts";
 import type { Frame } from "./frame.ts";
-import type { GuardReport, HeldReport } from "./page-api.ts";
+import type { GuardReport, PageReport } from "./page-api.ts";
 
 /** How long a requested navigation gets to start before it is taken for one that never will. */
 const START_PATIENCE_MS = 300;
@@ -159,8 +159,12 @@ export class Page {
         dialogs.closedIn(this);
       },
       reported: (text) => {
-        const report = JSON.parse(text) as GuardReport | HeldReport;
+        const report = JSON.parse(text) as PageReport;
+        const { clipboard } = this.context;
         if ("held" in report) this.context.options.redactor.addHeldLater(report.held);
+        else if ("copied" in report) clipboard.parts = report.copied;
+        else if ("readsClipboard" in report)
+          for (const frame of this.frames.all()) frame.currentWorld?.post("answerRead", clipboard.parts);
         else this.guardReport = report;
         changes.notify();
       },

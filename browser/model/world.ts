@@ -12,7 +12,7 @@ const CALL = `function(method, json) { return globalThis.${ENTRY_NAME}?.call?.(n
 const sources = new Map<string, string>();
 
 /** A bundle of `browser/injected/`. */
-export function injectedSource(name: "injected" | "clock" | "work" | "storage" | "framing"): string {
+export function injectedSource(name: "injected" | "clipboard" | "clock" | "work" | "storage" | "framing"): string {
   const source = sources.get(name) ?? readFileSync(builtFile(`${name}.js`), "utf8");
   sources.set(name, source);
   return source;

@@ -1,11 +1,18 @@
 // The user's JavaScript, run in the page's own world.
 import { Script } from "node:vm";
-import { type Deadline, SnaprefError } from "../../base/index.ts";
+import { type Deadline, SnaprefError, Unmet } from "../../base/index.ts";
 import { isGone } from "../driver/errors.ts";
 import type { Thrown, UserCode } from "../driver/tab.ts";
 import { deliver } from "../input/delivery.ts";
+import { isNotReady, type NotReady } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
 import { retry } from "../model/retry.ts";
+import type { ElementHandle } from "../model/world.ts";
+import { withElement } from "../targets/element.ts";
+import type { Query } from "../targets/query.ts";
+
+/** Where the page's own world finds the element of a target, while the code runs. */
+const LENT = 'globalThis[Symbol.for("snapref.element")]';
 
 export function compiles(source: string): boolean {
   try {
@@ -16,10 +23,10 @@ export function compiles(source: string): boolean {
 }
 
 /** The code may be an expression, statements whose last value counts, or a function's body. Any may use `await`. */
-function wrap(js: string, args: unknown): UserCode {
+function wrap(js: string, args: unknown, hasElement: boolean): UserCode {
   // Written as a literal, since the page may have replaced JSON.parse.
   const value = JSON.stringify(args ?? null).replaceAll('"__proto__":', '["__proto__"]:');
-  const bound = args === undefined ? "" : `const args = ${value};`;
+  const bound = (args === undefined ? "" : `const args = ${value};`) + (hasElement ? `const element = ${LENT};` : "");
   const asExpression = `(async () => { ${bound} return (${js.replace(/[\s;]+$/, "")}\n) })()`;
   if (!/^\s*(async\s+)?(function\s*\*?\s*[\w$]|class\s)/.test(js) && compiles(asExpression))
     return { source: asExpression };
@@ -37,21 +44,79 @@ function codeError({ context }: Page, thrown: Thrown, js: string): SnaprefError 
     : new SnaprefError("product", `the JavaScript threw ${text}`);
 }
 
-/** The awaited result as plain data. Code that opens a dialog gives null at once. */
-export async function evaluate(page: Page, js: string, args: unknown, deadline: Deadline): Promise<unknown> {
-  await retry(page, deadline, "the page", () => Promise.resolve());
-  let value: unknown = null;
+interface Result {
+  value: unknown;
+  /** Plain data cannot say this of NaN and 0n. */
+  isFalsy?: boolean;
+  /** The code threw or lost its page, which may be otherwise a moment later. */
+  error?: SnaprefError;
+}
+
+async function runOnce(page: Page, js: string, args: unknown, deadline: Deadline, frameId?: string): Promise<Result> {
+  let result: Result = { value: null };
   await deliver(page, deadline, async () => {
     deadline.waitingFor("the JavaScript's result");
     // A function written as the whole code is meant to be called.
-    const callIf = { text: js.trim().replace(/;$/, ""), argument: args };
-    const outcome = await page.driver.evaluate({ ...wrap(js, args), callIf }).catch((error: unknown) => {
-      throw isGone(error) && !page.isClosed
-        ? new SnaprefError("product", "the page was left before the JavaScript had its result")
-        : error;
-    });
-    if (outcome.thrown) throw codeError(page, outcome.thrown, js);
-    value = outcome.value;
+    const callIf = { text: js.trim().replace(/;$/, ""), argument: args, leading: frameId && LENT };
+    try {
+      const outcome = await page.driver.evaluate({ ...wrap(js, args, frameId !== undefined), callIf, frameId });
+      result = outcome.thrown ? { value: null, error: codeError(page, outcome.thrown, js) } : outcome;
+    } catch (error) {
+      if (!isGone(error) || page.isClosed) throw error;
+      result.error = new SnaprefError("product", "the page was left before the JavaScript had its result");
+    }
   });
+  return result;
+}
+
+async function runOn(
+  element: ElementHandle,
+  js: string,
+  args: unknown,
+  deadline: Deadline,
+): Promise<Result | NotReady> {
+  const { page, id, driver } = element.world.frame;
+  const held = await element.world.element(element.node);
+  if (!held) return { notReady: "was removed from the page", gone: true };
+  try {
+    await page.context.dialogs.unblocked(() => held.callInPage(`function() { ${LENT} = this }`));
+    return await runOnce(page, js, args, deadline, id);
+  } finally {
+    held.release();
+    driver.runInPage(`delete ${LENT}`).catch(() => {});
+  }
+}
+
+/** The awaited result as plain data. Code that opens a dialog gives null at once. */
+export async function evaluate(page: Page, js: string, args: unknown, deadline: Deadline): Promise<unknown> {
+  await retry(page, deadline, "the page", () => Promise.resolve());
+  const { value, error } = await runOnce(page, js, args, deadline);
+  if (error) throw error;
+  return value;
+}
+
+export interface Evaluation {
+  js: string;
+  args: unknown;
+  target?: Query;
+  /** Says why the code must run again. Without this, it runs once. */
+  until?: (value: unknown, isFalsy: boolean) => Promise<Unmet | undefined>;
+}
+
+/** As `evaluate`, on an element or again and again. */
+export async function evaluateUntil(page: Page, evaluation: Evaluation, deadline: Deadline): Promise<unknown> {
+  const { js, args, target, until } = evaluation;
+  const judged = async (result: Result): Promise<Result | Unmet> => {
+    const { value, isFalsy = false, error } = result;
+    if (error && (!until || error.errorClass === "usage")) throw error;
+    return error ? new Unmet(() => error) : ((await until?.(value, isFalsy)) ?? result);
+  };
+  const goal = "to give the expected result";
+  const { value } = await (target
+    ? withElement(page, target, deadline, { waitingTo: until ? goal : "to be visible" }, async (element) => {
+        const result = await runOn(element, js, args, deadline);
+        return isNotReady(result) ? result : judged(result);
+      })
+    : retry(page, deadline, `the JavaScript ${goal}`, async () => judged(await runOnce(page, js, args, deadline))));
   return value;
 }

@@ -1,6 +1,6 @@
 import type { Protocol } from "devtools-protocol";
 import { unlessGone } from "../../driver/errors.ts";
-import type { Outcome, UserCode } from "../../driver/tab.ts";
+import type { Evaluated, UserCode } from "../../driver/tab.ts";
 import type { CdpSession } from "../session.ts";
 import { thrownBy } from "./world.ts";
 
@@ -12,12 +12,13 @@ async function plainOutcome(
   session: CdpSession,
   { result, exceptionDetails }: Answer,
   callIf?: UserCode["callIf"],
-): Promise<Outcome<unknown>> {
+): Promise<Evaluated> {
   if (exceptionDetails) return { thrown: thrownBy(exceptionDetails) };
   const { objectId, unserializableValue, type, subtype, description } = result;
   if (objectId === undefined)
     return {
       value: unserializableValue === "-0" ? 0 : (unserializableValue?.replace(/n$/, "") ?? result.value ?? null),
+      isFalsy: unserializableValue === "NaN" || unserializableValue === "0n",
     };
   if (subtype === "node" || subtype === "error" || type === "symbol") return { value: description };
   const call = (functionDeclaration: string, returnByValue = false): Promise<Answer> =>
@@ -29,7 +30,10 @@ async function plainOutcome(
       returnByValue,
     });
   if (callIf && type === "function" && description?.trim() === callIf.text)
-    return plainOutcome(session, await call("function(args) { return this(args) }"));
+    return plainOutcome(
+      session,
+      await call(`function(args) { return this(${callIf.leading ? `${callIf.leading}, ` : ""}args) }`),
+    );
   if (subtype === "promise") return plainOutcome(session, await call("function() { return this }"));
   const json = await call("function() { return JSON.stringify(this) }");
   if (!json.exceptionDetails)
@@ -40,10 +44,11 @@ async function plainOutcome(
   };
 }
 
-export async function evaluate(session: CdpSession, code: UserCode): Promise<Outcome<unknown>> {
+export async function evaluate(session: CdpSession, code: UserCode, uniqueContextId?: string): Promise<Evaluated> {
   try {
     const answer = await session.send("Runtime.evaluate", {
       expression: code.source,
+      uniqueContextId,
       // REPL mode allows `await` and still gives the last statement's value.
       replMode: code.hasTopLevelAwait,
       awaitPromise: true,

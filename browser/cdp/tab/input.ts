@@ -1,39 +1,53 @@
 import type { Protocol } from "devtools-protocol";
-import type { Click, DragDriver, InputDriver, Key } from "../../driver/input.ts";
+import type { Button, Click, InputDriver, Key } from "../../driver/input.ts";
 import type { Point } from "../../model/page-api.ts";
 import type { CdpSession } from "../session.ts";
-import { MAC_COMMANDS } from "./mac-editing.ts";
+import { bitsOf, CdpKeyboard } from "./keyboard.ts";
 
-const SHIFT = 8;
-const NUMBER_PAD = 3;
-const MODIFIER_BITS: Record<string, number> = { Alt: 1, Control: 2, Meta: 4, Shift: SHIFT };
 const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
-const LEFT_DOWN = { button: "left", buttons: 1 } as const;
-const LEFT_UP = { button: "left", buttons: 0 } as const;
+const DRAG_EVENTS = { enter: "dragEnter", over: "dragOver", drop: "drop", cancel: "dragCancel" } as const;
+/** Copy, link and move, which a file manager allows. */
+const FILE_OPERATIONS = 1 | 2 | 16;
 
 type MouseEvent = Protocol.Input.DispatchMouseEventRequest;
+type DragStage = keyof typeof DRAG_EVENTS;
 
-const bitsOf = (held: Key[]): number => held.reduce((bits, { key }) => bits | (MODIFIER_BITS[key] ?? 0), 0);
+/** When the page starts an HTML5 drag, Chrome hands us its data, and from then on moves are sent as drag events. */
+interface Drag {
+  data?: Protocol.Input.DragData;
+  hasEntered?: boolean;
+  stopListening(): void;
+}
 
 /** Chrome routes a tab's input to the right frame by itself, so only the point in the tab is used. */
 export class CdpInput implements InputDriver {
+  pointer: Point = { x: 0, y: 0 };
+  buttonsDown: readonly Button[] = [];
   readonly #session: CdpSession;
-  #pointer: Point = { x: 0, y: 0 };
+  readonly #keyboard: CdpKeyboard;
+  /** Set while the left button is down. */
+  #drag: Drag | undefined;
 
   constructor(session: CdpSession) {
     this.#session = session;
+    this.#keyboard = new CdpKeyboard(session);
+  }
+
+  get keysDown(): readonly Key[] {
+    return this.#keyboard.keysDown;
   }
 
   /** The events are sent together: the press flushes the move, which would otherwise wait for a frame. */
   click(point: Point, { button, clicks, held }: Click): Promise<unknown> {
-    const modifiers = bitsOf(held);
-    return this.#holding(held, () => {
+    const modifiers = bitsOf([...this.keysDown, ...held]);
+    const buttons = this.#buttonBits | BUTTON_BITS[button];
+    return this.#keyboard.holding(held, this.keysDown, () => {
       const events = [this.#mouse("mouseMoved", point, { modifiers })];
       for (let clickCount = 1; clickCount <= clicks; clickCount++) {
         const click = { button, clickCount, modifiers };
         events.push(
-          this.#mouse("mousePressed", point, { ...click, buttons: BUTTON_BITS[button], force: 0.5 }),
-          this.#mouse("mouseReleased", point, { ...click, buttons: 0 }),
+          this.#mouse("mousePressed", point, { ...click, buttons, force: 0.5 }),
+          this.#mouse("mouseReleased", point, click),
         );
       }
       return Promise.all(events);
@@ -41,89 +55,93 @@ export class CdpInput implements InputDriver {
   }
 
   hover(point: Point): Promise<unknown> {
-    return this.#mouse("mouseMoved", point);
+    return this.moveTo(point);
   }
 
   tap({ x, y }: Point): Promise<unknown> {
+    const modifiers = bitsOf(this.keysDown);
     return Promise.all([
-      this.#session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x, y }] }),
-      this.#session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] }),
+      this.#session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x, y }], modifiers }),
+      this.#session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [], modifiers }),
     ]);
   }
 
   async wheel(point: Point, by: Point): Promise<unknown> {
-    if (this.#pointer.x !== point.x || this.#pointer.y !== point.y) await this.hover(point);
+    if (this.pointer.x !== point.x || this.pointer.y !== point.y) await this.moveTo(point);
     return this.#mouse("mouseWheel", point, { deltaX: by.x, deltaY: by.y });
   }
 
   press(key: Key, held: Key[]): Promise<unknown> {
-    const withItself = key.key in MODIFIER_BITS ? [...held, key] : held;
-    return this.#holding(held, () => Promise.all([this.#key("down", key, withItself), this.#key("up", key, held)]));
+    return this.#keyboard.press(key, held, this.keysDown);
+  }
+
+  pressAlone(key: Key, held: Key[]): Promise<unknown> {
+    return this.#keyboard.press(key, held, []);
   }
 
   insertText(text: string): Promise<unknown> {
     return this.#session.send("Input.insertText", { text: text.toWellFormed() });
   }
 
-  /** When the page starts an HTML5 drag, Chrome hands us its data, and from then on moves are sent as drag events. */
-  async beginDrag(): Promise<DragDriver> {
-    const session = this.#session;
-    let data: Protocol.Input.DragData | undefined;
-    let hasEntered = false;
-    const dragEvent = async (type: Protocol.Input.DispatchDragEventRequest["type"]): Promise<unknown> =>
-      data && session.send("Input.dispatchDragEvent", { type, data, ...this.#pointer });
-    const stopListening = session.on("Input.dragIntercepted", (event) => (data = event.data));
-    await session.send("Input.setInterceptDrags", { enabled: true });
-    return {
-      press: (point) =>
-        Promise.all([this.hover(point), this.#mouse("mousePressed", point, { ...LEFT_DOWN, clickCount: 1 })]),
-      moveTo: async (point) => {
-        if (!data) return this.#mouse("mouseMoved", point, LEFT_DOWN);
-        this.#pointer = point;
-        if (!hasEntered) await dragEvent("dragEnter");
-        hasEntered = true;
-        return dragEvent("dragOver");
-      },
-      release: async () => {
-        await dragEvent("drop");
-        return this.#mouse("mouseReleased", this.#pointer, { ...LEFT_UP, clickCount: 1 });
-      },
-      cancel: () =>
-        void Promise.allSettled([dragEvent("dragCancel"), this.#mouse("mouseReleased", this.#pointer, LEFT_UP)]),
-      end() {
-        stopListening();
-        session.post("Input.setInterceptDrags", { enabled: false });
-      },
-    };
+  keyDown(key: Key): Promise<unknown> {
+    return this.#keyboard.down(key);
   }
 
-  #mouse(type: MouseEvent["type"], { x, y }: Point, more: Partial<MouseEvent> = {}): Promise<unknown> {
-    this.#pointer = { x, y };
-    return this.#session.send("Input.dispatchMouseEvent", { type, x, y, ...more });
+  keyUp(key: Key): Promise<unknown> {
+    return this.#keyboard.up(key);
   }
 
-  #key(direction: "down" | "up", key: Key, held: Key[]): Promise<unknown> {
-    const modifiers = bitsOf(held) | (key.shifted ? SHIFT : 0);
-    const text = direction === "down" && (modifiers & ~SHIFT) === 0 ? key.text : undefined;
-    const chord = [...held.map((other) => other.key).sort(), key.key].join("+");
-    return this.#session.send("Input.dispatchKeyEvent", {
-      type: direction === "up" ? "keyUp" : text ? "keyDown" : "rawKeyDown",
-      key: key.key,
-      code: key.code,
-      windowsVirtualKeyCode: key.keyCode,
-      location: key.location,
-      isKeypad: key.location === NUMBER_PAD,
-      modifiers,
-      text,
-      unmodifiedText: text,
-      commands: process.platform === "darwin" && direction === "down" ? MAC_COMMANDS[chord] : undefined,
-    });
+  buttonDown(button: Button, place?: Point): Promise<unknown> {
+    const before = [button === "left" && this.#interceptDrags(), place && this.moveTo(place)];
+    this.buttonsDown = [...this.buttonsDown, button];
+    const press = this.#mouse("mousePressed", place ?? this.pointer, { button, clickCount: 1, force: 0.5 });
+    return Promise.all([...before, press]);
   }
 
-  /** Presses the modifiers in order, runs `work`, and lets go of them in reverse. */
-  async #holding(held: Key[], work: () => Promise<unknown>): Promise<void> {
-    if (held.length > 0) await Promise.all(held.map((key, i) => this.#key("down", key, held.slice(0, i + 1))));
-    await work();
-    await Promise.all(held.toReversed().map((key, i) => this.#key("up", key, held.slice(0, -i - 1))));
+  async moveTo(point: Point): Promise<unknown> {
+    const drag = this.#drag;
+    const [button] = this.buttonsDown;
+    if (!drag?.data) return this.#mouse("mouseMoved", point, button && { button, force: 0.5 });
+    if (!drag.hasEntered) await this.#dragEvent("enter", point, drag.data);
+    drag.hasEntered = true;
+    return this.#dragEvent("over", point, drag.data);
+  }
+
+  async buttonUp(button: Button, options?: { cancel: boolean }): Promise<unknown> {
+    const drag = button === "left" ? this.#drag : undefined;
+    this.buttonsDown = this.buttonsDown.filter((other) => other !== button);
+    if (drag) {
+      this.#drag = undefined;
+      drag.stopListening();
+      this.#session.post("Input.setInterceptDrags", { enabled: false });
+    }
+    if (drag?.data) await this.#dragEvent(options?.cancel ? "cancel" : "drop", this.pointer, drag.data);
+    return this.#mouse("mouseReleased", this.pointer, { button, clickCount: options?.cancel ? 0 : 1 });
+  }
+
+  dragFiles(stage: DragStage, point: Point, files: string[]): Promise<unknown> {
+    return this.#dragEvent(stage, point, { items: [], files, dragOperationsMask: FILE_OPERATIONS });
+  }
+
+  get #buttonBits(): number {
+    return this.buttonsDown.reduce((bits, button) => bits | BUTTON_BITS[button], 0);
+  }
+
+  #interceptDrags(): Promise<unknown> {
+    const drag: Drag = { stopListening: this.#session.on("Input.dragIntercepted", ({ data }) => (drag.data = data)) };
+    this.#drag = drag;
+    return this.#session.send("Input.setInterceptDrags", { enabled: true });
+  }
+
+  #dragEvent(stage: DragStage, { x, y }: Point, data: Protocol.Input.DragData): Promise<unknown> {
+    this.pointer = { x, y };
+    const modifiers = bitsOf(this.keysDown);
+    return this.#session.send("Input.dispatchDragEvent", { type: DRAG_EVENTS[stage], x, y, data, modifiers });
+  }
+
+  #mouse(type: MouseEvent["type"], { x, y }: Point, more?: Partial<MouseEvent>): Promise<unknown> {
+    this.pointer = { x, y };
+    const held = { modifiers: bitsOf(this.keysDown), buttons: this.#buttonBits };
+    return this.#session.send("Input.dispatchMouseEvent", { type, x, y, ...held, ...more });
   }
 }

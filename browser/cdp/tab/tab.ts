@@ -105,8 +105,11 @@ export class CdpTab implements driver.TabDriver {
     this.#session.post("Page.bringToFront");
   }
 
-  evaluate(code: driver.UserCode): Promise<driver.Outcome<unknown>> {
-    return evaluate(this.#session, code);
+  evaluate(code: driver.UserCode): Promise<driver.Evaluated> {
+    if (code.frameId === undefined) return evaluate(this.#session, code);
+    const frame = this.frames.get(code.frameId);
+    if (frame?.pageContextId) return evaluate(frame.session, code, frame.pageContextId);
+    return Promise.resolve({ thrown: { text: "an error: the element's frame runs no scripts" } });
   }
 
   async screenshot({ area, scale, beyondViewport }: driver.PictureRequest): Promise<Buffer> {

@@ -54,10 +54,19 @@ export class CdpWorld implements WorldDriver {
     });
   }
 
+  /** A node that is resolved with no context belongs to its document's own world. */
+  async #callInPage(functionDeclaration: string, ownId: string): Promise<void> {
+    const { node } = await this.session.send("DOM.describeNode", { objectId: ownId });
+    const { objectId } = (await this.session.send("DOM.resolveNode", { backendNodeId: node.backendNodeId })).object;
+    await this.session.send("Runtime.callFunctionOn", { functionDeclaration, objectId });
+    if (objectId) this.session.post("Runtime.releaseObject", { objectId });
+  }
+
   #hold({ objectId }: Protocol.Runtime.RemoteObject): ElementDriver | undefined {
     if (!objectId) return undefined;
     return {
       call: (source, args) => this.call(source, args, objectId),
+      callInPage: (source) => this.#callInPage(source, objectId),
       setFiles: (files) => this.session.send("DOM.setFileInputFiles", { objectId, files }),
       release: () => this.session.post("Runtime.releaseObject", { objectId }),
     };

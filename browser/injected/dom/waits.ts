@@ -24,6 +24,22 @@ export async function drawn(): Promise<void> {
     if (!(await frameWithin(DRAWING_PATIENCE_MS))) return;
 }
 
+/** Only the browser knows what the frames of other sites around this one leave of it. */
+export function intersectsViewport(element: Element): Promise<boolean> {
+  return new Promise((resolve) => {
+    const finish = (intersects: boolean): void => {
+      observer.disconnect();
+      resolve(intersects);
+    };
+    const observer = new IntersectionObserver((entries) =>
+      finish(entries.some(({ intersectionRatio, isIntersecting }) => isIntersecting && intersectionRatio > 0)),
+    );
+    const hasBox = getComputedStyle(element).display !== "contents";
+    for (const part of hasBox ? [element] : element.children) observer.observe(part);
+    setTimeout(finish, DRAWING_PATIENCE_MS, false);
+  });
+}
+
 export function changed(ms: number): Promise<void> {
   return new Promise((resolve) => {
     const finish = (): void => {

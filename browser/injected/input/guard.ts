@@ -1,8 +1,10 @@
 // The check at the press. The page can change between aiming and input, so the first real event decides: on the intended
 // element it all goes through, anywhere else it is swallowed before the page sees it.
-import { REPORT_NAME, type GuardKind, type NodeId, type GuardReport, type HeldReport } from "../../model/page-api.ts";
+import type { GuardKind, GuardReport, NodeId } from "../../model/page-api.ts";
+import { listenForClipboard } from "../clipboard/pasting.ts";
 import { isControl, isEnabled, textIn } from "./controls.ts";
 import { liesAt, reaches } from "./hit.ts";
+import { tellNode } from "./tell-node.ts";
 import { newLook } from "../dom/look.ts";
 import { knownElement } from "../dom/nodes.ts";
 import { roleOf } from "../targets/roles.ts";
@@ -42,10 +44,6 @@ let active: Guard | undefined;
 const reactions = new MutationObserver(() => {
   if (active && !active.pressHandled) active.reacted = true;
 });
-
-export function tellNode(news: GuardReport | HeldReport): void {
-  (Reflect.get(globalThis, REPORT_NAME) as ((json: string) => void) | undefined)?.(JSON.stringify(news));
-}
 
 function report(guard: Guard, change: Partial<GuardReport>): void {
   Object.assign(guard.seen, change);
@@ -143,6 +141,7 @@ function afterPress(event: MouseEvent): void {
 export function listenForInput(): void {
   for (const type of [...PRESS, ...EVENTS.keys, ...EVENTS.hover, "input"]) addEventListener(type, intercept, true);
   addEventListener("mousedown", afterPress);
+  listenForClipboard();
 }
 
 export function guard(kind: GuardKind, node: NodeId | null, beforeFirstInput?: () => void): void {

@@ -1,7 +1,7 @@
 // A page may cut or reformat a secret long after it was entered. Node must hear of that before the new form can be shown.
 import type { NodeId } from "../../model/page-api.ts";
 import { textIn } from "./controls.ts";
-import { tellNode } from "./guard.ts";
+import { tellNode } from "./tell-node.ts";
 import { newLook } from "../dom/look.ts";
 import { knownElement } from "../dom/nodes.ts";
 

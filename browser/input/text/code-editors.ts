@@ -28,8 +28,8 @@ async function holdsText({ world, node }: ElementHandle, drawing: string): Promi
 
 async function pressAll({ world }: ElementHandle, chords: string[], deadline: Deadline): Promise<void> {
   const { page, id } = world.frame;
-  for (const { key, held } of chords.map(parseChord))
-    await dispatch(page, deadline, () => page.driver.input.press(key, held, id));
+  for (const { key, held } of chords.map((chord) => parseChord(chord)))
+    await dispatch(page, deadline, () => page.driver.input.pressAlone(key, held, id));
 }
 
 /** The text that the field's editor shows. Undefined if that cannot be read now. */

@@ -10,7 +10,7 @@ import { describeQuery } from "../../targets/describe-query.ts";
 import { summarize, withElement } from "../../targets/element.ts";
 import { askAllFrames } from "../../targets/frames.ts";
 import type { Query } from "../../targets/query.ts";
-import { aimAt, type Spot } from "../aiming.ts";
+import type { Spot } from "../aiming.ts";
 import { enterInEditor } from "./code-editors.ts";
 import { deliver, deliverTo } from "../delivery.ts";
 import { type Entry, focusMoved, refused, sendKeys, sendText, throwIfCutShort, undelivered } from "./entry.ts";
@@ -18,36 +18,19 @@ import { keyNamed } from "../keys.ts";
 import { hasSignOrMark, numberFate } from "./numbers.ts";
 import { clickSpot } from "../pointer.ts";
 import { lostOneCharacter, tookText, wrongValue } from "./read-back.ts";
+import { aimForText, enterAtFocus, followSecret, maskingOnFailure } from "./secret-text.ts";
 
 const PICKER_HINT =
   "dates are written 2031-04-05, times 09:30, colours #ff8800; a range takes a number on one of its steps";
 
 const FOCUS_PATIENCE_MS = 1000;
 
-/** What the page makes of a secret later, as when the field loses the focus, must be masked too. */
-function followSecret({ world, node }: ElementHandle, text: string): void {
-  const { redactor } = world.frame.page.context.options;
-  if (!redactor.isSecret(text)) return;
-  redactor.addHeld(text, text);
-  world.post("followSecret", node);
-}
-
-async function typeAtFocus(page: Page, entry: Entry, deadline: Deadline): Promise<void> {
-  const focused = await askAllFrames(page, deadline, (world) => world.call("focused"));
-  if (focused.some((field) => field && !isNotReady(field) && field.secret))
-    page.context.options.redactor.add(entry.text);
-  await page.context.camera?.beforeTyping(page, entry.text, deadline);
-  const progress = { left: 0 };
-  await deliver(page, deadline, () => sendKeys(page, entry, deadline, progress));
-  throwIfCutShort(page, progress);
-  const { redactor } = page.context.options;
-  if (!redactor.reveals(entry.text) || page.context.dialogs.current) return;
-  await askAllFrames(page, deadline, async (world) => {
-    const field = await world.call("focused");
-    if (!field || isNotReady(field)) return;
-    redactor.addHeld(entry.text, field.text);
-    followSecret({ world, node: field.node }, entry.text);
-  }).catch(unlessDialog);
+function typeAtFocus(page: Page, entry: Entry, deadline: Deadline): Promise<void> {
+  return enterAtFocus(page, entry.text, deadline, async () => {
+    const progress = { left: 0 };
+    await deliver(page, deadline, () => sendKeys(page, entry, deadline, progress));
+    throwIfCutShort(page, progress);
+  });
 }
 
 async function setPicker(spot: Spot, query: Query, entry: Entry, deadline: Deadline): Promise<NotReady | undefined> {
@@ -81,7 +64,6 @@ async function enterInField(
 ): Promise<NotReady | Unmet | undefined> {
   const { element } = spot;
   const { page, id: frameId } = element.world.frame;
-  if (spot.secret) page.context.options.redactor.add(entry.text);
   const start = await element.world.call("beginTyping", element.node, entry.append === true);
   if (isNotReady(start)) return start;
   if ("focusOn" in start) return focusMoved(page, query, start.focusOn);
@@ -92,7 +74,7 @@ async function enterInField(
   const progress = { left: 0 };
   const report = await deliverTo(element, { kind: "keys", armed: true }, deadline, async () => {
     if (sendsNothing) return;
-    if (entry.text === "") await page.driver.input.press(keyNamed("Delete"), [], frameId);
+    if (entry.text === "") await page.driver.input.pressAlone(keyNamed("Delete"), [], frameId);
     else await sendText(spot, entry, deadline, progress);
   });
   if (sendsNothing) return undefined;
@@ -148,11 +130,7 @@ export async function enterText(
     await typeAtFocus(page, entry, deadline);
     return undefined;
   }
-  return enterInTarget(page, query, entry, deadline).catch((error: unknown) => {
-    // The failure quotes the playbook's line, and a field that was never found could not say that it takes a password.
-    if (/passw(or)?d/i.test(describeQuery(query))) page.context.options.redactor.add(entry.text);
-    throw error;
-  });
+  return maskingOnFailure(page, query, entry.text, enterInTarget(page, query, entry, deadline));
 }
 
 function enterInTarget(page: Page, query: Query, entry: Entry, deadline: Deadline): Promise<ElementSummary> {
@@ -162,12 +140,8 @@ function enterInTarget(page: Page, query: Query, entry: Entry, deadline: Deadlin
     deadline,
     { waitingTo: "to take text", acting: true, forKeys: true },
     async (element) => {
-      const spot = await aimAt(element, query, { purpose: entry.keys ? "type" : "fill" }, deadline);
-      if (isNotReady(spot)) {
-        const field = await element.world.call("value", element.node);
-        if (!isNotReady(field) && field.read?.secret) page.context.options.redactor.add(entry.text);
-        return spot;
-      }
+      const spot = await aimForText(element, query, entry.keys ? "type" : "fill", entry.text, deadline);
+      if (isNotReady(spot)) return spot;
       const summary = summarize(element, spot);
       if (spot.kind === "picker") return (await setPicker(spot, query, entry, deadline)) ?? summary;
       if (spot.kind === "text" || spot.kind === "rich")
