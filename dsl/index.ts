@@ -28,6 +28,7 @@ export { describeWarning, noticesOf, onceEach, warningsOf } from "./results/warn
 export { coerce, coerceMap } from "./schema/coerce.ts";
 export type { FieldKind, Fields, FieldSchema, FieldValues, Target } from "./schema/fields.ts";
 export { type JsonSchema, type Schema, toJsonSchema } from "./schema/json-schema.ts";
+export { hintForGuess } from "./schema/guesses.ts";
 export { Mistake, type Path, suggestion, within } from "./schema/mistake.ts";
 export { dottedName, shownValue, validate } from "./schema/validate.ts";
 export type { StepContext, VerbContext } from "./step/context.ts";
@@ -57,8 +58,10 @@ export {
 export { NO_SUBSTITUTION, PLACEHOLDER, type Substitution, variablesIn } from "./variables/substitution.ts";
 export { MASK } from "./verbs/common-fields.ts";
 export { CORE_VERBS } from "./verbs/core.ts";
-export { press, select, type } from "./verbs/forms.ts";
+export { select, type } from "./verbs/forms.ts";
+export { press } from "./verbs/keys.ts";
 export { fetchPage, navigate, OPTIONAL_URL, pageAt, URL_FIELD } from "./verbs/navigation.ts";
 export { screenshot } from "./verbs/pictures.ts";
 export { click } from "./verbs/pointer.ts";
-export { consoleEntries, evalJs, snapshot, text, wait } from "./verbs/reading.ts";
+export { evalJs } from "./verbs/evaluate.ts";
+export { consoleEntries, snapshot, text, wait } from "./verbs/reading.ts";

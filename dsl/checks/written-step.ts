@@ -75,7 +75,7 @@ function patternWarnings(target: unknown): string[] {
 /** What is probably a slip in a step, though the step may be right. */
 export function stepWarnings(verb: Verb, fields: Values, matchers: Values = {}): string[] {
   return [
-    ...emptyMatcherWarnings(matchers, verb.matchAs === "page-text" ? collapseSpace : String),
+    ...emptyMatcherWarnings(matchers, verb.matchAs?.startsWith("page-text") ? collapseSpace : String),
     ...targetsOf(verb, fields).flatMap((target) => [...emptyFilterWarnings(target), ...patternWarnings(target)]),
     verb.warning?.(fields, matchers) ?? [],
   ].flat();

@@ -41,6 +41,8 @@ export class Session {
   readonly #options: SessionOptions;
   readonly #opening = new Map<string | undefined, Promise<BrowserContext>>();
   readonly #open = new Map<string | undefined, BrowserContext>();
+  /** One user may paste what another has copied. */
+  readonly #clipboard: ContextOptions["clipboard"] = { parts: [] };
   #closed = false;
 
   constructor(options: SessionOptions) {
@@ -118,6 +120,7 @@ export class Session {
       ready: ready === undefined ? undefined : parseTarget(ready),
       storage: user === undefined ? this.#options.storage : undefined,
       emulate,
+      clipboard: this.#clipboard,
       testIdAttribute: this.settings.testIdAttribute,
       followsWork: waitForWork !== false,
     };

@@ -203,6 +203,7 @@ export class StepRun {
       settings,
       policy,
       redactor,
+      check: this.#check,
       folder: folderOf(call),
       file: call.file,
       get signal() {

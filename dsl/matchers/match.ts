@@ -13,6 +13,7 @@ import type { Verb } from "../step/verb.ts";
 import { pick, pickHint } from "../variables/pick.ts";
 import { readExpectations, unmetExpectation } from "./expect.ts";
 import { compilePattern } from "./pattern.ts";
+import { judgesItems, listFailure } from "./text-lists.ts";
 
 /** What a step asks of its value. */
 export interface Check {
@@ -40,6 +41,8 @@ interface Subject {
   patternMs: number;
   /** Every text that the value matches by. */
   texts: string[];
+  /** Set for a list of page texts. */
+  items?: string[];
   /** An expected value as text, tidied as the subject was. */
   tidy: (expected: unknown) => string;
 }
@@ -113,7 +116,9 @@ export async function judge(whole: unknown, check: Check, redactor: Redactor): P
 }
 
 function subjectOf(value: unknown, matchAs: Verb["matchAs"]): Omit<Subject, "patternMs"> {
-  if (typeof value === "string" && matchAs === "page-text") {
+  if (Array.isArray(value) && matchAs === "page-texts")
+    return { value, items: value.map(textOf), texts: [textOf(value)], tidy: textOf };
+  if (typeof value === "string" && (matchAs === "page-text" || matchAs === "page-texts")) {
     const text = collapseSpace(value);
     return { value: text, texts: [text], tidy: (expected) => collapseSpace(textOf(expected)) };
   }
@@ -128,6 +133,8 @@ async function failureOf(
   subject: Subject,
   redactor: Redactor,
 ): Promise<string | undefined> {
+  if (subject.items && judgesItems(mode))
+    return listFailure(mode, subject.items, wanted, (text) => redactor.text(text));
   const matcher = MATCHERS[mode];
   if (matcher) {
     if (matcher.holds(subject, wanted)) return undefined;

@@ -6,19 +6,25 @@ import { Mistake, within } from "../schema/mistake.ts";
 import { validate } from "../schema/validate.ts";
 import { PENDING, unlessPending } from "../step/convert.ts";
 import { MATCHER_FIELDS, MATCHERS_SCHEMA } from "../step/step-keys.ts";
+import type { Verb } from "../step/verb.ts";
 import { isWholeVariable, NO_SUBSTITUTION, type Substitution } from "../variables/substitution.ts";
 import { readExpectations } from "./expect.ts";
 import { compilePattern } from "./pattern.ts";
 
 /** Matchers as plain data, checked. With `PENDING` their variables stay; with any other substitution they are put in. */
-export function readMatchers(written: Record<string, unknown>, substitution: Substitution): Record<string, unknown> {
+export function readMatchers(
+  written: Record<string, unknown>,
+  substitution: Substitution,
+  matchAs?: Verb["matchAs"],
+): Record<string, unknown> {
   const variablesPending = substitution === PENDING;
   const now = variablesPending ? NO_SUBSTITUTION : substitution;
   const matchers = mapEntries(written, (value, name) => {
     if (value === EMPTY) throw new Mistake([name], `${name} has no value`, 'give it one; an empty text is ""', true);
     if (name === "regex" && typeof value === "string" && !isWholeVariable(value)) return now.text(value, escapeRegExp);
     // `equals: 1.10` keeps its spelling for page text; a number is compared with what it spells.
-    const plain = value instanceof Literal ? asWritten(value) : asJson(value);
+    const keepsSpelling = value instanceof Literal || (matchAs === "page-texts" && name !== "expect");
+    const plain = keepsSpelling ? asWritten(value) : asJson(value);
     return coerce(entryOf<FieldSchema>(MATCHER_FIELDS, name) ?? {}, plain, now);
   });
   validate(MATCHERS_SCHEMA, matchers, { owner: "the matchers", variablesPending });

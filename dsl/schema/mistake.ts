@@ -1,4 +1,5 @@
 import { nearestName, quote, SnaprefError } from "../../base/index.ts";
+import { hintForGuess } from "./guesses.ts";
 
 export type Path = readonly (string | number)[];
 
@@ -19,6 +20,13 @@ export class Mistake extends SnaprefError {
 export function unknownKey(path: Path, what: string, known: readonly string[]): Mistake {
   const key = String(path.at(-1));
   return new Mistake(path, `${quote(key)} is not a ${what}`, suggestion(key, known), true);
+}
+
+/** As `unknownKey`, for the keys of a step or a target, which other tools name in their own ways. */
+export function unknownStepKey(path: Path, what: string, known: readonly string[]): Mistake {
+  const mistake = unknownKey(path, what, known);
+  mistake.details.hint = hintForGuess("key", String(path.at(-1))) ?? mistake.details.hint;
+  return mistake;
 }
 
 export function suggestion(typed: string, known: readonly string[]): string {

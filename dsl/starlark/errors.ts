@@ -9,6 +9,7 @@ import {
 } from "../../base/index.ts";
 import { type BudgetLimits, type Place, StarlarkError } from "../../starlark/index.ts";
 import { LONGEST_KEPT_LINE } from "../results/masking.ts";
+import { hintForGuess } from "../schema/guesses.ts";
 
 const CLASSES: Record<StarlarkError["kind"], ErrorClass> = {
   static: "usage",
@@ -33,7 +34,10 @@ export function whereabouts([innermost, ...callers]: Place[]): Pick<ErrorDetails
   return { ...(innermost && { position: positionOf(innermost) }), ...(trace.length > 0 && { trace }) };
 }
 
-function hintOf({ hint, limit, misspelt }: StarlarkError["advice"]): string | undefined {
+function hintOf({ message, advice: { hint, limit, misspelt } }: StarlarkError): string | undefined {
+  // A name that is not defined may be another tool's verb.
+  const guessed = misspelt && message === `undefined: ${misspelt.name}` && hintForGuess("verb", misspelt.name);
+  if (guessed) return guessed;
   if (limit) return `${hint}; if it is intended, raise limits.${LIMIT_NAMES[limit]} in snapref.config.ts`;
   const nearest = misspelt && nearestName(misspelt.name, misspelt.known);
   return nearest ? `did you mean ${nearest}?` : hint;
@@ -42,7 +46,7 @@ function hintOf({ hint, limit, misspelt }: StarlarkError["advice"]): string | un
 /** Anything thrown while reading or running a script. `callers` led to it, and place it if it has no place of its own. */
 export function toSnaprefError(thrown: unknown, callers: Place[] = []): SnaprefError {
   if (thrown instanceof StarlarkError) {
-    const hint = hintOf(thrown.advice);
+    const hint = hintOf(thrown);
     const details = { ...whereabouts([...thrown.trace, ...callers]), ...(hint && { hint }) };
     return new SnaprefError(CLASSES[thrown.kind], thrown.message, details);
   }

@@ -1,6 +1,7 @@
 // The built-in of each verb, and how its arguments become a step.
 import { entryOf, isMap } from "../../base/index.ts";
 import { checkCount, type Named, raise, toPlain, UNIVERSE, type Value } from "../../starlark/index.ts";
+import { hintForGuess } from "../schema/guesses.ts";
 import type { VerbRegistry } from "../step/registry.ts";
 import { stepKeys } from "../step/step-keys.ts";
 import type { Verb } from "../step/verb.ts";
@@ -61,7 +62,9 @@ function keyOf({ verb, aliases }: Signature, keyword: string): string {
   const keys = stepKeys(verb).filter((key) => key !== "verb");
   const key = entryOf(aliases, keyword) ?? keys.find((each) => each === keyword || `${each}_` === keyword);
   const known = [...keys, ...Object.keys(aliases)];
-  return key ?? raise(`unexpected keyword argument ${keyword}`, { misspelt: { name: keyword, known } });
+  if (key !== undefined) return key;
+  const hint = hintForGuess("key", keyword);
+  return raise(`unexpected keyword argument ${keyword}`, hint ? { hint } : { misspelt: { name: keyword, known } });
 }
 
 /** The step that a call stands for, as it could be written in JSON. */

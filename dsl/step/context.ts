@@ -1,6 +1,7 @@
 import type { Deadline, Redactor, SnaprefError } from "../../base/index.ts";
 import type { BrowserContext, Page } from "../../browser/index.ts";
 import type { SessionSettings } from "../engine/settings.ts";
+import type { Check } from "../matchers/match.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { StepNotes } from "../results/result.ts";
 import type { Cut } from "../variables/cuts.ts";
@@ -46,6 +47,8 @@ export interface StepContext extends StableContext {
   noteCut(cut: Cut): void;
   /** Runs the steps that this one groups, again until they all pass or its time ends. */
   retry(): Promise<void>;
+  /** The step's own `pick` and matchers, for a verb that behaves in another way without them. */
+  readonly check: Readonly<Pick<Check, "pick" | "matchers">>;
   readonly deadline: Deadline;
   readonly policy: Policy;
   readonly redactor: Redactor;

@@ -1,6 +1,7 @@
 import { nearestName, quote, textOf, unlikeness } from "../../base/index.ts";
+import { hintForGuess } from "../schema/guesses.ts";
 import { asWritten } from "../schema/literal.ts";
-import { Mistake, type Path, unknownKey } from "../schema/mistake.ts";
+import { Mistake, type Path, unknownStepKey } from "../schema/mistake.ts";
 import type { VerbRegistry } from "./registry.ts";
 import { MATCHER_GROUPS, MATCHER_NAMES, STEP_KEYS, stepKeys } from "./step-keys.ts";
 import type { Verb } from "./verb.ts";
@@ -36,8 +37,11 @@ export function findVerb(step: Record<string, unknown>, verbs: VerbRegistry): Ve
   }
   // In `{ fil: …, text: … }` the verb is misspelt, and `text` only looks like one.
   const meant = isLong ? undefined : verbs.get(nearestName(stray, verbs.names()) ?? "");
-  if (meant && Object.hasOwn(meant.fields, best.name)) throw unknownVerb([stray], stray, verbs, true);
-  throw unknownKey([stray], `field of ${best.name}`, stepKeys(best));
+  // The same goes for `{ sendKeys: …, text: … }`.
+  const isGuess = !isLong && keys[0] === stray && hintForGuess("verb", stray) !== undefined;
+  if (isGuess || (meant && Object.hasOwn(meant.fields, best.name) && !hintForGuess("key", stray)))
+    throw unknownVerb([stray], stray, verbs, true);
+  throw unknownStepKey([stray], `field of ${best.name}`, stepKeys(best));
 }
 
 function noVerb(keys: string[], verbs: VerbRegistry): Mistake {
@@ -45,6 +49,8 @@ function noVerb(keys: string[], verbs: VerbRegistry): Mistake {
   const isField = (key: string): boolean =>
     key === "selector" || verbs.all().some((verb) => Object.hasOwn(verb.fields, key));
   const distance = (key: string): number => unlikeness(key, nearestName(key, verbs.names()) ?? "");
+  const [first = ""] = keys;
+  if (hintForGuess("verb", first)) return unknownVerb([first], first, verbs, true);
   const [typed] = keys
     .filter((key) => !common.includes(key) && !isField(key))
     .slice(0, 20)
@@ -62,8 +68,7 @@ function unknownVerb(path: Path, typed: string, verbs: VerbRegistry, inKey: bool
   const nearest = nearestName(typed, verbs.names());
   const hint = verbs.get(word)
     ? `put a colon and a space after the verb: ${word}: ${rest}`
-    : nearest
-      ? `did you mean ${nearest}?`
-      : `the verbs are ${verbs.names().join(", ")}`;
+    : (hintForGuess("verb", word || typed) ??
+      (nearest ? `did you mean ${nearest}?` : `the verbs are ${verbs.names().join(", ")}`));
   return new Mistake(path, `unknown verb ${quote(typed)}`, hint, inKey);
 }

@@ -67,7 +67,8 @@ export function readStep(written: unknown, verbs: VerbRegistry, options: { subst
     parseFields(OPTIONS_SCHEMA, coerced, verb.name, reading);
     Object.assign(step, coerced);
   });
-  if (matchers.size > 0) step.matchers = readGroup(matchers, (values) => readMatchers(values, reading.substitution));
+  if (matchers.size > 0)
+    step.matchers = readGroup(matchers, (values) => readMatchers(values, reading.substitution, verb.matchAs));
   else if (verb.needsMatcher)
     throw new Mistake(
       [],

@@ -56,8 +56,9 @@ export interface VerbDefinition<
   /** The step is refused without a matcher. */
   needsMatcher?: boolean;
   /** How matchers see the value: `page-text` with white space collapsed, `json` also by its JSON text,
-   * `text-or-absent` with null containing nothing, not even the letters of "null". */
-  matchAs?: "page-text" | "json" | "text-or-absent";
+   * `text-or-absent` with null containing nothing, not even the letters of "null", and `page-texts` as a
+   * list of page texts, item by item. */
+  matchAs?: "page-text" | "page-texts" | "json" | "text-or-absent";
   /** Starlark receives the value as JSON text. */
   jsonInStarlark?: boolean;
   /** The key under which `exec` and MCP print a value that is not a map, such as `text`. Default `value`. */

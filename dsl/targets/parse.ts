@@ -1,6 +1,6 @@
 import { collapseSpace, isMap, numberOf, quote, textOf } from "../../base/index.ts";
 import { INNER_KEYS, type Query, REF_PATTERN, ROLES, STATE_KEYS } from "../../browser/index.ts";
-import { Mistake, suggestion, unknownKey, within } from "../schema/mistake.ts";
+import { Mistake, suggestion, unknownStepKey, within } from "../schema/mistake.ts";
 import { isWholeVariable, NO_SUBSTITUTION } from "../variables/substitution.ts";
 import {
   parseCssOrRef,
@@ -96,7 +96,7 @@ export function parseSelector(written: unknown, reading: TargetReading = AS_IS):
 function parseMap(written: Record<string, unknown>, reading: TargetReading): Query {
   const keys = Object.keys(written).filter((key) => written[key] !== undefined);
   const stray = keys.find((key) => !Object.hasOwn(MAP_KEYS, key));
-  if (stray !== undefined) throw unknownKey([stray], "key of a target", TARGET_KEYS);
+  if (stray !== undefined) throw unknownStepKey([stray], "key of a target", TARGET_KEYS);
   if (keys.every((key) => Object.hasOwn(NARROWING_KEYS, key))) {
     throw new Mistake(
       [],

@@ -1,7 +1,6 @@
 import { isMap, numberOf, SnaprefError, Unmet } from "../../base/index.ts";
 import {
   describeQuery,
-  type ElementState,
   incomplete,
   isNotReady,
   listElements,
@@ -9,7 +8,6 @@ import {
   retry,
   waitUntilHidden,
   waitUntilVisible,
-  withElement,
 } from "../../browser/index.ts";
 import { byCount, byMatcher } from "../step/absence.ts";
 import type { StepContext } from "../step/context.ts";
@@ -150,52 +148,6 @@ export const assertCount = defineVerb({
         error.details.candidates = await listElements(page, elements);
         return error;
       });
-    });
-  },
-});
-
-const checkedWord = ({ checked }: ElementState): string =>
-  checked === null ? "not checkable" : checked === "mixed" ? checked : checked ? "checked" : "unchecked";
-const enabledWord = ({ enabled }: ElementState): string => (enabled ? "enabled" : "disabled");
-
-/** For each state that can be asked about, the word for how the element is in that respect. */
-const STATES = {
-  checked: checkedWord,
-  unchecked: checkedWord,
-  enabled: enabledWord,
-  disabled: enabledWord,
-  focused: ({ focused }: ElementState): string => (focused ? "focused" : "not focused"),
-  editable: ({ editable }: ElementState): string => (editable ? "editable" : "not editable"),
-};
-
-export const assertState = defineVerb({
-  name: "assert_state",
-  summary: "Check that an element is checked, enabled, focused or editable, or the opposite.",
-  hasValue: false,
-  isCheck: true,
-  fields: {
-    target: TARGET,
-    state: {
-      type: "string",
-      enum: ["checked", "unchecked", "enabled", "disabled", "focused", "editable"],
-      description: "The state it must be in.",
-    },
-  },
-  required: ["target", "state"],
-  grant: "read",
-  examples: ['- assert_state: button "Publish"\n  state: disabled'],
-  async run({ target, state: expected }, context) {
-    const need = { waitingTo: `to be ${expected}`, errorClass: "assertion", orHidden: true } as const;
-    await withElement(await context.page(), target, context.deadline, need, async ({ world, node }) => {
-      const state = await world.call("state", node);
-      if (isNotReady(state)) return state;
-      if (!state.read.shown && !target.includeHidden) return { notReady: "is in the page, but not visible" };
-      const actual = STATES[expected](state.read);
-      if (actual === expected) return undefined;
-      return new Unmet(
-        () =>
-          new SnaprefError("assertion", `${describeQuery(target)} is ${actual}`, { mode: "state", expected, actual }),
-      );
     });
   },
 });

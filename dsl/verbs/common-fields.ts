@@ -15,6 +15,20 @@ export const POSITION = { ...POINT, description: "Where on the element, in CSS p
 
 export const OFFSET = { type: "object", properties: POINT.properties, description: "How far, in CSS pixels." } as const;
 
+export const BUTTON = { type: "string", enum: ["left", "middle", "right"], description: "The mouse button." } as const;
+
+export const MODIFIERS = {
+  type: "array",
+  items: { type: "string" },
+  description: "Keys to hold: Shift, Control, Alt, Meta, Mod.",
+} as const;
+
+export const FILES = {
+  type: "array",
+  items: { type: "string", kind: "input-path" },
+  description: "A path, or a list of them.",
+} as const;
+
 export const URL_GLOB = { type: "string", description: "A URL glob: `**` is anything, `*` anything but `/`." } as const;
 
 export const METHOD = { type: "string", description: "An HTTP method." } as const;

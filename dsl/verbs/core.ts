@@ -2,15 +2,19 @@ import type { Verb } from "../step/verb.ts";
 import { assertAccessible } from "./accessibility.ts";
 import * as assertions from "./assertions.ts";
 import { clock, viewport } from "./environment.ts";
-import { download, downloadRelease, upload } from "./files.ts";
+import { assertClipboard, paste } from "./clipboard.ts";
+import { assertCss, assertState, assertTexts } from "./element-checks.ts";
+import { evalJs } from "./evaluate.ts";
+import { download, downloadRelease, drop, upload } from "./files.ts";
 import { assertThat, include, retry, set } from "./flow.ts";
-import { check, fill, focus, press, select, type, uncheck } from "./forms.ts";
+import { check, fill, focus, select, type, uncheck } from "./forms.ts";
+import { keyDown, keyUp, press } from "./keys.ts";
 import { assertScreenshot, assertSnapshot } from "./looks.ts";
 import { back, fetchPage, forward, navigate, reload } from "./navigation.ts";
 import { assertRequest, mock, offline, request } from "./network.ts";
 import { screenshot } from "./pictures.ts";
-import { click, clickText, clickXpath, drag, hover, scroll, tap } from "./pointer.ts";
-import { consoleEntries, evalJs, find, snapshot, text, wait, waitText, waitXpath } from "./reading.ts";
+import { click, clickText, clickXpath, drag, hover, mouse, scroll, tap } from "./pointer.ts";
+import { consoleEntries, find, snapshot, text, wait, waitText, waitXpath } from "./reading.ts";
 import { closePage, dialog, newPage, selectPage } from "./tabs.ts";
 
 /** In the order of the reference. */
@@ -27,14 +31,19 @@ export const CORE_VERBS = [
   tap,
   scroll,
   drag,
+  mouse,
   focus,
   fill,
   type,
+  paste,
   press,
+  keyDown,
+  keyUp,
   check,
   uncheck,
   select,
   upload,
+  drop,
   download,
   downloadRelease,
   dialog,
@@ -53,12 +62,15 @@ export const CORE_VERBS = [
   assertions.assertVisible,
   assertions.assertHidden,
   assertions.assertText,
+  assertTexts,
   assertions.assertValue,
   assertions.assertCount,
   assertions.assertAttribute,
-  assertions.assertState,
+  assertCss,
+  assertState,
   assertions.assertUrl,
   assertions.assertTitle,
+  assertClipboard,
   assertThat,
   assertRequest,
   assertScreenshot,

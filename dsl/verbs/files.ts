@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { moveToFreeName, quote, SnaprefError } from "../../base/index.ts";
-import { click, describeFile, type DownloadedFile, upload as uploadFiles } from "../../browser/index.ts";
+import { click, describeFile, type DownloadedFile, dropFiles, upload as uploadFiles } from "../../browser/index.ts";
 import { noteDownload } from "../playbook/saved-files.ts";
 import type { StepContext } from "../step/context.ts";
 import { defineVerb } from "../step/verb.ts";
-import { LONG_TIMEOUT_MS, TARGET } from "./common-fields.ts";
+import { FILES, LONG_TIMEOUT_MS, POSITION, TARGET } from "./common-fields.ts";
 
 /** A file of this many bytes may hold no text. */
 const LONGEST_BYTE_ORDER_MARK = 3;
@@ -33,13 +33,29 @@ export const upload = defineVerb({
     "The input may be hidden. An empty list clears it. An input with `webkitdirectory` needs a folder, and any other needs files.",
   fields: {
     target: TARGET,
-    files: { type: "array", items: { type: "string", kind: "input-path" }, description: "A path, or a list of them." },
+    files: FILES,
   },
   required: ["target", "files"],
   effect: "upload",
   examples: ['- upload: label "Attachment"\n  files: _note.txt\n- wait_text: Attached _note.txt'],
   async run({ target, files }, context) {
     context.note({ element: await uploadFiles(await context.page(), target, files, context.deadline) });
+  },
+});
+
+export const drop = defineVerb({
+  name: "drop",
+  summary: "Drop files on an element, as if they were dragged in from the desktop.",
+  hasValue: false,
+  notes:
+    "The step waits until the page accepts the files. If the drop zone shows only once files are over the page, give the part of the page that it will cover as the target.",
+  fields: { target: TARGET, files: FILES, position: POSITION },
+  required: ["target", "files"],
+  effect: "upload",
+  validate: ({ files }) => (Array.isArray(files) && files.length === 0 ? "drop needs at least one file" : undefined),
+  examples: ['- drop: text "Done column"\n  files: _note.txt\n- wait_text: Moved'],
+  async run({ target, ...dropped }, context) {
+    context.note({ element: await dropFiles(await context.page(), target, dropped, context.deadline) });
   },
 });
 

@@ -1,5 +1,4 @@
-import { SnaprefError } from "../../base/index.ts";
-import { checking, parseChord, pressing, type Query, selecting, typing } from "../../browser/index.ts";
+import { checking, pressing, type Query, selecting, typing } from "../../browser/index.ts";
 import type { StepContext } from "../step/context.ts";
 import { defineVerb } from "../step/verb.ts";
 import { oneOf, TARGET } from "./common-fields.ts";
@@ -60,32 +59,6 @@ export const type = defineVerb({
         context.deadline,
       ),
     });
-  },
-});
-
-export const press = defineVerb({
-  name: "press",
-  summary: "Press a key or a shortcut, such as Enter or Control+a.",
-  hasValue: false,
-  notes:
-    "Key names take any letter case. `Mod` is Meta on macOS and Control elsewhere. There are also names for the number pad (`Numpad0`, `NumpadAdd`, `NumpadEnter`), one side's modifiers (`ShiftRight+a`), `F1` to `F24`, and media and browser keys (`MediaPlayPause`, `BrowserBack`).",
-  fields: {
-    key: { type: "string", description: "A key, with any modifiers before it." },
-    target: { ...TARGET, description: "An element to focus first." },
-  },
-  required: ["key"],
-  validate({ key }) {
-    try {
-      parseChord(String(key));
-      return undefined;
-    } catch (error) {
-      const { message, details } = SnaprefError.from(error);
-      return `${message}: ${details.hint}`;
-    }
-  },
-  examples: ['- press: Enter\n  target: button "Save"\n- wait_text: Saved'],
-  async run({ key, target }, context) {
-    context.note({ element: await pressing.press(await context.page(), key, target, context.deadline) });
   },
 });
 

@@ -1,15 +1,19 @@
 import { collapseSpace, textOf } from "../../base/index.ts";
 import {
   drag as dragElement,
+  mouseDown,
+  mouseUp,
+  moveMouse,
   pointer,
   type Query,
   scrollBy,
   scrollIntoView,
   scrollUntil,
+  withModifiers,
 } from "../../browser/index.ts";
 import type { StepContext } from "../step/context.ts";
 import { defineVerb } from "../step/verb.ts";
-import { OFFSET, oneOf, POSITION, TARGET } from "./common-fields.ts";
+import { BUTTON, MODIFIERS, OFFSET, oneOf, POSITION, TARGET } from "./common-fields.ts";
 
 async function clickOn(target: Query, context: StepContext, options?: pointer.ClickOptions): Promise<void> {
   context.note({
@@ -23,13 +27,9 @@ export const click = defineVerb({
   hasValue: false,
   fields: {
     target: TARGET,
-    button: { type: "string", enum: ["left", "middle", "right"], description: "The mouse button." },
+    button: BUTTON,
     clicks: { type: "integer", minimum: 1, maximum: 10, description: "2 for a double click." },
-    modifiers: {
-      type: "array",
-      items: { type: "string" },
-      description: "Keys to hold: Shift, Control, Alt, Meta, Mod.",
-    },
+    modifiers: MODIFIERS,
     position: POSITION,
   },
   required: ["target"],
@@ -87,14 +87,14 @@ export const tap = defineVerb({
   summary: "Tap an element with a finger.",
   hasValue: false,
   notes: "Pages tell a touch screen by `emulate`; without one, the touch is sent all the same.",
-  fields: { target: TARGET, position: POSITION },
+  fields: { target: TARGET, position: POSITION, modifiers: MODIFIERS },
   required: ["target"],
   examples: ['- tap: button "Save"\n- wait_text: Saved'],
   clicks: ({ target }) => target,
-  async run({ target, position }, context) {
-    context.note({
-      element: await pointer.tap(await context.page(), target, context.deadline, position, context.warn),
-    });
+  async run({ target, position, modifiers }, context) {
+    const [page, { deadline, warn }] = [await context.page(), context];
+    const tapping = () => pointer.tap(page, target, deadline, position, warn);
+    context.note({ element: await withModifiers(page, modifiers, deadline, tapping) });
   },
 });
 
@@ -108,14 +108,21 @@ export const scroll = defineVerb({
     target: TARGET,
     by: OFFSET,
     until: { kind: "target", description: "Turn the wheel until this shows, as a virtual list needs." },
+    modifiers: MODIFIERS,
   },
-  validate: (fields) => (Object.keys(fields).length > 0 ? undefined : "scroll needs a target, by or until"),
+  validate(fields) {
+    if ("by" in fields || "until" in fields) return undefined;
+    if ("modifiers" in fields) return "scroll holds modifiers while it turns the wheel, so it needs by or until";
+    return "target" in fields ? undefined : "scroll needs a target, by or until";
+  },
   examples: ["- scroll: contentinfo", '- scroll: list "Orders"\n  until: text "Order 60"'],
-  async run({ target, by, until }, context) {
+  async run({ target, by, until, modifiers }, context) {
     const [page, { deadline }] = [await context.page(), context];
-    if (until) context.note({ element: await scrollUntil(page, target, until, by, deadline) });
-    else if (by) context.note({ element: await scrollBy(page, target, by, deadline) });
-    else if (target) context.note({ element: await scrollIntoView(page, target, deadline) });
+    await withModifiers(page, modifiers, deadline, async () => {
+      if (until) context.note({ element: await scrollUntil(page, target, until, by, deadline) });
+      else if (by) context.note({ element: await scrollBy(page, target, by, deadline) });
+      else if (target) context.note({ element: await scrollIntoView(page, target, deadline) });
+    });
   },
 });
 
@@ -131,18 +138,48 @@ export const drag = defineVerb({
     by: OFFSET,
     position: POSITION,
     to_position: { ...POSITION, description: "Where on `to`, in CSS pixels from its top left." },
+    modifiers: MODIFIERS,
   },
   required: ["target"],
   validate: oneOf("drag", ["to", "by"], true),
   examples: ['- drag: text "Card"\n  to: text "Done column"\n- wait_text: Moved'],
-  async run({ target, to_position: toPosition, ...way }, context) {
-    context.note({
-      element: await dragElement(
-        await context.page(),
-        target,
-        { ...way, toPosition, warn: context.warn },
-        context.deadline,
-      ),
-    });
+  async run({ target, to_position: toPosition, modifiers, ...way }, context) {
+    const [page, { deadline, warn }] = [await context.page(), context];
+    const dragging = () => dragElement(page, target, { ...way, toPosition, warn }, deadline);
+    context.note({ element: await withModifiers(page, modifiers, deadline, dragging) });
+  },
+});
+
+export const mouse = defineVerb({
+  name: "mouse",
+  summary: "Press, move or release the mouse, for a gesture that no other verb makes.",
+  hasValue: false,
+  notes: "See [Holding keys and buttons](../guide/actions.md#holding-keys-and-buttons).",
+  fields: {
+    action: { type: "string", enum: ["down", "move", "up"], description: "What the mouse does." },
+    target: { ...TARGET, description: "The element to move to first." },
+    position: {
+      ...POSITION,
+      description: "Where, in CSS pixels from the top left of the target or else the viewport.",
+    },
+    by: { ...OFFSET, description: "How far to move first from where the mouse is, in CSS pixels." },
+    button: BUTTON,
+  },
+  required: ["action"],
+  validate(fields) {
+    const hasPlace = "target" in fields || "position" in fields;
+    if (hasPlace && "by" in fields) return "mouse takes by, or else a target and a position";
+    if (fields.action !== "move") return undefined;
+    if ("button" in fields) return "mouse: move takes no button; it keeps those down that mouse: down pressed";
+    return hasPlace || "by" in fields ? undefined : "mouse: move needs a target, a position or by";
+  },
+  examples: [
+    '- mouse: down\n  target: text "Card"\n- mouse: move\n  target: text "Done column"\n- mouse: up\n- wait_text: Moved',
+  ],
+  async run({ action, button, ...place }, context) {
+    const [page, { deadline, warn }] = [await context.page(), context];
+    if (action === "down") context.note({ element: await mouseDown(page, place, button ?? "left", deadline) });
+    else if (action === "up") context.note({ element: await mouseUp(page, place, button, deadline, warn) });
+    else context.note({ element: await moveMouse(page, place, deadline) });
   },
 });

@@ -173,24 +173,6 @@ export const snapshot = defineVerb({
   },
 });
 
-export const evalJs = defineVerb({
-  name: "eval",
-  summary: "Run JavaScript in the page and return its awaited result.",
-  waitsForWork: false,
-  notes:
-    "The code may be an expression, statements, a function or a function's body, and may use `await`. The result is converted as by `JSON.stringify`.",
-  fields: {
-    js: { type: "string", kind: "code", description: "The code." },
-    args: { description: "Any data, which the code sees as `args`." },
-  },
-  required: ["js"],
-  matchAs: "json",
-  jsonInStarlark: true,
-  valueName: "result",
-  examples: ["- eval: document.title + args.mark\n  args: { mark: '!' }\n  equals: Verbs!"],
-  run: async ({ js, args }, context) => evaluate(await context.page(), js, args, context.deadline),
-});
-
 const LONGEST_MESSAGE = 2000;
 const LEVELS = ["debug", "log", "info", "warning", "error"] as const;
 const severity = (level: string): number =>

@@ -7,6 +7,7 @@ import {
   OPTION_FIELDS,
   type Verb,
   writtenFieldsSchema,
+  hintForGuess,
 } from "../../dsl/index.ts";
 
 const TEXT = { type: "string" } as const;
@@ -93,7 +94,9 @@ function flagName(verb: Verb, flags: Fields, written: string): string {
   const name = [typed, SHORTER_NAMES[typed]].find((each) => each !== undefined && Object.hasOwn(flags, each));
   if (name) return name;
   const nearest = nearestName(typed, Object.keys(flags));
-  const advice = nearest ? `did you mean ${flagOf(nearest)}?` : "a text that starts with -- goes after a lone --";
+  const advice =
+    hintForGuess("key", typed) ??
+    (nearest ? `did you mean ${flagOf(nearest)}?` : "a text that starts with -- goes after a lone --");
   throw usage(verb, `${verb.name} has no option --${written}; ${advice}`);
 }
 

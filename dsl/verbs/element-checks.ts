@@ -1,0 +1,140 @@
+// Checks of an element's state and style, and of the texts of many elements.
+import { collapseSpace, quote, SnaprefError, Unmet } from "../../base/index.ts";
+import {
+  askAbout,
+  describeQuery,
+  type ElementHandle,
+  type ElementState,
+  incomplete,
+  isNotReady,
+  locate,
+  missing,
+  retry,
+  withElement,
+} from "../../browser/index.ts";
+import { byCount, byMatcher } from "../step/absence.ts";
+import { defineVerb } from "../step/verb.ts";
+import { TARGET } from "./common-fields.ts";
+import { expectOfElement, matched } from "./expecting.ts";
+
+const word = (state: boolean | "mixed" | null, yes: string, no: string, never = no): string =>
+  state === null ? never : state === "mixed" ? state : state ? yes : no;
+
+const checkedWord = ({ checked }: ElementState): string => word(checked, "checked", "unchecked", "not checkable");
+const enabledWord = ({ enabled }: ElementState): string => word(enabled, "enabled", "disabled");
+const expandedWord = ({ expanded }: ElementState): string => word(expanded, "expanded", "collapsed", "not expandable");
+
+async function viewportWord(_: ElementState, { world, node }: ElementHandle): Promise<string> {
+  await world.frame.page.drawWhole();
+  const reading = await world.call("inViewport", node);
+  return word(!isNotReady(reading) && reading.read, "in_viewport", "outside the viewport");
+}
+
+/** For each state that can be asked about, the word for how the element is in that respect. */
+const STATES = {
+  checked: checkedWord,
+  unchecked: checkedWord,
+  enabled: enabledWord,
+  disabled: enabledWord,
+  focused: ({ focused }: ElementState): string => word(focused, "focused", "not focused"),
+  editable: ({ editable }: ElementState): string => word(editable, "editable", "not editable"),
+  selected: ({ selected }: ElementState): string => word(selected, "selected", "not selected", "not selectable"),
+  expanded: expandedWord,
+  collapsed: expandedWord,
+  pressed: ({ pressed }: ElementState): string => word(pressed, "pressed", "not pressed", "not a toggle button"),
+  invalid: ({ invalid }: ElementState): string => word(invalid, "invalid", "valid"),
+  in_viewport: viewportWord,
+};
+
+export const assertState = defineVerb({
+  name: "assert_state",
+  summary: "Check an element's state, such as checked, disabled, expanded or in_viewport.",
+  notes:
+    "[States](../guide/targets.md#states) says what counts as checked, pressed, selected or expanded. `invalid` follows `aria-invalid` where a field has that, and otherwise its constraints, such as `required`. `in_viewport` holds when any part of the element lies in the viewport, even under a cover, and it scrolls nothing.",
+  hasValue: false,
+  isCheck: true,
+  fields: {
+    target: TARGET,
+    state: {
+      type: "string",
+      enum: Object.keys(STATES) as (keyof typeof STATES)[],
+      description: "The state it must be in.",
+    },
+  },
+  required: ["target", "state"],
+  grant: "read",
+  examples: ['- assert_state: button "Publish"\n  state: disabled'],
+  async run({ target, state: expected }, context) {
+    const need = { waitingTo: `to be ${expected}`, errorClass: "assertion", orHidden: true } as const;
+    await withElement(await context.page(), target, context.deadline, need, async (element) => {
+      const state = await element.world.call("state", element.node);
+      if (isNotReady(state)) return state;
+      if (!state.read.shown && !target.includeHidden) return { notReady: "is in the page, but not visible" };
+      const actual = await STATES[expected](state.read, element);
+      if (actual === expected) return undefined;
+      return new Unmet(
+        () =>
+          new SnaprefError("assertion", `${describeQuery(target)} is ${actual}`, { mode: "state", expected, actual }),
+      );
+    });
+  },
+});
+
+/** `backgroundColor` is `background-color`. A custom property keeps its letter case. */
+const propertyName = (name: string): string =>
+  name.startsWith("--") ? name : name.replace(/(?<=[a-z])[A-Z]/g, "-$&").toLowerCase();
+
+export const assertCss = defineVerb({
+  name: "assert_css",
+  summary: "Check the computed value of an element's CSS property.",
+  isCheck: true,
+  absence: byMatcher,
+  notes:
+    "The value is as the browser computes it, so a colour is `rgb(200, 0, 0)` and a length is in `px`. A custom property that is not set is an empty text.",
+  fields: { target: TARGET, name: { type: "string", description: "The property, such as color or --accent." } },
+  required: ["target", "name"],
+  grant: "read",
+  needsMatcher: true,
+  examples: ["- assert_css: h1\n  name: display\n  equals: block"],
+  run: ({ target, name }, context) =>
+    expectOfElement(context, target, `CSS property ${name}`, async ({ world, node }) => {
+      const style = await world.call("style", node, propertyName(name));
+      if (isNotReady(style) || style.read !== null) return style;
+      throw new SnaprefError("usage", `the browser has no CSS property named ${quote(name)}`, {
+        hint: "write it as a stylesheet does, such as background-color",
+      });
+    }),
+});
+
+const isEmptyList = (wanted: unknown): boolean => Array.isArray(wanted) && wanted.length === 0;
+
+export const assertTexts = defineVerb({
+  name: "assert_texts",
+  summary: "Check the texts of all a target's matches, in order.",
+  isCheck: true,
+  absence: (fields, matchers) =>
+    byCount(fields, matchers) || isEmptyList(matchers.equals) || Object.values(matchers.expect ?? {}).some(isEmptyList),
+  notes:
+    "The value is a list. `equals` takes the whole list. `contains` takes a text or a list of texts, which must be parts of items in that order, with any others between them. With `not_contains`, no item may hold any of them, and at least one element must match.",
+  fields: { target: TARGET },
+  required: ["target"],
+  grant: "read",
+  needsMatcher: true,
+  matchAs: "page-texts",
+  valueName: "texts",
+  examples: ["- assert_texts: link\n  equals: [About, Help, Export]"],
+  async run({ target }, context) {
+    const [page, { deadline, check }] = [await context.page(), context];
+    const subject = `the list of texts of ${describeQuery(target)}`;
+    // A misspelt target has none of the texts that are ruled out.
+    const needsOne = Object.keys(check.matchers ?? {}).every((name) => name.startsWith("not_"));
+    return retry(page, deadline, `${subject} to be as expected`, async () => {
+      const located = await locate(page, target, deadline);
+      const texts = await askAbout(located.elements, (world, nodes) => world.call("texts", nodes));
+      if (!located.complete || !texts) return incomplete(page, target, "assertion", located);
+      const result = await matched(context, texts.map(collapseSpace), subject);
+      const lacksOne = texts.length === 0 && (needsOne || result instanceof Unmet);
+      return lacksOne ? new Unmet(() => missing(page, target, deadline, "assertion")) : result;
+    });
+  },
+});
