@@ -20,6 +20,8 @@ interface Offer {
   isPlain?: boolean;
   /** The browser has announced its insertion, and has not made it yet. */
   announced?: InputEvent;
+  /** While we insert, what has changed. */
+  changed?: EventTarget[];
 }
 
 let offer: Offer | undefined;
@@ -60,11 +62,20 @@ function stop(event: Event): void {
   event.preventDefault();
 }
 
+/** The editing commands send an `input` for each line. The page hears one instead, as from any paste. */
 function insert(own: Offer, takesMarkup: boolean): void {
-  const markup = asTexts(own.parts).find(({ type }) => type === "text/html")?.data;
-  if (markup && takesMarkup && !own.isPlain) document.execCommand("insertHTML", false, markup);
-  else if (clipboardText(own.parts))
-    document.execCommand("insertText", false, withoutReturns(clipboardText(own.parts)));
+  const markup = takesMarkup && !own.isPlain && asTexts(own.parts).find(({ type }) => type === "text/html")?.data;
+  const text = withoutReturns(clipboardText(own.parts));
+  const changed: EventTarget[] = (own.changed = []);
+  if (markup || text) document.execCommand(markup ? "insertHTML" : "insertText", false, markup || text);
+  own.changed = undefined;
+  changed[0]?.dispatchEvent(pasteInput("input", own, takesMarkup));
+}
+
+function pasteInput(type: "beforeinput" | "input", own: Offer, takesMarkup: boolean): InputEvent {
+  const given = takesMarkup ? { dataTransfer: fill(new DataTransfer(), own) } : { data: clipboardText(own.parts) };
+  const cancelable = type === "beforeinput";
+  return new InputEvent(type, { ...given, inputType: "insertFromPaste", bubbles: true, cancelable, composed: true });
 }
 
 function beforeInput(event: InputEvent, own: Offer): void {
@@ -75,9 +86,8 @@ function beforeInput(event: InputEvent, own: Offer): void {
     return void setTimeout(makeUpForInsertion);
   }
   stop(event);
-  const given = dataTransfer ? { dataTransfer: fill(new DataTransfer(), own) } : { data: clipboardText(own.parts) };
-  const init = { ...given, inputType: event.inputType, bubbles: true, cancelable: true, composed: true };
-  if (event.composedPath()[0]?.dispatchEvent(new InputEvent(event.type, init))) insert(own, dataTransfer !== null);
+  const takesMarkup = dataTransfer !== null;
+  if (event.composedPath()[0]?.dispatchEvent(pasteInput("beforeinput", own, takesMarkup))) insert(own, takesMarkup);
 }
 
 /** Comes when the browser has read its clipboard for the last time. An editor's data reads as empty after a change. */
@@ -117,7 +127,6 @@ export const offerPaste: PageApi["offerPaste"] = (parts) => {
   addEventListener("keydown", onKey, first);
   addEventListener(EVENTS.pasting, onAsked, first);
   addEventListener("keyup", makeUpForInsertion, first);
-  addEventListener("input", () => (own.announced = undefined), first);
   return document.hasFocus() && !focusedElement()?.matches("iframe,frame");
 };
 
@@ -130,6 +139,13 @@ function onPaste(event: Event): void {
 function onInput(event: Event): void {
   if (offer && event instanceof InputEvent) beforeInput(event, offer);
   else if (offer) beforeInsertion(event as TextEvent, offer);
+}
+
+function afterInput(event: Event): void {
+  if (offer) offer.announced = undefined;
+  if (!offer?.changed) return;
+  offer.changed.push(...event.composedPath().slice(0, 1));
+  event.stopImmediatePropagation();
 }
 
 /** The page can send this event too, so the browser is asked once more whether it may read. */
@@ -159,5 +175,6 @@ export function listenForClipboard(): void {
   listenForCopies();
   addEventListener("paste", onPaste, true);
   for (const type of ["beforeinput", "textInput"]) addEventListener(type, onInput, true);
+  addEventListener("input", afterInput, true);
   addEventListener(EVENTS.reading, onReading);
 }
