@@ -123,10 +123,12 @@ export interface Aim extends Point {
   viewport: { width: number; height: number };
 }
 
-/** The editor that an unseen field passes its keys to. */
+/** The editor that a field passes its keys to. */
 export interface CodeEditor {
   /** The text that it shows, with any line numbers. */
   drawing: string;
+  /** The drawing has nothing but text, so an empty editor's is empty. */
+  isBare: boolean;
   /** The page may take this for an Apple system, whose shortcuts differ. */
   mayBeMac: boolean;
 }

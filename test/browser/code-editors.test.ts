@@ -1,21 +1,28 @@
 // Editors whose unseen field holds only a part of the text.
+import fs from "node:fs";
+import { createRequire } from "node:module";
 import { expect } from "vitest";
 import { scenarios, TIME_TO_GET_THERE } from "../support/scenarios.ts";
+
+const codeMirror = (file) => fs.readFileSync(createRequire(import.meta.url).resolve(`codemirror/${file}`), "utf8");
 
 const FIELDS = {
   thin: `<textarea id=field style="position:absolute;width:1px;height:16px;padding:0;border:0"></textarea>`,
   clipped: `<div style="position:relative;overflow:hidden;width:2px;height:0"><textarea id=field style="position:absolute;bottom:-20px;width:400px"></textarea></div>`,
+  editContext: `<div id=field role=textbox style="position:absolute"></div><textarea readonly aria-hidden=true style="position:absolute"></textarea>
+    <script>field.editContext = new EditContext(); field.editContext.ontextupdate = ({ text }) => typed(text)</script>`,
 };
 
-/** It drains its field, draws in the next frame, and indents each line that is typed. */
+/** It drains its field, draws in the next frame, and indents and closes brackets in what is typed. */
 const editor = (field: keyof typeof FIELDS, selectsAll = true) => `
   <div id=editor style="position:relative;height:120px">${FIELDS[field]}<pre id=view style="position:absolute;inset:0;margin:0;background:white"></pre></div>
   <script>
     let [text, from, to] = ["first old line\\nsecond old line", 0, 0];
     const draw = () => (view.textContent = text ? text.split("\\n").map((line, i) => i + 1 + " " + line).join("\\n") : "Write here");
     const put = (part) => { text = text.slice(0, from) + part + text.slice(to); from = to = from + part.length; requestAnimationFrame(draw); };
-    field.oninput = () => { put(field.value.replaceAll("\\n", "\\n  ")); field.value = ""; };
-    field.onpaste = (event) => { put(event.clipboardData.getData("text/plain")); return false; };
+    const typed = (part) => put(part.replaceAll("\\n", "\\n  ").replaceAll("(", "()"));
+    field.oninput = () => { typed(field.value); field.value = ""; };
+    field.onpaste = (event) => { const part = event.clipboardData.getData("text/plain"); (part.length > 1 ? put : typed)(part); return false; };
     field.onkeydown = ({ key, ctrlKey }) => {
       if (ctrlKey && key === "a") { if (${selectsAll}) [from, to] = [0, text.length]; }
       else if (ctrlKey && key === "End") from = to = text.length;
@@ -35,6 +42,10 @@ const replacing = (field: keyof typeof FIELDS) => ({
     holds("first old line\nsecond old line!"),
     `- {fill: textbox, text: "a = 1\\nb = 2"}`,
     holds("a = 1\nb = 2"),
+    `- {fill: textbox, text: "f(a"}`,
+    holds("f(a"),
+    `- {fill: "#editor", text: "("}`,
+    holds("("),
     `- {type: textarea, text: new}`,
     `- {press: s, target: textbox}`,
     holds("news"),
@@ -47,6 +58,25 @@ const replacing = (field: keyof typeof FIELDS) => ({
 scenarios({
   "an editor's whole text is replaced through a thin field": replacing("thin"),
   "an editor's whole text is replaced through a field that is clipped away": replacing("clipped"),
+  "an editor's whole text is replaced through an EditContext": replacing("editContext"),
+  "CodeMirror holds exactly what was filled in, with a field or without one": {
+    page: `<style>${codeMirror("lib/codemirror.css")}</style><div id=textarea></div><div id=contenteditable></div>
+      ${["lib/codemirror.js", "addon/edit/closebrackets.js"].map((file) => `<script>${codeMirror(file)}</script>`).join("")}
+      <script>for (const box of [textarea, contenteditable]) box.editor = CodeMirror(box, {
+        value: "old(line);\\n".repeat(200), inputStyle: box.id, lineNumbers: true, autoCloseBrackets: true })</script>`,
+    steps: ["#textarea", "#contenteditable"]
+      .flatMap((box) => [
+        ...["{", "", "if (a) {\n\tb([1,\n\n    2\n", "words"].flatMap((text) => [
+          { fill: box, text },
+          { eval: "element.editor.getValue() === args", args: text, target: box, equals: true },
+        ]),
+        { eval: "element.editor.setCursor(0, 0); document.activeElement.blur()", target: box },
+        { paste: box, text: "!" },
+        { eval: "element.editor.getValue()", target: box, poll: true, equals: "words!" },
+      ])
+      .map((step) => `- ${JSON.stringify(step)}`)
+      .join("\n"),
+  },
   "an editor that cannot be emptied is refused": {
     page: editor("thin", false),
     steps: `- {fill: textbox, text: new, on_error: continue}\n- {fill: textbox, text: ""}`,

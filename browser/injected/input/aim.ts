@@ -13,7 +13,7 @@ import {
 } from "./controls.ts";
 import { bounded, markupOf } from "../targets/describe.ts";
 import { boxesOf, findPoint, isInViewport, onScreen } from "./hit.ts";
-import { editorFedBy, isClippedField, isUnseen, NO_EDITOR, TUCKED_AWAY_PX } from "../dom/editors.ts";
+import { editorFedBy, followsCaret, isClippedField, isUnseen, NO_EDITOR, TUCKED_AWAY_PX } from "../dom/editors.ts";
 import { styleOf } from "../dom/look.ts";
 import { isStill } from "../dom/motion.ts";
 import { captionOf } from "../targets/names.ts";
@@ -92,7 +92,7 @@ function faceOf(control: Element): Element {
 
 /** A code editor takes the keys in a field that nobody sees, and draws the text over it. */
 function editorAround(field: Element): Element | undefined {
-  if (!isTextField(field) || !isUnseen(field)) return undefined;
+  if (!(isTextField(field) && isUnseen(field)) && !followsCaret(field)) return undefined;
   let editor = parentOf(field);
   for (let level = 0; editor && level < EDITOR_LEVELS; level++, editor = parentOf(editor)) {
     if (editor.matches(NO_EDITOR)) break;

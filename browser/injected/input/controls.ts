@@ -2,7 +2,7 @@
 import { isSecretName } from "../../../base/secrets/names.ts";
 import type { ControlKind, ElementState, FieldValue } from "../../model/page-api.ts";
 import { CONTROL_ROLES, isEditingHost, roleOf } from "../targets/roles.ts";
-import { isClippedField } from "../dom/editors.ts";
+import { editContextText, fieldBehind, followsCaret, isClippedField } from "../dom/editors.ts";
 import { readableText, shownText } from "../dom/text.ts";
 import { closest, referencedBy, subtree } from "../dom/tree.ts";
 import { isCheckbox, isVisible, labelsOf } from "../dom/visibility.ts";
@@ -31,6 +31,7 @@ export function kindOf(element: Element): ControlKind {
   }
   if (isCheckbox(element) || CHECKABLE_ROLES.has(roleOf(element)) || element.hasAttribute("aria-checked"))
     return "checkable";
+  if (editContextText(element) !== undefined) return "rich";
   return element instanceof HTMLElement && element.isContentEditable ? "rich" : "other";
 }
 
@@ -67,12 +68,14 @@ export function isControl(element: Element): boolean {
  */
 export function controlFor(element: Element, kinds: readonly ControlKind[], inner: boolean): Element {
   const fits = (candidate: Element): boolean => kinds.includes(kindOf(candidate));
-  if (fits(element)) return element;
+  if (fits(element)) return fieldBehind(element);
   const label = closest(element, (ancestor) => ancestor instanceof HTMLLabelElement || isControl(ancestor));
   if (label instanceof HTMLLabelElement && label.control && fits(label.control)) return label.control;
   if (label && kindOf(label) === "checkable" && fits(label)) return label;
   if (!inner) return element;
-  const parts = subtree(element).filter((part) => fits(part) && (kindOf(part) !== "rich" || isEditingHost(part)));
+  const isWhole = (part: Element): boolean =>
+    kindOf(part) !== "rich" || isEditingHost(part) || editContextText(part) !== undefined;
+  const parts = subtree(element).filter((part) => fits(part) && isWhole(part) && fieldBehind(part) === part);
   const wrapped = parts.filter(parts.some(isVisible) ? isVisible : isClippedField);
   return wrapped.length === 1 && wrapped[0] ? wrapped[0] : element;
 }
@@ -138,6 +141,7 @@ function plainValue(element: Element): string | string[] | null {
   ) {
     return String(element.value);
   }
+  if (followsCaret(element)) return editContextText(element) ?? null;
   if (kindOf(element) === "rich" || ["combobox", "textbox"].includes(roleOf(element)))
     return readableText(element, true);
   return element.getAttribute("aria-valuenow");

@@ -4,7 +4,7 @@ import type { NodeId, NotReady, PageApi } from "../../model/page-api.ts";
 import { coverOver, INERT } from "./aim.ts";
 import { controlFor, FIELD_KINDS, isEnabled, isSecretField, isTextField, textIn } from "./controls.ts";
 import { bounded, markupOf } from "../targets/describe.ts";
-import { editorFedBy } from "../dom/editors.ts";
+import { editorFedBy, ownText } from "../dom/editors.ts";
 import { answered } from "./effects.ts";
 import { guard } from "./guard.ts";
 import { stopFollowing } from "./held-secrets.ts";
@@ -83,6 +83,8 @@ async function selectUntilItHolds(editor: Element, append: boolean): Promise<voi
   }
 }
 
+const drawingOf = (editor: Element): string => ownText(editor) ?? readableText(editor, true);
+
 export const beginTyping: PageApi["beginTyping"] = async (node, append) => {
   const element = attachedElement(node);
   if (!element) return DETACHED;
@@ -95,7 +97,7 @@ export const beginTyping: PageApi["beginTyping"] = async (node, append) => {
   if (editor) {
     guard("keys", node);
     const mayBeMac = /Mac|iPhone|iPad/.test(navigator.platform + navigator.userAgent);
-    return { before, editor: { drawing: readableText(editor, true), mayBeMac } };
+    return { before, editor: { drawing: drawingOf(editor), isBare: editor === element, mayBeMac } };
   }
   if (isTextField(element)) {
     selectContent(element, append);
@@ -117,7 +119,7 @@ export const editorDrawing: PageApi["editorDrawing"] = async (node) => {
   await answered();
   const field = attachedElement(node);
   const editor = field && editorFedBy(field);
-  return editor ? readableText(editor, true) : DETACHED;
+  return editor ? drawingOf(editor) : DETACHED;
 };
 
 export const laterValue: PageApi["laterValue"] = async (node) => {

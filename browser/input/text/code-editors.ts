@@ -12,6 +12,8 @@ import { parseChord } from "../keys.ts";
 import { drawsText, tookText } from "./read-back.ts";
 
 const MOST_ROUNDS = 5;
+/** No editor adds to these, and typed they open its suggestions. */
+const PLAIN_WORDS = /^([\p{L}\p{N}_@][\p{L}\p{N}_@. ]*)?$/u;
 const NOT_EMPTIED_HINT =
   "the editor kept its text after Select All and Backspace; empty it with its own keys, then `type` with `append`";
 
@@ -38,12 +40,20 @@ async function drawingOf({ world, node }: ElementHandle): Promise<string | undef
   return isNotReady(drawing) ? undefined : drawing;
 }
 
-/** Whether the editor took the text as a paste. Lines that are typed, it would indent and add closing brackets to. */
-async function pasted({ world, node }: ElementHandle, text: string): Promise<boolean> {
-  return text.includes("\n") && (await world.call("paste", node, text)) === true;
+/** Whether the editor took the text as a paste. What is typed, it would indent and add closing brackets to. */
+async function pasted(field: ElementHandle, text: string, before: string, deadline: Deadline): Promise<boolean> {
+  if (PLAIN_WORDS.test(text)) return false;
+  // Ace takes a paste of one character for a key, so that gets a space for company.
+  const isLone = /^\S$/.test(text);
+  if ((await field.world.call("paste", field.node, isLone ? `${text} ` : text)) !== true) return false;
+  // Monaco inserts a paste a moment later.
+  const hasArrived = async (): Promise<boolean> => (await drawingOf(field)) !== before;
+  if (isLone && (await showsSoon(field.world.frame.page, deadline, hasArrived)))
+    await pressAll(field, ["Backspace"], deadline);
+  return true;
 }
 
-function moveToEnd(field: ElementHandle, editor: CodeEditor, deadline: Deadline): Promise<void> {
+export function moveToEnd(field: ElementHandle, editor: CodeEditor, deadline: Deadline): Promise<void> {
   return pressAll(field, shortcut(editor, "Control+End", "Meta+ArrowDown"), deadline);
 }
 
@@ -54,9 +64,12 @@ function moveToEnd(field: ElementHandle, editor: CodeEditor, deadline: Deadline)
 async function emptyEditor(field: ElementHandle, editor: CodeEditor, deadline: Deadline): Promise<string | undefined> {
   let last = editor.drawing;
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    await pressAll(field, [...shortcut(editor, "Control+a", "Meta+a"), "Backspace", "Delete"], deadline);
+    // An application may close an empty editor on Backspace.
+    const deleting = !editor.isBare ? ["Backspace", "Delete"] : last === "" ? [] : ["Backspace"];
+    await pressAll(field, [...shortcut(editor, "Control+a", "Meta+a"), ...deleting], deadline);
     const now = (await drawingOf(field)) ?? last;
-    if (now === last) return (await holdsText(field, now)) ? undefined : now;
+    if (editor.isBare && now === "") return now;
+    if (!editor.isBare && now === last) return (await holdsText(field, now)) ? undefined : now;
     last = now;
   }
   return undefined;
@@ -82,14 +95,15 @@ export async function enterInEditor(
       before = empty;
     }
     progress.left = 0;
-    if (entry.keys || !(await pasted(element, entry.text))) await sendText(spot, entry, deadline, progress);
+    if (entry.keys || !(await pasted(element, entry.text, before, deadline)))
+      await sendText(spot, entry, deadline, progress);
   });
   throwIfCutShort(page, progress);
   if (report.outcome !== "hit") return undelivered(spot, query);
   const { text } = entry;
   const held = report.beforeEnter ?? report.value ?? "";
   page.context.options.redactor.addHeld(text, held);
-  if (text === "" || tookText({ text, before: "", value: held })) return undefined;
+  if (text === "" || (!editor.isBare && tookText({ text, before: "", value: held }))) return undefined;
   let drawing: string | undefined;
   const isDrawn = await showsSoon(page, deadline, async () => {
     drawing = await drawingOf(element);

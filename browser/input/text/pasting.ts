@@ -3,7 +3,7 @@ import { clipboardText } from "../../clipboard/clipboard-api.ts";
 import { clipboardNow, settledClipboard, withClipboardOffered } from "../../clipboard/offering.ts";
 import type { ElementSummary } from "../../evidence/evidence.ts";
 import { unlessDialog } from "../../model/dialogs.ts";
-import { isNotReady, type NotReady } from "../../model/page-api.ts";
+import { type CodeEditor, isNotReady, type NotReady } from "../../model/page-api.ts";
 import type { Page } from "../../model/page.ts";
 import { retry } from "../../model/retry.ts";
 import { summarize, withElement } from "../../targets/element.ts";
@@ -13,6 +13,7 @@ import type { Spot } from "../aiming.ts";
 import { deliver, deliverTo, type Warn } from "../delivery.ts";
 import { parseChord } from "../keys.ts";
 import { clickSpot } from "../pointer.ts";
+import { moveToEnd } from "./code-editors.ts";
 import { focusMoved, undelivered } from "./entry.ts";
 import { aimForText, enterAtFocus, followSecret, maskingOnFailure } from "./secret-text.ts";
 
@@ -55,15 +56,15 @@ function pressPaste(
   });
 }
 
-/** A field that has the focus keeps its caret and selection. Any other gets the caret at its end. */
-async function readyField({ element }: Spot, query: Query): Promise<NotReady | Unmet | undefined> {
+/** A field that has the focus keeps its caret and selection. Any other gets the caret at its end, except an editor: that is given back. */
+async function readyField({ element }: Spot, query: Query): Promise<NotReady | Unmet | CodeEditor | undefined> {
   const { world, node } = element;
   const focus = await world.call("focused");
   if (focus && !isNotReady(focus) && focus.node === node) return (await world.call("guard", "keys", node)) ?? undefined;
   const start = await world.call("beginTyping", node, true);
   if (isNotReady(start)) return start;
   if ("focusOn" in start) return focusMoved(world.frame.page, query, start.focusOn);
-  return undefined;
+  return start.editor;
 }
 
 export async function paste(
@@ -86,11 +87,14 @@ export async function paste(
       const clicked = await clickSpot(spot, deadline);
       return isNotReady(clicked) ? clicked : atFocus().then(() => summarize(element, spot));
     }
-    const unready = await readyField(spot, query);
-    if (unready) return unready;
+    const editor = await readyField(spot, query);
+    if (isNotReady(editor) || editor instanceof Unmet) return editor;
     await page.context.camera?.beforeTyping(page, text, deadline);
     const landed = await pressPaste(page, warn, deadline, async (send) => {
-      const { outcome, value } = await deliverTo(spot.element, { kind: "keys", armed: true }, deadline, send);
+      const { outcome, value } = await deliverTo(spot.element, { kind: "keys", armed: true }, deadline, async () => {
+        if (editor) await moveToEnd(spot.element, editor, deadline);
+        await send();
+      });
       if (value && page.context.options.redactor.isSecret(text)) page.context.options.redactor.addHeld(text, value);
       return outcome === "hit";
     });
