@@ -8,12 +8,20 @@ import { accountRoutes, userOf } from "./routes/accounts.js";
 import { catalogRoutes } from "./routes/catalog.js";
 import { checkoutRoutes } from "./routes/checkout.js";
 import { inventoryRoutes } from "./routes/inventory.js";
+import { labelRoutes } from "./routes/labels.js";
 import { supportRoutes } from "./routes/support.js";
 
 const PORT = Number(process.env.SHOP_PORT ?? 4280);
 const TYPES = { ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml" };
 
-const routes = { ...accountRoutes, ...catalogRoutes, ...checkoutRoutes, ...inventoryRoutes, ...supportRoutes };
+const routes = {
+  ...accountRoutes,
+  ...catalogRoutes,
+  ...checkoutRoutes,
+  ...inventoryRoutes,
+  ...labelRoutes,
+  ...supportRoutes,
+};
 for (const name of readdirSync(new URL("public", import.meta.url))) {
   const body = readFileSync(new URL(`public/${name}`, import.meta.url));
   routes[`GET /public/${name}`] = () => ({ headers: { "content-type": TYPES[path.extname(name)] }, body });
