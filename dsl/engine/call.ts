@@ -1,6 +1,7 @@
 import { type Deadline, type SourcePosition, withoutUnset } from "../../base/index.ts";
 import type { Overlay } from "../playbook/playbook.ts";
 import { ALLOW_ALL, type Policy } from "../policy/policy.ts";
+import type { RetryGroup } from "../results/result.ts";
 import type { Variables } from "../variables/variables.ts";
 import type { Observer } from "./observer.ts";
 import type { Try } from "./retry.ts";
@@ -33,6 +34,8 @@ export interface Call {
   inner?: boolean;
   /** The steps are a try of a `retry`. */
   try?: Try;
+  /** Every `retry` around the steps, as their records name them. */
+  retries?: RetryGroup[];
   /** What to get out of an action's way: the playbook's, then the config's. */
   overlays?: readonly Overlay[];
   /** The includes or function calls that led here, innermost first. */

@@ -28,7 +28,7 @@ export interface Outcome {
   /** Not masked. */
   error?: SnaprefError;
   /** The files and warnings that the step left, not masked. */
-  notes?: StepNotes;
+  notes?: StepNotes & Pick<StepResult, "title">;
   /** The steps after this one must not run. */
   stops: boolean;
   /** Undefined for the main user. The key is absent for a failure outside any step. */

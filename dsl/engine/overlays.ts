@@ -12,6 +12,7 @@ import {
 } from "../../browser/index.ts";
 import { targetsOf } from "../checks/written-step.ts";
 import type { Overlay, Step } from "../playbook/playbook.ts";
+import type { OverlayRound } from "../results/result.ts";
 import { parseTarget } from "../targets/parse.ts";
 import type { Call } from "./call.ts";
 import type { Outcome, ReadyStep } from "./observer.ts";
@@ -28,8 +29,10 @@ const isAmong = (all: ElementHandle[], { world, node }: ElementHandle): boolean 
   all.some((other) => other.world === world && other.node === node);
 
 interface Hooks {
-  runSteps(steps: readonly Step[], call: Call): Promise<Outcome | undefined>;
+  runSteps(steps: readonly Step[], call: Call, onOutcome: (outcome: Outcome) => void): Promise<Outcome | undefined>;
   onWaited(waited: Waited): void;
+  /** The round is filled in as its steps end. */
+  onRound(round: OverlayRound): void;
 }
 
 /** Watches for overlays on behalf of one action. */
@@ -95,7 +98,13 @@ export class OverlayWatch {
     if (++this.#rounds > MOST_ROUNDS)
       throw new SnaprefError("product", `${name} came back ${MOST_ROUNDS} times before this step`, { position });
     const own = { file: overlay.file, user: this.#ready.user, substitute: true, inner: true };
-    const failed = await this.#hooks.runSteps(overlay.steps, { ...call, ...own, overlays: [], try: undefined });
+    const round: OverlayRound = { when: describeQuery(when), steps: [] };
+    this.#hooks.onRound(round);
+    const failed = await this.#hooks.runSteps(
+      overlay.steps,
+      { ...call, ...own, overlays: [], try: undefined },
+      ({ notes, result }) => round.steps.push({ title: (notes ?? result).title, ok: result.ok }),
+    );
     const hasGone = async (deadline: Deadline): Promise<boolean> => {
       const { elements } = await locate(page, { ...when, includeHidden: false }, deadline);
       return shown.some((element) => !isAmong(elements, element));

@@ -20,8 +20,9 @@ export class Try {
   failure: Outcome | undefined;
   /** `again` once it has failed with time left. */
   state: "running" | "again" | "failed" | "passed" = "running";
+  /** Counted from 1. */
+  readonly number: number;
   readonly #endsAt: number;
-  readonly #number: number;
   readonly #earlier: SnaprefError | undefined;
   #error: SnaprefError | undefined;
 
@@ -29,7 +30,7 @@ export class Try {
     this.timeoutMs = timeoutMs;
     this.outer = outer;
     this.#endsAt = endsAt;
-    this.#number = previous ? previous.#number + 1 : 1;
+    this.number = previous ? previous.number + 1 : 1;
     this.#earlier = previous && previous.#error;
   }
 
@@ -42,7 +43,7 @@ export class Try {
   }
 
   get pauseMs(): number {
-    return Math.min(PAUSES_MS[Math.min(this.#number, PAUSES_MS.length) - 1] ?? 0, this.#leftMs);
+    return Math.min(PAUSES_MS[Math.min(this.number, PAUSES_MS.length) - 1] ?? 0, this.#leftMs);
   }
 
   get #leftMs(): number {
@@ -65,7 +66,7 @@ export class Try {
     const earlier = this.#earlier?.message.split("\n", 1)[0];
     const hints = [
       error.details.hint,
-      mayPass && `retry made ${count(this.#number, "try", "tries")} in ${formatDuration(this.timeoutMs)}`,
+      mayPass && `retry made ${count(this.number, "try", "tries")} in ${formatDuration(this.timeoutMs)}`,
       earlier && !error.message.startsWith(earlier) && `the try before this one failed with: ${earlier}`,
     ].filter(Boolean);
     if (hints.length > 0) error.details.hint = hints.join("\n");
@@ -89,7 +90,8 @@ export async function runTries(
   const firstStep = call.log.length;
   for (let current = Try.first(deadline, call.try); ; current = current.next()) {
     try {
-      await body({ ...call, try: current });
+      const retries = [...(call.retries ?? []), { first: firstStep, try: current.number }];
+      await body({ ...call, try: current, retries });
     } catch (thrown) {
       if (!current.failure?.stops) {
         const error = SnaprefError.from(thrown);

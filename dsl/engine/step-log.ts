@@ -9,8 +9,8 @@ const MOST_WARNINGS = 100;
 export type OpenRecord = Omit<StepResult, "index" | "ok" | "duration_ms">;
 
 /** What is known about a step before it runs. */
-export function openRecord({ verb, label, position }: Step, { teardown, inner }: Call): OpenRecord {
-  return { verb, title: verb, ...withoutUnset({ label, position, teardown, inner }) };
+export function openRecord({ verb, label, position }: Step, { teardown, inner, retries }: Call): OpenRecord {
+  return { verb, title: verb, ...withoutUnset({ label, position, teardown, inner, retries }) };
 }
 
 /** The steps of one call, kept unmasked and uncut so that a secret learnt later is masked in all of them. */

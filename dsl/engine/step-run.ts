@@ -7,7 +7,7 @@ import { refuseWordsInAbsenceCheck, stepWarnings, targetsOf } from "../checks/wr
 import { type Check, judge } from "../matchers/match.ts";
 import { readMatchers } from "../matchers/read-matchers.ts";
 import type { Step } from "../playbook/playbook.ts";
-import type { StepNotes } from "../results/result.ts";
+import type { OverlayRound, StepNotes } from "../results/result.ts";
 import type { StepContext } from "../step/context.ts";
 import { readStep } from "../step/read-step.ts";
 import { stepTitle } from "../step/title.ts";
@@ -137,7 +137,8 @@ export class StepRun {
     this.#note({ waited });
     if (call.overlays?.length && actsOnPage(ready)) {
       const onWaited = (forOverlay: Waited): void => this.#note({ waited: forOverlay });
-      await new OverlayWatch(ready, call, { ...this.#loop, onWaited }).begin();
+      const onRound = (round: OverlayRound): void => void (this.record.overlays ??= []).push(round);
+      await new OverlayWatch(ready, call, { ...this.#loop, onWaited, onRound }).begin();
     }
     for (const observer of call.observers)
       if (observer.beforeStep) await deadline.race(Promise.resolve(observer.beforeStep(ready, call)));

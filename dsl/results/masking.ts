@@ -76,6 +76,11 @@ export function maskStep(step: StepResult, masking: Masking): StepResult {
   if (error) masked.error = maskError(error, redactor);
   if (step.waited)
     masked.waited = mapLeaves(step.waited, (leaf) => (typeof leaf === "string" ? line(leaf) : leaf)) as Waited;
+  if (step.overlays)
+    masked.overlays = step.overlays.map(({ when, steps }) => ({
+      when: line(when),
+      steps: steps.map(({ title, ok }) => ({ title: line(title), ok })),
+    }));
   if (element) masked.element = { ...element, name: line(element.name) };
   if (screenshot) masked.screenshot = { ...screenshot, path: shownPath(outputFolder, screenshot.path) };
   if (attachments)

@@ -22,6 +22,18 @@ export interface StepNotes {
   notices?: string[];
 }
 
+export interface RetryGroup {
+  /** The index of the group's first step. */
+  first: number;
+  /** Which try this was, counted from 1. Earlier ones are not on record. */
+  try: number;
+}
+
+export interface OverlayRound {
+  when: string;
+  steps: Pick<StepResult, "title" | "ok">[];
+}
+
 export interface StepResult extends StepNotes {
   index: number;
   verb: string;
@@ -33,6 +45,10 @@ export interface StepResult extends StepNotes {
   teardown?: boolean;
   /** Only in a live event: a verb ran it as a part of itself, and `index` is that verb's step. */
   inner?: boolean;
+  /** The `retry` groups that it ran in, outermost first. */
+  retries?: RetryGroup[];
+  /** The overlays that were in its way, each with the steps that dismissed it. */
+  overlays?: OverlayRound[];
   /** An ISO 8601 time. The reports of the first release do not have it. */
   started_at?: string;
   duration_ms: number;
