@@ -20,6 +20,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       load: () => import("./commands/watch.ts"),
     },
     { name: "check", summary: "Validate playbooks without a browser", load: () => import("./commands/check.ts") },
+    { name: "show", summary: "Open the last run's report", load: () => import("./commands/show.ts") },
     { name: "merge", summary: "Join the results of shards", load: () => import("./commands/merge.ts") },
     {
       name: "init",

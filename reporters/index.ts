@@ -10,6 +10,7 @@ export {
   type TestInfo,
   type TestResult,
 } from "./events.ts";
+export { HTML_FILE, writeHtmlReport } from "./html/reporter.ts";
 export { REPORT_FILE } from "./json.ts";
 export { OutputFolder, writtenInto } from "./output-folder.ts";
 export { withOutputLock } from "./output-lock.ts";

@@ -108,7 +108,14 @@ export class OutputFolder {
     } catch (error) {
       throw fileError("use the output folder", output.path, error);
     }
-    writeWhole(path.join(output.path, MANIFEST), `${JSON.stringify(MANIFEST_HEADER)}\n`);
+    output.#beginManifest();
+    return output;
+  }
+
+  /** The folder as a run left it, to add files to. */
+  static reopen(folder: string): OutputFolder {
+    const output = new OutputFolder(path.resolve(folder));
+    if (!fs.existsSync(path.join(output.path, MANIFEST))) output.#beginManifest();
     return output;
   }
 
@@ -170,6 +177,10 @@ export class OutputFolder {
         throw fileError("copy", source, error);
       }
     });
+  }
+
+  #beginManifest(): void {
+    writeWhole(path.join(this.path, MANIFEST), `${JSON.stringify(MANIFEST_HEADER)}\n`);
   }
 
   #record(name: string): void {

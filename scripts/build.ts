@@ -21,7 +21,7 @@ const NODE_ENTRIES = {
 
 /** Code that runs in a page. */
 const PAGE_ENTRIES = {
-  report: "reporters/html/page/main.ts",
+  report: "reporters/html/page/main.tsx",
   "report-style": "reporters/html/page/style.css",
   injected: "browser/injected/main.ts",
   clipboard: "browser/injected/page-world/clipboard.ts",

@@ -32,7 +32,11 @@ function readPicture(file: string, maxBytes: number): { url: string; bytes: numb
   }
 }
 
-export function embedPictures(report: Report, output: string, budget = BUDGET_BYTES): Omit<PageData, "report"> {
+export function embedPictures(
+  report: Report,
+  output: string,
+  budget = BUDGET_BYTES,
+): Pick<PageData, "pictures" | "embedded"> {
   const places = new Map<string, number>();
   const embedded = new Map<string, number>();
   let left = budget;

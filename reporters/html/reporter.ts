@@ -1,30 +1,37 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { builtFile, writeWhole } from "../../base/index.ts";
-import type { Reporter } from "../events.ts";
-import type { OutputFolder } from "../output-folder.ts";
+import type { Report, Reporter } from "../events.ts";
+import { OutputFolder } from "../output-folder.ts";
+import { withOutputLock } from "../output-lock.ts";
+import { readReport } from "../read-report.ts";
 import { countsInWords } from "../results.ts";
 import type { PageData } from "./page-data.ts";
 import { embedPictures } from "./pictures.ts";
+import { embedTraces } from "./traces.ts";
 
+export const HTML_FILE = "report.html";
 const SIGNATURE = '<meta name="generator" content="snapref">';
 
 const allowed = (source: string): string => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
 
-function toHtml(data: PageData): string {
+function toHtml(report: Report, output: string): string {
+  const { traces, markup } = embedTraces(report, output);
+  const data: PageData = { report, traces, ...embedPictures(report, output) };
   const script = readFileSync(builtFile("report.js"), "utf8");
   const style = readFileSync(builtFile("report-style.css"), "utf8");
-  // Only our own script runs, it cannot turn text into markup, and nothing is fetched but pictures beside the file.
+  // Only our own script runs, it cannot turn text into markup, and nothing is fetched but files beside the report.
   const policy = [
     "default-src 'none'",
-    `script-src ${allowed(script)}`,
+    `script-src ${allowed(script)} 'strict-dynamic'`,
     `style-src ${allowed(style)}`,
     "img-src data: 'self' file:",
+    "media-src 'self' file:",
     "base-uri 'none'",
     "form-action 'none'",
     "require-trusted-types-for 'script'",
   ];
-  const counts = countsInWords(data.report.counts).map(({ words }) => words);
+  const counts = countsInWords(report.counts).map(({ words }) => words);
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -39,13 +46,21 @@ ${SIGNATURE}
 <body>
 <p id="no-script" class="notice">${counts.join(", ")}. The rest of this report needs its script: if your CI server blocks that, download the file and open it.</p>
 <script type="application/json" id="data">${JSON.stringify(data).replaceAll("<", "\\u003c")}</script>
-<script>${script}</script>
+${markup}<script>${script}</script>
 </body>
 </html>
 `;
 }
 
 export function htmlReporter(output: OutputFolder): Reporter {
-  const file = output.claim("report.html", SIGNATURE);
-  return { onRunEnd: (report) => writeWhole(file, toHtml({ report, ...embedPictures(report, output.path) })) };
+  const file = output.claim(HTML_FILE, SIGNATURE);
+  return { onRunEnd: (report) => writeWhole(file, toHtml(report, output.path)) };
+}
+
+/** Adds report.html to the results of a run that has ended. The next run removes it with the rest. */
+export function writeHtmlReport(folder: string): Promise<void> {
+  return withOutputLock(folder, async () => {
+    const report = await readReport(folder);
+    await htmlReporter(OutputFolder.reopen(folder)).onRunEnd?.(report);
+  });
 }

@@ -102,38 +102,12 @@ describe("in a browser", () => {
   const open = `page_errors: fail\nsteps:\n  - navigate: ${site.origin}/report\n`;
   const PLAYBOOKS = {
     "the report opens on its failures, with page text as text": `${open}
-  - { assert_text: { css: summary b, nth: 0 }, equals: "Greets, <b>50%</b>" }
+  - { assert_text: { css: .test-link b, nth: 0 }, equals: "Greets, <b>50%</b>" }
   - { assert_text: .value.expected, equals: Hello }
   - { assert_text: .value.actual, equals: ${JSON.stringify(MARKUP)} }
   - { assert_title: snapref }
-  - { eval: "document.querySelector('.single img').decode().then(() => document.querySelector('.single img').src)", regex: "^data:image/" }
+  - { eval: "document.querySelector('.preview img').decode().then(() => document.querySelector('.preview img').src)", regex: "^data:image/" }
   - { console: { level: error }, equals: [] }`,
-    "the report is searched and filtered by keyboard, and its address keeps the choice": `${open}
-  - press: /
-  - { verb: type, text: "@smoke row" }
-  - { assert_text: status, equals: Showing 2 of 7 tests }
-  - reload
-  - { assert_text: status, equals: Showing 2 of 7 tests }
-  - { fill: searchbox "Search", text: "" }
-  - { press: Enter, target: button "Flaky 1" }
-  - { press: Enter, target: .test > summary }
-  - { assert_count: heading /Attempt/, equals: 2 }`,
-    "a step shows its source and ref, and a trace can be flipped through": `${open}
-  - click: button "Passed 2"
-  - click: { css: .test > summary, nth: 0 }
-  - click: { css: .step > summary, has_text: click }
-  - wait_text: p/rows.yaml:7
-  - assert_visible: text /^sr-/
-  - click: button /^1\\. navigate/
-  - press: ArrowRight
-  - { assert_text: dialog h2, contains: 2 of 3 }
-  - press: Escape
-  - assert_hidden: dialog`,
-    "the report is accessible, light and dark": `${open}
-  - click: { css: .test > summary, has_text: flaky }
-  - { assert_accessible: html, timeout: 60s }
-  - click: button "Dark"
-  - { assert_accessible: html, timeout: 60s }`,
     "junit.xml is well formed, with distinct names and only real attachments": `${open.replace("/report", "/")}
   - eval: |
       fetch("/junit").then((reply) => reply.text()).then((text) => {

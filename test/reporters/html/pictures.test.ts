@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { embedPictures } from "../../reporters/html/pictures.ts";
-import { project } from "../support/cli.ts";
-import { attempt, result, step } from "./results.ts";
+import { embedPictures } from "../../../reporters/html/pictures.ts";
+import { project } from "../../support/cli.ts";
+import { attempt, result, step } from "../results.ts";
 
 const png = (filler) => Buffer.concat([Buffer.from("89504e47", "hex"), Buffer.alloc(96, filler)]);
 const traced = (path) => step({ attachments: [{ role: "trace", path }] });

@@ -1,0 +1,84 @@
+import type { ComponentChildren, VNode } from "preact";
+import { cut, type ErrorData, type SourcePosition, type Warning } from "../../../../base/index.ts";
+import { describeWarning, placeOf } from "../../../../dsl/index.ts";
+import { diffByLine, markDifference, type Marked, matcherOf } from "../../../comparison.ts";
+import { Facts } from "./facts.tsx";
+import { useRun } from "./run.ts";
+
+const SIGNS = { expected: "-", actual: "+", same: " ", gap: " " };
+
+export function Source({ position }: { position: SourcePosition }): VNode {
+  const { line, source } = position;
+  return (
+    <div class="source">
+      <div class="place">{placeOf(useRun().root, position)}</div>
+      {source !== undefined && (
+        <pre>
+          <span class="line-number">{line}</span>
+          <code>{cut(source.trim(), 400)}</code>
+        </pre>
+      )}
+    </div>
+  );
+}
+
+export function WarningText({ warning }: { warning: Warning }): VNode {
+  return <p>{describeWarning(warning, useRun().root)}</p>;
+}
+
+export function Value({ tone, parts: [same, different, sameEnd] }: { tone: string; parts: Marked }): VNode {
+  return (
+    <pre class={`value ${tone}`}>
+      {same}
+      {different && <mark>{different}</mark>}
+      {sameEnd}
+      {!same && !different && !sameEnd && <i>empty</i>}
+    </pre>
+  );
+}
+
+function comparison(error: ErrorData): Record<string, ComponentChildren> {
+  const diff = diffByLine(error);
+  if (diff) {
+    const lines = [
+      { kind: "expected", text: "expected" } as const,
+      { kind: "actual", text: "actual" } as const,
+      ...diff,
+    ];
+    return {
+      Difference: (
+        <pre class="value diff">
+          {lines.map(({ kind, text }) => (
+            <span class={kind}>{`${SIGNS[kind]} ${text}`}</span>
+          ))}
+        </pre>
+      ),
+    };
+  }
+  const { expected, actual } = markDifference(error);
+  return {
+    Check: matcherOf(error),
+    Expected: error.expected !== undefined && <Value tone="expected" parts={expected} />,
+    Actual: error.actual !== undefined && <Value tone="actual" parts={actual} />,
+  };
+}
+
+/** `children` close it, as the command that runs the test again does. */
+export function ErrorView({ error, children }: { error: ErrorData; children?: ComponentChildren }): VNode {
+  const { root } = useRun();
+  const [headline, ...more] = [...error.message.split("\n"), ...(error.candidates ?? [])];
+  const callers = error.trace?.map((frame) => (
+    <pre>{`${placeOf(root, frame)}${frame.name ? ` in ${frame.name}` : ""}`}</pre>
+  ));
+  return (
+    <div class="error">
+      <p class="message">
+        <span class="error-class failed">{error.class}</span> {headline}
+      </p>
+      {more.length > 0 && <pre>{more.join("\n")}</pre>}
+      {error.position && <Source position={error.position} />}
+      <Facts of={{ From: callers, ...comparison(error), "Waited for": error.waitedFor, Hint: error.hint }} />
+      {children}
+    </div>
+  );
+}

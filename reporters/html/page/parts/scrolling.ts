@@ -1,0 +1,7 @@
+/** Brings an element into sight in the panel that scrolls it. Unlike `scrollIntoView`, it leaves the window alone. */
+export function revealIn(panel: Element | null, element: Element | null | undefined): void {
+  if (!panel || !element) return;
+  const [outer, inner] = [panel.getBoundingClientRect(), element.getBoundingClientRect()];
+  if (inner.top >= outer.top - 1 && inner.bottom <= outer.bottom + 1) return;
+  panel.scrollTop += inner.top - outer.top - Math.max(0, outer.height - inner.height) / 2;
+}

@@ -1,0 +1,92 @@
+// Where two attempts at a test part. The step that failed is often later than the one at which things went wrong.
+import { isFailedRequest } from "../../../../browser/index.ts";
+import type { AttemptResult, StepResult, Trace } from "../../../../dsl/index.ts";
+import { headlineOf, outcomeOf } from "../../../results.ts";
+
+export interface Attempted {
+  attempt: AttemptResult;
+  trace?: Trace;
+}
+
+export interface Difference {
+  /** The step's index. */
+  step: number;
+  /** What happened there in each attempt. */
+  sides: [string, string];
+}
+
+/** Ids, times and tokens differ between any two attempts, and explain nothing. */
+const steady = (text: string): string => text.replace(/[\w-]*\d[\w-]*/g, "0");
+const pathOf = (url: string): string => url.replace(/^\w+:\/\/[^/]+/, "").replace(/[?#].*/s, "") || url;
+
+function endOf(step: StepResult | undefined): string {
+  if (!step) return "did not run it";
+  return step.error ? `failed: ${headlineOf(step.error)}` : step.skipped ? "skipped it" : "passed";
+}
+
+/** What `one` has to tell of a step and what `other` did in its place, if they differ in one respect. */
+type Comparison = (one: Attempted, other: Attempted, index: number) => [string, string] | undefined;
+
+const stepAt = ({ attempt }: Attempted, index: number): StepResult | undefined =>
+  attempt.steps.find((step) => step.index === index);
+
+const otherStep: Comparison = (one, other, index) => {
+  const [a, b] = [stepAt(one, index), stepAt(other, index)];
+  if (!a || !b || (a.verb === b.verb && a.position?.line === b.position?.line)) return undefined;
+  return [`ran ${a.title}`, `ran ${b.title}`];
+};
+
+const failedRequest: Comparison = ({ trace }, { trace: other }, index) => {
+  if (!trace || !other) return undefined;
+  for (const request of trace.requests.filter((each) => each.step === index && isFailedRequest(each))) {
+    const name = `${request.method} ${pathOf(request.url)}`;
+    const twins = other.requests.filter(({ method, url }) => steady(`${method} ${pathOf(url)}`) === steady(name));
+    // A request that the page cancelled is a matter of timing.
+    if (twins.some(isFailedRequest) || /ABORTED|cancel/i.test(request.failure ?? "")) continue;
+    const twin = twins.find(({ step }) => step >= index) ?? twins[0];
+    if (twin) return [`got ${outcomeOf(request)} for ${name}`, `got ${outcomeOf(twin)}`];
+    if (/^(Fetch|XHR|Document|Script)$/.test(request.type))
+      return [`got ${outcomeOf(request)} for ${name}`, "made no such request"];
+  }
+  return undefined;
+};
+
+const consoleError: Comparison = ({ trace }, { trace: other }, index) => {
+  if (!trace || !other) return undefined;
+  const known = new Set(other.console.map(({ text }) => steady(text)));
+  const entry = trace.console.find(
+    ({ step, level, kind, text }) => step === index && level === "error" && kind !== "log" && !known.has(steady(text)),
+  );
+  return entry && [`logged ${entry.text.split("\n")[0]}`, "logged no such error"];
+};
+
+const otherPage: Comparison = (one, other, index) => {
+  const pathsFrom = ({ trace }: Attempted): string[] =>
+    (trace?.steps ?? [])
+      .filter((step) => step.index >= index)
+      .flatMap(({ after }) => trace?.pages[after ?? -1]?.url ?? [])
+      .map(pathOf);
+  const [[a], [b, ...later]] = [pathsFrom(one), pathsFrom(other)];
+  const isSame = (path: string): boolean => steady(path) === steady(a ?? "");
+  // One attempt may only be a moment ahead of the other.
+  if (!a || !b || isSame(b) || later.slice(0, 1).some(isSame) || pathsFrom(one)[1] === b) return undefined;
+  return [`was at ${a}`, `was at ${b}`];
+};
+
+const otherEnd: Comparison = (one, other, index) => {
+  const [a, b] = [endOf(stepAt(one, index)), endOf(stepAt(other, index))];
+  return a === b ? undefined : [a, b];
+};
+
+export function firstDifference(a: Attempted, b: Attempted): Difference | undefined {
+  const indexes = new Set([...a.attempt.steps, ...b.attempt.steps].map(({ index }) => index));
+  for (const step of [...indexes].sort((x, y) => x - y)) {
+    for (const compare of [otherStep, failedRequest, consoleError, otherPage, otherEnd]) {
+      const sides = compare(a, b, step);
+      if (sides) return { step, sides };
+      const swapped = compare(b, a, step);
+      if (swapped) return { step, sides: [swapped[1], swapped[0]] };
+    }
+  }
+  return undefined;
+}
