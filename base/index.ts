@@ -48,7 +48,7 @@ export { withLock } from "./process/lock.ts";
 export { type Owner, ownerOf, ownerState } from "./process/owner.ts";
 export { signalProcess } from "./process/signal.ts";
 export { isSecretName, namesAccount } from "./secrets/names.ts";
-export { REDACTED, Redactor } from "./secrets/redactor.ts";
+export { REDACTED, Redactor, type Span } from "./secrets/redactor.ts";
 export { redactorForLines, type SourceLine } from "./secrets/source-line.ts";
 export { nearestName, unlikeness } from "./spelling.ts";
 export { recordEvents, type TelemetryEvent } from "./telemetry.ts";

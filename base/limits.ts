@@ -21,6 +21,8 @@ export const DEFAULT_LIMITS = {
   maxImageHeight: 100_000,
   /** The frames of one recording, before they are encoded. */
   maxRecordingBytes: 4096 * MIB,
+  /** What one trace keeps before it is compressed. Past this, the oldest pages and bodies are left out. */
+  maxTraceBytes: 128 * MIB,
   /** Tabs open at once in one context. */
   maxPages: 50,
   /** Operations that a Starlark playbook may compute. */

@@ -41,7 +41,7 @@ export { type DurableTarget, type ElementState, isNotReady, type PageNews, type 
 export { Page } from "./model/page.ts";
 export { awaitReadyTarget, retry } from "./model/retry.ts";
 export { unblock } from "./model/unblock.ts";
-export type { ElementHandle } from "./model/world.ts";
+export { type ElementHandle, keyOf } from "./model/world.ts";
 export { describeFile, type DownloadedFile } from "./network/downloads.ts";
 export { httpRequest } from "./network/http-request.ts";
 export {
@@ -105,5 +105,18 @@ export {
 export { beforeAiming } from "./targets/obstacles.ts";
 
 export { incomplete, isVisible, waitUntilHidden, waitUntilVisible } from "./targets/visibility.ts";
+export { type Answer, answerHeader, Answers } from "./trace/answers.ts";
+export { type DocumentState, PageHistory, type PageState, type RecordedParts } from "./trace/page-history.ts";
+export {
+  type DocumentPart,
+  type ElementLook,
+  type ElementPart,
+  NAMESPACES,
+  type Part,
+  PSEUDO_CLASSES,
+  type RootPart,
+  type SheetPart,
+} from "./trace/parts.ts";
+export { type StepWatcher, watchStep } from "./trace/step-watch.ts";
 export { type WorkWait, WorkWaiter } from "./work/waiter.ts";
 export type { Waited } from "./work/work-api.ts";

@@ -47,7 +47,14 @@ export { parseSelector, parseTarget } from "./targets/parse.ts";
 export { writeTarget } from "./targets/write.ts";
 export {
   type Content,
+  CONTENT_SCHEME,
   type ContentId,
+  type StoredDocument,
+  type StoredElement,
+  type StoredNode,
+  type StoredPage,
+  type StoredRoot,
+  type StoredSheet,
   type Trace,
   TRACE_VERSION,
   type TraceConsoleEntry,

@@ -12,6 +12,7 @@ export default defineConfig({
   // To test your own application, say how it starts and where it answers:
   // webServer: { command: "npm run dev", url: "http://localhost:3000" },
 ${withSample ? '  webServer: { folder: "playbooks/_sample" },\n' : ""}  retries: process.env.CI ? 1 : 0,
+  trace: "on-failure",
 });
 `;
 

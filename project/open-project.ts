@@ -43,7 +43,7 @@ export async function openProject(request: ProjectRequest, files: string, deadli
     // is served.
     if (application.baseUrl === undefined) await application.start(deadline, 1);
     const served = application.servers.map(({ url }) => url);
-    // Trace pictures are for a report, and a session writes none.
+    // Traces are for a report, and a session writes none.
     const setup = { ...application.setup(files), origins: originRules(project, served, request.origins), trace: false };
     const choice = { ...machineChoice(project), runtime, headful };
     return { setup, verbs, storage, choice, served, close: () => application.close() };

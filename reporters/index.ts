@@ -18,4 +18,5 @@ export { readReport } from "./read-report.ts";
 export { createReporters, type Reporters } from "./reporters.ts";
 export { blamesMachine } from "./results.ts";
 export { formatErrors } from "./terminal/error.ts";
+export { readTrace } from "./trace/read.ts";
 export { colorsFor, printable, withoutCiCommands } from "./terminal/text.ts";

@@ -8,6 +8,7 @@ import {
   errorCode,
   fileError,
   isInside,
+  listOf,
   safeFileName,
   shownPath,
   SnaprefError,
@@ -85,9 +86,8 @@ function removeEarlierRun(folder: string): void {
 /** The files that a test wrote into the output folder. A baseline that only happens to lie there is not one. */
 function writtenBy(test: TestResult): string[] {
   return test.attempts
-    .flatMap(filesOf)
-    .filter((file) => !path.isAbsolute(file.path) && !file.path.split("/").includes("_baselines"))
-    .map((file) => file.path);
+    .flatMap((attempt) => [...filesOf(attempt).map((file) => file.path), ...listOf(attempt.trace)])
+    .filter((file) => !path.isAbsolute(file) && !file.split("/").includes("_baselines"));
 }
 
 export class OutputFolder {

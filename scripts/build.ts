@@ -23,6 +23,7 @@ const NODE_ENTRIES = {
 const PAGE_ENTRIES = {
   report: "reporters/html/page/main.tsx",
   "report-style": "reporters/html/page/style.css",
+  replay: "reporters/replay/standalone.ts",
   injected: "browser/injected/main.ts",
   clipboard: "browser/injected/page-world/clipboard.ts",
   clock: "browser/injected/page-world/clock.ts",

@@ -18,7 +18,7 @@ const URL_USER = /(:\/\/)[^\s/?#"<>\\]*@/g;
 const URL_PARAMETER = /(?<=[?&#;])([\w.%[\]-]{1,100})=(?!\$\{)/g;
 const PARAMETER_VALUE = /[^\s&#"'<>\\]+/y;
 
-type Span = [start: number, end: number];
+export type Span = [start: number, end: number];
 
 /** Masks the secrets it has been told about: raw, URL-, JSON-, XML- or base64-encoded, or rewritten by a page or a URL. */
 export class Redactor {
@@ -85,12 +85,17 @@ export class Redactor {
 
   /** Whether `text` holds a secret in any of its forms. */
   reveals(text: string): boolean {
-    return this.#find(text).length > 0;
+    return this.spans(text).length > 0;
   }
 
   /** Masks known secrets. URLs in the text also lose their user part and the values of secret-named parameters. */
   text(text: string): string {
-    return maskParameters(replaceSpans(text, this.#find(text)).replace(URL_USER, "$1"));
+    return this.textWith(text, []);
+  }
+
+  /** As `text`, and masks the stretches in `spans` too. */
+  textWith(text: string, spans: Span[]): string {
+    return maskParameters(replaceSpans(text, [...this.spans(text), ...spans]).replace(URL_USER, "$1"));
   }
 
   /** As `text`, for a text that is one URL, whose user part may hold any character. */
@@ -109,7 +114,8 @@ export class Redactor {
     );
   }
 
-  #find(text: string): Span[] {
+  /** Where the text holds secrets, in no order. */
+  spans(text: string): Span[] {
     const spans: Span[] = [];
     if (this.#known.size + this.#words.size === 0) return spans;
     const search = (view: DecodedText, depth: number): void => {

@@ -11,6 +11,8 @@ const GRACE_MS = 3000;
  */
 export class Deadline {
   readonly timeoutMs: number;
+  /** Told of each thing that is waited for, as a trace is. */
+  onWait: ((what: string) => void) | undefined;
   #endsAt: number;
   #reason: SnaprefError | undefined;
   #waitingFor: string | undefined;
@@ -70,6 +72,7 @@ export class Deadline {
   waitingFor(what: string, explain?: () => SnaprefError): void {
     this.#waitingFor = what;
     this.#explain = explain;
+    this.onWait?.(what);
   }
 
   /** Whether its own time has run out, though `finishing` work may still be going on. */

@@ -45,6 +45,8 @@ export interface TabEvents {
   dialogOpened(dialog: DialogDriver): void;
   /** `dismissedIn` is the frame whose dialog was answered with no. */
   dialogClosed(dismissedIn?: string): void;
+  /** The page asked for files. Not every driver can tell. */
+  chooserOpened(): void;
   reported(text: string): void;
   /** The tab is of no more use, but has not closed: it crashed, or the browser is gone. */
   failed(reason: SnaprefError): void;

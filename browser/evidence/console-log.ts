@@ -37,6 +37,7 @@ export class ConsoleLog {
   readonly exceptions: ConsoleEntry[] = [];
   #kept: (ConsoleEntry & { number: number })[] = [];
   #total = 0;
+  readonly #hooks: ((entry: ConsoleEntry) => void)[] = [];
 
   /** How many entries there have been; pass it to `since` later. */
   get total(): number {
@@ -56,11 +57,17 @@ export class ConsoleLog {
     return !errorsOnly || kept.filter(({ level }) => level === "error").length >= MOST_KEPT;
   }
 
+  /** Calls `hook` with each later entry. */
+  onEntry(hook: (entry: ConsoleEntry) => void): void {
+    this.#hooks.push(hook);
+  }
+
   add(message: ConsoleMessage): void {
     const { text, url, line } = withoutOurFrames(messageText(message), message);
     const { kind, level } = message;
     const entry = { kind, level, text: head(text, LONGEST_KEPT), url: head(url, LONGEST_KEPT), line };
     if (kind === "exception" && this.exceptions.length < MOST_EXCEPTIONS) this.exceptions.push(entry);
+    for (const hook of this.#hooks) hook(entry);
     this.#kept.push({ ...entry, number: this.#total++ });
     if (this.#kept.length > 4 * MOST_KEPT) this.#kept = this.#newest(MOST_KEPT, MOST_KEPT);
   }

@@ -44,6 +44,7 @@ import { runQuery } from "./targets/query.ts";
 import { boxes, holds } from "./targets/relations.ts";
 import { useTestIdAttribute } from "./targets/test-id.ts";
 import { attribute, html, lastState, readers } from "./reading/reading.ts";
+import { recordDocument } from "./trace/record.ts";
 import { changed, drawn, loaded, nextFrame } from "./dom/waits.ts";
 
 const api: PageApi = {
@@ -63,6 +64,7 @@ const api: PageApi = {
     node === null ? outline(document.body ?? document.documentElement, masked) : onElement(outline)(node, masked),
   document: () => ({ url: location.href, title: document.title }),
   html,
+  recordDocument,
   news,
   dialogInFront,
   durableTarget: onElement(durableTarget),

@@ -3,6 +3,7 @@ import type { Place } from "../driver/input.ts";
 import { type Aim, type AimRequest, isNotReady, type NotReady } from "../model/page-api.ts";
 import { DOCUMENT_GONE, type ElementHandle } from "../model/world.ts";
 import type { Query } from "../targets/query.ts";
+import { watcherOf } from "../trace/step-watch.ts";
 
 /** An element that is ready for input, and where to point at it. `element` is the control that takes the input. */
 export interface Spot extends Aim, Place {
@@ -52,6 +53,8 @@ export async function aimAt(
     if (!isNotReady(result) || result.gone) break;
   }
   if (isNotReady(result)) return result;
+  const usesPointer = !["fill", "type", "select"].includes(request.purpose);
+  await watcherOf(deadline)?.aimed(query, element, usesPointer ? { x: result.x, y: result.y } : undefined);
   // Aiming may have taken a few frames, in which the page can give the element another meaning.
   if (query.ref !== undefined) await page.context.refs.unchanged(query.ref, page);
   return {

@@ -1,6 +1,7 @@
 // The calls that Node makes into a page's isolated world, and their plain-data results. Shared with the injected code.
 import type { ClipboardPart, ClipboardReport } from "../clipboard/clipboard-api.ts";
 import type { Query } from "../targets/query.ts";
+import type { DocumentLook, LookRequest } from "../trace/parts.ts";
 import type { PendingWork, WorkQuestion } from "../work/work-api.ts";
 
 /** The isolated world's entry point, and its way to report to Node unasked. */
@@ -285,6 +286,7 @@ export interface PageApi {
   outline(node: NodeId | null, masked: NodeId[]): (OutlineNode | FrameMark)[] | NotReady;
   document(): { url: string; title: string };
   html(): string;
+  recordDocument(request: LookRequest): DocumentLook;
   news(): PageNews;
   /** The name or text of a dialog that lies in front of the element, or with null in front of the page. */
   dialogInFront(node: NodeId | null): string | null;

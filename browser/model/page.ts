@@ -22,6 +22,7 @@ export class Page {
   guardReport: GuardReport | undefined;
   /** The document in which the config's `ready` target was last seen. */
   readyIn: string | undefined;
+  choosersOpened = 0;
   #ended: SnaprefError | undefined;
   #isClosed = false;
 
@@ -158,6 +159,7 @@ export class Page {
         if (dismissedIn && dialogs.current?.type === "beforeunload") this.frames.cancelNavigation(dismissedIn);
         dialogs.closedIn(this);
       },
+      chooserOpened: () => void this.choosersOpened++,
       reported: (text) => {
         const report = JSON.parse(text) as PageReport;
         const { clipboard } = this.context;

@@ -4,6 +4,7 @@ import { isNotReady, type NotReady } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
 import { retry } from "../model/retry.ts";
 import type { ElementHandle } from "../model/world.ts";
+import { watcherOf } from "../trace/step-watch.ts";
 import { describeQuery } from "./describe-query.ts";
 import { ambiguous, dialogHint, missing } from "./explain.ts";
 import { locate } from "./locate.ts";
@@ -47,6 +48,7 @@ export function withElement<T>(
     const [element] = elements;
     if (!element) return new Unmet(() => missing(page, query, deadline, errorClass));
     if (elements.length > 1 && !query.firstMatch) return new Unmet(() => ambiguous(page, query, elements, errorClass));
+    watcherOf(deadline)?.found(query, element);
     const result = await work(element, tries);
     if (!isNotReady(result)) return result;
     if (result.gone && query.ref !== undefined) await page.context.refs.unchanged(query.ref, page);

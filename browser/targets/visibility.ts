@@ -1,6 +1,7 @@
 import { type Deadline, type ErrorClass, SnaprefError, Unmet } from "../../base/index.ts";
 import type { Page } from "../model/page.ts";
 import { retry } from "../model/retry.ts";
+import { watcherOf } from "../trace/step-watch.ts";
 import { describeQuery } from "./describe-query.ts";
 import { listElements, missing } from "./explain.ts";
 import { locate, type Located } from "./locate.ts";
@@ -40,6 +41,7 @@ export function waitUntilVisible(
 ): Promise<Located> {
   return retry(page, deadline, `${describeQuery(query)} to be visible`, async () => {
     const located = await locate(page, visibleOnly(query), deadline);
+    if (located.elements[0]) watcherOf(deadline)?.found(query, located.elements[0]);
     return located.elements.length > 0
       ? located
       : new Unmet(() => missing(page, visibleOnly(query), deadline, errorClass));
@@ -51,6 +53,7 @@ export function waitUntilHidden(page: Page, query: Query, deadline: Deadline, er
   return retry(page, deadline, `${target} to be hidden`, async () => {
     const located = await locate(page, visibleOnly(query), deadline);
     const { elements, complete } = located;
+    if (elements[0]) watcherOf(deadline)?.found(query, elements[0]);
     if (elements.length === 0) return complete ? undefined : incomplete(page, query, errorClass, located);
     return new Unmet(
       async () =>

@@ -60,7 +60,8 @@ export class PageWatcher implements Observer {
     const save = (name: string): Promise<string | undefined> =>
       this.#savePicture(path.join(settings.artifactFolder, name));
     if (!result.ok) this.#failure ??= { screenshot: await save("failure.png"), evidence: this.#context()?.evidence() };
-    const picture = settings.trace && !result.skipped ? await save(`trace/step-${result.index}.png`) : undefined;
+    const picture =
+      settings.trace === true && !result.skipped ? await save(`trace/step-${result.index}.png`) : undefined;
     if (picture) log.attach(result.index, { role: "trace", path: picture });
   }
 

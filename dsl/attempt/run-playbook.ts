@@ -1,4 +1,4 @@
-import { Deadline, mapEntries, textOf } from "../../base/index.ts";
+import { Deadline, listOf, mapEntries, textOf } from "../../base/index.ts";
 import { unblock, WorkWaiter } from "../../browser/index.ts";
 import { type Call, type CallOptions, createCall } from "../engine/call.ts";
 import type { Observer } from "../engine/observer.ts";
@@ -17,6 +17,8 @@ const TEARDOWN_TIMEOUT_MS = 60_000;
 export async function runPlaybook(playbook: Playbook, session: Session, options: CallOptions): Promise<AttemptResult> {
   const [startedAt, began] = [new Date(), performance.now()];
   const watcher = new PageWatcher(session, playbook.pageErrors);
+  const { trace, limits } = session.settings;
+  const recorder = trace ? new (await import("../trace/recorder.ts")).TraceRecorder(session, began, limits) : undefined;
   session.work = new WorkWaiter();
   const call = createCall(session, {
     ...options,
@@ -25,7 +27,8 @@ export async function runPlaybook(playbook: Playbook, session: Session, options:
     file: playbook.file,
     variables: session.newVariables(),
     overlays: playbook.overlays,
-    observers: [watcher, ...(options.observers ?? [])],
+    // The recorder is first, so that it sees the page before a picture is posed.
+    observers: [...listOf(recorder), watcher, ...(options.observers ?? [])],
   });
   const { log } = call;
   const tell = async (hook: "beforePlaybook" | "afterFailure" | "afterPlaybook"): Promise<void> => {
@@ -58,8 +61,10 @@ export async function runPlaybook(playbook: Playbook, session: Session, options:
 
   const runId = newRunId(startedAt);
   const duration = Math.round(performance.now() - began);
+  const { warning: lostTrace, ...traced } = (trace === true || !log.ok ? await recorder?.save(call) : undefined) ?? {};
   const outputs = program?.outputs?.map((row) => maskRow(row, log.masking));
   const findings = watcher.findings(call);
+  if (lostTrace) findings.warnings.push(lostTrace);
   const printed = (program?.printed ?? []).map((line) => maskText(line, session.redactor));
   const warnings = log.warnings();
   return {
@@ -75,6 +80,7 @@ export async function runPlaybook(playbook: Playbook, session: Session, options:
       vars: mapEntries(vars, (value, name) => textOf(maskVariable(name, value, log.masking))),
     }),
     ...findings,
+    ...traced,
     ...(warnings.length > 0 && { playbook_warnings: warnings }),
     ...(printed.length > 0 && { notices: printed }),
   };

@@ -12,8 +12,8 @@ export interface StepFlags {
   vars?: Record<string, unknown>;
   /** Multiplies every timeout, for a slow machine. */
   timeoutScale?: number;
-  /** Keeps a picture of the page after each step. */
-  trace?: boolean;
+  /** Keeps a trace of each attempt and a picture after each step. `on-failure` keeps only the traces of failed attempts. */
+  trace?: boolean | "on-failure";
 }
 
 /** The keys of the config that steps read. */

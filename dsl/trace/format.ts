@@ -1,5 +1,5 @@
 // A trace: what one attempt's pages looked like and did, already masked. It is stored as gzipped JSON.
-import type { ConsoleEntry, RequestEntry } from "../../browser/index.ts";
+import type { ConsoleEntry, ElementLook, RequestEntry } from "../../browser/index.ts";
 
 export const TRACE_VERSION = 1;
 
@@ -73,3 +73,49 @@ export interface Trace {
   /** What was left out to keep within the limits, in whole sentences. */
   cuts: string[];
 }
+
+/** The content that `TracePage.document` names, as JSON. */
+export interface StoredPage {
+  /** The top document first. */
+  documents: StoredDocument[];
+}
+
+/** An element, a text, or a content that holds an element as JSON. */
+export type StoredNode = StoredElement | string | ContentId;
+
+export interface StoredSheet {
+  media?: string;
+  /** Contents that make the sheet when they are joined. */
+  rules: ContentId[];
+  /** The sheet as it was loaded, where `rules` lack something that the browser could not write out. */
+  source?: ContentId;
+}
+
+export interface StoredRoot {
+  children?: StoredNode[];
+  sheets?: StoredSheet[];
+}
+
+export interface StoredDocument extends StoredRoot {
+  /** The `frame` of the element that holds it. */
+  frame: string;
+  quirks?: true;
+  /** The media queries about the device that held, such as `hover: hover`. */
+  media: string[];
+}
+
+export interface StoredElement extends ElementLook {
+  tag: string;
+  /** Absent for HTML. */
+  namespace?: string;
+  /** Only where a step's `element` names it. */
+  id?: string;
+  attributes?: [name: string, value: string][];
+  children?: StoredNode[];
+  shadow?: StoredRoot;
+  /** A content with the data URL of the picture that it shows, or of the file that a `<use>` draws from. */
+  picture?: ContentId;
+}
+
+/** In styles, `url("snapref:7")` stands for the data URL in content 7. */
+export const CONTENT_SCHEME = "snapref:";

@@ -128,7 +128,14 @@ export const FLAGS: Record<keyof RunFlags, Flag> = {
   durations: { usage: "--durations <report>", summary: "balance shards by an earlier report.json", shape: is.text },
   list: toggle("--list", "print the tests instead of running them"),
   watch: toggle("--watch", "stay open, and run what each change touches"),
-  trace: toggle("--trace", "take a picture after every step"),
+  trace: {
+    usage: "--trace",
+    summary: "keep the page, requests and console at every step",
+    shape: {
+      check: is.rule('true, false or "on-failure"', (value) => typeof value === "boolean" || value === "on-failure"),
+    },
+  },
+  traceOnFailure: toggle("--trace-on-failure", "as --trace, but keep only the traces of failed attempts"),
   video: toggle("--video", "keep a recording of each failed test; needs ffmpeg"),
   updateBaselines: toggle("--update-baselines", "rewrite screenshot and snapshot baselines"),
   coverage: {

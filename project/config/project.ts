@@ -107,6 +107,9 @@ export async function loadProject(given: RunOptions): Promise<Project> {
   return { ...project, named, paths: flags.paths ? project.paths : [...new Set(wanted)] };
 }
 
+const traceIn = ({ trace, traceOnFailure }: Config): Config["trace"] =>
+  trace ?? (traceOnFailure ? "on-failure" : undefined);
+
 function resolveProject(
   defaults: Config,
   flags: Config,
@@ -128,6 +131,7 @@ function resolveProject(
     emulate: readEmulation(merged.emulate),
     limits: { ...DEFAULT_LIMITS, ...withoutUnset(merged.limits ?? {}) },
     reporter: [...listOf(defaults.reporter), ...listOf(flags.reporter)],
+    trace: traceIn(flags) ?? traceIn(defaults),
     coverage: flags.coverage === true ? defaults.coverage || true : merged.coverage,
     // The config's variables and `--var` are kept apart, because a playbook's own win over the first and lose to the
     // second.

@@ -66,6 +66,8 @@ export interface RunFlags extends StepFlags, Pick<BrowserChoice, "headful" | "ru
   project?: OneOrMore<string>;
   grep?: string | RegExp;
   tag?: OneOrMore<string>;
+  /** Short for `trace: "on-failure"`. */
+  traceOnFailure?: boolean;
   retries?: number;
   failOnFlaky?: boolean;
   failOnWarning?: boolean;

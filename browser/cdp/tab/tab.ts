@@ -180,6 +180,7 @@ export class CdpTab implements driver.TabDriver {
       session.end(crash);
       events.failed(crash);
     });
+    session.on("Page.fileChooserOpened", () => events.chooserOpened());
     session.on("Page.windowOpen", ({ windowFeatures }) => (this.popupFeatures = windowFeatures));
     session.on("Runtime.bindingCalled", ({ name, payload }) => name === reportName && events.reported(payload));
     session.on("Target.attachedToTarget", ({ sessionId, targetInfo }) => {
@@ -191,7 +192,7 @@ export class CdpTab implements driver.TabDriver {
     const inherits = kind === "iframe" || target.openerId !== undefined || !["", "about:blank"].includes(target.url);
     try {
       await context.prepare(session, kind, () => [
-        session.send("Page.enable"),
+        session.send("Page.enable", { enableFileChooserOpenedEvent: true }),
         kind === "iframe" && this.drawWhole(),
         inherits &&
           session.send("Page.getFrameTree").then(({ frameTree }) => this.frames.addExisting(frameTree, session)),

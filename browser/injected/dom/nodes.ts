@@ -8,11 +8,16 @@ let lastId = 0;
 
 export const DETACHED: NotReady = { notReady: "was removed from the page", gone: true };
 
+/** The number that `idOf` gives, without the cost of being able to find the element by it. */
+export function numberOf(element: Element): NodeId {
+  const id = ids.get(element) ?? ++lastId;
+  ids.set(element, id);
+  return id;
+}
+
 export function idOf(element: Element): NodeId {
-  let id = ids.get(element);
-  if (id === undefined) {
-    id = ++lastId;
-    ids.set(element, id);
+  const id = numberOf(element);
+  if (!elements.has(id)) {
     elements.set(id, new WeakRef(element));
     forget.register(element, id);
   }
@@ -50,6 +55,10 @@ export function linkFrame(owner: Element, frame: string): void {
 
 export function frameOwner(frame: string): Element | undefined {
   return attachedElement(frameOwners.get(frame) ?? 0);
+}
+
+export function frameIn(owner: Element): string | undefined {
+  return frameIds.get(owner);
 }
 
 export function frameMark(element: Element, inScope: boolean): FrameMark | undefined {
