@@ -159,7 +159,7 @@ export class Page {
         if (dismissedIn && dialogs.current?.type === "beforeunload") this.frames.cancelNavigation(dismissedIn);
         dialogs.closedIn(this);
       },
-      chooserOpened: () => void this.choosersOpened++,
+      chooserOpened: () => this.choosersOpened++,
       reported: (text) => {
         const report = JSON.parse(text) as PageReport;
         const { clipboard } = this.context;

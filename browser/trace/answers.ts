@@ -55,7 +55,10 @@ export class Shelf {
   }
 
   put(request: LoggedRequest, answer: Answer): void {
-    if (answer.bytes.length > this.#mostBytes) return void this.dropped++;
+    if (answer.bytes.length > this.#mostBytes) {
+      this.dropped++;
+      return;
+    }
     this.answers.set(request, answer);
     this.#hold(answer.bytes, 1);
     for (const mayHaveFailed of [false, true]) {

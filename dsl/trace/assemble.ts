@@ -76,8 +76,11 @@ class Assembly {
     const places = new Map<PageState | undefined, number>(this.#states.map((state, place) => [state, place]));
     return {
       version: TRACE_VERSION,
-      steps: steps.map(({ firstStart: _, before, after, start, end, waits, ...step }) => ({
-        ...step,
+      steps: steps.map(({ index, user, element, point, before, after, start, end, waits }) => ({
+        index,
+        user,
+        element,
+        point,
         start: this.#time(start),
         end: this.#time(end),
         before: places.get(before),
@@ -160,7 +163,10 @@ class Assembly {
     const cutFrom = size > LONGEST_BODY ? size : undefined;
     if (cutFrom) this.#cutBodies++;
     if (text === undefined) {
-      if (this.#secrets.areIn(bytes)) return void this.#withheldBodies++;
+      if (this.#secrets.areIn(bytes)) {
+        this.#withheldBodies++;
+        return undefined;
+      }
       return this.#contents.add({ data: bytes.toString("base64", 0, LONGEST_BODY), base64: true, cut_from: cutFrom });
     }
     const masked = Buffer.from(this.#secrets.body(text));

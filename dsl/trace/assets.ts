@@ -95,7 +95,10 @@ export class Assets {
     const stated = /^[\w.+-]+\/[\w.+-]+/.exec(answerHeader(request, "content-type") ?? "")?.[0];
     const type = this.#secrets.text(stated ?? lookup(request.url.replace(/[?#][^]*/, "")) ?? "");
     const isText = isUtf8(bytes);
-    if (!isText && this.#secrets.areIn(bytes)) return void this.withheld++;
+    if (!isText && this.#secrets.areIn(bytes)) {
+      this.withheld++;
+      return undefined;
+    }
     const masked = isText ? Buffer.from(this.#secrets.text(bytes.toString())) : bytes;
     return this.#contents.text(`data:${type};base64,${masked.toString("base64")}`);
   }

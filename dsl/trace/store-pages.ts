@@ -150,7 +150,13 @@ export class PageStore {
       files: files?.map((name) => secrets.text(name)),
       frame: frame && this.#frame(frame),
       animated: animated && secrets.text(assets.css(animated, scope.base, scope.time)),
-      ...{ checked, mixed, selected, scroll, is, layer, size },
+      checked,
+      mixed,
+      selected,
+      scroll,
+      is,
+      layer,
+      size,
     }) as StoredElement;
   }
 

@@ -72,7 +72,7 @@ export class PageBuilder {
   build(frame: HTMLIFrameElement, stored: StoredDocument | undefined): void {
     const document = emptyDocumentIn(frame, stored?.quirks === true);
     if (!document) return;
-    if (!stored || this.#shown.has(stored)) return void document.append(document.createElement("html"));
+    if (!stored || this.#shown.has(stored)) return document.append(document.createElement("html"));
     this.#shown.add(stored);
     const first = this.#built.length;
     this.#fill(document, stored, new Styles(this.#trace, document, stored.media));

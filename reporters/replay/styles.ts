@@ -8,9 +8,12 @@ const CONDITION = new RegExp(`(?<![\\\\:]):(${PSEUDO_CLASSES.join("|")}|defined)
 const DEVICE_QUERY =
   /\(((?:any-)?(?:hover|pointer)|prefers-color-scheme|prefers-reduced-motion|scripting)(?:: ([\w-]+))?\)/g;
 
-/** The tests' browser shows no scroll bars, and a frame without scripts gives every video controls. */
+/**
+ * The tests' browser shows no scroll bars, though a field's width allows for one. A frame without scripts gives every
+ * video controls.
+ */
 const OWN_STYLES = `@layer {
-  :not(input) { scrollbar-width: none !important }
+  :not(input, textarea) { scrollbar-width: none !important }
   * { scroll-behavior: auto !important; transition: none !important }
   :focus-visible { outline: none }
   [${CONDITIONS}~="focus-visible"] { outline: auto 1px -webkit-focus-ring-color }

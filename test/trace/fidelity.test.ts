@@ -107,9 +107,6 @@ const tab = await replayTab(await (await startBrowser())(), cwd);
 test.each([1, 7, 8, 9, 11, 12, 13])("the replay after step index %i has the pixels of the live page", async (index) => {
   await tab.show(trace, trace.steps[index]!.after!);
   const live = fs.readFileSync(path.join(output, attempt.steps[index].attachments[0].path));
-  fs.mkdirSync("/tmp/trace-cmp", { recursive: true });
-  fs.writeFileSync(`/tmp/trace-cmp/${index}-live.png`, live);
-  fs.writeFileSync(`/tmp/trace-cmp/${index}-re.png`, await tab.picture()); // DEBUG
   expect(differentPixels(live, await tab.picture()).count).toBe(0);
 });
 

@@ -16,7 +16,7 @@ export async function replayTab(context, folder: string) {
   const policy = `<meta http-equiv="Content-Security-Policy" content="require-trusted-types-for 'script'; style-src 'none'">`;
   fs.writeFileSync(
     file,
-    `<!doctype html>${policy}<body><script src="${pathToFileURL(builtFile("replay.js"))}"></script>`,
+    `<!doctype html>${policy}<body><script src="${pathToFileURL(builtFile("replay.js")).href}"></script>`,
   );
   const tab = await context.page(deadline);
   await navigate(tab, pathToFileURL(file).href, deadline);
