@@ -1,4 +1,5 @@
 // What other folders may use of dsl/.
+export type { Program } from "./attempt/program.ts";
 export { runPlaybook } from "./attempt/run-playbook.ts";
 export { type Call, type CallOptions, createCall } from "./engine/call.ts";
 export type { Observer, Outcome, ReadyStep } from "./engine/observer.ts";

@@ -6,6 +6,7 @@ import {
   type CallOptions,
   type Observer,
   type Playbook,
+  type Program,
   runPlaybook,
 } from "../dsl/index.ts";
 import type { ProjectSetup } from "./application.ts";
@@ -63,7 +64,8 @@ export async function attemptPlaybook(
     verbs,
     parent,
     observers = [],
-  }: Pick<SessionParts, "browsers" | "verbs"> & Pick<CallOptions, "parent" | "observers">,
+    code,
+  }: Pick<SessionParts, "browsers" | "verbs"> & Pick<CallOptions, "parent" | "observers"> & { code?: Program },
 ): Promise<Attempted> {
   let storage: StorageState | undefined;
   const signIn: Observer = {
@@ -92,10 +94,12 @@ export async function attemptPlaybook(
     { browsers, verbs, emulate: playbook.emulate, storage: stateOf(login), contextOptions },
   );
   try {
-    const attempt = await runPlaybook(playbook, session, {
-      parent,
-      observers: [...observers, signIn, ...(keepVariables ? [keeper] : [])],
-    });
+    const attempt = await runPlaybook(
+      playbook,
+      session,
+      { parent, observers: [...observers, signIn, ...(keepVariables ? [keeper] : [])] },
+      code,
+    );
     if (session.openFailure?.details.environment) throw session.openFailure;
     return { attempt, storage, variables };
   } finally {

@@ -17,6 +17,7 @@ export {
   type RunFlags,
   type RunHook,
 } from "./config/types.ts";
+export { readEmulation } from "./config/validate.ts";
 export { createSession, type SessionSetup } from "./create-session.ts";
 export { initProject } from "./init.ts";
 export { Logins, unknownLogin } from "./logins/logins.ts";
@@ -24,6 +25,6 @@ export { redactorFor } from "./logins/secrets.ts";
 export { type OpenProject, openProject, type ProjectRequest } from "./open-project.ts";
 export { RunHooks } from "./run-hooks.ts";
 export { type RunSidePlaybook, sideFiles } from "./side-playbook.ts";
-export { BUILT_IN_VERBS, createRegistry } from "./verbs.ts";
+export { BUILT_IN_VERBS, createRegistry, registryFrom } from "./verbs.ts";
 export { servedPath } from "./web-server/folder.ts";
 export type { WebServer } from "./web-server/start.ts";

@@ -1,20 +1,16 @@
 // The config's `setup` and `teardown`, which run once around all the tests.
 import { Deadline, isMap, messageOf, SnaprefError, someLeaf } from "../base/index.ts";
-import { maskError, type Playbook, shownValue, testTimeout } from "../dsl/index.ts";
+import { maskError, shownValue, testTimeout } from "../dsl/index.ts";
 import type { Application } from "./application.ts";
-import type { Attempted, AttemptOrder } from "./attempt.ts";
 import type { RunHook } from "./config/types.ts";
+import { Logins } from "./logins/logins.ts";
 import { redactorFor } from "./logins/secrets.ts";
-import { failureOf, loadSidePlaybook, runWarningsOf } from "./side-playbook.ts";
+import { failureOf, loadSidePlaybook, type RunSidePlaybook, runWarningsOf } from "./side-playbook.ts";
 
 type Stage = "setup" | "teardown";
 
-/** Runs the playbook of a stage, with its logins, until `stop` ends. */
-export type RunStage = (
-  playbook: Playbook,
-  extras: Pick<AttemptOrder, "keepVariables">,
-  stop: Deadline,
-) => Promise<Attempted>;
+/** How to run the playbook of a stage, and those of its logins, until `stop` ends. */
+type RunStage = (stop: Deadline) => RunSidePlaybook;
 
 export class RunHooks {
   readonly warnings: string[] = [];
@@ -58,7 +54,10 @@ export class RunHooks {
     if (playbook.skip !== undefined) return;
     // The config's `retries` are for tests: a second setup would make its things twice.
     for (let left = playbook.retries ?? 0; ; left--) {
-      const { attempt, variables } = await this.#run(playbook, { keepVariables: stage === "setup" }, stop);
+      const run = this.#run(stop);
+      // A login that Ctrl-C cut short, or that was made before the setup had finished, is of no use here.
+      const logins = await new Logins(this.#application).of(playbook, { run });
+      const { attempt, variables } = await run(playbook, { ...logins, keepVariables: stage === "setup" }, project);
       if (variables) this.#application.fromSetup = variables;
       if (attempt.ok) return void this.warnings.push(...runWarningsOf(attempt, project, `in ${stage}`));
       if (left === 0 || stop.reason) throw failureOf(attempt, project);

@@ -1,6 +1,6 @@
 // The playbooks that a config names and that are no tests: those of logins, and the run's setup and teardown.
 import path from "node:path";
-import { shownPath, SnaprefError } from "../base/index.ts";
+import { describeError, shownPath, SnaprefError } from "../base/index.ts";
 import { type AttemptResult, describeWarning, loadPlaybookFile, type Playbook, warningsOf } from "../dsl/index.ts";
 import type { Attempted, AttemptOrder } from "./attempt.ts";
 import type { Project } from "./config/project.ts";
@@ -42,10 +42,16 @@ export function failureOf(attempt: AttemptResult, { cwd, output }: Project, pref
     evidence && evidence.url !== "about:blank" && `\nat ${evidence.url}`,
     picture && `\nscreenshot: ${shownPath(cwd, path.resolve(output, picture))}`,
   ];
-  return new SnaprefError(errorClass, prefix + message + where.filter(Boolean).join(""), {
-    position: failed?.position,
-    ...details,
-  });
+  // The candidates go on from the message, so they come before the place.
+  const { candidates, ...others } = details;
+  return new SnaprefError(
+    errorClass,
+    prefix + describeError({ message, candidates }) + where.filter(Boolean).join(""),
+    {
+      position: failed?.position,
+      ...others,
+    },
+  );
 }
 
 /** It is no test, so its warnings are the run's. `when` is a phrase such as "while signing in". */

@@ -20,3 +20,10 @@ export function createRegistry(userVerbs: readonly Verb[] = []): VerbRegistry {
   const stays = ({ name }: Verb): boolean => FIRST_RELEASE_VERBS.has(name) || !own.some((verb) => verb.name === name);
   return new VerbRegistry([...BUILT_IN_VERBS.filter(stays), ...own]);
 }
+
+/** The built-in verbs and those of a config, for a thread or a process that has only the config's plain settings. */
+export async function registryFrom(configFile: string | undefined): Promise<VerbRegistry> {
+  if (!configFile) return createRegistry();
+  const { importConfig } = await import("./config/import.ts");
+  return createRegistry((await importConfig(configFile)).config.verbs);
+}

@@ -19,4 +19,5 @@ export { createReporters, type Reporters } from "./reporters.ts";
 export { blamesMachine } from "./results.ts";
 export { formatErrors } from "./terminal/error.ts";
 export { readTrace } from "./trace/read.ts";
+export { circumstanceLines } from "./terminal/failure.ts";
 export { colorsFor, printable, withoutCiCommands } from "./terminal/text.ts";

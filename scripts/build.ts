@@ -16,6 +16,9 @@ const NODE_ENTRIES = {
   index: "index.ts",
   worker: "runner/worker/main.ts",
   holder: "sessions/holder/main.ts",
+  vitest: "sdk/vitest/fixture.ts",
+  "vitest-teardown": "sdk/vitest/teardown.ts",
+  "vitest-keeper": "sdk/vitest/keeper.ts",
   "web-server-guard": "project/web-server/guard.ts",
 };
 
@@ -58,7 +61,7 @@ const forNode = {
   platform: "node",
   target: "node20.19",
   mainFields: ["module", "main"],
-  external: [...Object.keys(dependencies), "bufferutil", "utf-8-validate"],
+  external: [...Object.keys(dependencies), "vitest", "bufferutil", "utf-8-validate"],
   // Bundled CommonJS packages use __dirname, and call require() for Node's own modules.
   define: { __dirname: "import.meta.dirname" },
   banner: {

@@ -1,5 +1,5 @@
 // A session's methods and their types, all derived from the verbs' definitions.
-import { isMap } from "../base/index.ts";
+import { isMap, mapEntries } from "../base/index.ts";
 import {
   type FieldValues,
   hasSelectorAlias,
@@ -56,14 +56,42 @@ type Method<V extends Verb> = ((...step: Arguments<V, MayYieldNothing & { pick: 
 
 type Group = (steps: (() => unknown) | (string | object)[], options?: Options & MayYieldNothing) => Promise<void>;
 
+/** `HTMLElement`, in a program that has the DOM's types. */
+type PageElement = typeof globalThis extends { HTMLElement: { prototype: infer Element } } ? Element : unknown;
+type EvalOptions<Args> = Options & { args?: Args; poll?: boolean };
+
+/** `eval` with a function, which is sent to the page as text. */
+interface EvalFunction {
+  <Result, Args = undefined, Element = PageElement>(
+    code: (element: Element, args: Args) => Result,
+    options: EvalOptions<Args> & { target: Target },
+  ): Promise<Awaited<Result>>;
+  <Result, Args = undefined>(code: (args: Args) => Result, options?: EvalOptions<Args>): Promise<Awaited<Result>>;
+}
+
+type WithFunction<V extends Verb> = V extends { name: "eval"; fields: { js: object } } ? EvalFunction : unknown;
+
 export type Methods<Verbs extends readonly Verb[]> = {
-  [V in Verbs[number] as V["name"]]: [V["name"], keyof V["fields"]] extends ["retry", "steps"] ? Group : Method<V>;
+  [V in Verbs[number] as V["name"]]: [V["name"], keyof V["fields"]] extends ["retry", "steps"]
+    ? Group
+    : Method<V> & WithFunction<V>;
 };
 
 /** The step that a call stands for: `click(first, others)` is the short form, and `click(fields)` the long one. */
 export function stepOfCall(verb: Verb, first: unknown, others: object | undefined): Record<string, unknown> {
   const isLong = first === undefined || (others === undefined && isMap(first) && holdsFields(verb, first));
-  return isLong ? { ...first, ...others, verb: verb.name } : shortStep(verb, first, others);
+  const step = isLong ? { ...first, ...others, verb: verb.name } : shortStep(verb, first, others);
+  return mapEntries<unknown, unknown>(step, (value, name) =>
+    typeof value === "function" && verb.fields[name]?.kind === "code" ? sourceOf(value) : value,
+  );
+}
+
+/** Tools such as tsx wrap inner functions in a `__name` helper, which the page does not have. */
+function sourceOf(code: object): string {
+  const source = Function.prototype.toString.call(code);
+  return /\b__name\(/.test(source)
+    ? `(...given) => { const __name = (f) => f; return (${source})(...given); }`
+    : source;
 }
 
 function shortStep(verb: Verb, first: unknown, others: object | undefined): Record<string, unknown> {

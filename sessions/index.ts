@@ -2,7 +2,7 @@
 export { callHolder, callSession, settledRecord } from "./client/client.ts";
 export { type Closed, closeSession } from "./client/close.ts";
 export { type OpenedSession, type OpenOptions, openSession } from "./client/open.ts";
-export type { Caller, ScriptOutcome, StepOutcome } from "./client/protocol.ts";
+export { type Caller, type Failure, type ScriptOutcome, type StepOutcome, toFailure } from "./client/protocol.ts";
 export { exportSession, type SessionLine } from "./export/export.ts";
 export { Journal } from "./export/journal.ts";
 export { serveSession } from "./holder/serve.ts";
@@ -13,3 +13,4 @@ export { collectGarbage } from "./store/gc.ts";
 export { checkSessionName, isSessionName } from "./store/name.ts";
 export { placeOf } from "./store/places.ts";
 export { isHeld, listSessions, readRecord, type SessionRecord } from "./store/record.ts";
+export { isListening, newSocketPath, onMessage, removeSocket, sendMessage } from "./store/socket.ts";

@@ -13,8 +13,16 @@ import { type Program, programOf } from "./program.ts";
 
 const TEARDOWN_TIMEOUT_MS = 60_000;
 
-/** Runs a playbook, with variables of its own, on a session that stays open. Every failure is in the result. */
-export async function runPlaybook(playbook: Playbook, session: Session, options: CallOptions): Promise<AttemptResult> {
+/**
+ * Runs a playbook, with variables of its own, on a session that stays open. Every failure is in the result. `code` runs
+ * in place of the playbook's steps.
+ */
+export async function runPlaybook(
+  playbook: Playbook,
+  session: Session,
+  options: CallOptions,
+  code?: Program,
+): Promise<AttemptResult> {
   const [startedAt, began] = [new Date(), performance.now()];
   const watcher = new PageWatcher(session, playbook.pageErrors);
   const { trace, limits } = session.settings;
@@ -42,7 +50,7 @@ export async function runPlaybook(playbook: Playbook, session: Session, options:
   await asStep("setup", call, async () => {
     vars = startVariables(playbook, call);
     await tell("beforePlaybook");
-    program = await programOf(playbook);
+    program = code ?? (await programOf(playbook));
   });
   if (program) {
     const deadline = call.parent.child(testTimeout(playbook.timeoutMs, call.settings), "the playbook");

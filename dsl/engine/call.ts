@@ -19,6 +19,8 @@ export interface Call {
   substitute: boolean;
   /** The playbook or fragment that holds the steps. Paths start beside it, and no ref in it can still be live. */
   file?: string;
+  /** The test file whose code calls the steps. Its baselines are kept under its name. */
+  codeFile?: string;
   /** Where relative input paths start, for steps that come from no file. */
   folder: string;
   settings: SessionSettings;

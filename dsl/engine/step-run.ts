@@ -206,7 +206,7 @@ export class StepRun {
       redactor,
       check: this.#check,
       folder: folderOf(call),
-      file: call.file,
+      file: call.file ?? call.codeFile,
       get signal() {
         return deadline.signal;
       },

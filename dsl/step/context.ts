@@ -30,7 +30,7 @@ interface StableContext {
   /** Aborted when the step runs out of time or is interrupted. */
   readonly signal: AbortSignal;
   readonly settings: SessionSettings;
-  /** The playbook or fragment that holds the step, if it came from a file. */
+  /** The playbook, fragment or test file that holds the step, if it came from a file. */
   readonly file: string | undefined;
   /** The folder that relative input paths and baselines start from. */
   readonly folder: string;

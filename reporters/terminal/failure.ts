@@ -72,13 +72,10 @@ function fileLines(attempt: AttemptResult, { root, output, colors }: FailureStyl
   return fit(lines, 1200);
 }
 
-export function failureLines(test: TestResult, style: FailureStyle): string[] {
+/** What there is to say of a failed attempt beside its errors. */
+export function circumstanceLines(attempt: AttemptResult, style: FailureStyle): string[] {
   const { colors } = style;
-  const attempt = lastFailedAttempt(test);
-  const errors = errorsOf(test).flatMap((error) => [...errorLines(error, style), ""]);
-  if (!attempt) return fit(errors.slice(0, -1), ERRORS_BYTES);
   return [
-    ...fit(errors, ERRORS_BYTES),
     ...labelled("steps", fit(stepLines(attempt, colors), 1600), colors),
     ...(attempt.evidence ? evidenceLines(attempt.evidence, colors) : []),
     ...labelled(
@@ -98,6 +95,17 @@ export function failureLines(test: TestResult, style: FailureStyle): string[] {
       colors,
     ),
     ...fileLines(attempt, style),
+  ];
+}
+
+export function failureLines(test: TestResult, style: FailureStyle): string[] {
+  const { colors } = style;
+  const attempt = lastFailedAttempt(test);
+  const errors = errorsOf(test).flatMap((error) => [...errorLines(error, style), ""]);
+  if (!attempt) return fit(errors.slice(0, -1), ERRORS_BYTES);
+  return [
+    ...fit(errors, ERRORS_BYTES),
+    ...circumstanceLines(attempt, style),
     ...labelled("rerun", [colors.cyan(printable(test.rerun, 1000))], colors),
   ];
 }

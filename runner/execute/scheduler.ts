@@ -71,12 +71,7 @@ export class Scheduler {
     const [{ bed, stop }, [lane]] = [this.#options, slots.lanes];
     if (!lane || stop.reason) return;
     const slot = { lane, worker: 0, rest() {} };
-    const hooks = (this.#hooks = new RunHooks(bed.application, async (playbook, extras, until) => {
-      const run = this.#sidePlaybooksIn(slot, until);
-      // A login that Ctrl-C cut short, or that was made before the setup had finished, is of no use here.
-      const logins = await new Logins(bed.application).of(playbook, { run });
-      return run(playbook, { ...logins, ...extras }, bed.project);
-    }));
+    const hooks = (this.#hooks = new RunHooks(bed.application, (until) => this.#sidePlaybooksIn(slot, until)));
     if (await hooks.setUp(stop)) {
       await runInSlots(tests, slots, {
         locksOf,

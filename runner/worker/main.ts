@@ -2,7 +2,7 @@
 import type { MessagePort } from "node:worker_threads";
 import { Deadline, type ErrorData, listOf, SnaprefError } from "../../base/index.ts";
 import type { Observer, VerbRegistry } from "../../dsl/index.ts";
-import { type Attempted, attemptPlaybook, BrowserSource, createRegistry } from "../../project/index.ts";
+import { type Attempted, attemptPlaybook, BrowserSource, registryFrom } from "../../project/index.ts";
 import { type FromWorker, HEARTBEAT_MS, type Job, type MachineFault, type ToWorker } from "../pool/protocol.ts";
 import { BrowserLine } from "./browser-link.ts";
 
@@ -28,12 +28,6 @@ export function connect(toMain: MessagePort): void {
   setInterval(() => send({ type: "alive" }), HEARTBEAT_MS);
 }
 
-async function loadVerbs(configFile: string | undefined): Promise<VerbRegistry> {
-  if (!configFile) return createRegistry();
-  const { importConfig } = await import("../../project/index.ts");
-  return createRegistry((await importConfig(configFile)).config.verbs);
-}
-
 /** Tells the main thread of each step, and under `--pause-on-failure` holds a failed test open. */
 function progressOf(id: number, job: Job): Observer {
   let error: ErrorData | undefined;
@@ -55,7 +49,7 @@ function progressOf(id: number, job: Job): Observer {
 }
 
 async function attemptJob(id: number, job: Job): Promise<Attempted> {
-  const verbs = await (registry ??= loadVerbs(job.verbsFrom));
+  const verbs = await (registry ??= registryFrom(job.verbsFrom));
   // The time that the browser takes to start does not count against the playbook's timeout.
   if (job.playbook.source !== "star") await browsers.link();
   const coverage = job.coverage && new (await import("../coverage/collect.ts")).CoverageCollector(job.coverage);

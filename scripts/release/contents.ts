@@ -22,19 +22,24 @@ const IMPORT = /^(?:import|export|\}) (?:.*from )?"([^"]+)";$|\bimport\("([^"]+)
 
 interface Manifest {
   bin: Record<string, string>;
-  exports: { ".": Record<string, string> };
+  exports: Record<string, string | Record<string, string>>;
   dependencies: Record<string, string>;
+  peerDependencies?: Record<string, string>;
 }
 
 /** What is wrong with a package of these files, which lie in `folder`. */
 export function problemsOf(folder: string, files: string[]): string[] {
   const read = (name: string): string => readFileSync(path.join(folder, name), "utf8");
-  const { bin, exports, dependencies } = JSON.parse(read("package.json")) as Manifest;
-  const entries = [...Object.values(bin), ...Object.values(exports["."])].map((name) => path.posix.normalize(name));
+  const { bin, exports, dependencies, peerDependencies } = JSON.parse(read("package.json")) as Manifest;
+  const entries = [bin, ...Object.values(exports)]
+    .flatMap((entry) => (typeof entry === "string" ? entry : Object.values(entry)))
+    .filter((name) => !name.includes("*"))
+    .map((name) => path.posix.normalize(name));
+  const packages = { ...dependencies, ...peerDependencies };
   const isAtHand = (file: string, specifier: string): boolean =>
     specifier.startsWith(".")
       ? files.includes(path.posix.join(file, "..", specifier))
-      : isBuiltin(specifier) || (/^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? "") in dependencies;
+      : isBuiltin(specifier) || (/^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? "") in packages;
   const ofBundle = (file: string): string[] => [
     ...(read(file).includes(folder) ? [`${file} holds the path of the folder that it was built in`] : []),
     ...[...transformSync(read(file)).code.matchAll(IMPORT)]

@@ -1,20 +1,12 @@
 import fs from "node:fs";
-import net from "node:net";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { PACKAGE_ROOT } from "../../base/package.ts";
 import { project, readJson, snapref } from "../support/cli.ts";
 import { FULL } from "../support/sample.ts";
+import { freePort } from "../support/site.ts";
 
 const read = (name) => fs.readFileSync(path.join(PACKAGE_ROOT, name), "utf8");
-
-async function freePort() {
-  const server = net.createServer();
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  const { port } = server.address();
-  await new Promise((resolve) => server.close(resolve));
-  return port;
-}
 
 test("the shop's suite passes", { timeout: 900_000 }, async () => {
   const output = project();

@@ -16,7 +16,7 @@ const ALLOWED: Record<string, string> = {
   project: "base browser dsl packs skills reporters",
   sessions: "base browser dsl project",
   runner: "base browser dsl reporters project sessions",
-  sdk: "base browser dsl project",
+  sdk: "base browser dsl reporters project sessions",
   agent: "base browser dsl packs project sessions",
   cli: "base browser dsl packs skills reporters project sessions runner sdk agent",
 };

@@ -28,13 +28,15 @@ export interface CliOptions {
   env?: Record<string, string | undefined>;
   /** Runs it in a pseudo-terminal, to which `child.stdin` types. This needs util-linux's `script`. */
   inTerminal?: boolean;
+  /** Another program's script, to run in place of snapref's. */
+  script?: string;
 }
 
 const inShell = (words: string[]) => words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
 
 /** Starts the built CLI. `printed(pattern)` resolves once its output matches; `done` once it has ended. */
-export function startSnapref(args: string[], { cwd, env, inTerminal }: CliOptions = {}) {
-  const command = [process.execPath, builtFile("snapref.js"), ...args];
+export function startSnapref(args: string[], { cwd, env, inTerminal, script }: CliOptions = {}) {
+  const command = [process.execPath, script ?? builtFile("snapref.js"), ...args];
   const [program, ...words] = inTerminal ? ["script", "-qefc", `exec ${inShell(command)}`, os.devNull] : command;
   const child = spawn(program!, words, {
     cwd,

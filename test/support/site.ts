@@ -1,5 +1,5 @@
 import http from "node:http";
-import type { AddressInfo } from "node:net";
+import net, { type AddressInfo } from "node:net";
 import { text as readBody } from "node:stream/consumers";
 import { afterAll } from "vitest";
 
@@ -60,4 +60,12 @@ export async function serve(routes: Record<string, Route>) {
       check();
     });
   return { origin, other, routes, seen, sees, server };
+}
+
+export async function freePort() {
+  const server = net.createServer();
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  const { port } = server.address();
+  await new Promise((resolve) => server.close(resolve));
+  return port;
 }

@@ -26,6 +26,13 @@ await session.assert_title("Shop");
 await session.viewport({ width: 390, height: 844 });
 await session.set({ plan: "pro" });
 await session.back();
+export const evaluated: [number, string, unknown] = [
+  await session.eval((args) => args.a + 1, { args: { a: 1 } }),
+  await session.eval(async (element: { id: string }) => element.id, { target: "h1", poll: true }),
+  await session.eval("1"),
+];
+// @ts-expect-error the function gets the args that it is given
+await session.eval((args) => args.b, { args: { a: 1 } });
 
 // @ts-expect-error no such verb
 await session.clik("h1");
