@@ -38,8 +38,12 @@ export interface TestFixtures extends TestOptions {
 const VITEST_DEFAULTS_MS = { testTimeout: 5000, hookTimeout: 10_000 };
 const LAST_RESORT_MS = 600_000;
 
+interface WorkerConfig extends Record<string, unknown> {
+  snapshotOptions?: { updateSnapshot?: string };
+}
+
 // `vi.setConfig` cannot tell a default from what the user chose.
-const { __vitest_worker__: worker } = globalThis as { __vitest_worker__?: { config: Record<string, unknown> } };
+const { __vitest_worker__: worker } = globalThis as { __vitest_worker__?: { config: WorkerConfig } };
 for (const [name, ms] of Object.entries(VITEST_DEFAULTS_MS))
   if (worker?.config[name] === ms) worker.config[name] = LAST_RESORT_MS;
 
@@ -66,6 +70,7 @@ async function prepare(file: string, { project, login, users }: Omit<TestOptions
     worker: Number(process.env.VITEST_POOL_ID ?? 1) - 1,
   });
   for (const warning of prepared.warnings) console.warn(`snapref: ${printable(warning)}`);
+  if (worker?.config.snapshotOptions?.updateSnapshot === "all") prepared.setup.baselines = "update";
   return prepared;
 }
 

@@ -170,6 +170,15 @@ describe("what a test does", async () => {
     });
   });
 
+  test("--update renews a baseline", async () => {
+    await run();
+    const baseline = path.join(folder, "_baselines/a.test/outline.txt");
+    fs.writeFileSync(baseline, fs.readFileSync(baseline, "utf8").replace("Pay", "Buy"));
+    const { code, text } = await vitest(folder, ["a.test", "-t", "functions", "--update"]);
+    expect(code, text).toBe(0);
+    expect(fs.readFileSync(baseline, "utf8")).toContain('button "Pay"');
+  });
+
   test("a failed step shows its line, the failed requests and a screenshot", async () => {
     const { message, receipt, screenshot } = await failureOf("step");
     expect(message).toMatch(/Refund[^]*500[^]*\/broken[^]*snapref-results\/vitest\/a.test.ts\/step\/failure.png/);
