@@ -34,6 +34,10 @@ export interface TestFixtures extends TestOptions {
   vars: Record<string, unknown>;
 }
 
+// An older Vitest would ignore a test's options, and so run it without its login. `override` came with 4.1.
+if (typeof base.override !== "function")
+  throw forVitest([{ class: "usage", message: "snapref/vitest needs Vitest 4.1 or later", hint: "upgrade Vitest" }]);
+
 /** Vitest's defaults leave no time to start an application or sign in. The config's `timeouts` apply instead. */
 const VITEST_DEFAULTS_MS = { testTimeout: 5000, hookTimeout: 10_000 };
 const LAST_RESORT_MS = 600_000;
