@@ -87,6 +87,8 @@ export { verifyRuntime } from "./runtimes/verify.ts";
 export { isBrowserVersion, type Pin, pinOf, satisfies, VERSION_HINT } from "./runtimes/versions.ts";
 export { restoreSessionCookies } from "./storage/session-cookies.ts";
 export { describeQuery } from "./targets/describe-query.ts";
+export { type Picker, PICKER_NAME } from "./model/picker-api.ts";
+export { provenTarget } from "./targets/proven.ts";
 export { durableTarget } from "./targets/durable.ts";
 export { withElement } from "./targets/element.ts";
 export { listElements, missing } from "./targets/explain.ts";

@@ -4,6 +4,7 @@ import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { build, type BuildOptions } from "esbuild";
 import { builtFile, PACKAGE_ROOT } from "../base/package.ts";
+import { PICKER_NAME } from "../browser/model/picker-api.ts";
 import { RE2_BUNDLE } from "../dsl/matchers/pattern.ts";
 import { fewChunks } from "./few-chunks.ts";
 import { mendRemoteInterface } from "./mend-remote-interface.ts";
@@ -47,13 +48,21 @@ const common = {
 } as const;
 
 rmSync(builtFile(""), { recursive: true, force: true });
-const pages = await build({
+const forPages = {
   ...common,
-  entryPoints: PAGE_ENTRIES,
   format: "iife",
   target: "chrome120",
   minify: true,
   plugins: [unshadowForms, skipEntryFiles],
+} satisfies BuildOptions;
+const pages = await build({ ...forPages, entryPoints: PAGE_ENTRIES });
+// The report calls this for each frame of a replayed page. `with` gives the code that frame's globals for its own.
+await build({
+  ...forPages,
+  entryPoints: { picker: "browser/injected/picker.ts" },
+  globalName: "bundle",
+  banner: { js: `function ${PICKER_NAME}(view) { with (view) { return (() => {` },
+  footer: { js: "return bundle.picker; })(); } }" },
 });
 const forNode = {
   ...common,

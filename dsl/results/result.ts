@@ -83,6 +83,8 @@ export interface AttemptResult {
   failure_screenshot?: string;
   /** The file that holds the attempt's `Trace`. */
   trace?: string;
+  /** With a trace: the attribute that `testid` targets read, if the config names one. */
+  test_id_attribute?: string;
   attachments?: Attachment[];
 }
 

@@ -18,7 +18,7 @@ const allowed = (source: string): string => `'sha256-${createHash("sha256").upda
 function toHtml(report: Report, output: string): string {
   const { traces, markup } = embedTraces(report, output);
   const data: PageData = { report, traces, ...embedPictures(report, output) };
-  const script = readFileSync(builtFile("report.js"), "utf8");
+  const script = ["picker.js", "report.js"].map((name) => readFileSync(builtFile(name), "utf8")).join("");
   const style = readFileSync(builtFile("report-style.css"), "utf8");
   // Only our own script runs, it cannot turn text into markup, and nothing is fetched but files beside the report.
   const policy = [
@@ -26,6 +26,7 @@ function toHtml(report: Report, output: string): string {
     `script-src ${allowed(script)} 'strict-dynamic'`,
     `style-src ${allowed(style)}`,
     "img-src data: 'self' file:",
+    "font-src data:",
     "media-src 'self' file:",
     "base-uri 'none'",
     "form-action 'none'",

@@ -4,6 +4,7 @@ import type { TestInfo } from "../../../events.ts";
 import { Tabs } from "../parts/choices.tsx";
 import { Picture, Video } from "../parts/picture.tsx";
 import type { OpenedTrace } from "../test/use-trace.ts";
+import { PageView } from "./page-view.tsx";
 import { viewNamed, viewsOf } from "./views.ts";
 
 interface StageProps {
@@ -20,7 +21,7 @@ interface StageProps {
 
 /** The page at a step, or one of the step's pictures. Each takes the place of the last, so flipping shows what moved. */
 export function Stage(props: StageProps): VNode {
-  const { attempt, step, opened, onView, children } = props;
+  const { attempt, step, opened, language, onView, children } = props;
   const { trace, problem } = opened;
   const views = viewsOf(attempt, step);
   const view = viewNamed(views, props.view);
@@ -40,7 +41,7 @@ export function Stage(props: StageProps): VNode {
     if (!trace) return <p class="empty">{problem ?? "Opening the trace…"}</p>;
     if (!traced) return <p class="empty">The trace does not have this step.</p>;
     if (!page) return <p class="empty">No page was open {view.side} this step.</p>;
-    return <p class="empty">{page.title}</p>;
+    return <PageView trace={trace} page={page} step={traced} side={view.side} language={language} testIdAttribute={attempt.test_id_attribute} />;
   }
   return (
     <section class="panel stage" aria-label="Page">

@@ -1,0 +1,102 @@
+import type { RefObject, VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { DurableTarget } from "../../../../browser/index.ts";
+import type { Trace, TracePage, TraceStep } from "../../../../dsl/index.ts";
+import type { TestInfo } from "../../../events.ts";
+import { Badge } from "../parts/badges.tsx";
+import { CopyButton, useCopier } from "../parts/copy.tsx";
+import { Icon } from "../parts/icon.tsx";
+import type { Box } from "./replayed-tab.ts";
+import { targetText } from "./target-text.ts";
+import { usePointer } from "./use-pointer.ts";
+import { useReplay } from "./use-replay.ts";
+
+type Size = TracePage["viewport"];
+
+/** How much a tab must shrink to fit into an element. */
+function useScale(screen: RefObject<HTMLElement | null>, { width, height }: Size): number {
+  const [room, setRoom] = useState<Size>({ width, height });
+  useLayoutEffect(() => {
+    const element = screen.current;
+    if (!element) return undefined;
+    const measure = (): void => setRoom({ width: element.clientWidth, height: element.clientHeight });
+    const observer = new ResizeObserver(measure);
+    observer.observe(element);
+    measure();
+    return () => observer.disconnect();
+  }, []);
+  return Math.min(1, room.width / width, room.height / height) || 1;
+}
+
+const holds = ({ left, top, width, height }: Box, { x, y }: { x: number; y: number }): boolean =>
+  x >= left && x <= left + width && y >= top && y <= top + height;
+
+const inPixels = (box: Partial<Box>): Record<string, string> =>
+  Object.fromEntries(Object.entries(box).map(([side, pixels]) => [side, `${pixels}px`]));
+
+interface PageViewProps {
+  trace: Trace;
+  page: TracePage;
+  step: TraceStep;
+  side: "before" | "after";
+  language: TestInfo["source"];
+  testIdAttribute?: string;
+}
+
+/** The page as it was, with the step's element marked. A click on any element copies a target for it. */
+export function PageView({ trace, page, step, side, language, testIdAttribute }: PageViewProps): VNode {
+  const [screen, holder] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
+  const { width, height } = page.viewport;
+  const scale = useScale(screen, page.viewport);
+  const { tab, replayed, problem } = useReplay(holder, trace, page, testIdAttribute);
+  const copier = useCopier();
+  const [lastPick, setPick] = useState<{ element: Element; target?: DurableTarget }>();
+  const pick = lastPick && tab?.documents.includes(lastPick.element.ownerDocument) ? lastPick : undefined;
+  async function copyTargetOf(element: Element): Promise<void> {
+    const target = await tab?.targetOf(element).catch(() => undefined);
+    setPick({ element, target });
+    if (target) copier.copy(targetText(target.query, language));
+  }
+  const pointed = usePointer(tab, (element) => void copyTargetOf(element));
+
+  const actedOn = step.element === undefined ? undefined : replayed?.elementOf(step.element);
+  // The step scrolled to its element after this page was recorded.
+  useLayoutEffect(() => {
+    if (side !== "before" || !actedOn) return;
+    const [x, y] = [scrollX, scrollY];
+    actedOn.scrollIntoView({ block: "nearest", inline: "nearest" });
+    scrollTo(x, y);
+  }, [actedOn, side]);
+
+  const outline = (element: Element | undefined, kind: string): VNode | undefined =>
+    tab && element?.isConnected ? <div class={`outline ${kind}`} style={inPixels(tab.boxOf(element))} /> : undefined;
+  const { point } = step;
+  const showsPoint = tab && point && side === "before" && (!actedOn || holds(tab.boxOf(actedOn), point));
+  const text = pick?.target && targetText(pick.target.query, language);
+  return (
+    <>
+      {problem && <p class="strip failed">{problem}</p>}
+      <div class="screen" ref={screen} style={{ "--shape": width / height }} aria-busy={!tab && !problem}>
+        <div class="tab" style={{ ...inPixels({ width, height }), "--scale": scale }}>
+          <div ref={holder} />
+          {outline(actedOn, "acted-on")}
+          {showsPoint && <div class="point" style={inPixels({ left: point.x, top: point.y })} />}
+          {outline(pick?.element, "picked")}
+          {pointed !== pick?.element && outline(pointed, "pointed")}
+        </div>
+      </div>
+      <div class="picker">
+        <Icon name="aim" />
+        <p class="grows" aria-live="polite">
+          {text ? (
+            <code>{text}</code>
+          ) : (
+            <span class="soft">{pick ? "No target finds this element alone." : "Click an element to copy its target."}</span>
+          )}
+        </p>
+        {pick?.target?.positional && <Badge tone="flaky">by position</Badge>}
+        {text && <CopyButton text={text} what="the target" copier={copier} />}
+      </div>
+    </>
+  );
+}
