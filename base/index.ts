@@ -26,11 +26,11 @@ export {
 export { sizeOnDisk } from "./files/folder-size.ts";
 export { ensureHomeFolder, homeError, homePath } from "./files/home.ts";
 export { decodeText, readText } from "./files/read-text.ts";
+export { hashOf } from "./hash.ts";
 export { DEFAULT_LIMITS, limitError, type Limits } from "./limits.ts";
 export { builtFile, PACKAGE_ROOT, VERSION } from "./package.ts";
 export {
   entryOf,
-  hashOf,
   isMap,
   jsonIn,
   Leaf,

@@ -1,5 +1,4 @@
 // Maps, lists, texts and numbers, as JSON has them.
-import { createHash } from "node:crypto";
 
 /** An object that stands for one value. It is not searched as a map is. */
 export abstract class Leaf {}
@@ -64,9 +63,4 @@ export function jsonIn(text: string): unknown {
   } catch {
     return undefined;
   }
-}
-
-/** The SHA-256 of plain data, in hex. */
-export function hashOf(value: unknown): string {
-  return createHash("sha256").update(JSON.stringify(value)).digest("hex");
 }
