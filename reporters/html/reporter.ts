@@ -24,7 +24,8 @@ function toHtml(report: Report, output: string): string {
   const policy = [
     "default-src 'none'",
     `script-src ${allowed(script)} 'strict-dynamic'`,
-    `style-src ${allowed(style)}`,
+    // A replayed page has empty `<style>` elements.
+    `style-src ${allowed(style)} ${allowed("")}`,
     "img-src data: 'self' file:",
     "font-src data:",
     "media-src 'self' file:",

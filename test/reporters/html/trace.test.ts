@@ -119,7 +119,7 @@ test("a click on an element copies a target that finds just that element in the 
   - { mouse: up }
   - assert_visible: button "Copied"
   - { text: .picker code, capture: ${mark}_shown }
-  - { clipboard: read, equals: "\${${mark}_shown}" }`,
+  - { assert_clipboard: null, equals: "\${${mark}_shown}" }`,
   );
   const look = project({ "playbooks/pick.yaml": `${open("shop.yaml")}\n${SHOWN}${picks.join("")}\n` });
   const picked = await snapref(["run"], { cwd: look });

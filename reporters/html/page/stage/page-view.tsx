@@ -71,7 +71,7 @@ export function PageView({ trace, page, step, side, language, testIdAttribute }:
   const outline = (element: Element | undefined, kind: string): VNode | undefined =>
     tab && element?.isConnected ? <div class={`outline ${kind}`} style={inPixels(tab.boxOf(element))} /> : undefined;
   const { point } = step;
-  const showsPoint = tab && point && side === "before" && (!actedOn || holds(tab.boxOf(actedOn), point));
+  const showsPoint = tab && point && (actedOn ? holds(tab.boxOf(actedOn), point) : side === "before" || step.element === undefined);
   const text = pick?.target && targetText(pick.target.query, language);
   return (
     <>

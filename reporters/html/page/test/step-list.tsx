@@ -81,10 +81,12 @@ export function StepList({ steps, trace, chosen, differsAt, onChoose }: StepList
   const list = useRef<HTMLDivElement>(null);
   const faults = useMemo(() => faultsByStep(trace), [trace]);
   const option = (): HTMLElement | null | undefined => list.current?.querySelector("[aria-selected=true]");
+  useLayoutEffect(() => scrollTo(0, 0), []);
+  // The arrow keys go on from the chosen step, also when the address or the timeline chose it.
   useLayoutEffect(() => {
-    scrollTo(0, 0);
-    option()?.focus({ preventScroll: true });
-  }, []);
+    const { activeElement } = document;
+    if (activeElement === document.body || list.current?.contains(activeElement)) option()?.focus({ preventScroll: true });
+  }, [chosen]);
   // The trace's badges make rows taller, so the step may need bringing back.
   useLayoutEffect(() => revealIn(list.current, option()), [chosen, trace, differsAt]);
   const row = (step: StepResult): VNode => (
