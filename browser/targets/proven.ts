@@ -25,7 +25,10 @@ const inside = (query: Query, frame: Query): Query => ({
 });
 
 /** A target whose one match in the whole tab is `element`, at this moment. Undefined if none could be proven. */
-export async function provenTarget<Handle>(element: Handle, tab: TabSearch<Handle>): Promise<DurableTarget | undefined> {
+export async function provenTarget<Handle>(
+  element: Handle,
+  tab: TabSearch<Handle>,
+): Promise<DurableTarget | undefined> {
   const isIt = (match: Handle): boolean => tab.isSame(match, element);
   const isProven = async (query: Query): Promise<boolean> => {
     const found = await tab.matches(query);

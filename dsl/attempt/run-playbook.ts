@@ -89,6 +89,7 @@ export async function runPlaybook(
     }),
     ...findings,
     ...traced,
+    test_id_attribute: traced.trace && session.settings.testIdAttribute,
     ...(warnings.length > 0 && { playbook_warnings: warnings }),
     ...(printed.length > 0 && { notices: printed }),
   };

@@ -35,15 +35,19 @@ const site = await serve({
   "/": `<h1>Eager</h1>${Object.values(WAYS).join("")}`,
   "/outer": `<iframe srcdoc="<img src=/by/nested><i>Deep</i>"></iframe>`,
   // With no content, a refresh, a link or a form leaves the page where it is.
-  ...Object.fromEntries(Object.keys(WAYS).map((way) => [`/by/${way}`, ({ response }) => response.writeHead(204).end()])),
+  ...Object.fromEntries(
+    Object.keys(WAYS).map((way) => [`/by/${way}`, ({ response }) => response.writeHead(204).end()]),
+  ),
 });
-const CLICKS = ['link "Link"', 'link "Code"', 'button "Send"', 'button "Press"'].map((target) => `  - click: ${target}\n`).join("");
+const CLICKS = ['link "Link"', 'link "Code"', 'button "Send"', 'button "Press"']
+  .map((target) => `  - click: ${target}\n`)
+  .join("");
 
 test("a page in the report runs no script and asks nothing of the network, whatever is clicked", async () => {
   const asked: string[] = [];
   site.server.on("request", ({ url }) => asked.push(url));
   const cwd = project({
-    "playbooks/eager.yaml": `steps:\n  - navigate: ${site.origin}\n  - wait_text: Deep\n${CLICKS}  - { eval: window.ran, equals: true }\n`,
+    "playbooks/eager.yaml": `steps:\n  - navigate: ${site.origin}\n  - wait_text: Deep\n${CLICKS}  - { eval: window.ran, equals: true }\n  - assert_request: "http*://**"\n`,
   });
   const recorded = await snapref(["run", "--trace", "--reporter", "html"], { cwd });
   expect(recorded.code, recorded.text).toBe(0);

@@ -25,7 +25,7 @@ const site = await serve({
     <button data-is=odd disabled>It's: #1 \${x}</button>
     <a data-is=link href=/help style="display:inline-block;padding:9px"></a>
     <p data-is=tagged data-qa=total data-testid=other style="height:9px"></p>
-    <button data-is=secret>Use lantern-9981</button>
+    <button data-is=masked>Use lantern-9981</button>
     <div id=host></div><script>host.attachShadow({ mode: "open" }).innerHTML = "<input data-is=shadow aria-label=Amount>"</script>`,
   "/card": "<button data-is=inner>Pay</button>",
 });
@@ -111,7 +111,7 @@ ${heading("Refused")}
   }));
 
 test("a click on an element copies a target that finds just that element in the live page", async () => {
-  const marks = ["Assam", "outer", "inner", "odd", "link", "tagged", "secret", "shadow"];
+  const marks = ["Assam", "outer", "inner", "odd", "link", "tagged", "masked", "shadow"];
   const picks = marks.map(
     (mark) => `
   - { hover: "[data-is=${mark}]" }
@@ -137,7 +137,9 @@ test("a click on an element copies a target that finds just that element in the 
     name: data-is
     equals: ${mark}`,
   );
-  writeFiles(cwd, { "live.yaml": `steps:\n  - navigate: /shop\n  - assert_visible: "[data-is=inner]"${checks.join("")}\n` });
+  writeFiles(cwd, {
+    "live.yaml": `steps:\n  - navigate: /shop\n  - assert_visible: "[data-is=inner]"${checks.join("")}\n`,
+  });
   const live = await snapref(["run", "live.yaml", "--output", "live"], { cwd });
   expect(live.code, live.text).toBe(0);
 });

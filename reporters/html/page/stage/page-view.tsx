@@ -71,7 +71,8 @@ export function PageView({ trace, page, step, side, language, testIdAttribute }:
   const outline = (element: Element | undefined, kind: string): VNode | undefined =>
     tab && element?.isConnected ? <div class={`outline ${kind}`} style={inPixels(tab.boxOf(element))} /> : undefined;
   const { point } = step;
-  const showsPoint = tab && point && (actedOn ? holds(tab.boxOf(actedOn), point) : side === "before" || step.element === undefined);
+  const showsPoint =
+    tab && point && (actedOn ? holds(tab.boxOf(actedOn), point) : side === "before" || step.element === undefined);
   const text = pick?.target && targetText(pick.target.query, language);
   return (
     <>
@@ -91,7 +92,9 @@ export function PageView({ trace, page, step, side, language, testIdAttribute }:
           {text ? (
             <code>{text}</code>
           ) : (
-            <span class="soft">{pick ? "No target finds this element alone." : "Click an element to copy its target."}</span>
+            <span class="soft">
+              {pick ? "No target finds this element alone." : "Click an element to copy its target."}
+            </span>
           )}
         </p>
         {pick?.target?.positional && <Badge tone="flaky">by position</Badge>}

@@ -1,12 +1,6 @@
 // A replayed page as a tab: its documents, where its elements are, and targets for them.
 import { REDACTED } from "../../../../base/index.ts";
-import {
-  type DurableTarget,
-  type Picker,
-  PICKER_NAME,
-  provenTarget,
-  type Query,
-} from "../../../../browser/index.ts";
+import { type DurableTarget, type Picker, PICKER_NAME, provenTarget, type Query } from "../../../../browser/index.ts";
 import { OWN_PREFIX } from "../../../replay/attributes.ts";
 
 export interface Box {
@@ -68,8 +62,8 @@ export class ReplayedTab {
       matches: (query) => Promise.resolve(this.#locate(query)),
       isSame: Object.is,
       frameOf: (element) => Promise.resolve(this.#frameOf(element)),
-      isUnfit: ({ within: _, cutFrom: __, ...level }) => {
-        const text = JSON.stringify(level).replaceAll("\\", "");
+      isUnfit: (level) => {
+        const text = JSON.stringify({ ...level, within: undefined, cutFrom: undefined }).replaceAll("\\", "");
         return MADE_UP.some((mark) => text.includes(mark));
       },
     });

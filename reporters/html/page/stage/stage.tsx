@@ -41,7 +41,16 @@ export function Stage(props: StageProps): VNode {
     if (!trace) return <p class="empty">{problem ?? "Opening the trace…"}</p>;
     if (!traced) return <p class="empty">The trace does not have this step.</p>;
     if (!page) return <p class="empty">No page was open {view.side} this step.</p>;
-    return <PageView trace={trace} page={page} step={traced} side={view.side} language={language} testIdAttribute={attempt.test_id_attribute} />;
+    return (
+      <PageView
+        trace={trace}
+        page={page}
+        step={traced}
+        side={view.side}
+        language={language}
+        testIdAttribute={attempt.test_id_attribute}
+      />
+    );
   }
   return (
     <section class="panel stage" aria-label="Page">

@@ -15,7 +15,8 @@ function inYaml(text: string, plain: RegExp): string {
 
 function write(value: unknown, language: Language, plain = PLAIN.inMap): string {
   if (typeof value === "string") {
-    if (language === "star") return /['\\\p{Cc}]/u.test(value) || !value.includes('"') ? JSON.stringify(value) : `'${value}'`;
+    if (language === "star")
+      return /['\\\p{Cc}]/u.test(value) || !value.includes('"') ? JSON.stringify(value) : `'${value}'`;
     const literal = value.replaceAll("${", () => "$${");
     return language === "yaml" ? inYaml(literal, plain) : JSON.stringify(literal);
   }

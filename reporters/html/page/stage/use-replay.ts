@@ -13,11 +13,19 @@ export interface Shown {
 }
 
 /** Puts a frame with `page` into `holder`. The last page stays until the new one is ready, so that nothing flashes. */
-export function useReplay(holder: RefObject<HTMLElement | null>, trace: Trace, page: TracePage, testIdAttribute?: string): Shown {
+export function useReplay(
+  holder: RefObject<HTMLElement | null>,
+  trace: Trace,
+  page: TracePage,
+  testIdAttribute?: string,
+): Shown {
   const [shown, setShown] = useState<Shown & { page?: TracePage }>({});
   useLayoutEffect(() => {
     // The page's own links and fields would stand between the steps and the rest of the report for the Tab key.
-    const frame = Object.assign(document.createElement("iframe"), { title: `The page ${page.title}`.trim(), tabIndex: -1 });
+    const frame = Object.assign(document.createElement("iframe"), {
+      title: `The page ${page.title}`.trim(),
+      tabIndex: -1,
+    });
     let state: "building" | "shown" | "unwanted" = "building";
     async function build(): Promise<Shown> {
       const replayed = await replay(frame, trace, page);

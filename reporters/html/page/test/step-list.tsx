@@ -85,7 +85,8 @@ export function StepList({ steps, trace, chosen, differsAt, onChoose }: StepList
   // The arrow keys go on from the chosen step, also when the address or the timeline chose it.
   useLayoutEffect(() => {
     const { activeElement } = document;
-    if (activeElement === document.body || list.current?.contains(activeElement)) option()?.focus({ preventScroll: true });
+    if (activeElement === document.body || list.current?.contains(activeElement))
+      option()?.focus({ preventScroll: true });
   }, [chosen]);
   // The trace's badges make rows taller, so the step may need bringing back.
   useLayoutEffect(() => revealIn(list.current, option()), [chosen, trace, differsAt]);
