@@ -46,6 +46,7 @@ export {
 export { abandonedFolders, claimFolder, OWNER_FILE, removeClaimedFolder } from "./process/claimed-folder.ts";
 export { withLock } from "./process/lock.ts";
 export { type Owner, ownerOf, ownerState } from "./process/owner.ts";
+export { shellWord } from "./process/shell-word.ts";
 export { signalProcess } from "./process/signal.ts";
 export { isSecretName, namesAccount } from "./secrets/names.ts";
 export { REDACTED, Redactor, type Span } from "./secrets/redactor.ts";

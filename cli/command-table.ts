@@ -21,6 +21,11 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
     },
     { name: "check", summary: "Validate playbooks without a browser", load: () => import("./commands/check.ts") },
     { name: "show", summary: "Open the last run's report", load: () => import("./commands/show.ts") },
+    {
+      name: "trace",
+      summary: "Print the page, console and requests at a step of a test",
+      load: () => import("./commands/trace.ts"),
+    },
     { name: "merge", summary: "Join the results of shards", load: () => import("./commands/merge.ts") },
     {
       name: "init",

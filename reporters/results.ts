@@ -21,7 +21,7 @@ export function countsInWords(counts: Counts): { kind: keyof Counts; words: stri
     .map((kind) => ({ kind, words: `${counts[kind]} ${kind.replace("_", " ")}` }));
 }
 
-export function titleOf(test: TestInfo): string {
+export function titleOf(test: Pick<TestInfo, "name" | "project" | "repeat">): string {
   const name = test.project === undefined ? test.name : `[${test.project}] ${test.name}`;
   return test.repeat === undefined ? name : `${name} (repeat ${test.repeat})`;
 }

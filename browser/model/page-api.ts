@@ -212,6 +212,9 @@ export interface OutlineNode {
   role: string;
   name: string;
   states: string[];
+  /** What a field holds, unless it is secret. */
+  value?: string;
+  valueRedacted?: boolean;
   children: (OutlineNode | FrameMark)[];
 }
 

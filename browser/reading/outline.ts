@@ -1,4 +1,4 @@
-import { type Deadline, quote } from "../../base/index.ts";
+import { type Deadline, quote, REDACTED } from "../../base/index.ts";
 import type { Frame } from "../model/frame.ts";
 import { isNotReady, type FrameMark, type NodeId, type OutlineNode } from "../model/page-api.ts";
 import { askFrame, isFrameMark } from "../targets/frames.ts";
@@ -10,7 +10,7 @@ export async function outlineOf(
   node: NodeId | null,
   masked: ElementHandle[],
   deadline: Deadline,
-  indent = "",
+  { withValues = false, indent = "" } = {},
 ): Promise<string[] | undefined> {
   const { page } = frame;
   const tree = await askFrame(frame, deadline, async (world) => {
@@ -22,6 +22,8 @@ export async function outlineOf(
     );
   });
   if (!tree || isNotReady(tree)) return undefined;
+  const valueText = ({ value, valueRedacted }: OutlineNode): string | undefined =>
+    valueRedacted ? `value=${REDACTED}` : value && `value=${quote(page.context.show(value, 2000))}`;
   async function linesOf(parts: (OutlineNode | FrameMark)[], prefix: string): Promise<string[]> {
     const lines: string[] = [];
     for (const part of parts) {
@@ -29,12 +31,12 @@ export async function outlineOf(
         const child = page.frames.get(part.frame);
         lines.push(
           `${prefix}iframe`,
-          ...((child && (await outlineOf(child, null, masked, deadline, `${prefix}  `))) ?? []),
+          ...((child && (await outlineOf(child, null, masked, deadline, { withValues, indent: `${prefix}  ` }))) ?? []),
         );
       } else {
         const name = part.name && quote(page.context.show(part.name, 2000));
         lines.push(
-          prefix + [part.role, name, ...part.states].filter(Boolean).join(" "),
+          prefix + [part.role, name, withValues && valueText(part), ...part.states].filter(Boolean).join(" "),
           ...(await linesOf(part.children, `${prefix}  `)),
         );
       }

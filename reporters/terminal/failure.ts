@@ -1,8 +1,8 @@
 // All that is needed to understand a failure without opening anything else, in under 20 KB.
 import path from "node:path";
-import { formatDuration, shownPath } from "../../base/index.ts";
+import { formatDuration, shellWord, shownPath } from "../../base/index.ts";
 import { isFailedRequest, type PageEvidence } from "../../browser/index.ts";
-import { type AttemptResult, describeWarning, noticesOf, warningsOf } from "../../dsl/index.ts";
+import { type AttemptResult, describeWarning, noticesOf, type StepResult, warningsOf } from "../../dsl/index.ts";
 import type { TestResult } from "../events.ts";
 import { errorsOf, filesOf, lastFailedAttempt, outcomeOf, waitInWords } from "../results.ts";
 import { errorLines, type ErrorStyle } from "./error.ts";
@@ -17,16 +17,23 @@ export interface FailureStyle extends ErrorStyle {
   output: string;
 }
 
+type StepSummary = Pick<StepResult, "index" | "title" | "label" | "ok" | "skipped" | "duration_ms">;
+
+/** `width` is that of the column of numbers. */
+export function stepLine(step: StepSummary, width: number, colors: Colors): string {
+  const { mark, color } = LOOKS[step.skipped ? "skipped" : step.ok ? "passed" : "failed"];
+  const title = printable(step.label ? `${step.label}: ${step.title}` : step.title, 90);
+  const number = String(step.index + 1).padStart(width);
+  return `${colors[color](mark)} ${colors.dim(number)} ${title} ${colors.dim(formatDuration(step.duration_ms))}`;
+}
+
 /** The steps that led to the first failure. */
 function stepLines({ steps, evidence }: AttemptResult, colors: Colors): string[] {
   const end = steps.findIndex((step) => !step.ok) + 1;
   const shown = steps.slice(Math.max(0, end - 1 - STEPS_BEFORE), end);
   const width = String((shown.at(-1)?.index ?? 0) + 1).length;
   return shown.flatMap((step) => {
-    const { mark, color } = LOOKS[step.skipped ? "skipped" : step.ok ? "passed" : "failed"];
-    const title = printable(step.label ? `${step.label}: ${step.title}` : step.title, 90);
-    const number = String(step.index + 1).padStart(width);
-    const line = `${colors[color](mark)} ${colors.dim(number)} ${title} ${colors.dim(formatDuration(step.duration_ms))}`;
+    const line = stepLine(step, width, colors);
     const { waited } = step;
     if (!waited || waited.duration_ms < NOTABLE_WAIT_MS) return line;
     return [line, `${" ".repeat(width + 3)}${colors.dim(printable(waitInWords(waited, evidence?.url), 160))}`];
@@ -72,6 +79,15 @@ function fileLines(attempt: AttemptResult, { root, output, colors }: FailureStyl
   return fit(lines, 1200);
 }
 
+function traceCommand({ id, repeat }: TestResult, { root, output }: FailureStyle): string {
+  const folder = shownPath(root, output) || ".";
+  const flags = [
+    ...(repeat ? ["--repeat", String(repeat)] : []),
+    ...(folder === "snapref-results" ? [] : ["--output", folder]),
+  ];
+  return ["snapref", "trace", id.startsWith("-") ? `./${id}` : id, ...flags].map(shellWord).join(" ");
+}
+
 /** What there is to say of a failed attempt beside its errors. */
 export function circumstanceLines(attempt: AttemptResult, style: FailureStyle): string[] {
   const { colors } = style;
@@ -106,6 +122,7 @@ export function failureLines(test: TestResult, style: FailureStyle): string[] {
   return [
     ...fit(errors, ERRORS_BYTES),
     ...circumstanceLines(attempt, style),
+    ...labelled("trace", attempt.trace ? [colors.cyan(printable(traceCommand(test, style), 1000))] : [], colors),
     ...labelled("rerun", [colors.cyan(printable(test.rerun, 1000))], colors),
   ];
 }

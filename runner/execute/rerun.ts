@@ -1,13 +1,7 @@
-import { Redactor } from "../../base/index.ts";
+import { Redactor, shellWord } from "../../base/index.ts";
 import type { AttemptResult } from "../../dsl/index.ts";
 import type { TestInfo } from "../../reporters/index.ts";
 import type { Project } from "../../project/index.ts";
-
-/** One word of a command line, whatever it holds. */
-function shellWord(word: string): string {
-  if (/^[\w@%+=:,./-]+$/.test(word)) return word;
-  return process.platform === "win32" ? `"${word.replaceAll('"', '""')}"` : `'${word.replaceAll("'", `'\\''`)}'`;
-}
 
 /** A variable is written out only if the attempt itself showed it unmasked. A secret one is read from the environment. */
 function variableWord(name: string, value: unknown, attempt: AttemptResult): string {

@@ -61,21 +61,28 @@ function isOperable(element: Element): boolean {
   return !(element.shadowRoot && wrappers().has(element));
 }
 
-function details(element: Element, request: ListRequest): Partial<ListedElement> {
+/** What a field holds, as a person sees it. */
+export function shownValue(element: Element): Pick<ListedElement, "value" | "valueRedacted"> {
   const kind = kindOf(element);
-  const checked = checkedState(element);
   const isButton = roleOf(element) === "button" && kind !== "file";
   const value = kind === "checkable" || isButton ? null : valueOf(element);
   const shown =
     element instanceof HTMLSelectElement ? [...element.selectedOptions].map((option) => option.label) : value?.text;
+  return {
+    value: value?.secret ? undefined : bounded([shown ?? []].flat().join(", ")) || undefined,
+    valueRedacted: value?.secret || undefined,
+  };
+}
+
+function details(element: Element, request: ListRequest): Partial<ListedElement> {
+  const checked = checkedState(element);
   const hosts = request.selectors ? hostSelectors(element) : [];
   const box = request.rects ? element.getBoundingClientRect() : undefined;
   return {
     selector: request.selectors ? selectorOf(element) : undefined,
     hosts: hosts.length > 0 ? hosts : undefined,
     type: element instanceof HTMLInputElement ? element.type : undefined,
-    value: value?.secret ? undefined : bounded([shown ?? []].flat().join(", ")) || undefined,
-    valueRedacted: value?.secret || undefined,
+    ...shownValue(element),
     placeholder: element.getAttribute("placeholder") ?? undefined,
     href: element instanceof HTMLAnchorElement ? bounded(element.href) || undefined : undefined,
     testId: testIdOf(element) ?? undefined,

@@ -9,6 +9,7 @@ import { roleOf } from "../targets/roles.ts";
 import { drawnChildren } from "../dom/text.ts";
 import { contains } from "../dom/tree.ts";
 import { isAriaHidden, isInert, isVisible } from "../dom/visibility.ts";
+import { shownValue } from "./listing.ts";
 
 type Part = OutlineNode | FrameMark | string;
 
@@ -64,7 +65,7 @@ function partsOf(node: Node, masked: Set<Node | undefined>): Part[] {
   const onlyText = children.length === 1 && only && "role" in only && only.role === "text" ? only.name : undefined;
   if (onlyText !== undefined && (name === "" || name === onlyText))
     return [{ role, name: onlyText, states: statesOf(node), children: [] }];
-  return [{ role, name, states: statesOf(node), children }];
+  return [{ role, name, states: statesOf(node), ...(children.length === 0 && shownValue(node)), children }];
 }
 
 export function outline(root: Element, masked: NodeId[]): (OutlineNode | FrameMark)[] {
