@@ -103,9 +103,10 @@ const output = path.join(cwd, "snapref-results");
 const [attempt] = readJson(output, "report.json").tests[0].attempts;
 const trace = readTrace(path.join(output, attempt.trace));
 const tab = await replayTab(await (await startBrowser())(), cwd);
+await tab.load(trace);
 
 test.each([1, 7, 8, 9, 11, 12, 13])("the replay after step index %i has the pixels of the live page", async (index) => {
-  await tab.show(trace, trace.steps[index]!.after!);
+  await tab.show(trace.steps[index]!.after!);
   const live = fs.readFileSync(path.join(output, attempt.steps[index].attachments[0].path));
   expect(differentPixels(live, await tab.picture()).count).toBe(0);
 });
@@ -121,7 +122,7 @@ test.each([
   [11, "Agree"],
 ])("step index %i knows its element, and its point lies on it", async (index, text) => {
   const { before, element, point } = trace.steps[index]!;
-  await tab.show(trace, before!);
+  await tab.show(before!);
   const found = await tab.run(
     `const element = shown.elementOf(args.element), box = element.getBoundingClientRect();
     const inner = element.ownerDocument.defaultView.frameElement, frame = inner.getBoundingClientRect();
@@ -132,7 +133,7 @@ test.each([
 });
 
 test("a replay runs no script and asks nothing of the network, whatever is clicked", async () => {
-  await tab.show(trace, trace.steps[1]!.after!);
+  await tab.show(trace.steps[1]!.after!);
   const state = await tab.run(`const frame = document.querySelector("iframe"), page = frame.contentDocument;
     const picture = page.createElement("img");
     page.body.append(picture);

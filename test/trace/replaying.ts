@@ -23,8 +23,8 @@ export async function replayTab(context, folder: string) {
   const run = (js: string, args?: unknown) => evaluate(tab, js, args, deadline);
   return {
     run,
-    show: (trace, page: number) =>
-      run("globalThis.shown = await showTracePage(args.trace, args.trace.pages[args.page]); 0", { trace, page }),
+    load: (trace) => run("globalThis.trace = args; 0", trace),
+    show: (page: number) => run("globalThis.shown = await showTracePage(trace, trace.pages[args]); 0", page),
     picture: async () => (await screenshot(tab, { mode: "viewport" }, deadline)).png,
   };
 }
