@@ -6,6 +6,8 @@ const MIB = 1024 * 1024;
 export const DEFAULT_LIMITS = {
   /** A playbook, fragment or data table. */
   maxFileBytes: 8 * MIB,
+  /** A file that `mock` replays. */
+  maxHarBytes: 256 * MIB,
   maxNesting: 100,
   /** Values that YAML aliases may add to one file. */
   maxAliasExpansion: 100_000,

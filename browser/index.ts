@@ -4,6 +4,7 @@ export { clipboardNow } from "./clipboard/offering.ts";
 export { browserAt, browserOnPipe } from "./connect.ts";
 export type { LoadedScript, ScriptCounts } from "./driver/coverage.ts";
 export { unsupported } from "./driver/errors.ts";
+export type { Answer, PausedRequest } from "./driver/network.ts";
 export { emulationProblem } from "./emulation/rules.ts";
 export {
   type ConsoleEntry,
@@ -43,6 +44,10 @@ export { awaitReadyTarget, retry } from "./model/retry.ts";
 export { unblock } from "./model/unblock.ts";
 export { type ElementHandle, keyOf } from "./model/world.ts";
 export { describeFile, type DownloadedFile } from "./network/downloads.ts";
+export { headerProblem, isHeaderName, isRedirect, lowerCased, withoutTransport } from "./network/headers.ts";
+export { headersFor, httpAt, type HttpSettings, learnHttpSecrets } from "./network/http-access.ts";
+export { holdsPart, type Mock } from "./network/mocks.ts";
+export { readProxy } from "./network/proxy-settings.ts";
 export { httpRequest } from "./network/http-request.ts";
 export {
   addressKind,
@@ -57,7 +62,7 @@ export {
   refuseUrl,
   schemeRefusal,
 } from "./network/origins.ts";
-export { type FilteringProxy, startProxy } from "./network/proxy.ts";
+export { type FilteringProxy, type Onward, startProxy } from "./network/proxy.ts";
 export type { LoggedRequest } from "./network/request-log.ts";
 export { urlGlob } from "./network/url-glob.ts";
 export { Camera } from "./pictures/camera.ts";

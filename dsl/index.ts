@@ -1,6 +1,6 @@
 // What other folders may use of dsl/.
 export type { Program } from "./attempt/program.ts";
-export { runPlaybook } from "./attempt/run-playbook.ts";
+export { httpBeforeRun, runPlaybook } from "./attempt/run-playbook.ts";
 export { type Call, type CallOptions, createCall } from "./engine/call.ts";
 export type { Observer, Outcome, ReadyStep } from "./engine/observer.ts";
 export { awaitWork } from "./engine/page-work.ts";
@@ -11,6 +11,7 @@ export { DEFAULT_TIMEOUT_MS, scaled, testTimeout } from "./engine/timeouts.ts";
 export { readDataFile } from "./formats/read-data.ts";
 export { withDetails } from "./formats/source-file.ts";
 export { readSettings } from "./playbook/keys.ts";
+export { httpOf, readHttp } from "./playbook/http.ts";
 export { layEmulation, layKey } from "./playbook/lay.ts";
 export { maskQuotedSecrets } from "./playbook/load-error.ts";
 export { loadPlaybookFile } from "./playbook/load.ts";

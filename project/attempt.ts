@@ -1,9 +1,10 @@
 import { Deadline, entryOf, type ErrorData, SnaprefError, textOf, withoutUnset } from "../base/index.ts";
-import type { StorageState } from "../browser/index.ts";
+import { type HttpSettings, learnHttpSecrets, type StorageState } from "../browser/index.ts";
 import {
   type AttemptResult,
   type Call,
   type CallOptions,
+  httpOf,
   type Observer,
   type Playbook,
   type Program,
@@ -81,6 +82,13 @@ export async function attemptPlaybook(
       );
     },
   };
+  let http: HttpSettings | undefined;
+  const httpReader: Observer = {
+    beforePlaybook(call) {
+      http = httpOf(playbook, call);
+      learnHttpSecrets(call.session.redactor, http);
+    },
+  };
   let atStart: Record<string, unknown> = {};
   let variables: KeptVariables | undefined;
   const keeper: Observer = {
@@ -91,13 +99,13 @@ export async function attemptPlaybook(
     user === undefined ? {} : withoutUnset({ storage: stateOf(entryOf(users, user)) });
   const session = createSession(
     { ...setup, waitForWork: playbook.waitForWork ?? setup.waitForWork },
-    { browsers, verbs, emulate: playbook.emulate, storage: stateOf(login), contextOptions },
+    { browsers, verbs, emulate: playbook.emulate, http: () => http, storage: stateOf(login), contextOptions },
   );
   try {
     const attempt = await runPlaybook(
       playbook,
       session,
-      { parent, observers: [...observers, signIn, ...(keepVariables ? [keeper] : [])] },
+      { parent, observers: [httpReader, ...observers, signIn, ...(keepVariables ? [keeper] : [])] },
       code,
     );
     if (session.openFailure?.details.environment) throw session.openFailure;

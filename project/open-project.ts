@@ -1,8 +1,8 @@
 // What a named session, or an agent's throwaway one, takes from the project's config. Without a config, the defaults.
 import path from "node:path";
 import { type Deadline, SnaprefError } from "../base/index.ts";
-import type { OriginRules, StorageState } from "../browser/index.ts";
-import type { VerbRegistry } from "../dsl/index.ts";
+import type { HttpSettings, OriginRules, StorageState } from "../browser/index.ts";
+import { layKey, type VerbRegistry } from "../dsl/index.ts";
 import { Application, originRules } from "./application.ts";
 import { attemptPlaybook } from "./attempt.ts";
 import { type BrowserChoice, machineChoice } from "./browsers/launch.ts";
@@ -19,6 +19,8 @@ export interface ProjectRequest extends Pick<BrowserChoice, "runtime" | "headful
   login?: string;
   /** Holds its network to these rules. Where they list no origin, the config's `allowOrigins` applies. */
   origins?: OriginRules;
+  /** A playbook's own, which is laid over the config's. */
+  http?: HttpSettings;
 }
 
 export interface OpenProject {
@@ -43,8 +45,10 @@ export async function openProject(request: ProjectRequest, files: string, deadli
     // is served.
     if (application.baseUrl === undefined) await application.start(deadline, 1);
     const served = application.servers.map(({ url }) => url);
+    const http = layKey("http", project.http, request.http) as HttpSettings | undefined;
+    const origins = originRules(project, served, request.origins);
     // Traces are for a report, and a session writes none.
-    const setup = { ...application.setup(files), origins: originRules(project, served, request.origins), trace: false };
+    const setup = { ...application.setup(files), origins, http, trace: false };
     const choice = { ...machineChoice(project), runtime, headful };
     return { setup, verbs, storage, choice, served, close: () => application.close() };
   } catch (error) {

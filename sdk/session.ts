@@ -6,6 +6,7 @@ import {
   type Call,
   createCall,
   newRunId,
+  readHttp,
   type Receipt,
   type SessionSettings,
   type StepResult,
@@ -30,6 +31,8 @@ export interface SessionOptions<Verbs extends readonly Verb[] = []> {
   /** Values to mask in errors, snapshots and the receipt. */
   secrets?: readonly string[];
   emulate?: Emulation;
+  /** Headers, credentials, certificates and a proxy, as in the config. */
+  http?: SessionSettings["http"];
   /** Cookies and storage to start with. */
   storageState?: StorageState;
   /** A target awaited after each page load. */
@@ -89,6 +92,7 @@ function callFor(options: SessionOptions<readonly Verb[]>, runId: string, browse
   const setup = {
     baseUrl,
     emulate,
+    http: readHttp(options.http),
     ready,
     baselines,
     limits,

@@ -24,11 +24,11 @@ function decodeCharacters(bytes: Buffer): string {
 }
 
 /** A user's text file, with each line ending in `\n`. One that is too large is refused before it is read. */
-export function readText(file: string, limits: Limits): string {
+export function readText(file: string, limits: Limits, limit: keyof Limits = "maxFileBytes"): string {
   let text: string;
   try {
     const stats = statSync(file);
-    if (stats.size > limits.maxFileBytes) throw limitError("maxFileBytes", limits, `the file has ${stats.size} bytes`);
+    if (stats.size > limits[limit]) throw limitError(limit, limits, `the file has ${stats.size} bytes`);
     // Reading a pipe or a device might never end.
     if (!stats.isFile() && !stats.isDirectory())
       throw new SnaprefError("usage", `cannot read ${file}: it is not a regular file`);

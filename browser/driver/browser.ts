@@ -4,7 +4,7 @@ import type { SnaprefError } from "../../base/index.ts";
 import type { ConsoleEntry } from "../evidence/evidence.ts";
 import type { Cookie, Emulation } from "../model/options.ts";
 import type { CoverageWatcher } from "./coverage.ts";
-import type { FailureKind, NetworkEvents, PausedRequest } from "./network.ts";
+import type { Credentials, FailureKind, NetworkEvents, PausedRequest } from "./network.ts";
 import type { RawProtocol, TabDriver, TabEvents } from "./tab.ts";
 
 export interface BrowserDriver {
@@ -38,10 +38,12 @@ export interface ContextDriver {
   /** By tab id. A tab that is busy or shows a dialog must not hold up the answer. */
   titles(): Promise<Map<string, string>>;
   resize(viewport: Viewport): Promise<unknown>;
+  /** Changes what open and later documents believe. */
+  emulate(changes: Partial<EmulatedDevice>): Promise<unknown>;
   /** False if the browser has no permission of that name. */
   grant(permission: string): Promise<boolean>;
   setOffline(offline: boolean): Promise<unknown>;
-  /** Which requests wait for `requestPaused`. With `all`, the cache answers none. */
+  /** Which requests wait for `requestPaused`. With `all`, the cache answers none; with `sent`, it may. */
   intercept(scope: InterceptScope): Promise<unknown>;
   /** Adds, replaces or removes a script that runs first in each new document. A new name may run in open ones too. */
   setStartScript(name: string, script: StartScript | undefined): Promise<unknown>;
@@ -57,7 +59,7 @@ export interface ContextDriver {
   close(): Promise<void>;
 }
 
-export type InterceptScope = "none" | "documents" | "all";
+export type InterceptScope = "none" | "documents" | "sent" | "all";
 
 export interface Viewport {
   width: number;
@@ -66,7 +68,12 @@ export interface Viewport {
 }
 
 export interface EmulatedDevice
-  extends Viewport, Pick<Emulation, "touch" | "locale" | "timezone" | "color_scheme" | "geolocation"> {
+  extends
+    Viewport,
+    Pick<
+      Emulation,
+      "touch" | "locale" | "timezone" | "geolocation" | "color_scheme" | "reduced_motion" | "forced_colors" | "media"
+    > {
   device_scale_factor: number;
   /** Undefined keeps the browser's own. */
   userAgent: string | undefined;
@@ -89,11 +96,16 @@ export interface ContextSetup {
   worldScript: string;
   /** The name of a global function in that world, whose one text argument arrives as a tab's `reported` event. */
   reportName: string;
+  ignoresCertificates: boolean;
+  /** Whether `credentialsFor` is asked, which it is only about requests that are intercepted. */
+  hasCredentials: boolean;
 }
 
 export interface StartScript {
   source: string;
   world: "page" | "isolated";
+  /** It must not run in the documents that are open now. */
+  onlyLater?: boolean;
 }
 
 export interface ContextEvents {
@@ -103,6 +115,8 @@ export interface ContextEvents {
   /** Comes when a download begins, and after each change of its fields. */
   downloadChanged(download: Download): void;
   requestPaused(request: PausedRequest): void;
+  /** A server has asked who is there. */
+  credentialsFor(url: string): Credentials | undefined;
   network: NetworkEvents;
 }
 

@@ -5,6 +5,9 @@ export type FailureKind =
   | "unknown-host"
   | "timed-out"
   | "hung-up"
+  | "certificate"
+  /** The user's proxy did not carry it. */
+  | "proxy"
   /** We refused the paused request. */
   | "blocked"
   /** A navigation gave way to another, or its answer had no content. */
@@ -34,6 +37,16 @@ export interface ResponseHead {
   headers: Record<string, string>;
 }
 
+/** The values of a header that comes several times are on a line each. */
+export interface Answer extends ResponseHead {
+  body: Buffer;
+}
+
+export interface Credentials {
+  username: string;
+  password: string;
+}
+
 interface RequestHead {
   method: string;
   url: string;
@@ -61,7 +74,17 @@ export interface StartedRequest extends RequestHead {
 export interface PausedRequest extends RequestHead {
   /** Its id in `requestStarted`. */
   id: string | undefined;
-  proceed(): void;
+  /** Empty if there is none, and undefined if the browser does not tell, as with a file. */
+  body: string | undefined;
+  /** `headers` replace the request's own, for this hop alone. With `onAnswer`, it waits again when the server answers. */
+  proceed(changes?: { headers?: Record<string, string>; onAnswer?: (answer: PausedAnswer) => void }): void;
   fail(kind: "blocked" | "other"): void;
-  answer(response: ResponseHead & { body: Buffer }): void;
+  answer(response: Answer): void;
+}
+
+/** It waits until it is let go, or its request is given another answer. */
+export interface PausedAnswer extends ResponseHead {
+  /** The whole body, decoded. Undefined if it broke off. */
+  read(): Promise<Buffer | undefined>;
+  proceed(): void;
 }

@@ -9,30 +9,34 @@ const CLOCK = 'globalThis[Symbol.for("snapref.clock")]';
 /** The time that a context's pages see, once a step has set it. Our isolated world keeps the real one. */
 export class Clock {
   readonly #context: BrowserContext;
-  #now: number | undefined;
+  /** The page's time at the real time `#since`, or for good while that is undefined. */
+  #time: number | undefined;
+  #since: number | undefined;
 
   constructor(context: BrowserContext) {
     this.#context = context;
   }
 
   get now(): number | undefined {
-    return this.#now;
+    return this.#time === undefined || this.#since === undefined ? this.#time : this.#time + Date.now() - this.#since;
   }
 
-  async set(time: number): Promise<void> {
-    this.#now = time;
+  /** From `time` on it stands still, or with `running` goes at the speed of real time. */
+  async set(time: number, running = false): Promise<void> {
+    this.#time = time;
+    this.#since = running ? Date.now() : undefined;
     await this.#update(this.#startScript());
   }
 
   /** Moves the clock on, firing the timers that fall due. */
   async advance(ms: number): Promise<void> {
-    if (this.#now === undefined) await this.set(Date.now());
-    this.#now = (this.#now ?? 0) + ms;
+    if (this.#time === undefined) await this.set(Date.now());
+    this.#time = (this.#time ?? 0) + ms;
     await this.#update(`${CLOCK}?.advance(${ms})`);
   }
 
   #startScript(): string {
-    return `${injectedSource("clock")};${CLOCK}.set(${this.#now})`;
+    return `${injectedSource("clock")};${CLOCK}.set(${this.#time}, ${this.#since})`;
   }
 
   async #update(expression: string): Promise<void> {

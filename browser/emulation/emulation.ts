@@ -29,11 +29,11 @@ export class Emulator {
   /** What requests from outside the browser should call themselves. */
   get userAgent(): string {
     const own = this.#context.browser.userAgent;
-    return this.#settings.userAgent?.(/Chrome\/\S+/.exec(own)?.[0] ?? "Chrome") ?? own;
+    return this.#settings.user_agent ?? this.#settings.userAgent?.(/Chrome\/\S+/.exec(own)?.[0] ?? "Chrome") ?? own;
   }
 
   get device(): EmulatedDevice {
-    return { ...this.#settings, userAgent: this.#settings.userAgent && this.userAgent };
+    return { ...this.#settings, userAgent: (this.#settings.user_agent ?? this.#settings.userAgent) && this.userAgent };
   }
 
   async start(): Promise<void> {
@@ -45,7 +45,18 @@ export class Emulator {
     this.#checkMobile(mobile);
     Object.assign(this.#settings, { width, height, mobile });
     await this.#context.dialogs.race(this.#context.driver.resize({ width, height, mobile }));
-    // A page hears of its new size only when it is next drawn.
+    await this.#drawn();
+  }
+
+  async change(changes: Emulation): Promise<void> {
+    Object.assign(this.#settings, changes);
+    if (changes.geolocation) await this.#grant("geolocation");
+    await this.#context.dialogs.race(this.#context.driver.emulate(this.device));
+    await this.#drawn();
+  }
+
+  /** A page hears of its new size or media only when it is next drawn. */
+  async #drawn(): Promise<void> {
     const page = this.#context.currentPage;
     if (page && !page.ended && !page.main.pending) await page.nextDrawn().catch(unlessDialog);
   }

@@ -16,6 +16,7 @@ export function emulationProblem({
   device,
   locale,
   timezone,
+  user_agent,
 }: Emulation): { key: keyof Emulation; message: string; hint: string } | undefined {
   if (device !== undefined && !Object.hasOwn(DEVICES, device)) {
     return {
@@ -34,6 +35,9 @@ export function emulationProblem({
       message: `unknown time zone ${JSON.stringify(timezone)}`,
       hint: nearest ? `did you mean ${nearest}?` : "write it like Europe/Berlin",
     };
+  }
+  if (user_agent !== undefined && !/^[ -~]+$/.test(user_agent)) {
+    return { key: "user_agent", message: "a user agent is one line of ASCII", hint: "write it like MyTests/1.0" };
   }
   return undefined;
 }

@@ -1,4 +1,4 @@
-import { Deadline, type SnaprefError } from "../../base/index.ts";
+import { Deadline, SnaprefError } from "../../base/index.ts";
 import type { BrowserDriver } from "../driver/browser.ts";
 import { unsupported } from "../driver/errors.ts";
 import type { RawProtocol } from "../driver/tab.ts";
@@ -32,6 +32,11 @@ export class Browser {
   /** A fresh context that shares no cookies, storage or cache with any other. */
   newContext(options: ContextOptions, timeoutMs: number = START_TIMEOUT_MS): Promise<BrowserContext> {
     return Deadline.run(timeoutMs, "opening a browser context", async (deadline) => {
+      if (this.remote && options.http?.proxy !== undefined) {
+        throw new SnaprefError("usage", "http.proxy cannot be used in a browser that --connect names", {
+          hint: "let snapref launch the browser, or start that one with --proxy-server and remove http.proxy",
+        });
+      }
       const driver = await this.driver.newContext({ proxy: options.proxy });
       try {
         return await deadline.race(new BrowserContext(this, driver, options).start(deadline));

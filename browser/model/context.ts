@@ -7,6 +7,7 @@ import { Emulator } from "../emulation/emulation.ts";
 import { ConsoleLog } from "../evidence/console-log.ts";
 import { type ConsoleEntry, LONGEST_SHOWN_URL, type PageEvidence } from "../evidence/evidence.ts";
 import { Downloads } from "../network/downloads.ts";
+import { credentialsFor } from "../network/http-access.ts";
 import { Interceptor } from "../network/interceptor.ts";
 import { RequestLog } from "../network/request-log.ts";
 import type { Camera } from "../pictures/camera.ts";
@@ -54,6 +55,7 @@ export class BrowserContext {
   #current: Page | undefined;
   #opening: Promise<Page> | undefined;
   #refusedPages = 0;
+  #initScripts = 0;
 
   constructor(browser: Browser, driver: ContextDriver, options: ContextOptions) {
     this.browser = browser;
@@ -76,11 +78,14 @@ export class BrowserContext {
       downloadFolder: downloads.folder,
       worldScript: worldScript(this.options),
       reportName: REPORT_NAME,
+      ignoresCertificates: this.options.http?.ignore_https_errors ?? false,
+      hasCredentials: this.options.http?.auth !== undefined,
     };
     const events: ContextEvents = {
       tabOpened: (tab) => this.#adopt(tab),
       logged: (message) => this.console.add(message),
       downloadChanged: (download) => downloads.changed(download),
+      credentialsFor: (url) => credentialsFor(this.options.http, url),
       network: requests,
       requestPaused: (request) => interceptor.decide(request),
     };
@@ -176,6 +181,12 @@ export class BrowserContext {
     for (const page of this.pages) callHook(hook, page);
   }
 
+  /** Runs `source` in every later document, before the page's own scripts. */
+  async addInitScript(source: string): Promise<void> {
+    const script = { source, world: "page", onlyLater: true } as const;
+    await this.dialogs.race(this.driver.setStartScript(`init ${this.#initScripts++}`, script));
+  }
+
   noteOrigin(origin: string): void {
     if (/^https?:/.test(origin)) this.origins.add(origin);
   }
@@ -203,7 +214,7 @@ export class BrowserContext {
     const { limits } = this.options;
     const refused = `${this.#refusedPages} popups were closed at once, over the limit maxPages of ${limits.maxPages}`;
     return [
-      ...this.interceptor.unusedMocks().map((mock) => `the mock for ${mock} never matched a request`),
+      ...this.interceptor.warnings(),
       ...this.droppedCookies.map(
         (cookie) => `the browser did not keep the stored cookie ${cookie}; check its sameSite, secure and domain`,
       ),

@@ -1,6 +1,7 @@
 import { type Deadline, SnaprefError } from "../../base/index.ts";
 import type { FailureKind, NetworkFailure } from "../driver/network.ts";
 import type { NavigationStart } from "../driver/tab.ts";
+import { CERTIFICATE_HINT } from "../network/http-access.ts";
 import { isRefusal, type LoadFailure, originError } from "../network/origins.ts";
 import { unlessDialog } from "./dialogs.ts";
 import { isNotReady, type LoadState } from "./page-api.ts";
@@ -20,6 +21,8 @@ export interface Arrival {
 const HINTS: Partial<Record<FailureKind, string>> = {
   "no-listener": "nothing listens there: start the app, or let webServer in snapref.config.ts start it",
   "unknown-host": "check the host name, and --base-url",
+  certificate: CERTIFICATE_HINT,
+  proxy: "check http.proxy",
 };
 const ERROR_PAGE: NetworkFailure = { kind: "other", message: "the browser showed its error page" };
 

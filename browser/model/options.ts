@@ -1,6 +1,7 @@
 import type { LookupFunction } from "node:net";
 import type { Limits, Redactor } from "../../base/index.ts";
 import type { TestClipboard } from "../clipboard/clipboard-api.ts";
+import type { HttpSettings } from "../network/http-access.ts";
 import type { LoadFailure, Refusal } from "../network/origins.ts";
 import type { Query } from "../targets/query.ts";
 
@@ -15,6 +16,10 @@ export interface Emulation {
   locale?: string;
   timezone?: string;
   color_scheme?: "light" | "dark" | "no-preference";
+  reduced_motion?: "reduce" | "no-preference";
+  forced_colors?: "active" | "none";
+  media?: "screen" | "print";
+  user_agent?: string;
   geolocation?: { latitude: number; longitude: number; accuracy?: number };
   permissions?: string[];
 }
@@ -57,6 +62,8 @@ export interface ContextOptions {
   /** Where finished downloads are kept. Created on first use. */
   downloadFolder: string;
   emulate?: Emulation;
+  /** Its `proxy` holds for `request` steps. For pages, the `proxy` below must lead to it. */
+  http?: HttpSettings;
   storage?: StorageState;
   /** Follows the timers and requests that its pages start, so that steps can wait for them. */
   followsWork?: boolean;

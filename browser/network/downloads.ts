@@ -6,7 +6,7 @@ import { type Deadline, head, limitError, moveToFreeName, SnaprefError } from ".
 import type { Download } from "../driver/browser.ts";
 import type { ResponseHead } from "../driver/network.ts";
 import type { BrowserContext } from "../model/context.ts";
-import { headerOf } from "./request-log.ts";
+import { headerOf } from "./headers.ts";
 
 const LARGEST_TEXT_BYTES = 1024 * 1024;
 const BEGIN_PATIENCE_MS = 2000;

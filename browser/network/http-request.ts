@@ -1,10 +1,14 @@
 // HTTP from Node, with the browser context's cookies and under its origin rules.
 import type { IncomingMessage } from "node:http";
 import type { Readable } from "node:stream";
+import { urlToHttpOptions } from "node:url";
 import { type Deadline, errorCode, limitError, messageOf, SnaprefError } from "../../base/index.ts";
 import type { BrowserContext } from "../model/context.ts";
 import { cookieHeader, storeCookies } from "./cookies.ts";
+import { basicAuthorization, CERTIFICATE_HINT, credentialsFor, headersFor } from "./http-access.ts";
 import { originError } from "./origins.ts";
+import { readProxy } from "./proxy-settings.ts";
+import { ProxyError, Route } from "./route.ts";
 
 const MOST_REDIRECTS = 20;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
@@ -28,14 +32,31 @@ async function send(
   { url, method, headers, body }: HttpRequest,
   deadline: Deadline,
 ): Promise<IncomingMessage> {
-  const { request } = await (url.startsWith("https:") ? import("node:https") : import("node:http"));
-  const { lookup } = context.options;
-  return new Promise((resolve, reject) => {
-    // No connection is kept: a server may close an idle one just as it is used again.
-    request(url, { method, headers, agent: false, signal: deadline.signal, lookup }, resolve)
-      .on("error", reject)
-      .end(body);
-  });
+  const [{ lookup, http = {} }, target] = [context.options, new URL(url)];
+  const proxy = http.proxy === undefined ? undefined : readProxy(http.proxy);
+  const route = new Route({ lookup, proxy, ignoresCertificates: http.ignore_https_errors });
+  const { auth } = urlToHttpOptions(target);
+  const path = target.pathname + target.search;
+  // No connection is kept: a server may close an idle one just as it is used again.
+  const request = await route.request(target, { method, path, auth, headers, agent: false, signal: deadline.signal });
+  const response = await new Promise<IncomingMessage>((resolve, reject) =>
+    request.on("response", resolve).on("error", reject).end(body),
+  );
+  const refusal = route.refusalIn(response, target);
+  if (!refusal) return response;
+  response.destroy();
+  throw refusal;
+}
+
+/** What `http` adds to one hop. A user and password in the URL win over its own. */
+function accessHeaders({ options: { http } }: BrowserContext, url: string): Record<string, string> {
+  const credentials = new URL(url).username ? undefined : credentialsFor(http, url);
+  return { ...(credentials && { authorization: basicAuthorization(credentials) }), ...headersFor(http, url) };
+}
+
+function hintFor(error: unknown): string | undefined {
+  if (error instanceof ProxyError) return "check http.proxy";
+  return /CERT|UNABLE_TO_VERIFY/.test(errorCode(error) ?? "") ? CERTIFICATE_HINT : undefined;
 }
 
 async function readBody(context: BrowserContext, response: IncomingMessage): Promise<string> {
@@ -104,7 +125,15 @@ export async function httpRequest(
     try {
       const response = await send(
         context,
-        { ...request, headers: { ...defaults, ...(cookie && { cookie }), ...request.headers } },
+        {
+          ...request,
+          headers: {
+            ...defaults,
+            ...(cookie && { cookie }),
+            ...accessHeaders(context, request.url),
+            ...request.headers,
+          },
+        },
         deadline,
       );
       const { statusCode: status = 0, headers } = response;
@@ -117,11 +146,12 @@ export async function httpRequest(
       request = redirected(request, status, headers.location);
     } catch (error) {
       deadline.throwIfEnded();
-      if (error instanceof SnaprefError) throw error;
+      if (error instanceof SnaprefError && !(error instanceof ProxyError)) throw error;
       const isOurs = /^ERR_INVALID_(CHAR|HTTP_TOKEN)/.test(errorCode(error) ?? "");
       throw new SnaprefError(
         isOurs ? "usage" : "transport",
         `${shown} failed: ${messageOf(error) || errorCode(error)}`,
+        { hint: hintFor(error) },
       );
     }
   }

@@ -1,25 +1,14 @@
-import type { PausedRequest } from "../driver/network.ts";
+import { messageOf, textOf } from "../../base/index.ts";
+import type { InterceptScope } from "../driver/browser.ts";
+import type { Answer, PausedAnswer, PausedRequest } from "../driver/network.ts";
 import type { BrowserContext } from "../model/context.ts";
+import { headerOf, isRedirect, lowerCased, withoutTransport } from "./headers.ts";
+import { headersFor, sendsAnything } from "./http-access.ts";
+import { type Mock, Mocks, preflightMethod } from "./mocks.ts";
 import type { Refusal } from "./origins.ts";
-import { headerOf } from "./request-log.ts";
-import { urlGlob } from "./url-glob.ts";
 
-export interface Mock {
-  /** A URL glob. */
-  url: string;
-  method?: string;
-  status: number;
-  headers: Record<string, string>;
-  body: Buffer;
-  delayMs?: number;
-  abort?: boolean;
-  times?: number;
-}
-
-interface ActiveMock extends Mock {
-  matches(url: string): boolean;
-  used: number;
-}
+const NOTHING = Buffer.alloc(0);
+const MOST_WARNINGS = 10;
 
 /** A mock stands in for a server that the page may call, so it answers cross-origin requests as one. */
 function corsHeaders(paused: PausedRequest): Record<string, string> {
@@ -27,11 +16,17 @@ function corsHeaders(paused: PausedRequest): Record<string, string> {
   return origin ? { "access-control-allow-origin": origin, "access-control-allow-credentials": "true" } : {};
 }
 
-/** Mocks, being offline, and the rule on which documents a tab may load. Requests are paused only while one needs it. */
+/**
+ * Mocks, added headers, being offline, and the rule on which documents a tab may load. Requests are paused only while
+ * one of these needs it.
+ */
 export class Interceptor {
   readonly #context: BrowserContext;
   readonly #timers = new Set<NodeJS.Timeout>();
-  #mocks: ActiveMock[] = [];
+  readonly #mocks = new Mocks();
+  /** By request id, the mock that is to see the answer at the end of a redirect. */
+  readonly #redirected = new Map<string | undefined, Mock>();
+  readonly #warnings = new Set<string>();
   #offline = false;
   /** Why the newest refused document was refused. */
   lastRefusal: Refusal | undefined;
@@ -46,15 +41,22 @@ export class Interceptor {
     return this.#offline;
   }
 
-  /** Puts a mock in force, ahead of older ones. Returns a function that takes it away. */
+  /** Those in force, newest first. */
+  get mocks(): readonly Mock[] {
+    return this.#mocks.all;
+  }
+
+  /** Puts a mock in force, ahead of older ones. Returns a function that takes it away without a trace. */
   async add(mock: Mock): Promise<() => Promise<void>> {
-    const active = { ...mock, matches: urlGlob(mock.url), used: 0 };
-    this.#mocks.unshift(active);
-    if (this.#mocks.length === 1) await this.#context.dialogs.race(this.update());
-    return async () => {
-      this.#mocks = this.#mocks.filter((other) => other !== active);
-      if (this.#mocks.length === 0) await this.#context.dialogs.race(this.update());
-    };
+    const active = this.#mocks.add(mock);
+    if (this.mocks.length === 1) await this.#context.dialogs.race(this.update());
+    return () => this.remove([active], { forget: true });
+  }
+
+  async remove(mocks: readonly Mock[], options?: { forget: boolean }): Promise<void> {
+    this.#mocks.remove(mocks, options);
+    // The browser lets every paused request go when it stops pausing, also those that a delay is holding.
+    if (this.mocks.length === 0 && this.#timers.size === 0) await this.#context.dialogs.race(this.update());
   }
 
   async setOffline(offline: boolean): Promise<void> {
@@ -64,15 +66,28 @@ export class Interceptor {
 
   /** Has the browser pause the requests that need a decision from now on. */
   update(): Promise<unknown> {
-    const { driver, options } = this.#context;
-    return driver.intercept(this.#mocks.length > 0 ? "all" : options.refuseDocument ? "documents" : "none");
+    return this.#context.driver.intercept(this.#scope());
+  }
+
+  #scope(): InterceptScope {
+    const { http, refuseDocument } = this.#context.options;
+    if (this.mocks.length > 0) return "all";
+    if (sendsAnything(http)) return "sent";
+    return refuseDocument ? "documents" : "none";
+  }
+
+  describe({ method, url, match }: Mock): string {
+    const part =
+      match !== undefined && `with ${this.#context.show(textOf(this.#context.options.redactor.value(match)))}`;
+    return [method, this.#context.showUrl(url), part].filter(Boolean).join(" ");
   }
 
   unusedMocks(): string[] {
-    return this.#mocks
-      .filter(({ used }) => used === 0)
-      .map(({ method, url }) => [method, this.#context.showUrl(url)].filter(Boolean).join(" "))
-      .reverse();
+    return this.#mocks.unused.map((mock) => this.describe(mock));
+  }
+
+  warnings(): string[] {
+    return [...this.unusedMocks().map((mock) => `the mock for ${mock} never matched a request`), ...this.#warnings];
   }
 
   dispose(): void {
@@ -86,32 +101,83 @@ export class Interceptor {
       this.lastRefusal = refusal;
       return request.fail("blocked");
     }
-    const asksFor = request.method === "OPTIONS" ? headerOf(request, "access-control-request-method") : undefined;
-    const mock = this.#mocks.find(
-      (candidate) =>
-        candidate.used < (candidate.times ?? Infinity) &&
-        (candidate.method ?? asksFor ?? request.method).toUpperCase() === (asksFor ?? request.method).toUpperCase() &&
-        candidate.matches(request.url),
-    );
-    if (!mock) return request.proceed();
-    if (asksFor) {
-      const allowed = {
-        "access-control-allow-methods": asksFor,
-        "access-control-allow-headers": headerOf(request, "access-control-request-headers") ?? "",
-      };
-      return request.answer({ status: 204, headers: { ...corsHeaders(request), ...allowed }, body: Buffer.alloc(0) });
-    }
-    mock.used++;
+    const asksFor = preflightMethod(request);
+    if (asksFor) return this.#preflight(request, asksFor);
+    const following = this.#redirected.get(request.id);
+    this.#redirected.delete(request.id);
+    if (following) return this.#send(request, following);
+    const { mock, replayed } = this.#mocks.take(request) ?? {};
+    if (!mock) return this.#send(request);
     const key = `${request.method} ${request.url}`;
     if (mock.delayMs) this.delayed.push(key);
     const timer = setTimeout(() => {
       this.#timers.delete(timer);
       if (mock.delayMs) this.delayed.splice(this.delayed.indexOf(key), 1);
-      const logged = this.#context.requests.find(request.id);
-      if (logged) logged.mocked = true;
-      if (mock.abort) request.fail("other");
-      else request.answer({ ...mock, headers: { ...corsHeaders(request), ...mock.headers } });
+      if (mock.pass) this.#send(request, mock);
+      else this.#answer(request, mock, replayed);
     }, mock.delayMs ?? 0);
     this.#timers.add(timer);
+  }
+
+  #preflight(request: PausedRequest, method: string): void {
+    if (!this.#mocks.answersPreflight(request.url, method)) return this.#send(request);
+    const allowed = {
+      "access-control-allow-methods": method,
+      "access-control-allow-headers": headerOf(request, "access-control-request-headers") ?? "",
+    };
+    request.answer({ status: 204, headers: { ...corsHeaders(request), ...allowed }, body: NOTHING });
+  }
+
+  #answer(request: PausedRequest, mock: Mock, replayed: Answer | undefined): void {
+    this.#markMocked(request);
+    const isLacking = mock.replay && !replayed;
+    if (isLacking) {
+      const what = `${this.#shown(request)}${request.body ? " with the body that was sent" : ""}`;
+      this.#warn(`${mock.source} has no answer to ${what}, so it failed: record it again with --update-baselines`);
+    }
+    if (mock.abort || isLacking) return request.fail("other");
+    const { status = 200, headers, body = NOTHING } = replayed ?? mock;
+    request.answer({ status, headers: { ...corsHeaders(request), ...headers }, body });
+  }
+
+  /** Each hop of a redirect comes here by itself, so added headers never follow one to another origin. */
+  #send(request: PausedRequest, mock?: Mock): void {
+    const added = headersFor(this.#context.options.http, request.url);
+    request.proceed({
+      headers: Object.keys(added).length > 0 ? { ...lowerCased(request.headers), ...added } : undefined,
+      onAnswer: mock?.change && ((paused) => void this.#change(paused, request, mock)),
+    });
+  }
+
+  async #change(paused: PausedAnswer, request: PausedRequest, mock: Mock): Promise<void> {
+    // A stream has no end to wait for.
+    if (headerOf(paused, "content-type")?.startsWith("text/event-stream")) return paused.proceed();
+    if (isRedirect(paused)) this.#redirected.set(request.id, mock);
+    const body = isRedirect(paused) ? NOTHING : await paused.read();
+    let changed: Answer | undefined;
+    try {
+      changed =
+        body && mock.change?.({ status: paused.status, headers: withoutTransport(paused.headers), body }, request);
+    } catch (error) {
+      this.#warn(
+        `the mock for ${this.describe(mock)} left the answer to ${this.#shown(request)} as it was: ${messageOf(error)}`,
+      );
+    }
+    if (!changed) return paused.proceed();
+    this.#markMocked(request);
+    request.answer(changed);
+  }
+
+  #markMocked({ id }: PausedRequest): void {
+    const logged = this.#context.requests.find(id);
+    if (logged) logged.mocked = true;
+  }
+
+  #shown({ method, url }: PausedRequest): string {
+    return `${method} ${this.#context.showUrl(url)}`;
+  }
+
+  #warn(text: string): void {
+    if (this.#warnings.size < MOST_WARNINGS) this.#warnings.add(text);
   }
 }

@@ -111,6 +111,15 @@ function entriesOf(...lists: (readonly string[] | undefined)[]): Entry[] {
   });
 }
 
+export function listsUrl(list: readonly string[] | undefined, written: string): boolean {
+  const url = URL.canParse(written) ? new URL(written) : undefined;
+  const origin = url && originOf(url);
+  if (!url || !origin) return false;
+  return entriesOf(list).some((entry) =>
+    entry.origin ? entry.origin === origin : `.${hostOf(url)}`.endsWith(`.${entry.host}`),
+  );
+}
+
 /** `document` is what a tab itself shows. A host name is not resolved here: see `refuseAddress`. */
 export function refuseUrl(rules: OriginRules, written: string, use: "document" | "resource"): Refusal | undefined {
   if (/^about:blank([?#]|$)/i.test(written)) return undefined;
@@ -118,9 +127,8 @@ export function refuseUrl(rules: OriginRules, written: string, use: "document" |
   const origin = url && originOf(url);
   if (!url || !origin) return schemeRefusal(url ? cut(url.protocol, 30) : "this is not a URL");
   const host = hostOf(url);
-  const listed = entriesOf(rules.allowOrigins, use === "resource" ? rules.allowResources : undefined).some((entry) =>
-    entry.origin ? entry.origin === origin : host === entry.host || host.endsWith(`.${entry.host}`),
-  );
+  const listed =
+    listsUrl(rules.allowOrigins, written) || (use === "resource" && listsUrl(rules.allowResources, written));
   if (!listed && rules.allowOrigins?.length) return originRefusal(origin);
   if (isIP(host)) return refuseAddress(rules, host, host);
   return isLocalhost(host) ? refuseAddress(rules, "localhost", "127.0.0.1") : undefined;

@@ -1,21 +1,15 @@
 // The filtering proxy. A context that uses it has no other way out, so the rules hold for redirects, workers and sockets.
+// It also leads on to the user's own proxy, so that the rules hold there too, and the browser never has its password.
 import { once } from "node:events";
 import http from "node:http";
-import net from "node:net";
+import type net from "node:net";
 import { type Duplex, pipeline } from "node:stream";
 import { EnvironmentError, errorCode, messageOf } from "../../base/index.ts";
 import type { FailureKind } from "../driver/network.ts";
 import type { ContextOptions } from "../model/options.ts";
 import { checkedLookup } from "./checked-lookup.ts";
-import {
-  hostOf,
-  type LoadFailure,
-  normalOrigins,
-  originOf,
-  type OriginRules,
-  RefusedError,
-  refuseUrl,
-} from "./origins.ts";
+import { type LoadFailure, normalOrigins, originOf, type OriginRules, RefusedError, refuseUrl } from "./origins.ts";
+import { ProxyError, Route, type RouteOptions } from "./route.ts";
 
 const MOST_FAILURES = 1000;
 const LARGEST_HEADERS = 256 * 1024;
@@ -39,14 +33,20 @@ export interface FilteringProxy {
   close(): void;
 }
 
+export type Onward = Omit<RouteOptions, "lookup">;
+
 /** Listens on loopback, without keeping the process alive. Throws if a rule is faulty or no port can be had. */
-export async function startProxy(rules: OriginRules, lookup = checkedLookup(rules)): Promise<FilteringProxy> {
+export async function startProxy(
+  rules: OriginRules,
+  lookup = checkedLookup(rules),
+  onward: Onward = {},
+): Promise<FilteringProxy> {
   normalOrigins([...(rules.allowOrigins ?? []), ...(rules.allowResources ?? [])]);
-  const relay = new Relay(rules, lookup);
+  const relay = new Relay(rules, new Route({ ...onward, lookup }));
   const server = http.createServer({ maxHeaderSize: LARGEST_HEADERS, requestTimeout: 0, keepAliveTimeout: 0 });
   const sockets = new Set<Duplex>();
   server
-    .on("request", (request, response) => relay.forward(request, response))
+    .on("request", (request, response) => void relay.forward(request, response))
     .on("connect", (request, client, head) => relay.tunnel(request, client, head))
     .on("upgrade", (request, client, head) => relay.upgrade(request, client, head))
     .on("connection", (socket) => sockets.add(socket.on("error", () => {}).on("close", () => sockets.delete(socket))));
@@ -75,13 +75,13 @@ export async function startProxy(rules: OriginRules, lookup = checkedLookup(rule
 class Relay {
   readonly agent = new http.Agent({ keepAlive: true });
   readonly #rules: OriginRules;
-  readonly #lookup: net.LookupFunction;
+  readonly #route: Route;
   /** Why the newest connection to each origin failed. */
   readonly #failures = new Map<string | undefined, LoadFailure>();
 
-  constructor(rules: OriginRules, lookup: net.LookupFunction) {
+  constructor(rules: OriginRules, route: Route) {
     this.#rules = rules;
-    this.#lookup = lookup;
+    this.#route = route;
   }
 
   failureOf(url: string): LoadFailure | undefined {
@@ -89,18 +89,26 @@ class Relay {
     return refuseUrl(this.#rules, url, "resource") ?? this.#failures.get(originOf(new URL(url)));
   }
 
-  forward(request: http.IncomingMessage, response: http.ServerResponse): void {
+  async forward(request: http.IncomingMessage, response: http.ServerResponse): Promise<void> {
     const url = this.#allowed(request.url);
     if (url?.protocol !== "http:") return void response.destroy();
-    const outgoing = http.request({
-      ...this.#placeOf(url),
-      method: request.method,
-      path: pathOf(request),
-      headers: endToEnd(request.rawHeaders),
-      agent: this.agent,
-      maxHeaderSize: LARGEST_HEADERS,
-    });
+    const fail = (error: Error): undefined => {
+      this.#noteFailure([url], error);
+      response.destroy();
+    };
+    const outgoing = await this.#route
+      .request(url, {
+        method: request.method,
+        path: pathOf(request),
+        headers: endToEnd(request.rawHeaders),
+        agent: this.agent,
+        maxHeaderSize: LARGEST_HEADERS,
+      })
+      .catch(fail);
+    if (!outgoing) return;
     outgoing.on("response", (answer) => {
+      const refusal = this.#route.refusalIn(answer, url);
+      if (refusal) return fail(refusal);
       this.#failures.delete(originOf(url));
       try {
         response.sendDate = false;
@@ -114,10 +122,10 @@ class Relay {
       // A server may close an idle connection just as it is used again.
       const hasBody = "content-length" in request.headers || "transfer-encoding" in request.headers;
       if (response.destroyed) return;
-      if (outgoing.reusedSocket && !hasBody && !response.headersSent) return this.forward(request, response);
-      this.#noteFailure([url], error);
-      response.destroy();
+      if (outgoing.reusedSocket && !hasBody && !response.headersSent) return void this.forward(request, response);
+      fail(error);
     });
+    if (response.destroyed) return void outgoing.destroy();
     response.on("close", () => response.writableFinished || outgoing.destroy());
     request.pipe(outgoing);
   }
@@ -149,32 +157,27 @@ class Relay {
   /** `urls` share a host and a port. With none, the client is hung up on. */
   #connect(urls: URL[], client: Duplex, connected: (server: net.Socket) => void): void {
     if (!urls[0]) return void client.destroy();
-    const server = net.connect({ ...this.#placeOf(urls[0]), noDelay: true }, () => {
-      for (const url of urls) this.#failures.delete(originOf(url));
-      connected(server);
-    });
-    server.on("error", (error) => {
-      this.#noteFailure(urls, error);
+    const left = new AbortController();
+    client.on("close", () => left.abort());
+    const fail = (error: Error): void => {
+      if (!left.signal.aborted) this.#noteFailure(urls, error);
       client.destroy();
-    });
-    server.on("close", () => client.end());
-    client.on("close", () => server.destroy());
+    };
+    this.#route.connect(urls[0], left.signal).then((server) => {
+      for (const url of urls) this.#failures.delete(originOf(url));
+      connected(server.on("error", fail).on("close", () => client.end()));
+    }, fail);
   }
 
   #allowed(url = ""): URL | undefined {
     return refuseUrl(this.#rules, url, "resource") === undefined ? new URL(url) : undefined;
   }
 
-  #placeOf(url: URL): net.TcpNetConnectOpts {
-    const port = Number(url.port || (url.protocol === "https:" ? 443 : 80));
-    // Node gives each address 250 ms by default, which a distant server misses.
-    return { host: hostOf(url), port, lookup: this.#lookup, autoSelectFamilyAttemptTimeout: 2000 };
-  }
-
   #noteFailure(urls: URL[], error: Error): void {
     if (this.#failures.size > MOST_FAILURES) this.#failures.clear();
     const code = errorCode(error) ?? "";
-    const failure = { kind: FAILURE_KINDS[code] ?? "other", message: messageOf(error) || code };
+    const kind = error instanceof ProxyError ? "proxy" : (FAILURE_KINDS[code] ?? "other");
+    const failure = { kind, message: messageOf(error) || code };
     const why = error instanceof RefusedError ? error.refusal : failure;
     for (const url of urls) this.#failures.set(originOf(url), why);
   }

@@ -1,7 +1,9 @@
 import type { Deadline } from "../../base/index.ts";
 import type { NetworkEvents, NetworkFailure, ResponseHead, StartedRequest } from "../driver/network.ts";
+import { answerStart } from "../evidence/answer-start.ts";
 import { isFailedRequest, type RequestEntry } from "../evidence/evidence.ts";
 import type { BrowserContext } from "../model/context.ts";
+import { headerOf, isRedirect } from "./headers.ts";
 import { isRefusal, type LoadFailure, type Refusal } from "./origins.ts";
 
 const MOST_KEPT = 20_000;
@@ -32,10 +34,8 @@ export interface LoggedRequest
   answerHeaders?: Record<string, string>;
   /** Set once the answer's body has been asked for. */
   answerBody?: Promise<Buffer | undefined>;
-}
-
-export function headerOf({ headers }: { headers: Record<string, string> }, name: string): string | undefined {
-  return Object.entries(headers).find(([key]) => key.toLowerCase() === name)?.[1];
+  /** The body of an answer with an error status, once it has been read. */
+  errorBody?: Buffer;
 }
 
 /** The requests of all of a context's tabs, frames and workers. Not yet masked. */
@@ -46,6 +46,7 @@ export class RequestLog implements NetworkEvents {
   readonly #finishHooks: ((entry: LoggedRequest) => void)[] = [];
   #dropped = 0;
   #bodyBytes = 0;
+  #answerBytes = 0;
   #bodiesRead: Promise<unknown> | undefined;
 
   constructor(context: BrowserContext) {
@@ -95,6 +96,8 @@ export class RequestLog implements NetworkEvents {
     if (!entry) return;
     entry.finishedAt = performance.now();
     this.#open.delete(id);
+    this.#keepAnswer(entry);
+    this.#context.changes.notify();
     for (const hook of this.#finishHooks) hook(entry);
   }
 
@@ -142,9 +145,8 @@ export class RequestLog implements NetworkEvents {
   /** The body of a finished request's answer, which is read once. Undefined when the browser no longer has it. */
   answerOf(entry: LoggedRequest): Promise<Buffer | undefined> {
     // The hops of a redirect share an id, under which the browser keeps the last one's body.
-    const isRedirect =
-      headerOf({ headers: entry.answerHeaders ?? {} }, "location") && /^30[12378]$/.test(`${entry.status}`);
-    if (entry.finishedAt === undefined || isRedirect) return Promise.resolve(undefined);
+    if (entry.finishedAt === undefined || isRedirect({ status: entry.status, headers: entry.answerHeaders ?? {} }))
+      return Promise.resolve(undefined);
     return (entry.answerBody ??= entry.readAnswer());
   }
 
@@ -166,7 +168,7 @@ export class RequestLog implements NetworkEvents {
     ]);
     const entries = this.#entries
       .filter((entry) => kept.has(entry))
-      .map(({ method, url, type, status, failure, mocked, duration_ms }) => ({
+      .map(({ method, url, type, status, failure, mocked, duration_ms, errorBody, answerHeaders: headers = {} }) => ({
         method,
         url: this.#context.showUrl(url),
         type,
@@ -174,6 +176,9 @@ export class RequestLog implements NetworkEvents {
         failure,
         mocked,
         duration_ms,
+        answer:
+          errorBody &&
+          answerStart(errorBody, headerOf({ headers }, "content-type") ?? "", this.#context.options.redactor),
       }));
     return { entries, dropped: this.#dropped + this.#entries.length - entries.length };
   }
@@ -190,6 +195,18 @@ export class RequestLog implements NetworkEvents {
       this.#open.delete(worker.id);
       return;
     }
+  }
+
+  /** An error, and the answer to a call that changed something, are often wanted after the page has been left. */
+  #keepAnswer(entry: LoggedRequest): void {
+    const isError = (entry.status ?? 0) >= 400;
+    const isChange = entry.method !== "GET" && (entry.type === "Fetch" || entry.type === "XHR");
+    if ((!isError && !isChange) || this.#answerBytes > MOST_BODY_BYTES) return;
+    const reading = this.answerOf(entry).then((body) => {
+      this.#answerBytes += body?.length ?? 0;
+      if (isError) entry.errorBody = body;
+    });
+    this.#bodiesRead = Promise.allSettled([this.#bodiesRead, reading]);
   }
 
   #keepBody(entry: LoggedRequest, body: string | undefined): void {

@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { Command } from "commander";
 import { SnaprefError } from "../../base/index.ts";
-import { describeWarning, type Grants, type Playbook, toReceiptStep } from "../../dsl/index.ts";
+import { describeWarning, type Grants, httpBeforeRun, type Playbook, toReceiptStep } from "../../dsl/index.ts";
 import { loadProject } from "../../project/index.ts";
 import { Loader } from "../../runner/index.ts";
 import { callSession, closeSession, isHeld, openSession, settledRecord } from "../../sessions/index.ts";
@@ -48,7 +48,8 @@ export function define(command: Command): void {
 async function run(file: string, flags: Flags, notes: CommandNotes): Promise<void> {
   const { config, baseUrl, runtime } = flags;
   // A faulty playbook is refused before any browser starts.
-  const { playbooks, errors } = await new Loader(await loadProject({ config, baseUrl })).file(file);
+  const project = await loadProject({ config, baseUrl });
+  const { playbooks, errors } = await new Loader(project).file(file);
   errors.slice(0, -1).forEach((error) => reportError(SnaprefError.fromData(error)));
   const [playbook, lastError] = [playbooks.find(({ skip }) => skip === undefined) ?? playbooks[0], errors.at(-1)];
   if (lastError) throw SnaprefError.fromData(lastError);
@@ -67,7 +68,8 @@ async function run(file: string, flags: Flags, notes: CommandNotes): Promise<voi
   const { login, emulate } = playbook;
   const record = await settledRecord(name);
   const mustOpen = flags.open && !(record?.state === "open" && (await isHeld(record)));
-  const opened = mustOpen ? await openSession(name, { config, baseUrl, runtime, login, emulate }) : undefined;
+  const http = mustOpen ? httpBeforeRun(playbook, project.vars, flags.var) : undefined;
+  const opened = mustOpen ? await openSession(name, { config, baseUrl, runtime, login, emulate, http }) : undefined;
   opened?.warnings?.forEach(printWarning);
   if (!opened && record) warnOfUnusedKeys(playbook, flags);
   try {
@@ -80,7 +82,7 @@ async function run(file: string, flags: Flags, notes: CommandNotes): Promise<voi
 
 function warnOfUnusedKeys(playbook: Playbook, { runtime }: Flags): void {
   if (runtime) printWarning("--runtime applies only to a session that --open starts");
-  for (const key of ["login", "emulate"] as const) {
+  for (const key of ["login", "emulate", "http"] as const) {
     if (playbook[key]) printWarning(`the playbook's ${key} applies only to a session that --open starts`);
   }
 }

@@ -1,13 +1,16 @@
-import { Deadline, listOf, mapEntries, textOf } from "../../base/index.ts";
-import { unblock, WorkWaiter } from "../../browser/index.ts";
+import { Deadline, listOf, mapEntries, Redactor, textOf } from "../../base/index.ts";
+import { type HttpSettings, unblock, WorkWaiter } from "../../browser/index.ts";
 import { type Call, type CallOptions, createCall } from "../engine/call.ts";
 import type { Observer } from "../engine/observer.ts";
 import { recordFailure } from "../engine/run-steps.ts";
 import type { Session } from "../engine/session.ts";
 import { scaled, testTimeout } from "../engine/timeouts.ts";
+import { httpOf } from "../playbook/http.ts";
 import type { Playbook } from "../playbook/playbook.ts";
+import { ALLOW_ALL } from "../policy/policy.ts";
 import { maskRow, maskText, maskVariable } from "../results/masking.ts";
 import { type AttemptResult, newRunId } from "../results/result.ts";
+import { Variables } from "../variables/variables.ts";
 import { PageWatcher } from "./page-watcher.ts";
 import { type Program, programOf } from "./program.ts";
 
@@ -28,6 +31,7 @@ export async function runPlaybook(
   const { trace, limits } = session.settings;
   const recorder = trace ? new (await import("../trace/recorder.ts")).TraceRecorder(session, began, limits) : undefined;
   session.work = new WorkWaiter();
+  session.hars.begin(playbook, session.settings.projectName);
   const call = createCall(session, {
     ...options,
     settings: { ...options.settings, screenshotMode: playbook.screenshotMode, waitForWork: playbook.waitForWork },
@@ -61,6 +65,7 @@ export async function runPlaybook(
     if (!log.ok) await asStep("pause", call, () => tell("afterFailure"));
     await tearDown(program, call);
   }
+  await asStep("finish", call, async () => session.hars.finish({ save: log.ok }));
   await asStep("finish", call, () => tell("afterPlaybook"));
 
   // After a failure, the step that would have set one may not have run.
@@ -118,7 +123,14 @@ async function tearDown(program: Program, playbookCall: Call): Promise<void> {
 }
 
 /** From weakest to strongest: the config's variables, the playbook's, the row's, and `--var`. */
-function startVariables(playbook: Playbook, { variables, policy, settings }: Call): Record<string, unknown> {
+function startVariables(
+  playbook: Playbook,
+  {
+    variables,
+    policy,
+    settings,
+  }: Pick<Call, "variables" | "policy"> & { settings: Pick<Call["settings"], "givenVars"> },
+): Record<string, unknown> {
   const [row, given] = [playbook.row?.values ?? {}, settings.givenVars ?? {}];
   variables.declareSecrets(playbook.secrets);
   variables.define(row, { foreign: true });
@@ -129,4 +141,17 @@ function startVariables(playbook: Playbook, { variables, policy, settings }: Cal
   if (playbook.source === "star") variables.define(own);
   else variables.defineWritten(own, policy);
   return variables.values();
+}
+
+/** The playbook's `http`, for a person's own playbook whose session must open before it runs. */
+export function httpBeforeRun(
+  playbook: Playbook,
+  vars: Record<string, unknown> = {},
+  givenVars?: Record<string, unknown>,
+): HttpSettings | undefined {
+  if (!playbook.http) return undefined;
+  const scope = { variables: Variables.create(new Redactor()), policy: ALLOW_ALL, settings: { givenVars } };
+  scope.variables.define(vars);
+  startVariables(playbook, scope);
+  return httpOf(playbook, scope);
 }

@@ -9,7 +9,7 @@ import type { Variables } from "../variables/variables.ts";
 
 /** Throws if the matchers, which have held, say what is not in a value whose picked part was cut. */
 export function refuseNegativeOnCut(cuts: Cut[], pick = "", matchers: Record<string, unknown> = {}): void {
-  const [cut] = hasNegativeMatcher(matchers) ? cutsWithin(cuts, pick) : [];
+  const cut = hasNegativeMatcher(matchers) && cutsWithin(cuts, pick).find(({ onlyIfPicked }) => !onlyIfPicked);
   if (!cut) return;
   throw new SnaprefError("usage", `cannot check what the value does not hold, because ${cut.why}`, { hint: cut.hint });
 }

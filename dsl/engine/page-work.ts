@@ -24,7 +24,7 @@ export interface Waiter {
 }
 
 /** Whether the step is an action or a navigation. */
-function acts({ verb, grant }: ReadyStep): boolean {
+export function acts({ verb, grant }: ReadyStep): boolean {
   return grant === "drive" && verb.waitsForWork === undefined && [...ACTING, ...LEAVING].includes(verb.effect);
 }
 

@@ -1,6 +1,7 @@
 import path from "node:path";
 import { Deadline, Redactor, SnaprefError } from "../../base/index.ts";
 import { type BrowserContext, type ContextOptions, type StorageState, WorkWaiter } from "../../browser/index.ts";
+import { HarRecordings } from "../har/recordings.ts";
 import { readConfigOverlays } from "../playbook/overlays.ts";
 import type { Overlay } from "../playbook/playbook.ts";
 import type { VerbRegistry } from "../step/registry.ts";
@@ -36,6 +37,10 @@ export class Session {
   readonly overlays: Overlay[];
   /** A playbook begins with a new one. */
   work: WorkWaiter = new WorkWaiter();
+  /** The recordings that `mock` steps are making. */
+  readonly hars: HarRecordings = new HarRecordings();
+  /** When the latest action or navigation began, by `performance.now`. */
+  lastAction: { at: number; onPage: boolean } | undefined;
   /** Why a context could not be opened, the last time that one could not. */
   openFailure: SnaprefError | undefined;
   readonly #options: SessionOptions;
@@ -109,6 +114,7 @@ export class Session {
     this.#opening.clear();
     await Promise.all(closings);
     this.#open.clear();
+    this.hars.finish({ save: true });
   }
 
   async #openFor(user: string | undefined, observers: readonly Observer[]): Promise<BrowserContext> {

@@ -1,6 +1,6 @@
 // What steps know about where they run. A key that is added to `StepConfig` reaches every step with no further code.
 import type { Limits } from "../../base/index.ts";
-import type { Emulation } from "../../browser/index.ts";
+import type { Emulation, HttpSettings } from "../../browser/index.ts";
 import type { ScreenshotMode } from "../results/result.ts";
 import type { Target } from "../schema/fields.ts";
 
@@ -27,6 +27,8 @@ export interface StepConfig extends StepFlags {
   /** The attribute that holds a test id. Default `data-testid`. */
   testIdAttribute?: string;
   emulate?: Emulation;
+  /** Headers, credentials, certificates and a proxy, for pages and `request` steps. */
+  http?: HttpSettings;
   /** `false` lets steps run without waiting for the requests, scripts and timers that earlier steps set off. */
   waitForWork?: boolean;
   /** For a step, a step that loads a page, and a playbook, where they state no `timeout` of their own. */

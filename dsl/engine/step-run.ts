@@ -20,7 +20,7 @@ import type { Call } from "./call.ts";
 import { conditionHolds } from "./condition.ts";
 import type { Outcome, ReadyStep } from "./observer.ts";
 import { OverlayWatch } from "./overlays.ts";
-import { actsOnPage, addWaits, awaitWork, awaitWorkBefore } from "./page-work.ts";
+import { acts, actsOnPage, addWaits, awaitWork, awaitWorkBefore } from "./page-work.ts";
 import { authorise, folderOf, resolveFields, resolveOptions } from "./prepare-step.ts";
 import { runTries } from "./retry.ts";
 import { openRecord, type OpenRecord } from "./step-log.ts";
@@ -81,7 +81,7 @@ export class StepRun {
     this.user = options.as ?? call.user;
     this.goesOn = options.on_error === "continue";
     this.#capture = options.capture;
-    Object.assign(this.#check, { pick: options.pick, matchAs: verb.matchAs });
+    Object.assign(this.#check, { pick: options.pick, matchAs: verb.matchAs, laterKeys: verb.laterKeys });
 
     // Loading the package takes long enough to use up a short timeout.
     if (step.matchers?.expect) await import("expect");
@@ -143,6 +143,7 @@ export class StepRun {
     for (const observer of call.observers)
       if (observer.beforeStep) await deadline.race(Promise.resolve(observer.beforeStep(ready, call)));
     this.ready = ready;
+    if (acts(ready)) call.session.lastAction = { at: performance.now(), onPage: actsOnPage(ready) };
     try {
       const running = runChecked(ready, this.#check.matchers, context);
       // A fragment's steps end with this deadline by themselves, and the one that was running must be recorded first.
@@ -205,6 +206,7 @@ export class StepRun {
       policy,
       redactor,
       check: this.#check,
+      session,
       folder: folderOf(call),
       file: call.file ?? call.codeFile,
       get signal() {

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import {
   collapseSpace,
   type Deadline,
+  isMap,
   matchWithin,
   numberOf,
   type Redactor,
@@ -20,6 +21,7 @@ export interface Check {
   pick?: string;
   matchers?: Record<string, unknown>;
   matchAs?: Verb["matchAs"];
+  laterKeys?: Verb["laterKeys"];
   /** A regular expression is stopped when this ends. */
   deadline?: Deadline;
   /** What errors call the value, when nothing is picked from it. */
@@ -100,7 +102,8 @@ export async function judge(whole: unknown, check: Check, redactor: Redactor): P
   const judgement: Judgement = { value: picked.value };
   if (!check.matchers) return judgement;
 
-  const subject = { ...subjectOf(picked.value, check.matchAs), patternMs: check.deadline?.remainingMs ?? Infinity };
+  const seen = check.pick ? picked.value : withoutLaterKeys(picked.value, check);
+  const subject = { ...subjectOf(seen, check.matchAs), patternMs: check.deadline?.remainingMs ?? Infinity };
   const actual = show(subject.value);
   const noun = check.pick ?? check.subject ?? (check.matchAs === "page-text" ? "the text" : "the value");
   for (const [mode, wanted] of Object.entries(check.matchers)) {
@@ -113,6 +116,14 @@ export async function judge(whole: unknown, check: Check, redactor: Redactor): P
       return { ...judgement, error: new SnaprefError("assertion", `${noun} ${failure}`, details) };
   }
   return judgement;
+}
+
+/** So `contains` on a whole request, written before it had a `response`, is not met by what the server answered. */
+function withoutLaterKeys(value: unknown, { laterKeys, matchers = {} }: Check): unknown {
+  if (!laterKeys || !isMap(value)) return value;
+  const written = textOf(Object.values(matchers).filter((wanted) => typeof wanted === "object"));
+  const isSeen = (key: string): boolean => !laterKeys.includes(key) || new RegExp(`"${key}[".]`).test(written);
+  return Object.fromEntries(Object.entries(value).filter(([key]) => isSeen(key)));
 }
 
 function subjectOf(value: unknown, matchAs: Verb["matchAs"]): Omit<Subject, "patternMs"> {

@@ -26,11 +26,15 @@ const closedMap = (properties: Record<string, unknown>): JsonSchema => ({
   additionalProperties: false,
 });
 
-function lenient({ description, ...schema }: JsonSchema, { kind, type, enum: choices }: FieldSchema): JsonSchema {
+function lenient(
+  { description, ...schema }: JsonSchema,
+  { kind, type, enum: choices, orText }: FieldSchema,
+): JsonSchema {
   const note = description === undefined ? {} : { description };
   if (kind === "target" || kind === "duration") return { ...note, allOf: [defined(kind)] };
   if (type === undefined) return { ...note, ...schema };
   if (type === "string" && !choices) return { ...note, ...schema, type: SCALAR };
+  if (orText) return { ...note, ...schema, type: ["object", ...SCALAR] };
   const spelt = { number: "numeral", integer: "numeral", boolean: "switch" }[String(type)];
   return { ...note, anyOf: [schema, type === "array" ? (schema.items ?? {}) : defined(spelt ?? "variable"), NOTHING] };
 }

@@ -2,15 +2,16 @@ import { isMap } from "../../base/index.ts";
 import { type Emulation, emulationProblem } from "../../browser/index.ts";
 import { coerceMap } from "../schema/coerce.ts";
 import type { Fields, FieldSchema } from "../schema/fields.ts";
-import { Mistake } from "../schema/mistake.ts";
+import { Mistake, within } from "../schema/mistake.ts";
 import { parseFields } from "../step/convert.ts";
 import { holdsVariable, NO_SUBSTITUTION } from "../variables/substitution.ts";
+import { checkHttp, HTTP_FIELD } from "./http.ts";
 import type { Playbook } from "./playbook.ts";
 import { variablesOf } from "./rows.ts";
 
 const TEXTS = { type: "array", items: { type: "string" } } as const;
 
-const EMULATE_FIELD = {
+export const EMULATE_FIELD = {
   type: "object",
   description: "The device, language and place that the browser pretends to be.",
   properties: {
@@ -22,9 +23,22 @@ const EMULATE_FIELD = {
     touch: { type: "boolean" },
     locale: { type: "string", description: "A language tag such as de-DE." },
     timezone: { type: "string", description: "An IANA time zone such as Asia/Tokyo." },
-    color_scheme: { type: "string", enum: ["light", "dark", "no-preference"] },
+    color_scheme: {
+      type: "string",
+      enum: ["light", "dark", "no-preference"],
+      description: "What `prefers-color-scheme` matches.",
+    },
+    reduced_motion: {
+      type: "string",
+      enum: ["reduce", "no-preference"],
+      description: "What `prefers-reduced-motion` matches.",
+    },
+    forced_colors: { type: "string", enum: ["active", "none"], description: "Whether a high-contrast theme is on." },
+    media: { type: "string", enum: ["screen", "print"], description: "Which style sheets apply." },
+    user_agent: { type: "string", description: "What the browser calls itself." },
     geolocation: {
       type: "object",
+      description: "Where the browser is.",
       properties: {
         latitude: { type: "number", minimum: -90, maximum: 90 },
         longitude: { type: "number", minimum: -180, maximum: 180 },
@@ -59,6 +73,7 @@ export const PLAYBOOK_FIELDS = {
   tests: { description: "Several tests, each in its own session, which run after the file's own steps." },
   session: { type: "string", description: "The named session for script run." },
   emulate: EMULATE_FIELD,
+  http: HTTP_FIELD,
   page_errors: {
     type: "string",
     enum: ["warn", "fail", "ignore"],
@@ -83,7 +98,7 @@ export type PlaybookSettings = Omit<
 interface ParsedKeys extends Partial<
   Pick<
     Playbook,
-    "name" | "description" | "tags" | "skip" | "retries" | "secrets" | "login" | "session" | "users" | "locks"
+    "name" | "description" | "tags" | "skip" | "retries" | "secrets" | "login" | "session" | "users" | "locks" | "http"
   >
 > {
   timeout?: number;
@@ -115,6 +130,7 @@ export function readSettings(written: Record<string, unknown>): PlaybookSettings
     );
   const problem = emulationProblem(emulate ?? {});
   if (problem) throw new Mistake(["emulate", problem.key], problem.message, problem.hint);
+  within(["http"], () => checkHttp(parsed.http ?? {}, { variablesPending: true }));
   const isSkipped = skip !== undefined && !/^(false|no|null|)$/i.test(skip);
   return {
     name: name?.trim() ? name : undefined,
@@ -128,6 +144,7 @@ export function readSettings(written: Record<string, unknown>): PlaybookSettings
     users: parsed.users,
     locks,
     emulate,
+    http: parsed.http,
     pageErrors: parsed.page_errors,
     screenshotMode: parsed.screenshot_mode,
     waitForWork: parsed.wait_for_work,

@@ -2,14 +2,12 @@
 import { isMap, withoutUnset } from "../../base/index.ts";
 import type { Emulation } from "../../browser/index.ts";
 
-/** A playbook that names a device means that device's screen. It still takes the config's language and place. */
+/** A playbook that names a device means that device's screen and user agent. It still takes the config's other keys. */
 export function layEmulation(config: Emulation | undefined, own: Emulation | undefined): Emulation | undefined {
   if (!config || !own) return config ?? own;
-  const { locale, timezone, color_scheme, geolocation, permissions } = config;
-  return {
-    ...(own.device ? withoutUnset({ locale, timezone, color_scheme, geolocation, permissions }) : config),
-    ...own,
-  };
+  const { locale, timezone, geolocation, permissions, color_scheme, reduced_motion, forced_colors, media } = config;
+  const kept = { locale, timezone, geolocation, permissions, color_scheme, reduced_motion, forced_colors, media };
+  return { ...(own.device ? withoutUnset(kept) : config), ...own };
 }
 
 /** Maps are joined key by key. For anything else, a target too, the inner one wins. */

@@ -1,5 +1,5 @@
 import type { ErrorData, SourcePosition, Warning } from "../../base/index.ts";
-import type { Emulation } from "../../browser/index.ts";
+import type { Emulation, HttpSettings } from "../../browser/index.ts";
 import type { Call } from "../engine/call.ts";
 import type { ScreenshotMode } from "../results/result.ts";
 
@@ -66,6 +66,8 @@ export interface Playbook {
   /** Which of its file's `tests` it is. `key` comes from its name, and the lines are those that it is written on. */
   entry?: { key: string; line: number; lastLine: number };
   emulate?: Emulation;
+  /** It may hold `${…}`. */
+  http?: HttpSettings;
   pageErrors?: "warn" | "fail" | "ignore";
   waitForWork?: boolean;
   screenshotMode?: ScreenshotMode;

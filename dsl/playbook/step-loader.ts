@@ -30,7 +30,7 @@ import type { Fragment, Overlay, Step } from "./playbook.ts";
 const MOST_ERRORS = 20;
 export const ANY_VARIABLE = "*";
 /** Keys that could not take effect in the middle of another playbook. */
-const NOT_IN_FRAGMENTS = ["teardown", "each", "login", "emulate", "tests", "users", "locks", "overlays"];
+const NOT_IN_FRAGMENTS = ["teardown", "each", "login", "emulate", "http", "tests", "users", "locks", "overlays"];
 
 export interface LoadOptions {
   verbs: VerbRegistry;

@@ -100,7 +100,11 @@ export function maskEvidence(evidence: PageEvidence, redactor: Redactor): PageEv
       text: redactor.text(entry.text),
       url: redactor.url(entry.url),
     })),
-    requests: evidence.requests.map((request) => ({ ...request, url: redactor.url(request.url) })),
+    requests: evidence.requests.map((request) => ({
+      ...request,
+      url: redactor.url(request.url),
+      ...(request.answer && { answer: redactor.text(request.answer) }),
+    })),
   };
 }
 

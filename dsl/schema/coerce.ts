@@ -24,6 +24,8 @@ export function isLeftOut(schema: FieldSchema, written: unknown): boolean {
 }
 
 export function coerce(schema: FieldSchema, written: unknown, substitution: Substitution = NO_SUBSTITUTION): unknown {
+  if (schema.orText && !isMap(written) && !Array.isArray(written))
+    return coerce({ type: "string" }, written, substitution);
   // A target takes its variables while it is parsed.
   if (schema.kind === "target") return asWritten(written);
   if (typeof written === "string" && substitution !== NO_SUBSTITUTION && schema.type !== "array") {

@@ -26,6 +26,8 @@ export interface FieldSchema {
   readonly items?: FieldSchema;
   readonly properties?: Fields;
   readonly required?: readonly string[];
+  /** A text may stand in place of this map. */
+  readonly orText?: boolean;
   /** The schema of a map's values, when its keys are free. */
   readonly additionalProperties?: FieldSchema;
 }
@@ -80,7 +82,8 @@ type FieldValue<S, At extends Form> = S extends { kind: "target" }
             : S extends { items: infer Item }
               ? FieldValue<Item, At>[] | (At extends "written" ? FieldValue<Item, At> : never)
               : S extends { properties: infer Properties }
-                ? FieldValues<Properties, S extends { required: readonly (infer Name)[] } ? Name : never, At>
+                ? | FieldValues<Properties, S extends { required: readonly (infer Name)[] } ? Name : never, At>
+                  | (S extends { orText: true } ? string : never)
                 : S extends { additionalProperties: infer Value }
                   ? Record<string, FieldValue<Value, At>>
                   : unknown;

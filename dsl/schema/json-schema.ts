@@ -19,8 +19,9 @@ export function toJsonSchema<S extends Schema>(
   field: S,
   adapt: (schema: JsonSchema, field: S) => JsonSchema,
 ): JsonSchema {
-  const { kind: _kind, check: _check, items, properties, additionalProperties, ...standard } = field;
+  const { kind: _kind, check: _check, orText, items, properties, additionalProperties, ...standard } = field;
   const schema: JsonSchema = standard;
+  if (orText) schema.type = ["object", "string"];
   if (items) schema.items = toJsonSchema(items as S, adapt);
   if (properties) schema.properties = mapEntries(properties, (property) => toJsonSchema(property as S, adapt));
   if (additionalProperties) schema.additionalProperties = toJsonSchema(additionalProperties as S, adapt);

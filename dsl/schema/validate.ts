@@ -115,6 +115,6 @@ function explain(
     schema.type === "string" && !nameOf
       ? "put a text that starts with [ or { in quotes; other fields go beside this one, not under it"
       : undefined;
-  const types = [schema.type ?? []].flat().map((type) => TYPE_NAMES[type] ?? type);
+  const types = [schema.type ?? [], schema.orText ? "string" : []].flat().map((type) => TYPE_NAMES[type] ?? type);
   return new Mistake(path, `${name} must be ${types.join(" or ")}, not ${shown}`, hint);
 }

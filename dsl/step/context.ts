@@ -1,5 +1,6 @@
 import type { Deadline, Redactor, SnaprefError } from "../../base/index.ts";
 import type { BrowserContext, Page } from "../../browser/index.ts";
+import type { Session } from "../engine/session.ts";
 import type { SessionSettings } from "../engine/settings.ts";
 import type { Check } from "../matchers/match.ts";
 import type { Policy } from "../policy/policy.ts";
@@ -49,6 +50,7 @@ export interface StepContext extends StableContext {
   retry(): Promise<void>;
   /** The step's own `pick` and matchers, for a verb that behaves in another way without them. */
   readonly check: Readonly<Pick<Check, "pick" | "matchers">>;
+  readonly session: Pick<Session, "hars" | "lastAction">;
   readonly deadline: Deadline;
   readonly policy: Policy;
   readonly redactor: Redactor;

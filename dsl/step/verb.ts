@@ -59,6 +59,8 @@ export interface VerbDefinition<
    * `text-or-absent` with null containing nothing, not even the letters of "null", and `page-texts` as a
    * list of page texts, item by item. */
   matchAs?: "page-text" | "page-texts" | "json" | "text-or-absent";
+  /** Keys that the value gained after a release. A matcher on the whole value sees them only if it names one. */
+  laterKeys?: readonly string[];
   /** Starlark receives the value as JSON text. */
   jsonInStarlark?: boolean;
   /** The key under which `exec` and MCP print a value that is not a map, such as `text`. Default `value`. */

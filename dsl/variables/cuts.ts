@@ -7,6 +7,8 @@ export interface Cut {
   /** Such as "the file is too large to be read as text". */
   why: string;
   hint: string;
+  /** Matchers on the whole value do not see this part: see `laterKeys` of a verb. */
+  onlyIfPicked?: boolean;
 }
 
 /** The cuts in the part of a value that `path` picks, counted from that part. */
@@ -19,7 +21,11 @@ export function cutsWithin(cuts: Cut[], path: string): Cut[] {
     const leadsThere = (key: string, index: number): boolean =>
       key === at[index] || (index < at.length && /^-\d+$/.test(key)) || (isLength && index === at.length);
     return keys.length <= at.length + 1 && keys.every(leadsThere) && (keys.length <= at.length || isLength)
-      ? { ...cut, at: at.slice(keys.length).join(".") }
+      ? {
+          ...cut,
+          at: at.slice(keys.length).join("."),
+          ...(keys.length > 0 && cut.onlyIfPicked && { onlyIfPicked: false }),
+        }
       : [];
   });
 }

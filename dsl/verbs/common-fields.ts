@@ -33,6 +33,10 @@ export const URL_GLOB = { type: "string", description: "A URL glob: `**` is anyt
 
 export const METHOD = { type: "string", description: "An HTTP method." } as const;
 
+export const MATCH = {
+  description: "Only requests whose JSON body holds this, such as `{operationName: Basket}`.",
+} as const;
+
 export const HEADERS = {
   type: "object",
   additionalProperties: { type: "string" },

@@ -1,7 +1,7 @@
 import type { Verb } from "../step/verb.ts";
 import { assertAccessible } from "./accessibility.ts";
 import * as assertions from "./assertions.ts";
-import { clock, viewport } from "./environment.ts";
+import { clock, emulate, initScript, viewport } from "./environment.ts";
 import { assertClipboard, paste } from "./clipboard.ts";
 import { assertCss, assertState, assertTexts } from "./element-checks.ts";
 import { evalJs } from "./evaluate.ts";
@@ -11,11 +11,15 @@ import { check, fill, focus, select, type, uncheck } from "./forms.ts";
 import { keyDown, keyUp, press } from "./keys.ts";
 import { assertScreenshot, assertSnapshot } from "./looks.ts";
 import { back, fetchPage, forward, navigate, reload } from "./navigation.ts";
-import { assertRequest, mock, offline, request } from "./network.ts";
+import { assertRequest } from "./network/assert-request.ts";
+import { clearCookies, cookies, setCookie } from "./network/cookies.ts";
+import { mock, offline, unmock } from "./network/mock.ts";
+import { request } from "./network/request.ts";
 import { screenshot } from "./pictures.ts";
 import { click, clickText, clickXpath, drag, hover, mouse, scroll, tap } from "./pointer.ts";
 import { consoleEntries, find, snapshot, text, wait, waitText, waitXpath } from "./reading.ts";
 import { closePage, dialog, newPage, selectPage } from "./tabs.ts";
+import { totp } from "./totp.ts";
 
 /** In the order of the reference. */
 export const CORE_VERBS = [
@@ -78,9 +82,16 @@ export const CORE_VERBS = [
   assertAccessible,
   request,
   mock,
+  unmock,
   offline,
+  cookies,
+  setCookie,
+  clearCookies,
   viewport,
+  emulate,
   clock,
+  initScript,
+  totp,
   set,
   include,
   retry,

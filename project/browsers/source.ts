@@ -6,8 +6,11 @@ import {
   browserOnPipe,
   type ContextOptions,
   type FilteringProxy,
+  type HttpSettings,
   type LaunchOptions,
+  type Onward,
   type OriginRules,
+  readProxy,
 } from "../../browser/index.ts";
 import { type BrowserChoice, launchChosen, type LaunchedBrowser } from "./launch.ts";
 
@@ -35,6 +38,8 @@ interface Held extends BrowserLink {
 export interface SourceOptions extends Pick<LaunchOptions, "profileDir" | "extensions" | "proxiedOnly" | "args"> {
   /** Origin rules for the whole browser. A profile's own context can be put behind a proxy only when it is launched. */
   origins?: OriginRules;
+  /** Its `proxy` is for the profile's own context too. */
+  http?: HttpSettings;
 }
 
 /** Where a session gets its browser contexts. The browser starts when it is first needed, and again if it has been lost. */
@@ -50,11 +55,11 @@ export class BrowserSource {
   }
 
   /** Connects to the chosen browser, or launches it on a pipe, so that no other program can reach it. */
-  static of(choice: BrowserChoice, { origins, ...options }: SourceOptions = {}): BrowserSource {
+  static of(choice: BrowserChoice, { origins, http, ...options }: SourceOptions = {}): BrowserSource {
     const source: BrowserSource = new BrowserSource(async () => {
       if (choice.connect !== undefined) return linkTo(choice.connect, true);
       const unwanted = source.#closing.next();
-      const proxy = origins && (await source.proxyFor(origins));
+      const proxy = await source.proxyFor(origins, http);
       const proxied = proxy && { proxiedOnly: true, args: proxy.launchArgs };
       const launched = await launchChosen(choice, { transport: "pipe", unwanted, ...options, ...proxied });
       for (const warning of launched.warnings) process.emitWarning(warning, "SnaprefWarning");
@@ -86,10 +91,13 @@ export class BrowserSource {
     }
   }
 
-  /** The proxy that enforces `rules`. Contexts with the same rules share one. */
-  proxyFor(rules: OriginRules): Promise<FilteringProxy> {
-    const key = JSON.stringify(rules);
-    const proxy = this.#proxies.get(key) ?? lazyProxy(rules);
+  /** Our proxy, if one is needed to enforce `rules` or to lead to the user's. Contexts that need the same share one. */
+  async proxyFor(rules: OriginRules | undefined, http: HttpSettings = {}): Promise<FilteringProxy | undefined> {
+    if (!rules && http.proxy === undefined) return undefined;
+    const onward =
+      http.proxy === undefined ? {} : { proxy: readProxy(http.proxy), ignoresCertificates: http.ignore_https_errors };
+    const key = JSON.stringify([rules, onward]);
+    const proxy = this.#proxies.get(key) ?? lazyProxy(rules ?? {}, onward);
     this.#proxies.set(key, proxy);
     proxy.catch(() => this.#proxies.delete(key));
     return proxy;
@@ -139,9 +147,9 @@ export class BrowserSource {
   }
 }
 
-async function lazyProxy(rules: OriginRules): Promise<FilteringProxy> {
+async function lazyProxy(rules: OriginRules, onward: Onward): Promise<FilteringProxy> {
   const { startProxy } = await import("../../browser/index.ts");
-  return startProxy(rules);
+  return startProxy(rules, undefined, onward);
 }
 
 /** A browser that is already running. Closing the link leaves it running. */

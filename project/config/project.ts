@@ -1,5 +1,6 @@
 import path from "node:path";
 import { DEFAULT_LIMITS, type Limits, listOf, SnaprefError, withoutUnset } from "../../base/index.ts";
+import { readHttp } from "../../dsl/index.ts";
 import { CONFIG_NAMES, findConfig } from "./find.ts";
 import { chosenProjects, layProject } from "./projects.ts";
 import type { CommandServer, Config, FolderServer } from "./types.ts";
@@ -129,6 +130,7 @@ function resolveProject(
     output: merged.output ?? path.join(folder, "snapref-results"),
     webServer: serversToStart(listOf(merged.webServer), flags.baseUrl),
     emulate: readEmulation(merged.emulate),
+    http: readHttp(merged.http),
     limits: { ...DEFAULT_LIMITS, ...withoutUnset(merged.limits ?? {}) },
     reporter: [...listOf(defaults.reporter), ...listOf(flags.reporter)],
     trace: traceIn(flags) ?? traceIn(defaults),

@@ -44,7 +44,7 @@ function stepLines({ steps, evidence }: AttemptResult, colors: Colors): string[]
 function tally(lines: string[]): string[] {
   const times = new Map<string, number>();
   for (const line of lines) times.set(line, (times.get(line) ?? 0) + 1);
-  return [...times].map(([line, amount]) => (amount > 1 ? `${line} (${amount} times)` : line));
+  return [...times].map(([line, amount]) => (amount > 1 ? line.replace(/$/m, ` (${amount} times)`) : line));
 }
 
 function evidenceLines({ url, console, requests }: PageEvidence, colors: Colors): string[] {
@@ -59,12 +59,21 @@ function evidenceLines({ url, console, requests }: PageEvidence, colors: Colors)
     });
   const answers = failed.map(
     (request) =>
-      `${colors.red(printable(outcomeOf(request), 60))} ${printable(`${request.method} ${request.url}`, 250)}`,
+      `${colors.red(printable(outcomeOf(request), 60))} ${printable(`${request.method} ${request.url}`, 250)}${
+        request.answer ? `\n  ${colors.dim(printable(request.answer, 200))}` : ""
+      }`,
   );
   return [
     ...labelled("page", url ? [printable(url)] : [], colors),
     ...labelled("console", fit(tally(errors), 2000), colors),
-    ...labelled("requests", fit(tally(answers), 1400), colors),
+    ...labelled(
+      "requests",
+      fit(
+        tally(answers).flatMap((lines) => lines.split("\n")),
+        2200,
+      ),
+      colors,
+    ),
   ];
 }
 

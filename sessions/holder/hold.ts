@@ -31,7 +31,12 @@ export async function holdSession(
     // The browser waits for the config, since a profile's proxy can only be set at launch.
     project = await openProject(order, ensureFolder("files", name), opening);
     const profileDir = ensureFolder("profile", name);
-    browsers = BrowserSource.of(project.choice, { extensions, profileDir, origins: project.setup.origins });
+    browsers = BrowserSource.of(project.choice, {
+      extensions,
+      profileDir,
+      origins: project.setup.origins,
+      http: project.setup.http,
+    });
     const options = await opening.race(openProfile(order, claim, project, browsers, close));
     stopListening();
     const served = await serveSession(options);

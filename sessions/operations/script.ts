@@ -37,7 +37,7 @@ export async function runScript(
     if (parent.reason && outcomes.some(({ ok }) => !ok)) break;
     // An agent's playbook cannot apply these keys to a session that is already open. `script run` deals with them
     // itself.
-    const unused = (["login", "emulate"] as const).filter((key) => grants.confinement && playbook[key]);
+    const unused = (["login", "emulate", "http"] as const).filter((key) => grants.confinement && playbook[key]);
     const unusable = playbook.users ? ["users"] : [];
     if (unused.includes("login")) policy.require("drive", "a playbook's login");
     const cannotWait = playbook.waitForWork === true && session.settings.waitForWork === false;

@@ -4,6 +4,7 @@ import type {
   ContextDriver,
   ContextEvents,
   ContextSetup,
+  EmulatedDevice,
   InterceptScope,
   StartScript,
   Viewport,
@@ -19,7 +20,8 @@ import { watchConsole } from "./console.ts";
 import { CdpCoverage } from "./coverage.ts";
 import { watchDownloads } from "./downloads.ts";
 import { CdpEmulation } from "./emulation.ts";
-import { interceptIn, setOfflineIn, watchRequests } from "./network.ts";
+import { interceptIn, watchPaused } from "./interception.ts";
+import { setOfflineIn, watchRequests } from "./network.ts";
 
 const CLOSE_TIMEOUT_MS = 5000;
 
@@ -89,6 +91,11 @@ export class CdpContext implements ContextDriver {
     return this.emulation.resize(viewport, (work) => this.#inEverySession(work, ["page"]));
   }
 
+  emulate(changes: Partial<EmulatedDevice>): Promise<unknown> {
+    Object.assign(this.emulation.device, changes);
+    return this.#inEverySession((session, kind) => this.emulation.applyChangeable(session, kind));
+  }
+
   grant(name: string): Promise<boolean> {
     const granting = this.#root.send("Browser.setPermission", {
       permission: { name },
@@ -105,13 +112,13 @@ export class CdpContext implements ContextDriver {
 
   intercept(scope: InterceptScope): Promise<unknown> {
     this.interceptScope = scope;
-    return this.#inEverySession((session) => interceptIn(session, scope));
+    return this.#inEverySession((session) => interceptIn(session, scope, this.setup.hasCredentials));
   }
 
   setStartScript(name: string, script: StartScript | undefined): Promise<unknown> {
     if (script) this.#scripts.set(name, script);
     else this.#scripts.delete(name);
-    return this.#inEverySession((session) => this.#putScript(session, name), ["page", "iframe"]);
+    return this.#inEverySession((session) => this.#putScript(session, name, script?.onlyLater), ["page", "iframe"]);
   }
 
   async cookies(): Promise<Cookie[]> {
@@ -176,12 +183,16 @@ export class CdpContext implements ContextDriver {
   async prepare(session: CdpSession, kind: TargetKind, own: () => unknown[]): Promise<void> {
     this.#sessions.set(session, kind);
     session.onEnd(() => this.#sessions.delete(session));
+    watchPaused(session, this.#events);
     await Promise.all([
       // This goes first, so that a new tab's empty document exists before our script is added, and does not run it.
       watchConsole(session, this.#events),
       ...own(),
       watchRequests(session, kind === "worker", this.#events),
-      this.interceptScope !== "none" && interceptIn(session, this.interceptScope),
+      this.interceptScope !== "none" && interceptIn(session, this.interceptScope, this.setup.hasCredentials),
+      this.setup.ignoresCertificates &&
+        kind !== "worker" &&
+        session.send("Security.setIgnoreCertificateErrors", { ignore: true }),
       this.#offline && setOfflineIn(session, true),
       this.emulation.applyTo(session, kind),
       ...(kind === "worker" ? [] : [...this.#scripts.keys()].map((name) => this.#putScript(session, name))),
@@ -190,12 +201,17 @@ export class CdpContext implements ContextDriver {
     ]);
   }
 
-  #inEverySession(work: (session: CdpSession) => Promise<unknown>, kinds?: TargetKind[]): Promise<unknown> {
+  #inEverySession(
+    work: (session: CdpSession, kind: TargetKind) => Promise<unknown>,
+    kinds?: TargetKind[],
+  ): Promise<unknown> {
     const chosen = [...this.#sessions].filter(([, kind]) => kinds?.includes(kind) ?? true);
-    return Promise.all(chosen.map(([session, kind]) => work(session).catch(kind === "worker" ? () => {} : unlessGone)));
+    return Promise.all(
+      chosen.map(([session, kind]) => work(session, kind).catch(kind === "worker" ? () => {} : unlessGone)),
+    );
   }
 
-  async #putScript(session: CdpSession, name: string): Promise<void> {
+  async #putScript(session: CdpSession, name: string, onlyLater = false): Promise<void> {
     const ids = this.#scriptIds.get(session) ?? new Map<string, Promise<{ identifier: string }>>();
     const [old, script] = [ids.get(name), this.#scripts.get(name)];
     this.#scriptIds.set(session, ids);
@@ -205,7 +221,7 @@ export class CdpContext implements ContextDriver {
     const adding = session.send("Page.addScriptToEvaluateOnNewDocument", {
       source: script.source,
       // A popup keeps its first window object when it loads a page of the same origin, and then runs no start script.
-      ...(script.world === "page" ? { runImmediately: !old } : { worldName: WORLD_NAME }),
+      ...(script.world === "page" ? { runImmediately: !old && !onlyLater } : { worldName: WORLD_NAME }),
     });
     ids.set(name, adding);
     await adding;

@@ -70,8 +70,27 @@ export class CdpEmulation {
   }
 
   applyTo(session: CdpSession, kind: TargetKind): Promise<unknown> {
-    const { touch, mobile, locale, timezone, color_scheme = "light", geolocation, userAgent, system } = this.device;
+    const { touch, mobile, locale, timezone } = this.device;
     const { isHeadlessShell, remote } = this.#browser;
+    const changeable = this.applyChangeable(session, kind);
+    if (kind === "worker") return changeable;
+    if (kind === "page" && isHeadlessShell && !remote && !touch && !mobile) this.#stubbed.add(session);
+    // Locale and time zone belong to a process, which a popup may share with its opener.
+    const unlessSet = refusedWith(/already in effect/);
+    return Promise.all([
+      changeable,
+      kind === "page" && this.#setScreen(session),
+      // Each tab acts as the one in front, however many run at once.
+      kind === "page" && session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
+      touch && session.send("Emulation.setTouchEmulationEnabled", { enabled: true, maxTouchPoints: 5 }),
+      locale && session.send("Emulation.setLocaleOverride", { locale }).catch(unlessSet),
+      timezone && session.send("Emulation.setTimezoneOverride", { timezoneId: timezone }).catch(unlessSet),
+    ]);
+  }
+
+  /** What a step may change while pages are open. */
+  applyChangeable(session: CdpSession, kind: TargetKind): Promise<unknown> {
+    const { locale, userAgent, system, geolocation, media } = this.device;
     const named =
       (locale ?? userAgent) &&
       session.send("Network.setUserAgentOverride", {
@@ -81,18 +100,15 @@ export class CdpEmulation {
         userAgentMetadata: system && clientHintsOf(system),
       });
     if (kind === "worker") return Promise.resolve(named);
-    if (kind === "page" && isHeadlessShell && !remote && !touch && !mobile) this.#stubbed.add(session);
-    // Locale and time zone belong to a process, which a popup may share with its opener.
-    const unlessSet = refusedWith(/already in effect/);
+    const { color_scheme = "light", reduced_motion = "", forced_colors = "" } = this.device;
+    const features = [
+      { name: "prefers-color-scheme", value: color_scheme },
+      { name: "prefers-reduced-motion", value: reduced_motion },
+      { name: "forced-colors", value: forced_colors },
+    ];
     return Promise.all([
       named,
-      kind === "page" && this.#setScreen(session),
-      // Each tab acts as the one in front, however many run at once.
-      kind === "page" && session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
-      touch && session.send("Emulation.setTouchEmulationEnabled", { enabled: true, maxTouchPoints: 5 }),
-      locale && session.send("Emulation.setLocaleOverride", { locale }).catch(unlessSet),
-      timezone && session.send("Emulation.setTimezoneOverride", { timezoneId: timezone }).catch(unlessSet),
-      session.send("Emulation.setEmulatedMedia", { features: [{ name: "prefers-color-scheme", value: color_scheme }] }),
+      session.send("Emulation.setEmulatedMedia", { media, features }),
       geolocation && session.send("Emulation.setGeolocationOverride", { accuracy: 1, ...geolocation }),
     ]);
   }

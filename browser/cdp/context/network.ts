@@ -1,7 +1,5 @@
-import { STATUS_CODES } from "node:http";
-import type { Protocol } from "devtools-protocol";
-import type { ContextEvents, InterceptScope } from "../../driver/browser.ts";
-import type { FailureKind, NetworkFailure, PausedRequest } from "../../driver/network.ts";
+import type { ContextEvents } from "../../driver/browser.ts";
+import type { FailureKind, NetworkFailure } from "../../driver/network.ts";
 import type { CdpSession } from "../session.ts";
 
 /** A larger body must be asked for. */
@@ -19,6 +17,7 @@ const FAILURE_KINDS: [FailureKind, RegExp][] = [
   ["unknown-host", /ERR_NAME_NOT_RESOLVED/],
   ["timed-out", /ERR_CONNECTION_TIMED_OUT/],
   ["hung-up", /ERR_(EMPTY_RESPONSE|TUNNEL_CONNECTION_FAILED|CONNECTION_(RESET|CLOSED|ABORTED))/],
+  ["certificate", /ERR_CERT/],
   ["blocked", /ERR_BLOCKED_BY_CLIENT/],
   ["cancelled", /ERR_ABORTED/],
   ["error-status", /ERR_HTTP_RESPONSE_CODE_FAILURE|ERR_INVALID_AUTH_CREDENTIALS/],
@@ -58,7 +57,6 @@ export function watchRequests(session: CdpSession, isWorker: boolean, context: C
       events.requestFailed(requestId, timestamp * 1000, canceled ? undefined : failureOf(message));
     },
   );
-  session.on("Fetch.requestPaused", (event) => context.requestPaused(pausedRequest(session, event)));
   // The browser keeps the bodies of requests and of answers in the same buffers.
   return session.send("Network.enable", {
     maxTotalBufferSize: BUFFER_BYTES,
@@ -79,40 +77,6 @@ function answerReader(session: CdpSession, requestId: string): () => Promise<Buf
     const answer = await session.send("Network.getResponseBody", { requestId }).catch(() => undefined);
     return answer && Buffer.from(answer.body, answer.base64Encoded ? "base64" : "utf8");
   };
-}
-
-function pausedRequest(session: CdpSession, event: Protocol.Fetch.RequestPausedEvent): PausedRequest {
-  const { requestId, networkId: id, resourceType: type, frameId } = event;
-  const { method, url, headers } = event.request;
-  return {
-    id,
-    method,
-    url,
-    headers,
-    type,
-    frameId,
-    proceed: () => session.post("Fetch.continueRequest", { requestId }),
-    fail: (kind) =>
-      session.post("Fetch.failRequest", { requestId, errorReason: kind === "blocked" ? "BlockedByClient" : "Failed" }),
-    answer: (response) =>
-      session.post("Fetch.fulfillRequest", {
-        requestId,
-        responseCode: response.status,
-        // Chrome refuses a status that it has no phrase for.
-        responsePhrase: STATUS_CODES[response.status] ?? "Mocked",
-        responseHeaders: Object.entries(response.headers).map(([name, value]) => ({ name, value })),
-        body: response.body.toString("base64"),
-      }),
-  };
-}
-
-export function interceptIn(session: CdpSession, scope: InterceptScope): Promise<unknown> {
-  const patterns = [scope === "all" ? { urlPattern: "*" } : { resourceType: "Document" as const }];
-  return Promise.all([
-    // What the cache answers is never paused.
-    session.send("Network.setCacheDisabled", { cacheDisabled: scope === "all" }),
-    scope === "none" ? session.send("Fetch.disable") : session.send("Fetch.enable", { patterns }),
-  ]);
 }
 
 /** The call is deprecated, but the two that succeed it are experimental, and missing from older browsers. */

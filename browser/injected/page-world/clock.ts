@@ -1,4 +1,4 @@
-// Runs in the page's own world, and replaces its clock with one that stands still until it is advanced.
+// Runs in the page's own world, and replaces its clock with one that stands still until it is advanced, or runs.
 
 interface Timer {
   due: number;
@@ -12,11 +12,13 @@ const UNCLAMPED_NESTING = 5;
 /** Far above the browser's own timer ids, which stay valid. */
 const FIRST_ID = 1e9;
 
-function install(): { set(time: number): void; advance(ms: number): Promise<void> } {
+function install(): { set(time: number, since?: number): void; advance(ms: number): Promise<void> } {
   const real = {
     Date,
     setTimeout: setTimeout.bind(window),
     clearTimeout: clearTimeout.bind(window),
+    now: Date.now,
+    ticks: performance.now.bind(performance),
     performanceNow: performance.now(),
     Channel: MessageChannel,
   };
@@ -26,7 +28,27 @@ function install(): { set(time: number): void; advance(ms: number): Promise<void
   let lastId = FIRST_ID;
   let nesting = 0;
   let running = Promise.resolve();
-  const now = (): number => wallStart + elapsed;
+  /** While the clock runs, the real ticks at which `elapsed` was last brought up to date. */
+  let ticked: number | undefined;
+  let alarm: number | undefined;
+  const current = (): number => elapsed + (ticked === undefined ? 0 : real.ticks() - ticked);
+  const now = (): number => Math.round(wallStart + current());
+
+  /** A running clock wakes itself for its next timer. */
+  function setAlarm(): void {
+    real.clearTimeout(alarm);
+    const due = ticked === undefined ? undefined : earliest(Infinity)?.[1].due;
+    if (due !== undefined)
+      alarm = real.setTimeout(() => void advance(0), Math.min(Math.ceil(due - current()), 2 ** 30));
+  }
+
+  /** With `since`, a real time, the clock showed `time` then and has been running since. */
+  function set(time: number, since?: number): void {
+    elapsed = current();
+    ticked = since === undefined ? undefined : real.ticks();
+    wallStart = time + (since === undefined ? 0 : real.now() - since) - elapsed;
+    setAlarm();
+  }
 
   /** A task boundary, so that promises settle between timers. Unlike a timer it is not slowed down. */
   const channel = new real.Channel();
@@ -43,6 +65,8 @@ function install(): { set(time: number): void; advance(ms: number): Promise<void
   }
 
   async function runFor(ms: number): Promise<void> {
+    elapsed = current();
+    if (ticked !== undefined) ticked = real.ticks();
     const until = elapsed + ms;
     for (let next = earliest(until); next; next = earliest(until)) {
       const [id, timer] = next;
@@ -58,7 +82,8 @@ function install(): { set(time: number): void; advance(ms: number): Promise<void
       await nextTask();
       nesting = 0;
     }
-    elapsed = until;
+    elapsed = Math.max(elapsed, until);
+    setAlarm();
   }
 
   const advance = (ms: number): Promise<void> => (running = running.then(() => runFor(ms)));
@@ -69,9 +94,10 @@ function install(): { set(time: number): void; advance(ms: number): Promise<void
       const wait = Math.max(Math.trunc(Number(timeout)) || 0, nesting >= UNCLAMPED_NESTING ? NESTED_DELAY_MS : 0);
       const run = (): unknown =>
         typeof handler === "function" ? Reflect.apply(handler, window, args) : real.setTimeout(handler);
-      timers.set(++lastId, { due: elapsed + wait, every: repeats ? wait : undefined, run, nesting: nesting + 1 });
+      timers.set(++lastId, { due: current() + wait, every: repeats ? wait : undefined, run, nesting: nesting + 1 });
       // A timer of no length is due already: pages use it to mean "next".
       if (wait === 0) real.setTimeout(() => void advance(0));
+      else setAlarm();
       return lastId;
     };
   const cancel = (id?: number): void => {
@@ -85,7 +111,7 @@ function install(): { set(time: number): void; advance(ms: number): Promise<void
   });
   Date.now = now;
   Date.prototype.constructor = FakeDate;
-  performance.now = () => real.performanceNow + elapsed;
+  performance.now = () => real.performanceNow + current();
   Object.assign(window, {
     Date: FakeDate,
     setTimeout: schedule(false),
@@ -95,7 +121,7 @@ function install(): { set(time: number): void; advance(ms: number): Promise<void
   });
   defaultFormatsTo(now);
 
-  return { set: (time) => void (wallStart = time - elapsed), advance };
+  return { set, advance };
 }
 
 /** `Intl.DateTimeFormat` reads the system's clock when it is given no date. */
