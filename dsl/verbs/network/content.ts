@@ -40,7 +40,7 @@ export async function multipartContent(fields: Record<string, Part[]>): Promise<
       else {
         const { body = "", headers } = await fileContent(part.file);
         const type = part.type ?? headers["content-type"];
-        form.append(field, new Blob([body], { type }), part.name ?? path.basename(part.file));
+        form.append(field, new Blob([Buffer.from(body)], { type }), part.name ?? path.basename(part.file));
       }
     }
   }

@@ -14,7 +14,11 @@ export async function harMock(file: string, context: StepContext): Promise<Parti
     const [target, browser] = [policy.checkPath(file, "write"), await context.browser()];
     const recorder = session.hars.recorderFor(target, () => new HarRecorder(target, browser.options));
     context.note({ notices: [`recording ${source}, which is saved if the test passes: look at it, then commit it`] });
-    return { pass: true, change: (answer, request) => void recorder.add(request, answer) };
+    const change: Mock["change"] = (answer, request) => {
+      recorder.add(request, answer);
+      return undefined;
+    };
+    return { pass: true, change };
   }
   if (!existsSync(file))
     throw new SnaprefError("usage", `there is no HAR file ${source}`, {

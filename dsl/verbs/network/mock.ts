@@ -89,8 +89,9 @@ export const mock = defineVerb({
   ],
   async run({ url, method, match, times, delay, status, headers, file, abort, pass, patch, har, ...given }, context) {
     const { interceptor } = await context.browser();
-    const add = async (how: Partial<Mock>): Promise<void> =>
-      void (await interceptor.add({ url, method, match, times, delayMs: delay, ...how }));
+    const add = async (how: Partial<Mock>): Promise<void> => {
+      await interceptor.add({ url, method, match, times, delayMs: delay, ...how });
+    };
     if (har !== undefined) return add(await (await import("./har.ts")).harMock(har, context));
     const { body, headers: implied } =
       file === undefined
