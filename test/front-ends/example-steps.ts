@@ -43,7 +43,7 @@ export function asStarlark(steps: unknown[]) {
   const lines = longForms(steps).flatMap(({ verb, capture, ...fields }) => {
     if (verb === "set") return Object.entries(fields.vars!).map(([name, value]) => `my_${name} = ${expression(value)}`);
     const call = `${verb}(${Object.entries(fields)
-      .map(([key, value]) => `${key}=${expression(value)}`)
+      .map(([key, value]) => `${key === "pass" ? "pass_" : key}=${expression(value)}`)
       .join(", ")})`;
     if (!capture) return call;
     return `my_${capture} = ${createRegistry().get(verb)!.jsonInStarlark ? `json.decode(${call})` : call}`;
