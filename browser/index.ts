@@ -4,7 +4,7 @@ export { clipboardNow } from "./clipboard/offering.ts";
 export { browserAt, browserOnPipe } from "./connect.ts";
 export type { LoadedScript, ScriptCounts } from "./driver/coverage.ts";
 export { unsupported } from "./driver/errors.ts";
-export type { Answer, PausedRequest } from "./driver/network.ts";
+export type { PausedRequest, WholeAnswer } from "./driver/network.ts";
 export { emulationProblem } from "./emulation/rules.ts";
 export {
   type ConsoleEntry,

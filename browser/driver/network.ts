@@ -38,7 +38,7 @@ export interface ResponseHead {
 }
 
 /** The values of a header that comes several times are on a line each. */
-export interface Answer extends ResponseHead {
+export interface WholeAnswer extends ResponseHead {
   body: Buffer;
 }
 
@@ -79,7 +79,7 @@ export interface PausedRequest extends RequestHead {
   /** `headers` replace the request's own, for this hop alone. With `onAnswer`, it waits again when the server answers. */
   proceed(changes?: { headers?: Record<string, string>; onAnswer?: (answer: PausedAnswer) => void }): void;
   fail(kind: "blocked" | "other"): void;
-  answer(response: Answer): void;
+  answer(response: WholeAnswer): void;
 }
 
 /** It waits until it is let go, or its request is given another answer. */

@@ -1,6 +1,6 @@
 import { messageOf, textOf } from "../../base/index.ts";
 import type { InterceptScope } from "../driver/browser.ts";
-import type { Answer, PausedAnswer, PausedRequest } from "../driver/network.ts";
+import type { WholeAnswer, PausedAnswer, PausedRequest } from "../driver/network.ts";
 import type { BrowserContext } from "../model/context.ts";
 import { headerOf, isRedirect, lowerCased, withoutTransport } from "./headers.ts";
 import { headersFor, sendsAnything } from "./http-access.ts";
@@ -128,7 +128,7 @@ export class Interceptor {
     request.answer({ status: 204, headers: { ...corsHeaders(request), ...allowed }, body: NOTHING });
   }
 
-  #answer(request: PausedRequest, mock: Mock, replayed: Answer | undefined): void {
+  #answer(request: PausedRequest, mock: Mock, replayed: WholeAnswer | undefined): void {
     this.#markMocked(request);
     const isLacking = mock.replay && !replayed;
     if (isLacking) {
@@ -154,7 +154,7 @@ export class Interceptor {
     if (headerOf(paused, "content-type")?.startsWith("text/event-stream")) return paused.proceed();
     if (isRedirect(paused)) this.#redirected.set(request.id, mock);
     const body = isRedirect(paused) ? NOTHING : await paused.read();
-    let changed: Answer | undefined;
+    let changed: WholeAnswer | undefined;
     try {
       changed =
         body && mock.change?.({ status: paused.status, headers: withoutTransport(paused.headers), body }, request);

@@ -1,10 +1,10 @@
 // The mocks that are in force, and which of them takes a request.
 import { isMap, jsonIn } from "../../base/index.ts";
-import type { Answer, PausedRequest } from "../driver/network.ts";
+import type { WholeAnswer, PausedRequest } from "../driver/network.ts";
 import { headerOf } from "./headers.ts";
 import { urlGlob } from "./url-glob.ts";
 
-export interface Mock extends Partial<Answer> {
+export interface Mock extends Partial<WholeAnswer> {
   /** A URL glob. */
   url: string;
   method?: string;
@@ -16,9 +16,9 @@ export interface Mock extends Partial<Answer> {
   /** The server answers. */
   pass?: boolean;
   /** With `pass`, it sees each whole answer of the server, and may give another in its place. */
-  change?(answer: Answer, request: PausedRequest): Answer | undefined;
+  change?(answer: WholeAnswer, request: PausedRequest): WholeAnswer | undefined;
   /** Answers from a recording. A request that is not in it is left to older mocks, and fails if none takes it. */
-  replay?(request: PausedRequest): Answer | undefined;
+  replay?(request: PausedRequest): WholeAnswer | undefined;
   /** The recording's name, for messages. */
   source?: string;
 }
@@ -77,7 +77,7 @@ export class Mocks {
   }
 
   /** The newest mock that takes the request, which counts as a use. A recording comes without an answer if it has none. */
-  take(request: PausedRequest): { mock: Mock; replayed?: Answer } | undefined {
+  take(request: PausedRequest): { mock: Mock; replayed?: WholeAnswer } | undefined {
     let lacking: ActiveMock | undefined;
     for (const mock of this.#for(request.url, request.method)) {
       if (mock.match !== undefined && !holdsPart(jsonIn(request.body ?? ""), mock.match)) continue;
@@ -98,7 +98,7 @@ export class Mocks {
   }
 }
 
-function used(mock: ActiveMock, replayed?: Answer): { mock: Mock; replayed?: Answer } {
+function used(mock: ActiveMock, replayed?: WholeAnswer): { mock: Mock; replayed?: WholeAnswer } {
   mock.used++;
   return { mock, replayed };
 }

@@ -1,7 +1,8 @@
 // The bodies of answers, not yet masked. The browser forgets them when their page is left, so they are read as they end.
 import type { BrowserContext } from "../model/context.ts";
 import { isFailedRequest } from "../evidence/evidence.ts";
-import { headerOf, type LoggedRequest } from "../network/request-log.ts";
+import { headerOf } from "../network/headers.ts";
+import type { LoggedRequest } from "../network/request-log.ts";
 
 const ASSET_TYPES = new Set(["Image", "Font", "Stylesheet"]);
 const UNREAD_TYPES = new Set(["Script", "Media", "WebSocket", "EventSource"]);

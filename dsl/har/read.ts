@@ -11,7 +11,7 @@ import {
   shownPath,
   SnaprefError,
 } from "../../base/index.ts";
-import { type Answer, isHeaderName, withoutTransport } from "../../browser/index.ts";
+import { type WholeAnswer, isHeaderName, withoutTransport } from "../../browser/index.ts";
 
 /** One request and its answer. */
 export interface Exchange {
@@ -19,7 +19,7 @@ export interface Exchange {
   url: URL;
   /** Undefined if the file does not say what was sent. */
   sent: string | undefined;
-  answer: Answer;
+  answer: WholeAnswer;
   /** The test that recorded it, if snapref did. */
   test: string | undefined;
 }

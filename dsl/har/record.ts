@@ -17,7 +17,7 @@ import {
   withLock,
   writeWhole,
 } from "../../base/index.ts";
-import { type Answer, lowerCased, type PausedRequest } from "../../browser/index.ts";
+import { type WholeAnswer, lowerCased, type PausedRequest } from "../../browser/index.ts";
 import { readLog } from "./read.ts";
 
 /** Times are left out, so that a file changes only when an answer does. */
@@ -40,7 +40,7 @@ export class HarRecorder {
   readonly #file: string;
   readonly #redactor: Redactor;
   readonly #limits: Limits;
-  readonly #exchanges: [Sent, Answer][] = [];
+  readonly #exchanges: [Sent, WholeAnswer][] = [];
   #bytes = 0;
 
   constructor(file: string, { redactor, limits }: { redactor: Redactor; limits: Limits }) {
@@ -49,7 +49,7 @@ export class HarRecorder {
     this.#limits = limits;
   }
 
-  add(request: Sent, answer: Answer): void {
+  add(request: Sent, answer: WholeAnswer): void {
     this.#bytes += answer.body.length + (request.body?.length ?? 0);
     if (this.#bytes <= this.#limits.maxHarBytes) this.#exchanges.push([request, answer]);
   }
@@ -82,7 +82,7 @@ export class HarRecorder {
   }
 
   /** A credential in one place may be repeated in another, under a name that does not give it away. */
-  #learn({ url, headers, body = "" }: Sent, answer: Answer): void {
+  #learn({ url, headers, body = "" }: Sent, answer: WholeAnswer): void {
     const fields = [new URL(url).search, body].map(
       (text) => jsonIn(text) ?? Object.fromEntries(new URLSearchParams(text)),
     );
@@ -104,7 +104,7 @@ export class HarRecorder {
     return /script|css/.test(type) && !this.#redactor.reveals(text) ? text : this.#redactor.text(text);
   }
 
-  #entry({ method, url, headers: sentHeaders, body: sent }: Sent, { status, headers, body }: Answer): object {
+  #entry({ method, url, headers: sentHeaders, body: sent }: Sent, { status, headers, body }: WholeAnswer): object {
     const [sentType = "", mimeType = ""] = [lowerCased(sentHeaders)["content-type"], headers["content-type"]];
     const isText = isUtf8(body) && !body.includes(0);
     const text = isText ? this.#masked(body.toString(), mimeType) : this.#maskedBytes(body).toString("base64");

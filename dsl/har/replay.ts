@@ -1,6 +1,6 @@
 // Which recorded answer a request gets.
 import { jsonIn, REDACTED, textOf } from "../../base/index.ts";
-import { type Answer, holdsPart, type PausedRequest } from "../../browser/index.ts";
+import { type WholeAnswer, holdsPart, type PausedRequest } from "../../browser/index.ts";
 import type { Exchange } from "./read.ts";
 
 /** Where a secret was masked, any text will do. */
@@ -43,7 +43,7 @@ function preferring(all: Exchange[], isPreferred: (exchange: Exchange) => boolea
 export function replayer(
   exchanges: Exchange[],
   { test, baseUrl }: { test: string; baseUrl: string | undefined },
-): (request: PausedRequest) => Answer | undefined {
+): (request: PausedRequest) => WholeAnswer | undefined {
   const given = new Set<Exchange>();
   const ownOrigin = baseUrl && new URL(baseUrl).origin;
   return ({ method, url: written, body }) => {

@@ -1,5 +1,5 @@
 import { isMap, jsonIn, mapEntries, quote, SnaprefError } from "../../../base/index.ts";
-import { type Answer, headerProblem, isRedirect, lowerCased, type Mock } from "../../../browser/index.ts";
+import { type WholeAnswer, headerProblem, isRedirect, lowerCased, type Mock } from "../../../browser/index.ts";
 import { defineVerb } from "../../step/verb.ts";
 import { HEADERS, MATCH, METHOD, oneOf, URL_GLOB } from "../common-fields.ts";
 import { content, fileContent } from "./content.ts";
@@ -20,9 +20,9 @@ function patched(value: unknown, patch: unknown): unknown {
 }
 
 function changed(
-  answer: Answer,
-  { patch, status, headers }: Partial<Answer> & { patch?: unknown },
-): Answer | undefined {
+  answer: WholeAnswer,
+  { patch, status, headers }: Partial<WholeAnswer> & { patch?: unknown },
+): WholeAnswer | undefined {
   if (isRedirect(answer)) return undefined;
   const head = { status: status ?? answer.status, headers: { ...answer.headers, ...headers } };
   if (patch === undefined) return { ...head, body: answer.body };
