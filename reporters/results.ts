@@ -99,11 +99,16 @@ export function blamesMachine(test: TestResult): boolean {
   return verdictOf(test) === "failed" && errorsOf(test).some(({ environment }) => environment);
 }
 
-/** `waited 412ms for POST /orders`. A URL of the site that `pageUrl` is on is given by its path. */
+/** `text` with each URL of the site that `pageUrl` is on given by its path. */
+export function withPaths(text: string, pageUrl = ""): string {
+  const site = /^https?:\/\/[^/]+\//.exec(pageUrl)?.[0];
+  return site ? text.replaceAll(site, "/") : text;
+}
+
+/** `waited 412ms for POST /orders`. */
 export function waitInWords(
   { duration_ms, for: work, gave_up_on: left }: NonNullable<StepResult["waited"]>,
   pageUrl = "",
 ): string {
-  const [all, site] = [(left ?? work).join(", "), /^https?:\/\/[^/]+\//.exec(pageUrl)?.[0]];
-  return `waited ${formatDuration(duration_ms)} for ${site ? all.replaceAll(site, "/") : all}${left ? ", then went on without it" : ""}`;
+  return `waited ${formatDuration(duration_ms)} for ${withPaths((left ?? work).join(", "), pageUrl)}${left ? ", then went on without it" : ""}`;
 }

@@ -24,6 +24,7 @@ export const picker: Picker<Element> = {
     newLook();
     for (const owner of allElements()) if (owner.matches("iframe,frame")) linkFrame(owner, String(idOf(owner)));
     const found = runQuery(level, scopes?.map(idOf) ?? null);
+    if ("invalid" in found) throw new SyntaxError(level.css === undefined ? found.invalid : "it is not valid CSS");
     return (Array.isArray(found) ? found : []).flatMap((item) => {
       const element = "frame" in item ? frameOwner(item.frame) : knownElement(item.node);
       return element ? { element, inert: item.inert === true, frame: "frame" in item ? item : undefined } : [];

@@ -17,6 +17,6 @@ export interface Picker<Element> {
   /** What a person means by pointing at this element: the control or the drawing that it is a part of, or itself. */
   meantBy(element: Element): Element;
   durableTarget(element: Element, skip: number): DurableTarget;
-  /** One level of a query, inside `scopes` if they are given. */
+  /** One level of a query, inside `scopes` if they are given. Throws if its CSS or XPath is not valid. */
   query(level: Query, scopes: Element[] | null): PickerItem<Element>[];
 }

@@ -34,7 +34,7 @@ tests:
           - { assert_that: "\${tries}", equals: 2 }
 `;
 const cwd = project({
-  "playbooks/broken.yaml": `name: Saves\nsteps:\n  - navigate: /broken\n${"  - assert_visible: h1\n".repeat(40)}  - { text: h1, equals: Hello }\n`,
+  "playbooks/broken.yaml": `name: Saves\nsteps:\n  - navigate: /broken\n${"  - assert_visible: h1\n".repeat(40)}  - { text: h1, equals: Hello }\nteardown: [{ assert_that: a, equals: b }]\n`,
   "playbooks/cart.yaml": CART,
   "playbooks/flaky.yaml": "retries: 1\nsteps:\n  - navigate: /flaky\n  - { text: h1, equals: Hello }\n",
   "playbooks/rows.yaml": `name: Row\neach: [{ n: a }, { n: b }]\nsteps:\n  - navigate: /\n  - click: button "Go"\n`,
@@ -74,6 +74,7 @@ describe("the report", () =>
     "lists a failure with its command and its failed request, and says why others do not count": `${open()}
   - { assert_text: .error .command code, equals: snapref run playbooks/broken.yaml@desktop }
   - { assert_text: .failure, contains: 500 GET /api/save }
+  - wait_text: Then step 43, in teardown, failed too
   - wait_text: Failed at step 2, then passed on attempt 2.
   - wait_text: "In quarantine until 2999-01-01: being fixed"`,
 

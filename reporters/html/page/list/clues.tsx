@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { collapseSpace, cut } from "../../../../base/index.ts";
 import { isFailedRequest, type PageEvidence } from "../../../../browser/index.ts";
 import { outcomeOf } from "../../../results.ts";
+import { answerInBrief } from "../logs/answer.ts";
 import { addressFrom } from "../logs/request-row.tsx";
 import { Facts } from "../parts/facts.tsx";
 
@@ -23,7 +24,7 @@ export function Clues({ evidence: { url, requests, console } }: { evidence: Page
           .map((request) => (
             <pre>
               <b>{outcomeOf(request)}</b> {request.method} {brief(addressFrom(url, request.url))}
-              {request.answer && <span class="soft">{`\n${brief(request.answer)}`}</span>}
+              {request.answer && <span class="soft">{`\n${answerInBrief(request.answer)}`}</span>}
             </pre>
           )),
         Console: errors.slice(-MOST).map(({ text }) => <pre>{brief(text)}</pre>),

@@ -12,17 +12,24 @@ import { nameOf, placeOfTest, standingOf } from "../test/words.ts";
 
 function Failure({ test, href }: { test: TestResult; href: string }): VNode {
   const attempt = lastFailedAttempt(test);
-  const failed = attempt?.steps.find((step) => !step.ok);
+  const [failed, ...later] = attempt?.steps.filter(({ error }) => error) ?? [];
   const picture =
     failed?.attachments?.find(({ role, path }) => role === "diff" && /\.png$/i.test(path))?.path ??
     attempt?.failure_screenshot;
   return (
     <div class="failure">
       <div class="stack">
-        {errorsOf(test).map((error, index) => (
-          <ErrorView error={error}>{index === 0 && <Command text={test.rerun} />}</ErrorView>
-        ))}
+        {errorsOf(test)
+          .slice(0, attempt ? 1 : undefined)
+          .map((error, index) => (
+            <ErrorView error={error} inTeardown={failed?.teardown}>
+              {index === 0 && <Command text={test.rerun} />}
+            </ErrorView>
+          ))}
         {attempt?.evidence && <Clues evidence={attempt.evidence} />}
+        {later.map(({ error, index, teardown }) => (
+          <p class="headline soft">{`Then step ${index + 1}${teardown ? ", in teardown," : ""} failed too: ${error && headlineOf(error)}`}</p>
+        ))}
       </div>
       {attempt && (
         <a class="preview" href={href}>

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { count } from "../../../../base/index.ts";
 import { isFailedRequest, type PageEvidence } from "../../../../browser/index.ts";
 import type { Trace } from "../../../../dsl/index.ts";
+import { outcomeOf } from "../../../results.ts";
 import { Badge } from "../parts/badges.tsx";
 import { Tabs } from "../parts/choices.tsx";
 import { revealIn } from "../parts/scrolling.ts";
@@ -127,8 +128,16 @@ export function Logs({ evidence, trace, step, children }: LogsProps): VNode {
           <Entries
             key={tab}
             noun={wanted ? "such requests" : "requests"}
-            entries={requests.filter(({ status, failure, method, url, type }) =>
-              has([failure ?? status, method, url, type].join(" ")),
+            entries={requests.filter((request) =>
+              has(
+                [
+                  isFailedRequest(request) ? "failed" : "",
+                  outcomeOf(request),
+                  request.method,
+                  request.url,
+                  request.type,
+                ].join(" "),
+              ),
             )}
             step={trace && step}
             row={(request) => (

@@ -1,11 +1,13 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import { collapseSpace, cut, formatDuration } from "../../../../base/index.ts";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { formatDuration } from "../../../../base/index.ts";
 import { isFailedRequest, type RequestEntry } from "../../../../browser/index.ts";
 import type { Content, Trace, TraceRequest } from "../../../../dsl/index.ts";
 import { outcomeOf } from "../../../results.ts";
 import { Facts } from "../parts/facts.tsx";
 import { Icon } from "../parts/icon.tsx";
+import { revealIn } from "../parts/scrolling.ts";
+import { answerInBrief } from "./answer.ts";
 import { Body } from "./body.tsx";
 
 /** A request as a result keeps it, or with all that a trace knows of it. */
@@ -32,11 +34,16 @@ interface MessageProps {
 
 function Message({ name, headers = {}, body }: MessageProps): VNode | null {
   const entries = Object.entries(headers);
+  const type = entries.find(([key]) => key.toLowerCase() === "content-type")?.[1];
   if (!body && entries.length === 0) return null;
   return (
     <div class="stack" role="group" aria-label={name}>
       <h4>{name}</h4>
-      {body && <Body content={body} type={entries.find(([key]) => key.toLowerCase() === "content-type")?.[1] ?? ""} />}
+      {body ? (
+        <Body content={body} type={type ?? ""} />
+      ) : (
+        type && <p class="soft">The trace does not have this body.</p>
+      )}
       {entries.length > 0 && (
         <pre class="headers">
           {entries.map(([key, value]) => (
@@ -57,8 +64,12 @@ export function RequestRow({ request, trace, site = "" }: { request: Request; tr
   const answer = trace?.contents[request.answer_body ?? -1] ?? (request.answer ? { data: request.answer } : undefined);
   const hasFailed = isFailedRequest(request);
   const duration = durationOf(request);
+  const row = useRef<HTMLLIElement>(null);
+  useLayoutEffect(() => {
+    if (isOpen) revealIn(row.current?.closest(".panel-body") ?? null, row.current);
+  }, [isOpen]);
   return (
-    <li class={hasFailed ? "failed" : "plain"}>
+    <li class={hasFailed ? "failed" : "plain"} ref={row}>
       <button class="entry request" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
         <span class="outcome">
           <Icon name={isOpen ? "down" : "right"} />
@@ -75,12 +86,16 @@ export function RequestRow({ request, trace, site = "" }: { request: Request; tr
         </span>
         {hasFailed && !isOpen && (
           <span class="answer-start">
-            {request.failure ?? (answer && !answer.base64 && cut(collapseSpace(answer.data.slice(0, 2000)), 300))}
+            {request.failure ?? (answer && !answer.base64 && answerInBrief(answer.data))}
           </span>
         )}
       </button>
       {isOpen && (
         <div class="exchange stack">
+          <div class="messages">
+            <Message name="Request" headers={request.headers} body={trace?.contents[request.body ?? -1]} />
+            <Message name={trace ? "Answer" : "Start of the answer"} headers={request.answer_headers} body={answer} />
+          </div>
           <Facts
             of={{
               Address: <pre>{url}</pre>,
@@ -91,10 +106,6 @@ export function RequestRow({ request, trace, site = "" }: { request: Request; tr
               User: request.user,
             }}
           />
-          <div class="messages">
-            <Message name="Request" headers={request.headers} body={trace?.contents[request.body ?? -1]} />
-            <Message name={trace ? "Answer" : "Start of the answer"} headers={request.answer_headers} body={answer} />
-          </div>
         </div>
       )}
     </li>

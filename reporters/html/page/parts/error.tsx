@@ -63,8 +63,14 @@ function comparison(error: ErrorData): Record<string, ComponentChildren> {
   };
 }
 
-/** `children` close it, as the command that runs the test again does. */
-export function ErrorView({ error, children }: { error: ErrorData; children?: ComponentChildren }): VNode {
+interface ErrorViewProps {
+  error: ErrorData;
+  inTeardown?: boolean;
+  /** They close it, as the command that runs the test again does. */
+  children?: ComponentChildren;
+}
+
+export function ErrorView({ error, inTeardown, children }: ErrorViewProps): VNode {
   const { root } = useRun();
   const [headline, ...more] = [...error.message.split("\n"), ...(error.candidates ?? [])];
   const callers = error.trace?.map((frame) => (
@@ -73,7 +79,7 @@ export function ErrorView({ error, children }: { error: ErrorData; children?: Co
   return (
     <div class="error">
       <p class="message">
-        <span class="error-class failed">{error.class}</span> {headline}
+        <span class="error-class failed">{inTeardown ? `${error.class}, in teardown` : error.class}</span> {headline}
       </p>
       {more.length > 0 && <pre>{more.join("\n")}</pre>}
       {error.position && <Source position={error.position} />}

@@ -5,3 +5,11 @@ export function revealIn(panel: Element | null, element: Element | null | undefi
   if (inner.top >= outer.top - 1 && inner.bottom <= outer.bottom + 1) return;
   panel.scrollTop += inner.top - outer.top - Math.max(0, outer.height - inner.height) / 2;
 }
+
+/** Brings an element of a replayed page into sight there, and leaves the window where it is. */
+export function revealInFrame(element: Element | undefined): void {
+  if (!element) return;
+  const [x, y] = [scrollX, scrollY];
+  element.scrollIntoView({ block: "nearest", inline: "nearest" });
+  scrollTo(x, y);
+}

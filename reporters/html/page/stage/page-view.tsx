@@ -1,15 +1,14 @@
 import type { RefObject, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { DurableTarget } from "../../../../browser/index.ts";
 import type { Trace, TracePage, TraceStep } from "../../../../dsl/index.ts";
 import type { TestInfo } from "../../../events.ts";
-import { Badge } from "../parts/badges.tsx";
-import { CopyButton, useCopier } from "../parts/copy.tsx";
-import { Icon } from "../parts/icon.tsx";
+import { revealInFrame } from "../parts/scrolling.ts";
 import type { Box } from "./replayed-tab.ts";
-import { targetText } from "./target-text.ts";
+import { TargetBar, useTriedTarget } from "./target-bar.tsx";
 import { usePointer } from "./use-pointer.ts";
 import { useReplay } from "./use-replay.ts";
+
+const MOST_MARKED = 200;
 
 type Size = TracePage["viewport"];
 
@@ -49,31 +48,20 @@ export function PageView({ trace, page, step, side, language, testIdAttribute }:
   const { width, height } = page.viewport;
   const scale = useScale(screen, page.viewport);
   const { tab, replayed, problem } = useReplay(holder, trace, page, testIdAttribute);
-  const copier = useCopier();
-  const [lastPick, setPick] = useState<{ element: Element; target?: DurableTarget }>();
-  const pick = lastPick && tab?.documents.includes(lastPick.element.ownerDocument) ? lastPick : undefined;
-  async function copyTargetOf(element: Element): Promise<void> {
-    const target = await tab?.targetOf(element).catch(() => undefined);
-    setPick({ element, target });
-    if (target) copier.copy(targetText(target.query, language));
-  }
-  const pointed = usePointer(tab, (element) => void copyTargetOf(element));
+  const tried = useTriedTarget(tab, language);
+  const pointed = usePointer(tab, (element) => void tried.pick(element));
+  const matches = tried.matches?.slice(0, MOST_MARKED) ?? [];
 
   const actedOn = step.element === undefined ? undefined : replayed?.elementOf(step.element);
   // The step scrolled to its element after this page was recorded.
-  useLayoutEffect(() => {
-    if (side !== "before" || !actedOn) return;
-    const [x, y] = [scrollX, scrollY];
-    actedOn.scrollIntoView({ block: "nearest", inline: "nearest" });
-    scrollTo(x, y);
-  }, [actedOn, side]);
+  useLayoutEffect(() => revealInFrame(side === "before" ? actedOn : undefined), [actedOn, side]);
+  useLayoutEffect(() => revealInFrame(matches[0]), [tried.text]);
 
   const outline = (element: Element | undefined, kind: string): VNode | undefined =>
     tab && element?.isConnected ? <div class={`outline ${kind}`} style={inPixels(tab.boxOf(element))} /> : undefined;
   const { point } = step;
   const showsPoint =
     tab && point && (actedOn ? holds(tab.boxOf(actedOn), point) : side === "before" || step.element === undefined);
-  const text = pick?.target && targetText(pick.target.query, language);
   return (
     <>
       {problem && <p class="strip failed">{problem}</p>}
@@ -82,24 +70,11 @@ export function PageView({ trace, page, step, side, language, testIdAttribute }:
           <div ref={holder} />
           {outline(actedOn, "acted-on")}
           {showsPoint && <div class="point" style={inPixels({ left: point.x, top: point.y })} />}
-          {outline(pick?.element, "picked")}
-          {pointed !== pick?.element && outline(pointed, "pointed")}
+          {matches.map((match) => outline(match, "picked"))}
+          {pointed && !matches.includes(pointed) && outline(pointed, "pointed")}
         </div>
       </div>
-      <div class="picker">
-        <Icon name="aim" />
-        <p class="grows" aria-live="polite">
-          {text ? (
-            <code>{text}</code>
-          ) : (
-            <span class="soft">
-              {pick ? "No target finds this element alone." : "Click an element to copy its target."}
-            </span>
-          )}
-        </p>
-        {pick?.target?.positional && <Badge tone="flaky">by position</Badge>}
-        {text && <CopyButton text={text} what="the target" copier={copier} />}
-      </div>
+      <TargetBar tried={tried} />
     </>
   );
 }

@@ -1,7 +1,7 @@
 // A replayed page as a tab: its documents, where its elements are, and targets for them.
 import { REDACTED } from "../../../../base/index.ts";
 import { type DurableTarget, type Picker, PICKER_NAME, provenTarget, type Query } from "../../../../browser/index.ts";
-import { OWN_PREFIX } from "../../../replay/attributes.ts";
+import { ACTIVE_IN_SELECTOR, OWN_PREFIX } from "../../../replay/attributes.ts";
 
 export interface Box {
   left: number;
@@ -69,6 +69,13 @@ export class ReplayedTab {
     });
   }
 
+  /** Throws for a target that only the live page can answer. */
+  matchesOf(query: Query): Element[] {
+    for (let level: Query | undefined = query; level; level = level.within)
+      if (level.has ?? level.near ?? level.ref) throw new Error("has, near and refs cannot be tried here");
+    return this.#locate(query);
+  }
+
   #frameOf({ ownerDocument }: Element): Element | undefined {
     return ownerDocument === this.#top ? undefined : (ownerDocument.defaultView?.frameElement ?? undefined);
   }
@@ -83,10 +90,11 @@ export class ReplayedTab {
 
   /** As a step does it: from the outside in, and what a modal has made inert counts only if nothing else matches. */
   #locate({ within, nth, ...level }: Query): Element[] {
-    const found = this.#search(this.#top, level, within ? this.#locate(within) : null);
+    const css = level.css?.replace(ACTIVE_IN_SELECTOR, `${OWN_PREFIX}$&`);
+    const found = this.#search(this.#top, { ...level, css }, within ? this.#locate(within) : null);
     const inReach = found.filter(({ inert }) => !inert);
     const elements = (inReach.length > 0 ? inReach : found).map(({ element }) => element);
-    return nth === undefined ? elements : elements.slice(nth, nth + 1);
+    return nth === undefined ? elements : elements.slice(nth, nth + 1 || undefined);
   }
 
   #search(document: Document, level: Query, scopes: Element[] | null): Match[] {

@@ -1,5 +1,6 @@
+import { parse } from "yaml";
 import type { Query } from "../../../../browser/index.ts";
-import { writeTarget } from "../../../../dsl/index.ts";
+import { parseTarget, writeTarget } from "../../../../dsl/index.ts";
 import type { TestInfo } from "../../../events.ts";
 
 type Language = NonNullable<TestInfo["source"]>;
@@ -30,4 +31,10 @@ function write(value: unknown, language: Language, plain = PLAIN.inMap): string 
 /** The target on one line, ready to paste after a verb in a playbook of that language. */
 export function targetText(query: Query, language: Language = "yaml"): string {
   return write(writeTarget(query), language, PLAIN.whole);
+}
+
+/** The reverse of `targetText`. CSS needs no quotes here, as in `#save`. Throws for a text that is no target. */
+export function readTargetText(text: string, language: Language = "yaml"): Query {
+  const literal = language === "star" ? text : text.replaceAll("$${", "${");
+  return parseTarget(/^\s*[{"']/.test(literal) ? parse(literal, { prettyErrors: false, logLevel: "error" }) : literal);
 }

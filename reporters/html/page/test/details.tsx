@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { formatDuration } from "../../../../base/index.ts";
 import { type AttemptResult, noticesOf, type StepResult, type Trace, warningsOf } from "../../../../dsl/index.ts";
 import type { TestResult } from "../../../events.ts";
-import { waitInWords } from "../../../results.ts";
+import { waitInWords, withPaths } from "../../../results.ts";
 import { Time } from "../parts/badges.tsx";
 import { Command } from "../parts/copy.tsx";
 import { ErrorView, Source, Value, WarningText } from "../parts/error.tsx";
@@ -33,9 +33,11 @@ export function StepDetails({ test, step, trace }: { test: TestResult; step: Ste
   const run = useRun();
   const { element, error, position, screenshot } = step;
   const traced = trace?.steps.find(({ index }) => index === step.index);
+  const site = trace?.pages[traced?.after ?? -1]?.url;
   const waits = traced?.waits?.map((wait) => (
-    <p class="wait">
-      <span class="time">+{formatDuration(Math.max(0, Math.round(wait.time - traced.start)))}</span> {wait.for}
+    <p>
+      <span class="time">+{formatDuration(Math.max(0, Math.round(wait.time - traced.start)))}</span>{" "}
+      <span>{withPaths(wait.for, site)}</span>
     </p>
   ));
   const downloads = step.attachments
@@ -52,7 +54,7 @@ export function StepDetails({ test, step, trace }: { test: TestResult; step: Ste
       </h2>
       <div class="stack">
         {error ? (
-          <ErrorView error={{ ...error, position: error.position ?? position }}>
+          <ErrorView error={{ ...error, position: error.position ?? position }} inTeardown={step.teardown}>
             <Command text={test.rerun} />
           </ErrorView>
         ) : (
@@ -68,8 +70,7 @@ export function StepDetails({ test, step, trace }: { test: TestResult; step: Ste
             Element: element && <pre>{`${element.role} ${JSON.stringify(element.name)}`}</pre>,
             Ref: element?.ref && <pre>{element.ref}</pre>,
             Point: traced?.point && <pre>{`${Math.round(traced.point.x)}, ${Math.round(traced.point.y)}`}</pre>,
-            "At first": step.waited && waitInWords(step.waited),
-            Waits: waits,
+            "At first": step.waited && (!waits || step.waited.gave_up_on) && waitInWords(step.waited, site),
             Overlays: step.overlays?.map(({ when, steps }) => (
               <pre>{[when, ...steps.map(({ title }) => `  ${title}`)].join("\n")}</pre>
             )),
@@ -81,6 +82,12 @@ export function StepDetails({ test, step, trace }: { test: TestResult; step: Ste
             Skipped: step.skipped && (step.notices?.[0] ?? "Its condition did not hold."),
           }}
         />
+        {waits && (
+          <div class="waits" role="group" aria-label="Waits">
+            <h3>What it waited for, in order</h3>
+            {waits}
+          </div>
+        )}
       </div>
     </>
   );
@@ -92,11 +99,13 @@ interface TestFactsProps {
   trace?: Trace;
   /** False when an error above already has the command. */
   withCommand: boolean;
+  onStep?: (index: number) => void;
 }
 
 /** What is true of the test or its attempt, whichever step is chosen. */
-export function TestFacts({ test, attempt, trace, withCommand }: TestFactsProps): VNode {
+export function TestFacts({ test, attempt, trace, withCommand, onStep }: TestFactsProps): VNode {
   const warnings = attempt ? warningsOf(attempt) : (test.playbook_warnings ?? []);
+  const failed = attempt?.steps.find(({ ok }) => !ok);
   const isTraced =
     attempt?.trace ?? attempt?.steps.some((step) => step.attachments?.some(({ role }) => role === "trace"));
   return (
@@ -104,14 +113,23 @@ export function TestFacts({ test, attempt, trace, withCommand }: TestFactsProps)
       <Facts
         of={{
           About: test.description,
-          "Failed at": attempt?.ok === false && attempt.evidence?.url && <pre>{attempt.evidence.url}</pre>,
+          "Failed at": [
+            failed && withCommand && (
+              <p>
+                <button class="link" onClick={() => onStep?.(failed.index)}>
+                  Step {failed.index + 1}
+                </button>
+              </p>
+            ),
+            failed && attempt?.evidence?.url && <pre>{attempt.evidence.url}</pre>,
+          ],
           Warnings: warnings.map((warning) => <WarningText warning={warning} />),
           Notices: paragraphs(noticesOf(attempt)),
           Outputs: attempt?.outputs?.map((row) => <pre>{JSON.stringify(row)}</pre>),
-          "Left out": paragraphs([
+          "Left out": [
             ...(trace?.cuts ?? []),
             ...(test.truncated ? ["Long texts and lists are cut here. The receipt has them whole."] : []),
-          ]),
+          ].map((sentence) => <p class="left-out flaky">{sentence}</p>),
           Trace: attempt?.evidence && !isTraced && (
             <p>
               Run with <code>--trace</code> to see the page at every step.

@@ -1,7 +1,11 @@
 // Where two attempts at a test part. The step that failed is often later than the one at which things went wrong.
+import { cut } from "../../../../base/index.ts";
 import { isFailedRequest } from "../../../../browser/index.ts";
 import type { AttemptResult, StepResult, Trace } from "../../../../dsl/index.ts";
 import { headlineOf, outcomeOf } from "../../../results.ts";
+import { textsAfter } from "./page-texts.ts";
+
+const LONGEST_TEXT = 80;
 
 export interface Attempted {
   attempt: AttemptResult;
@@ -78,15 +82,41 @@ const otherEnd: Comparison = (one, other, index) => {
   return a === b ? undefined : [a, b];
 };
 
+/** The first text that came before step `end` and was still there after it, and that `other` had not had by then. */
+function lastingText(one: Trace, other: Trace, end: number): { step: number; text: string } | undefined {
+  const [own, others] = [textsAfter(one), textsAfter(other)];
+  const indexes = one.steps.map(({ index }) => index).filter((index) => index < end);
+  if (!others(end)) return undefined;
+  const shared = new Set([...new Set([...indexes, end].flatMap((index) => others(index) ?? []))].map(steady));
+  const lasting = new Set(own(end)?.filter((text) => !shared.has(steady(text))));
+  for (const step of lasting.size > 0 ? indexes : []) {
+    const text = own(step)?.find((each) => lasting.has(each));
+    if (text) return { step, text };
+  }
+  return undefined;
+}
+
+function otherText({ trace: a }: Attempted, { trace: b }: Attempted, end: number): Difference | undefined {
+  if (!a || !b) return undefined;
+  const [first, second] = [lastingText(a, b, end), lastingText(b, a, end)];
+  const step = Math.min(first?.step ?? end, second?.step ?? end);
+  const told = (side: typeof first): string =>
+    side?.step === step ? `had the text “${cut(side.text, LONGEST_TEXT)}”` : "had no such text";
+  return step < end ? { step, sides: [told(first), told(second)] } : undefined;
+}
+
 export function firstDifference(a: Attempted, b: Attempted): Difference | undefined {
   const indexes = new Set([...a.attempt.steps, ...b.attempt.steps].map(({ index }) => index));
   for (const step of [...indexes].sort((x, y) => x - y)) {
-    for (const compare of [otherStep, failedRequest, consoleError, otherPage, otherEnd]) {
+    for (const compare of [otherStep, failedRequest, consoleError, otherPage]) {
       const sides = compare(a, b, step);
       if (sides) return { step, sides };
       const swapped = compare(b, a, step);
       if (swapped) return { step, sides: [swapped[1], swapped[0]] };
     }
+    const sides = otherEnd(a, b, step);
+    // Pages often differ in harmless ways, so their texts count only when nothing else explains the outcome.
+    if (sides) return otherText(a, b, step) ?? { step, sides };
   }
   return undefined;
 }

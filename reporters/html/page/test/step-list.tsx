@@ -80,6 +80,7 @@ interface StepListProps {
 export function StepList({ steps, trace, chosen, differsAt, onChoose }: StepListProps): VNode {
   const list = useRef<HTMLDivElement>(null);
   const faults = useMemo(() => faultsByStep(trace), [trace]);
+  const users = new Map(trace?.steps.flatMap(({ index, user }) => (user === undefined ? [] : [[index, user]])));
   const option = (): HTMLElement | null | undefined => list.current?.querySelector("[aria-selected=true]");
   useLayoutEffect(() => scrollTo(0, 0), []);
   // The arrow keys go on from the chosen step, also when the address or the timeline chose it.
@@ -108,6 +109,7 @@ export function StepList({ steps, trace, chosen, differsAt, onChoose }: StepList
             <Badge tone="failed">{fault}</Badge>
           ))}
           {step.warnings && <Badge tone="flaky">{count(step.warnings.length, "warning")}</Badge>}
+          {users.has(step.index) && <Badge tone="project">as {users.get(step.index)}</Badge>}
           {notesOf(step).map((note) => (
             <Badge>{note}</Badge>
           ))}

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import type { TestResult } from "../../../events.ts";
 import { verdictOf } from "../../../results.ts";
 import { Mark, TestBadges, Time } from "../parts/badges.tsx";
@@ -18,6 +19,11 @@ interface TestHeaderProps {
 export function TestHeader({ test, list, previous, next }: TestHeaderProps): VNode {
   const go = (href: string | undefined) => () => href && location.assign(href);
   useShortcuts({ Escape: go(list), k: go(previous), j: go(next) });
+  useLayoutEffect(() => {
+    const { title } = document;
+    document.title = `${nameOf(test)} · ${title}`;
+    return () => void (document.title = title);
+  }, [test]);
   return (
     <header class="test-header">
       <a class="button" href={list} title="All tests (Escape)" aria-keyshortcuts="Escape">

@@ -63,7 +63,7 @@ function AttemptView({ test, attempt, place, onMove }: TestViewProps & { attempt
         />
       )}
       {place.step !== undefined && !wanted && <p class="strip plain">This attempt has no step {place.step}.</p>}
-      {step && <Timeline steps={steps} trace={opened.trace} chosen={step} onChoose={onStep} />}
+      {step && steps.length > 1 && <Timeline steps={steps} trace={opened.trace} chosen={step} onChoose={onStep} />}
       <div class={`panels ${layout}`}>
         <StepList steps={steps} trace={opened.trace} chosen={step} differsAt={parting?.step} onChoose={onStep} />
         {step && hasStage && (
@@ -72,7 +72,7 @@ function AttemptView({ test, attempt, place, onMove }: TestViewProps & { attempt
             step={step}
             opened={opened}
             language={test.source}
-            view={place.view}
+            view={place.view ?? (wanted ? undefined : "Difference")}
             onView={(view) => onMove({ ...place, view })}
           >
             {enlarger("stage")}
@@ -80,7 +80,7 @@ function AttemptView({ test, attempt, place, onMove }: TestViewProps & { attempt
         )}
         <section class="panel details" aria-label="Details" tabIndex={0}>
           {step && <StepDetails test={test} step={step} trace={opened.trace} />}
-          <TestFacts test={test} attempt={attempt} trace={opened.trace} withCommand={!step?.error} />
+          <TestFacts test={test} attempt={attempt} trace={opened.trace} withCommand={!step?.error} onStep={onStep} />
         </section>
         <Logs evidence={attempt.evidence} trace={opened.trace} step={step?.index ?? 0}>
           {enlarger("logs")}

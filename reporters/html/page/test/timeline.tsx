@@ -62,7 +62,9 @@ export function Timeline({ steps, trace, chosen, onChoose }: TimelineProps): VNo
             style={place(start, end)}
             title={`${step.index + 1}. ${step.label ?? step.title}`}
             onClick={() => onChoose(step.index)}
-          />
+          >
+            <span>{`${step.index + 1} ${step.label ?? step.title}`}</span>
+          </span>
         ))}
         {requests.map((request, index) => (
           <span
