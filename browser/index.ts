@@ -18,7 +18,7 @@ export * as checking from "./input/checking.ts";
 export { deliver, withNavigation } from "./input/delivery.ts";
 export { drag } from "./input/dragging.ts";
 export { dropFiles } from "./input/dropping.ts";
-export { keyDown, keyUp, withModifiers } from "./input/held-keys.ts";
+export { heldIn, keyDown, keyUp, letGo, withModifiers, withoutModifiers } from "./input/held-keys.ts";
 export { parseChord } from "./input/keys.ts";
 export { mouseDown, mouseUp, moveMouse } from "./input/mouse.ts";
 export { click } from "./input/pointer.ts";

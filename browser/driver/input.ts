@@ -53,7 +53,7 @@ export interface InputDriver {
   buttonDown(button: Button, place?: Place): Promise<unknown>;
   /** `point` is in the tab's viewport. If the page begins an HTML5 drag, a driver that cannot drop it throws `unsupported`. */
   moveTo(point: Point): Promise<unknown>;
-  /** Drops what is being dragged. With `cancel`, it lets go without a drop or a click. */
+  /** Drops what is being dragged. With `cancel`, it lets go without a drop. */
   buttonUp(button: Button, options?: { cancel: boolean }): Promise<unknown>;
   /** One stage of dragging files in from outside the browser. The paths are on the browser's machine. */
   dragFiles(stage: "enter" | "over" | "drop" | "cancel", point: Point, paths: string[]): Promise<unknown>;

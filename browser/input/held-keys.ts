@@ -1,11 +1,13 @@
 // Keys that stay down while other input is sent.
 import type { Deadline } from "../../base/index.ts";
 import { offeringClipboard } from "../clipboard/offering.ts";
+import type { InputDriver } from "../driver/input.ts";
 import { unlessDialog } from "../model/dialogs.ts";
 import type { Page } from "../model/page.ts";
 import { retry } from "../model/retry.ts";
 import { deliver, type Warn } from "./delivery.ts";
-import { modifierNamed, parseChord } from "./keys.ts";
+import { modifierNamed, MODIFIERS, parseChord } from "./keys.ts";
+import { abandonPress } from "./mouse.ts";
 
 export async function keyDown(page: Page, chord: string, deadline: Deadline): Promise<void> {
   const { input } = page.driver;
@@ -53,4 +55,31 @@ export async function withModifiers<T>(
   } finally {
     void release();
   }
+}
+
+/** Runs `work` as if no modifier were down, and then presses them again. */
+export async function withoutModifiers<T>(page: Page, deadline: Deadline, work: () => Promise<T>): Promise<T> {
+  const { input } = page.driver;
+  const keys = input.keysDown.filter(({ key }) => MODIFIERS.includes(key));
+  if (keys.length === 0) return work();
+  await deliver(page, deadline, () => Promise.all(keys.toReversed().map((key) => input.keyUp(key))));
+  const result = await work();
+  await deliver(page, deadline, () => Promise.all(keys.map((key) => input.keyDown(key))));
+  return result;
+}
+
+export type HeldInput = Pick<InputDriver, "keysDown" | "buttonsDown">;
+
+export function heldIn({ driver }: Page): HeldInput {
+  return { keysDown: driver.input.keysDown, buttonsDown: driver.input.buttonsDown };
+}
+
+/** Lets go of every key and button but those of `kept`. What was being dragged is not dropped, and nothing is clicked. */
+export async function letGo(page: Page, deadline: Deadline, kept?: HeldInput): Promise<void> {
+  const { input } = page.driver;
+  const buttons = input.buttonsDown.filter((button) => !kept?.buttonsDown.includes(button));
+  const keys = input.keysDown.filter((key) => !kept?.keysDown.includes(key)).toReversed();
+  if (page.ended || page.context.dialogs.current || buttons.length + keys.length === 0) return;
+  for (const button of buttons) await deadline.race(abandonPress(page, button, deadline));
+  await deliver(page, deadline, () => Promise.all(keys.map((key) => input.keyUp(key))));
 }

@@ -2,7 +2,7 @@
 import { nearestName, SnaprefError } from "../../base/index.ts";
 import type { Key } from "../driver/input.ts";
 
-const MODIFIERS = ["Alt", "Control", "Meta", "Shift"];
+export const MODIFIERS = ["Alt", "Control", "Meta", "Shift"];
 
 const KEY_CODES: Record<string, number> = {
   Backspace: 8,

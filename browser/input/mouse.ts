@@ -6,6 +6,7 @@ import { isNotReady, type NotReady, type Point } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
 import { retry } from "../model/retry.ts";
 import { summarize, withElement } from "../targets/element.ts";
+import { askAllFrames } from "../targets/frames.ts";
 import type { Query } from "../targets/query.ts";
 import { aimAt, type Spot } from "./aiming.ts";
 import { deliver, deliverTo, dispatch, MISSED, type Warn } from "./delivery.ts";
@@ -40,6 +41,16 @@ export async function pressSpot(spot: Spot, button: Button, deadline: Deadline):
   // The page may have gone before the release could be sent.
   if (input.buttonsDown.includes(button)) await deliver(spot.element.world.frame.page, deadline, release);
   return MISSED;
+}
+
+/** Lets go of a button so that the page sees the release, but neither a drop nor a click. */
+export async function abandonPress(page: Page, button: Button, deadline: Deadline): Promise<void> {
+  const guarded = await askAllFrames(page, deadline, (world) => world.call("guard", "click", null).then(() => world));
+  try {
+    await deliver(page, deadline, () => page.driver.input.buttonUp(button, { cancel: true }));
+  } finally {
+    for (const world of guarded) world?.post("endGuard");
+  }
 }
 
 /** Where something that is being dragged should go. It may cover the element itself. */

@@ -5,6 +5,7 @@ import { unlessDialog } from "../model/dialogs.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
 import { isNotReady, type NotReady } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
+import { askAllFrames } from "../targets/frames.ts";
 import type { Query } from "../targets/query.ts";
 import { retry } from "../model/retry.ts";
 import { summarize, withElement } from "../targets/element.ts";
@@ -37,6 +38,19 @@ export function focus(page: Page, query: Query, deadline: Deadline): Promise<Ele
     const taken = await takeFocus(element, false, deadline);
     return isNotReady(taken) ? taken : taken.summary;
   });
+}
+
+export async function focusedIn(page: Page, deadline: Deadline): Promise<ElementHandle | undefined> {
+  const found = await askAllFrames(page, deadline, async (world) => {
+    const focused = await world.call("focused");
+    return focused && !isNotReady(focused) ? { world, node: focused.node } : undefined;
+  });
+  return found.find(Boolean);
+}
+
+/** Gives the focus back to an element that had it, if that is still there and takes it. */
+export async function refocus(element: ElementHandle, deadline: Deadline): Promise<void> {
+  await takeFocus(element, false, deadline);
 }
 
 async function pressOnce(

@@ -134,7 +134,7 @@ export interface CodeEditor {
   mayBeMac: boolean;
 }
 
-export type GuardKind = "press" | "hover" | "tap" | "keys";
+export type GuardKind = "press" | "click" | "hover" | "tap" | "keys";
 
 /** What the page saw of the input. `lost`: the element was replaced, moved or disabled before the release. */
 export interface GuardReport {

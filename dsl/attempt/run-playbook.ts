@@ -1,5 +1,5 @@
 import { Deadline, listOf, mapEntries, Redactor, textOf } from "../../base/index.ts";
-import { type HttpSettings, unblock, WorkWaiter } from "../../browser/index.ts";
+import { type HttpSettings, letGo, unblock, WorkWaiter } from "../../browser/index.ts";
 import { type Call, type CallOptions, createCall } from "../engine/call.ts";
 import type { Observer } from "../engine/observer.ts";
 import { recordFailure } from "../engine/run-steps.ts";
@@ -108,11 +108,15 @@ async function asStep(name: string, call: Call, work: () => Promise<unknown>): P
 async function tearDown(program: Program, playbookCall: Call): Promise<void> {
   const { session, log, observers } = playbookCall;
   const blocked = new Set(log.ok ? [] : session.contexts.values());
+  const mayHold = new Set([...blocked].flatMap(({ pages }) => pages));
   // After a failure, teardown's first step finds its page unblocked, unless that step is the one to answer a dialog.
   const unblocker: Observer = {
     async beforeStep({ user, verb, deadline }) {
       const context = session.contexts.get(user);
       if (context && blocked.delete(context) && !verb.skipsQueue) await unblock(context, deadline);
+      // The failure came before the `key_up` or `mouse: up`.
+      const page = context?.currentPage;
+      if (page && !verb.skipsQueue && mayHold.delete(page)) await letGo(page, deadline);
     },
   };
   // Its deadline is not a child of the playbook's, because it runs after Ctrl-C too.

@@ -6,9 +6,11 @@ import {
   type ElementHandle,
   locate,
   type Page,
+  pressing,
   type Query,
   retry,
   type Waited,
+  withoutModifiers,
 } from "../../browser/index.ts";
 import { targetsOf } from "../checks/written-step.ts";
 import type { Overlay, Step } from "../playbook/playbook.ts";
@@ -67,13 +69,18 @@ export class OverlayWatch {
   async #clear(page: Page, aimedAt: ElementHandle[], aim?: Query): Promise<boolean> {
     const { deadline } = this.#ready;
     const { overlays = [], variables, policy } = this.#call;
+    // In the middle of a drag the mouse is not free to close anything.
+    if (page.driver.input.buttonsDown.length > 0) return false;
     for (const overlay of overlays) {
       const when = parseTarget(overlay.when, { substitution: variables.substitution(policy), live: false });
       policy.checkTarget?.(when);
       const { elements: shown } = await locate(page, { ...when, includeHidden: false }, deadline);
       if (shown.length === 0 || (await this.#aimsInside(page, shown, aimedAt, aim))) continue;
       const began = performance.now();
-      await deadline.paused(() => this.#handle(page, overlay, when, shown));
+      // Keys with no target are meant for what has the focus now, and a click on the overlay would take that away.
+      const focused = aim ? undefined : await pressing.focusedIn(page, deadline);
+      await withoutModifiers(page, deadline, () => deadline.paused(() => this.#handle(page, overlay, when, shown)));
+      if (focused) await pressing.refocus(focused, deadline);
       const duration = Math.round(performance.now() - began);
       this.#hooks.onWaited({ duration_ms: duration, for: [`the steps of the overlay ${describeQuery(when)}`] });
       return true;
@@ -82,11 +89,14 @@ export class OverlayWatch {
   }
 
   async #aimsInside(page: Page, shown: ElementHandle[], aimedAt: ElementHandle[], aim?: Query): Promise<boolean> {
-    const { deadline } = this.#ready;
+    const { verb, fields, deadline } = this.#ready;
     let candidates = aimedAt;
     // The element may be yet to come, in a part of the overlay that the target names.
     for (let scope = aim?.within; scope && candidates.length === 0; scope = scope.within)
       candidates = (await locate(page, scope, deadline)).elements;
+    // Such as the place where a drag ends.
+    for (const further of targetsOf(verb, fields).slice(1))
+      candidates = [...candidates, ...(await locate(page, further, deadline)).elements];
     if (candidates.length === 0) return false;
     const { elements: inside } = await locate(page, ANYTHING, deadline, { scopes: shown });
     return candidates.some((element) => isAmong(shown, element) || isAmong(inside, element));

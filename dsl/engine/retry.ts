@@ -1,5 +1,6 @@
 // Runs a group of steps again until they all pass. Only the last try stays on record.
 import { count, type Deadline, formatDuration, SnaprefError } from "../../base/index.ts";
+import { heldIn, letGo, type Page } from "../../browser/index.ts";
 import type { Call } from "./call.ts";
 import type { Outcome } from "./observer.ts";
 import { scaled } from "./timeouts.ts";
@@ -81,6 +82,8 @@ export function mayPassLater({ errorClass, details }: SnaprefError, call: Call, 
   return !isMistake && !details.environment && !hasLostBrowser && !call.parent.reason;
 }
 
+const pagesOf = ({ session }: Call): Page[] => [...session.contexts.values()].flatMap(({ pages }) => pages);
+
 /** Returns the failure of the last try's steps, if it had one. What `body` itself throws in that try is thrown. */
 export async function runTries(
   body: (call: Call) => Promise<unknown>,
@@ -88,6 +91,7 @@ export async function runTries(
   deadline: Deadline,
 ): Promise<Outcome | undefined> {
   const firstStep = call.log.length;
+  const heldBefore = new Map(pagesOf(call).map((page) => [page, heldIn(page)]));
   for (let current = Try.first(deadline, call.try); ; current = current.next()) {
     try {
       const retries = [...(call.retries ?? []), { first: firstStep, try: current.number }];
@@ -101,6 +105,8 @@ export async function runTries(
     }
     if (current.state === "running") current.state = "passed";
     if (current.state !== "again") return current.failure;
+    // The lost try did not get as far as its `key_up`. What is wrong with a page is for the next try to say.
+    await Promise.allSettled(pagesOf(call).map((page) => letGo(page, deadline, heldBefore.get(page))));
     for (const observer of call.observers) observer.resting?.(current.pauseMs);
     // If the playbook ends meanwhile, the next try's first step says so.
     await call.parent.sleep(current.pauseMs).catch(() => {});

@@ -73,6 +73,13 @@ scenarios({
     fails: ["selector"],
     failsAt: [5],
   },
+  "after a failure, teardown finds no key or button down": {
+    page: `<button onclick="saw('click ' + event.shiftKey)">B</button>`,
+    keys: "teardown: [click: button]",
+    steps: "- key_down: Shift\n- { mouse: down, target: button }\n- { assert_that: 1, equals: 2 }",
+    fails: ["assertion"],
+    seen: ["click false"],
+  },
   "files are dropped into a frame": {
     page: `<iframe src="$OTHER/inner" style="margin: 50px"></iframe>`,
     routes: { "/inner": ZONE },

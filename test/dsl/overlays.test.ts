@@ -7,6 +7,10 @@ const welcome = (close = "d.close()") =>
    <button onclick="saw('closed'); ${close}">Close</button></dialog>`;
 const open = "<script>d.showModal()</script>";
 const buy = `<button id=b onclick="saw('bought')">Buy</button>`;
+/** It shows when a step asks, and leaves the focus where it is. */
+const banner = `<div id=d role=dialog aria-label=Welcome hidden><p id=bin style="height: 50px" onmouseup="saw('dropped')">Bin</p>
+  <button onclick="saw('closed ' + event.shiftKey); d.hidden = true">Close</button></div>`;
+const show = "- eval: d.hidden = false";
 const keys = 'overlays:\n  - when: dialog "Welcome"\n    steps: [click: button "Close"]';
 
 describe("a playbook's", () =>
@@ -38,6 +42,30 @@ describe("a playbook's", () =>
       keys,
       steps: "- press: Enter",
       seen: ["closed", "Enter"],
+    },
+    "keys with no target go on in the field that had the focus": {
+      page: `<input>${banner}`,
+      keys,
+      steps: `- {fill: input, text: ac}\n- press: ArrowLeft\n${show}\n- press: b\n- {assert_value: input, equals: abc}`,
+      seen: ["closed false"],
+    },
+    "a key that is held applies to the action, and not to its steps": {
+      page: `<button id=b onclick="saw('bought ' + event.shiftKey)">Buy</button>${banner}`,
+      keys,
+      steps: `- key_down: Shift\n${show}\n- click: button "Buy"`,
+      seen: ["closed false", "bought true"],
+    },
+    "one that comes in the middle of a gesture waits for its end": {
+      page: buy + banner,
+      keys,
+      steps: `- {mouse: down, target: button "Buy"}\n${show}\n- mouse: up\n- click: button "Buy"`,
+      seen: ["bought", "closed false", "bought"],
+    },
+    "a drag that ends inside it leaves it open": {
+      page: `<h1 style="user-select: none">Card</h1>${banner}`,
+      keys,
+      steps: `${show}\n- {drag: h1, to: "#bin"}`,
+      seen: ["dropped"],
     },
     "one in a frame, and several in a row": {
       page: `${buy}<iframe src="$OTHER/notes"></iframe>`,

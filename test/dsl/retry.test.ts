@@ -52,6 +52,18 @@ describe("in a playbook", () =>
           - {assert_that: "\${state}", equals: Done}`,
       check: ({ receipt }) => expect(verbs(receipt)).toEqual(["navigate", "reload", "text", "assert_that"]),
     },
+    "a lost try lets go of what it pressed, and of nothing else": {
+      page: `<button onmousedown="window.n = (window.n ?? 0) + 1; saw([event.shiftKey, event.altKey])" onclick="saw('click')">B</button>`,
+      steps: `
+        - key_down: Alt
+        - retry:
+          - {mouse: down, target: button}
+          - key_down: Shift
+          - {eval: window.n, equals: 2}
+          - key_up: Shift
+          - mouse: up`,
+      seen: ["false,true", "false,true", "click"],
+    },
     "a step that lets the others go on still loses the try": {
       page: job(),
       steps:

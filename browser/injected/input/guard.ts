@@ -11,10 +11,12 @@ import { roleOf } from "../targets/roles.ts";
 import { closest, contains } from "../dom/tree.ts";
 import { isCheckbox, isVisible } from "../dom/visibility.ts";
 
-const PRESS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+const CLICK = ["click", "auxclick", "dblclick", "contextmenu"];
+const PRESS = ["pointerdown", "mousedown", "pointerup", "mouseup", ...CLICK];
 /** The events of each kind of input. */
 const EVENTS: Record<GuardKind, string[]> = {
   press: PRESS,
+  click: CLICK,
   tap: [...PRESS, "touchstart", "touchend"],
   hover: ["pointermove"],
   keys: ["keydown", "keypress", "beforeinput", "keyup"],
