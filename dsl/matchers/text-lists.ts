@@ -45,8 +45,10 @@ const equals: ListMatcher = (texts, wanted, show) => {
     .join("\n");
 };
 
+const NO_TEXTS = "cannot be checked against an empty list; for no texts, write equals: []";
+
 const contains: ListMatcher = (texts, wanted, show) => {
-  if (wanted.length === 0) return "cannot be checked against an empty list; for no texts, write equals: []";
+  if (wanted.length === 0) return NO_TEXTS;
   let last = -1;
   for (const [place, part] of wanted.entries()) {
     last = texts.findIndex((text, index) => index > last && text.includes(part));
@@ -58,6 +60,7 @@ const contains: ListMatcher = (texts, wanted, show) => {
 };
 
 const notContains: ListMatcher = (texts, wanted, show) => {
+  if (wanted.length === 0) return NO_TEXTS;
   const at = texts.findIndex((text) => wanted.some((part) => text.includes(part)));
   return at < 0 ? undefined : `contains what it must not: item ${at} is ${show(texts[at] ?? "")}`;
 };

@@ -1,5 +1,5 @@
 // Checks of an element's state and style, and of the texts of many elements.
-import { collapseSpace, quote, SnaprefError, Unmet } from "../../base/index.ts";
+import { collapseSpace, isMap, quote, SnaprefError, textOf, Unmet } from "../../base/index.ts";
 import {
   askAbout,
   describeQuery,
@@ -12,6 +12,7 @@ import {
   retry,
   withElement,
 } from "../../browser/index.ts";
+import { refuseUncomputed } from "../checks/computed-style.ts";
 import { byCount, byMatcher } from "../step/absence.ts";
 import { defineVerb } from "../step/verb.ts";
 import { TARGET } from "./common-fields.ts";
@@ -90,7 +91,7 @@ export const assertCss = defineVerb({
   isCheck: true,
   absence: byMatcher,
   notes:
-    "The value is as the browser computes it, so a colour is `rgb(200, 0, 0)` and a length is in `px`. A custom property that is not set is an empty text.",
+    "The value is as the browser computes it, so a colour is `rgb(200, 0, 0)` and a length is in `px`. A negative matcher with another spelling, such as `not_equals: red`, could never fail and is refused. A custom property that is not set is an empty text.",
   fields: { target: TARGET, name: { type: "string", description: "The property, such as color or --accent." } },
   required: ["target", "name"],
   grant: "read",
@@ -99,14 +100,21 @@ export const assertCss = defineVerb({
   run: ({ target, name }, context) =>
     expectOfElement(context, target, `CSS property ${name}`, async ({ world, node }) => {
       const style = await world.call("style", node, propertyName(name));
-      if (isNotReady(style) || style.read !== null) return style;
-      throw new SnaprefError("usage", `the browser has no CSS property named ${quote(name)}`, {
-        hint: "write it as a stylesheet does, such as background-color",
-      });
+      if (isNotReady(style)) return style;
+      if (style.read === null) {
+        throw new SnaprefError("usage", `the browser has no CSS property named ${quote(name)}`, {
+          hint: "write it as a stylesheet does, such as background-color",
+        });
+      }
+      refuseUncomputed(name, style.read, context.check.matchers);
+      return style;
     }),
 });
 
 const isEmptyList = (wanted: unknown): boolean => Array.isArray(wanted) && wanted.length === 0;
+
+const isNegative = ([name, wanted]: [string, unknown]): boolean =>
+  name.startsWith("not_") || (name === "expect" && isMap(wanted) && Object.keys(wanted).join() === "not");
 
 export const assertTexts = defineVerb({
   name: "assert_texts",
@@ -122,12 +130,16 @@ export const assertTexts = defineVerb({
   needsMatcher: true,
   matchAs: "page-texts",
   valueName: "texts",
+  warning: (_, { contains }) =>
+    Array.isArray(contains) && contains.some((part) => collapseSpace(textOf(part)) === "")
+      ? "one of the texts of contains is empty, so any item holds it"
+      : undefined,
   examples: ["- assert_texts: link\n  equals: [About, Help, Export]"],
   async run({ target }, context) {
     const [page, { deadline, check }] = [await context.page(), context];
     const subject = `the list of texts of ${describeQuery(target)}`;
     // A misspelt target has none of the texts that are ruled out.
-    const needsOne = Object.keys(check.matchers ?? {}).every((name) => name.startsWith("not_"));
+    const needsOne = Object.entries(check.matchers ?? {}).every(isNegative);
     return retry(page, deadline, `${subject} to be as expected`, async () => {
       const located = await locate(page, target, deadline);
       const texts = await askAbout(located.elements, (world, nodes) => world.call("texts", nodes));

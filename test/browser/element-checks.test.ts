@@ -1,4 +1,5 @@
 // `assert_texts`, `assert_css`, the further states, and `eval` on an element or again and again.
+import { expect } from "vitest";
 import { component, scenarios } from "../support/scenarios.ts";
 
 const SOON = "timeout: 300ms, on_error: continue";
@@ -30,9 +31,16 @@ scenarios({
     steps: `
 - { assert_texts: listitem, contains: [apple, Pear], ${SOON} }
 - { assert_texts: listitem, not_contains: [Fig, Pear], ${SOON} }
-- { assert_texts: .misspelt, not_contains: Pear, ${SOON} }`,
+- { assert_texts: .misspelt, not_contains: Pear, ${SOON} }
+- { assert_texts: .misspelt, expect: { not: { toContain: Pear } }, ${SOON} }
+- { assert_texts: listitem, not_contains: [], ${SOON} }`,
     fails: ["assertion"],
-    failsAt: [1, 2, 3],
+    failsAt: [1, 2, 3, 4, 5],
+  },
+  "assert_texts warns of an empty text, which any item holds": {
+    page: FRUIT,
+    steps: `- { assert_texts: listitem, contains: [Pear, ""] }`,
+    check: ({ attempt }) => expect(attempt.steps[1].warnings).toEqual([expect.stringContaining("contains is empty")]),
   },
   "assert_css reads computed and custom properties, and refuses one that does not exist": {
     page: `<p style="background-color: #c80000; --Accent: teal">Total</p>`,
@@ -41,6 +49,19 @@ scenarios({
 - { assert_css: p, name: --Accent, equals: teal }
 - { assert_css: p, name: colour, not_equals: red }`,
     fails: ["usage", 'no CSS property named "colour"'],
+  },
+  "assert_css refuses to rule out a spelling that the browser never uses": {
+    page: `<p style="color: red; margin: 0; --tone: rgb(1, 2, 3)">Total</p><svg><rect width=9 height=9 /></svg>`,
+    steps: `
+- { assert_css: p, name: color, not_equals: red, on_error: continue }
+- { assert_css: p, name: color, not_contains: "#f00", on_error: continue }
+- { assert_css: p, name: color, not_equals: "rgb(255,0,0)", on_error: continue }
+- { assert_css: p, name: margin-top, not_equals: 0, on_error: continue }
+- { assert_css: p, name: color, not_equals: "rgb(0, 0, 0)", not_contains: rgba }
+- { assert_css: p, name: --tone, not_equals: red }
+- { assert_css: rect, name: fill, not_equals: none }`,
+    fails: ["usage", "could not fail"],
+    failsAt: [1, 2, 3, 4],
   },
   "states hold natively and by ARIA, and only where they can": {
     page: `<select><option id=a>a<option id=b selected>b</select><p role=tab aria-selected=true><span id=word>t</span></p>
