@@ -15,4 +15,7 @@ export default defineConfig({
   vars: { password: "oolong-at-noon" },
   targets: { teas: { role: "listitem", within: 'list "Teas"' } },
   logins: { customer: loginAs("customer"), editor: loginAs("editor") },
+  setup: "playbooks/_run/stock-display.yaml",
+  teardown: "playbooks/_run/clear-display.yaml",
+  projects: [{ name: "desktop" }, { name: "phone", emulate: { device: "Pixel 7" }, tag: "smoke" }],
 });

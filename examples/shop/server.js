@@ -9,6 +9,7 @@ import { catalogRoutes } from "./routes/catalog.js";
 import { checkoutRoutes } from "./routes/checkout.js";
 import { inventoryRoutes } from "./routes/inventory.js";
 import { labelRoutes } from "./routes/labels.js";
+import { newsRoutes } from "./routes/news.js";
 import { supportRoutes } from "./routes/support.js";
 
 const PORT = Number(process.env.SHOP_PORT ?? 4280);
@@ -20,6 +21,7 @@ const routes = {
   ...checkoutRoutes,
   ...inventoryRoutes,
   ...labelRoutes,
+  ...newsRoutes,
   ...supportRoutes,
 };
 for (const name of readdirSync(new URL("public", import.meta.url))) {

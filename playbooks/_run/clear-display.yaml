@@ -1,0 +1,4 @@
+login: editor
+steps:
+  - request: /api/items/${displayed}?shelf=display
+    method: DELETE
