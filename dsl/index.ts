@@ -17,6 +17,7 @@ export { maskQuotedSecrets } from "./playbook/load-error.ts";
 export { loadPlaybookFile } from "./playbook/load.ts";
 export { readConfigOverlays } from "./playbook/overlays.ts";
 export { type LoadedFile, type Playbook, type Step, stepsOf } from "./playbook/playbook.ts";
+export { variablesReadBy } from "./engine/teardown.ts";
 export { isDownload, PLAYBOOK_EXTENSION } from "./playbook/saved-files.ts";
 export { mayLearnNames } from "./playbook/unset-secrets.ts";
 export { confinedPath, type Grants, policyFor } from "./policy/grants.ts";

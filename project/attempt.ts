@@ -33,6 +33,8 @@ export interface AttemptOrder {
   users?: Record<string, MadeLogin>;
   /** The playbook is the run's setup, so the variables that it sets are returned. */
   keepVariables?: boolean;
+  /** The playbook is the run's teardown, and the setup failed. A step that needs one of these is skipped if it is not set. */
+  awaitedVariables?: string[];
   /** The playbook signs in, so what it leaves in the browser is returned. */
   keepStorage?: boolean;
 }
@@ -59,7 +61,7 @@ function variablesSetSince(before: Record<string, unknown>, { variables, session
 
 /** Runs a playbook in a session of its own. Throws only when the machine could give it no browser. */
 export async function attemptPlaybook(
-  { playbook, setup, login, users = {}, keepStorage, keepVariables }: AttemptOrder,
+  { playbook, setup, login, users = {}, keepStorage, keepVariables, awaitedVariables }: AttemptOrder,
   {
     browsers,
     verbs,
@@ -105,7 +107,11 @@ export async function attemptPlaybook(
     const attempt = await runPlaybook(
       playbook,
       session,
-      { parent, observers: [httpReader, ...observers, signIn, ...(keepVariables ? [keeper] : [])] },
+      {
+        parent,
+        awaitedVariables: awaitedVariables && new Set(awaitedVariables),
+        observers: [httpReader, ...observers, signIn, ...(keepVariables ? [keeper] : [])],
+      },
       code,
     );
     if (session.openFailure?.details.environment) throw session.openFailure;

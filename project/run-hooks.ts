@@ -1,6 +1,6 @@
 // The config's `setup` and `teardown`, which run once around all the tests.
 import { Deadline, isMap, messageOf, SnaprefError, someLeaf } from "../base/index.ts";
-import { maskError, shownValue, testTimeout } from "../dsl/index.ts";
+import { maskError, shownValue, testTimeout, variablesReadBy } from "../dsl/index.ts";
 import type { Application } from "./application.ts";
 import type { RunHook } from "./config/types.ts";
 import { Logins } from "./logins/logins.ts";
@@ -17,6 +17,7 @@ export class RunHooks {
   readonly errors: SnaprefError[] = [];
   readonly #application: Application;
   readonly #run: RunStage;
+  #isSetUp = false;
 
   constructor(application: Application, run: RunStage) {
     this.#application = application;
@@ -24,9 +25,10 @@ export class RunHooks {
   }
 
   /** Whether the tests may run. What it had set before a failure is still there for teardown. */
-  setUp(stop: Deadline): Promise<boolean> {
+  async setUp(stop: Deadline): Promise<boolean> {
     this.#application.fromSetup = undefined;
-    return this.#runStage("setup", stop);
+    this.#isSetUp = await this.#runStage("setup", stop);
+    return this.#isSetUp;
   }
 
   /** Ctrl-C does not end it. */
@@ -52,12 +54,14 @@ export class RunHooks {
     const { project } = this.#application;
     const playbook = await loadSidePlaybook(file, project, `${stage} runs once`);
     if (playbook.skip !== undefined) return;
+    const awaitedVariables = this.#isSetUp ? undefined : variablesReadBy(playbook.steps);
+    const extras = stage === "setup" ? { keepVariables: true } : { awaitedVariables };
     // The config's `retries` are for tests: a second setup would make its things twice.
     for (let left = playbook.retries ?? 0; ; left--) {
       const run = this.#run(stop);
       // A login that Ctrl-C cut short, or that was made before the setup had finished, is of no use here.
       const logins = await new Logins(this.#application).of(playbook, { run });
-      const { attempt, variables } = await run(playbook, { ...logins, keepVariables: stage === "setup" }, project);
+      const { attempt, variables } = await run(playbook, { ...logins, ...extras }, project);
       if (variables) this.#application.fromSetup = variables;
       if (attempt.ok) return void this.warnings.push(...runWarningsOf(attempt, project, `in ${stage}`));
       if (left === 0 || stop.reason) throw failureOf(attempt, project);

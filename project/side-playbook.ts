@@ -9,7 +9,7 @@ import { createRegistry } from "./verbs.ts";
 /** Runs such a playbook under a project, wherever the caller runs its tests. */
 export type RunSidePlaybook = (
   playbook: Playbook,
-  extras: Pick<AttemptOrder, "login" | "keepStorage" | "keepVariables">,
+  extras: Pick<AttemptOrder, "login" | "keepStorage" | "keepVariables" | "awaitedVariables">,
   project: Project,
 ) => Promise<Attempted>;
 

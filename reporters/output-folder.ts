@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import {
-  cut,
+  head,
   errorCode,
   fileError,
   isInside,
@@ -27,7 +27,7 @@ type TestKey = Pick<TestInfo, "file" | "entry" | "row" | "project" | "repeat">;
 function fileNameOf({ file, entry, row, project, repeat }: TestKey): string {
   return [
     safeFileName(path.posix.parse(file).name),
-    ...[entry, project].flatMap((part) => (part === undefined ? [] : cut(safeFileName(part), 30).replace("…", ""))),
+    ...[entry, project].flatMap((part) => (part === undefined ? [] : safeFileName(head(part, 30)))),
     createHash("sha256").update(testId({ file, entry, project })).digest("hex").slice(0, 8),
     ...(row === undefined ? [] : [`row${row + 1}`]),
     ...(repeat === undefined ? [] : [`repeat${repeat}`]),

@@ -2,11 +2,9 @@
 import type { NameUses } from "../formats/csv-layout.ts";
 import type { VerbRegistry } from "../step/registry.ts";
 import { variablesGiven } from "../step/step-keys.ts";
-import { holdsVariable } from "../variables/substitution.ts";
+import { BUILT_IN_VARIABLES, holdsVariable } from "../variables/substitution.ts";
 import { allSteps, type Step } from "./playbook.ts";
 import { ANY_VARIABLE, type LoadedSteps, namesIn } from "./step-loader.ts";
-
-const BUILT_IN = ["env", "targets", "unique", "worker"];
 
 /** Whether a step may set the variable `name`. */
 function maySet(
@@ -28,7 +26,7 @@ export function usesInSteps(lists: LoadedSteps[], vars: object, given: object, v
   return {
     isUsed: (name) => reads.has(name) && name !== ANY_VARIABLE,
     hasOtherSource: (name) =>
-      BUILT_IN.includes(name) ||
+      BUILT_IN_VARIABLES.includes(name) ||
       name in { ...vars, ...given } ||
       allSteps(lists.flatMap(({ steps }) => steps)).some((step) => maySet(step, name, verbs)),
   };

@@ -28,6 +28,7 @@ import { readRows, type Row, rowsOf } from "./rows.ts";
 import { type LoadedOverlay, type LoadedSteps, type LoadOptions, partAt, StepLoader } from "./step-loader.ts";
 import { TestEntries, testEntries } from "./tests.ts";
 import { unmentionedSecrets } from "./unset-secrets.ts";
+import { warnOfUnusedUsers } from "./unused-users.ts";
 
 const LONGEST_ROW_NAME = 100;
 const MOST_WARNINGS = 20;
@@ -100,7 +101,8 @@ async function loadDataPlaybook(file: string, loading: Loading): Promise<Playboo
   // With a misspelt `steps`, that there are none is no news.
   if (!settings && keys.steps === undefined) return [];
   const shared = loadParts(read, [], loader, { mayHaveNoSteps: keys.tests !== undefined });
-  if (keys.tests === undefined) return loadTest(read, settings, [shared], loading);
+  if (keys.tests === undefined)
+    return warnOfUnusedUsers(await loadTest(read, settings, [shared], loading), read, options.verbs);
 
   const entries = loader.attempt(read, ["tests"], [], () => testEntries(keys.tests, options.limits)) ?? [];
   const reader = new TestEntries(read, settings ?? readSettings({}));
@@ -115,7 +117,7 @@ async function loadDataPlaybook(file: string, loading: Loading): Promise<Playboo
     if (playbooks.length > options.limits.maxRows)
       throw limitError("maxRows", options.limits, `with their rows, there are ${playbooks.length} tests up to here`);
   }
-  return playbooks;
+  return warnOfUnusedUsers(playbooks, read, options.verbs);
 }
 
 /** The steps of a file or of one of its `tests`. `at` leads to their keys. */
@@ -190,7 +192,8 @@ async function loadStarlarkPlaybook(file: string, loading: Loading): Promise<Pla
     modules,
     ...(overlays.length > 0 && { overlays }),
   };
-  return onePerRow(withWarnings(playbook, header, rows, loading), rows, loading);
+  const playbooks = onePerRow(withWarnings(playbook, header, rows, loading), rows, loading);
+  return warnOfUnusedUsers(playbooks, header, options.verbs);
 }
 
 function withWarnings(

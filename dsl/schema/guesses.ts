@@ -4,7 +4,7 @@ const NO_SLEEP =
   'a step never waits for a time: wait for what should happen, as in assert_visible: text "Saved" or eval with poll: true, or move the page\'s time on with clock';
 const NO_FRAMES = "targets search every frame; to keep to one, give its iframe as within";
 
-const GUESSES: Record<"verb" | "key", Record<string, string>> = {
+const GUESSES: Record<"verb" | "key" | "state" | "setting", Record<string, string>> = {
   verb: {
     "sleep pause delay wait_for_timeout wait_ms wait_time": NO_SLEEP,
     "goto visit open go": "write navigate: /path",
@@ -42,12 +42,26 @@ const GUESSES: Record<"verb" | "key", Record<string, string>> = {
     has_not: "targets have has_not_text; for an element, use CSS such as li:not(:has(img))",
     visible: "targets find only visible elements, unless they have include_hidden",
   },
+  state: {
+    "visible hidden": "write assert_visible or assert_hidden",
+    "unselected not_selected unpressed not_pressed":
+      "write assert_visible with a target that has selected: false or pressed: false",
+  },
+  setting: {
+    only: "to run one test, name its file and line, as in snapref run playbooks/cart.yaml:12",
+    before_each: "a file's own steps run before each of its tests",
+    after_each: "write teardown in the playbook",
+    use: "write its keys directly, such as emulate",
+    "global_setup dependencies": "write setup at the top of the config; to sign in once, write logins",
+    global_teardown: "write teardown at the top of the config",
+    "test_dir test_match": "write paths",
+  },
 };
 
 /** `waitForTimeout` and `wait_for_timeout` are the same guess. */
 const plain = (name: string): string => name.toLowerCase().replace(/[_-]/g, "");
 
-/** What to write in place of a verb, or of a key of a step or target, that snapref does not have. */
+/** What to write in place of a verb, a key, or a state that snapref does not have. */
 export function hintForGuess(kind: keyof typeof GUESSES, typed: string): string | undefined {
   return Object.entries(GUESSES[kind]).find(([names]) => plain(names).split(" ").includes(plain(typed)))?.[1];
 }

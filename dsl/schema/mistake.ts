@@ -17,16 +17,15 @@ export class Mistake extends SnaprefError {
 }
 
 /** `what` is a phrase such as "field of click". */
-export function unknownKey(path: Path, what: string, known: readonly string[]): Mistake {
+export function unknownKey(path: Path, what: string, known: readonly string[], guesses?: "key" | "setting"): Mistake {
   const key = String(path.at(-1));
-  return new Mistake(path, `${quote(key)} is not a ${what}`, suggestion(key, known), true);
+  const hint = (guesses && hintForGuess(guesses, key)) ?? suggestion(key, known);
+  return new Mistake(path, `${quote(key)} is not a ${what}`, hint, true);
 }
 
 /** As `unknownKey`, for the keys of a step or a target, which other tools name in their own ways. */
 export function unknownStepKey(path: Path, what: string, known: readonly string[]): Mistake {
-  const mistake = unknownKey(path, what, known);
-  mistake.details.hint = hintForGuess("key", String(path.at(-1))) ?? mistake.details.hint;
-  return mistake;
+  return unknownKey(path, what, known, "key");
 }
 
 export function suggestion(typed: string, known: readonly string[]): string {

@@ -1,6 +1,7 @@
 import type { ErrorObject } from "ajv";
 import { entryOf, isMap, nearestName, quote, Redactor, SnaprefError, textOf } from "../../base/index.ts";
 import { holdsVariable } from "../variables/substitution.ts";
+import { hintForGuess } from "./guesses.ts";
 import type { Schema } from "./json-schema.ts";
 import { Mistake, type Path, unknownKey } from "./mistake.ts";
 import { validatorFor } from "./validators.ts";
@@ -88,7 +89,7 @@ function explain(
   if (error.keyword === "additionalProperties") {
     const key = String(error.params.additionalProperty);
     if (Reflect.get(Object(value), key) === undefined) return undefined;
-    return unknownKey([...path, key], `key of ${name}`, Object.keys(schema.properties ?? {}));
+    return unknownKey([...path, key], `key of ${name}`, Object.keys(schema.properties ?? {}), "setting");
   }
   if (error.keyword === "required") {
     const missing = String(error.params.missingProperty);
@@ -104,7 +105,7 @@ function explain(
     return new Mistake(
       path,
       `${name} must be one of ${schema.enum.join(", ")}, not ${shown}`,
-      nearest && `did you mean ${nearest}?`,
+      (name === "state" && hintForGuess("state", textOf(value))) || (nearest && `did you mean ${nearest}?`),
     );
   }
   if (error.keyword === "minimum") return new Mistake(path, `${name} must be at least ${schema.minimum}, not ${shown}`);

@@ -112,3 +112,6 @@ export function variablesIn(written: unknown): string[] {
   if (typeof written !== "string") return [];
   return [...written.matchAll(PLACEHOLDER)].flatMap(([, name]) => name?.trim() ?? []);
 }
+
+/** They have a value though nothing sets them. */
+export const BUILT_IN_VARIABLES = ["env", "targets", "unique", "worker"];

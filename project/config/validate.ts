@@ -15,6 +15,7 @@ import {
   Mistake,
   parseTarget,
   type Path,
+  PLAYBOOK_EXTENSION,
   readConfigOverlays,
   readHttp,
   readSettings,
@@ -82,7 +83,8 @@ const timeout: Schema = { check: is.rule("a time longer than 0", (value) => pars
 const hook: Schema = {
   check: is.rule(
     "a playbook's path or a function",
-    (value) => typeof value === "function" || (typeof value === "string" && value !== ""),
+    (value) => typeof value === "function" || (typeof value === "string" && PLAYBOOK_EXTENSION.test(value)),
+    "for a script, import its function in the config and give that",
   ),
 };
 

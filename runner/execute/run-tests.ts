@@ -103,10 +103,7 @@ async function runLocked(
     not_run: queue.filter((test) => !scheduler.reported.has(test)).map(({ info }) => info),
     errors: [...listOf(error), ...scheduler.hookErrors].map((each) => each.toData()),
     fail_on_warning: project.failOnWarning,
-    notices: [
-      ...(project.lastFailed && selection.tests.length === 0 ? ["nothing failed in the last run"] : []),
-      ...bed.application.notices,
-    ],
+    notices: [...(selection.notices ?? []), ...bed.application.notices],
     warnings: [
       ...(selection.warnings ?? []),
       ...bed.application.warnings,

@@ -6,7 +6,7 @@ import { filterTests } from "./filters.ts";
 import { type Durations, lastFailures, statedDurations } from "./history.ts";
 import { splitTests } from "./shards.ts";
 import { type Loader, locksOf, type Test } from "./suite.ts";
-import { unmatchedWarnings } from "./unmatched.ts";
+import { emptyProjects, unmatchedWarnings } from "./unmatched.ts";
 
 export interface Selection {
   tests: Test[];
@@ -14,6 +14,7 @@ export interface Selection {
   durations?: Durations;
   /** About paths, tags and quarantine entries that match nothing. */
   warnings?: string[];
+  notices?: string[];
 }
 
 export function nothingMatched(all: Test[], { paths, cwd, grep, tag }: Project): SnaprefError {
@@ -40,6 +41,8 @@ export async function selectTests(project: Project, loader: Loader): Promise<Sel
       ? [...new Set(failures.map(({ file }) => file))].filter((file) => existsSync(file))
       : await loader.discover();
   const all = await loader.tests(files);
+  const [empty] = all.length === 0 && files.length > 0 && !failures ? emptyProjects(all, project) : [];
+  if (empty) throw new SnaprefError("usage", empty);
   const matching = filterTests(all, project);
   if (matching.length === 0 && failures?.length !== 0) throw nothingMatched(all, project);
 
@@ -54,7 +57,9 @@ export async function selectTests(project: Project, loader: Loader): Promise<Sel
         failed.has(file) ||
         (!info.hash && failures.some((other) => other.file === file)),
     );
-    return { tests, durations };
+    if (failures.length === 0) return { tests, durations, notices: ["nothing failed in the last run"] };
+    const message = `the last run left ${count(failures.length, "test")} to run again, but this command selects none of them`;
+    return { tests, durations, warnings: tests.length === 0 ? [message] : undefined };
   }
   const warnings = await unmatchedWarnings(all, project);
   if (project.shard === undefined) return { tests: matching, durations, warnings };

@@ -36,7 +36,7 @@ async function unmatchedPaths(tests: Test[], project: Project): Promise<string[]
   return warnings;
 }
 
-function emptyProjects(tests: Test[], config: Project): string[] {
+export function emptyProjects(tests: Test[], config: Project): string[] {
   return chosenProjects(config)
     .filter((project) => project !== config && !tests.some((test) => test.project === project))
     .map(({ projectName }) => `the project ${projectName} has no tests: check its paths, tag and grep`);

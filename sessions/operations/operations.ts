@@ -3,6 +3,7 @@ import { type Deadline, quote, SnaprefError } from "../../base/index.ts";
 import {
   createCall,
   policyFor,
+  hintForGuess,
   readStep,
   readSteps,
   type Session,
@@ -51,7 +52,9 @@ export const OPERATIONS: Handlers = {
     if (name === undefined || name === "--help") return verbList(verbs.all());
     const verb = verbs.get(name.replaceAll("-", "_"));
     if (!verb)
-      throw new SnaprefError("usage", `unknown verb ${quote(name)}`, { hint: suggestion(name, verbs.names()) });
+      throw new SnaprefError("usage", `unknown verb ${quote(name)}`, {
+        hint: hintForGuess("verb", name) ?? suggestion(name, verbs.names()),
+      });
     if (words[0] === "--help") return verbHelp(verb);
     const { step, format } = parseExecWords(verb, words);
     const [outcome] = await takeSteps([readStep(step, verbs)], { ...caller, format }, held, line);

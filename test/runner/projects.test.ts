@@ -105,3 +105,18 @@ test.for([
   });
   expect([code, text]).toEqual([2, expect.stringMatching(message)]);
 });
+
+test("a selection that a project leaves empty says so", async () => {
+  const cwd = project({
+    ...config(`projects: [{ name: "a", vars: { n: 1 } }, { name: "b", vars: { n: 2 } }, { name: "c", tag: "slip" }]`),
+    "playbooks/a.yaml": "steps: [{ assert_that: '${n}', equals: 1 }]",
+  });
+  expect(await snapref(["run", "--project", "c"], { cwd })).toMatchObject({
+    code: 2,
+    text: expect.stringContaining("the project c has no tests"),
+  });
+  await snapref(["run"], { cwd });
+  const { text } = await snapref(["run", "--last-failed", "--project", "a"], { cwd });
+  expect(text).toContain("the last run left 1 test to run again, but this command selects none");
+  expect(text).not.toContain("nothing failed");
+});

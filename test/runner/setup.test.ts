@@ -56,6 +56,22 @@ test("after a setup that failed, no test runs, and the teardown has what it had 
 });
 
 test.for([
+  ['"_up.yaml"', "steps:\n  - {assert_that: 1, equals: 2}\n  - {request: /shop, pick: json.id, capture: shop}"],
+  ['() => { throw new Error("no") }', ""],
+])("the teardown skips the steps that need what the setup %s never made", async ([setup, up]) => {
+  const { site, run } = await prepared(`setup: ${setup}, teardown: "_down.yaml"`, {
+    "_up.yaml": up!,
+    "_down.yaml": `${says("down ${shop}")}\n  - {request: /saw, body: "later \${worker}"}`,
+    "playbooks/a.yaml": says("a"),
+  });
+  const { code, text } = await run();
+  expect([code, site.seen]).toEqual([1, ["later 0"]]);
+  expect(text).not.toContain("teardown failed");
+});
+
+test.for([
+  ['setup: "global-setup.ts"', 2, /not a playbook's path[^]*import its function/],
+  ['globalSetup: "global-setup.ts"', 2, /not a key of the config\s+hint: write setup/],
   [
     'teardown: ({ vars }) => { throw new Error("no " + vars.token) }, vars: { token: "wolf-lantern-81" }',
     1,

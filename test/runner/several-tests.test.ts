@@ -1,4 +1,6 @@
 // A file's `tests`, and the ways to name one of them.
+import fs from "node:fs";
+import path from "node:path";
 import { expect, test } from "vitest";
 import { project, readJson, snapref } from "../support/cli.ts";
 import { serve } from "../support/site.ts";
@@ -78,4 +80,35 @@ test.for([
 ] as const)("%j is refused", async ([playbook, message]) => {
   const { code, text } = await snapref(["check", "a.yaml"], { cwd: project({ "a.yaml": playbook }) });
   expect([code, text]).toEqual([2, expect.stringMatching(message)]);
+});
+
+test("a long name is cut short in the names of its files", async () => {
+  const name = "Holds a key to add to the selection, and then nudges it";
+  const cwd = project({ "playbooks/a.yaml": `tests:\n  - name: ${name}\n    steps: [{ assert_that: 1, equals: 1 }]` });
+  await snapref(["run"], { cwd });
+  expect(fs.readdirSync(path.join(cwd, "snapref-results/receipts"))).toEqual([
+    expect.stringMatching(/^a-holds-a-key-to-add-to-the-sele-[0-9a-f]{8}\.json$/),
+  ]);
+});
+
+test("a name in users that no step runs as is warned about", async () => {
+  const entry = (name: string, as: string) => `  - { name: ${name}, steps: [{ reload: , as: "${as}" }] }\n`;
+  const cwd = project({
+    "snapref.config.ts": 'export default { logins: { admin: { storageState: "state.json" } } }',
+    "playbooks/slip.yaml": "users:\n  boss: admin\nsteps: [{ reload: , as: bos }]",
+    "playbooks/script.star": 'playbook(users = {"chief": "admin"})\nreload(as_ = "cheif")',
+    "playbooks/used.star": 'playbook(users = {"chief": "admin"})\nreload(as_ = "chief")',
+    "playbooks/shared.yaml": `users: { boss: admin }\ntests:\n${entry("a", "boss")}${entry("b", "guest")}`,
+    "playbooks/variable.yaml": `users: { boss: admin }\ntests:\n${entry("a", "${who}")}`,
+    "playbooks/included.yaml": "users: { boss: admin }\nsteps: [include: _part.yaml]",
+    "playbooks/_part.yaml": "- { reload: , as: boss }",
+  });
+  const { code, text } = await snapref(["check"], { cwd });
+  expect([code, text.match(/playbooks.*/g)]).toEqual([
+    0,
+    [
+      expect.stringMatching(/script\.star:1:\d+: users names chief, but no step runs as chief$/),
+      expect.stringMatching(/slip\.yaml:2:\d+: users names boss, but no step runs as boss, and bos starts signed out/),
+    ],
+  ]);
 });

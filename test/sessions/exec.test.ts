@@ -47,6 +47,7 @@ test("a ref from the text form acts, and a value is printed under its name", asy
 test.each([
   [1, "assertion", "expected: Hall", ["assert_text", "h1", "--equals", "Hall", "--timeout", "50ms"]],
   [2, "usage", "did you mean click?", ["clik", "a"]],
+  [2, "usage", "a step never waits for a time", ["sleep", "2"]],
   [2, "usage", "needs", ["click"]],
 ])("exit code %i, class %s: %s", async (code, errorClass, words, args) => {
   const result = await run("exec", "desk", ...args);
