@@ -10,7 +10,7 @@ export {
   type Target,
   type VerbContext,
 } from "./dsl/index.ts";
-export type { Report, Reporter, StepEvent, TestInfo, TestResult } from "./reporters/index.ts";
+export type { PauseEvent, Report, Reporter, StepEvent, TestInfo, TestResult } from "./reporters/index.ts";
 export {
   type BrowserChoice,
   type Config,

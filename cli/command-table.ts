@@ -20,6 +20,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       load: () => import("./commands/watch.ts"),
     },
     { name: "check", summary: "Validate playbooks without a browser", load: () => import("./commands/check.ts") },
+    { name: "resume", summary: "Let a paused test go on", load: () => import("./commands/resume.ts") },
     { name: "show", summary: "Open the last run's report", load: () => import("./commands/show.ts") },
     {
       name: "trace",

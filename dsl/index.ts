@@ -1,13 +1,17 @@
 // What other folders may use of dsl/.
 export type { Program } from "./attempt/program.ts";
-export { httpBeforeRun, runPlaybook } from "./attempt/run-playbook.ts";
+export type { PausedTest, Pausing } from "./attempt/paused-test.ts";
+export { runPlaybook } from "./attempt/run-playbook.ts";
+export { httpBeforeRun } from "./attempt/start-variables.ts";
 export { type Call, type CallOptions, createCall } from "./engine/call.ts";
 export type { Observer, Outcome, ReadyStep } from "./engine/observer.ts";
 export { awaitWork } from "./engine/page-work.ts";
 export { recordFailure, runStep, runSteps } from "./engine/run-steps.ts";
 export { Session } from "./engine/session.ts";
 export type { QuarantinedFile, SessionSettings, StepConfig, StepFlags } from "./engine/settings.ts";
+export { variablesReadBy } from "./engine/teardown.ts";
 export { DEFAULT_TIMEOUT_MS, scaled, testTimeout } from "./engine/timeouts.ts";
+export { cannotGoOn, type Line } from "./engine/trail.ts";
 export { readDataFile } from "./formats/read-data.ts";
 export { withDetails } from "./formats/source-file.ts";
 export { readSettings } from "./playbook/keys.ts";
@@ -16,8 +20,7 @@ export { layEmulation, layKey } from "./playbook/lay.ts";
 export { maskQuotedSecrets } from "./playbook/load-error.ts";
 export { loadPlaybookFile } from "./playbook/load.ts";
 export { readConfigOverlays } from "./playbook/overlays.ts";
-export { type LoadedFile, type Playbook, type Step, stepsOf } from "./playbook/playbook.ts";
-export { variablesReadBy } from "./engine/teardown.ts";
+export { allSteps, type LoadedFile, type Playbook, type Step, stepsOf } from "./playbook/playbook.ts";
 export { isDownload, PLAYBOOK_EXTENSION } from "./playbook/saved-files.ts";
 export { mayLearnNames } from "./playbook/unset-secrets.ts";
 export { confinedPath, type Grants, policyFor } from "./policy/grants.ts";

@@ -6,9 +6,11 @@ import {
   type CallOptions,
   httpOf,
   type Observer,
+  type Pausing,
   type Playbook,
   type Program,
   runPlaybook,
+  type Session,
 } from "../dsl/index.ts";
 import type { ProjectSetup } from "./application.ts";
 import { createSession, type SessionParts } from "./create-session.ts";
@@ -39,6 +41,13 @@ export interface AttemptOrder {
   keepStorage?: boolean;
 }
 
+export interface AttemptParts
+  extends Pick<SessionParts, "browsers" | "verbs">, Pick<CallOptions, "parent" | "observers"> {
+  code?: Program;
+  /** Asked before the first step. */
+  pausingOf?: (session: Session) => Pausing;
+}
+
 export interface Attempted {
   attempt: AttemptResult;
   storage?: StorageState;
@@ -62,13 +71,7 @@ function variablesSetSince(before: Record<string, unknown>, { variables, session
 /** Runs a playbook in a session of its own. Throws only when the machine could give it no browser. */
 export async function attemptPlaybook(
   { playbook, setup, login, users = {}, keepStorage, keepVariables, awaitedVariables }: AttemptOrder,
-  {
-    browsers,
-    verbs,
-    parent,
-    observers = [],
-    code,
-  }: Pick<SessionParts, "browsers" | "verbs"> & Pick<CallOptions, "parent" | "observers"> & { code?: Program },
+  { browsers, verbs, parent, observers = [], code, pausingOf }: AttemptParts,
 ): Promise<Attempted> {
   let storage: StorageState | undefined;
   const signIn: Observer = {
@@ -112,7 +115,7 @@ export async function attemptPlaybook(
         awaitedVariables: awaitedVariables && new Set(awaitedVariables),
         observers: [httpReader, ...observers, signIn, ...(keepVariables ? [keeper] : [])],
       },
-      code,
+      { code, pausing: pausingOf?.(session) },
     );
     if (session.openFailure?.details.environment) throw session.openFailure;
     return { attempt, storage, variables };

@@ -9,8 +9,8 @@ export const REPORT_VERSION = 1;
 export const REPORTER_NAMES = ["terminal", "receipt", "json", "junit", "html", "github"] as const;
 export type ReporterName = (typeof REPORTER_NAMES)[number];
 
-const TEST_STATUSES = ["passed", "failed", "flaky", "skipped", "invalid"] as const;
-/** `flaky` passed on a retry. `invalid` is a file that could not be loaded. */
+const TEST_STATUSES = ["passed", "failed", "flaky", "resumed", "skipped", "invalid"] as const;
+/** `flaky` passed on a retry, and `resumed` after a pause. `invalid` is a file that could not be loaded. */
 export type TestStatus = (typeof TEST_STATUSES)[number];
 
 export interface TestInfo {
@@ -91,7 +91,7 @@ export interface RunOutcome {
 }
 
 /** A failure in quarantine counts as `quarantined`, not as `failed`. `not_run` were cut off by `--bail` or Ctrl-C. */
-export type Counts = Record<TestStatus | "quarantined" | "not_run", number>;
+export type Counts = Record<Exclude<TestStatus, "resumed"> | "quarantined" | "not_run", number> & { resumed?: number };
 
 /** The content of report.json. */
 export interface Report extends RunInfo, RunOutcome {
@@ -114,6 +114,16 @@ export interface StepEvent extends Omit<StepResult, "captured" | "assert" | "als
   attempt: number;
 }
 
+/** A test that waits with its browser open. */
+export interface PauseEvent {
+  /** The named session that holds it. */
+  session: string;
+  /** As it would be reported if it ended now. */
+  test: TestResult;
+  /** `--pause-at` stopped it, and not a failure. */
+  at_line: boolean;
+}
+
 /** Every hook is optional. Calls never overlap: a returned promise is awaited before the next one. */
 export interface Reporter {
   /** `output` is the absolute output folder, to which the paths in results are relative. */
@@ -122,6 +132,7 @@ export interface Reporter {
   onTestStart?(test: TestInfo): void | Promise<void>;
   /** As each step ends, inner steps too. */
   onStepEnd?(step: StepEvent, test: TestInfo): void | Promise<void>;
+  onTestPause?(pause: PauseEvent): void | Promise<void>;
   onTestEnd?(test: TestResult): void | Promise<void>;
   onRunEnd?(report: Report): void | Promise<void>;
 }

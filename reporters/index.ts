@@ -1,5 +1,6 @@
 // What other folders may use of reporters/.
 export {
+  type PauseEvent,
   type Report,
   type Reporter,
   REPORTER_NAMES,
@@ -18,7 +19,8 @@ export { readReport } from "./read-report.ts";
 export { createReporters, type Reporters } from "./reporters.ts";
 export { blamesMachine } from "./results.ts";
 export { formatErrors } from "./terminal/error.ts";
-export { circumstanceLines } from "./terminal/failure.ts";
+export { circumstanceLines, stepLine } from "./terminal/failure.ts";
+export { commandLines, pauseLines, resumedLines } from "./terminal/paused.ts";
 export { colorsFor, printable, withoutCiCommands } from "./terminal/text.ts";
 export { chooseStep, type TraceChoice } from "./trace/choose.ts";
 export { momentOf } from "./trace/moment.ts";

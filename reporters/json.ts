@@ -2,7 +2,7 @@ import { VERSION, writeWhole } from "../base/index.ts";
 import { REPORT_FORMAT, REPORT_VERSION } from "./events.ts";
 import type { Counts, Report, Reporter, RunInfo, RunOutcome, TestResult } from "./events.ts";
 import type { OutputFolder } from "./output-folder.ts";
-import { verdictOf } from "./results.ts";
+import { countIn } from "./results.ts";
 
 export const REPORT_FILE = "report.json";
 
@@ -20,7 +20,7 @@ function inReportOrder(a: TestResult, b: TestResult): number {
 
 export function buildReport(run: RunInfo, outcome: RunOutcome, tests: readonly TestResult[]): Report {
   const counts = { ...noCounts(), not_run: Math.max(0, run.planned - tests.length) };
-  for (const test of tests) counts[verdictOf(test)] += 1;
+  for (const test of tests) countIn(counts, test);
   const endedAt = outcome.ended_at ?? new Date().toISOString();
   return {
     format: REPORT_FORMAT,

@@ -4,7 +4,7 @@ import { isInside, shownPath, writeWhole } from "../base/index.ts";
 import { describeWarning, noticesOf } from "../dsl/index.ts";
 import type { Report, Reporter, TestResult } from "./events.ts";
 import type { OutputFolder } from "./output-folder.ts";
-import { errorsOf, filesOf, headlineOf, titleOf, type Verdict, verdictOf } from "./results.ts";
+import { errorsOf, filesOf, headlineOf, titleOf, type Verdict, verdictOf, wordsFor } from "./results.ts";
 import { errorLines } from "./terminal/error.ts";
 import { failureLines, type FailureStyle } from "./terminal/failure.ts";
 import { fit, NO_COLORS, printable } from "./terminal/text.ts";
@@ -20,6 +20,7 @@ const ELEMENTS: Record<Verdict, string | undefined> = {
   failed: "failure",
   invalid: "error",
   flaky: "flakyFailure",
+  resumed: undefined,
   skipped: "skipped",
   quarantined: "skipped",
 };
@@ -93,6 +94,7 @@ function toCase(test: TestResult, style: FailureStyle, classname: string, attach
     duration_ms: test.duration_ms,
     outcome: name ? { element: name, message, type, lines: failureLines(test, style) } : undefined,
     remarks: [
+      ...(verdict === "resumed" ? [wordsFor(verdict)] : []),
       ...warningsOfTest(test).map((warning) => `warning: ${describeWarning(warning, style.root)}`),
       ...noticesOf(test.attempts.at(-1)),
     ],

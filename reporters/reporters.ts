@@ -1,7 +1,17 @@
 import { messageOf, Queue, SnaprefError } from "../base/index.ts";
 import { toReceipt } from "../dsl/index.ts";
 import { boundTest } from "./bounds.ts";
-import type { Report, Reporter, ReporterName, RunInfo, RunOutcome, StepEvent, TestInfo, TestResult } from "./events.ts";
+import type {
+  PauseEvent,
+  Report,
+  Reporter,
+  ReporterName,
+  RunInfo,
+  RunOutcome,
+  StepEvent,
+  TestInfo,
+  TestResult,
+} from "./events.ts";
 import { buildReport, jsonReporter } from "./json.ts";
 import type { JunitOptions } from "./junit.ts";
 import type { OutputFolder } from "./output-folder.ts";
@@ -20,6 +30,7 @@ const ON_REQUEST: Partial<Record<ReporterName, (options: ReporterOptions) => Pro
 export interface Reporters {
   testStart(test: TestInfo): void;
   stepEnd(step: StepEvent, test: TestInfo): void;
+  testPause(pause: PauseEvent): void;
   /** Resolves once every reporter has seen the test. */
   testEnd(test: TestResult): Promise<void>;
   /** Writes every report. If a reporter failed during the run, the others still finish, and then this rejects. */
@@ -48,6 +59,10 @@ export async function createReporters(options: ReporterOptions): Promise<Reporte
   const all = [
     ...loaded.filter((reporter) => reporter !== undefined),
     ...(quiet ? [] : [terminalReporter()]),
+    {
+      onTestPause: async (pause) =>
+        (await import("./terminal/paused.ts")).printPause(pause, { root: run.root, output: output.path }, quiet),
+    } satisfies Reporter,
     telemetryReporter(),
   ];
   const followsSteps = all.some((reporter) => reporter.onStepEnd !== undefined);
@@ -85,6 +100,7 @@ export async function createReporters(options: ReporterOptions): Promise<Reporte
     stepEnd(step, test) {
       if (followsSteps) void tell((reporter) => reporter.onStepEnd?.(step, test));
     },
+    testPause: (pause) => void tell((reporter) => reporter.onTestPause?.(pause)),
     testEnd(result) {
       const test = boundTest(withReceipt(result));
       tests.push(test);

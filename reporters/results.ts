@@ -8,7 +8,15 @@ import type { Counts, TestInfo, TestResult, TestStatus } from "./events.ts";
 export type Verdict = TestStatus | "quarantined";
 
 /** Worst first. */
-export const VERDICTS: readonly Verdict[] = ["failed", "invalid", "flaky", "quarantined", "passed", "skipped"];
+export const VERDICTS: readonly Verdict[] = [
+  "failed",
+  "invalid",
+  "flaky",
+  "resumed",
+  "quarantined",
+  "passed",
+  "skipped",
+];
 
 export function verdictOf(test: TestResult): Verdict {
   return test.status === "failed" && test.quarantine ? "quarantined" : test.status;
@@ -17,8 +25,16 @@ export function verdictOf(test: TestResult): Verdict {
 /** The counts that are not zero, worst first, each with its words: `2 failed`. */
 export function countsInWords(counts: Counts): { kind: keyof Counts; words: string }[] {
   return [...VERDICTS, "not_run" as const]
-    .filter((kind) => counts[kind] > 0)
-    .map((kind) => ({ kind, words: `${counts[kind]} ${kind.replace("_", " ")}` }));
+    .filter((kind) => counts[kind])
+    .map((kind) => ({ kind, words: `${counts[kind]} ${wordsFor(kind)}` }));
+}
+
+export function wordsFor(kind: keyof Counts): string {
+  return kind === "resumed" ? "passed after resume" : kind.replace("_", " ");
+}
+
+export function countIn(counts: Counts, test: TestResult): void {
+  counts[verdictOf(test)] = (counts[verdictOf(test)] ?? 0) + 1;
 }
 
 export function titleOf(test: Pick<TestInfo, "name" | "project" | "repeat">): string {

@@ -2,12 +2,19 @@
 export { callHolder, callSession, settledRecord } from "./client/client.ts";
 export { type Closed, closeSession } from "./client/close.ts";
 export { type OpenedSession, type OpenOptions, openSession } from "./client/open.ts";
-export { type Caller, type Failure, type ScriptOutcome, type StepOutcome, toFailure } from "./client/protocol.ts";
+export {
+  type Caller,
+  type Failure,
+  type ScriptOutcome,
+  type StepOutcome,
+  type TestState,
+  toFailure,
+} from "./client/protocol.ts";
 export { exportSession, type SessionLine } from "./export/export.ts";
 export { Journal } from "./export/journal.ts";
-export { serveSession } from "./holder/serve.ts";
+export { type ServedSession, serveSession } from "./holder/serve.ts";
 export { Turns } from "./holder/turns.ts";
-export { type HeldSession, OPERATIONS } from "./operations/operations.ts";
+export { type CallerLine, type HeldSession, OPERATIONS } from "./operations/operations.ts";
 export { runForAgent, runShown } from "./operations/step-outcome.ts";
 export { collectGarbage } from "./store/gc.ts";
 export { checkSessionName, isSessionName } from "./store/name.ts";

@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import path from "node:path";
 import { Deadline, messageOf, shownPath, SnaprefError, writeWhole } from "../../base/index.ts";
 import type { BrowserContext, ConsoleEntry, PageEvidence } from "../../browser/index.ts";
@@ -65,6 +66,12 @@ export class PageWatcher implements Observer {
     if (picture) log.attach(result.index, { role: "trace", path: picture });
   }
 
+  /** The test has been resumed, so its next failure is the first. */
+  forgetFailure(): void {
+    if (this.#failure?.screenshot) rmSync(this.#failure.screenshot, { force: true });
+    this.#failure = undefined;
+  }
+
   /** Returns `file`, if a picture of the viewport could be taken. */
   async #savePicture(file: string): Promise<string | undefined> {
     const context = this.#context();
@@ -86,14 +93,8 @@ export class PageWatcher implements Observer {
   /** What was seen, masked by every secret known by now. */
   findings({ settings }: Call): Pick<AttemptResult, "warnings" | "evidence" | "failure_screenshot"> {
     const { redactor, contexts } = this.#session;
-    const pageErrors = this.#pageErrors === "ignore" ? [] : this.#takePageErrors();
-    const all = [
-      ...new Set([
-        ...[...contexts.values()].flatMap((context) => context.warnings()),
-        ...this.#warnings,
-        ...pageErrors,
-      ]),
-    ];
+    if (this.#pageErrors !== "ignore") this.#warnings.push(...this.#takePageErrors());
+    const all = [...new Set([...[...contexts.values()].flatMap((context) => context.warnings()), ...this.#warnings])];
     const warnings = all.slice(0, MOST_WARNINGS).map((warning) => maskText(warning, redactor, LONGEST_WARNING));
     if (all.length > warnings.length) warnings.push(`… and ${all.length - warnings.length} more warnings`);
     const evidence = this.#failure?.evidence ?? this.#context()?.evidence();

@@ -8,6 +8,7 @@ import type { Try } from "./retry.ts";
 import type { Session } from "./session.ts";
 import type { SessionSettings } from "./settings.ts";
 import { StepLog } from "./step-log.ts";
+import type { Trail } from "./trail.ts";
 
 /** How one caller runs steps on a session, which may serve several callers. */
 export interface Call {
@@ -38,6 +39,8 @@ export interface Call {
   try?: Try;
   /** Every `retry` around the steps, as their records name them. */
   retries?: RetryGroup[];
+  /** Set when the test may pause and go on. */
+  trail?: Trail;
   /** What to get out of an action's way: the playbook's, then the config's. */
   overlays?: readonly Overlay[];
   /** The includes or function calls that led here, innermost first. */

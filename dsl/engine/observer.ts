@@ -53,8 +53,6 @@ export interface Observer {
   checkStep?(call: Call): Done;
   /** Whatever came of the step. An inner one has `result.inner`, and is not in the receipt. */
   afterStep?(outcome: Outcome, call: Call): Done;
-  /** The steps have failed and teardown has not begun, so the pages are as the failure left them. No time runs. */
-  afterFailure?(call: Call): Done;
   /** After teardown, while the pages are still open. A throw fails the playbook. */
   afterPlaybook?(call: Call): Done;
 }

@@ -27,7 +27,8 @@ export async function runSteps(
 
 /** Runs and records one step, for a front end that gets its steps one at a time. A failure is in the outcome, never thrown. */
 export async function runStep(step: Step, call: Call): Promise<Outcome> {
-  const outcome = await runAndRecord(step, call);
+  const outcome = await (call.trail?.take(step, call, { run: runAndRecord, fail: recordFailure }) ??
+    runAndRecord(step, call));
   if (outcome.error && call.try) call.try.failure = outcome;
   return outcome;
 }
@@ -77,6 +78,14 @@ export function recordFailure(name: string, thrown: unknown, call: Call): Promis
   const timing = { started_at: new Date().toISOString(), duration_ms: 0 };
   const result = call.log.add({ ...openRecord(step, call), ...timing, ok: false, error: error.toData() });
   return announce({ step, result, value: undefined, error, stops: true }, call);
+}
+
+/** Records something that happened to the test and is no step of its playbook, as a passed step named `name`. */
+export function recordEvent(name: string, words: string, call: Call): Promise<Outcome> {
+  const step: Step = { verb: name, fields: {} };
+  const timing = { started_at: new Date().toISOString(), duration_ms: 0 };
+  const result = call.log.add({ ...openRecord(step, call), title: `${name} ${words}`, ...timing, ok: true });
+  return announce({ step, result, value: undefined, stops: false }, call);
 }
 
 async function announce(outcome: Outcome, call: Call): Promise<Outcome> {

@@ -45,9 +45,16 @@ export class StepLog {
     return maskStep({ index: this.#steps.length, ...step }, this.masking);
   }
 
-  /** Drops the steps of a try that is about to be repeated. None of them is on record as failed. */
+  /** Drops the steps of a try that is about to be repeated, or a failure that a resumed test goes on from. */
   forgetFrom(index: number): void {
     this.#steps.length = index;
+    this.#ok = this.#steps.every(({ ok }) => ok);
+  }
+
+  /** The step's file was edited after it ran. */
+  move(index: number, position: Step["position"]): void {
+    const step = this.#steps[index];
+    if (step) step.position = position;
   }
 
   attach(index: number, attachment: Attachment): void {
@@ -60,8 +67,10 @@ export class StepLog {
     if (this.#warnings.size < MOST_WARNINGS) this.#warnings.set(JSON.stringify(warning), warning);
   }
 
-  warnings(): Warning[] {
-    return [...this.#warnings.values()].map((warning) => maskWarning(warning, this.masking.redactor));
+  /** `earlier` are those that were found at load. */
+  warnings(earlier: Warning[] = []): Warning[] {
+    const all = new Map([...earlier.map((warning) => [JSON.stringify(warning), warning] as const), ...this.#warnings]);
+    return [...all.values()].map((warning) => maskWarning(warning, this.masking.redactor));
   }
 
   results(): StepResult[] {

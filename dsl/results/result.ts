@@ -65,6 +65,8 @@ export interface AttemptResult {
   run_id: string;
   session: string;
   ok: boolean;
+  /** It was paused and went on, so it is no proof that its playbook passes from the start. */
+  resumed?: boolean;
   started_at: string;
   ended_at: string;
   duration_ms: number;

@@ -101,10 +101,15 @@ export function visible(script: RunningScript): Native<Caller> {
       refuseWords(query);
       const [call, { position }] = [script.call(), whereabouts(script.backtrace())];
       const warn = (message: string): void => call.log.warn({ message, position });
-      return Pending.on(
-        looksVisible(query, user === null ? call.user : textOf(toPlain(user)), call, warn),
-        (shows) => shows,
-      );
+      const as = user === null ? call.user : textOf(toPlain(user));
+      const look = (): Promise<boolean> => looksVisible(query, as, call, warn);
+      const question = {
+        verb: "visible",
+        fields: { target: toPlain(target), selector: toPlain(selector) },
+        as,
+        position,
+      };
+      return Pending.on(call.trail?.ask(question, call, look) ?? look(), (shows) => shows);
     },
   );
 }

@@ -15,7 +15,7 @@ export interface Flag {
   read?: (text: string, earlier: unknown) => unknown;
 }
 
-const HOOKS = ["onRunStart", "onTestStart", "onStepEnd", "onTestEnd", "onRunEnd"];
+const HOOKS = ["onRunStart", "onTestStart", "onStepEnd", "onTestPause", "onTestEnd", "onRunEnd"];
 
 const readNumber = (text: string): unknown => (/^\d*\.?\d+$/.test(text) ? Number(text) : text);
 const readList = (text: string, earlier: unknown): unknown[] => [
@@ -145,6 +145,15 @@ export const FLAGS: Record<keyof RunFlags, Flag> = {
   },
   headful: toggle("--headful", "show the browser"),
   pauseOnFailure: toggle("--pause-on-failure", "keep a failed test's browser open as a named session"),
+  pauseAt: {
+    usage: "--pause-at <file:line>",
+    summary: "pause in the same way before the step on that line",
+    shape: {
+      check: is.rule("a file and a line, such as playbooks/cart.yaml:12", (value) =>
+        /.:[1-9]\d*(:\d+)?$/.test(String(value)),
+      ),
+    },
+  },
   runtime: {
     usage: "--runtime <kind>",
     summary: `the browser to launch: ${RUNTIME_CHOICES.join(", ")} (default: auto)`,

@@ -84,6 +84,8 @@ export interface RunFlags extends StepFlags, Pick<BrowserChoice, "headful" | "ru
   coverage?: boolean | CoverageOptions;
 
   pauseOnFailure?: boolean;
+  /** `FILE:LINE`, from the working folder. */
+  pauseAt?: string;
 }
 
 /** What `snapref.config.ts` exports. Paths are relative to that file. */
@@ -137,6 +139,7 @@ export const WHOLE_RUN_KEYS = [
   "updateBaselines",
   "coverage",
   "pauseOnFailure",
+  "pauseAt",
   "connect",
   "webServer",
   "junit",

@@ -1,10 +1,10 @@
 // All that is needed to understand a failure without opening anything else, in under 20 KB.
 import path from "node:path";
-import { formatDuration, shellWord, shownPath } from "../../base/index.ts";
+import { type ErrorData, formatDuration, shellWord, shownPath } from "../../base/index.ts";
 import { isFailedRequest, type PageEvidence } from "../../browser/index.ts";
 import { type AttemptResult, describeWarning, noticesOf, type StepResult, warningsOf } from "../../dsl/index.ts";
 import type { TestResult } from "../events.ts";
-import { errorsOf, filesOf, lastFailedAttempt, outcomeOf, waitInWords } from "../results.ts";
+import { errorsIn, errorsOf, filesOf, lastFailedAttempt, outcomeOf, waitInWords } from "../results.ts";
 import { errorLines, type ErrorStyle } from "./error.ts";
 import { type Colors, fit, labelled, LOOKS, printable } from "./text.ts";
 
@@ -123,14 +123,21 @@ export function circumstanceLines(attempt: AttemptResult, style: FailureStyle): 
   ];
 }
 
+function allErrorLines(errors: ErrorData[], style: FailureStyle): string[] {
+  return errors.flatMap((error) => [...errorLines(error, style), ""]);
+}
+
+/** A failed attempt's errors and their circumstances. */
+export function explanationLines(attempt: AttemptResult, style: FailureStyle): string[] {
+  return [...fit(allErrorLines(errorsIn(attempt), style), ERRORS_BYTES), ...circumstanceLines(attempt, style)];
+}
+
 export function failureLines(test: TestResult, style: FailureStyle): string[] {
   const { colors } = style;
   const attempt = lastFailedAttempt(test);
-  const errors = errorsOf(test).flatMap((error) => [...errorLines(error, style), ""]);
-  if (!attempt) return fit(errors.slice(0, -1), ERRORS_BYTES);
+  if (!attempt) return fit(allErrorLines(errorsOf(test), style).slice(0, -1), ERRORS_BYTES);
   return [
-    ...fit(errors, ERRORS_BYTES),
-    ...circumstanceLines(attempt, style),
+    ...explanationLines(attempt, style),
     ...labelled("trace", attempt.trace ? [colors.cyan(printable(traceCommand(test, style), 1000))] : [], colors),
     ...labelled("rerun", [colors.cyan(printable(test.rerun, 1000))], colors),
   ];

@@ -4,19 +4,15 @@ import { count, formatDuration, shownPath, VERSION } from "../../base/index.ts";
 import { describeWarning, noticesOf } from "../../dsl/index.ts";
 import type { Counts, Report, Reporter, TestInfo, TestResult } from "../events.ts";
 import { noCounts } from "../json.ts";
-import { countsInWords, errorsOf, headlineOf, problemsIn, titleOf, verdictOf } from "../results.ts";
+import { countIn, countsInWords, errorsOf, headlineOf, problemsIn, titleOf, verdictOf, wordsFor } from "../results.ts";
 import { warningFailure, warningsIn, warningsOfTest } from "../warnings.ts";
 import { canShowLive, showLive } from "./live.ts";
-import { type Colors, colorsFor, fit, LOOKS, printable, withoutCiCommands } from "./text.ts";
+import { badge, type Colors, colorsFor, fit, LOOKS, printable, withoutCiCommands } from "./text.ts";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 
 function print(lines: string[]): void {
   process.stdout.write(withoutCiCommands(`${lines.join("\n")}\n`));
-}
-
-function badge(text: string, color: "red" | "yellow" | "green" | "gray" | "cyan", colors: Colors): string {
-  return colors.bold(colors.inverse(colors[color](` ${text} `)));
 }
 
 function nameAndFile(test: TestInfo, colors: Colors): string {
@@ -26,6 +22,7 @@ function nameAndFile(test: TestInfo, colors: Colors): string {
 function remarkOn(test: TestResult): string | undefined {
   if (test.status === "skipped") return test.skip ? `skipped: ${test.skip}` : "skipped";
   if (test.status === "flaky") return `flaky: passed on attempt ${test.attempts.length}`;
+  if (test.status === "resumed") return wordsFor(test.status);
   if (test.quarantine) return `in quarantine until ${test.quarantine.until}: ${test.quarantine.reason}`;
   return test.attempts.length > 1 ? `${test.attempts.length} attempts` : undefined;
 }
@@ -136,7 +133,7 @@ export function terminalReporter(): Reporter {
     },
     onTestEnd(test) {
       running.delete(keyOf(test));
-      counts[verdictOf(test)] += 1;
+      countIn(counts, test);
       print(resultLines(test, root, colors));
     },
     async onRunEnd(report) {

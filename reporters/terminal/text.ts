@@ -20,6 +20,7 @@ export const LOOKS: Record<keyof Counts, { mark: string; color: "red" | "yellow"
   failed: { mark: "×", color: "red" },
   invalid: { mark: "!", color: "red" },
   flaky: { mark: "~", color: "yellow" },
+  resumed: { mark: "~", color: "yellow" },
   quarantined: { mark: "×", color: "yellow" },
   skipped: { mark: "↓", color: "gray" },
   not_run: { mark: "·", color: "gray" },
@@ -53,4 +54,8 @@ export function fit(lines: readonly string[], maxBytes: number): string[] {
 /** `lines` in a column, with `label` to the left of the first. */
 export function labelled(label: string, lines: readonly string[], colors: Colors): string[] {
   return lines.map((line, index) => `  ${index === 0 ? colors.dim(label.padEnd(11)) : " ".repeat(11)} ${line}`);
+}
+
+export function badge(text: string, color: "red" | "yellow" | "green" | "gray" | "cyan", colors: Colors): string {
+  return colors.bold(colors.inverse(colors[color](` ${text} `)));
 }

@@ -3,6 +3,7 @@ import type { Project } from "../../project/index.ts";
 import { createReporters, OutputFolder, type Report, withOutputLock } from "../../reporters/index.ts";
 import { rememberedDurations } from "../plan/history.ts";
 import { removeNotBegunMark } from "../plan/not-begun.ts";
+import { stepAt } from "../plan/pause-at.ts";
 import type { Selection } from "../plan/selection.ts";
 import { longestFirst } from "../plan/shards.ts";
 import { locksOf, type Test } from "../plan/suite.ts";
@@ -50,10 +51,11 @@ async function runLocked(
   updateBaselines: boolean | undefined,
 ): Promise<RunResult> {
   const { project, pool } = bed;
+  const pauseAt = project.pauseAt ? stepAt(project.pauseAt, selection.tests, project.cwd) : undefined;
   const startedAt = new Date().toISOString();
   const idle = selection.tests.filter((test) => !playbookToRun(test));
   const runnable = repeated(selection.tests.filter(playbookToRun), project.repeat ?? 1);
-  const fixed = project.workers ?? (project.headful || project.pauseOnFailure ? 1 : undefined);
+  const fixed = project.workers ?? (project.headful || project.pauseOnFailure || project.pauseAt ? 1 : undefined);
   const workers = Math.max(1, Math.min(fixed ?? defaultWorkers(), runnable.length));
   const queue = inRunningOrder(runnable, workers, project, selection);
   const playbooks = selection.tests.flatMap((test) => playbookToRun(test) ?? []);
@@ -80,7 +82,7 @@ async function runLocked(
       shard: selection.shard,
     },
   });
-  const scheduler = new Scheduler({ bed, output, reporters, stop, updateBaselines, coverage: coverage?.job });
+  const scheduler = new Scheduler({ bed, output, reporters, stop, updateBaselines, coverage: coverage?.job, pauseAt });
   await scheduler.reportIdle(idle);
   if (!unprepared) await scheduler.run(queue, { lanes, spare: fixed === undefined ? spareWorkers() : 0 });
   const coverageWarnings = await coverage?.report().catch((thrown: unknown) => {

@@ -1,12 +1,13 @@
 import { type Deadline, EXIT, SnaprefError } from "../../base/index.ts";
-import type { AttemptResult, Playbook, StepResult } from "../../dsl/index.ts";
+import type { AttemptResult, Line, Playbook, StepResult } from "../../dsl/index.ts";
 import { type Attempted, Logins, type Project, RunHooks, type RunSidePlaybook } from "../../project/index.ts";
 import { blamesMachine, type OutputFolder, type Reporters, type TestResult } from "../../reporters/index.ts";
+import type { TestState } from "../../sessions/index.ts";
 import type { CoverageJob } from "../coverage/raw.ts";
 import { readQuarantine } from "../plan/quarantine.ts";
 import { locksOf, relativeName, type Test } from "../plan/suite.ts";
 import type { Lane } from "../pool/pool.ts";
-import type { Job } from "../pool/protocol.ts";
+import type { Job, PauseOrder } from "../pool/protocol.ts";
 import { rerunCommand } from "./rerun.ts";
 import { runInSlots, type Slot, type Slots } from "./slots.ts";
 import type { TestBed } from "./test-bed.ts";
@@ -19,6 +20,7 @@ export interface SchedulerOptions {
   stop: Deadline;
   updateBaselines: boolean | undefined;
   coverage: CoverageJob | undefined;
+  pauseAt: Line | undefined;
 }
 
 export function playbookToRun({ playbook }: Test): Playbook | undefined {
@@ -39,6 +41,7 @@ export class Scheduler {
   #hooks: RunHooks | undefined;
   #sideRuns = 0;
   #failures = 0;
+  #hasPausedAtLine = false;
 
   constructor(options: SchedulerOptions) {
     this.#options = options;
@@ -47,7 +50,8 @@ export class Scheduler {
   }
 
   get warnings(): string[] {
-    return [...this.#quarantine.warnings, ...this.#logins.warnings, ...(this.#hooks?.warnings ?? [])];
+    const unreached = this.#options.pauseAt && !this.#hasPausedAtLine ? ["no test came to the step of --pause-at"] : [];
+    return [...unreached, ...this.#quarantine.warnings, ...this.#logins.warnings, ...(this.#hooks?.warnings ?? [])];
   }
 
   /** Why the config's setup or teardown failed. */
@@ -100,21 +104,42 @@ export class Scheduler {
     // The run may have ended while the test waited for its login.
     if (this.#isOver()) return;
     reporters.testStart(info);
-    const tries = 1 + (playbook.retries ?? project.retries ?? 0);
+    const attempts: AttemptResult[] = [];
+    let tries = 1 + (playbook.retries ?? project.retries ?? 0);
+    const onPause = (session: string, state: TestState): void => {
+      // Whoever ends the pause has seen the test, and wants no other try of it.
+      tries = 0;
+      this.#hasPausedAtLine ||= state.paused === "at-line";
+      const rerun = rerunCommand(project, info, state.attempt);
+      const soFar = {
+        ...info,
+        status: "failed" as const,
+        attempts: [state.attempt],
+        duration_ms: state.attempt.duration_ms,
+        rerun,
+      };
+      reporters.testPause({ session, test: soFar, at_line: state.paused === "at-line" });
+    };
     const attempt = async (number: number): Promise<AttemptResult> => {
       const job = { ...this.#job(playbook, project, slot, output.artifactFolder(info, number)), ...logins };
-      const pauseOnFailure = project.pauseOnFailure && number === tries;
+      const pause = this.#pauseOrder(test, Boolean(project.pauseOnFailure) && number === tries);
       const onStep = (step: StepResult): void => reporters.stepEnd({ ...step, attempt: number }, info);
       const lane = this.#options.bed.pool.laneFor(slot.lane, project);
-      return (await lane.run({ ...job, pauseOnFailure }, stop, { onStep, onRest: slot.rest })).attempt;
+      return (await lane.run({ ...job, pause }, stop, { onStep, onPause, onRest: slot.rest })).attempt;
     };
-    const attempts: AttemptResult[] = [];
     try {
       do attempts.push(await attempt(attempts.length + 1));
       while (attempts.length < tries && !attempts.at(-1)?.ok && !stop.reason && !this.error);
     } finally {
       if (attempts.length > 0) await this.#report(test, attempts);
     }
+  }
+
+  #pauseOrder({ info }: Test, onFailure: boolean): PauseOrder | undefined {
+    const { bed, pauseAt: at } = this.#options;
+    return onFailure || at
+      ? { onFailure, at, id: info.id, served: bed.application.servers.map(({ url }) => url) }
+      : undefined;
   }
 
   #sidePlaybooksIn(slot: Slot<Lane>, stop: Deadline): RunSidePlaybook {
@@ -139,13 +164,13 @@ export class Scheduler {
     const last = attempts.at(-1);
     const result: TestResult = {
       ...test.info,
-      status: !last?.ok ? "failed" : attempts.length > 1 ? "flaky" : "passed",
+      status: !last?.ok ? "failed" : last.resumed ? "resumed" : attempts.length > 1 ? "flaky" : "passed",
       quarantine: this.#quarantine.of(test),
       attempts,
       duration_ms: attempts.reduce((sum, attempt) => sum + attempt.duration_ms, 0),
       rerun: rerunCommand(project, test.info, last),
     };
-    const fails = result.status === "failed" || (result.status === "flaky" && project.failOnFlaky);
+    const fails = result.status === "failed" || (result.status !== "passed" && project.failOnFlaky);
     if (fails && !result.quarantine) {
       this.#failures += 1;
       this.exitCode = Math.max(this.exitCode, blamesMachine(result) ? EXIT.environment : EXIT.failed);

@@ -63,6 +63,8 @@ export async function lastFailures({ output, cwd, failOnFlaky }: Project): Promi
   if (isIncomplete(report)) return undefined;
   // A report from CI has a root folder that does not exist on this machine.
   const root = existsSync(report.root) ? report.root : cwd;
-  const failed = report.tests.filter((test) => hasFailed(test) || (failOnFlaky && test.status === "flaky"));
+  const failed = report.tests.filter(
+    (test) => hasFailed(test) || test.status === "resumed" || (failOnFlaky && test.status === "flaky"),
+  );
   return [...failed, ...(report.not_run ?? [])].map((test) => ({ ...test, file: path.resolve(root, test.file) }));
 }

@@ -1,14 +1,22 @@
 // What passes between the main thread and a worker thread. All of it is plain data.
 import type { ErrorData } from "../../base/index.ts";
-import type { StepResult } from "../../dsl/index.ts";
+import type { Pausing, StepResult } from "../../dsl/index.ts";
 import type { AttemptOrder } from "../../project/index.ts";
+import type { TestState } from "../../sessions/index.ts";
 import type { CoverageJob } from "../coverage/raw.ts";
 
 export interface Job extends AttemptOrder {
   /** The config, when it has verbs: functions cannot be sent, so the worker imports it too. */
   verbsFrom?: string;
   coverage?: CoverageJob;
-  pauseOnFailure?: boolean;
+  pause?: PauseOrder;
+}
+
+export interface PauseOrder extends Pick<Pausing, "onFailure" | "at"> {
+  /** The test's. */
+  id: string;
+  /** The addresses of the project's own servers. */
+  served: string[];
 }
 
 /** In place of a result, when the machine is at fault and not the playbook: no browser starts, or the disk is full. */
@@ -29,7 +37,7 @@ export type FromWorker =
   /** `broken` is the browser that the worker had, and why it is of no more use. */
   | { type: "need-browser"; broken?: { endpoint: string; reason: string } }
   | { type: "began"; id: number }
-  | { type: "paused"; id: number; session: string; error: ErrorData | undefined }
+  | { type: "paused"; id: number; session: string; state: TestState }
   | { type: "resting"; id: number; ms: number }
   | { type: "step"; id: number; step: StepResult };
 

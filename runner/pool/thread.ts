@@ -3,6 +3,7 @@ import Tinypool from "tinypool";
 import { builtFile, type Deadline, formatDuration, messageOf, SnaprefError } from "../../base/index.ts";
 import { type StepResult, testTimeout } from "../../dsl/index.ts";
 import type { Attempted } from "../../project/index.ts";
+import type { TestState } from "../../sessions/index.ts";
 import type { BrowserSupply } from "./browser-supply.ts";
 import { type FromWorker, HEARTBEAT_MS, type Job, type MachineFault, type ToWorker } from "./protocol.ts";
 
@@ -22,6 +23,7 @@ export interface Progress {
   onStep(step: StepResult): void;
   /** Its page has nothing to do for this long. */
   onRest(ms: number): void;
+  onPause(session: string, state: TestState): void;
 }
 
 interface Running extends Omit<LostJob, "lost"> {
@@ -110,12 +112,7 @@ export class Thread {
       return running.progress?.onStep(message.step);
     }
     if (message.type === "resting") return running.progress?.onRest(message.ms);
-    if (message.type === "paused") {
-      const { name } = running.job.playbook;
-      return void import("./paused-notice.ts").then(({ printPaused }) =>
-        printPaused(name, message.session, message.error),
-      );
-    }
+    if (message.type === "paused") return running.progress?.onPause(message.session, message.state);
     running.beganAt = new Date();
     running.leaveStop = running.stop.onEnd((reason) => this.#send({ type: "interrupt", id, error: reason.toData() }));
   }

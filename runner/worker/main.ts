@@ -1,6 +1,6 @@
 // The entry of a worker thread: it runs several playbooks at once, each in a fresh context of the thread's browser.
 import type { MessagePort } from "node:worker_threads";
-import { Deadline, type ErrorData, listOf, SnaprefError } from "../../base/index.ts";
+import { Deadline, listOf, SnaprefError } from "../../base/index.ts";
 import type { Observer, VerbRegistry } from "../../dsl/index.ts";
 import { type Attempted, attemptPlaybook, BrowserSource, registryFrom } from "../../project/index.ts";
 import { type FromWorker, HEARTBEAT_MS, type Job, type MachineFault, type ToWorker } from "../pool/protocol.ts";
@@ -28,39 +28,35 @@ export function connect(toMain: MessagePort): void {
   setInterval(() => send({ type: "alive" }), HEARTBEAT_MS);
 }
 
-/** Tells the main thread of each step, and under `--pause-on-failure` holds a failed test open. */
-function progressOf(id: number, job: Job): Observer {
-  let error: ErrorData | undefined;
+/** Tells the main thread of each step. */
+function progressOf(id: number): Observer {
   return {
     afterStep({ result: { captured: _captured, assert: _assert, also_matched: _matched, ...step } }) {
-      if (!step.inner) error ??= step.error;
       send({ type: "step", id, step });
     },
     resting: (ms) => send({ type: "resting", id, ms }),
-    async afterFailure({ session, parent }) {
-      const hasPages = [...session.contexts.values()].some((context) => !context.broken);
-      if (!job.pauseOnFailure || !hasPages || !line.address || parent.reason) return;
-      const { pause } = await import("./pause.ts");
-      await pause(session, { job, browser: line.address, stop: parent }, (name) =>
-        send({ type: "paused", id, session: name, error }),
-      );
-    },
   };
 }
 
 async function attemptJob(id: number, job: Job): Promise<Attempted> {
   const verbs = await (registry ??= registryFrom(job.verbsFrom));
   // The time that the browser takes to start does not count against the playbook's timeout.
-  if (job.playbook.source !== "star") await browsers.link();
+  if (job.playbook.source !== "star" || job.pause?.at) await browsers.link();
   const coverage = job.coverage && new (await import("../coverage/collect.ts")).CoverageCollector(job.coverage);
   const videos = job.setup.video ? new (await import("./videos.ts")).FailureVideos() : undefined;
-  const observers: Observer[] = [progressOf(id, job), ...listOf(videos)];
+  const observers: Observer[] = [progressOf(id), ...listOf(videos)];
   if (coverage)
     observers.push({ contextOpened: (context) => coverage.watch(context), afterPlaybook: () => coverage.take() });
   const parent = new Deadline(Infinity);
   running.set(id, parent);
   send({ type: "began", id });
-  const { attempt, ...kept } = await attemptPlaybook(job, { browsers, verbs, parent, observers });
+  const pause =
+    job.pause &&
+    new (await import("./pause.ts")).Pause(job, job.pause, line, (session, state) =>
+      send({ type: "paused", id, session, state }),
+    );
+  const attempting = attemptPlaybook(job, { browsers, verbs, parent, observers, pausingOf: pause?.pausingOf });
+  const { attempt, ...kept } = await (pause?.until(attempting) ?? attempting);
   if (attempt.steps.some(({ error }) => error && BROWSER_SUSPECTED.has(error.class))) await browsers.doubt();
   coverage?.save();
   await videos?.addTo(attempt, job.setup.outputFolder);

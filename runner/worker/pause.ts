@@ -1,28 +1,143 @@
+// Serves a paused test's session under a name, from its first pause until the test ends.
 import { randomBytes } from "node:crypto";
 import path from "node:path";
-import type { Deadline } from "../../base/index.ts";
-import type { Session } from "../../dsl/index.ts";
-import { serveSession } from "../../sessions/index.ts";
-import type { BrowserAddress, Job } from "../pool/protocol.ts";
+import { Deadline, SnaprefError } from "../../base/index.ts";
+import {
+  type AttemptResult,
+  cannotGoOn,
+  loadPlaybookFile,
+  type PausedTest,
+  type Pausing,
+  type Playbook,
+  type Policy,
+  policyFor,
+  type Session,
+} from "../../dsl/index.ts";
+import type { Attempted } from "../../project/index.ts";
+import {
+  type Caller,
+  type CallerLine,
+  Journal,
+  type ServedSession,
+  serveSession,
+  type TestState,
+} from "../../sessions/index.ts";
+import type { Job, PauseOrder } from "../pool/protocol.ts";
+import type { BrowserLine } from "./browser-link.ts";
 
-/** Serves a failed playbook's session under a name, until it is closed or the run is interrupted. */
-export async function pause(
-  session: Session,
-  { job, browser, stop }: { job: Job; browser: BrowserAddress; stop: Deadline },
-  announce: (name: string) => void,
-): Promise<void> {
-  const file = path
-    .parse(job.playbook.file)
+type Announce = (session: string, state: TestState) => void;
+
+function sessionName({ file }: Playbook): string {
+  const words = path
+    .parse(file)
     .name.toLowerCase()
-    .replace(/[^a-z0-9]+/g, "-")
-    .slice(0, 40);
-  const name = `paused-${file}-${randomBytes(2).toString("hex")}`;
-  const { runtime, headful } = browser;
-  const about = { profile_dir: null, runtime_kind: runtime.name, runtime_version: runtime.version, headful };
-  const served = await serveSession({ name, session, about });
-  const close = (): void => void served.close();
-  stop.onEnd(close);
-  for (const context of session.contexts.values()) void context.browser.closed.then(close);
-  announce(name);
-  await served.closed;
+    .replace(/[^a-z0-9]+/g, "-");
+  return `paused-${words.slice(0, 40)}-${randomBytes(2).toString("hex")}`;
+}
+
+/** With every browser lost, or after Ctrl-C, there is nothing to look at. */
+function canWait({ call: { session, parent }, isAtLine }: PausedTest): boolean {
+  return !parent.reason && (isAtLine || [...session.contexts.values()].some((context) => !context.broken));
+}
+
+async function readAgain({ playbook, call: { session, settings } }: PausedTest, policy: Policy): Promise<Playbook> {
+  const { limits, secrets, vars, givenVars } = settings;
+  const options = { verbs: session.verbs, limits, secrets, policy, vars: { ...vars, ...givenVars } };
+  const { playbooks, errors } = await loadPlaybookFile(playbook.file, options);
+  if (errors[0]) throw SnaprefError.fromData(errors[0]);
+  const same = playbooks.find(
+    ({ entry, row }) => entry?.key === playbook.entry?.key && row?.index === playbook.row?.index,
+  );
+  if (same) return same;
+  throw cannotGoOn("its file no longer has it under that name or row");
+}
+
+export class Pause {
+  readonly #job: Job;
+  readonly #order: PauseOrder;
+  readonly #browser: BrowserLine;
+  readonly #announce: Announce;
+  readonly #name: string;
+  /** Ends when the test is to be torn down. */
+  readonly #holding = new Deadline(Infinity);
+  #served: ServedSession | undefined;
+  #resuming: Promise<unknown> = Promise.resolve();
+  #attempted: Promise<Attempted> | undefined;
+
+  constructor(job: Job, order: PauseOrder, browser: BrowserLine, announce: Announce) {
+    this.#job = job;
+    this.#order = order;
+    this.#browser = browser;
+    this.#announce = announce;
+    this.#name = sessionName(job.playbook);
+  }
+
+  readonly pausingOf = (session: Session): Pausing => {
+    const { login, emulate } = this.#job.playbook;
+    const journal = new Journal(session, { login, emulate });
+    return { ...this.#order, hold: (test) => this.#hold(test, journal) };
+  };
+
+  /** Keeps the session's name until the attempt has ended, so that whoever resumed it gets the result. */
+  async until(attempted: Promise<Attempted>): Promise<Attempted> {
+    try {
+      return await (this.#attempted = attempted);
+    } finally {
+      await this.#served?.close();
+    }
+  }
+
+  async #hold(test: PausedTest, journal: Journal): Promise<void> {
+    const { session, variables, parent } = test.call;
+    if (!this.#browser.address || !canWait(test)) return;
+    const [{ runtime, headful }, { origins }] = [this.#browser.address, this.#job.setup];
+    const served = (this.#served = await serveSession({
+      name: this.#name,
+      session,
+      journal,
+      test: { variables, resume: (caller, line) => this.#resume(test, caller, line) },
+      about: {
+        profile_dir: null,
+        runtime_kind: runtime.name,
+        runtime_version: runtime.version,
+        headful,
+        ...(origins && { origins, served: this.#order.served }),
+      },
+    }));
+    const close = (): void => void served.close();
+    parent.onEnd(close);
+    for (const context of session.contexts.values()) void context.browser.closed.then(close);
+    await this.#tellPaused(test);
+    await Promise.race([served.closed, new Promise((resolve) => this.#holding.onEnd(resolve))]);
+    await this.#resuming.catch(() => {});
+  }
+
+  async #resume(test: PausedTest, { grants }: Caller, { parent: stop, onStep }: CallerLine): Promise<TestState> {
+    // A person's command leaves the test the grants and the environment of its run. An agent's gives it the agent's.
+    const policy = grants.confinement ? policyFor(grants) : test.call.policy;
+    policy.require("drive", "resuming a test");
+    this.#holding.throwIfEnded();
+    const resuming = readAgain(test, policy).then((playbook) =>
+      test.resume({
+        playbook,
+        stop,
+        policy,
+        observer: { afterStep: ({ result }) => (result.inner ? undefined : onStep(result)) },
+      }),
+    );
+    this.#resuming = resuming;
+    if ((await resuming) && canWait(test) && !this.#served?.isClosing) return this.#tellPaused(test);
+    this.#holding.abort(new SnaprefError("usage", "the test has ended"));
+    return this.#state((await this.#attempted)?.attempt ?? (await test.result()));
+  }
+
+  async #tellPaused(test: PausedTest): Promise<TestState> {
+    const state = { ...this.#state(await test.result()), paused: test.isAtLine ? "at-line" : "on-failure" } as const;
+    this.#announce(this.#name, state);
+    return state;
+  }
+
+  #state(attempt: AttemptResult): TestState {
+    return { attempt, id: this.#order.id, name: this.#job.playbook.name, output: this.#job.setup.outputFolder };
+  }
 }

@@ -1,6 +1,6 @@
 // What crosses a session's socket. A connection carries one request, then its progress, then one result or error.
 import { type ErrorData, SnaprefError } from "../../base/index.ts";
-import type { Grants, StepResult } from "../../dsl/index.ts";
+import type { AttemptResult, Grants, StepResult } from "../../dsl/index.ts";
 import type { JournalData } from "../export/journal.ts";
 
 export const PROTOCOL_VERSION = 1;
@@ -37,6 +37,17 @@ export interface ScriptOutcome {
   notices?: string[];
 }
 
+/** A test that has paused, or that has ended after a pause. */
+export interface TestState {
+  /** Absent once it has ended. */
+  paused?: "at-line" | "on-failure";
+  attempt: AttemptResult;
+  id: string;
+  name: string;
+  /** The absolute output folder of its run. */
+  output: string;
+}
+
 /** Each operation's request and result. A step that fails is a result, not an error. */
 export interface Operations {
   /** A command line after `exec NAME`. The result is a text for `--help`. */
@@ -53,6 +64,8 @@ export interface Operations {
   journal: { request: object; result: JournalData };
   /** Runs an exported playbook's text in a fresh context. With no `error`, it passed. */
   replay: { request: Caller & { playbook: string }; result: { step?: string; error?: ErrorData } };
+  /** Lets a paused test go on, until it ends or pauses again. */
+  resume: { request: Caller; result: TestState };
   close: { request: object; result: null };
 }
 export type Operation = keyof Operations;

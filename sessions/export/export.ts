@@ -3,7 +3,7 @@ import type { Caller, Operations } from "../client/protocol.ts";
 import { playbookText } from "./playbook-text.ts";
 
 /** Runs one operation in a session, wherever that lives. */
-export type SessionLine = <Name extends "steps" | "script" | "journal" | "replay">(
+export type SessionLine = <Name extends "steps" | "script" | "journal" | "replay" | "resume">(
   operation: Name,
   request: Operations[Name]["request"],
 ) => Promise<Operations[Name]["result"]>;

@@ -9,7 +9,7 @@ import type { Journal } from "./journal.ts";
 export function journalOf({ name, journal }: HeldSession): Journal {
   if (journal) return journal;
   throw new SnaprefError("usage", `the session "${name}" keeps no journal`, {
-    hint: "only a session that `snapref open` started can be exported",
+    hint: "only a session that `snapref open` started, or a paused test, can be exported",
   });
 }
 

@@ -31,6 +31,7 @@ export interface ServedSession {
   info: SessionInfo;
   /** Resolves once serving has ended: by `snapref close`, by the idle lease, or by `close`. */
   closed: Promise<void>;
+  readonly isClosing: boolean;
   close(): Promise<void>;
 }
 
@@ -64,6 +65,10 @@ class SessionServer implements ServedSession {
     claim.server.on("connection", (socket) => this.#accept(socket));
     this.#lease = new IdleLease(idleTimeoutMs ?? Infinity, () => void this.close());
     this.closed = new Promise((resolve) => this.#life.onEnd(resolve)).then(() => this.#windDown());
+  }
+
+  get isClosing(): boolean {
+    return this.#life.reason !== undefined;
   }
 
   close(): Promise<void> {

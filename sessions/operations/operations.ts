@@ -1,6 +1,7 @@
 // What a session's holder does for each request.
 import { type Deadline, quote, SnaprefError } from "../../base/index.ts";
 import {
+  type Call,
   createCall,
   policyFor,
   hintForGuess,
@@ -11,7 +12,7 @@ import {
   type StepResult,
   suggestion,
 } from "../../dsl/index.ts";
-import type { Operation, Operations, StepOutcome } from "../client/protocol.ts";
+import type { Caller, Operation, Operations, StepOutcome, TestState } from "../client/protocol.ts";
 import type { Journal } from "../export/journal.ts";
 import { journalOf, replay } from "../export/replay.ts";
 import { parseExecWords, verbHelp, verbList } from "./exec-arguments.ts";
@@ -27,6 +28,8 @@ export interface HeldSession {
   session: Session;
   /** Absent for a session that cannot be exported. */
   journal?: Journal;
+  /** Set for a paused test's session. Its steps see the test's variables. */
+  test?: Pick<Call, "variables"> & { resume(caller: Caller, line: CallerLine): Promise<TestState> };
 }
 
 /** What an operation knows of the caller that asked for it. */
@@ -70,16 +73,30 @@ export const OPERATIONS: Handlers = {
   journal: (_, held, line) => line.inTurn(async () => journalOf(held).read().recording),
 
   replay: (request, held, line) => line.inTurn(() => replay(request, held, line)),
+
+  async resume(caller, { name, test }, line) {
+    if (test) return line.inTurn(() => test.resume(caller, line));
+    throw new SnaprefError("usage", `the session "${name}" is no paused test`, {
+      hint: "`snapref run --pause-on-failure` prints the name of one",
+    });
+  },
 };
 
 function takeSteps(
   steps: Step[],
   { cwd, grants, substitute, format, forAgent }: Omit<Operations["steps"]["request"], "steps">,
-  { session }: HeldSession,
+  { session, test }: HeldSession,
   { parent, inTurn }: CallerLine,
 ): Promise<StepOutcome[]> {
   const settings = { outputFolder: cwd, maxImageSide: forAgent ? LONGEST_IMAGE_SIDE : undefined };
-  const call = createCall(session, { parent, policy: policyFor(grants), substitute, folder: cwd, settings });
+  const call = createCall(session, {
+    parent,
+    policy: policyFor(grants),
+    substitute,
+    folder: cwd,
+    settings,
+    variables: test?.variables,
+  });
   const run = (): Promise<StepOutcome[]> => (forAgent ? runForAgent : runShown)(steps, call, format);
   const skipsQueue = steps.length > 0 && steps.every((step) => session.verbs.get(step.verb)?.skipsQueue);
   return skipsQueue ? run() : inTurn(run);

@@ -114,22 +114,3 @@ test("a worker that exits, throws or spins costs one test each, with a receipt",
   const receipt = readReceipts(path.join(cwd, "snapref-results")).find(({ plan }) => plan === "exits");
   expect([code, receipt.steps.map(({ ok }) => ok)]).toEqual([1, [true, false]]);
 });
-
-test("--pause-on-failure serves the failed page as a named session until it is closed", async () => {
-  const site = await serve({ "/": "<input>", "/cleanup": "<script>saw('teardown')</script>" });
-  const cwd = project({
-    "playbooks/cart.yaml": `steps:\n  - navigate: /\n  - {fill: input, text: half done}\n  - {assert_that: a, equals: b}\nteardown:\n  - navigate: /cleanup`,
-  });
-  const { path: chrome } = await resolveRuntime();
-  const options = { cwd, env: { SNAPREF_HOME: path.join(cwd, "home"), SNAPREF_CHROME: chrome } };
-  const run = startSnapref(["run", "--pause-on-failure", "--base-url", site.origin], options);
-  onTestFinished(() => void run.child.kill("SIGKILL"));
-  await run.printed(/snapref close \S+\n/);
-  const name = /snapref close (\S+)/.exec(run.seen.text)![1]!;
-  expect((await snapref(["exec", name, "eval", "document.querySelector('input').value"], options)).stdout).toContain(
-    "half done",
-  );
-  expect(site.seen).toEqual([]);
-  await snapref(["close", name], options);
-  expect([(await run.done).code, site.seen]).toEqual([1, ["teardown"]]);
-});

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { count, formatDuration } from "../../../../base/index.ts";
 import type { Counts, TestResult } from "../../../events.ts";
-import { verdictOf } from "../../../results.ts";
+import { verdictOf, wordsFor } from "../../../results.ts";
 import { warningsOfTest } from "../../../warnings.ts";
 import { Icon, type IconName } from "./icon.tsx";
 
@@ -10,6 +10,7 @@ const MARKS: Record<keyof Counts, IconName> = {
   failed: "cross",
   invalid: "bang",
   flaky: "wave",
+  resumed: "wave",
   quarantined: "pause",
   skipped: "dash",
   not_run: "dash",
@@ -17,7 +18,7 @@ const MARKS: Record<keyof Counts, IconName> = {
 
 export function Mark({ kind }: { kind: keyof Counts }): VNode {
   return (
-    <span class={`mark ${kind}`} role="img" aria-label={kind.replace("_", " ")}>
+    <span class={`mark ${kind}`} role="img" aria-label={wordsFor(kind)}>
       <Icon name={MARKS[kind]} />
     </span>
   );
@@ -36,7 +37,7 @@ export function TestBadges({ test }: { test: TestResult }): VNode {
   const warnings = warningsOfTest(test).length;
   return (
     <span class="badges">
-      {verdict !== "passed" && verdict !== "failed" && <Badge tone={verdict}>{verdict}</Badge>}
+      {verdict !== "passed" && verdict !== "failed" && <Badge tone={verdict}>{wordsFor(verdict)}</Badge>}
       {warnings > 0 && <Badge tone="flaky">{count(warnings, "warning")}</Badge>}
       {test.project !== undefined && <Badge tone="project">{test.project}</Badge>}
       {test.tags.map((tag) => (

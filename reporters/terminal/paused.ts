@@ -1,0 +1,49 @@
+// What is said of a test that waits with its browser open, and of one that has gone on.
+import type { AttemptResult } from "../../dsl/index.ts";
+import type { PauseEvent } from "../events.ts";
+import { errorsIn, titleOf, wordsFor } from "../results.ts";
+import { errorLines } from "./error.ts";
+import { circumstanceLines, explanationLines, type FailureStyle } from "./failure.ts";
+import { badge, colorsFor, labelled, printable, withoutCiCommands } from "./text.ts";
+
+interface Paused {
+  name: string;
+  attempt: AttemptResult;
+}
+
+/** Why the test waits. How to go on is for the caller to say, in its own commands. */
+export function pauseLines({ name, attempt }: Paused, isAtLine: boolean, style: FailureStyle): string[] {
+  const title = `${badge("PAUSED", "yellow", style.colors)} ${printable(name, 150)}`;
+  if (!isAtLine) return [title, "", ...explanationLines(attempt, style)];
+  const place = errorsIn(attempt)
+    .slice(-1)
+    .flatMap((error) => errorLines({ ...error, hint: undefined }, style));
+  return [title, "", ...place.slice(1), "", ...circumstanceLines(attempt, style)];
+}
+
+export function resumedLines({ name, attempt }: Paused, style: FailureStyle): string[] {
+  const { colors } = style;
+  if (!attempt.ok)
+    return [`${badge("FAILED", "red", colors)} ${printable(name, 150)}`, "", ...explanationLines(attempt, style)];
+  return [`${printable(name, 150)} ${colors.yellow(wordsFor("resumed"))}. Run it from its start to be sure of it.`];
+}
+
+export function commandLines(session: string, { colors }: FailureStyle): string[] {
+  return Object.entries({
+    look: `snapref exec ${session} snapshot --format text`,
+    "go on": `snapref resume ${session}`,
+    "end it": `snapref close ${session}`,
+  }).flatMap(([label, command]) => labelled(label, [colors.cyan(command)], colors));
+}
+
+/** A quiet run keeps its standard output for its report. */
+export function printPause(
+  { session, test, at_line }: PauseEvent,
+  place: Omit<FailureStyle, "colors">,
+  quiet = false,
+): void {
+  const stream = quiet ? process.stderr : process.stdout;
+  const style = { ...place, colors: colorsFor(stream) };
+  const why = test.attempts.flatMap((attempt) => pauseLines({ name: titleOf(test), attempt }, at_line, style));
+  stream.write(withoutCiCommands(["", ...why, "", ...commandLines(session, style), "", ""].join("\n")));
+}
