@@ -32,6 +32,7 @@ export class RecordedParts {
   add(json: string): void {
     if (this.isDropped || json === "[]") return;
     this.#lists.push(json);
+    this.#parsed = undefined;
     this.size += json.length;
     this.firstSize ||= json.length;
   }

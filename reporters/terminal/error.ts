@@ -16,7 +16,7 @@ export interface ErrorStyle {
 
 const columnsOf = (text: string): number => Array.from(text.replace(WIDE, "  ").replace(/\p{M}/gu, "")).length;
 
-function sourceLines(position: SourcePosition, { root, colors }: ErrorStyle): string[] {
+export function sourceLines(position: SourcePosition, { root, colors }: ErrorStyle): string[] {
   const number = String(position.line);
   const gutter = " ".repeat(number.length + 2);
   const place = `${gutter}${colors.dim("-->")} ${colors.cyan(printable(placeOf(root, position)))}`;

@@ -1,9 +1,10 @@
 // What is said of a test that waits with its browser open, and of one that has gone on.
+import { listOf } from "../../base/index.ts";
 import type { AttemptResult } from "../../dsl/index.ts";
 import type { PauseEvent } from "../events.ts";
 import { errorsIn, titleOf, wordsFor } from "../results.ts";
-import { errorLines } from "./error.ts";
-import { circumstanceLines, explanationLines, type FailureStyle } from "./failure.ts";
+import { sourceLines } from "./error.ts";
+import { explanationLines, type FailureStyle } from "./failure.ts";
 import { badge, colorsFor, labelled, printable, withoutCiCommands } from "./text.ts";
 
 interface Paused {
@@ -15,10 +16,9 @@ interface Paused {
 export function pauseLines({ name, attempt }: Paused, isAtLine: boolean, style: FailureStyle): string[] {
   const title = `${badge("PAUSED", "yellow", style.colors)} ${printable(name, 150)}`;
   if (!isAtLine) return [title, "", ...explanationLines(attempt, style)];
-  const place = errorsIn(attempt)
-    .slice(-1)
-    .flatMap((error) => errorLines({ ...error, hint: undefined }, style));
-  return [title, "", ...place.slice(1), "", ...circumstanceLines(attempt, style)];
+  const at = errorsIn(attempt).at(-1)?.position;
+  const page = labelled("page", listOf(attempt.evidence && printable(attempt.evidence.url)), style.colors);
+  return [`${title}, before this step`, "", ...(at ? sourceLines(at, style) : []), "", ...page];
 }
 
 export function resumedLines({ name, attempt }: Paused, style: FailureStyle): string[] {
