@@ -7,6 +7,7 @@ import type { World } from "../model/world.ts";
 import type { DocumentLook, Part, PartId } from "./parts.ts";
 
 const PATIENCE_MS = { top: 3000, frame: 1000 };
+const RECENT_MS = 10;
 /** A list of parts can only be dropped whole, so one that has grown to this share of the limit is begun anew. */
 const LIST_SHARE = 1 / 4;
 
@@ -79,6 +80,12 @@ export class PageHistory {
 
   constructor(mostBytes: number) {
     this.#mostBytes = mostBytes;
+  }
+
+  /** As `look`, but a look that has only just ended will do, as between two steps. */
+  async recentLook(page: Page): Promise<PageState> {
+    const latest = obstacleOf(page) ? undefined : this.#latest.get(page);
+    return latest && performance.now() - latest.time < RECENT_MS ? latest : this.look(page);
   }
 
   /** The tab as it is now, or else as it was last seen, with a note that says why. It never fails. */

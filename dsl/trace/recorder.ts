@@ -5,6 +5,7 @@ import { Deadline, type Limits, messageOf, shownPath, writeWhole } from "../../b
 import {
   type BrowserContext,
   keyOf,
+  type Page,
   PageHistory,
   type PageState,
   type Query,
@@ -71,7 +72,9 @@ export class TraceRecorder implements Observer {
       const isRepeat = running.waits.slice(-4).some((wait) => wait.for === what);
       if (!isRepeat && running.waits.length < MOST_WAITS) running.waits.push({ time: performance.now(), for: what });
     };
-    running.before = await deadline.paused(() => this.#look(user));
+    const page = this.#pageOf(user);
+    // The time that a look takes is not the step's.
+    if (page) running.before = await deadline.paused(() => this.#history.recentLook(page));
   }
 
   async afterStep(outcome: Outcome, call: Call): Promise<void> {
@@ -130,17 +133,21 @@ export class TraceRecorder implements Observer {
       aimed: async (query, element, point) => {
         if ((own ??= query) !== query) return;
         Object.assign(running, { element: keyOf(element), point });
-        if (looks++ < MOST_AIMED_LOOKS) running.before = await deadline.race(this.#look(user));
+        if (looks++ < MOST_AIMED_LOOKS) running.before = await deadline.paused(() => this.#look(user));
       },
     };
   }
 
   async #look(user: string | undefined, options?: { thorough: boolean }): Promise<PageState | undefined> {
-    const page = this.#session.contexts.get(user)?.currentPage;
+    const page = this.#pageOf(user);
     return page && this.#history.look(page, options);
   }
 
   #choosers(user: string | undefined): number {
-    return this.#session.contexts.get(user)?.currentPage?.choosersOpened ?? 0;
+    return this.#pageOf(user)?.choosersOpened ?? 0;
+  }
+
+  #pageOf(user: string | undefined): Page | undefined {
+    return this.#session.contexts.get(user)?.currentPage;
   }
 }

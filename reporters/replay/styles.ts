@@ -1,5 +1,5 @@
 // Styles are built as objects and adopted, so that they need nothing of the report's own content security policy.
-import { PSEUDO_CLASSES } from "../../browser/index.ts";
+import { NAMESPACES, PSEUDO_CLASSES } from "../../browser/index.ts";
 import { CONTENT_SCHEME, type StoredSheet, type Trace } from "../../dsl/index.ts";
 import { ACTIVE_IN_SELECTOR, CONDITIONS, OWN_PREFIX } from "./attributes.ts";
 
@@ -12,11 +12,13 @@ const DEVICE_QUERY =
  * The tests' browser shows no scroll bars, though a field's width allows for one. A frame without scripts gives every
  * video controls.
  */
-const OWN_STYLES = `@layer {
+const OWN_STYLES = `@namespace svg "${NAMESPACES.svg}";
+@layer {
   :not(input, textarea) { scrollbar-width: none !important }
   * { scroll-behavior: auto !important; transition: none !important }
   :focus-visible { outline: none }
   [${CONDITIONS}~="focus-visible"] { outline: auto 1px -webkit-focus-ring-color }
+  svg|*[${CONDITIONS}~="focus"] { outline: auto 5px -webkit-focus-ring-color }
   a[${CONDITIONS}~="focus-visible"] { outline-offset: 1px }
   video:not([controls])::-webkit-media-controls { display: none !important }
   noscript { display: none !important }

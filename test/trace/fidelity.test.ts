@@ -23,7 +23,7 @@ const site = await serve({
     <meta http-equiv=refresh content="9999;url=/away"><link rel=prefetch href=/early>
     <style>* { caret-color: transparent } body { display: flex; flex-wrap: wrap; gap: 12px; align-items: start; height: 1500px; align-content: start; padding-top: 60px }
       .lossy { --line: teal; border: 4px solid var(--line); border-top-color: orange }
-      button:hover { background: gold } a[href="/away"] { color: green } late-one:not(:defined) { color: red } tea-card:not(:defined) { display: none }
+      button { border: 1px solid } button:hover { background: gold } a[href="/away"] { color: green } late-one:not(:defined) { color: red } tea-card:not(:defined) { display: none }
       @keyframes in { from { opacity: 0 } } h1 { animation: in 1ms } @media (scripting: none) { h1 { color: red } }</style>
     <style id=empty></style><style media=print>h1 { color: red }</style><noscript>No scripts</noscript>
     <h1 class=own>Teas</h1><p class=far>Far</p><p class=imported>Imported</p><p class=lossy>Lossy</p><p class=inserted>Inserted</p>
@@ -31,13 +31,13 @@ const site = await serve({
     <p style="background: url(/moved.png); padding: 9px">Redirected</p>
     <img src=/a.png><img srcset="/b.png 2x"><picture><source srcset=/b.png><img src=/a.png></picture><img id=blob><img src=/none.png alt=Missing>
     <svg width=40 height=40><use href="/icons.svg#dot" /></svg>
-    <svg width=40 height=40><linearGradient id=g><stop stop-color=red /><stop offset=1 /></linearGradient><rect width=40 height=40 fill="url(#g)" /></svg>
+    <svg width=40 height=40><linearGradient id=g><stop stop-color=red /><stop offset=1 /></linearGradient><rect tabindex=0 width=40 height=40 fill="url(#g)" /></svg>
     <canvas id=chart width=80 height=40>No canvas</canvas><tea-card><b>Slotted</b></tea-card>
     <form action=/away><input name=children aria-label=Name><input type=password aria-label=Password><textarea aria-label=Notes>Old</textarea>
       <select aria-label=Size><option>Small<option>Large</select><input type=checkbox aria-label=Gift><input type=checkbox id=some><input type=file aria-label=Photo></form>
     <div id=list style="height: 60px; overflow: auto">${"<p>Row</p>".repeat(20)}<button onclick="pen.fillRect(40, 0, 30, 30); tip.showPopover()">Deep</button></div>
     <iframe src=$OTHER/inner></iframe><iframe srcdoc="<p>Written"></iframe><iframe src=/quirky></iframe>
-    <div popover id=tip style="margin: 400px 0 0 20px">Tip</div><dialog id=ask><button>Sure</button></dialog>
+    <div popover id=tip style="margin: 400px 0 0 20px">Tip</div><dialog id=ask><button onclick="ask.close()">Sure</button></dialog>
     <button onclick="ask.showModal(); scrollTo(0, 40); empty.sheet.cssRules[0].style.color = 'blue'">Ask</button>
     <script>
       empty.sheet.insertRule(".inserted { color: purple }");
@@ -46,7 +46,7 @@ const site = await serve({
       document.adoptedStyleSheets = [sheet];
       customElements.define("tea-card", class extends HTMLElement {
         connectedCallback() {
-          this.attachShadow({ mode: "open" }).innerHTML = "<style>i { color: olive }</style><i>Card</i><slot></slot><button onclick='this.textContent = 2'>More</button>";
+          this.attachShadow({ mode: "open" }).innerHTML = "<style>i { color: olive } button { border: 1px solid }</style><i>Card</i><slot></slot><button onclick='this.textContent = 2'>More</button>";
           this.shadowRoot.adoptedStyleSheets = [sheet];
         }
       });
@@ -57,7 +57,7 @@ const site = await serve({
       moved.animate({ translate: "0 20px" }, { fill: "forwards" });
       moved.append(document.createElement("div"), "inside");
     </script>`,
-  "/inner": `<style>* { caret-color: transparent }</style><body style="background: linen"><input aria-label=Code><button onclick="this.textContent = 'Agreed'">Agree</button>`,
+  "/inner": `<style>* { caret-color: transparent } button { border: 1px solid }</style><body style="background: linen"><input aria-label=Code><button onclick="this.textContent = 'Agreed'">Agree</button>`,
   "/quirky": file("text/html", `<body style="font-size: 30px"><table><tr><td>Quirky</table>`),
   "/css/own.css": file("text/css", `@import "more.css" screen; .own { background: url(../a.png) }`),
   "/css/more.css": file("text/css", `.imported { color: crimson }`),
@@ -90,6 +90,8 @@ const cwd = project({
   - {fill: label "Code", text: X1}
   - click: button "Agree"
   - click: button "Ask"
+  - click: button "Sure"
+  - click: css "rect"
   - navigate: /plain
 `,
 });
@@ -105,11 +107,15 @@ const trace = readTrace(path.join(output, attempt.trace));
 const tab = await replayTab(await (await startBrowser())(), cwd);
 await tab.load(trace);
 
-test.each([1, 7, 8, 9, 11, 12, 13])("the replay after step index %i has the pixels of the live page", async (index) => {
-  await tab.show(trace.steps[index]!.after!);
-  const live = fs.readFileSync(path.join(output, attempt.steps[index].attachments[0].path));
-  expect(differentPixels(live, await tab.picture()).count).toBe(0);
-});
+// A replay has no caret, nor the shade that the browser gives an unstyled control under the pointer.
+test.each([1, 5, 8, 9, 11, 12, 14, 15])(
+  "the replay after step index %i has the pixels of the live page",
+  async (index) => {
+    await tab.show(trace.steps[index]!.after!);
+    const live = fs.readFileSync(path.join(output, attempt.steps[index].attachments[0].path));
+    expect(differentPixels(live, await tab.picture()).count).toBe(0);
+  },
+);
 
 test("recording asks the server for nothing", () => {
   expect(askedUntraced).toContain("/css/far.css");
@@ -147,7 +153,7 @@ test("a replay runs no script and asks nothing of the network, whatever is click
 });
 
 test("what does not change is stored once", () => {
-  expect(trace.pages.length).toBeGreaterThan(20);
+  expect(new Set(trace.steps.map(({ after }) => after)).size).toBe(16);
   for (const text of [".imported", square(30, 0).toString("base64")])
     expect(trace.contents.filter(({ data }) => data.includes(text))).toHaveLength(1);
 });
