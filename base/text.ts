@@ -42,3 +42,8 @@ export function escapeRegExp(text: string): string {
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
   return `${amount} ${amount === 1 ? noun : plural}`;
 }
+
+/** An icon font's glyph is part of an element's name, but nobody can type it or read it in another font. */
+export function withoutIcons(name: string): string {
+  return name.replace(/[\ue000-\uf8ff]/g, "");
+}

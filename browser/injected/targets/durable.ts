@@ -1,5 +1,5 @@
 // Targets that find one element again on another day: by what a person would call it, and by position only at the last.
-import { collapseSpace, escapeRegExp, head } from "../../../base/text.ts";
+import { collapseSpace, escapeRegExp, head, withoutIcons } from "../../../base/text.ts";
 import type { DurableTarget } from "../../model/page-api.ts";
 import { type Query, ROLES, type TextPattern } from "../../targets/query.ts";
 import { isControl } from "../input/controls.ts";
@@ -24,9 +24,9 @@ const GENERATED = /\d{3,}|[:«]|^_|^(css|sc|jsx|svelte|ember|radix|headlessui|mu
 const fits = (text: string | null | undefined): text is string => Boolean(text) && (text?.length ?? 0) <= LONGEST_TEXT;
 
 function namesOf(element: Element): Query[] {
-  const [role, name] = [roleOf(element), collapseSpace(captionOf(element))];
+  const [role, name] = [roleOf(element), collapseSpace(withoutIcons(captionOf(element)))];
   const [placeholder, testid] = ["placeholder", testIdAttribute()].map((key) => element.getAttribute(key)?.trim());
-  const label = collapseSpace(labelTexts(element)[0] ?? "");
+  const label = collapseSpace(withoutIcons(labelTexts(element)[0] ?? ""));
   const hasRole = role !== "generic" && ROLES.has(role);
   const byRole = fits(name) && { role, name };
   return [

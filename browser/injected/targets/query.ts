@@ -1,3 +1,4 @@
+import { withoutIcons } from "../../../base/text.ts";
 import type { FrameMark, Match, NodeId, NotReady } from "../../model/page-api.ts";
 import { type Query, STATE_KEYS, type TextPattern } from "../../targets/query.ts";
 import { isControl } from "../input/controls.ts";
@@ -15,7 +16,6 @@ import { isAriaHidden, isInert, isVisible } from "../dom/visibility.ts";
 
 type ElementTest = (element: Element) => boolean;
 
-const ICON_GLYPHS = /[\ue000-\uf8ff]/g;
 const TEXTLESS = "head,script,style,noscript,template,textarea,title";
 
 /** People write a text as they see it or as the markup has it, which `text-transform` can make differ. */
@@ -26,8 +26,7 @@ function textOf(test: TextTest, hidden: boolean | undefined): ElementTest {
 
 function nameTest(pattern: TextPattern): TextTest {
   const test = textTest(pattern);
-  // An icon font's glyph is part of the name, but nobody can type it.
-  return (name) => test(name) || test(name.replace(ICON_GLYPHS, ""));
+  return (name) => test(name) || test(withoutIcons(name));
 }
 
 /** A snapshot shows an alert or a status by its text, and an outline anything without a name. A control's text is a value. */

@@ -29,6 +29,7 @@ const site = await serve({
     <button data-is=odd disabled>It's: #1 \${x}</button>
     <a data-is=link href=/help style="display:inline-block;padding:9px"></a>
     <p data-is=tagged data-qa=total data-testid=other style="height:9px"></p>
+    <button data-is=icon>&#xf013; Setup</button><button data-is=glyph id=close>&#xf00d;</button>
     <button data-is=masked>Use lantern-9981</button>
     <div id=host></div><script>host.attachShadow({ mode: "open" }).innerHTML = "<input data-is=shadow aria-label=Amount>"</script>`,
   "/card": "<button data-is=inner>Pay</button>",
@@ -169,7 +170,7 @@ test.each([
     `'testid "total"'`,
   ],
 ])("a click copies a target in %s that finds just that element in the live page", async (language, ...expected) => {
-  const marks = ["Assam", "outer", "inner", "odd", "link", "tagged", "masked", "shadow"];
+  const marks = ["Assam", "outer", "inner", "odd", "link", "tagged", "icon", "glyph", "masked", "shadow"];
   const picks = marks.map(
     (mark) => `
   - { hover: "[data-is=${mark}]" }
@@ -186,6 +187,7 @@ test.each([
   const [{ steps }] = readJson(look, "snapref-results/report.json").tests[0].attempts;
   const targets = steps.flatMap(({ captured = {} }) => Object.values(captured));
   expect(targets).toEqual(expect.arrayContaining(expected));
+  expect(targets.join()).toMatch(/button \\?"Setup\\?".*#close/);
 
   writeFiles(cwd, { [`live.${language}`]: LIVE[language](marks.map((mark, at) => [targets[at], mark])) });
   const live = await snapref(["run", `live.${language}`, "--output", "live"], { cwd });

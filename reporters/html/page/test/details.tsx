@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { formatDuration } from "../../../../base/index.ts";
+import { formatDuration, withoutIcons } from "../../../../base/index.ts";
 import { type AttemptResult, noticesOf, type StepResult, type Trace, warningsOf } from "../../../../dsl/index.ts";
 import type { TestResult } from "../../../events.ts";
 import { waitInWords, withPaths } from "../../../results.ts";
@@ -67,7 +67,7 @@ export function StepDetails({ test, step, trace }: { test: TestResult; step: Ste
               step.title.length > LONGEST_LISTED) && <pre>{step.title}</pre>,
             User: traced?.user,
             ...matchedBy(step),
-            Element: element && <pre>{`${element.role} ${JSON.stringify(element.name)}`}</pre>,
+            Element: element && <pre>{`${element.role} ${JSON.stringify(withoutIcons(element.name).trim())}`}</pre>,
             Ref: element?.ref && <pre>{element.ref}</pre>,
             Point: traced?.point && <pre>{`${Math.round(traced.point.x)}, ${Math.round(traced.point.y)}`}</pre>,
             "At first": step.waited && (!waits || step.waited.gave_up_on) && waitInWords(step.waited, site),
