@@ -7,7 +7,7 @@ import { filesOf } from "./results.ts";
 
 const MAX_TEST_BYTES = 1_500_000;
 const MAX_VALUE_LENGTH = 2000;
-const PASSED_EVIDENCE = 5;
+export const PASSED_EVIDENCE = 5;
 
 /** Tried in order until the test fits. */
 const CUTS = [

@@ -16,7 +16,7 @@ const ANSWER_PATIENCE_MS = 2000;
 /** The same for the rest of an answer that has begun. A stream never ends. */
 const BODY_PATIENCE_MS = 500;
 
-interface RequestValue {
+export interface RequestValue {
   url: string;
   method: string;
   body: string | null;

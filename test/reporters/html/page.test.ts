@@ -13,7 +13,7 @@ const site = await serve({
   "/file": ({ response }) => response.end("a,b"),
   "/banner": `<dialog open aria-label=News><button onclick="this.parentNode.remove()">No</button></dialog><button>Go</button>`,
   "/flaky": ({ html }) => html(`<h1>${(visits += 1) > 1 ? "Hello" : "Wait"}</h1>`),
-  "/broken": `<h1>Oops</h1><script>fetch("/api/save?${"long".repeat(30)}")</script>`,
+  "/broken": `<h1>Oops</h1><script>fetch("/api/save?${"long".repeat(30)}").then((answer) => answer.text())</script>`,
   "/api/save": ({ json }) => json({ error: "no such column" }, 500),
 });
 const CART = `name: Cart
@@ -73,7 +73,7 @@ describe("the report", () =>
   looks({
     "lists a failure with its command and its failed request, and says why others do not count": `${open()}
   - { assert_text: .error .command code, equals: snapref run playbooks/broken.yaml@desktop }
-  - { assert_text: .failure, contains: 500 GET /api/save }
+  - { assert_text: .failure, regex: "500 GET /api/save.*\\\\s+.*no such column" }
   - wait_text: Then step 43, in teardown, failed too
   - wait_text: Failed at step 2, then passed on attempt 2.
   - wait_text: "In quarantine until 2999-01-01: being fixed"`,

@@ -23,6 +23,7 @@ const site = await serve({
   "/stock": ({ json }) => json({}, (loads += 1) > 1 ? 200 : 503),
   "/offer": ({ html }) =>
     html(`<h1>Teas</h1><p>Seen at ${Date.now()}</p><p ${(offers += 1) > 1 ? "hidden" : ""} id=offer>Half price</p>`),
+  "/far": `<h1 style="margin: 3000px 0">Far</h1>`,
   "/gone": ({ html }) => html("<style>p { margin: 0 }</style><p>Gone <b>for good</b>", 410),
   "/shop": `<ul>${["Sencha", "Assam"].map(tea).join("")}</ul>
     <button data-is=outer>Pay</button><iframe title=Card src=$OTHER/card></iframe>
@@ -39,6 +40,7 @@ const cwd = project({
   "playbooks/save.yaml": `steps:\n  - navigate: /\n  - click: button "Save"\n  - wait_text: Refused\n  - { text: h1, equals: Saved }\n`,
   "playbooks/flaky.yaml": `retries: 1\nsteps:\n  - navigate: /flaky\n  - assert_visible: h1\n  - { text: h1, equals: "true" }\n`,
   "playbooks/offer.yaml": `retries: 1\nsteps:\n  - navigate: /card\n  - navigate: /offer\n  - assert_visible: h1\n  - { assert_hidden: "#offer", timeout: 100ms }\n`,
+  "playbooks/far.yaml": `steps:\n  - navigate: /far\n  - { assert_text: h1, equals: Near, timeout: 200ms }\n`,
   "playbooks/shop.star": `navigate("/shop")\nassert_visible("[data-is=inner]")\n`,
   "playbooks/shop.json": `{"steps": [{"navigate": "/shop"}, {"assert_visible": "[data-is=inner]"}]}`,
   "playbooks/shop.yaml": `steps:\n  - navigate: /shop\n  - assert_visible: "[data-is=inner]"\n`,
@@ -63,6 +65,10 @@ async function withTrace(folder, change) {
 beforeAll(async () => {
   const { code, text } = await snapref(["run", "--trace", "--reporter", "html"], { cwd });
   expect(code, text).toBe(1);
+  loads = 0;
+  await snapref(["run", "playbooks/flaky.yaml", "--trace-on-failure", "--reporter", "html", "--output", "lean"], {
+    cwd,
+  });
   await withTrace("damaged", () => "not gzip");
   await withTrace("large", (trace) => {
     for (const page of trace.pages) page.note = "A dialog was open.";
@@ -114,6 +120,16 @@ ${heading('"true"')}
   - click: button /^The attempts first differ at step [12]$/
   - { assert_text: "[role=option][aria-selected=true]", contains: first difference }`,
 
+    "names that step also when only the failed attempt has a trace": `${open("flaky.yaml", "lean")}
+  - { assert_text: .parting, regex: "Attempt 1 got 503 for GET /stock\\\\s+Attempt 2 had no such failure" }`,
+
+    "scrolls to the element of a check that failed": `${open("far.yaml")}
+${SHOWN}
+  - eval: |
+      ((mark, tab) => mark.top > tab.top && mark.bottom < tab.bottom)(
+        ...[".acted-on", ".tab"].map((css) => document.querySelector(css).getBoundingClientRect()))
+    equals: true`,
+
     "names the step at which only a page's text differs": `${open("offer.yaml")}
   - { assert_text: .parting, regex: "at step 2\\\\s+Attempt 1 had the text “Half price”\\\\s+Attempt 2 had no such text" }`,
 
@@ -129,7 +145,8 @@ ${tries("{ role: listitem, has: button }", "cannot be tried here")}
   - eval: location.hash = "test=playbooks/save.yaml&step=3"
 ${tries('heading "Refused"', "1 match")}
   - click: { role: option, nth: 0 }
-  - wait_text: 0 matches`,
+  - wait_text: 0 matches
+  - { assert_accessible: { css: .picker }, timeout: 60s }`,
 
     "loads a large trace from beside the report, and says what it lacks": `${open("save.yaml", "large")}
   - { eval: "document.documentElement.outerHTML.length < 5e6", equals: true }

@@ -10,6 +10,12 @@ export function revealIn(panel: Element | null, element: Element | null | undefi
 export function revealInFrame(element: Element | undefined): void {
   if (!element) return;
   const [x, y] = [scrollX, scrollY];
-  element.scrollIntoView({ block: "nearest", inline: "nearest" });
+  const [{ top, bottom }, room] = [
+    element.getBoundingClientRect(),
+    element.ownerDocument.defaultView?.innerHeight ?? 0,
+  ];
+  // At the edge, a fixed header could cover it.
+  const isCentred = (top < 0 || bottom > room) && bottom - top < room;
+  element.scrollIntoView({ block: isCentred ? "center" : "nearest", inline: "nearest" });
   scrollTo(x, y);
 }

@@ -38,12 +38,13 @@ interface PageViewProps {
   page: TracePage;
   step: TraceStep;
   side: "before" | "after";
+  hasFailed: boolean;
   language: TestInfo["source"];
   testIdAttribute?: string;
 }
 
 /** The page as it was, with the step's element marked. A click on any element copies a target for it. */
-export function PageView({ trace, page, step, side, language, testIdAttribute }: PageViewProps): VNode {
+export function PageView({ trace, page, step, side, hasFailed, language, testIdAttribute }: PageViewProps): VNode {
   const [screen, holder] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
   const { width, height } = page.viewport;
   const scale = useScale(screen, page.viewport);
@@ -53,8 +54,9 @@ export function PageView({ trace, page, step, side, language, testIdAttribute }:
   const matches = tried.matches?.slice(0, MOST_MARKED) ?? [];
 
   const actedOn = step.element === undefined ? undefined : replayed?.elementOf(step.element);
-  // The step scrolled to its element after this page was recorded.
-  useLayoutEffect(() => revealInFrame(side === "before" ? actedOn : undefined), [actedOn, side]);
+  // An action scrolls to its element after the page before it was recorded, and a check does not scroll at all.
+  const wanted = side === "before" || hasFailed ? actedOn : undefined;
+  useLayoutEffect(() => revealInFrame(wanted), [wanted]);
   useLayoutEffect(() => revealInFrame(matches[0]), [tried.text]);
 
   const outline = (element: Element | undefined, kind: string): VNode | undefined =>

@@ -47,6 +47,7 @@ export function Stage(props: StageProps): VNode {
         page={page}
         step={traced}
         side={view.side}
+        hasFailed={!step.ok}
         language={language}
         testIdAttribute={attempt.test_id_attribute}
       />

@@ -1,7 +1,8 @@
 // Where two attempts at a test part. The step that failed is often later than the one at which things went wrong.
 import { cut } from "../../../../base/index.ts";
-import { isFailedRequest } from "../../../../browser/index.ts";
+import { isFailedRequest, type RequestEntry } from "../../../../browser/index.ts";
 import type { AttemptResult, StepResult, Trace } from "../../../../dsl/index.ts";
+import { PASSED_EVIDENCE } from "../../../bounds.ts";
 import { headlineOf, outcomeOf } from "../../../results.ts";
 import { textsAfter } from "./page-texts.ts";
 
@@ -40,24 +41,31 @@ const otherStep: Comparison = (one, other, index) => {
   return [`ran ${a.title}`, `ran ${b.title}`];
 };
 
-const failedRequest: Comparison = ({ trace }, { trace: other }, index) => {
-  if (!trace || !other) return undefined;
+/** A pass has no trace under `on-failure`. Its result keeps its last few faults, which are all of them if they are fewer. */
+function logOf<Entry>(traced: Entry[] | undefined, kept: Entry[] | undefined): Entry[] | undefined {
+  return traced ?? (kept && kept.length < PASSED_EVIDENCE ? kept : undefined);
+}
+
+const failedRequest: Comparison = ({ trace }, other, index) => {
+  const requests = logOf<RequestEntry & { step?: number }>(other.trace?.requests, other.attempt.evidence?.requests);
+  if (!trace || !requests) return undefined;
   for (const request of trace.requests.filter((each) => each.step === index && isFailedRequest(each))) {
     const name = `${request.method} ${pathOf(request.url)}`;
-    const twins = other.requests.filter(({ method, url }) => steady(`${method} ${pathOf(url)}`) === steady(name));
+    const twins = requests.filter(({ method, url }) => steady(`${method} ${pathOf(url)}`) === steady(name));
     // A request that the page cancelled is a matter of timing.
     if (twins.some(isFailedRequest) || /ABORTED|cancel/i.test(request.failure ?? "")) continue;
-    const twin = twins.find(({ step }) => step >= index) ?? twins[0];
+    const twin = twins.find(({ step = index }) => step >= index) ?? twins[0];
     if (twin) return [`got ${outcomeOf(request)} for ${name}`, `got ${outcomeOf(twin)}`];
     if (/^(Fetch|XHR|Document|Script)$/.test(request.type))
-      return [`got ${outcomeOf(request)} for ${name}`, "made no such request"];
+      return [`got ${outcomeOf(request)} for ${name}`, other.trace ? "made no such request" : "had no such failure"];
   }
   return undefined;
 };
 
-const consoleError: Comparison = ({ trace }, { trace: other }, index) => {
-  if (!trace || !other) return undefined;
-  const known = new Set(other.console.map(({ text }) => steady(text)));
+const consoleError: Comparison = ({ trace }, other, index) => {
+  const logged = logOf(other.trace?.console, other.attempt.evidence?.console);
+  if (!trace || !logged) return undefined;
+  const known = new Set(logged.map(({ text }) => steady(text)));
   const entry = trace.console.find(
     ({ step, level, kind, text }) => step === index && level === "error" && kind !== "log" && !known.has(steady(text)),
   );
