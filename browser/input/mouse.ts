@@ -97,6 +97,17 @@ export async function moveMouse(
   return "element" in end ? summarize(end.element, end) : undefined;
 }
 
+/** A drag may leave the window, but a press out there reaches nothing. */
+async function refuseOffScreen(page: Page): Promise<void> {
+  const [{ x, y }, metrics] = [page.driver.input.pointer, await page.main.call("metrics")];
+  if (isNotReady(metrics)) return;
+  const { width, height } = metrics.viewport;
+  if (x >= 0 && y >= 0 && x < width && y < height) return;
+  throw new SnaprefError("usage", `the mouse is at ${x}, ${y}, which is outside the viewport of ${width}x${height}`, {
+    hint: "give the step a target, which is scrolled into view, and a position on that",
+  });
+}
+
 export async function mouseDown(
   page: Page,
   place: MousePlace,
@@ -107,6 +118,7 @@ export async function mouseDown(
   refuseHeldButton(page, button);
   if (!target) {
     await moveMouse(page, place, deadline);
+    await refuseOffScreen(page);
     await deliver(page, deadline, () => page.driver.input.buttonDown(button));
     return undefined;
   }

@@ -1,5 +1,5 @@
 // Matchers on a list of page texts, which say where the list differs.
-import { collapseSpace, count, cut, quote, textOf } from "../../base/index.ts";
+import { collapseSpace, count, cut, jsonIn, quote, textOf } from "../../base/index.ts";
 
 const MOST_NAMED = 5;
 const LONGEST_SHOWN = 120;
@@ -74,8 +74,14 @@ const LIST_MATCHERS: Record<string, ListMatcher> = {
 
 export const judgesItems = (mode: string): boolean => Object.hasOwn(LIST_MATCHERS, mode);
 
-/** One expected text counts as a list of one. `mask` hides secrets before a text is cut short. */
+/** The JSON text of a list, as a command line gives one, is that list. Any other text is a list of one. */
+export function itemsOf(expected: unknown): unknown[] {
+  const parsed = typeof expected === "string" ? jsonIn(expected) : undefined;
+  return Array.isArray(parsed) ? parsed : [expected].flat();
+}
+
+/** `mask` hides secrets before a text is cut short. */
 export function listFailure(mode: string, texts: string[], expected: unknown, mask: Show): string | undefined {
-  const wanted = [expected].flat().map((item) => collapseSpace(textOf(item)));
+  const wanted = itemsOf(expected).map((item) => collapseSpace(textOf(item)));
   return LIST_MATCHERS[mode]?.(texts, wanted, (text) => quote(cut(mask(text), LONGEST_SHOWN)));
 }

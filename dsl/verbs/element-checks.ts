@@ -13,6 +13,7 @@ import {
   withElement,
 } from "../../browser/index.ts";
 import { refuseUncomputed } from "../checks/computed-style.ts";
+import { itemsOf } from "../matchers/text-lists.ts";
 import { byCount, byMatcher } from "../step/absence.ts";
 import { defineVerb } from "../step/verb.ts";
 import { TARGET } from "./common-fields.ts";
@@ -111,7 +112,7 @@ export const assertCss = defineVerb({
     }),
 });
 
-const isEmptyList = (wanted: unknown): boolean => Array.isArray(wanted) && wanted.length === 0;
+const isEmptyList = (wanted: unknown): boolean => itemsOf(wanted).length === 0;
 
 const isNegative = ([name, wanted]: [string, unknown]): boolean =>
   name.startsWith("not_") || (name === "expect" && isMap(wanted) && Object.keys(wanted).join() === "not");
@@ -123,7 +124,7 @@ export const assertTexts = defineVerb({
   absence: (fields, matchers) =>
     byCount(fields, matchers) || isEmptyList(matchers.equals) || Object.values(matchers.expect ?? {}).some(isEmptyList),
   notes:
-    "The value is a list. `equals` takes the whole list. `contains` takes a text or a list of texts, which must be parts of items in that order, with any others between them. With `not_contains`, no item may hold any of them, and at least one element must match.",
+    "The value is a list. `equals` takes the whole list, or its JSON text. `contains` takes a text or a list of texts, which must be parts of items in that order, with any others between them. With `not_contains`, no item may hold any of them, and at least one element must match.",
   fields: { target: TARGET },
   required: ["target"],
   grant: "read",

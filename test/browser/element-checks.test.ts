@@ -14,6 +14,8 @@ scenarios({
 - { assert_texts: listitem, equals: [Pear, Green apple, 4.50, Framed, Last] }
 - { assert_texts: listitem, contains: [apple, Last], not_contains: [Plum, Fig] }
 - { assert_texts: listitem, pick: 1, equals: Green apple }
+- { assert_texts: listitem, contains: '["apple", "Last"]' }
+- { assert_texts: heading, equals: "[]" }
 - { assert_texts: heading, equals: [] }`,
   },
   "assert_texts tells another order from other items": {

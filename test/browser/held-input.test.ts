@@ -80,6 +80,12 @@ scenarios({
     fails: ["assertion"],
     seen: ["click false"],
   },
+  "a press outside the viewport is refused": {
+    page: `<p style="height: 3000px" onmousedown="saw('down')">Tall</p>`,
+    steps: "- { mouse: down, position: { x: 20, y: 2000 } }",
+    fails: ["usage", "outside the viewport of 1440x900"],
+    seen: [],
+  },
   "files are dropped into a frame": {
     page: `<iframe src="$OTHER/inner" style="margin: 50px"></iframe>`,
     routes: { "/inner": ZONE },
