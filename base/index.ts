@@ -48,7 +48,14 @@ export { withLock } from "./process/lock.ts";
 export { type Owner, ownerOf, ownerState } from "./process/owner.ts";
 export { shellWord } from "./process/shell-word.ts";
 export { signalProcess } from "./process/signal.ts";
-export { learnCookie, learnCredentials, learnTokens } from "./secrets/credentials.ts";
+export {
+  fieldsIn,
+  learnCookie,
+  learnCookies,
+  learnCredentials,
+  learnTokens,
+  looksRandom,
+} from "./secrets/credentials.ts";
 export { isSecretName, namesAccount } from "./secrets/names.ts";
 export { REDACTED, Redactor, type Span } from "./secrets/redactor.ts";
 export { redactorForLines, type SourceLine } from "./secrets/source-line.ts";

@@ -45,7 +45,14 @@ export { unblock } from "./model/unblock.ts";
 export { type ElementHandle, keyOf } from "./model/world.ts";
 export { describeFile, type DownloadedFile } from "./network/downloads.ts";
 export { headerProblem, isHeaderName, isRedirect, lowerCased, withoutTransport } from "./network/headers.ts";
-export { headersFor, httpAt, type HttpSettings, learnHttpSecrets } from "./network/http-access.ts";
+export {
+  accessHeaders,
+  headersFor,
+  httpAt,
+  type HttpSettings,
+  learnHttpSecrets,
+  sendsAnything,
+} from "./network/http-access.ts";
 export { holdsPart, type Mock } from "./network/mocks.ts";
 export { readProxy } from "./network/proxy-settings.ts";
 export { httpRequest } from "./network/http-request.ts";

@@ -1,5 +1,5 @@
 import type { Deadline } from "../base/index.ts";
-import type { OriginRules } from "../browser/index.ts";
+import { accessHeaders, httpAt, learnHttpSecrets, type OriginRules } from "../browser/index.ts";
 import type { KeptVariables } from "./attempt.ts";
 import type { Project } from "./config/project.ts";
 import type { Config } from "./config/types.ts";
@@ -49,12 +49,20 @@ export class Application {
 
   /** Starts the servers unless they are up. With `count`, only the first ones. */
   async start(deadline: Deadline, count?: number): Promise<void> {
-    const { vars, given, secrets = [], webServer, timeoutScale } = this.project;
+    const { vars, given, secrets = [], webServer, timeoutScale, http = {} } = this.project;
     if (this.servers.some((server) => server.crash?.())) await this.close();
+    const redactor = redactorFor([vars, given.vars], secrets);
+    learnHttpSecrets(redactor, http);
+    // A folder that is served on a free port gives the base URL only later, and no other server is at its origin.
+    const access = this.baseUrl === undefined ? http : httpAt(this.baseUrl, http);
     this.#servers ??= await startWebServers(
-      webServer.slice(0, count).map((server) => ("url" in server ? { ...server, timeoutScale } : server)),
+      webServer
+        .slice(0, count)
+        .map((server) =>
+          "url" in server ? { ...server, timeoutScale, headers: accessHeaders(access, server.url) } : server,
+        ),
       deadline,
-      redactorFor([vars, given.vars], secrets),
+      redactor,
     );
   }
 

@@ -21,6 +21,18 @@ export function learnCookie(redactor: Redactor, cookie: { name: string; value: s
   learnTokens(redactor, value, httpOnly || isSecretName(name) || /sess|sid|jwt|[cx]srf/i.test(name));
 }
 
+/** For a `Cookie` header. */
+export function learnCookies(redactor: Redactor, header: string): void {
+  for (const [, name = "", value = ""] of header.matchAll(/([^=; ]+)=([^;]*)/g)) learnCookie(redactor, { name, value });
+}
+
+/** For a value that only its name makes a secret. A word such as "Password" would be masked all over the page. */
+export const looksRandom = (value: string): boolean =>
+  !/\s/.test(value) && (value.length >= 20 || (value.length >= 8 && /\d/.test(value)));
+
+/** The fields of a body or a query, which is JSON or a form. */
+export const fieldsIn = (text: string): unknown => jsonIn(text) ?? Object.fromEntries(new URLSearchParams(text));
+
 /** For headers, and the fields of a form or of JSON, however deep. Only the names decide. */
 export function learnCredentials(redactor: Redactor, fields: unknown): void {
   for (const [name, value] of Object.entries(typeof fields === "object" ? (fields ?? {}) : {})) {

@@ -117,6 +117,7 @@ export interface ContextEvents {
   requestPaused(request: PausedRequest): void;
   /** A server has asked who is there. */
   credentialsFor(url: string): Credentials | undefined;
+  credentialsRefused(url: string): void;
   network: NetworkEvents;
 }
 

@@ -86,6 +86,8 @@ export class BrowserContext {
       logged: (message) => this.console.add(message),
       downloadChanged: (download) => downloads.changed(download),
       credentialsFor: (url) => credentialsFor(this.options.http, url),
+      credentialsRefused: (url) =>
+        interceptor.warn(`${new URL(url).origin} refused the username and password of http.auth`),
       network: requests,
       requestPaused: (request) => interceptor.decide(request),
     };

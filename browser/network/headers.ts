@@ -8,6 +8,11 @@ export function lowerCased(headers: Record<string, string> = {}): Record<string,
   return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
 }
 
+/** `added` replace those of the same name, but a cookie joins the others. All names are in lower case. */
+export function withHeaders(own: Record<string, string>, added: Record<string, string>): Record<string, string> {
+  return { ...own, ...added, ...(own.cookie && added.cookie && { cookie: `${own.cookie}; ${added.cookie}` }) };
+}
+
 export const isHeaderName = (name: string): boolean => /^[\w!#$%&'*+.^`|~-]+$/.test(name);
 
 /** Why one of these cannot be sent. It never shows the value, which may be a secret. */

@@ -1,7 +1,7 @@
 // The `http` key of a config or a playbook: what it takes to get through to the application.
 import {
   isSecretName,
-  learnCookie,
+  learnCookies,
   learnCredentials,
   learnTokens,
   type Redactor,
@@ -40,6 +40,12 @@ export function credentialsFor({ auth, origins = [] }: HttpSettings = {}, url: s
   return auth && listsUrl(origins, url) ? auth : undefined;
 }
 
+/** What a request from Node carries, which does not wait to be asked for credentials. Those in the URL win. */
+export function accessHeaders(http: HttpSettings | undefined, url: string): Record<string, string> {
+  const credentials = new URL(url).username ? undefined : credentialsFor(http, url);
+  return { ...(credentials && { authorization: basicAuthorization(credentials) }), ...headersFor(http, url) };
+}
+
 export const sendsAnything = ({ headers = {}, auth }: HttpSettings = {}): boolean =>
   auth !== undefined || Object.keys(headers).length > 0;
 
@@ -56,9 +62,7 @@ export function learnHttpSecrets(redactor: Redactor, { headers = {}, auth, proxy
   learnCredentials(redactor, headers);
   for (const [name, value] of Object.entries(lowerCased(headers))) {
     if (name !== "cookie") learnTokens(redactor, value, isSecretName(name) || /-(key|signature|bypass)$/.test(name));
-    else
-      for (const [, key = "", part = ""] of value.matchAll(/([^=; ]+)=([^;]*)/g))
-        learnCookie(redactor, { name: key, value: part });
+    else learnCookies(redactor, value);
   }
   for (const credentials of [auth, proxy === undefined ? undefined : readProxy(proxy).credentials]) {
     if (!credentials) continue;

@@ -5,7 +5,8 @@ import { urlToHttpOptions } from "node:url";
 import { type Deadline, errorCode, limitError, messageOf, SnaprefError } from "../../base/index.ts";
 import type { BrowserContext } from "../model/context.ts";
 import { cookieHeader, storeCookies } from "./cookies.ts";
-import { basicAuthorization, CERTIFICATE_HINT, credentialsFor, headersFor } from "./http-access.ts";
+import { withHeaders } from "./headers.ts";
+import { accessHeaders, CERTIFICATE_HINT } from "./http-access.ts";
 import { originError } from "./origins.ts";
 import { readProxy } from "./proxy-settings.ts";
 import { ProxyError, Route } from "./route.ts";
@@ -46,12 +47,6 @@ async function send(
   if (!refusal) return response;
   response.destroy();
   throw refusal;
-}
-
-/** What `http` adds to one hop. A user and password in the URL win over its own. */
-function accessHeaders({ options: { http } }: BrowserContext, url: string): Record<string, string> {
-  const credentials = new URL(url).username ? undefined : credentialsFor(http, url);
-  return { ...(credentials && { authorization: basicAuthorization(credentials) }), ...headersFor(http, url) };
 }
 
 function hintFor(error: unknown): string | undefined {
@@ -128,9 +123,10 @@ export async function httpRequest(
         {
           ...request,
           headers: {
-            ...defaults,
-            ...(cookie && { cookie }),
-            ...accessHeaders(context, request.url),
+            ...withHeaders(
+              { ...defaults, ...(cookie && { cookie }) },
+              accessHeaders(context.options.http, request.url),
+            ),
             ...request.headers,
           },
         },

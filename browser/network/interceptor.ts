@@ -2,8 +2,8 @@ import { messageOf, textOf } from "../../base/index.ts";
 import type { InterceptScope } from "../driver/browser.ts";
 import type { WholeAnswer, PausedAnswer, PausedRequest } from "../driver/network.ts";
 import type { BrowserContext } from "../model/context.ts";
-import { headerOf, isRedirect, lowerCased, withoutTransport } from "./headers.ts";
-import { headersFor, sendsAnything } from "./http-access.ts";
+import { headerOf, isRedirect, lowerCased, withHeaders, withoutTransport } from "./headers.ts";
+import { accessHeaders, headersFor, sendsAnything } from "./http-access.ts";
 import { type Mock, Mocks, preflightMethod } from "./mocks.ts";
 import type { Refusal } from "./origins.ts";
 
@@ -129,24 +129,38 @@ export class Interceptor {
   }
 
   #answer(request: PausedRequest, mock: Mock, replayed: WholeAnswer | undefined): void {
-    this.#markMocked(request);
     const isLacking = mock.replay && !replayed;
     if (isLacking) {
       const what = `${this.#shown(request)}${request.body ? " with the body that was sent" : ""}`;
-      this.#warn(`${mock.source} has no answer to ${what}, so it failed: record it again with --update-baselines`);
+      this.warn(`${mock.source} has no answer to ${what}, so it failed: record it again with --update-baselines`);
     }
-    if (mock.abort || isLacking) return request.fail("other");
     const { status = 200, headers, body = NOTHING } = replayed ?? mock;
+    const fails = mock.abort || isLacking;
+    this.#markMocked(request, fails ? undefined : body);
+    if (fails) return request.fail("other");
     request.answer({ status, headers: { ...corsHeaders(request), ...headers }, body });
   }
 
   /** Each hop of a redirect comes here by itself, so added headers never follow one to another origin. */
   #send(request: PausedRequest, mock?: Mock): void {
-    const added = headersFor(this.#context.options.http, request.url);
+    const { http } = this.#context.options;
+    const own = lowerCased(request.headers);
+    // Chrome does not always ask for credentials on behalf of what another site embeds.
+    const isUnasked = http?.auth !== undefined && own.authorization === undefined && this.#isEmbedded(request);
+    const added = (isUnasked ? accessHeaders : headersFor)(http, request.url);
     request.proceed({
-      headers: Object.keys(added).length > 0 ? { ...lowerCased(request.headers), ...added } : undefined,
+      headers: Object.keys(added).length > 0 ? withHeaders(own, added) : undefined,
       onAnswer: mock?.change && ((paused) => void this.#change(paused, request, mock)),
     });
+  }
+
+  /** Whether a document of another origin stands between the request and its tab. */
+  #isEmbedded({ frameId, type, url }: PausedRequest): boolean {
+    const own = this.#context.pages.flatMap(({ frames }) => frames.all()).find(({ id }) => id === frameId);
+    const origin = `${new URL(url).origin}/`;
+    for (let frame = type === "Document" ? own?.parent : own; frame; frame = frame.parent)
+      if (/^https?:/.test(frame.url) && !frame.url.startsWith(origin)) return true;
+    return false;
   }
 
   async #change(paused: PausedAnswer, request: PausedRequest, mock: Mock): Promise<void> {
@@ -159,25 +173,25 @@ export class Interceptor {
       changed =
         body && mock.change?.({ status: paused.status, headers: withoutTransport(paused.headers), body }, request);
     } catch (error) {
-      this.#warn(
+      this.warn(
         `the mock for ${this.describe(mock)} left the answer to ${this.#shown(request)} as it was: ${messageOf(error)}`,
       );
     }
     if (!changed) return paused.proceed();
-    this.#markMocked(request);
+    this.#markMocked(request, changed.body);
     request.answer(changed);
   }
 
-  #markMocked({ id }: PausedRequest): void {
+  #markMocked({ id }: PausedRequest, body: Buffer | undefined): void {
     const logged = this.#context.requests.find(id);
-    if (logged) logged.mocked = true;
+    if (logged) Object.assign(logged, { mocked: true, answerBody: Promise.resolve(body) });
   }
 
   #shown({ method, url }: PausedRequest): string {
     return `${method} ${this.#context.showUrl(url)}`;
   }
 
-  #warn(text: string): void {
+  warn(text: string): void {
     if (this.#warnings.size < MOST_WARNINGS) this.#warnings.add(text);
   }
 }

@@ -3,7 +3,7 @@ import type { NetworkEvents, NetworkFailure, ResponseHead, StartedRequest } from
 import { answerStart } from "../evidence/answer-start.ts";
 import { isFailedRequest, type RequestEntry } from "../evidence/evidence.ts";
 import type { BrowserContext } from "../model/context.ts";
-import { headerOf, isRedirect } from "./headers.ts";
+import { isRedirect } from "./headers.ts";
 import { isRefusal, type LoadFailure, type Refusal } from "./origins.ts";
 
 const MOST_KEPT = 20_000;
@@ -37,6 +37,8 @@ export interface LoggedRequest
   /** The body of an answer with an error status, once it has been read. */
   errorBody?: Buffer;
 }
+
+const isError = ({ status = 0 }: LoggedRequest): boolean => status >= 400;
 
 /** The requests of all of a context's tabs, frames and workers. Not yet masked. */
 export class RequestLog implements NetworkEvents {
@@ -168,18 +170,11 @@ export class RequestLog implements NetworkEvents {
     ]);
     const entries = this.#entries
       .filter((entry) => kept.has(entry))
-      .map(({ method, url, type, status, failure, mocked, duration_ms, errorBody, answerHeaders: headers = {} }) => ({
-        method,
-        url: this.#context.showUrl(url),
-        type,
-        status,
-        failure,
-        mocked,
-        duration_ms,
-        answer:
-          errorBody &&
-          answerStart(errorBody, headerOf({ headers }, "content-type") ?? "", this.#context.options.redactor),
-      }));
+      .map((entry) => {
+        const { method, url, type, status, failure, mocked, duration_ms } = entry;
+        const answer = answerStart(entry, this.#context.options.redactor);
+        return { method, url: this.#context.showUrl(url), type, status, failure, mocked, duration_ms, answer };
+      });
     return { entries, dropped: this.#dropped + this.#entries.length - entries.length };
   }
 
@@ -199,12 +194,11 @@ export class RequestLog implements NetworkEvents {
 
   /** An error, and the answer to a call that changed something, are often wanted after the page has been left. */
   #keepAnswer(entry: LoggedRequest): void {
-    const isError = (entry.status ?? 0) >= 400;
     const isChange = entry.method !== "GET" && (entry.type === "Fetch" || entry.type === "XHR");
-    if ((!isError && !isChange) || this.#answerBytes > MOST_BODY_BYTES) return;
+    if ((!isError(entry) && !isChange) || this.#answerBytes > MOST_BODY_BYTES) return;
     const reading = this.answerOf(entry).then((body) => {
       this.#answerBytes += body?.length ?? 0;
-      if (isError) entry.errorBody = body;
+      if (isError(entry)) entry.errorBody = body;
     });
     this.#bodiesRead = Promise.allSettled([this.#bodiesRead, reading]);
   }

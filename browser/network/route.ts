@@ -142,7 +142,8 @@ async function openTunnel(socket: net.Socket, proxy: UpstreamProxy, url: URL): P
 }
 
 async function openSocks(socket: net.Socket, proxy: UpstreamProxy, url: URL): Promise<void> {
-  const { SocksClient } = await import("socks");
+  // Once bundled, a CommonJS package has only its default export.
+  const { SocksClient } = (await import("socks")).default;
   const { host, port, scheme, credentials } = proxy;
   await SocksClient.createConnection({
     command: "connect",

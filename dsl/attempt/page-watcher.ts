@@ -60,7 +60,10 @@ export class PageWatcher implements Observer {
     if ("user" in outcome) this.#user = outcome.user;
     const save = (name: string): Promise<string | undefined> =>
       this.#savePicture(path.join(settings.artifactFolder, name));
-    if (!result.ok) this.#failure ??= { screenshot: await save("failure.png"), evidence: this.#context()?.evidence() };
+    if (!result.ok && !this.#failure) {
+      const [screenshot] = await Promise.all([save("failure.png"), this.#readErrors()]);
+      this.#failure = { screenshot, evidence: this.#context()?.evidence() };
+    }
     const picture =
       settings.trace === true && !result.skipped ? await save(`trace/step-${result.index}.png`) : undefined;
     if (picture) log.attach(result.index, { role: "trace", path: picture });
@@ -70,6 +73,13 @@ export class PageWatcher implements Observer {
   forgetFailure(): void {
     if (this.#failure?.screenshot) rmSync(this.#failure.screenshot, { force: true });
     this.#failure = undefined;
+  }
+
+  async #readErrors(): Promise<void> {
+    const requests = this.#context()?.requests;
+    await Deadline.run(LOOK_MS, "the answers", async (deadline) => requests?.finishReadingBodies(deadline)).catch(
+      () => {},
+    );
   }
 
   /** Returns `file`, if a picture of the viewport could be taken. */

@@ -7,9 +7,6 @@ import {
   fileError,
   isMap,
   isSecretName,
-  jsonIn,
-  learnCookie,
-  learnCredentials,
   limitError,
   type Limits,
   type Redactor,
@@ -17,8 +14,9 @@ import {
   withLock,
   writeWhole,
 } from "../../base/index.ts";
-import { type WholeAnswer, lowerCased, type PausedRequest } from "../../browser/index.ts";
+import { type WholeAnswer, lowerCased } from "../../browser/index.ts";
 import { readLog } from "./read.ts";
+import { HarSecrets, type Sent } from "./secrets.ts";
 
 /** Times are left out, so that a file changes only when an answer does. */
 const NO_TIMES = {
@@ -30,8 +28,6 @@ const NO_TIMES = {
 const UNMEASURED = { httpVersion: "HTTP/1.1", cookies: [], headersSize: -1, bodySize: -1 };
 const CHANGING_HEADER = /^(date|age|expires|etag|last-modified)$/;
 
-type Sent = Pick<PausedRequest, "method" | "url" | "headers" | "body">;
-
 const testOf = (entry: unknown): string | undefined =>
   isMap(entry) && typeof entry._test === "string" ? entry._test : undefined;
 
@@ -39,6 +35,7 @@ const testOf = (entry: unknown): string | undefined =>
 export class HarRecorder {
   readonly #file: string;
   readonly #redactor: Redactor;
+  readonly #secrets: HarSecrets;
   readonly #limits: Limits;
   readonly #exchanges: [Sent, WholeAnswer][] = [];
   #bytes = 0;
@@ -46,6 +43,7 @@ export class HarRecorder {
   constructor(file: string, { redactor, limits }: { redactor: Redactor; limits: Limits }) {
     this.#file = file;
     this.#redactor = redactor;
+    this.#secrets = new HarSecrets(redactor);
     this.#limits = limits;
   }
 
@@ -54,18 +52,20 @@ export class HarRecorder {
     if (this.#bytes <= this.#limits.maxHarBytes) this.#exchanges.push([request, answer]);
   }
 
-  /** Replaces what `test` recorded before, and keeps what other tests did. */
+  /** Replaces what `test` or another program recorded before, and keeps what other tests did. */
   save(test: string): void {
     const [file, limits] = [this.#file, this.#limits];
     if (this.#bytes > limits.maxHarBytes)
       throw limitError("maxHarBytes", limits, `the recording has ${this.#bytes} bytes`);
-    for (const [request, answer] of this.#exchanges) this.#learn(request, answer);
+    for (const [request, answer] of this.#exchanges) this.#secrets.learn(request, answer);
     const own = this.#exchanges.map(([request, answer]) => ({ _test: test, ...this.#entry(request, answer) }));
     try {
       mkdirSync(path.dirname(file), { recursive: true });
       withLock(path.join(path.dirname(file), `.${path.basename(file)}.lock`), () => {
         const old = this.#oldEntries();
-        const entries = [...old.filter((entry) => (testOf(entry) ?? test) !== test), ...own];
+        const isReplaced = (entry: unknown): boolean =>
+          testOf(entry) === test || (testOf(entry) === undefined && own.length > 0);
+        const entries = [...old.filter((entry) => !isReplaced(entry)), ...own];
         entries.sort((a, b) => (testOf(a) ?? "").localeCompare(testOf(b) ?? "", "en"));
         const log = { version: "1.2", creator: { name: "snapref", version: VERSION }, entries };
         if (old.length === 0 || !isDeepStrictEqual(old, entries))
@@ -81,39 +81,19 @@ export class HarRecorder {
     return existsSync(this.#file) && statSync(this.#file).size > 0 ? readLog(this.#file, this.#limits).entries : [];
   }
 
-  /** A credential in one place may be repeated in another, under a name that does not give it away. */
-  #learn({ url, headers, body = "" }: Sent, answer: WholeAnswer): void {
-    const fields = [new URL(url).search, body].map(
-      (text) => jsonIn(text) ?? Object.fromEntries(new URLSearchParams(text)),
-    );
-    learnCredentials(this.#redactor, [headers, fields, answer.headers, jsonIn(answer.body.toString())]);
-    const set = (answer.headers["set-cookie"] ?? "").split("\n").map((line) => line.split(";")[0]);
-    const pairs = [lowerCased(headers).cookie, ...set].join(";").matchAll(/([^=; ]+)=([^;]*)/g);
-    for (const [, name = "", value = ""] of pairs) learnCookie(this.#redactor, { name, value });
-  }
-
-  #masked(text: string, type: string): string {
-    const json = jsonIn(text);
-    if (typeof json === "object") {
-      const masked = this.#redactor.value(json);
-      // Writing it anew would round long numbers.
-      return this.#redactor.text(isDeepStrictEqual(masked, json) ? text : JSON.stringify(masked));
-    }
-    if (type.includes("urlencoded")) return this.#redactor.text(`?${text}`).slice(1);
-    // Minified code is full of what looks like a URL's parameters, such as `;token=t`.
-    return /script|css/.test(type) && !this.#redactor.reveals(text) ? text : this.#redactor.text(text);
-  }
-
   #entry({ method, url, headers: sentHeaders, body: sent }: Sent, { status, headers, body }: WholeAnswer): object {
     const [sentType = "", mimeType = ""] = [lowerCased(sentHeaders)["content-type"], headers["content-type"]];
     const isText = isUtf8(body) && !body.includes(0);
-    const text = isText ? this.#masked(body.toString(), mimeType) : this.#maskedBytes(body).toString("base64");
+    const text = isText ? this.#secrets.body(body.toString(), mimeType) : this.#secrets.bytes(body).toString("base64");
     const kept = Object.entries(headers)
       .filter(([name]) => !CHANGING_HEADER.test(name) && (name.startsWith("access-control-") || !isSecretName(name)))
       .flatMap(([name, lines]) => lines.split("\n").map((value) => ({ name, value: this.#redactor.text(value) })));
     // A multipart body is not compared at replay, and its fields could not be told apart for masking.
     const postData = sent &&
-      !sentType.startsWith("multipart/") && { mimeType: sentType, text: this.#masked(sent, sentType) };
+      !sentType.startsWith("multipart/") && {
+        mimeType: sentType,
+        text: this.#secrets.body(sent, sentType, { isSent: true }),
+      };
     return {
       request: {
         method,
@@ -133,10 +113,5 @@ export class HarRecorder {
       },
       ...NO_TIMES,
     };
-  }
-
-  #maskedBytes(body: Buffer): Buffer {
-    const text = body.toString("latin1");
-    return this.#redactor.reveals(text) ? Buffer.from(this.#redactor.text(text), "latin1") : body;
   }
 }

@@ -4,13 +4,21 @@ import type { HarRecorder } from "./record.ts";
 
 /** The HAR files that one session is recording. They are written at its end, when every secret is known. */
 export class HarRecordings {
-  /** Names the running test in a file that several tests share. */
-  test = "";
+  #test: { file: string; name: string; project: string | undefined } | undefined;
   readonly #recorders = new Map<string, HarRecorder>();
 
-  begin({ file, entry, row }: Playbook, project: string | undefined): void {
-    const parts = [project, path.basename(file), entry?.key, row && `row ${row.index + 1}`];
-    this.test = parts.filter(Boolean).join(" ");
+  begin({ file, name, entry, row }: Playbook, project: string | undefined): void {
+    // A row's name may hold a secret.
+    this.#test = { file, name: row ? `row ${row.index + 1} ${entry?.key ?? ""}` : name, project };
+  }
+
+  /** What the running test is called in `har`, which several tests may share. It is the same on every machine. */
+  testIn(har: string): string {
+    if (!this.#test) return "";
+    const { file, name, project } = this.#test;
+    return [project, path.relative(path.dirname(har), file).replaceAll(path.sep, "/"), name.trim()]
+      .filter(Boolean)
+      .join(" > ");
   }
 
   recorderFor(file: string, create: () => HarRecorder): HarRecorder {
@@ -20,8 +28,8 @@ export class HarRecordings {
   }
 
   finish({ save }: { save: boolean }): void {
-    const recorders = [...this.#recorders.values()];
+    const recorders = [...this.#recorders];
     this.#recorders.clear();
-    if (save) for (const recorder of recorders) recorder.save(this.test);
+    if (save) for (const [file, recorder] of recorders) recorder.save(this.testIn(file));
   }
 }

@@ -1,6 +1,6 @@
 // A trace holds far more of the application than a report does, so it masks more than the session's own secrets:
 // cookies, credentials in headers, and whatever a field, a body or an attribute holds under a secret name.
-import { isSecretName, REDACTED, Redactor, type Span } from "../../base/index.ts";
+import { isSecretName, looksRandom, REDACTED, Redactor, type Span } from "../../base/index.ts";
 import type { Cookie } from "../../browser/index.ts";
 
 /** Each secret is looked for in all of the trace. */
@@ -19,10 +19,6 @@ const NAMED_VALUES = [
 ];
 
 export const namesSecret = (name: string): boolean => isSecretName(name) || FORGERY_GUARD.test(name);
-
-/** A word such as "Password" or "midnight" would be masked all over the page, where it gives nothing away. */
-const looksRandom = (value: string): boolean =>
-  !/\s/.test(value) && (value.length >= 20 || (value.length >= 8 && /\d/.test(value)));
 
 const isSecretHeader = (name: string): boolean =>
   CREDENTIAL_HEADER.test(name) || (namesSecret(name) && !OPEN_HEADER.test(name));

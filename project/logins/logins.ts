@@ -1,5 +1,5 @@
 import { hashOf, mapEntries, nearestName, parseDuration, quote, SnaprefError } from "../../base/index.ts";
-import type { StorageState } from "../../browser/index.ts";
+import { sendsAnything, type StorageState } from "../../browser/index.ts";
 import { type AttemptResult, type Playbook, variablesIn } from "../../dsl/index.ts";
 import type { Application } from "../application.ts";
 import type { AttemptOrder, MadeLogin } from "../attempt.ts";
@@ -132,22 +132,23 @@ const SIGNING_IN = "while signing in";
 
 /** Projects that would sign the same person in at the same place share that login, since a second may end the first. */
 function firstAlike(name: string, project: Project, config: Project): Project {
-  const who = ({ baseUrl, vars, logins }: Project): string => hashOf([baseUrl, vars, logins?.[name]]);
+  const who = ({ baseUrl, vars, logins, http }: Project): string => hashOf([baseUrl, vars, logins?.[name], http]);
   return project === config
     ? config
     : ([config, ...config.named].find((other) => who(other) === who(project)) ?? project);
 }
 
 /** Such a login gives each worker an account of its own. */
-function readsWorker({ steps, vars, modules = {} }: Playbook): boolean {
+function readsWorker({ steps, vars, http, modules = {} }: Playbook): boolean {
   return (
-    variablesIn([steps, vars]).includes("worker") || Object.values(modules).some((text) => /\bworker\b/.test(text))
+    variablesIn([steps, vars, http]).includes("worker") ||
+    Object.values(modules).some((text) => /\bworker\b/.test(text))
   );
 }
 
 /** A hash of all that decides who is signed in. A saved login is reused only while it stays the same. */
-function recipeOf({ hash, steps, vars }: Playbook, project: Project, setupVars: object): string {
-  const named = variablesIn([steps, vars]).flatMap((name) => {
+function recipeOf({ hash, steps, vars, http }: Playbook, project: Project, setupVars: object): string {
+  const named = variablesIn([steps, vars, http]).flatMap((name) => {
     const [, source, key = ""] = /^(env|targets)\.(.*)/s.exec(name) ?? [];
     return source ? [[name, source === "env" ? process.env[key] : project.targets]] : [];
   });
@@ -160,6 +161,7 @@ function recipeOf({ hash, steps, vars }: Playbook, project: Project, setupVars: 
     project.given.vars,
     ...own,
     ...(Object.keys(setupVars).length > 0 ? [setupVars] : []),
+    ...(sendsAnything(project.http) ? [project.http?.headers, project.http?.auth] : []),
   ]);
 }
 

@@ -27,11 +27,13 @@ const NOTICE_MS = 3000;
 const KEPT_OUTPUT = 64 * 1024;
 const SHOWN_LINES = 20;
 
+type Wanted = CommandServer & Pick<Config, "timeoutScale"> & { headers?: Record<string, string> };
+
 /** Why `url` is not ready, or undefined when it is. Only the status is read, so any certificate will do. */
-async function whyNotReady(url: string, signal: AbortSignal): Promise<string | undefined> {
+async function whyNotReady({ url, headers }: Wanted, signal: AbortSignal): Promise<string | undefined> {
   const { get } = url.startsWith("https:") ? await import("node:https") : await import("node:http");
   return new Promise((resolve) => {
-    get(url, { signal, agent: false, rejectUnauthorized: false }, (response) => {
+    get(url, { headers, signal, agent: false, rejectUnauthorized: false }, (response) => {
       response.destroy();
       resolve((response.statusCode ?? 500) < 500 ? undefined : `status ${response.statusCode}`);
     }).on("error", (error) => resolve(errorCode(error) ?? messageOf(error)));
@@ -52,14 +54,10 @@ function lastLines(output: string, env: NodeJS.ProcessEnv, redactor: Redactor): 
 }
 
 /** Starts the application's own server, and waits until its URL answers. */
-export async function startCommand(
-  app: CommandServer & Pick<Config, "timeoutScale">,
-  run: Deadline,
-  redactor: Redactor,
-): Promise<WebServer> {
+export async function startCommand(app: Wanted, run: Deadline, redactor: Redactor): Promise<WebServer> {
   const timeoutMs = scaled(parseDuration(app.timeout ?? "60s"), app);
   const shownUrl = new Redactor().url(app.url);
-  if ((await whyNotReady(app.url, AbortSignal.any([run.signal, AbortSignal.timeout(2000)]))) === undefined) {
+  if ((await whyNotReady(app, AbortSignal.any([run.signal, AbortSignal.timeout(2000)]))) === undefined) {
     if (app.reuseExisting ?? !isCi()) return { url: app.url, reused: true, stop: async () => {} };
     throw new EnvironmentError(
       `something already answers at ${shownUrl}`,
@@ -103,7 +101,7 @@ export async function startCommand(
     const notReady = new Unmet(() => new SnaprefError("timeout", "the application did not answer"));
     const answered = poll(deadline, shownUrl, { pausesMs: [POLL_MS] }, async () => {
       const answer = await whyNotReady(
-        app.url,
+        app,
         AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(deadline.remainingMs) + 1)]),
       );
       if (answer === undefined) return undefined;

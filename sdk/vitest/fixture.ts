@@ -3,12 +3,12 @@ import path from "node:path";
 import { isMainThread } from "node:worker_threads";
 import { test as base, type TestAPI } from "vitest";
 import { hashOf, ownerOf, SnaprefError } from "../../base/index.ts";
-import type { Verb } from "../../dsl/index.ts";
+import { readHttp, type Verb } from "../../dsl/index.ts";
 import { BrowserSource, type Config, findConfig, machineChoice, readEmulation } from "../../project/index.ts";
 import { printable } from "../../reporters/index.ts";
 import type { BrowserSession } from "../session.ts";
 import { askKeeper, keeperFor, type Prepared } from "./keeper-link.ts";
-import { attemptTest, forVitest } from "./test-attempt.ts";
+import { attemptTest, forVitest, type TestOrder } from "./test-attempt.ts";
 
 export { expect } from "vitest";
 
@@ -23,6 +23,8 @@ export interface TestOptions {
   users: Record<string, string>;
   /** Laid over the config's. */
   emulate: Config["emulate"];
+  /** Laid over the config's. */
+  http: Config["http"];
   /** One of the config's `projects`, to run under. A Vitest project can also `provide` it. */
   project: string | undefined;
 }
@@ -63,7 +65,10 @@ async function browserFor({ setup }: Prepared, browsers: Browsers): Promise<Brow
   return source;
 }
 
-async function prepare(file: string, { project, login, users }: Omit<TestOptions, "emulate">): Promise<Prepared> {
+async function prepare(
+  file: string,
+  { project, login, users }: Omit<TestOptions, "emulate" | "http">,
+): Promise<Prepared> {
   const config = findConfig(path.dirname(file));
   const vitest = ownerOf(isMainThread ? process.ppid : process.pid);
   const keeper = await keeperFor(config ? path.dirname(config) : process.cwd(), vitest);
@@ -84,6 +89,7 @@ export const test: TestAPI<TestFixtures> = base.extend<TestFixtures & { snaprefB
   login: undefined,
   users: {},
   emulate: undefined,
+  http: undefined,
   project: [undefined, { injected: true }],
   snaprefBrowsers: [
     // oxlint-disable-next-line no-empty-pattern -- Vitest reads a fixture's needs from this pattern.
@@ -94,10 +100,15 @@ export const test: TestAPI<TestFixtures> = base.extend<TestFixtures & { snaprefB
     },
     { scope: "worker" },
   ],
-  session: async ({ task, signal, onTestFinished, snaprefBrowsers, login, users, emulate, project }, use) => {
-    const start = async (): Promise<{ prepared: Prepared; browsers: BrowserSource; emulate: Config["emulate"] }> => {
+  session: async ({ task, signal, onTestFinished, snaprefBrowsers, login, users, emulate, http, project }, use) => {
+    const start = async (): Promise<Pick<TestOrder, "prepared" | "browsers" | "emulate" | "http">> => {
       const prepared = await prepare(task.file.filepath, { project, login, users });
-      return { prepared, emulate: readEmulation(emulate), browsers: await browserFor(prepared, snaprefBrowsers) };
+      return {
+        prepared,
+        emulate: readEmulation(emulate),
+        http: readHttp(http),
+        browsers: await browserFor(prepared, snaprefBrowsers),
+      };
     };
     await attemptTest({
       ...(await start().catch((thrown: unknown) => Promise.reject(forVitest([SnaprefError.from(thrown).toData()])))),

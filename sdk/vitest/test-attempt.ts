@@ -39,6 +39,7 @@ export interface TestOrder extends Pick<TestContext, "task" | "signal" | "onTest
   prepared: Prepared;
   browsers: BrowserSource;
   emulate: Emulation | undefined;
+  http: Playbook["http"];
   /** The test's own timeout, if it has one. */
   timeoutMs: number | undefined;
   /** Runs the test, with its hooks. What goes wrong in there is not thrown, but added to the task's errors. */
@@ -95,9 +96,9 @@ class TestCode implements Program, Observer {
   async teardown(): Promise<void> {}
 }
 
-function playbookOf({ task, emulate, timeoutMs }: TestOrder): Playbook {
+function playbookOf({ task, emulate, http, timeoutMs }: TestOrder): Playbook {
   const empty = { hash: "", tags: [], vars: {}, secrets: [], steps: [], teardown: [] };
-  return { ...empty, file: task.file.filepath, source: "json", name: nameOf(task), emulate, timeoutMs };
+  return { ...empty, file: task.file.filepath, source: "json", name: nameOf(task), emulate, http, timeoutMs };
 }
 
 /** Throws what must fail the test and Vitest does not know of. */

@@ -27,8 +27,9 @@ export function watchPaused(session: CdpSession, context: ContextEvents): void {
   const asked = new Set<string>();
   session.on("Fetch.authRequired", ({ requestId, request, authChallenge }) => {
     // A second challenge means that the credentials are wrong. The page then gets the 401.
-    const isFirst = authChallenge.source !== "Proxy" && !asked.delete(requestId);
-    const credentials = isFirst ? context.credentialsFor(request.url) : undefined;
+    const isAgain = asked.delete(requestId);
+    if (isAgain) context.credentialsRefused(request.url);
+    const credentials = isAgain || authChallenge.source === "Proxy" ? undefined : context.credentialsFor(request.url);
     if (asked.size > MOST_REMEMBERED) asked.clear();
     if (credentials) asked.add(requestId);
     session.post("Fetch.continueWithAuth", {

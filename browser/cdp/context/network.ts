@@ -1,6 +1,7 @@
 import type { ContextEvents } from "../../driver/browser.ts";
 import type { FailureKind, NetworkFailure } from "../../driver/network.ts";
 import type { CdpSession } from "../session.ts";
+import { AnswerBodies } from "./answer-bodies.ts";
 
 /** A larger body must be asked for. */
 const LARGEST_SENT_BODY = 1024 * 1024;
@@ -29,6 +30,7 @@ export function failureOf(message: string): NetworkFailure {
 
 export function watchRequests(session: CdpSession, isWorker: boolean, context: ContextEvents): Promise<unknown> {
   const events = context.network;
+  const answers = new AnswerBodies(session);
   session.on("Network.requestWillBeSent", (event) => {
     const { requestId: id, loaderId, type = "Other", redirectResponse } = event;
     const { method, url, headers, hasPostData, postData } = event.request;
@@ -42,7 +44,8 @@ export function watchRequests(session: CdpSession, isWorker: boolean, context: C
     const frameId = isWorker ? undefined : event.frameId;
     const documentId = id === loaderId ? id : undefined;
     const body = postData ?? (hasPostData ? undefined : "");
-    const readers = { readBody: bodyReader(session, id), readAnswer: answerReader(session, id) };
+    const isChange = method !== "GET" && (type === "Fetch" || type === "XHR");
+    const readers = { readBody: bodyReader(session, id), readAnswer: answers.readerOf(id, { streamed: isChange }) };
     events.requestStarted({ id, time, method, url, headers, type, frameId, documentId, body, ...readers });
   });
   session.on("Network.responseReceived", ({ requestId, timestamp, response }) =>
@@ -69,13 +72,6 @@ function bodyReader(session: CdpSession, requestId: string): () => Promise<strin
   return async () => {
     const sent = await session.send("Network.getRequestPostData", { requestId }).catch(() => undefined);
     return sent?.base64Encoded ? Buffer.from(sent.postData, "base64").toString() : sent?.postData;
-  };
-}
-
-function answerReader(session: CdpSession, requestId: string): () => Promise<Buffer | undefined> {
-  return async () => {
-    const answer = await session.send("Network.getResponseBody", { requestId }).catch(() => undefined);
-    return answer && Buffer.from(answer.body, answer.base64Encoded ? "base64" : "utf8");
   };
 }
 

@@ -16,6 +16,8 @@ const ANSWER_PATIENCE_MS = 2000;
 /** The same for the rest of an answer that has begun. A stream never ends. */
 const BODY_PATIENCE_MS = 500;
 
+const NO_ANSWER = "the answer has not ended, or the browser did not keep it";
+
 export interface RequestValue {
   url: string;
   method: string;
@@ -43,6 +45,15 @@ function nearestRequests(browser: BrowserContext, glob: string): string[] {
   const score = (line: string): number =>
     line.includes(tail) ? 0 : unlikeness(tail, line.replace(/\?.*/, "").slice(-tail.length));
   return [...lines].sort((a, b) => score(a) - score(b)).slice(0, 5);
+}
+
+async function withPart(
+  { requests }: BrowserContext,
+  entries: LoggedRequest[],
+  part: unknown,
+): Promise<LoggedRequest[]> {
+  const bodies = await Promise.all(entries.map((entry) => requests.bodyOf(entry)));
+  return entries.filter((_, index) => holdsPart(jsonIn(bodies[index] ?? ""), part));
 }
 
 async function requestValue({ requests, options }: BrowserContext, entry: LoggedRequest): Promise<RequestValue> {
@@ -77,7 +88,10 @@ async function judgeRequests(
     return new SnaprefError("assertion", `the page made ${count(matches.length, "request")} matching ${what}`, details);
   }
   const value = newest ? await requestValue(browser, newest) : null;
-  return (await context.mismatch(value)) ?? value;
+  const mismatch = await context.mismatch(value);
+  if (mismatch && value?.response?.body === null && /^response\.(body|json)/.test(context.check.pick ?? ""))
+    mismatch.details.hint = `${NO_ANSWER}: if the page leaves at once, an earlier mock with pass: true and patch: {} keeps it`;
+  return mismatch ?? value;
 }
 
 /** A body that is missing is not an empty one, so no negative matcher may pass on it. */
@@ -90,7 +104,7 @@ function noteMissingBodies(context: StepContext, { body, response }: RequestValu
     for (const at of ["response.body", "response.json"])
       context.noteCut({
         at,
-        why: "the answer has not ended, or the browser did not keep it",
+        why: NO_ANSWER,
         hint,
         onlyIfPicked: true,
       });
@@ -145,12 +159,10 @@ export const assertRequest = defineVerb({
       async (tries) => {
         if (tries === 0) await browser.settle(deadline);
         if (browser.broken) throw browser.broken;
-        const all = browser.requests.entries.filter(
-          (entry) =>
-            (method?.toUpperCase() ?? entry.method) === entry.method &&
-            isMatch(entry.url) &&
-            (match === undefined || holdsPart(jsonIn(entry.body ?? ""), match)),
+        const alike = browser.requests.entries.filter(
+          (entry) => (method?.toUpperCase() ?? entry.method) === entry.method && isMatch(entry.url),
         );
+        const all = match === undefined ? alike : await withPart(browser, alike, match);
         const matches = since === "action" ? all.filter((entry) => !isOld(entry)) : all;
         const newest = matches.at(-1);
         // Asked first, because the answer may end while its value is being read.

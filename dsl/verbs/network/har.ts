@@ -25,5 +25,5 @@ export async function harMock(file: string, context: StepContext): Promise<Parti
       hint: "record it with --update-baselines, and commit it",
     });
   const exchanges = readHar(file, settings.limits, (beside) => policy.checkPath(beside, "read"));
-  return { source, replay: replayer(exchanges, { test: session.hars.test, baseUrl: settings.baseUrl }) };
+  return { source, replay: replayer(exchanges, { test: session.hars.testIn(file), baseUrl: settings.baseUrl }) };
 }

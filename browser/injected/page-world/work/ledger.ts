@@ -99,10 +99,13 @@ export async function finish(work: Work): Promise<void> {
 }
 
 /** Gives a new promise, since a handler on the page's own would hide a rejection that the page does not handle. */
-export async function follow(work: Work, promise: unknown): Promise<unknown> {
+export async function follow(work: Work, promise: unknown, onAnswer?: (answer: Response) => void): Promise<unknown> {
   try {
     const value = await promise;
-    if (value instanceof real.Response) workOf.set(value, work);
+    if (value instanceof real.Response) {
+      workOf.set(value, work);
+      onAnswer?.(value);
+    }
     return value;
   } finally {
     void finish(work);

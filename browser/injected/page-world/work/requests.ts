@@ -1,8 +1,9 @@
 // Follows `fetch` and XMLHttpRequest.
 import { begin, end, follow, workOf } from "./ledger.ts";
-import { apply, listen, real, watch } from "./natives.ts";
+import { apply, get, listen, real, watch } from "./natives.ts";
 
 const parseUrl = URL.parse.bind(URL);
+const [clone, readAll] = [get(Response.prototype, "clone"), get(Response.prototype, "arrayBuffer")];
 
 function requestName(method: unknown, url: unknown): string {
   const written = typeof url === "string" || url instanceof real.URL ? String(url) : "";
@@ -10,12 +11,24 @@ function requestName(method: unknown, url: unknown): string {
   return `${typeof method === "string" ? method.toUpperCase() : "GET"} ${absolute.split("#", 1)[0]}`;
 }
 
+/**
+ * Chrome receives a `no-store` answer only as the page reads it, and many pages look no further than its status. Reading
+ * a copy lets a report show an error, and a step check the answer to a change.
+ */
+function drainIfWanted(response: Response, name: string): void {
+  const { status, headers } = response;
+  const isChange = !name.startsWith("GET ") && /[/+]json\b/.test(headers.get("content-type") ?? "");
+  if ((status >= 400 || isChange) && headers.get("cache-control")?.includes("no-store"))
+    (apply(readAll, apply(clone, response, []), []) as Promise<unknown>).catch(() => {});
+}
+
 export function watchRequests(): void {
   watch(window, "fetch", (call, args) => {
     const [input, init] = args as [unknown, RequestInit | null | undefined];
     const { method, url } = input instanceof real.Request ? input : { method: undefined, url: input };
     const answer = call(args);
-    return follow(begin("request", requestName(init?.method ?? method, url)), answer);
+    const name = requestName(init?.method ?? method, url);
+    return follow(begin("request", name), answer, (response) => drainIfWanted(response, name));
   });
   // Reading a body whole is the rest of its request. Reading it as a stream is not.
   for (const reader of ["json", "text", "blob", "arrayBuffer", "bytes", "formData"]) {
