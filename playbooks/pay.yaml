@@ -12,6 +12,7 @@ steps:
   - assert_visible: heading "Thank you"
   - assert_request: "**/api/orders"
     method: POST
+    since: action
     pick: json
     expect: { toMatchObject: { postcode: "01067", gift: true, basket: { sencha: 1 } } }
   - click: link "Open the invoice"

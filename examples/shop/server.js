@@ -11,6 +11,7 @@ import { inventoryRoutes } from "./routes/inventory.js";
 import { labelRoutes } from "./routes/labels.js";
 import { newsRoutes } from "./routes/news.js";
 import { supportRoutes } from "./routes/support.js";
+import { wholesaleRoutes } from "./routes/wholesale.js";
 
 const PORT = Number(process.env.SHOP_PORT ?? 4280);
 const TYPES = { ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml" };
@@ -23,6 +24,7 @@ const routes = {
   ...labelRoutes,
   ...newsRoutes,
   ...supportRoutes,
+  ...wholesaleRoutes,
 };
 for (const name of readdirSync(new URL("public", import.meta.url))) {
   const body = readFileSync(new URL(`public/${name}`, import.meta.url));
@@ -37,7 +39,7 @@ async function answer(request) {
   const body = await text(request);
   const isJson = request.headers["content-type"]?.includes("json");
   const fields = isJson ? JSON.parse(body) : Object.fromEntries(new URLSearchParams(body));
-  const call = { url, id: decodeURIComponent(base), body, fields, user: userOf(request) };
+  const call = { url, id: decodeURIComponent(base), headers: request.headers, body, fields, user: userOf(request) };
   return (await route?.(call)) ?? page(call, "Not found", html`<h1>Not found</h1>`, { status: 404 });
 }
 
