@@ -39,6 +39,7 @@ export { Mistake, type Path, suggestion, within } from "./schema/mistake.ts";
 export { dottedName, shownValue, validate } from "./schema/validate.ts";
 export type { StepContext, VerbContext } from "./step/context.ts";
 export { convertKinds } from "./step/convert.ts";
+export { argumentsFromModel, AS_JSON, hasFreeKeys, isEmptyArgument, stepFromModel } from "./step/from-model.ts";
 export { functionStep, readStep, readSteps } from "./step/read-step.ts";
 export { adoptVerb, userError, VerbRegistry } from "./step/registry.ts";
 export {

@@ -6,6 +6,7 @@ import {
   readStep,
   readSteps,
   snapshot,
+  stepFromModel,
   URL_FIELD,
   type Verb,
 } from "../../dsl/index.ts";
@@ -121,7 +122,12 @@ async function look({ screenshot, ...view }: Record<string, unknown>, { call }: 
 }
 
 async function act(written: unknown[], call: Call, strict: boolean): Promise<ToolReply> {
-  const steps = readSteps(written, call.session.verbs, { substitute: true });
+  const { verbs } = call.session;
+  const steps = readSteps(
+    written.map((step) => stepFromModel(step, verbs)),
+    verbs,
+    { substitute: true },
+  );
   const outcomes = await runForAgent(steps, { ...call, substitute: true });
   const changes = outcomes.at(-1)?.changes;
   const ending = strict && changes ? ["refs have ended: take a new snapshot"] : [];

@@ -1,6 +1,7 @@
 // Lists the tools and answers their calls: checked, bounded and audited. It knows no transport.
 import type { CallToolResult, Tool as ListedTool } from "@modelcontextprotocol/sdk/types.js";
 import { cut, Deadline, type ErrorData, quote, Redactor, SnaprefError } from "../../base/index.ts";
+import { isEmptyArgument } from "../../dsl/index.ts";
 import { checkSessionName, isSessionName } from "../../sessions/index.ts";
 import { cancellable, inputSchema, readArguments, type ToolReply, toToolResult } from "../tools/tool.ts";
 import type { Connection } from "./connection.ts";
@@ -50,7 +51,7 @@ export class Toolbox {
   /** Never throws: a failure is a result, which the model can read and act on. */
   async call(name: string, given: Record<string, unknown> = {}, signal?: AbortSignal): Promise<CallToolResult> {
     const { session: named, ...args } = given;
-    const session = named === "" || named === null ? undefined : named;
+    const session = isEmptyArgument(named) ? undefined : named;
     const running = cancellable(new Deadline(Infinity), signal, (parent) => this.#run(name, session, args, parent));
     const reply = await running.catch((thrown: unknown): ToolReply => {
       const error = SnaprefError.from(thrown).toData();
@@ -65,7 +66,7 @@ export class Toolbox {
       ok: !error,
       detail: auditDetail(error),
     });
-    const { content, isError } = toToolResult(reply, cut(text, longest));
+    const { content, isError } = await toToolResult(reply, cut(text, longest));
     return { content, ...(isError && { isError }) };
   }
 

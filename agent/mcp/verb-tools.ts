@@ -7,6 +7,7 @@ import {
   fetchPage,
   type Fields,
   hasSelectorAlias,
+  isEmptyArgument,
   navigate,
   press,
   screenshot,
@@ -27,9 +28,9 @@ const LONGEST_SNAPSHOT = 3_000_000;
 const KEEPING_A_PACK = "To keep it, give output: a new folder inside the root.";
 
 const ELEMENT_FIELDS: Fields = {
-  ref: { type: "string", description: "From a snapshot." },
+  ref: { type: "string" },
   target: { kind: "target", description: 'Such as button "Save".' },
-  selector: { type: "string", description: "CSS; first match." },
+  selector: { type: "string" },
 };
 
 interface Tailoring {
@@ -60,7 +61,7 @@ function stepOf(verb: Verb, args: Record<string, unknown>, { defaults, aliases =
   for (const [given, value] of Object.entries(args)) {
     const key = Object.hasOwn(aliases, given) ? (aliases[given] ?? given) : given;
     // Some models fill in every field, the unused ones with nothing.
-    if (value === "" && key in ELEMENT_FIELDS) continue;
+    if (isEmptyArgument(value) && (key in ELEMENT_FIELDS || key in step)) continue;
     if (given === "role" && key === "roles" && typeof value === "string") step[key] = value.match(/[^,\s]+/g);
     else step[key] = verb.fields[key]?.kind === "target" ? targetFrom(value) : value;
   }
@@ -100,13 +101,13 @@ export const VERB_TOOLS: McpTool[] = [
     longest: LONGEST_SNAPSHOT,
   }),
   verbTool(navigate),
-  verbTool(click),
+  verbTool(click, { advice: "Give a snapshot's ref, a target, or a CSS selector, whose first match counts." }),
   verbTool(type),
   verbTool(select, { aliases: { label: "option" } }),
   verbTool(press),
   verbTool(wait, { more: { timeout: { kind: "duration", description: "30s by default." } } }),
   verbTool(text),
-  verbTool(evalJs),
+  verbTool(evalJs, { more: { poll: { type: "boolean", description: "Repeat until the result is truthy." } } }),
   verbTool(fetchPage),
   verbTool(consoleEntries, { aliases: { duration: "window", failOnError: "fail_on_error" } }),
   verbTool(screenshot, {

@@ -1,11 +1,21 @@
 // What the MCP server's tools and an embedding host's tools share: their schemas, arguments and results.
-import { type Deadline, type ErrorData, isMap, SnaprefError, withoutUnset } from "../../base/index.ts";
-import { coerceMap, type Fields, type FieldSchema, type JsonSchema, toJsonSchema, validate } from "../../dsl/index.ts";
+import { cut, type Deadline, type ErrorData, isMap, SnaprefError, withoutUnset } from "../../base/index.ts";
+import {
+  argumentsFromModel,
+  AS_JSON,
+  hasFreeKeys,
+  coerceMap,
+  type Fields,
+  type FieldSchema,
+  type JsonSchema,
+  toJsonSchema,
+  validate,
+} from "../../dsl/index.ts";
 import type { StepOutcome } from "../../sessions/index.ts";
 
 /** In the shape of an MCP tool's result. */
 export interface ToolResult {
-  content: ({ type: "text"; text: string } | { type: "image"; mimeType: "image/png"; data: string })[];
+  content: ({ type: "text"; text: string } | { type: "image"; mimeType: "image/png" | "image/jpeg"; data: string })[];
   isError: boolean;
   /** For the host: the class and message of the first failure. */
   error?: Pick<ErrorData, "class" | "message">;
@@ -37,31 +47,45 @@ export interface Tool<Context> {
 /** A list of steps. Each is checked when it is read, and may also be a verb's bare name. */
 export const STEPS_FIELD = { type: "array", description: "The steps, in order." } as const;
 
+/**
+ * A strict client closes every map to the keys that it lists, and Gemini refuses one that lists none. So a map of free
+ * keys lists one, which can hold all of it.
+ */
+const FREE_MAP = {
+  type: "object",
+  properties: {
+    [AS_JSON]: { type: "string", description: "All as JSON, if no other key is allowed." },
+  },
+} as const;
+
 /** Every client accepts these schemas, because they have no unions and one type for each field. */
 export function inputSchema(
   { fields, required }: Pick<Tool<never>, "fields" | "required">,
   { closed }: { closed: boolean },
 ): JsonSchema & { type: "object" } {
-  const plain = ({ additionalProperties, ...schema }: JsonSchema, { kind, type, items }: FieldSchema): JsonSchema => ({
-    ...((kind === "target" || kind === "duration") && { type: "string" }),
+  // A number's range is left to the error that explains it: the model pays for a schema with every call.
+  const plain = (
+    { additionalProperties, minimum: _least, maximum: _most, ...schema }: JsonSchema,
+    field: FieldSchema,
+  ): JsonSchema => ({
     ...schema,
-    ...(type === "array" && !items && { items: { type: "object" } }),
-    ...(closed && additionalProperties !== undefined && { additionalProperties }),
+    type: field.type ?? "string",
+    ...(field.type === "array" && !field.items && { items: FREE_MAP }),
+    ...(hasFreeKeys(field) ? FREE_MAP : closed && additionalProperties !== undefined && { additionalProperties }),
   });
-  return {
-    type: "object",
-    ...toJsonSchema<FieldSchema>({ properties: fields, ...(required?.length && { required }) }, plain),
-  };
+  const whole = { type: "object", properties: fields, ...(required?.length && { required }) } as const;
+  return { ...toJsonSchema<FieldSchema>(whole, plain), type: "object" };
 }
 
-/** A tool's arguments, checked. Some models send null for what they leave out. */
+/** A tool's arguments, checked. Some models send null, "" or [] for what they leave out. */
 export function readArguments(
   { name, fields, required = [], checksItself }: Tool<never>,
   input: unknown,
 ): Record<string, unknown> {
   if (!isMap(input)) throw new SnaprefError("usage", `the arguments of browser_${name} must be an object`);
-  const given = Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
-  if (checksItself) return given;
+  const sent = Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
+  if (checksItself) return sent;
+  const given = argumentsFromModel(sent, fields, required);
   const schema = { type: "object", properties: fields, required } as const;
   // A list of steps stays as it was written, for `readStep`.
   const args = { ...coerceMap(schema, given), ...withoutUnset({ steps: given.steps }) };
@@ -92,13 +116,28 @@ export async function cancellable<T>(
   }
 }
 
-export function toToolResult({ pictures = [], error }: ToolReply, text: string): ToolResult {
-  const images = pictures.map((data) => ({ type: "image", mimeType: "image/png", data }) as const);
+/** Some clients refuse a result with a picture once it has a million characters. The rest is for its envelope. */
+const LONGEST_WITH_PICTURES = 990_000;
+const LONGEST_TEXT_WITH_PICTURES = 400_000;
+
+export async function toToolResult({ pictures = [], error }: ToolReply, text: string): Promise<ToolResult> {
   return {
-    content: [{ type: "text", text }, ...images],
+    content: pictures.length === 0 ? [{ type: "text", text }] : await withPictures(text, pictures),
     isError: error !== undefined,
     ...(error && { error: { class: error.class, message: error.message } }),
   };
+}
+
+async function withPictures(whole: string, pictures: string[]): Promise<ToolResult["content"]> {
+  const { fitPictures } = await import("./pictures.ts");
+  let text = whole;
+  for (let kept = whole.length; JSON.stringify(text).length > LONGEST_TEXT_WITH_PICTURES;)
+    text = cut(whole, (kept = Math.floor(kept * 0.8)));
+  const fitted = fitPictures(pictures, LONGEST_WITH_PICTURES - JSON.stringify(text).length);
+  return [
+    { type: "text", text: [text, ...fitted.flatMap(({ remark }) => remark ?? [])].join("\n") },
+    ...fitted.map(({ mimeType, data }) => ({ type: "image", mimeType, data }) as const),
+  ];
 }
 
 /** A step with no value has only what says that it passed. */

@@ -29,6 +29,8 @@ export interface Screenshot {
   png: Buffer;
   width: number;
   height: number;
+  /** Below 1 if `maxSide` shrank it. */
+  shrunkTo?: number;
 }
 
 function pngSize(png: Buffer): { width: number; height: number } {
@@ -144,7 +146,7 @@ async function capture(
     throw new SnaprefError("product", `the browser could not draw ${area.width}x${area.height} pixels`, {
       hint: "use `screenshot_mode: viewport`, or a `target`",
     });
-  return { png, ...pngSize(png) };
+  return { png, ...pngSize(png), shrunkTo: scale / zoom };
 }
 
 /** A PNG with one pixel per CSS pixel. A full-page one neither scrolls nor resizes the page. */

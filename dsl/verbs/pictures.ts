@@ -10,6 +10,11 @@ export const SCREENSHOT_MODE = {
   description: "Overrides the playbook's own.",
 } as const;
 
+/** At this scale, text of the usual size is under 10 pixels high. */
+const LEAST_READABLE = 0.6;
+const TOO_LONG =
+  "this is too long to read in one picture: scroll, and ask for the viewport with screenshot_mode: viewport";
+
 export const screenshot = defineVerb({
   name: "screenshot",
   summary: "Save a PNG of the page, the viewport or one element.",
@@ -29,14 +34,16 @@ export const screenshot = defineVerb({
     const { settings } = context;
     const mode = screenshot_mode ?? settings.screenshotMode;
     const maxSide = given === undefined ? settings.maxImageSide : undefined;
-    const { png, width, height } = await takeScreenshot(
-      await context.page(),
-      { mode, target, mask, maxSide },
-      context.deadline,
-    );
+    const {
+      png,
+      width,
+      height,
+      shrunkTo = 1,
+    } = await takeScreenshot(await context.page(), { mode, target, mask, maxSide }, context.deadline);
     const file = given ?? unusedPath((number) => path.join(settings.artifactFolder, `screenshot-${number}.png`));
     writeWhole(file, png);
     context.note({ screenshot: { path: file, mode, width, height } });
+    if (shrunkTo < LEAST_READABLE && (mode === "full-page" || target)) context.note({ notices: [TOO_LONG] });
     return file;
   },
 });

@@ -9,6 +9,7 @@ import {
   readSteps,
   type Session,
   type Step,
+  stepFromModel,
   type StepResult,
   suggestion,
 } from "../../dsl/index.ts";
@@ -65,7 +66,9 @@ export const OPERATIONS: Handlers = {
   },
 
   async steps({ steps, ...caller }, held, line) {
-    return takeSteps(readSteps(steps, held.session.verbs, caller), caller, held, line);
+    const { verbs } = held.session;
+    const written = caller.forAgent ? steps.map((step) => stepFromModel(step, verbs)) : steps;
+    return takeSteps(readSteps(written, verbs, caller), caller, held, line);
   },
 
   script: (request, held, line) => line.inTurn(() => runScript(request, held, line)),
