@@ -69,7 +69,7 @@ export {
   type TraceRequest,
   type TraceStep,
 } from "./trace/format.ts";
-export { NO_SUBSTITUTION, PLACEHOLDER, type Substitution, variablesIn } from "./variables/substitution.ts";
+export { NO_SUBSTITUTION, PLACEHOLDER, rootOf, type Substitution, variablesIn } from "./variables/substitution.ts";
 export { MASK } from "./verbs/common-fields.ts";
 export { CORE_VERBS } from "./verbs/core.ts";
 export { select, type } from "./verbs/forms.ts";

@@ -10,7 +10,7 @@ export {
   type TestState,
   toFailure,
 } from "./client/protocol.ts";
-export { exportSession, type SessionLine } from "./export/export.ts";
+export { type Exported, type ExportOptions, exportSession, NO_ASSERTION, type SessionLine } from "./export/export.ts";
 export { Journal } from "./export/journal.ts";
 export { type ServedSession, serveSession } from "./holder/serve.ts";
 export { Turns } from "./holder/turns.ts";

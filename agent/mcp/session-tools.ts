@@ -78,11 +78,15 @@ const scriptRun: McpTool = {
 const exportTool: McpTool = {
   name: "export",
   description: "Return what the session did as a YAML playbook: a test that runs with no model. Assertions are kept.",
-  fields: { verify: { type: "boolean", description: "Replay it in a fresh session, repeating its effects." } },
-  async run({ verify }, { connection, session, line }) {
+  fields: {
+    verify: { type: "boolean", description: "Replay it in a fresh session, repeating its effects." },
+    numbered: { type: "boolean" },
+  },
+  async run({ verify, numbered }, { connection, session, line }) {
     if (verify) connection.policy.require("drive", "verifying an export");
     const verifier = verify ? connection.caller : undefined;
-    const { playbook, steps, failure } = await exportSession(await line(), session ?? "Exported session", verifier);
+    const options = { name: session ?? "Exported session", numbered: numbered === true, verifier };
+    const { playbook, steps, failure } = await exportSession(await line(), options);
     const error = failure?.toData();
     const verdict = verify ? `# Verified: ${count(steps, "step")} passed in a fresh session.\n` : "";
     return { text: error ? `${errorText(error)}\n\n${playbook}` : playbook + verdict, error, longest: LONGEST_EXPORT };

@@ -23,6 +23,10 @@ export interface Entry {
   others: Record<string, unknown>;
   /** It only read, so it belongs in a test only if a later step uses what it captured. */
   onlyRead: boolean;
+  /** It can fail because of what the application shows or answers, and is there to do so. */
+  asserts: boolean;
+  /** The absolute paths that it reads. */
+  inputs: string[];
   /** The live variables that it uses. */
   uses: Set<string>;
   /** The name of the element that it acted on. */
@@ -40,6 +44,9 @@ export interface EntryOptions {
 
 const hasKind = ({ verb, fields }: ReadyStep, kind: FieldKind): boolean =>
   Object.keys(fields).some((name) => verb.fields[name]?.kind === kind);
+
+const asserts = ({ step, verb, fields }: ReadyStep): boolean =>
+  step.matchers !== undefined || verb.isCheck === true || fields.poll === true;
 
 /** Whether a step only reads, so that an export can leave it out. Checks, waits and steps that write a file do more. */
 function onlyReads(ready: ReadyStep, value: unknown): boolean {
@@ -71,10 +78,12 @@ export function journalEntry({ result, value, user }: Outcome, ready: ReadyStep,
     note = "The page was changing, so this target could not be proven unique.";
     return result.element ? new KeptTarget({ role: result.element.role, name: result.element.name }) : "generic";
   };
+  const inputs: string[] = [];
   const settled = convertKinds(fieldsSchema(verb), ready.fields, {
     target: (query) => target(query as Query),
     duration: (ms) => formatDuration(Number(ms)),
     url: (url) => relativeUrl(String(url), options.baseUrl),
+    "input-path": (file) => (inputs.push(String(file)), file),
     "output-path": (file) => path.basename(String(file)),
   });
   const usesRef = targetsOf(ready).some(holdsRef);
@@ -102,5 +111,15 @@ export function journalEntry({ result, value, user }: Outcome, ready: ReadyStep,
     when: someLeaf(when, namesRef) ? undefined : when,
     as: user,
   };
-  return { verb, fields, others, onlyRead: onlyReads(ready, value), uses, subject: result.element?.name, note };
+  return {
+    verb,
+    fields,
+    others,
+    onlyRead: onlyReads(ready, value),
+    asserts: asserts(ready),
+    inputs,
+    uses,
+    subject: result.element?.name,
+    note,
+  };
 }

@@ -1,7 +1,7 @@
 // What a session did, kept in its process's memory for `export`.
 import { formatDuration, limitError, mapEntries } from "../../base/index.ts";
 import type { Emulation, Query } from "../../browser/index.ts";
-import type { Call, Observer, Outcome, ReadyStep, Session } from "../../dsl/index.ts";
+import { type Call, type Observer, type Outcome, type ReadyStep, rootOf, type Session } from "../../dsl/index.ts";
 import { type Entry, journalEntry } from "./entry.ts";
 import { type Proof, proveTargets } from "./proof.ts";
 import { SecretVariables } from "./secrets.ts";
@@ -21,6 +21,10 @@ export interface RecordedStep {
 
   keys: Record<string, unknown>;
   note?: string;
+  /** A session that the first release opened says neither of these. */
+  asserts?: boolean;
+  /** The absolute paths among its values that it reads. */
+  inputs?: string[];
   /** The steps that it groups. */
   steps?: RecordedStep[];
 }
@@ -30,8 +34,6 @@ export interface JournalData extends Opening {
   steps: RecordedStep[];
   secrets: { name: string; env: string }[];
 }
-
-const rootOf = (variable: string): string => variable.split(/[.[]/, 1)[0] ?? variable;
 
 const isLost = (own: Call["try"]): boolean =>
   own !== undefined && (["again", "failed"].includes(own.state) || isLost(own.outer));
@@ -81,7 +83,7 @@ export class Journal implements Observer {
     const kept = this.#entries.filter(
       ({ onlyRead, others, try: own }) => !isLost(own) && (!onlyRead || used.has(String(others.capture))),
     );
-    const steps = kept.map(({ verb, fields, others, subject, note }): RecordedStep => {
+    const steps = kept.map(({ verb, fields, others, subject, note, asserts, inputs }): RecordedStep => {
       const written = mapEntries({ ...fields, ...others }, (value, name) => {
         const kind = verb.fields[name]?.kind;
         const typed = kind === "typed";
@@ -95,7 +97,7 @@ export class Journal implements Observer {
       const keys = Object.fromEntries(Object.entries(written).filter(([, value]) => value !== undefined));
 
       const short = verb.short === undefined ? Object.keys(verb.fields)[0] : undefined;
-      return { verb: verb.name, short, keys, note };
+      return { verb: verb.name, short, keys, note, asserts, inputs };
     });
     const secrets = variables.all();
     return {

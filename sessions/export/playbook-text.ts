@@ -24,10 +24,33 @@ function layOut(list: YAMLSeq<Node>, steps: RecordedStep[]): void {
   }
 }
 
-export function playbookText(name: string, { steps, secrets, login, emulate }: JournalData): string {
+export interface Heading {
+  name: string;
+  tags?: readonly string[];
+  /** Each step's number, to be written beside it. */
+  numbers?: readonly number[];
+  /** A comment for the end. */
+  remark?: string;
+}
+
+/** Beside the first line of each step. Beside a text of several lines it would be a part of that, so it goes above. */
+function number(list: YAMLSeq<Node>, numbers: readonly number[]): void {
+  for (const [index, item] of list.items.entries()) {
+    const [first, comment] = [(isYamlMap(item) ? item.items[0]?.value : item) as Node, ` step ${numbers[index]}`];
+    const isOneLine = isScalar(first) ? !String(first.value).includes("\n") : "flow" in first && first.flow;
+    if (isOneLine) first.comment = comment;
+    else item.commentBefore = [item.commentBefore, comment].filter(Boolean).join("\n");
+  }
+}
+
+export function playbookText(
+  { name, tags, numbers, remark }: Heading,
+  { steps, secrets, login, emulate }: JournalData,
+): string {
   const document = new Document(
     {
       name,
+      ...(tags?.length && { tags }),
       login,
       emulate,
       ...(secrets.length > 0 && {
@@ -39,6 +62,9 @@ export function playbookText(name: string, { steps, secrets, login, emulate }: J
     { aliasDuplicateObjects: false },
   );
   layOut(document.get("steps") as YAMLSeq<Node>, steps);
+  if (numbers) number(document.get("steps") as YAMLSeq<Node>, numbers);
+  if (tags?.length) Object.assign(document.get("tags") as Node, { flow: true });
+  if (remark) document.comment = ` ${remark}`;
   if (secrets.length > 0) {
     Object.assign(document.get("secrets") as Node, { flow: true });
     document.commentBefore = ` Before running this, set these in the environment: ${secrets.map(({ env }) => env).join(", ")}`;

@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { beforeEach, expect, test } from "vitest";
@@ -30,10 +31,11 @@ const site = await serve({
   "/form": `<label>Note <input id=n></label><label>Passcode <input id=p type=password></label>
     <label>PIN <input id=q type=password></label><h1>Order 7</h1>
     <button onclick="saw([n.value, p.value, q.value].join('|'))">Send</button>`,
+  "/upload": `<h1>Files</h1>${button("Astray", "astray")}<input aria-label=File type=file onchange="saw(files[0].name)">`,
   "/rows": table(1, 2),
 });
 const [cwd, env] = [project(), { SNAPREF_HOME: project(), SNAPREF_CHROME: (await resolveRuntime()).path }];
-const { call, use } = await connectMcp(["--allow-drive", "--base-url", site.origin], { cwd, env });
+const { call, use } = await connectMcp(["--allow-drive", "--allow-host-read", "--base-url", site.origin], { cwd, env });
 beforeEach(async () => {
   await use("close");
   site.seen.length = 0;
@@ -61,6 +63,8 @@ test("each ref becomes the target that a person would choose, and replays on the
       - click: body > p > button:nth-of-type(3)
       - click: text "Plain"
       - click: 'button "/a/ #1: $\${x}"'
+
+    # This test has no assertion: it passes whenever its steps can run. Add an assert_ step.
     # Verified: 10 steps passed in a fresh session.
     "
   `);
@@ -133,6 +137,50 @@ test("a named session is exported by the command, and a replay that fails says w
   expect(stderr).toMatch(/^snapref: selector: the replay failed on line 4 \(click/);
 });
 
+test("an export is named, trimmed by its numbers, replayed as trimmed, and saved with relative inputs", async () => {
+  writeFiles(cwd, { "data/a.txt": "a" });
+  const cli = (...args: string[]) => snapref(["export", "trim", ...args], { cwd, env });
+  await snapref(["open", "trim", "--base-url", site.origin], { cwd, env });
+  const steps = [
+    { navigate: "/form" },
+    { type: 'label "PIN"', text: "0042" },
+    { navigate: "/upload" },
+    { text: "h1", capture: "heading" },
+    { click: 'button "Astray"' },
+    { upload: 'label "File"', files: "data/a.txt" },
+    { assert_text: "h1", equals: "${heading}" },
+    { eval: "saw('late');\nsaw('later')" },
+  ];
+  await use("act", { session: "trim", steps });
+  const [numbered, lost, beyond] = await Promise.all([cli("--numbered"), cli("--leave-out", "2,4"), cli("--to", "9")]);
+  expect(numbered.stdout.match(/# step \d/g)?.join("")).toBe(steps.map((_, at) => `# step ${at + 1}`).join(""));
+  expect(parse(numbered.stdout).steps.at(-1)).toEqual(steps.at(-1));
+  expect(lost.stderr).toContain("step 7 uses ${heading}, which step 4 captures");
+  expect(beyond.stderr).toContain("there is no step 9: the export has 8 steps");
+
+  site.seen.length = 0;
+  const trim = ["--from", "3", "--to", "7", "--leave-out", "5", "--name", "Sends: a file", "--tag", "smoke"];
+  const saved = JSON.parse((await cli(...trim, "--output", "tests/send.yaml", "--verify", "--json")).stdout);
+  expect([saved, site.seen]).toMatchObject([{ steps: 4, env: [], has_assertion: true, verified: true }, ["a.txt"]]);
+  expect(fs.readFileSync(path.join(cwd, "tests/send.yaml"), "utf8")).toMatchInlineSnapshot(`
+    "name: "Sends: a file"
+    tags: [ smoke ]
+    steps:
+      - navigate: /upload
+      - text: h1
+        capture: heading
+      - upload: label "File"
+        files: [ ../data/a.txt ]
+      - assert_text: h1
+        equals: \${heading}
+    "
+  `);
+  const [again, unchecked] = await Promise.all([cli("--output", "tests/send.yaml"), cli("--to", "6")]);
+  expect([again.code, again.stderr]).toEqual([2, expect.stringContaining("exists already")]);
+  expect(unchecked.stderr).toContain("no assertion");
+  await use("close", { session: "trim" });
+});
+
 test("any typed text, with or without a secret in it, is read back as it was", async () => {
   const secret = "s3${cr&t'#";
   const pieces = fc.oneof(fc.constantFrom(secret, "$", "${a}", " #", ": ", "\n", "'", '"', "007", "null"), fc.string());
@@ -147,7 +195,7 @@ test("any typed text, with or without a secret in it, is read back as it was", a
       { verb: "eval", short: "js", targets: [], keys: { js: "args", args: { texts: [written] } } },
     ];
   });
-  const yaml = playbookText("any", { steps, secrets: secrets.all() });
+  const yaml = playbookText({ name: "any" }, { steps, secrets: secrets.all() });
   expect(redactor.reveals(yaml)).toBe(false);
   const file = path.join(writeFiles(cwd, { "any.yaml": yaml }), "any.yaml");
   const { playbooks, errors } = await loadPlaybookFile(file, { verbs: createRegistry(), limits: DEFAULT_LIMITS });
