@@ -25,6 +25,15 @@ export interface Warning {
   position?: SourcePosition;
 }
 
+/** The element that a target which finds nothing probably means, going by what it found in the last passing run. */
+export interface Meant {
+  /** A target that finds it, as a playbook would have it. */
+  target: string;
+  why: string;
+  /** Why `snapref fix` will not try it. */
+  doubt?: string;
+}
+
 export interface ErrorDetails {
   position?: SourcePosition;
   /** The includes or calls that led to `position`, innermost first. */
@@ -37,6 +46,7 @@ export interface ErrorDetails {
   waitedFor?: string;
   /** The elements that matched, or nearly did, one line each. */
   candidates?: string[];
+  meant?: Meant;
   /** How to fix it. */
   hint?: string;
   /** The machine is at fault (no browser, no ffmpeg, a full disk), whatever the playbooks say: exit code 3. */
@@ -94,6 +104,10 @@ export function errorCode(thrown: unknown): string | undefined {
   return thrown instanceof Error && "code" in thrown && typeof thrown.code === "string" ? thrown.code : undefined;
 }
 
+export function meantLines({ target, why, doubt }: Meant): string[] {
+  return [`${target} is meant`, why, doubt ? `\`snapref fix\` will not try it: ${doubt}` : "`snapref fix` can try it"];
+}
+
 /** The whole error as plain lines, for places that hold one text: receipts, stderr and tool replies. */
 export function describeError(error: Omit<ErrorData, "class">): string {
   const labelled = (label: string, value: string | undefined): string[] =>
@@ -104,6 +118,7 @@ export function describeError(error: Omit<ErrorData, "class">): string {
     ...labelled("expected", error.expected),
     ...labelled("actual", error.actual),
     ...labelled("waited for", error.waitedFor),
+    ...labelled("probably", error.meant && meantLines(error.meant).join("\n  ")),
     ...labelled("hint", error.hint),
   ].join("\n");
 }

@@ -7,6 +7,8 @@ export {
   errorCode,
   type ErrorData,
   type ErrorDetails,
+  type Meant,
+  meantLines,
   messageOf,
   SnaprefError,
   type SourcePosition,
@@ -25,7 +27,7 @@ export {
 } from "./files/files.ts";
 export { sizeOnDisk } from "./files/folder-size.ts";
 export { ensureHomeFolder, homeError, homePath } from "./files/home.ts";
-export { decodeText, readText } from "./files/read-text.ts";
+export { decodeText, encodeLike, LINE_ENDS, readText, withPlainLineEnds } from "./files/read-text.ts";
 export { hashOf } from "./hash.ts";
 export { DEFAULT_LIMITS, limitError, type Limits } from "./limits.ts";
 export { builtFile, PACKAGE_ROOT, VERSION } from "./package.ts";

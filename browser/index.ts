@@ -116,6 +116,8 @@ export {
   type TextPattern,
   withInnerTargets,
 } from "./targets/query.ts";
+export type { Sighting } from "./targets/sighting-api.ts";
+export { followTargets, sight, type SightedElement, sightLike, type TargetFollower } from "./targets/sightings.ts";
 export { beforeAiming } from "./targets/obstacles.ts";
 
 export { incomplete, isVisible, waitUntilHidden, waitUntilVisible } from "./targets/visibility.ts";

@@ -21,6 +21,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
     },
     { name: "check", summary: "Validate playbooks without a browser", load: () => import("./commands/check.ts") },
     { name: "resume", summary: "Let a paused test go on", load: () => import("./commands/resume.ts") },
+    { name: "fix", summary: "Repair the targets of the last run's failures", load: () => import("./commands/fix.ts") },
     { name: "show", summary: "Open the last run's report", load: () => import("./commands/show.ts") },
     {
       name: "trace",

@@ -38,6 +38,7 @@ export { hintForGuess } from "./schema/guesses.ts";
 export { Mistake, type Path, suggestion, within } from "./schema/mistake.ts";
 export { dottedName, shownValue, validate } from "./schema/validate.ts";
 export type { StepContext, VerbContext } from "./step/context.ts";
+export { checksAbsence } from "./step/absence.ts";
 export { convertKinds } from "./step/convert.ts";
 export { argumentsFromModel, AS_JSON, hasFreeKeys, isEmptyArgument, stepFromModel } from "./step/from-model.ts";
 export { functionStep, readStep, readSteps } from "./step/read-step.ts";
@@ -69,7 +70,14 @@ export {
   type TraceRequest,
   type TraceStep,
 } from "./trace/format.ts";
-export { NO_SUBSTITUTION, PLACEHOLDER, rootOf, type Substitution, variablesIn } from "./variables/substitution.ts";
+export {
+  holdsVariable,
+  NO_SUBSTITUTION,
+  PLACEHOLDER,
+  rootOf,
+  type Substitution,
+  variablesIn,
+} from "./variables/substitution.ts";
 export { MASK } from "./verbs/common-fields.ts";
 export { CORE_VERBS } from "./verbs/core.ts";
 export { select, type } from "./verbs/forms.ts";

@@ -25,6 +25,7 @@ export { redactorFor } from "./logins/secrets.ts";
 export { type OpenProject, openProject, type ProjectRequest } from "./open-project.ts";
 export { RunHooks } from "./run-hooks.ts";
 export { type RunSidePlaybook, sideFiles } from "./side-playbook.ts";
+export { ensureStateFolder, stateFolderOf } from "./state-folder.ts";
 export { BUILT_IN_VERBS, createRegistry, registryFrom } from "./verbs.ts";
 export { servedPath } from "./web-server/folder.ts";
 export type { WebServer } from "./web-server/start.ts";

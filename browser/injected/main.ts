@@ -42,13 +42,19 @@ import { outline } from "./reading/outline.ts";
 import { fieldValues, hideResizes, listenForResizes, metrics, pose, unpose } from "./pictures/pose.ts";
 import { runQuery } from "./targets/query.ts";
 import { boxes, holds } from "./targets/relations.ts";
+import { sighted, sightedLike, withSighting } from "./targets/sighting.ts";
 import { useTestIdAttribute } from "./targets/test-id.ts";
 import { attribute, html, lastState, readers } from "./reading/reading.ts";
 import { recordDocument } from "./trace/record.ts";
 import { changed, drawn, loaded, nextFrame } from "./dom/waits.ts";
 
 const api: PageApi = {
-  query: runQuery,
+  query(query, scopes, sightsOnlyMatch) {
+    const items = runQuery(query, scopes);
+    return sightsOnlyMatch && Array.isArray(items) ? withSighting(items) : items;
+  },
+  sighted: onElement(sighted),
+  sightedLike,
   holds,
   boxes,
   lookalikes,

@@ -1,6 +1,7 @@
 // The calls that Node makes into a page's isolated world, and their plain-data results. Shared with the injected code.
 import type { ClipboardPart, ClipboardReport } from "../clipboard/clipboard-api.ts";
 import type { Query } from "../targets/query.ts";
+import type { Sighting } from "../targets/sighting-api.ts";
 import type { DocumentLook, LookRequest } from "../trace/parts.ts";
 import type { PendingWork, WorkQuestion } from "../work/work-api.ts";
 
@@ -49,6 +50,12 @@ export interface FrameMark {
 export interface Match {
   node: NodeId;
   inert?: boolean;
+  sighting?: Sighting;
+}
+
+export interface Sighted {
+  node: NodeId;
+  sighting: Sighting;
 }
 
 /** What a ref remembers of its element. */
@@ -262,13 +269,20 @@ export type LoadState = "domcontentloaded" | "load";
 
 export interface PageApi {
   /** One level of a query: `within`, `has`, `near` and `nth` span frames, so Node applies them. Null scopes mean the whole document. */
-  query(query: Query, scopes: NodeId[] | null): (Match | FrameMark)[] | { invalid: string } | NotReady;
+  query(
+    query: Query,
+    scopes: NodeId[] | null,
+    sightsOnlyMatch?: boolean,
+  ): (Match | FrameMark)[] | { invalid: string } | NotReady;
   /** For each of `nodes`, whether one of `parts` or of the child frames lies inside it. */
   holds(nodes: NodeId[], parts: NodeId[], frames: string[]): boolean[] | NotReady;
   /** The boxes around the text of each of `words`, then those of `nodes`. */
   boxes(words: NodeId[], nodes: NodeId[]): Rect[] | NotReady;
   /** Elements that resemble what `query` asks for. */
   lookalikes(query: Query): Description[];
+  /** For a part of a button that holds all its text, the button. */
+  sighted(node: NodeId): Sighted | NotReady;
+  sightedLike(earlier: Sighting): Sighted[];
   describe(node: NodeId): Description | NotReady;
   identify(node: NodeId, withRow: boolean | "if-needed"): Identity | NotReady;
   /** With `withOpen`, `open` is the text without that of closed panels, if the two differ. */

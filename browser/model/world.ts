@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { builtFile, SnaprefError } from "../../base/index.ts";
 import { isGone, unlessGone } from "../driver/errors.ts";
 import type { ElementDriver, Outcome, WorldDriver } from "../driver/tab.ts";
+import type { Sighting } from "../targets/sighting-api.ts";
 import type { Frame } from "./frame.ts";
 import type { ContextOptions } from "./options.ts";
 import { ENTRY_NAME, type NodeId, type NotReady, type PageApi } from "./page-api.ts";
@@ -34,6 +35,8 @@ export function ownResult<T>(outcome: Outcome<T>): T {
 export interface ElementHandle {
   world: World;
   node: NodeId;
+  /** How it looked when it was found, if that was asked for. */
+  sighting?: Sighting;
 }
 
 /** The same for every handle of one element. */

@@ -10,6 +10,7 @@ import { ambiguous, dialogHint, missing } from "./explain.ts";
 import { locate } from "./locate.ts";
 import { takeClearWay } from "./obstacles.ts";
 import type { Query } from "./query.ts";
+import { isFollowed, tellFollower } from "./sightings.ts";
 
 export interface ElementNeed {
   /** Completes "waited for TARGET …", such as "to take a click". */
@@ -36,7 +37,7 @@ export function withElement<T>(
 ): Promise<T> {
   const target = describeQuery(query);
   const find = async (relaxed: Query): Promise<ElementHandle[]> =>
-    (await locate(page, relaxed, deadline, { inReach: true, acting })).elements;
+    (await locate(page, relaxed, deadline, { inReach: true, acting, sights: isFollowed(deadline) })).elements;
   // A page that redraws all the time often loses the element at the last look; the reason before that says more.
   let lastReason: NotReady | undefined;
   const clearWay = takeClearWay(deadline);
@@ -49,6 +50,7 @@ export function withElement<T>(
     if (!element) return new Unmet(() => missing(page, query, deadline, errorClass));
     if (elements.length > 1 && !query.firstMatch) return new Unmet(() => ambiguous(page, query, elements, errorClass));
     watcherOf(deadline)?.found(query, element);
+    tellFollower(deadline, query, element);
     const result = await work(element, tries);
     if (!isNotReady(result)) return result;
     if (result.gone && query.ref !== undefined) await page.context.refs.unchanged(query.ref, page);

@@ -24,6 +24,8 @@ export interface LocateOptions {
   acting?: boolean;
   /** Search only inside these, as a `within` would. */
   scopes?: ElementHandle[];
+  /** A document's only match comes with its `sighting`. */
+  sights?: boolean;
 }
 
 /** The nodes of `scopes` in one frame, or null when all of that frame lies within one. */
@@ -63,7 +65,7 @@ export async function locate(
   page: Page,
   query: Query,
   deadline: Deadline,
-  options: LocateOptions = {},
+  { sights, ...options }: LocateOptions = {},
 ): Promise<Located> {
   if (query.ref !== undefined) return locateRef(page, query.ref, query, options);
   const { within, has, near, nth, ...level } = query;
@@ -81,13 +83,17 @@ export async function locate(
     page,
     deadline,
     async (world, path) => {
-      const answer = await world.call("query", level, scopesIn(world, path, outer?.elements ?? options.scopes));
+      const answer = await world.call("query", level, scopesIn(world, path, outer?.elements ?? options.scopes), sights);
       if ("invalid" in answer) throw invalidTarget(query, answer.invalid);
       return answer;
     },
     (frame) => frame.visible || query.includeHidden === true,
   );
-  const candidates = found.map(({ item, world }) => ({ world, node: item.node }));
+  const candidates: ElementHandle[] = found.map(({ item: { node, sighting }, world }) => ({
+    world,
+    node,
+    ...(sighting && { sighting }),
+  }));
   let located: Located = { elements: candidates, complete: complete && outer?.complete !== false };
   if (has && candidates.length > 0) {
     // All that a hidden element holds is hidden too.

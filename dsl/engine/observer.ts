@@ -51,6 +51,8 @@ export interface Observer {
   resting?(ms: number): void;
   /** A step has passed and is not yet recorded. A throw fails it. */
   checkStep?(call: Call): Done;
+  /** A step's verb has failed, and its error is not yet recorded. It may add to the error's details, and must not throw. */
+  explainFailure?(error: SnaprefError, ready: ReadyStep, call: Call): Done;
   /** Whatever came of the step. An inner one has `result.inner`, and is not in the receipt. */
   afterStep?(outcome: Outcome, call: Call): Done;
   /** After teardown, while the pages are still open. A throw fails the playbook. */

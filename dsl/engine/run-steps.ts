@@ -64,6 +64,8 @@ async function runAndRecord(step: Step, call: Call): Promise<Outcome> {
   error ??= run.innerError;
   const isForgiven = error && call.try?.forgives(error, !isObserved && mayPassLater(error, call, ready?.verb.isUsers));
   const timing = { started_at: startedAt.toISOString(), duration_ms: Math.round(performance.now() - began) };
+  if (error && ready && !hasPerformed && !isForgiven)
+    for (const observer of call.observers) await observer.explainFailure?.(error, ready, call);
   const record = { ...run.record, ...timing, ok: !error, ...(error && failureOf(error, step, call)) };
   // The steps of an include or a retry are recorded in its place.
   if (!error && hasParts) return { ...outcome, result: call.log.preview(record) };

@@ -4,6 +4,7 @@ import {
   type ErrorData,
   mapEntries,
   mapLeaves,
+  type Meant,
   REDACTED,
   type Redactor,
   shownPath,
@@ -48,6 +49,7 @@ export function maskError(error: ErrorData, redactor: Redactor): ErrorData {
   }
   if (expected !== undefined && actual !== undefined)
     Object.assign(masked, maskCompared({ mode, expected, actual }, redactor, LONGEST.compared));
+  if (error.meant) masked.meant = mapLeaves(error.meant, (text) => text && maskText(textOf(text), redactor)) as Meant;
   if (position) masked.position = maskPosition(position, redactor);
   if (trace) masked.trace = trace.map((place) => maskPosition(place, redactor));
   if (candidates)

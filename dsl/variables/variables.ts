@@ -61,6 +61,11 @@ export class Variables {
     });
   }
 
+  /** The value of `${unique}`. */
+  get unique(): string {
+    return this.#shared.unique;
+  }
+
   /** An inner scope: what is defined there ends with it. */
   scope(): Variables {
     return new Variables(this.#shared, this);

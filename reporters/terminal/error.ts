@@ -1,5 +1,5 @@
 // One error as a compiler would show it: the message, the source line with a caret, and what helps to fix it.
-import type { ErrorData, SourcePosition } from "../../base/index.ts";
+import { type ErrorData, meantLines, type SourcePosition } from "../../base/index.ts";
 import { placeOf } from "../../dsl/index.ts";
 import { diffByLine, markDifference, type Marked, matcherOf } from "../comparison.ts";
 import { type Colors, colorsFor, fit, labelled, printable, withoutCiCommands } from "./text.ts";
@@ -92,6 +92,7 @@ export function errorLines(error: ErrorData, style: ErrorStyle): string[] {
     ...labelled("from", fit(trace, 700), colors),
     ...comparisonLines(error, colors),
     ...labelled("waited for", paragraph(error.waitedFor, 700), colors),
+    ...labelled("probably", paragraph(error.meant && meantLines(error.meant).join("\n"), 1500), colors),
     ...labelled("hint", paragraph(error.hint, 1000), colors),
   ];
   return [

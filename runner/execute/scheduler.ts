@@ -7,7 +7,7 @@ import type { CoverageJob } from "../coverage/raw.ts";
 import { readQuarantine } from "../plan/quarantine.ts";
 import { locksOf, relativeName, type Test } from "../plan/suite.ts";
 import type { Lane } from "../pool/pool.ts";
-import type { Job, PauseOrder } from "../pool/protocol.ts";
+import type { Job, JobResult, PauseOrder } from "../pool/protocol.ts";
 import { rerunCommand } from "./rerun.ts";
 import { runInSlots, type Slot, type Slots } from "./slots.ts";
 import type { TestBed } from "./test-bed.ts";
@@ -15,12 +15,14 @@ import type { TestBed } from "./test-bed.ts";
 export interface SchedulerOptions {
   bed: TestBed;
   output: OutputFolder;
-  reporters: Reporters;
+  reporters: Omit<Reporters, "runEnd">;
   /** Ends when the run is interrupted. */
   stop: Deadline;
   updateBaselines: boolean | undefined;
   coverage: CoverageJob | undefined;
   pauseAt: Line | undefined;
+  /** Runs each job, of a test or of a login or hook, in place of `run` itself. `test` is undefined for the latter. */
+  runJob?: (job: Job, run: (job: Job) => Promise<JobResult>, test: Test | undefined) => Promise<JobResult>;
 }
 
 export function playbookToRun({ playbook }: Test): Playbook | undefined {
@@ -125,7 +127,8 @@ export class Scheduler {
       const pause = this.#pauseOrder(test, Boolean(project.pauseOnFailure) && number === tries);
       const onStep = (step: StepResult): void => reporters.stepEnd({ ...step, attempt: number }, info);
       const lane = this.#options.bed.pool.laneFor(slot.lane, project);
-      return (await lane.run({ ...job, pause }, stop, { onStep, onPause, onRest: slot.rest })).attempt;
+      const run = (given: Job): Promise<JobResult> => lane.run(given, stop, { onStep, onPause, onRest: slot.rest });
+      return (await this.#runJob({ ...job, pause }, run, test)).attempt;
     };
     try {
       do attempts.push(await attempt(attempts.length + 1));
@@ -146,10 +149,13 @@ export class Scheduler {
     const { bed, output } = this.#options;
     return (playbook, extras, project): Promise<Attempted> => {
       const folder = output.artifactFolder({ file: relativeName(project.cwd, playbook.file) }, ++this.#sideRuns);
-      return bed.pool
-        .laneFor(slot.lane, project)
-        .run({ ...this.#job(playbook, project, slot, folder), ...extras }, stop);
+      const run = (job: Job): Promise<JobResult> => bed.pool.laneFor(slot.lane, project).run(job, stop);
+      return this.#runJob({ ...this.#job(playbook, project, slot, folder), ...extras }, run);
     };
+  }
+
+  #runJob(job: Job, run: (job: Job) => Promise<JobResult>, test?: Test): Promise<JobResult> {
+    return this.#options.runJob?.(job, run, test) ?? run(job);
   }
 
   #job(playbook: Playbook, project: Project, { worker }: Slot<Lane>, artifactFolder: string): Job {

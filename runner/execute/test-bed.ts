@@ -5,6 +5,7 @@ import { Application, type Project } from "../../project/index.ts";
 import { Loader, type Test } from "../plan/suite.ts";
 import type { Pool } from "../pool/pool.ts";
 import type { Job } from "../pool/protocol.ts";
+import { memoryOrder } from "../repair/memory.ts";
 
 /** What tests run on: the project, its application and the pool. Watch mode keeps one from run to run. */
 export class TestBed {
@@ -32,7 +33,12 @@ export class TestBed {
   job(playbook: Playbook, project: Project, own: Pick<Job["setup"], "artifactFolder" | "baselines" | "worker">): Job {
     const { output, verbs, configFile } = this.project;
     const setup = { ...this.application.setup(output, project), ...own };
-    return { playbook, setup, verbsFrom: verbs?.length ? configFile : undefined };
+    return {
+      playbook,
+      setup,
+      verbsFrom: verbs?.length ? configFile : undefined,
+      memory: memoryOrder(playbook, project),
+    };
   }
 
   /** The test bed for a config that has changed. The application keeps running unless its own settings changed. */

@@ -1,9 +1,9 @@
 import type { Deadline } from "../../base/index.ts";
 
-import { type Attempted, machineChoice } from "../../project/index.ts";
+import { machineChoice } from "../../project/index.ts";
 import { BrowserSupply, type RunnerChoice } from "./browser-supply.ts";
 import { PLAYBOOKS_PER_THREAD } from "./capacity.ts";
-import type { Job } from "./protocol.ts";
+import type { Job, JobResult } from "./protocol.ts";
 import { type Progress, Thread } from "./thread.ts";
 
 /** How often a job that never began is handed to a new thread before its thread's death counts against it. */
@@ -24,7 +24,7 @@ export class Lane {
     if (withBrowser) thread.warm();
   }
 
-  async run(job: Job, stop: Deadline, progress?: Progress): Promise<Attempted> {
+  async run(job: Job, stop: Deadline, progress?: Progress): Promise<JobResult> {
     for (let handovers = 0; ; handovers++) {
       const result = await this.#livingThread().run(job, stop, progress);
       if ("attempt" in result) return result;

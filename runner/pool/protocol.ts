@@ -1,15 +1,23 @@
 // What passes between the main thread and a worker thread. All of it is plain data.
 import type { ErrorData } from "../../base/index.ts";
 import type { Pausing, StepResult } from "../../dsl/index.ts";
-import type { AttemptOrder } from "../../project/index.ts";
+import type { Attempted, AttemptOrder } from "../../project/index.ts";
 import type { TestState } from "../../sessions/index.ts";
 import type { CoverageJob } from "../coverage/raw.ts";
+import type { MemoryOrder } from "../repair/memory.ts";
+import type { TargetUse } from "../repair/replay.ts";
 
 export interface Job extends AttemptOrder {
   /** The config, when it has verbs: functions cannot be sent, so the worker imports it too. */
   verbsFrom?: string;
   coverage?: CoverageJob;
   pause?: PauseOrder;
+  memory?: MemoryOrder;
+}
+
+export interface JobResult extends Attempted {
+  /** Only from a replay. */
+  uses?: TargetUse[];
 }
 
 export interface PauseOrder extends Pick<Pausing, "onFailure" | "at"> {

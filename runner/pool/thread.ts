@@ -2,10 +2,16 @@ import { MessageChannel, type MessagePort, receiveMessageOnPort } from "node:wor
 import Tinypool from "tinypool";
 import { builtFile, type Deadline, formatDuration, messageOf, SnaprefError } from "../../base/index.ts";
 import { type StepResult, testTimeout } from "../../dsl/index.ts";
-import type { Attempted } from "../../project/index.ts";
 import type { TestState } from "../../sessions/index.ts";
 import type { BrowserSupply } from "./browser-supply.ts";
-import { type FromWorker, HEARTBEAT_MS, type Job, type MachineFault, type ToWorker } from "./protocol.ts";
+import {
+  type FromWorker,
+  HEARTBEAT_MS,
+  type Job,
+  type JobResult,
+  type MachineFault,
+  type ToWorker,
+} from "./protocol.ts";
 
 /** A thread may be silent for its playbooks' timeout and this much more, but never longer than the limit. */
 const SILENCE_GRACE_MS = 5000;
@@ -71,9 +77,9 @@ export class Thread {
   }
 
   /** Throws only when no browser can be had, which is the run's trouble and not the playbook's. */
-  async run(job: Job, stop: Deadline, progress?: Progress): Promise<Attempted | LostJob> {
+  async run(job: Job, stop: Deadline, progress?: Progress): Promise<JobResult | LostJob> {
     const id = ++this.#lastId;
-    const result = await new Promise<Attempted | MachineFault | LostJob>((resolve) => {
+    const result = await new Promise<JobResult | MachineFault | LostJob>((resolve) => {
       this.#running.set(id, { job, stop, progress, beganAt: undefined, steps: [], lose: resolve });
       this.#pool.run({ id, job }).then(resolve, (error: unknown) => {
         this.#die(new SnaprefError("internal", `the worker thread crashed: ${messageOf(error)}`));

@@ -2,8 +2,16 @@
 import type { MessagePort } from "node:worker_threads";
 import { Deadline, listOf, SnaprefError } from "../../base/index.ts";
 import type { Observer, VerbRegistry } from "../../dsl/index.ts";
-import { type Attempted, attemptPlaybook, BrowserSource, registryFrom } from "../../project/index.ts";
-import { type FromWorker, HEARTBEAT_MS, type Job, type MachineFault, type ToWorker } from "../pool/protocol.ts";
+import { attemptPlaybook, BrowserSource, registryFrom } from "../../project/index.ts";
+import {
+  type FromWorker,
+  HEARTBEAT_MS,
+  type Job,
+  type JobResult,
+  type MachineFault,
+  type ToWorker,
+} from "../pool/protocol.ts";
+import { TargetMemory } from "../repair/target-memory.ts";
 import { BrowserLine } from "./browser-link.ts";
 
 const BROWSER_SUSPECTED = new Set(["timeout", "transport", "product"]);
@@ -38,13 +46,15 @@ function progressOf(id: number): Observer {
   };
 }
 
-async function attemptJob(id: number, job: Job): Promise<Attempted> {
+async function attemptJob(id: number, job: Job): Promise<JobResult> {
   const verbs = await (registry ??= registryFrom(job.verbsFrom));
   // The time that the browser takes to start does not count against the playbook's timeout.
   if (job.playbook.source !== "star" || job.pause?.at) await browsers.link();
   const coverage = job.coverage && new (await import("../coverage/collect.ts")).CoverageCollector(job.coverage);
   const videos = job.setup.video ? new (await import("./videos.ts")).FailureVideos() : undefined;
-  const observers: Observer[] = [progressOf(id), ...listOf(videos)];
+  const replay = job.memory?.replays ? new (await import("../repair/replay.ts")).Replay(job.memory) : undefined;
+  const memory = replay ?? (job.memory && new TargetMemory(job.memory));
+  const observers: Observer[] = [progressOf(id), ...listOf(videos), ...listOf(memory)];
   if (coverage)
     observers.push({ contextOpened: (context) => coverage.watch(context), afterPlaybook: () => coverage.take() });
   const parent = new Deadline(Infinity);
@@ -60,10 +70,10 @@ async function attemptJob(id: number, job: Job): Promise<Attempted> {
   if (attempt.steps.some(({ error }) => error && BROWSER_SUSPECTED.has(error.class))) await browsers.doubt();
   coverage?.save();
   await videos?.addTo(attempt, job.setup.outputFolder);
-  return { attempt, ...kept };
+  return { attempt, ...kept, uses: replay?.uses };
 }
 
-export default async function runJob({ id, job }: { id: number; job: Job }): Promise<Attempted | MachineFault> {
+export default async function runJob({ id, job }: { id: number; job: Job }): Promise<JobResult | MachineFault> {
   try {
     return await attemptJob(id, job);
   } catch (error) {

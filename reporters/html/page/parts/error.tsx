@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { cut, type ErrorData, type SourcePosition, type Warning } from "../../../../base/index.ts";
+import { cut, type ErrorData, meantLines, type SourcePosition, type Warning } from "../../../../base/index.ts";
 import { describeWarning, placeOf } from "../../../../dsl/index.ts";
 import { diffByLine, markDifference, type Marked, matcherOf } from "../../../comparison.ts";
 import { Facts } from "./facts.tsx";
@@ -76,6 +76,7 @@ export function ErrorView({ error, inTeardown, children }: ErrorViewProps): VNod
   const callers = error.trace?.map((frame) => (
     <pre>{`${placeOf(root, frame)}${frame.name ? ` in ${frame.name}` : ""}`}</pre>
   ));
+  const meant = error.meant && meantLines(error.meant).map((line) => <div>{line}</div>);
   return (
     <div class="error">
       <p class="message">
@@ -83,7 +84,9 @@ export function ErrorView({ error, inTeardown, children }: ErrorViewProps): VNod
       </p>
       {more.length > 0 && <pre>{more.join("\n")}</pre>}
       {error.position && <Source position={error.position} />}
-      <Facts of={{ From: callers, ...comparison(error), "Waited for": error.waitedFor, Hint: error.hint }} />
+      <Facts
+        of={{ From: callers, ...comparison(error), "Waited for": error.waitedFor, Probably: meant, Hint: error.hint }}
+      />
       {children}
     </div>
   );

@@ -1,0 +1,109 @@
+// Whether two names say the same thing.
+import { unlikeness, withoutIcons } from "../../../base/index.ts";
+import { ACTIONS, DESTRUCTIVE, FILLERS, QUALIFIERS, THINGS } from "./vocabulary.ts";
+
+/**
+ * `same`: but for letter case and marks. `synonym`: each word has its like. `reworded`: one name is the other with more
+ * words. `unknown`: nothing can be told. `opposed`: they say different things.
+ */
+export type Likeness = "same" | "synonym" | "reworded" | "unknown" | "opposed";
+
+type WordClass = "action" | "destructive" | "qualifier" | "thing";
+
+interface Meaning {
+  wordClass: WordClass;
+}
+
+const LISTS = { action: ACTIONS, destructive: DESTRUCTIVE, qualifier: QUALIFIERS, thing: THINGS };
+const MEANINGS = new Map<string, Meaning[]>();
+for (const [wordClass, lines] of Object.entries(LISTS) as [WordClass, string[]][]) {
+  for (const line of lines) {
+    const meaning = { wordClass };
+    for (const word of line.trim().split(" ")) MEANINGS.set(word, [...(MEANINGS.get(word) ?? []), meaning]);
+  }
+}
+
+const UNDOING = /^(un|de|dis|non|in|re)/;
+const segmenter = new Intl.Segmenter("en", { granularity: "word" });
+
+/** `saveDraft` and `save-draft` are two words too. A mark counts only where there is nothing else, as in "+". */
+function wordsIn(name: string): string[] {
+  const text = withoutIcons(name)
+    .normalize("NFKC")
+    .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ")
+    .toLowerCase();
+  const words = [...segmenter.segment(text.replace(/[^\p{L}\p{M}\p{N}]+/gu, " "))].flatMap(
+    ({ segment }) => segment.trim() || [],
+  );
+  return words.length > 0 ? words : text.split(/\s+/).filter(Boolean);
+}
+
+/** With known phrases joined, and without fillers. */
+function termsIn(name: string): string[] {
+  const words = wordsIn(name);
+  const terms: string[] = [];
+  for (let at = 0; at < words.length; at++) {
+    const phrase = words.slice(at, at + 2).join("_");
+    const isPhrase = at + 1 < words.length && (MEANINGS.has(phrase) || FILLERS.has(phrase));
+    terms.push(isPhrase ? phrase : (words[at] ?? ""));
+    if (isPhrase) at++;
+  }
+  return terms.filter((term) => !FILLERS.has(term));
+}
+
+const meaningsOf = (term: string): Meaning[] => MEANINGS.get(term) ?? MEANINGS.get(term.replace(/s$/, "")) ?? [];
+
+const isOf = (term: string, ...classes: WordClass[]): boolean =>
+  meaningsOf(term).some(({ wordClass }) => classes.includes(wordClass));
+
+/** "Colour" and "Color", or "Tea" and "Teas", but not "Save" and "Saved". */
+function isSpelling(one: string, other: string): boolean {
+  const [shorter = "", longer = ""] = [one, other].sort((a, b) => a.length - b.length);
+  if (longer === `${shorter}s`) return true;
+  const isInside = one.slice(0, 3) === other.slice(0, 3) && one.at(-1) === other.at(-1) && !/\d/.test(one + other);
+  return shorter.length >= 5 && isInside && unlikeness(one, other) * longer.length <= 1;
+}
+
+const isLike = (one: string, other: string): boolean =>
+  one === other || isSpelling(one, other) || meaningsOf(one).some((meaning) => meaningsOf(other).includes(meaning));
+
+function undoes(one: string, other: string): boolean {
+  const rest = one.replace(UNDOING, "");
+  return rest !== one && rest.length > 2 && isLike(rest, other);
+}
+
+/** "Follow" and "Following" are two states of one button. */
+const isLaterState = (one: string, other: string): boolean =>
+  [other, other.replace(/e$/, "")].some((stem) => one === `${stem}ed` || one === `${stem}ing`);
+
+export const isDestructive = (name: string): boolean => termsIn(name).some((term) => isOf(term, "destructive"));
+
+export const namesAction = (name: string): boolean => termsIn(name).some((term) => isOf(term, "action", "destructive"));
+
+/** A field's label may gain or lose a verb, as in "Search" and "Search by name". A button's may not. */
+export function compareNames(before: string, now: string, { isField = false } = {}): Likeness {
+  if (wordsIn(before).join("") === wordsIn(now).join("")) return "same";
+  const [earlier, later] = [termsIn(before), termsIn(now)];
+  const lost = earlier.filter((term) => !later.some((other) => isLike(term, other)));
+  const gained = later.filter((term) => !earlier.some((other) => isLike(term, other)));
+  const changed = [...lost, ...gained];
+  if (changed.length === 0) return earlier.length > 0 ? "synonym" : "unknown";
+
+  const onBothSides = (holds: (term: string) => boolean): boolean => lost.some(holds) && gained.some(holds);
+  const reverses = (terms: string[], others: string[]): boolean =>
+    terms.some((term) => others.some((other) => undoes(term, other) || isLaterState(term, other)));
+  const isVerb = (term: string): boolean => isOf(term, "action") && !isOf(term, "thing");
+  const isOpposed =
+    changed.some((term) => isOf(term, "destructive", "qualifier")) ||
+    (isField ? changed.some((term) => ["new", "confirm", "verify"].includes(term)) : gained.some(isVerb)) ||
+    (!isField && gained.length === 0 && lost.some(isVerb) && later.some(isVerb)) ||
+    onBothSides((term) => meaningsOf(term).length > 0) ||
+    onBothSides((term) => /\d/.test(term)) ||
+    reverses(gained, earlier) ||
+    reverses(lost, later);
+  if (isOpposed) return "opposed";
+  const sharesTerm = lost.length < earlier.length;
+  return sharesTerm && (lost.length === 0 || gained.length === 0) ? "reworded" : "unknown";
+}
+
+export const isRelated = (likeness: Likeness): boolean => ["same", "synonym", "reworded"].includes(likeness);

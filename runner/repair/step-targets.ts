@@ -1,0 +1,54 @@
+// The targets of a running step, and the memory of each.
+import { mapLeaves, textOf } from "../../base/index.ts";
+import { describeQuery, type Query } from "../../browser/index.ts";
+import { type Call, holdsVariable, type ReadyStep } from "../../dsl/index.ts";
+import type { Remembered } from "./memory.ts";
+
+export const UNIQUE = "${unique}";
+
+export interface StepTarget {
+  /** The key of the step that holds it. */
+  field: string;
+  /** Which of the verb's fields that is, from 0. */
+  order: number;
+  /** The very object that the verb is given. */
+  query: Query;
+  written: unknown;
+  /** The index of its step. */
+  index: number;
+}
+
+export function targetsOfStep({ verb, step, fields }: ReadyStep, { log }: Call): StepTarget[] {
+  return Object.entries(verb.fields).flatMap(([name, { kind }], order) => {
+    if (kind !== "target" || fields[name] === undefined) return [];
+    const field = name === "target" && !(name in step.fields) ? "selector" : name;
+    return { field, order, query: fields[name] as Query, written: step.fields[field], index: log.length };
+  });
+}
+
+/** A copy of plain data that is masked, and reads the same whatever the attempt's `${unique}` is. */
+export function comparable<Data>(data: Data, { session: { redactor }, variables }: Call): Data {
+  const change = (leaf: unknown): unknown =>
+    typeof leaf === "string" ? redactor.text(leaf).replaceAll(variables.unique, () => UNIQUE) : leaf;
+  return mapLeaves(data, change) as Data;
+}
+
+export function keyOfTarget({ query, written }: StepTarget, call: Call): Omit<Remembered, "seen"> {
+  const key = { target: describeQuery(query), ...(holdsVariable(written) && { written: textOf(written) }) };
+  return comparable(key, call);
+}
+
+/** What a target found in the last passing run. A test may use one target many times, so `earlier` counts. */
+export function recall(
+  target: StepTarget,
+  earlier: StepTarget[],
+  memory: Remembered[],
+  call: Call,
+): Remembered["seen"] | undefined {
+  const key = keyOfTarget(target, call);
+  const by = memory.some((entry) => entry.target === key.target) ? "target" : "written";
+  if (key[by] === undefined) return undefined;
+  const entries = memory.filter((entry) => entry[by] === key[by]);
+  const uses = earlier.filter((other) => other.index < target.index && keyOfTarget(other, call)[by] === key[by]);
+  return (entries[uses.length] ?? entries.at(-1))?.seen;
+}
