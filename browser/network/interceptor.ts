@@ -136,7 +136,7 @@ export class Interceptor {
     }
     const { status = 200, headers, body = NOTHING } = replayed ?? mock;
     const fails = mock.abort || isLacking;
-    this.#markMocked(request, fails ? undefined : body);
+    this.#context.requests.noteMocked(request.id, fails ? undefined : body);
     if (fails) return request.fail("other");
     request.answer({ status, headers: { ...corsHeaders(request), ...headers }, body });
   }
@@ -178,13 +178,8 @@ export class Interceptor {
       );
     }
     if (!changed) return paused.proceed();
-    this.#markMocked(request, changed.body);
+    this.#context.requests.noteMocked(request.id, changed.body);
     request.answer(changed);
-  }
-
-  #markMocked({ id }: PausedRequest, body: Buffer | undefined): void {
-    const logged = this.#context.requests.find(id);
-    if (logged) Object.assign(logged, { mocked: true, answerBody: Promise.resolve(body) });
   }
 
   #shown({ method, url }: PausedRequest): string {

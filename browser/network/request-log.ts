@@ -44,6 +44,8 @@ const isError = ({ status = 0 }: LoggedRequest): boolean => status >= 400;
 export class RequestLog implements NetworkEvents {
   #entries: LoggedRequest[] = [];
   readonly #open = new Map<string, LoggedRequest>();
+  /** By request id. A busy page announces its request only after a mock has answered it. */
+  readonly #mockedEarly = new Map<string, Partial<LoggedRequest>>();
   readonly #context: BrowserContext;
   readonly #finishHooks: ((entry: LoggedRequest) => void)[] = [];
   #dropped = 0;
@@ -69,7 +71,8 @@ export class RequestLog implements NetworkEvents {
     const { body, ...head } = request;
     const { id } = head;
     if (this.#open.has(id)) return;
-    const entry: LoggedRequest = { ...head, startedAt: performance.now(), ended: false };
+    const entry: LoggedRequest = { ...head, ...this.#mockedEarly.get(id), startedAt: performance.now(), ended: false };
+    this.#mockedEarly.delete(id);
     this.#keepBody(entry, body);
     this.#entries.push(entry);
     this.#open.set(id, entry);
@@ -111,6 +114,13 @@ export class RequestLog implements NetworkEvents {
       if (isRefusal(entry.cause)) entry.refusal = entry.cause;
     }
     this.requestFinished(id);
+  }
+
+  /** A mock has answered the request with `body`, or made it fail. */
+  noteMocked(id: string | undefined, body: Buffer | undefined): void {
+    const [entry, mocked] = [this.find(id), { mocked: true, answerBody: Promise.resolve(body) }];
+    if (entry) Object.assign(entry, mocked);
+    else if (id !== undefined) this.#mockedEarly.set(id, mocked);
   }
 
   /** Calls `hook` as each later request finishes or fails. That is the moment to ask for a body that must not be lost. */

@@ -78,14 +78,20 @@ async function judgeRequests(
 ): Promise<RequestValue | null | SnaprefError> {
   const [browser, newest] = [await context.browser(), matches.at(-1)];
   if (times === undefined ? !newest : matches.length !== times) {
+    const candidates = newest || older > 0 ? undefined : nearestRequests(browser, glob);
     const details = {
       mode: "times",
       expected: String(times ?? "at least 1"),
       actual: String(matches.length),
-      candidates: newest || older > 0 ? undefined : nearestRequests(browser, glob),
+      candidates,
       hint: older > 0 ? `${count(older, "matching request")} came before the last action` : undefined,
     };
-    return new SnaprefError("assertion", `the page made ${count(matches.length, "request")} matching ${what}`, details);
+    const made = `the page made ${count(matches.length, "request")} matching ${what}`;
+    return new SnaprefError(
+      "assertion",
+      candidates?.length ? `${made}; the nearest of all its requests are` : made,
+      details,
+    );
   }
   const value = newest ? await requestValue(browser, newest) : null;
   const mismatch = await context.mismatch(value);

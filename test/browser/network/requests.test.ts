@@ -36,6 +36,11 @@ scenarios({
       - click: button
       - {assert_text: p, equals: '"from file"'}`,
   },
+  "a request that a busy page announces late is still known to be mocked": {
+    page: `<button onclick="const call = new XMLHttpRequest(); call.open('POST', '/api'); call.send('a'); for (const end = Date.now() + 300; Date.now() < end; );">Call</button>`,
+    steps: `- {mock: "**/api", status: 500, body: full}\n- click: button\n- {assert_request: /api, pick: response.body, equals: full}`,
+    check: ({ attempt }) => expect(attempt.evidence.requests).toMatchObject([{ status: 500, mocked: true }]),
+  },
   "a mock answers a cross-origin call and its preflight": {
     page: caller("fetch('$OTHER/api',{method:'PUT',headers:{'x-key':'1'},credentials:'include'})"),
     steps: `- {mock: "**/api", method: put, status: 299, body: mocked, times: 1}\n- click: button\n- {assert_text: p, equals: mocked}\n- {assert_request: "**/api", times: 1, pick: status, equals: 299}`,
@@ -91,7 +96,7 @@ scenarios({
       - {assert_request: /blob, pick: body, equals: in a blob}
       - {assert_request: /never, times: 0}
       - {assert_request: /bog, timeout: ${TIME_TO_GET_THERE}}`,
-    fails: ["assertion", "0 requests", "POST", "/big"],
+    fails: ["assertion", "0 requests", "the nearest of all its requests are", "POST", "/big"],
   },
   "request sends forms, follows redirects and keeps cookies on the way": {
     page: `<script>document.cookie="page=1"; document.cookie="deep=1;path=/deep"</script>`,
