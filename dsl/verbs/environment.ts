@@ -46,11 +46,15 @@ export const emulate = defineVerb({
   run: async (changes, context) => (await context.browser()).emulator.change(changes),
 });
 
+/** A new tab belongs to no site until it loads a page, so a script that uses storage or cookies would throw there. */
+const IS_EMPTY_TAB = 'location.href === "about:blank" && window === top && !opener';
+
 export const initScript = defineVerb({
   name: "init_script",
   summary: "Run JavaScript at the start of every later document, before the page's own.",
   hasValue: false,
-  notes: "It holds in every tab and frame, but not for the page that is open now, so put it before `navigate`.",
+  notes:
+    "It holds in every tab and frame, but not for an empty tab or the page that is open now, so put it before `navigate`.",
   fields: {
     js: { type: "string", kind: "code", description: "The JavaScript." },
     file: { type: "string", kind: "input-path", description: "A file that holds it." },
@@ -61,7 +65,7 @@ export const initScript = defineVerb({
   async run({ js, file = "" }, context) {
     const code = js ?? readText(file, context.settings.limits);
     // In a block, its constants cannot clash with the page's.
-    const source = `{${code}\n}`;
+    const source = `if (!(${IS_EMPTY_TAB})) {${code}\n}`;
     try {
       new Script(code);
     } catch (error) {

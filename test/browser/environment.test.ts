@@ -24,6 +24,15 @@ scenarios({
       - wait_text: Here`,
     seen: ["ab", "ab", "ab"],
   },
+  "an init script that uses storage does not throw in an empty tab": {
+    keys: "page_errors: fail",
+    routes: { "/next": "<script>saw(localStorage.plan)</script>" },
+    steps: `
+      - {init_script: localStorage.plan = "pro", as: new}
+      - {navigate: $HERE/next, as: new}`,
+    seen: ["pro"],
+    check: ({ attempt }) => expect(attempt.warnings ?? []).toEqual([]),
+  },
   "a faulty init script fails its own step": { steps: "- init_script: if (", fails: ["usage", "not valid"] },
   "cookies are set, listed and cleared, and a session's is masked": {
     routes: { "/echo": echo },

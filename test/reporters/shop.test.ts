@@ -11,7 +11,10 @@ const read = (name) => fs.readFileSync(path.join(PACKAGE_ROOT, name), "utf8");
 test("the shop's suite passes", { timeout: 900_000 }, async () => {
   const output = project();
   const env = { SHOP_PORT: String(await freePort()) };
-  const run = await snapref(["run", "--output", output, "--repeat", FULL ? "20" : "1"], { cwd: PACKAGE_ROOT, env });
+  const run = await snapref(["run", "--output", output, "--fail-on-warning", "--repeat", FULL ? "20" : "1"], {
+    cwd: PACKAGE_ROOT,
+    env,
+  });
   expect(run.code, run.text).toBe(0);
   const { counts, planned } = readJson(output, "report.json");
   expect(counts.passed).toBe(planned);
