@@ -221,7 +221,8 @@ export class Variables {
       const value = entryOf(this.#shared.targets, rest);
       return value === undefined ? this.#findIn(this.#shared.targets, root, `.${rest}`) : { value, foreign: false };
     }
-    const nearest = nearestName(root, this.#names());
+    const isTarget = entryOf(this.#shared.targets, root) !== undefined;
+    const nearest = isTarget ? `targets.${root}` : nearestName(root, this.#names());
     return new SnaprefError("usage", `unknown variable \${${path}}`, {
       hint: nearest
         ? `did you mean \${${nearest}}?`

@@ -25,7 +25,7 @@ export interface TraceMoment {
   test: Pick<TestResult, "id" | "name" | "project" | "repeat" | "status">;
   attempt: number;
   attempts: number;
-  steps: ({ number: number } & Pick<StepResult, "title" | "label" | "ok" | "skipped" | "duration_ms">)[];
+  steps: ({ number: number } & Pick<StepResult, "title" | "label" | "ok" | "skipped" | "teardown" | "duration_ms">)[];
   step: { number: number } & Pick<StepResult, "position" | "element" | "error"> &
     Partial<Pick<TraceStep, "start" | "end" | "user" | "point" | "waits">>;
   /** Absent while no tab was open. It has no `outline` if no browser could be started to read it. */
@@ -54,12 +54,13 @@ export async function momentOf(
     test: { id: test.id, name: test.name, project: test.project, repeat: test.repeat, status: test.status },
     attempt: attemptNumber,
     attempts: test.attempts.length,
-    steps: attempt.steps.map(({ index, title, label, ok, skipped, duration_ms }) => ({
+    steps: attempt.steps.map(({ index, title, label, ok, skipped, teardown, duration_ms }) => ({
       number: index + 1,
       title,
       label,
       ok,
       skipped,
+      teardown,
       duration_ms,
     })),
     step: {

@@ -81,7 +81,7 @@ class MomentText {
     const width = String(steps[to - 1]?.number).length;
     const lines = steps.slice(from, to).map((shown) => {
       const line = stepLine({ ...shown, index: shown.number - 1 }, width, this.#style.colors);
-      return `${shown.number === step.number ? ">" : " "} ${line}`;
+      return `${shown.number === step.number ? ">" : " "} ${line}${shown.teardown ? this.#style.colors.dim(" (teardown)") : ""}`;
     });
     return [...this.#leftOut(from, "earlier step"), ...lines, ...this.#leftOut(steps.length - to, "later step")];
   }

@@ -41,6 +41,9 @@ describe("variables", () => {
       hint: "did you mean ${email}?",
       position: { line: 3 },
     });
+    expect((await play(steps("probe: ${cart}"), { targets: { cart: "#cart" } })).error!.hint).toBe(
+      "did you mean ${targets.cart}?",
+    );
     for (const name of ["constructor", "env.NOT_SET", "env.toString", "targets.none"])
       expect((await play(steps(`probe: \${${name}}`))).error!.class).toBe("usage");
     expect((await play(`vars: {a: '\${b}', b: '\${a}'}\n${steps("probe: x")}`)).steps).toMatchObject([

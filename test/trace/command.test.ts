@@ -34,6 +34,8 @@ steps:
   - click: button "Save"
   - wait_text: Refused
   - {assert_title: Saved, timeout: 1ms}
+teardown:
+  - eval: "1"
 `,
   "p/open.yaml": "name: Open a note\nsteps:\n  - navigate: /inner\n",
   "p/later.yaml": "name: Later\nskip: not yet\nsteps:\n  - navigate: /\n",
@@ -44,7 +46,9 @@ const trace = (...args: string[]) => snapref(["trace", ...args], { cwd });
 test("with no step it prints the failing one: its error, its page, the console and both bodies of a failed request", async () => {
   const { code, stdout } = await trace();
   expect(code).toBe(0);
-  expect(stdout).toMatch(/^Test Save a note \(p\/save.yaml, failed\)\n[^]*\n> × 5 assert_title/);
+  expect(stdout).toMatch(
+    /^Test Save a note \(p\/save.yaml, failed\)\n[^]*\n> × 5 assert_title.*\n {2}✓ 6 eval.* \(teardown\)\n/,
+  );
   expect(stdout).toMatch(/\nStep 5\n {2}assertion error: [^]*p\/save.yaml:7/);
   expect(stdout).toMatch(/\nPage after step 5\n[^]*\n {2}heading "Refused no such column/);
   expect(stdout).toContain('  textbox "Note" value="Milk"\n  iframe\n    paragraph "From another site"\n  img "Dot"\n');
@@ -78,7 +82,7 @@ test.each([
   [["a note"], /2 tests match "a note":\n {2}p\/open.yaml {2}Open a note\n {2}p\/save.yaml {2}Save a note\n/],
   [["./p/open.yaml"], /"Open a note" has no trace\nhint: .*snapref run p\/open.yaml .*--trace\n/],
   [["later"], /"Later" has no trace, because it is skipped/],
-  [["save", "--step", "6"], /no step 6 of "Save a note"\nhint: its steps go from 1 to 5/],
+  [["save", "--step", "7"], /no step 7 of "Save a note"\nhint: its steps go from 1 to 6/],
   [["save", "--step", "0"], /--step.*whole number from 1/],
   [["save", "--attempt", "2"], /no attempt 2: the test had 1 attempt/],
   [["save", "--repeat", "2"], /no repeat 2: the test ran 1 time/],
