@@ -13,6 +13,7 @@ export {
   LONGEST_SHOWN_URL,
   type PageEvidence,
   type RequestEntry,
+  STEP_REQUEST,
 } from "./evidence/evidence.ts";
 export * as checking from "./input/checking.ts";
 export { deliver, withNavigation } from "./input/delivery.ts";

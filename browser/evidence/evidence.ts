@@ -9,6 +9,9 @@ export interface ConsoleEntry {
   line: number;
 }
 
+/** The `type` of a request that a step sent by itself. Only a trace lists those. */
+export const STEP_REQUEST = "Step";
+
 export interface RequestEntry {
   method: string;
   url: string;

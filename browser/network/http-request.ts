@@ -3,6 +3,7 @@ import type { IncomingMessage } from "node:http";
 import type { Readable } from "node:stream";
 import { urlToHttpOptions } from "node:url";
 import { type Deadline, errorCode, limitError, messageOf, SnaprefError } from "../../base/index.ts";
+import type { WholeAnswer } from "../driver/network.ts";
 import type { BrowserContext } from "../model/context.ts";
 import { cookieHeader, storeCookies } from "./cookies.ts";
 import { withHeaders } from "./headers.ts";
@@ -54,7 +55,7 @@ function hintFor(error: unknown): string | undefined {
   return /CERT|UNABLE_TO_VERIFY/.test(errorCode(error) ?? "") ? CERTIFICATE_HINT : undefined;
 }
 
-async function readBody(context: BrowserContext, response: IncomingMessage): Promise<string> {
+async function readBody(context: BrowserContext, response: IncomingMessage): Promise<Buffer> {
   const encoding = response.headers["content-encoding"];
   let stream: Readable = response;
   if (encoding && /gzip|deflate|br/.test(encoding) && response.headers["content-length"] !== "0") {
@@ -75,11 +76,15 @@ async function readBody(context: BrowserContext, response: IncomingMessage): Pro
       throw limitError("maxResponseBytes", limits, `the response has more than ${limits.maxResponseBytes} bytes`);
     chunks.push(chunk);
   }
-  const charset = /charset="?([\w-]+)/i.exec(response.headers["content-type"] ?? "")?.[1];
+  return Buffer.concat(chunks);
+}
+
+function decoded({ headers, body }: WholeAnswer): string {
+  const charset = /charset="?([\w-]+)/i.exec(headers["content-type"] ?? "")?.[1];
   try {
-    return new TextDecoder(charset).decode(Buffer.concat(chunks));
+    return new TextDecoder(charset).decode(body);
   } catch {
-    return Buffer.concat(chunks).toString();
+    return body.toString();
   }
 }
 
@@ -117,30 +122,28 @@ export async function httpRequest(
     if (refusal) throw originError(refusal);
     deadline.waitingFor(`an answer to ${shown}`, () => new SnaprefError("timeout", `${shown} did not answer`));
     const cookie = await cookieHeader(context, new URL(request.url));
+    const added = withHeaders(
+      { ...defaults, ...(cookie && { cookie }) },
+      accessHeaders(context.options.http, request.url),
+    );
+    const sent = { ...request, headers: { ...added, ...request.headers } };
+    const logEnd = context.requests.startedByStep(sent);
     try {
-      const response = await send(
-        context,
-        {
-          ...request,
-          headers: {
-            ...withHeaders(
-              { ...defaults, ...(cookie && { cookie }) },
-              accessHeaders(context.options.http, request.url),
-            ),
-            ...request.headers,
-          },
-        },
-        deadline,
-      );
+      const response = await send(context, sent, deadline);
       const { statusCode: status = 0, headers } = response;
       await storeCookies(context, new URL(request.url), headers["set-cookie"] ?? []);
+      const joined = Object.entries(headers).map(([name, value = ""]) => [name, [value].flat().join("\n")] as const);
+      const head = { status, headers: Object.fromEntries(joined) };
       if (!REDIRECTS.has(status) || !headers.location || stopAt.includes(status)) {
-        const joined = Object.entries(headers).map(([name, value = ""]) => [name, [value].flat().join("\n")] as const);
-        return { status, headers: Object.fromEntries(joined), body: await readBody(context, response) };
+        const answer = { ...head, body: await readBody(context, response) };
+        logEnd(answer);
+        return { ...head, body: decoded(answer) };
       }
       response.destroy();
       request = redirected(request, status, headers.location);
+      logEnd(head);
     } catch (error) {
+      logEnd({ failure: messageOf(error) || errorCode(error) });
       deadline.throwIfEnded();
       if (error instanceof SnaprefError && !(error instanceof ProxyError)) throw error;
       const isOurs = /^ERR_INVALID_(CHAR|HTTP_TOKEN)/.test(errorCode(error) ?? "");

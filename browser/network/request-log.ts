@@ -1,9 +1,10 @@
 import type { Deadline } from "../../base/index.ts";
-import type { NetworkEvents, NetworkFailure, ResponseHead, StartedRequest } from "../driver/network.ts";
+import type { NetworkEvents, NetworkFailure, ResponseHead, StartedRequest, WholeAnswer } from "../driver/network.ts";
 import { answerStart } from "../evidence/answer-start.ts";
-import { isFailedRequest, type RequestEntry } from "../evidence/evidence.ts";
+import { isFailedRequest, type RequestEntry, STEP_REQUEST } from "../evidence/evidence.ts";
 import type { BrowserContext } from "../model/context.ts";
 import { isRedirect } from "./headers.ts";
+import type { HttpRequest } from "./http-request.ts";
 import { isRefusal, type LoadFailure, type Refusal } from "./origins.ts";
 
 const MOST_KEPT = 20_000;
@@ -114,6 +115,33 @@ export class RequestLog implements NetworkEvents {
       if (isRefusal(entry.cause)) entry.refusal = entry.cause;
     }
     this.requestFinished(id);
+  }
+
+  /** Returns what to call when a request that a step sends from Node ends. No page made it, so only the hooks hear of it. */
+  startedByStep({ body: sent, ...head }: HttpRequest): (end: Partial<WholeAnswer> & { failure?: string }) => void {
+    const startedAt = performance.now();
+    return ({ status, headers, body, failure }) => {
+      const finishedAt = performance.now();
+      for (const hook of this.#finishHooks)
+        hook({
+          ...head,
+          id: crypto.randomUUID(),
+          type: STEP_REQUEST,
+          frameId: undefined,
+          documentId: undefined,
+          time: startedAt,
+          startedAt,
+          finishedAt,
+          duration_ms: Math.round(finishedAt - startedAt),
+          ended: true,
+          status,
+          failure,
+          body: sent?.toString(),
+          answerHeaders: headers,
+          readBody: async () => undefined,
+          readAnswer: async () => body,
+        });
+    };
   }
 
   /** A mock has answered the request with `body`, or made it fail. */

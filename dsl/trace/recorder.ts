@@ -31,6 +31,7 @@ const CHOOSER_NOTE = "This step opened a file chooser, which is no part of the p
 interface Running extends Pick<RecordedStep, "before" | "element" | "point"> {
   waits: NonNullable<RecordedStep["waits"]>;
   choosers: number;
+  began: number;
 }
 
 /** Records an attempt's pages, requests and console. The costly work waits for `save`, which a passed attempt may skip. */
@@ -63,7 +64,7 @@ export class TraceRecorder implements Observer {
     const { deadline, user, verb } = ready;
     if (inner && this.#outer) watchStep(deadline, this.#outer);
     if (inner || runsParts(verb)) return;
-    const running: Running = { waits: [], choosers: this.#choosers(user) };
+    const running: Running = { waits: [], choosers: this.#choosers(user), began: performance.now() };
     const watcher = this.#watcherFor(ready, running);
     this.#running.set(ready, running);
     this.#outer = verb.isUsers ? watcher : undefined;
@@ -82,14 +83,14 @@ export class TraceRecorder implements Observer {
     if (call.inner) return;
     const [{ index }, end] = [result, performance.now()];
     const start = end - result.duration_ms;
-    const firstStart = this.#firstStarts[index] ?? start;
+    const running = ready && this.#running.get(ready);
+    const firstStart = this.#firstStarts[index] ?? Math.min(start, running?.began ?? start);
     // The next try of a `retry` uses the indexes of the lost one again.
     this.#firstStarts.splice(index, Infinity, firstStart);
     this.#steps.splice(index);
     if (result.inner) return;
 
     const user = "user" in outcome ? (this.#user = outcome.user) : this.#user;
-    const running = ready && this.#running.get(ready);
     const seen = await this.#look(user, { thorough: !result.ok });
     const hasChosen = running && this.#choosers(user) > running.choosers;
     const after = seen && hasChosen ? { ...seen, notes: [...seen.notes, CHOOSER_NOTE] } : seen;

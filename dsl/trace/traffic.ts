@@ -5,6 +5,7 @@ import {
   type ConsoleEntry,
   type Cookie,
   type LoggedRequest,
+  STEP_REQUEST,
 } from "../../browser/index.ts";
 
 export const MOST_ENTRIES = 5000;
@@ -12,7 +13,7 @@ export const MOST_ENTRIES = 5000;
 export const LONGEST_BODY = 256 * 1024;
 /** This much more is read, so that a secret that the cut would divide is whole when it is masked. */
 export const BODY_MARGIN = 32 * 1024;
-const SETS_COOKIES = new Set(["Document", "Fetch", "XHR"]);
+const SETS_COOKIES = new Set(["Document", "Fetch", "XHR", STEP_REQUEST]);
 
 /** The newest entries, and the context of each. */
 export class Newest<Entry> {

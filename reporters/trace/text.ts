@@ -1,6 +1,6 @@
 // A step of a trace as text for a terminal or an agent. Whatever a page chose is indented and has its controls spelled out.
 import { count, cut, formatDuration, quote } from "../../base/index.ts";
-import { isFailedRequest } from "../../browser/index.ts";
+import { isFailedRequest, STEP_REQUEST } from "../../browser/index.ts";
 import { type Content, placeOf, type TraceConsoleEntry } from "../../dsl/index.ts";
 import { outcomeOf, titleOf } from "../results.ts";
 import { errorLines, type ErrorStyle } from "../terminal/error.ts";
@@ -164,7 +164,7 @@ class MomentText {
     const took = [duration_ms !== undefined && formatDuration(duration_ms), ended_later && "ended after this step"];
     const line = `${this.#when(request)} ${outcome} ${printable(`${method} ${url}`, this.#most.line)} ${colors.dim(took.filter(Boolean).join(", "))}`;
     // A save that did not happen is often answered with 200, and with the reason in the body.
-    const isCall = ["Fetch", "XHR"].includes(request.type) && method !== "GET";
+    const isCall = ["Fetch", "XHR", STEP_REQUEST].includes(request.type) && method !== "GET";
     const part = (label: string, headers: Record<string, string> = {}, body?: Content): string[] => {
       const lines = [
         ...Object.entries(full ? headers : {}).map(([name, value]) =>

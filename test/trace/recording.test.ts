@@ -9,6 +9,7 @@ let [visits, tries] = [0, 0];
 const site = await serve({
   "/save": `<h1 id=h>Draft</h1><button onclick="console.warn('saving'); fetch('/api', { method: 'PUT', headers: { 'x-rev': '7' }, body: 'note=1' }).then(() => h.textContent = 'Refused')">Save</button>`,
   "/api": ({ json }) => json({ error: "no such column" }, 500, { "x-server": "one" }),
+  "/moved": ({ response }) => response.writeHead(307, { location: "/api" }).end(),
   "/flaky": ({ html }) => html(`<h1>Visit ${++visits}</h1>`),
   "/tries": ({ html }) => html(`<h1>Try ${++tries}</h1>`),
   "/asks": `<h1 id=h>Asking</h1><button onclick="h.textContent = confirm('Sure?') ? 'Deleted' : 'Kept'">Delete</button>
@@ -47,6 +48,12 @@ const cwd = project({
 teardown:
   - {navigate: /editing, wait_for_work: false}
 `,
+  "p/calls.yaml": `steps:
+  - navigate: /save
+  - {set_cookie: theme, value: plain-and-dark}
+  - {request: /moved, method: PUT, json: {note: 2}, headers: {authorization: Basic cTpx}, status: 500}
+  - {assert_request: /api, times: 0}
+${FAIL}`,
   "p/retry.yaml": `steps:
   - navigate: /editing
   - retry:
@@ -84,7 +91,7 @@ test("on-failure keeps a trace only of what failed, takes no step pictures, and 
     "trace" in attempt,
   ]);
   expect(kept).toEqual(
-    ["asks", "editing", "passes", "retry", "save", "watching"].map((name) =>
+    ["asks", "calls", "editing", "passes", "retry", "save", "watching"].map((name) =>
       name === "passes" ? ["p/passes.yaml", undefined, false] : [`p/${name}.yaml`, "assert_title", true],
     ),
   );
@@ -111,6 +118,16 @@ test("requests and console entries have their step, time, user, headers and bodi
   expect(request("/asks")).toMatchObject({ step: 3, user: "other" });
   expect(request("/never").status).toBeUndefined();
   expect(click.waits!.map((wait) => wait.for).join()).toContain('button "Save"');
+});
+
+test("each hop of a request step is in the trace, though it is none of the page's requests", () => {
+  const { trace, body, attempt } = traced(cwd, "p/calls.yaml");
+  const [moved, put, ...others] = trace.requests.filter(({ type }) => type === "Step");
+  const headers = { authorization: "[redacted]", cookie: "[redacted]" };
+  expect([moved, others]).toMatchObject([{ step: 2, status: 307, url: `${site.origin}/moved` }, []]);
+  expect(put).toMatchObject({ step: 2, method: "PUT", status: 500, headers, answer_headers: { "x-server": "one" } });
+  expect([body(put!.body)!.data, body(put!.answer_body)!.data]).toEqual(['{"note":2}', '{"error":"no such column"}']);
+  expect(attempt.steps.map(({ ok }) => ok)).toEqual([true, true, true, true, false]);
 });
 
 test("each step has its own user's page, and teardown does not replace the failure's", () => {

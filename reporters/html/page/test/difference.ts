@@ -1,6 +1,6 @@
 // Where two attempts at a test part. The step that failed is often later than the one at which things went wrong.
 import { cut } from "../../../../base/index.ts";
-import { isFailedRequest, type RequestEntry } from "../../../../browser/index.ts";
+import { isFailedRequest, type RequestEntry, STEP_REQUEST } from "../../../../browser/index.ts";
 import type { AttemptResult, StepResult, Trace } from "../../../../dsl/index.ts";
 import { PASSED_EVIDENCE } from "../../../bounds.ts";
 import { headlineOf, outcomeOf } from "../../../results.ts";
@@ -50,6 +50,8 @@ const failedRequest: Comparison = ({ trace }, other, index) => {
   const requests = logOf<RequestEntry & { step?: number }>(other.trace?.requests, other.attempt.evidence?.requests);
   if (!trace || !requests) return undefined;
   for (const request of trace.requests.filter((each) => each.step === index && isFailedRequest(each))) {
+    // A step judges the answer to its own request.
+    if (request.type === STEP_REQUEST) continue;
     const name = `${request.method} ${pathOf(request.url)}`;
     const twins = requests.filter(({ method, url }) => steady(`${method} ${pathOf(url)}`) === steady(name));
     // A request that the page cancelled is a matter of timing.
