@@ -106,6 +106,7 @@ export { durableTarget } from "./targets/durable.ts";
 export { withElement } from "./targets/element.ts";
 export { listElements, missing } from "./targets/explain.ts";
 export { askAbout } from "./targets/frames.ts";
+export { basisOfCss } from "./targets/lasting.ts";
 export { locate } from "./targets/locate.ts";
 export {
   holdsRef,

@@ -61,13 +61,18 @@ export function stepsReply(outcomes: StepOutcome[], asked: number, longest: numb
   };
 }
 
+function failedStepLine({ index, label, title, position }: StepResult): string {
+  const place = position ? ` (${path.basename(position.file)}:${position.line})` : "";
+  return `failed: step ${index + 1}${label ? ` ${quote(label)}` : ""}${place}: ${title}`;
+}
+
 export function scriptReply(outcomes: ScriptOutcome[]): ToolReply {
   const failuresFirst = outcomes.toSorted((a, b) => Number(a.ok) - Number(b.ok));
   const lines = failuresFirst.flatMap(({ ok, steps, outputs, warnings, notices, receipt }) => {
     const captured = Object.assign({}, ...steps.map((step) => step.captured)) as Record<string, unknown>;
     return [
       `${ok ? "passed" : "failed"}: ${count(steps.length, "step")}; receipt ${receipt}`,
-      ...steps.flatMap((step) => (step.error ? [stepLine(step), errorText(step.error)] : [])),
+      ...steps.flatMap((step) => (step.error ? [failedStepLine(step), errorText(step.error)] : [])),
       ...remarkLines({ warnings, notices }),
       ...(Object.keys(captured).length > 0 ? [`captured ${JSON.stringify(captured)}`] : []),
       ...(outputs ? [`outputs ${JSON.stringify(outputs)}`] : []),

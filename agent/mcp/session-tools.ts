@@ -66,7 +66,7 @@ const act: McpTool = {
 
 const scriptRun: McpTool = {
   name: "script_run",
-  description: "Run a YAML, JSON or Starlark playbook file.",
+  description: "Run a YAML, JSON or Starlark playbook file. Later calls get its variables.",
   fields: { file: { type: "string" }, vars: { type: "object" }, max_steps: { type: "integer", minimum: 1 } },
   required: ["file"],
   async run(args, { connection, line }) {

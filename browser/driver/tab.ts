@@ -22,6 +22,11 @@ export interface TabDriver {
   activate(): void;
   /** Runs the user's code in the page's own world, as if after a click, and gives its awaited value as plain data. */
   evaluate(code: UserCode): Promise<Evaluated>;
+  /**
+   * As `evaluate`, but the browser stops the code before it can change anything, now or later. Undefined if it was
+   * stopped, threw or gave a promise.
+   */
+  evaluateHarmlessly?(code: UserCode): Promise<Evaluated | undefined>;
   /** A PNG, which is empty if the browser could not draw it. */
   screenshot(request: PictureRequest): Promise<Buffer>;
   /** Until `stop`, a file chooser is not shown but passed to `opened`. */

@@ -238,6 +238,8 @@ export interface DurableTarget {
   query: Query;
   /** Nothing but its place in the document tells the element from others. */
   positional: boolean;
+  /** It goes by an id or attribute with a number in it, which may only be the element's place. */
+  numbered?: boolean;
 }
 
 export interface PageNews {

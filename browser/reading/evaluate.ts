@@ -12,7 +12,8 @@ import { withElement } from "../targets/element.ts";
 import type { Query } from "../targets/query.ts";
 
 /** Where the page's own world finds the element of a target, while the code runs. */
-const LENT = 'globalThis[Symbol.for("snapref.element")]';
+const LENT_KEY = '"snapref.element"';
+const LENT = `globalThis[${LENT_KEY}]`;
 
 export function compiles(source: string): boolean {
   try {
@@ -52,14 +53,45 @@ interface Result {
   error?: SnaprefError;
 }
 
-async function runOnce(page: Page, js: string, args: unknown, deadline: Deadline, frameId?: string): Promise<Result> {
+/** Two common readings that the browser cannot tell to be harmless, each with a way to say it that it can. */
+const READINGS = /(?<![\w$.]\s*\.\s*|[\w$.])(?:(document)\.(getElementById)|((?:local|session)Storage)\.(getItem))\(/g;
+const STAND_INS = `const snaprefRead = {
+  getElementById: (root, id) => [...root.querySelectorAll("[id]")].find((one) => id !== "" && one.getAttribute("id") === \`\${id}\`) ?? null,
+  getItem: (store, key) => key in Storage.prototype ? store.getItem(key) : store[key] ?? null };`;
+
+function codeOf(js: string, args: unknown, frameId: string | undefined): UserCode {
+  // A function written as the whole code is meant to be called.
+  const callIf = { text: js.trim().replace(/;$/, ""), argument: args, leading: frameId && LENT };
+  return { ...wrap(js, args, frameId !== undefined), callIf, frameId };
+}
+
+/** The same code with nothing to await, since a promise could act after the browser has stopped watching. */
+function harmlessCodeOf(js: string, args: unknown, frameId: string | undefined): UserCode {
+  const plain = js.replace(READINGS, (call: string, ...found: (string | number | undefined)[]) => {
+    const [owner, method, at] = found.filter((part) => part !== undefined);
+    // Inside a text or a comment, anything compiles.
+    const isCode = !compiles(wrap(`${js.slice(0, Number(at))}@${js.slice(Number(at))}`, undefined, false).source);
+    return isCode ? `snaprefRead.${method}(${owner}, ` : call;
+  });
+  const code = codeOf(plain, args, frameId);
+  return { ...code, source: `{ ${STAND_INS} ${code.source.replace(/^\(async /, "(")}\n}` };
+}
+
+async function runOnce(
+  page: Page,
+  { js, args, onHarmless }: Evaluation,
+  deadline: Deadline,
+  frameId?: string,
+): Promise<Result> {
   let result: Result = { value: null };
   await deliver(page, deadline, async () => {
     deadline.waitingFor("the JavaScript's result");
-    // A function written as the whole code is meant to be called.
-    const callIf = { text: js.trim().replace(/;$/, ""), argument: args, leading: frameId && LENT };
     try {
-      const outcome = await page.driver.evaluate({ ...wrap(js, args, frameId !== undefined), callIf, frameId });
+      // This is the run itself and no trial, so the page cannot change between the proof and the result.
+      const harmless = onHarmless && (await page.driver.evaluateHarmlessly?.(harmlessCodeOf(js, args, frameId)));
+      if (harmless) onHarmless();
+      deadline.throwIfEnded();
+      const outcome = harmless ?? (await page.driver.evaluate(codeOf(js, args, frameId)));
       result = outcome.thrown ? { value: null, error: codeError(page, outcome.thrown, js) } : outcome;
     } catch (error) {
       if (!isGone(error) || page.isClosed) throw error;
@@ -69,18 +101,13 @@ async function runOnce(page: Page, js: string, args: unknown, deadline: Deadline
   return result;
 }
 
-async function runOn(
-  element: ElementHandle,
-  js: string,
-  args: unknown,
-  deadline: Deadline,
-): Promise<Result | NotReady> {
+async function runOn(element: ElementHandle, evaluation: Evaluation, deadline: Deadline): Promise<Result | NotReady> {
   const { page, id, driver } = element.world.frame;
   const held = await element.world.element(element.node);
   if (!held) return { notReady: "was removed from the page", gone: true };
   try {
-    await page.context.dialogs.unblocked(() => held.callInPage(`function() { ${LENT} = this }`));
-    return await runOnce(page, js, args, deadline, id);
+    await page.context.dialogs.unblocked(() => held.callInPage(`function() { Object.defineProperty(globalThis, ${LENT_KEY}, { value: this, configurable: true }) }`));
+    return await runOnce(page, evaluation, deadline, id);
   } finally {
     held.release();
     driver.runInPage(`delete ${LENT}`).catch(() => {});
@@ -88,9 +115,15 @@ async function runOn(
 }
 
 /** The awaited result as plain data. Code that opens a dialog gives null at once. */
-export async function evaluate(page: Page, js: string, args: unknown, deadline: Deadline): Promise<unknown> {
+export async function evaluate(
+  page: Page,
+  js: string,
+  args: unknown,
+  deadline: Deadline,
+  onHarmless?: () => void,
+): Promise<unknown> {
   await retry(page, deadline, "the page", () => Promise.resolve());
-  const { value, error } = await runOnce(page, js, args, deadline);
+  const { value, error } = await runOnce(page, { js, args, onHarmless }, deadline);
   if (error) throw error;
   return value;
 }
@@ -99,13 +132,15 @@ export interface Evaluation {
   js: string;
   args: unknown;
   target?: Query;
+  /** Called if the browser can vouch that the code changed nothing. */
+  onHarmless?: () => void;
   /** Says why the code must run again. Without this, it runs once. */
   until?: (value: unknown, isFalsy: boolean) => Promise<Unmet | undefined>;
 }
 
 /** As `evaluate`, on an element or again and again. */
 export async function evaluateUntil(page: Page, evaluation: Evaluation, deadline: Deadline): Promise<unknown> {
-  const { js, args, target, until } = evaluation;
+  const { target, until } = evaluation;
   const judged = async (result: Result): Promise<Result | Unmet> => {
     const { value, isFalsy = false, error } = result;
     if (error && (!until || error.errorClass === "usage")) throw error;
@@ -114,9 +149,9 @@ export async function evaluateUntil(page: Page, evaluation: Evaluation, deadline
   const goal = "to give the expected result";
   const { value } = await (target
     ? withElement(page, target, deadline, { waitingTo: until ? goal : "to be visible" }, async (element) => {
-        const result = await runOn(element, js, args, deadline);
+        const result = await runOn(element, evaluation, deadline);
         return isNotReady(result) ? result : judged(result);
       })
-    : retry(page, deadline, `the JavaScript ${goal}`, async () => judged(await runOnce(page, js, args, deadline))));
+    : retry(page, deadline, `the JavaScript ${goal}`, async () => judged(await runOnce(page, evaluation, deadline))));
   return value;
 }

@@ -45,7 +45,12 @@ export async function provenTarget<Handle>(
     const owner = await tab.frameOf(element);
     const frame = owner && (await provenTarget(owner, tab));
     if (frame && (await isProven(inside(found.query, frame.query))))
-      return { query: inside(found.query, frame.query), positional: found.positional || frame.positional };
+      return {
+        ...frame,
+        ...found,
+        query: inside(found.query, frame.query),
+        positional: found.positional || frame.positional,
+      };
     if (!found.positional) continue;
     const nth = (await tab.matches({ ...found.query, nth: undefined })).findIndex(isIt);
     return nth < 0 ? undefined : { query: { ...found.query, nth }, positional: true };

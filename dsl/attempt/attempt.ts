@@ -40,7 +40,7 @@ export class Attempt {
       settings: { ...options.settings, screenshotMode: playbook.screenshotMode, waitForWork: playbook.waitForWork },
       substitute: playbook.source !== "star",
       file: playbook.file,
-      variables: session.newVariables(),
+      variables: options.variables ?? session.newVariables(),
       overlays: playbook.overlays,
       // The recorder is first, so that it sees the page before a picture is posed.
       observers: [...listOf(this.#recorder), this.watcher, ...(options.observers ?? [])],

@@ -49,6 +49,8 @@ export interface Observer {
   beforeStep?(ready: ReadyStep, call: Call): Done;
   /** A step is waiting for nothing but a timer of the page, which is due in `ms`. */
   resting?(ms: number): void;
+  /** The step with this deadline ran page code that changed nothing. Only if someone listens is that looked into. */
+  changedNothing?(step: Deadline): void;
   /** A step has passed and is not yet recorded. A throw fails it. */
   checkStep?(call: Call): Done;
   /** A step's verb has failed, and its error is not yet recorded. It may add to the error's details, and must not throw. */

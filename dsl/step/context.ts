@@ -50,7 +50,7 @@ export interface StepContext extends StableContext {
   retry(): Promise<void>;
   /** The step's own `pick` and matchers, for a verb that behaves in another way without them. */
   readonly check: Readonly<Pick<Check, "pick" | "matchers">>;
-  readonly session: Pick<Session, "hars" | "lastAction">;
+  readonly session: Pick<Session, "hars" | "lastAction" | "observers">;
   readonly deadline: Deadline;
   readonly policy: Policy;
   readonly redactor: Redactor;

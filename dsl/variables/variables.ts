@@ -25,6 +25,8 @@ interface Shared {
   foreign: Set<unknown>;
   targets: Record<string, unknown>;
   unique: string;
+  /** `${unique}` has been used with the value that it began with. */
+  keepsUnique?: boolean;
   worker: number;
   limits: Limits;
   /** The declared secrets that have had a value. */
@@ -112,6 +114,23 @@ export class Variables {
       throw limitError("maxNesting", limits, `the variable ${name} is nested ${depth} deep`);
     this.#sizes.set(name, bytes);
     this.#bytes = total;
+  }
+
+  /** Copies variables of another run. One that is secret, cut or from a page stays so. */
+  adopt(other: Variables, names: readonly string[]): void {
+    for (const value of other.#shared.foreign) this.#shared.foreign.add(value);
+    this.declareSecrets(names.filter((name) => other.#shared.declared.has(name)));
+    for (const name of names) {
+      const value = other.get(name);
+      this.define({ [name]: value }, { foreign: other.#shared.foreign.has(value) });
+      this.noteCuts(name, other.cutsIn(name));
+    }
+  }
+
+  /** Takes the `${unique}` that another run has used, unless steps here already count on their own. */
+  adoptUnique(other: Variables): void {
+    if (other.#shared.keepsUnique && !this.#shared.keepsUnique)
+      Object.assign(this.#shared, { unique: other.#shared.unique, keepsUnique: false });
   }
 
   /** Says which parts of a variable that was just set are not whole. */
@@ -205,7 +224,10 @@ export class Variables {
 
   #findBuiltIn(root: string, path: string, policy: Policy): Found | SnaprefError {
     const rest = path.slice(root.length + 1);
-    if (path === "unique") return { value: this.#shared.unique, foreign: false };
+    if (path === "unique") {
+      this.#shared.keepsUnique ??= true;
+      return { value: this.#shared.unique, foreign: false };
+    }
     if (path === "worker") return { value: this.#shared.worker, foreign: false, isLater: true };
     if (root === "env" && rest) {
       const value = policy.readEnv(rest);

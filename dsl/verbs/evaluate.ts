@@ -42,8 +42,13 @@ export const evalJs = defineVerb({
   ],
   async run({ js, args, target, poll }, context) {
     const [page, { deadline }] = [await context.page(), context];
-    if (!poll && !target) return evaluate(page, js, args, deadline);
+    const listeners = context.session.observers.filter((observer) => observer.changedNothing !== undefined);
+    const onHarmless =
+      poll || context.check.matchers || listeners.length === 0
+        ? undefined
+        : () => listeners.forEach((observer) => observer.changedNothing?.(deadline));
+    if (!poll && !target) return evaluate(page, js, args, deadline, onHarmless);
     const until = poll ? (value: unknown, isFalsy: boolean) => unmet(value, isFalsy, context) : undefined;
-    return evaluateUntil(page, { js, args, target, until }, deadline);
+    return evaluateUntil(page, { js, args, target, until, onHarmless }, deadline);
   },
 });

@@ -12,7 +12,7 @@ import {
   variablesIn,
   type Verb,
 } from "../../dsl/index.ts";
-import { type Proof, targetsOf } from "./proof.ts";
+import { basisOf, isActedOn, type Proof, targetsOf } from "./proof.ts";
 import { KeptTarget, templateOf } from "./template.ts";
 
 /** Not yet masked. */
@@ -38,9 +38,17 @@ export interface Entry {
 export interface EntryOptions {
   proofs: Map<Query, Proof>;
   baseUrl: string | undefined;
+  /** It ran page code, and the browser saw to it that the code changed nothing. */
+  changedNothing: boolean;
   /** Whether a replay can work the variable out by itself. */
   isLive: (variable: string) => boolean;
 }
+
+const NOTES = {
+  position: "Found by position: only that tells it from its twins. Give it a name or a test id.",
+  generated: "This id or class looks generated, and may change. Give the element a name or a test id.",
+  numbered: "Found by a number. Check that it belongs to this element, and not to its place in a list.",
+};
 
 const hasKind = ({ verb, fields }: ReadyStep, kind: FieldKind): boolean =>
   Object.keys(fields).some((name) => verb.fields[name]?.kind === kind);
@@ -70,11 +78,15 @@ export function journalEntry({ result, value, user }: Outcome, ready: ReadyStep,
   let note: string | undefined;
   const target = (query: Query): unknown => {
     const proof = options.proofs.get(query);
-    if (proof && (proof.ifActedOn === undefined || proof.ifActedOn === result.element?.ref)) {
-      if (proof.positional) note = "Found by position: only that tells it from its twins. Give it a name or a test id.";
-      return new KeptTarget(proof.query);
+    const isProven = proof && (proof.ifActedOn === undefined || proof.ifActedOn === result.element?.ref);
+    if (isProven || !holdsRef(query)) {
+      const kept = isProven ? proof.query : query;
+      const basis = basisOf(kept);
+      if ((isProven && proof.positional) || (basis === "position" && isActedOn(ready, query))) note = NOTES.position;
+      else if (basis === "generated") note ??= NOTES.generated;
+      else if (isProven && proof.numbered) note ??= NOTES.numbered;
+      return new KeptTarget(kept.firstMatch ? { ...kept, nth: 0 } : kept);
     }
-    if (!holdsRef(query)) return new KeptTarget(query.firstMatch ? { ...query, nth: 0 } : query);
     note = "The page was changing, so this target could not be proven unique.";
     return result.element ? new KeptTarget({ role: result.element.role, name: result.element.name }) : "generic";
   };
@@ -115,7 +127,7 @@ export function journalEntry({ result, value, user }: Outcome, ready: ReadyStep,
     verb,
     fields,
     others,
-    onlyRead: onlyReads(ready, value),
+    onlyRead: options.changedNothing || onlyReads(ready, value),
     asserts: asserts(ready),
     inputs,
     uses,

@@ -1,5 +1,5 @@
 // What a session did, kept in its process's memory for `export`.
-import { formatDuration, limitError, mapEntries } from "../../base/index.ts";
+import { type Deadline, formatDuration, limitError, mapEntries } from "../../base/index.ts";
 import type { Emulation, Query } from "../../browser/index.ts";
 import { type Call, type Observer, type Outcome, type ReadyStep, rootOf, type Session } from "../../dsl/index.ts";
 import { type Entry, journalEntry } from "./entry.ts";
@@ -57,7 +57,9 @@ export class Journal implements Observer {
   readonly #session: Session;
   readonly #opening: Opening;
   #entries: (Entry & { try?: Call["try"] })[] = [];
-  readonly #captured = new Set<string>();
+  /** Each capture's value, by its name. */
+  readonly #captured = new Map<string, unknown>();
+  readonly #harmless = new WeakSet<Deadline>();
   readonly #proofs = new WeakMap<ReadyStep, Map<Query, Proof>>();
   #overflowed = false;
 
@@ -74,11 +76,15 @@ export class Journal implements Observer {
       this.#proofs.set(ready, await proveTargets(ready, this.#session.contexts.get(ready.user)));
   }
 
+  changedNothing(step: Deadline): void {
+    this.#harmless.add(step);
+  }
+
   /** `env` has the secrets' values, for a replay in this process. Masking happens now, as a secret may be learnt late. */
   read(): { recording: JournalData; env: Record<string, string> } {
     const { redactor, settings } = this.#session;
     if (this.#overflowed) throw limitError("maxSteps", settings.limits, "the session has run too many steps to export");
-    const variables = new SecretVariables(redactor, this.#captured);
+    const variables = new SecretVariables(redactor, this.#captured.keys());
     const used = new Set(this.#entries.flatMap(({ uses }) => [...uses].map(rootOf)));
     const kept = this.#entries.filter(
       ({ onlyRead, others, try: own }) => !isLost(own) && (!onlyRead || used.has(String(others.capture))),
@@ -120,15 +126,21 @@ export class Journal implements Observer {
     const proofs = ready && this.#proofs.get(ready);
     if (error || !ready || !proofs) return;
     const { baseUrl, limits } = this.#session.settings;
+    // A playbook's own variable may have taken the name of a capture.
+    const holdsCapture = (name: string): boolean =>
+      this.#captured.has(name) && (name === step.capture || this.#captured.get(name) === call.variables.get(name));
     const isLive = (variable: string): boolean =>
-      variable === "unique" || variable.startsWith("env.") || this.#captured.has(rootOf(variable));
-    const entry = journalEntry(outcome, ready, { proofs, baseUrl, isLive });
+      variable === "unique" || variable.startsWith("env.") || holdsCapture(rootOf(variable));
+    // Code that can throw is a check of its own.
+    const isOnlyLooking = step.capture === undefined && !/\bthrow\b/.test(JSON.stringify(step.fields));
+    const changedNothing = isOnlyLooking && this.#harmless.has(ready.deadline);
+    const entry = journalEntry(outcome, ready, { proofs, baseUrl, isLive, changedNothing });
     // A variable that is set by hand no longer holds what was captured.
     for (const [name, field] of Object.entries(ready.verb.fields))
       if (field.kind === "variables")
         for (const set of Object.keys(ready.fields[name] ?? {})) this.#captured.delete(set);
     if (entry.onlyRead && step.capture === undefined) return;
-    if (step.capture !== undefined) this.#captured.add(step.capture);
+    if (step.capture !== undefined) this.#captured.set(step.capture, call.variables.get(step.capture));
     if (this.#entries.length < limits.maxSteps) this.#entries.push({ ...entry, try: call.try });
     else this.#overflowed = true;
   }

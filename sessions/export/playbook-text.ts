@@ -70,8 +70,8 @@ export function playbookText(
     document.commentBefore = ` Before running this, set these in the environment: ${secrets.map(({ env }) => env).join(", ")}`;
   }
   visit(document, {
-    Scalar(_, scalar) {
-      if (typeof scalar.value !== "string") return;
+    Scalar(place, scalar) {
+      if (typeof scalar.value !== "string" || (place === "key" && scalar.value === "y")) return;
       if (/[^\P{Cc}\n]|[\u2028\u2029\ufeff]/u.test(scalar.value)) scalar.type = Scalar.QUOTE_DOUBLE;
       else if (NEEDS_QUOTES.test(scalar.value) && !scalar.value.includes("\n")) scalar.type = Scalar.QUOTE_SINGLE;
     },

@@ -2,22 +2,32 @@ import { randomBytes } from "node:crypto";
 import path from "node:path";
 import { ensureHomeFolder, recordEvents, SnaprefError, writeWhole } from "../../base/index.ts";
 import {
+  allSteps,
   attemptEvents,
   describeWarning,
   noticesOf,
   type Observer,
+  type Playbook,
   policyFor,
+  rootOf,
   runPlaybook,
   toReceipt,
+  variablesIn,
   warningsOf,
 } from "../../dsl/index.ts";
 import type { Operations, ScriptOutcome } from "../client/protocol.ts";
 import type { CallerLine, HeldSession } from "./operations.ts";
 
+/** The variables that a playbook's own lines use. A fragment's are left out, because it may have defaults for them. */
+function namesRead({ vars, steps, teardown, file }: Playbook): string[] {
+  const own = allSteps([...steps, ...teardown]).filter(({ position }) => position?.file === file);
+  return variablesIn([vars, own.map(({ fragment: _fragment, ...step }) => step)]).map(rootOf);
+}
+
 /** Runs a playbook file on the session: once, or once for each of its `tests` and `each` rows. A skipped one gives no outcome. */
 export async function runScript(
   { file, cwd, grants, vars: givenVars, maxSteps, baseUrl }: Operations["script"]["request"],
-  { name, session }: HeldSession,
+  { name, session, test }: HeldSession,
   { parent, onStep }: CallerLine,
 ): Promise<ScriptOutcome[]> {
   const { loadPlaybookFile } = await import("../../dsl/index.ts");
@@ -49,7 +59,22 @@ export async function runScript(
       limits: { ...limits, maxSteps: Math.min(maxSteps ?? Infinity, limits.maxSteps) },
     };
     const observers: Observer[] = [{ afterStep: ({ result }) => (result.inner ? undefined : onStep(result)) }];
-    const attempt = await runPlaybook({ ...playbook, session: name }, session, { parent, policy, settings, observers });
+    // A person's playbook may read the whole environment, so what it holds is not left for the session's next caller.
+    const shared = grants.confinement && (test?.variables ?? session.variables);
+    const variables = session.newVariables();
+    if (shared)
+      variables.adopt(
+        shared,
+        namesRead(playbook).filter((one) => shared.has(one) && !variables.has(one)),
+      );
+    const before = variables.values();
+    const options = { parent, policy, settings, observers, variables };
+    const attempt = await runPlaybook({ ...playbook, session: name }, session, options);
+    shared?.adopt(
+      variables,
+      Object.keys(variables.values()).filter((one) => variables.get(one) !== before[one]),
+    );
+    shared?.adoptUnique(variables);
     const { ok, run_id, steps, outputs } = attempt;
     const warnings = [
       ...(playbook.entry && playbook === playbooks[0] ? ["the playbook's tests all run in this one session"] : []),

@@ -100,7 +100,7 @@ test("secrets become variables; failures and readings are left out; the runner r
       pin: \${env.TEST_PIN}
     steps:
       - navigate: /form?token=\${token}&page=2
-      - type: textbox "Note"
+      - type: '#n'
         text: 'costs $\${price} # each'
       - type: label "Passcode"
         text: \${passcode}

@@ -6,7 +6,7 @@ import type * as driver from "../../driver/tab.ts";
 import type { CdpContext } from "../context/context.ts";
 import { failureOf } from "../context/network.ts";
 import { autoAttach, type CdpSession } from "../session.ts";
-import { evaluate } from "./evaluate.ts";
+import { evaluate, evaluateHarmlessly } from "./evaluate.ts";
 import { CdpFrame, CdpFrames } from "./frames.ts";
 import { CdpInput } from "./input.ts";
 import { WORLD_NAME } from "./world.ts";
@@ -110,6 +110,12 @@ export class CdpTab implements driver.TabDriver {
     const frame = this.frames.get(code.frameId);
     if (frame?.pageContextId) return evaluate(frame.session, code, frame.pageContextId);
     return Promise.resolve({ thrown: { text: "an error: the element's frame runs no scripts" } });
+  }
+
+  async evaluateHarmlessly(code: driver.UserCode): Promise<driver.Evaluated | undefined> {
+    if (code.frameId === undefined) return evaluateHarmlessly(this.#session, code);
+    const frame = this.frames.get(code.frameId);
+    return frame?.pageContextId ? evaluateHarmlessly(frame.session, code, frame.pageContextId) : undefined;
   }
 
   async screenshot({ area, scale, beyondViewport }: driver.PictureRequest): Promise<Buffer> {

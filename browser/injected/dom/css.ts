@@ -61,12 +61,16 @@ const stepsBelow = perLook((parent: ParentNode) => {
   return steps;
 });
 
+/** Its tag, and its place among the siblings that have that tag too. */
+export const stepTo = (element: Element): string =>
+  (element.parentNode && stepsBelow(element.parentNode).get(element)) ?? element.localName;
+
 /** A selector that finds the element within its own document or shadow root. */
 export const selectorOf: (element: Element) => string = perLook((element) => {
   const id = element.getAttribute("id");
   const root = element.getRootNode() as Document | ShadowRoot;
   if (id && root.querySelectorAll(`#${CSS.escape(id)}`).length === 1) return `#${CSS.escape(id)}`;
-  const step = (element.parentNode && stepsBelow(element.parentNode).get(element)) ?? element.localName;
+  const step = stepTo(element);
   return element.parentElement && element !== document.body ? `${selectorOf(element.parentElement)} > ${step}` : step;
 });
 

@@ -1,12 +1,13 @@
 // Targets that find one element again on another day: by what a person would call it, and by position only at the last.
 import { collapseSpace, escapeRegExp, head, withoutIcons } from "../../../base/text.ts";
 import type { DurableTarget } from "../../model/page-api.ts";
+import { lastingOf } from "../../targets/lasting.ts";
 import { type Query, ROLES, type TextPattern } from "../../targets/query.ts";
 import { isControl } from "../input/controls.ts";
-import { hostSelectors, selectorOf } from "../dom/css.ts";
 import { bounded } from "./describe.ts";
 import { captionOf, labelTexts } from "./names.ts";
 import { roleOf } from "./roles.ts";
+import { attributeSelectors, classSelectors, contentSelectors, kindSelectors, pathTo } from "./selectors.ts";
 import { testIdAttribute, testIdOf } from "./test-id.ts";
 import { writtenText } from "../dom/text.ts";
 import { childrenOf, closest, parentOf, subtree } from "../dom/tree.ts";
@@ -16,10 +17,8 @@ import { isVisible } from "../dom/visibility.ts";
 const LONGEST_TEXT = 120;
 const MOST_PHRASES = 6;
 /** Each try reads the whole document, and an action waits for the answer. */
-const MOST_TRIES = 80;
+const MOST_SCOPES = 60;
 const ROW_ROLES = new Set(["row", "listitem", "article", "treeitem"]);
-/** Ids and classes that a framework made up, which change with the next build or render. */
-const GENERATED = /\d{3,}|[:«]|^_|^(css|sc|jsx|svelte|ember|radix|headlessui|mui|react)[-\d]/i;
 
 const fits = (text: string | null | undefined): text is string => Boolean(text) && (text?.length ?? 0) <= LONGEST_TEXT;
 
@@ -35,7 +34,7 @@ function namesOf(element: Element): Query[] {
     hasRole && byRole,
     fits(label) && { label },
     fits(placeholder) && { placeholder },
-    fits(testid) && { testid },
+    fits(testid) && lastingOf(testid) !== "generated" && { testid },
     !hasRole && fits(name) && { text: name },
     role === "generic" && element.localName !== "iframe" && byRole,
     hasRole &&
@@ -47,23 +46,8 @@ function namesOf(element: Element): Query[] {
   ].filter((query) => query !== false);
 }
 
-function selectorsOf(element: Element): string[] {
-  const tag = CSS.escape(element.localName);
-  const id = element.getAttribute("id");
-  const attributes = ["name", "title", "href", "type"].flatMap((key) => {
-    const value = element.getAttribute(key);
-    return fits(value) && !/\p{Cc}/u.test(value) ? `${tag}[${key}=${JSON.stringify(value)}]` : [];
-  });
-  const classes = [...element.classList].filter((name) => !GENERATED.test(name)).slice(0, 2);
-  return [
-    ...(id && !GENERATED.test(id) ? [`#${CSS.escape(id)}`] : []),
-    ...attributes,
-    ...classes.map((name) => `${tag}.${CSS.escape(name)}`),
-  ];
-}
-
 /** The texts in a row, apart from its buttons'. Those with no letter come last: a number is often the row's place. */
-function phrasesOf(row: Element, element: Element): string[] {
+function phrasesOf(row: Element, element?: Element): string[] {
   const isCaption = (part: Element): boolean => part === element || roleOf(part) === "button";
   const phrases = subtree(row)
     .filter((part) => isVisible(part) && !closest(part, isCaption))
@@ -79,7 +63,7 @@ function phrasesOf(row: Element, element: Element): string[] {
   return [...new Set(phrases)].sort((a, b) => hasLetter(b) - hasLetter(a)).slice(0, MOST_PHRASES);
 }
 
-function* textsOf(row: Element, element: Element): Generator<TextPattern> {
+function* textsOf(row: Element, element?: Element): Generator<TextPattern> {
   for (const phrase of phrasesOf(row, element)) {
     const edged = (edge: RegExp): TextPattern => {
       const [before, after] = [phrase.at(0), phrase.at(-1)].map((end = "") => (edge.test(end) ? "\\b" : ""));
@@ -92,14 +76,20 @@ function* textsOf(row: Element, element: Element): Generator<TextPattern> {
   if (fits(whole)) yield* [whole, { source: `^${escapeRegExp(whole)}$`, flags: "" }];
 }
 
-/** Ways to name what lies around the element and holds none of its twins. */
-function* scopesOf(element: Element, finder: Query): Generator<Query> {
+/** What lies around the element and holds none of its twins, innermost first. */
+function surroundingsOf(element: Element, finder: Query): Element[] {
   const around: Element[] = [];
   for (let above = parentOf(element); above && above !== document.body; above = parentOf(above)) {
     if (hasTwin(element, finder, subtree(above))) break;
     around.push(above);
   }
+  return around;
+}
 
+const byCss = (selectors: string[]): Query[] => selectors.map((css) => ({ css }));
+
+/** Ways to name one of the elements that are `around` the element. */
+function* scopesOf(element: Element, around: Element[]): Generator<Query> {
   const isRow = (scope: Element): boolean => ROW_ROLES.has(roleOf(scope));
   for (const row of around.filter(isRow))
     for (const hasText of textsOf(row, element)) yield { role: roleOf(row), hasText };
@@ -109,42 +99,54 @@ function* scopesOf(element: Element, finder: Query): Generator<Query> {
     yield* namesOf(scope).filter((query) => hasRole(scope) || query.testid !== undefined);
     if (hasRole(scope)) yield { role: roleOf(scope) };
   }
+  for (const scope of around) yield* byCss(attributeSelectors(scope, "stable"));
   for (const card of containers.toReversed()) {
-    const testid = testIdOf(card);
-    const tag = CSS.escape(card.localName);
-    const alike = selectorsOf(card).find((css) => css.startsWith(`${tag}.`));
-    const holder = card.parentElement && (selectorsOf(card.parentElement)[0] ?? selectorOf(card.parentElement));
-    const kind = testid ? { testid } : { css: alike ?? (holder ? `${holder} > ${tag}` : tag) };
+    const [testid, tag, parent] = [testIdOf(card), CSS.escape(card.localName), card.parentElement];
+    const [holder] = parent ? [...attributeSelectors(parent, "stable"), ...classSelectors(parent)] : [];
+    const css = classSelectors(card)[0] ?? `${holder ?? CSS.escape(parent?.localName ?? "")} > ${tag}`;
+    const kind = testid && lastingOf(testid) !== "generated" ? { testid } : { css: parent ? css : tag };
     for (const hasText of textsOf(card, element)) yield { ...kind, hasText };
-    for (const css of selectorsOf(card)) yield { css };
+    yield* byCss(kindSelectors(card));
   }
 }
 
-function* candidatesOf(element: Element): Generator<Query> {
+function* candidatesOf(element: Element): Generator<Omit<DurableTarget, "positional">> {
   const hidden = isVisible(element) ? {} : { includeHidden: true };
-  const role = roleOf(element);
+  const own = (queries: Query[]): { query: Query }[] => queries.map((query) => ({ query: { ...query, ...hidden } }));
   const names = namesOf(element);
-  const selectors = selectorsOf(element).map((css) => ({ css }));
-  const bare = role !== "generic" && ROLES.has(role) && isControl(element) ? { role } : undefined;
-  const own = (queries: Query[]): Query[] => queries.map((query) => ({ ...query, ...hidden }));
   yield* own(names);
-  const finder = own([...names, bare ?? selectors.at(-1) ?? { css: CSS.escape(element.localName) }]).find((query) =>
-    isMatch(element, query),
-  );
-  if (finder && !isOnlyMatch(element, finder))
-    for (const within of scopesOf(element, finder)) yield { ...finder, within };
-  yield* own([...selectors, ...(finder ? [finder] : [])]);
+  const [role, attributes, kinds] = [roleOf(element), attributeSelectors(element, "stable"), kindSelectors(element)];
+  // With no name to show a reader, its own id says more than what lies around it.
+  if (names.length === 0) yield* own(byCss(attributes));
+
+  const bare = role !== "generic" && ROLES.has(role) && isControl(element) ? [{ role }] : [];
+  const finders = own([...names, ...byCss(attributes), ...bare, ...byCss([...kinds, CSS.escape(element.localName)])]);
+  const finder = finders.find(({ query }) => isMatch(element, query))?.query;
+  const around = finder && !isOnlyMatch(element, finder) ? surroundingsOf(element, finder) : [];
+  let tries = 0;
+  for (const within of scopesOf(element, around)) {
+    if (tries++ === MOST_SCOPES) break;
+    yield { query: { ...finder, within } };
+  }
+  if (names.length > 0) yield* own(byCss(attributes));
+  // A class alone would also find another element of its kind that took this one's place. A field's text is its value.
+  const isSaying = names.length > 0 && !element.matches("textarea, select, [contenteditable]");
+  for (const css of isSaying ? classSelectors(element).slice(0, 2) : [])
+    for (const hasText of textsOf(element)) yield* own([{ css, hasText }]);
+  yield* own(byCss([...kinds, ...contentSelectors(element)]));
+  if (finder) yield { query: finder };
+
+  for (const { query } of own(byCss(attributeSelectors(element, "numbered")))) yield { query, numbered: true };
+  for (const scope of around)
+    for (const within of byCss(attributeSelectors(scope, "numbered")))
+      yield { query: { ...finder, within }, numbered: true };
 }
 
 /** The best target, after the first `skip`, of which the element is the one match in this document. */
 export function durableTarget(element: Element, skip: number): DurableTarget {
-  let tries = 0;
-  for (const query of candidatesOf(element)) {
-    if (isOnlyMatch(element, query) && skip-- === 0) return { query, positional: false };
-    if (++tries === MOST_TRIES) break;
-  }
-  const css = [...hostSelectors(element), selectorOf(element)].join(" ");
-  const query = { css, ...(!isVisible(element) && { includeHidden: true }) };
+  for (const candidate of candidatesOf(element))
+    if (isOnlyMatch(element, candidate.query) && skip-- === 0) return { ...candidate, positional: false };
+  const query = { css: pathTo(element), ...(!isVisible(element) && { includeHidden: true }) };
   const nth = rivalsOf(query).indexOf(element);
   return { query: isOnlyMatch(element, query) ? query : { ...query, nth }, positional: true };
 }
