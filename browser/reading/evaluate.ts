@@ -106,7 +106,11 @@ async function runOn(element: ElementHandle, evaluation: Evaluation, deadline: D
   const held = await element.world.element(element.node);
   if (!held) return { notReady: "was removed from the page", gone: true };
   try {
-    await page.context.dialogs.unblocked(() => held.callInPage(`function() { Object.defineProperty(globalThis, ${LENT_KEY}, { value: this, configurable: true }) }`));
+    await page.context.dialogs.unblocked(() =>
+      held.callInPage(
+        `function() { Object.defineProperty(globalThis, ${LENT_KEY}, { value: this, configurable: true }) }`,
+      ),
+    );
     return await runOnce(page, evaluation, deadline, id);
   } finally {
     held.release();

@@ -20,7 +20,7 @@ function isRandom(word: string): boolean {
   const count = (pattern: RegExp): number => word.match(pattern)?.length ?? 0;
   if (/\d{9}/.test(word) || /^(?=.*\d)(?=.*[a-f])[\da-f]{8,}$/i.test(word)) return true;
   // Words with a number inside, such as oauth2client, have longer runs of letters.
-  if (word.length >= 5 && count(/\d[a-z]/gi) >= (/^[a-z]{3,}\d+[a-z]{3,}$/i.test(word) ? 2 : 1)) return true;
+  if (word.length >= 5 && count(/\d[a-z]/gi) >= (/[A-Za-z][a-z]{3}/.test(word) ? 2 : 1)) return true;
   return count(/[a-z][A-Z]/g) >= 2 && count(/[a-z][A-Z]/g) * 3 >= word.length;
 }
 

@@ -4,7 +4,7 @@ import { entryOf, isMap, messageOf, SnaprefError } from "../../base/index.ts";
 import type { Fields, FieldSchema } from "../schema/fields.ts";
 import { findVerb } from "./find-verb.ts";
 import type { VerbRegistry } from "./registry.ts";
-import { OPTION_FIELDS, writtenFieldsSchema } from "./step-keys.ts";
+import { CONDITION_SCHEMA, OPTION_FIELDS, writtenFieldsSchema } from "./step-keys.ts";
 import type { Verb } from "./verb.ts";
 
 /** The one key that a schema lists for a map of free keys. It holds the whole value as JSON. */
@@ -46,6 +46,8 @@ function parsed(text: string, what: string): unknown {
 }
 
 function isEmpty(field: FieldSchema, value: unknown): boolean {
+  // A condition may compare an empty value with another.
+  if (field === CONDITION_SCHEMA && isMap(value)) return Object.keys(value).length === 0;
   if (field.properties && isMap(value)) return Object.values(value).every(isEmptyArgument);
   return isEmptyArgument(value);
 }
@@ -73,7 +75,7 @@ export function argumentsFromModel(given: Given, fields: Fields, required: reado
 
 /** A verb's fields, and whatever else stands beside them. */
 function fieldsFromModel(given: Given, verb: Verb): Given {
-  const fields: Fields = { ...OPTION_FIELDS, ...writtenFieldsSchema(verb).properties };
+  const fields: Fields = { ...OPTION_FIELDS, when: CONDITION_SCHEMA, ...writtenFieldsSchema(verb).properties };
   // `selector` may be given in place of a required target.
   const isRequired = (name: string): boolean =>
     verb.required?.includes(name) === true && !(name === "target" && "selector" in given);

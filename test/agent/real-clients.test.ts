@@ -99,7 +99,7 @@ describe("empty arguments", () => {
   test.each([
     [{ screenshot: "", mask: [] }, { verb: "screenshot" }],
     [{ snapshot: { within: "", max: 5 } }, { snapshot: { max: 5 } }],
-    [{ back: "" }, { verb: "back" }],
+    [{ back: "", when: "" }, { verb: "back" }],
     [{ retry: [{ click: "a", position: {} }] }, { retry: [{ click: "a" }] }],
     [
       { request: "/", json: { a: "" }, body: "" },
@@ -118,6 +118,7 @@ describe("empty arguments", () => {
       { dialog: "accept", text: "" },
       { select: "a", option: [] },
       { set: { a: "" } },
+      { click: "a", when: { value: "", equals: "" } },
       { assert_that: [], equals: [] },
     ].map((step) => [step, step]),
   ])("the step %j", (written, meant) => {

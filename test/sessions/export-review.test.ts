@@ -17,7 +17,7 @@ function board(turn: <T>(items: T[]) => T[], load: string): string {
     ${each(["pen", "bin"], (icon, at) => box(icon, `class="${at ? "last" : "first"}"`, `<i class="icon-${icon}"></i>`))}
     ${each([1041, 1042], (order) => box(order, `data-order=${order}`))}
     ${each(["todo", "done"], (lane) => `<u data-lane=${lane}><b onclick="saw('${lane}')"></b></u>`)}
-    ${each(["Tick", "Tock"], (name) => box(name, "class=node", `<i>${name}</i><i>ok</i>`))}<div onclick="">Tick ok</div>
+    ${each(["Tick", "Tock"], (name) => box(name, "class=node", `<i>${name}</i>`))}<div onclick="">Tick</div>
     <div id=pair><div id="e${load}">${box("left", "")}${box("right", "")}</div></div>
     <button id=cart onclick="saw('cart')">Cart (${load})</button><button class=go onclick="saw('go')">Go</button>`;
 }
@@ -59,7 +59,7 @@ test("an export finds the same elements after the page is rebuilt and reordered"
       - click: '#pair span + span'
       - click: '#cart'
       - click: button "Go"
-      - click: span[data-kind="inject"]
+      - click: { css: span.node, has_text: Tick }
 
     # This test has no assertion: it passes whenever its steps can run. Add an assert_ step.
     "
@@ -72,7 +72,7 @@ test("an export finds the same elements after the page is rebuilt and reordered"
 
 test("names are told apart by whether somebody chose them", () => {
   const names = {
-    stable: "main-menu saveButton oauth2client i18n-title core:show-help red-ui-header-button-deploy select-all facade",
+    stable: "main-menu saveButton oauth2client i18n-title core:show-help red-ui-header-button-deploy setup2fa e2eLogin",
     numbered: "row-3 invoice_1042 item7 /orders/12",
     generated: `:r1: «r2» radix-:R3a: _r_4_ ember412 mui-7 mat-input-0 react-select-2-input ui-id-3 v-0-1 kXhGtY
       9f3c2ab47d01e5f6 550e8400-e29b-41d4-a716-446655440000 field-x7k2p item-1735689600000 f1e2d3c4.b5a697`,
