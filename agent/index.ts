@@ -15,4 +15,5 @@ export { Connection } from "./mcp/connection.ts";
 export { callerFrom, type GrantFlags } from "./mcp/grants.ts";
 export { mcpPolicyDemo } from "./mcp/policy-demo.ts";
 export { serveMcp } from "./mcp/server.ts";
+export { withTests } from "./mcp/tests/with-tests.ts";
 export type { ToolResult } from "./tools/tool.ts";

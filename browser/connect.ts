@@ -9,7 +9,7 @@ import { Browser } from "./model/browser.ts";
 const CONNECT_TIMEOUT_MS = 60_000;
 
 /** A browser that we launched, on its pipe. Disconnecting from it ends it. */
-export function browserOnPipe(process: BrowserProcess): Promise<Browser> {
+export function browserOnPipe(process: Pick<BrowserProcess, "pipe">): Promise<Browser> {
   return attach(connectOverPipe(process.pipe), false);
 }
 

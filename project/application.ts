@@ -1,4 +1,4 @@
-import type { Deadline } from "../base/index.ts";
+import { type Deadline, Queue } from "../base/index.ts";
 import { accessHeaders, httpAt, learnHttpSecrets, type OriginRules } from "../browser/index.ts";
 import type { KeptVariables } from "./attempt.ts";
 import type { Project } from "./config/project.ts";
@@ -12,15 +12,20 @@ export type ProjectSetup = SessionSetup & Omit<Config, MainThreadKey>;
 
 type MainThreadKey = "verbs" | "reporter" | "quarantine" | "projects" | "setup" | "teardown";
 
+export type RunningServer = Pick<WebServer, "url" | "folder">;
+
 /** The application under test: the config's web servers, and what follows from where they answer. */
 export class Application {
   project: Project;
   /** What the run's setup has left for its tests, and which of those variables are secret. */
   fromSetup: KeptVariables | undefined;
   #servers: WebServer[] | undefined;
+  readonly #changes = new Queue();
 
-  constructor(project: Project) {
+  /** `running` are the config's servers, if someone else has started them and will stop them. */
+  constructor(project: Project, running?: RunningServer[]) {
     this.project = project;
+    this.#servers = running?.map((server) => ({ ...server, async stop() {} }));
   }
 
   get servers(): WebServer[] {
@@ -48,9 +53,19 @@ export class Application {
   }
 
   /** Starts the servers unless they are up. With `count`, only the first ones. */
-  async start(deadline: Deadline, count?: number): Promise<void> {
+  start(deadline: Deadline, count?: number): Promise<void> {
+    return this.#changes.inTurn(() => this.#start(deadline, count));
+  }
+
+  /** Takes a config that has been read again. The servers keep running unless their own settings changed. */
+  async moveTo(project: Project): Promise<void> {
+    if (JSON.stringify(project.webServer) !== JSON.stringify(this.project.webServer)) await this.close();
+    this.project = project;
+  }
+
+  async #start(deadline: Deadline, count: number | undefined): Promise<void> {
     const { vars, given, secrets = [], webServer, timeoutScale, http = {} } = this.project;
-    if (this.servers.some((server) => server.crash?.())) await this.close();
+    if (this.servers.some((server) => server.crash?.())) await this.#stop();
     const redactor = redactorFor([vars, given.vars], secrets);
     learnHttpSecrets(redactor, http);
     // A folder that is served on a free port gives the base URL only later, and no other server is at its origin.
@@ -67,19 +82,24 @@ export class Application {
   }
 
   /** Every key of the config is passed on, so a new one needs no line here. */
-  setup(outputFolder: string, project = this.project): ProjectSetup {
+  setup(outputFolder: string, project = this.project, givenOrigins?: OriginRules): ProjectSetup {
     const { verbs: _verbs, reporter: _reporter, quarantine: _flakyTests, ...rest } = project;
     const { projects: _projects, named: _named, setup: _setup, teardown: _teardown, given, ...plain } = rest;
     const origins = originRules(
       project,
       this.servers.map(({ url }) => url),
+      givenOrigins,
     );
     const { vars: setupVars, secrets = [] } = this.fromSetup ?? {};
     const variables = { givenVars: given.vars, setupVars, secrets: [...(plain.secrets ?? []), ...secrets] };
     return { ...plain, ...variables, baseUrl: this.baseUrlOf(project), outputFolder, origins };
   }
 
-  async close(): Promise<void> {
+  close(): Promise<void> {
+    return this.#changes.inTurn(() => this.#stop());
+  }
+
+  async #stop(): Promise<void> {
     await Promise.all(this.servers.map((server) => server.stop()));
     this.#servers = undefined;
   }

@@ -4,10 +4,12 @@ import {
   type AttemptResult,
   type Call,
   type CallOptions,
+  type Grants,
   httpOf,
   type Observer,
   type Pausing,
   type Playbook,
+  policyFor,
   type Program,
   runPlaybook,
   type Session,
@@ -29,6 +31,8 @@ export interface KeptVariables {
 export interface AttemptOrder {
   playbook: Playbook;
   setup: ProjectSetup;
+  /** Without them, the playbook is a person's own and may do anything. */
+  grants?: Grants;
   /** What the playbook's `login` starts from, or why it could not be made. */
   login?: MadeLogin;
   /** The same for each of its `users`. */
@@ -57,6 +61,12 @@ export interface Attempted {
 const stateOf = (made: MadeLogin | undefined): StorageState | undefined =>
   made && "state" in made ? made.state : undefined;
 
+/** A proxy is a host like any other, but the origin list does not cover it. */
+const ownProxyRefusal = (): SnaprefError =>
+  new SnaprefError("policy", "origin not allowlisted: a playbook that an agent runs cannot choose a proxy", {
+    hint: "set http.proxy in the config",
+  });
+
 function variablesSetSince(before: Record<string, unknown>, { variables, session }: Call): KeptVariables {
   const set = Object.entries(variables.values()).filter(([name, value]) => entryOf(before, name) !== value);
   /** A test has a redactor of its own, which must learn by name what this one knows by value. */
@@ -70,7 +80,7 @@ function variablesSetSince(before: Record<string, unknown>, { variables, session
 
 /** Runs a playbook in a session of its own. Throws only when the machine could give it no browser. */
 export async function attemptPlaybook(
-  { playbook, setup, login, users = {}, keepStorage, keepVariables, awaitedVariables }: AttemptOrder,
+  { playbook, setup, grants, login, users = {}, keepStorage, keepVariables, awaitedVariables }: AttemptOrder,
   { browsers, verbs, parent, observers = [], code, pausingOf }: AttemptParts,
 ): Promise<Attempted> {
   let storage: StorageState | undefined;
@@ -90,8 +100,10 @@ export async function attemptPlaybook(
   let http: HttpSettings | undefined;
   const httpReader: Observer = {
     beforePlaybook(call) {
-      http = httpOf(playbook, call);
-      learnHttpSecrets(call.session.redactor, http);
+      const own = httpOf(playbook, call);
+      learnHttpSecrets(call.session.redactor, own);
+      if (grants?.confinement && own?.proxy !== undefined) throw ownProxyRefusal();
+      http = own;
     },
   };
   let atStart: Record<string, unknown> = {};
@@ -112,6 +124,7 @@ export async function attemptPlaybook(
       session,
       {
         parent,
+        policy: grants && policyFor(grants),
         awaitedVariables: awaitedVariables && new Set(awaitedVariables),
         observers: [httpReader, ...observers, signIn, ...(keepVariables ? [keeper] : [])],
       },

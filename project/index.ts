@@ -1,5 +1,5 @@
 // What other folders may use of project/.
-export { Application, originRules } from "./application.ts";
+export { Application, originRules, type RunningServer } from "./application.ts";
 export { type Attempted, type AttemptOrder, attemptPlaybook } from "./attempt.ts";
 export { type BrowserChoice, launchChosen, type LaunchedBrowser, machineChoice } from "./browsers/launch.ts";
 export { ANSWER_TIMEOUT_MS, type BrowserLink, BrowserSource, linkTo } from "./browsers/source.ts";
@@ -19,7 +19,8 @@ export {
 } from "./config/types.ts";
 export { readEmulation } from "./config/validate.ts";
 export { createSession, type SessionSetup } from "./create-session.ts";
-export { initProject } from "./init.ts";
+export { initAgent } from "./init/agent.ts";
+export { initProject } from "./init/project.ts";
 export { Logins, unknownLogin } from "./logins/logins.ts";
 export { redactorFor } from "./logins/secrets.ts";
 export { type OpenProject, openProject, type ProjectRequest } from "./open-project.ts";

@@ -3,7 +3,7 @@ import path from "node:path";
 import { type Deadline, SnaprefError } from "../base/index.ts";
 import type { HttpSettings, OriginRules, StorageState } from "../browser/index.ts";
 import { layKey, type VerbRegistry } from "../dsl/index.ts";
-import { Application, originRules } from "./application.ts";
+import { Application, type RunningServer } from "./application.ts";
 import { attemptPlaybook } from "./attempt.ts";
 import { type BrowserChoice, machineChoice } from "./browsers/launch.ts";
 import { BrowserSource } from "./browsers/source.ts";
@@ -21,6 +21,8 @@ export interface ProjectRequest extends Pick<BrowserChoice, "runtime" | "headful
   origins?: OriginRules;
   /** A playbook's own, which is laid over the config's. */
   http?: HttpSettings;
+  /** The config's servers, if the caller keeps them running. */
+  servers?: RunningServer[];
 }
 
 export interface OpenProject {
@@ -36,19 +38,18 @@ export interface OpenProject {
 
 /** `files` takes the screenshots and downloads that are given no path. */
 export async function openProject(request: ProjectRequest, files: string, deadline: Deadline): Promise<OpenProject> {
-  const { config, baseUrl, runtime, headful, login } = request;
+  const { config, baseUrl, runtime, headful, login, origins, servers } = request;
   const project = await deadline.race(loadProject({ config, baseUrl, runtime }));
-  const [application, verbs] = [new Application(project), createRegistry(project.verbs)];
+  const [application, verbs] = [new Application(project, servers), createRegistry(project.verbs)];
   try {
-    const storage = login === undefined ? undefined : await signIn(application, login, files, deadline);
+    const storage = login === undefined ? undefined : await signIn(application, login, origins, files, deadline);
     // Opening a session must not start the application's command or take a fixed port, so only a folder on a free port
     // is served.
     if (application.baseUrl === undefined) await application.start(deadline, 1);
     const served = application.servers.map(({ url }) => url);
     const http = layKey("http", project.http, request.http) as HttpSettings | undefined;
-    const origins = originRules(project, served, request.origins);
     // Traces are for a report, and a session writes none.
-    const setup = { ...application.setup(files), origins, http, trace: false };
+    const setup = { ...application.setup(files, project, origins), http, trace: false };
     const choice = { ...machineChoice(project), runtime, headful };
     return { setup, verbs, storage, choice, served, close: () => application.close() };
   } catch (error) {
@@ -58,13 +59,19 @@ export async function openProject(request: ProjectRequest, files: string, deadli
 }
 
 /** Makes or reuses a login exactly as a run does. The application stays up for as long as the session. */
-async function signIn(application: Application, name: string, files: string, parent: Deadline): Promise<StorageState> {
+async function signIn(
+  application: Application,
+  name: string,
+  origins: OriginRules | undefined,
+  files: string,
+  parent: Deadline,
+): Promise<StorageState> {
   const { Logins, unknownLogin } = await import("./logins/logins.ts");
   const { project } = application;
   const unknown = unknownLogin(project, name);
   if (unknown) throw unknown;
   await application.start(parent);
-  const setup = { ...application.setup(project.output), artifactFolder: path.join(files, "login") };
+  const setup = { ...application.setup(project.output, project, origins), artifactFolder: path.join(files, "login") };
   const parts = {
     parent,
     verbs: createRegistry(project.verbs),

@@ -45,26 +45,26 @@ export interface ReporterOptions {
   junit?: JunitOptions;
   /** Leaves out the terminal reporter, for a caller that prints the report itself. */
   quiet?: boolean;
+  /** Prints nothing at all, not even of a pause. */
+  silent?: boolean;
 }
 
 /** Loads the reporters and tells them that the run starts. */
 export async function createReporters(options: ReporterOptions): Promise<Reporters> {
-  const { run, output, reporters = [], quiet } = options;
+  const { run, output, reporters = [], quiet, silent } = options;
   const wanted = new Set(reporters);
   if (process.env.GITHUB_ACTIONS === "true") wanted.add("github");
+  if (silent) wanted.delete("github");
   const json = jsonReporter(output);
   const loaded = await Promise.all(
     [...wanted].map(async (entry) => (typeof entry === "string" ? ON_REQUEST[entry]?.(options) : entry)),
   );
-  const all = [
-    ...loaded.filter((reporter) => reporter !== undefined),
-    ...(quiet ? [] : [terminalReporter()]),
-    {
-      onTestPause: async (pause) =>
-        (await import("./terminal/paused.ts")).printPause(pause, { root: run.root, output: output.path }, quiet),
-    } satisfies Reporter,
-    telemetryReporter(),
-  ];
+  const pauses: Reporter = {
+    onTestPause: async (pause) =>
+      (await import("./terminal/paused.ts")).printPause(pause, { root: run.root, output: output.path }, quiet),
+  };
+  const printing = silent ? [] : quiet ? [pauses] : [terminalReporter(), pauses];
+  const all = [...loaded.filter((reporter) => reporter !== undefined), ...printing, telemetryReporter()];
   const followsSteps = all.some((reporter) => reporter.onStepEnd !== undefined);
   const tests: TestResult[] = [];
   const faults = new Map<Reporter, SnaprefError>();

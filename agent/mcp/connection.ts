@@ -1,9 +1,9 @@
 // The sessions of one client: its throwaway, and the named ones that it opens or uses.
 import { existsSync } from "node:fs";
-import { type Deadline, ownerOf, SnaprefError } from "../../base/index.ts";
+import { ownerOf, SnaprefError } from "../../base/index.ts";
 import { isWithin, type OriginRules } from "../../browser/index.ts";
-import { type Policy, policyFor } from "../../dsl/index.ts";
-import { loadProject, originRules, type Project } from "../../project/index.ts";
+import { type Policy, policyFor, type StepResult } from "../../dsl/index.ts";
+import { loadProject, originRules, type Project, type RunningServer } from "../../project/index.ts";
 import {
   type Caller,
   callHolder,
@@ -20,6 +20,7 @@ import {
   settledRecord,
 } from "../../sessions/index.ts";
 import { openWithBrowser, type ProjectOpener, Throwaway } from "./throwaway.ts";
+import type { Waiting } from "./tool.ts";
 
 export interface ConnectionOptions {
   caller: Caller;
@@ -27,6 +28,8 @@ export interface ConnectionOptions {
   opening: OpenOptions;
   /** For the throwaway session, in place of the config and a real browser. */
   opener?: ProjectOpener;
+  /** Keeps the application running for every session. Otherwise each session sees to its own. */
+  host?: { servers(): Promise<RunningServer[] | undefined>; close(): Promise<void> };
 }
 
 export class Connection {
@@ -37,6 +40,8 @@ export class Connection {
   /** The holders of the named sessions that it opened. Someone else may open the same name later. */
   readonly #opened = new Map<string, number>();
   #throwaway: Promise<Throwaway> | undefined;
+  /** What the throwaway starts from, also when it is replaced after a crash. */
+  #login: string | undefined;
   #project: Project | undefined;
 
   constructor(options: ConnectionOptions) {
@@ -46,8 +51,14 @@ export class Connection {
     this.#origins = options.caller.grants.confinement?.origins ?? {};
   }
 
-  async line(name: string | undefined, parent: Deadline): Promise<SessionLine> {
-    if (name === undefined) return (await this.throwaway()).line(parent);
+  project(): Promise<Project> {
+    const { config, baseUrl } = this.#options.opening;
+    return loadProject({ config, baseUrl });
+  }
+
+  async line(name: string | undefined, { parent, progress }: Waiting): Promise<SessionLine> {
+    const onStep = ({ index, verb }: StepResult): void => progress.tell(`step ${index + 1}: ${verb}`);
+    if (name === undefined) return (await parent.race(this.throwaway())).line(parent, onStep);
     const record = await settledRecord(name, parent);
     if (record?.state !== "open")
       throw new SnaprefError("usage", `no session named "${name}" is open`, {
@@ -58,31 +69,45 @@ export class Connection {
         hint: "close it and open it with browser_open, or leave `session` out",
       });
     }
-    return (operation, request) => callHolder(record, operation, request, { interrupt: parent.signal });
+    return (operation, request) => callHolder(record, operation, request, { onStep, interrupt: parent.signal });
   }
 
   /** One whose browser has died is replaced; the call that met the crash has reported it. */
   async throwaway(): Promise<Throwaway> {
-    const awaited = (this.#throwaway ??= this.#newThrowaway());
+    const awaited = (this.#throwaway ??= this.#newThrowaway(this.#login));
     const throwaway = await awaited.catch((error: unknown) => {
       if (this.#throwaway === awaited) this.#throwaway = undefined;
       throw error;
     });
     if (!throwaway.isLost) return throwaway;
-    if (this.#throwaway === awaited) await this.closeThrowaway();
+    if (this.#throwaway === awaited) await this.#replaceThrowaway(undefined);
     return this.throwaway();
   }
 
-  async closeThrowaway(): Promise<boolean> {
+  /** Replaces the throwaway with one that is signed in. If that fails, the old one stays. */
+  async signIn(login: string): Promise<void> {
+    this.policy.require("drive", "a login");
+    const signedIn = await this.#newThrowaway(login);
+    this.#login = login;
+    await this.#replaceThrowaway(signedIn);
+  }
+
+  closeThrowaway(): Promise<boolean> {
+    this.#login = undefined;
+    return this.#replaceThrowaway(undefined);
+  }
+
+  async #replaceThrowaway(next: Throwaway | undefined): Promise<boolean> {
     const ending = this.#throwaway?.catch(() => undefined);
-    this.#throwaway = undefined;
+    this.#throwaway = next && Promise.resolve(next);
     await (await ending)?.close();
     return ending !== undefined;
   }
 
-  async open(name: string): Promise<OpenedSession> {
+  async open(name: string, login?: string): Promise<OpenedSession> {
+    if (login !== undefined) this.policy.require("drive", "a login");
     if (existsSync(placeOf("profile", name))) this.policy.require("drive", `the stored profile of "${name}"`);
-    const opened = await openSession(name, { ...this.#options.opening, origins: this.#origins, endsWith: ownerOf() });
+    const opened = await openSession(name, { ...(await this.#opening(login)), endsWith: ownerOf() });
     this.#opened.set(name, opened.pid);
     return opened;
   }
@@ -101,7 +126,7 @@ export class Connection {
       const record = readRecord(name);
       if (record && this.#isOwn(record)) await closeSession(name);
     });
-    await Promise.allSettled([this.closeThrowaway(), ...own]);
+    await Promise.allSettled([this.closeThrowaway(), ...own, this.#options.host?.close()]);
   }
 
   #isOwn({ name, holder }: SessionRecord): boolean {
@@ -111,13 +136,17 @@ export class Connection {
   /** The server's own origin list, or else the config's. Either holds for a session that someone else opened too. */
   async #rulesFor({ info }: SessionRecord): Promise<OriginRules> {
     if (this.#origins.allowOrigins?.length) return this.#origins;
-    const { config, baseUrl } = this.#options.opening;
-    this.#project ??= await loadProject({ config, baseUrl });
+    // Each run of the tests reads the config again, so a paused one is judged by the config as it is now.
+    if (!this.#project || this.#options.host) this.#project = await this.project();
     return originRules(this.#project, info?.served ?? [], this.#origins) ?? {};
   }
 
-  #newThrowaway(): Promise<Throwaway> {
-    const { opening, opener = openWithBrowser } = this.#options;
-    return Throwaway.open({ ...opening, origins: this.#origins }, opener);
+  async #opening(login: string | undefined): Promise<OpenOptions> {
+    const { opening, host } = this.#options;
+    return { ...opening, login, origins: this.#origins, servers: await host?.servers() };
+  }
+
+  async #newThrowaway(login: string | undefined): Promise<Throwaway> {
+    return Throwaway.open(await this.#opening(login), this.#options.opener ?? openWithBrowser);
   }
 }

@@ -1,8 +1,9 @@
 // The tools that are no single verb.
-import { count } from "../../base/index.ts";
+import { count, quote } from "../../base/index.ts";
 import { BUILT_IN_VERBS } from "../../project/index.ts";
 import { exportSession, listSessions } from "../../sessions/index.ts";
 import { STEPS_FIELD, stepsIn } from "../tools/tool.ts";
+import { describeLogins, describeOwnVerbs } from "./project-words.ts";
 import { errorText, scriptReply, stepsReply } from "./replies.ts";
 import type { McpTool } from "./tool.ts";
 import { VERB_TOOLS } from "./verb-tools.ts";
@@ -13,13 +14,21 @@ const LONGEST_EXPORT = 1_000_000;
 const open: McpTool = {
   name: "open",
   description: "Open a named session, whose profile is kept. Optional: with no session, tools use a throwaway one.",
-  fields: {},
-  async run(_, { connection, session, parent }) {
+  fields: { login: { type: "string", description: "Start anew, signed in." } },
+  describeFor: describeLogins,
+  async run(args, { connection, session, parent }) {
+    const login = args.login as string | undefined;
     if (session === undefined) {
-      await parent.race((await connection.throwaway()).start());
-      return { text: "ok: the throwaway session is open" };
+      if (login !== undefined) await connection.signIn(login);
+      await parent.race((await parent.race(connection.throwaway())).start());
+      return {
+        text: `ok: the throwaway session is open${login === undefined ? "" : `, signed in as ${quote(login)}`}`,
+      };
     }
-    const { name, idle_timeout, runtime_kind, runtime_version, profile_created } = await connection.open(session);
+    const { name, idle_timeout, runtime_kind, runtime_version, profile_created } = await connection.open(
+      session,
+      login,
+    );
     return { text: JSON.stringify({ name, idle_timeout, runtime_kind, runtime_version, profile_created }) };
   },
 };
@@ -57,6 +66,7 @@ const act: McpTool = {
     `Verbs: those of the other tools, and ${otherVerbs.map(({ name }) => name).join(" ")}.`,
   fields: { steps: { type: STEPS_FIELD.type } },
   required: ["steps"],
+  describeFor: describeOwnVerbs,
   async run(args, { connection, line }) {
     const steps = stepsIn(args);
     const outcomes = await (await line())("steps", { ...connection.caller, steps, substitute: true, forAgent: true });

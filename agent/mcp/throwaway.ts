@@ -8,7 +8,14 @@ import {
   openProject,
   type ProjectRequest,
 } from "../../project/index.ts";
-import { type HeldSession, Journal, OPERATIONS, type SessionLine, Turns } from "../../sessions/index.ts";
+import {
+  type CallerLine,
+  type HeldSession,
+  Journal,
+  OPERATIONS,
+  type SessionLine,
+  Turns,
+} from "../../sessions/index.ts";
 
 /** Opens the project, and gives the source of its browsers. `files` is a folder for what its steps save. */
 export type ProjectOpener = (
@@ -34,17 +41,17 @@ export class Throwaway {
     // The folder is made like a temporary profile, so that it is cleaned up later if this process is killed.
     const files = createTemporaryProfile();
     try {
-      return new Throwaway(await opener(request, files));
+      return new Throwaway(await opener(request, files), request.login);
     } catch (error) {
       removeTemporaryProfile(files);
       throw error;
     }
   }
 
-  private constructor(project: Awaited<ReturnType<ProjectOpener>>) {
+  private constructor(project: Awaited<ReturnType<ProjectOpener>>, login: string | undefined) {
     const session = createSession(project.setup, project);
     this.#project = project;
-    this.#held = { name: "mcp", session, journal: new Journal(session) };
+    this.#held = { name: "mcp", session, journal: new Journal(session, { login }) };
   }
 
   /** Its browser has died, and an operation has run into that. */
@@ -53,9 +60,9 @@ export class Throwaway {
   }
 
   /** Operations run in order, as in a named session, and end with `parent`. */
-  line(parent: Deadline): SessionLine {
+  line(parent: Deadline, onStep: CallerLine["onStep"]): SessionLine {
     const inTurn = <T>(work: () => Promise<T>): Promise<T> => this.#turns.take(parent, work);
-    return (operation, request) => OPERATIONS[operation](request, this.#held, { parent, inTurn, onStep() {} });
+    return (operation, request) => OPERATIONS[operation](request, this.#held, { parent, inTurn, onStep });
   }
 
   async start(): Promise<void> {

@@ -33,7 +33,9 @@ export interface ToolReply {
 }
 
 export interface Tool<Context> {
-  /** Without `browser_`. */
+  /** Its name starts with this word. By default `browser`. */
+  family?: "test";
+  /** The rest of its name. */
   name: string;
   description: string;
   fields: Fields;
@@ -42,6 +44,10 @@ export interface Tool<Context> {
   /** It takes more than `fields` shows, and checks its arguments itself. */
   checksItself?: boolean;
   run(args: Record<string, unknown>, context: Context): Promise<ToolReply>;
+}
+
+export function fullName({ family, name }: Pick<Tool<never>, "family" | "name">): string {
+  return `${family ?? "browser"}_${name}`;
 }
 
 /** A list of steps. Each is checked when it is read, and may also be a verb's bare name. */
@@ -79,17 +85,17 @@ export function inputSchema(
 
 /** A tool's arguments, checked. Some models send null, "" or [] for what they leave out. */
 export function readArguments(
-  { name, fields, required = [], checksItself }: Tool<never>,
+  { fields, required = [], checksItself, ...tool }: Tool<never>,
   input: unknown,
 ): Record<string, unknown> {
-  if (!isMap(input)) throw new SnaprefError("usage", `the arguments of browser_${name} must be an object`);
+  if (!isMap(input)) throw new SnaprefError("usage", `the arguments of ${fullName(tool)} must be an object`);
   const sent = Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
   if (checksItself) return sent;
   const given = argumentsFromModel(sent, fields, required);
   const schema = { type: "object", properties: fields, required } as const;
   // A list of steps stays as it was written, for `readStep`.
   const args = { ...coerceMap(schema, given), ...withoutUnset({ steps: given.steps }) };
-  validate(schema, args, { owner: `browser_${name}` });
+  validate(schema, args, { owner: fullName(tool) });
   return args;
 }
 

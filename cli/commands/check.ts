@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { count } from "../../base/index.ts";
 import { describeWarning } from "../../dsl/index.ts";
-import { formatErrors } from "../../reporters/index.ts";
+import { colorsFor, formatErrors } from "../../reporters/index.ts";
 import { checkPlaybooks } from "../../runner/index.ts";
 import { exitSoon } from "../interrupts.ts";
 import { addRunFlags } from "../options/run.ts";
@@ -17,7 +17,7 @@ export function define(command: Command): void {
     if (json) return printJson(result);
     for (const warning of warnings) printWarning(describeWarning(warning, process.cwd()));
     if (invalid > 0) {
-      process.stderr.write(formatErrors(errors, process.cwd(), process.stderr));
+      process.stderr.write(formatErrors(errors, process.cwd(), colorsFor(process.stderr)));
       return printLine(`\n${count(errors.length, "error")} in ${invalid} of ${count(files, "file")}.`);
     }
     const doubts = warnings.length > 0 ? `, but ${count(warnings.length, "warning")}` : "";

@@ -1,5 +1,4 @@
-import { Console } from "node:console";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { callerFrom, Connection, type GrantFlags } from "../../agent/index.ts";
 import type { OpenOptions } from "../../sessions/index.ts";
 import { exitSoon, listenForInterrupts } from "../interrupts.ts";
@@ -7,10 +6,13 @@ import { configOption } from "../options/config.ts";
 import { runtimeOption } from "../options/runtime.ts";
 import { repeated } from "../options/values.ts";
 
-type Flags = GrantFlags & Pick<OpenOptions, "headful" | "runtime" | "baseUrl">;
+type Flags = GrantFlags & Pick<OpenOptions, "headful" | "runtime" | "baseUrl"> & { tools?: "tests" };
 
 export function define(command: Command): void {
   command
+    .addOption(
+      new Option("--tools <set>", "add the tools that list, run, mend and save the project's tests").choices(["tests"]),
+    )
     .option("--allow-drive", "allow actions, navigation, requests and page code")
     .option("--allow-host-read", "allow reading files inside the root: playbooks, uploads, baselines")
     .option("--allow-host-write", "allow writing new files inside the root, and purging a profile")
@@ -31,14 +33,12 @@ export function define(command: Command): void {
 
 async function serve(flags: Flags): Promise<void> {
   const { headful, runtime, baseUrl, config } = flags;
-  const connection = new Connection({
-    caller: callerFrom(flags, process.env),
-    opening: { headful, runtime, baseUrl, config },
-  });
-  // Stdout carries the protocol, so what a config or a user's verb logs must not go there.
-  globalThis.console = new Console(process.stderr);
+  const plain = { caller: callerFrom(flags, process.env), opening: { headful, runtime, baseUrl, config } };
+  const { tools, ...options } = flags.tools
+    ? (await import("../../agent/index.ts")).withTests(plain)
+    : { ...plain, tools: [] };
   // A stray rejection, perhaps in a user's verb, is no reason to lose the client's session.
   process.on("unhandledRejection", (reason) => console.error(reason));
   const { serveMcp } = await import("../../agent/index.ts");
-  await serveMcp(connection, listenForInterrupts());
+  await serveMcp(new Connection(options), tools, listenForInterrupts());
 }

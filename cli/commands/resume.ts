@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { StepResult } from "../../dsl/index.ts";
 import {
   colorsFor,
-  commandLines,
+  pauseCommandLines,
   pauseLines,
   resumedLines,
   stepLine,
@@ -22,7 +22,7 @@ async function resume(name: string, json: boolean): Promise<void> {
   if (json) return printJson(state);
   const style = { root, output: state.output, colors };
   const lines = state.paused
-    ? [...pauseLines(state, state.paused === "at-line", style), "", ...commandLines(name, style)]
+    ? [...pauseLines(state, state.paused === "at-line", style), "", ...pauseCommandLines(name, style)]
     : resumedLines(state, style);
   printLine(withoutCiCommands(["", ...lines].join("\n")));
 }

@@ -1,25 +1,11 @@
-import { existsSync } from "node:fs";
-import path from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
-import { Deadline, isInside, shownPath, SnaprefError } from "../../base/index.ts";
-import type { Trace, TracePage } from "../../dsl/index.ts";
-import { BrowserSource, createSession, loadProject, machineChoice, type Project } from "../../project/index.ts";
-import {
-  chooseStep,
-  colorsFor,
-  momentOf,
-  momentText,
-  outlineOfRecorded,
-  readReport,
-  readTrace,
-  REPORT_FILE,
-  type TraceChoice,
-} from "../../reporters/index.ts";
+import { Deadline } from "../../base/index.ts";
+import { loadProject, type Project } from "../../project/index.ts";
+import { colorsFor, momentText, type TraceChoice } from "../../reporters/index.ts";
+import { traceMoment } from "../../runner/index.ts";
 import { exitSoon, listenForInterrupts } from "../interrupts.ts";
 import { addRunFlags } from "../options/run.ts";
 import { EXIT, printJson, printLine, reportError } from "../output.ts";
-
-const READING_MS = 60_000;
 
 interface Flags extends Omit<TraceChoice, "test"> {
   before?: boolean;
@@ -32,44 +18,13 @@ function readCount(text: string): number {
   throw new InvalidArgumentError("It must be a whole number from 1.");
 }
 
-async function readInBrowser(trace: Trace, page: TracePage, project: Project): Promise<string[]> {
+async function printTrace(test: string | undefined, flags: Flags, project: Project): Promise<void> {
   // Exiting ends the browser and removes its profile.
   listenForInterrupts().addEventListener("abort", () => process.exit(EXIT.interrupted));
-  const browsers = BrowserSource.of(machineChoice(project));
-  const session = createSession({ outputFolder: project.output }, { browsers });
-  try {
-    const context = await session.browser();
-    return await Deadline.run(READING_MS, "reading the page", (deadline) =>
-      outlineOfRecorded(trace, page, context, deadline),
-    );
-  } finally {
-    await session.close();
-    await browsers.close();
-  }
-}
-
-async function printTrace(test: string | undefined, flags: Flags, project: Project): Promise<void> {
-  const { output } = project;
-  if (!existsSync(path.join(output, REPORT_FILE))) {
-    throw new SnaprefError("usage", `there are no results in ${shownPath(process.cwd(), output) || "this folder"}`, {
-      hint: "run the tests first with snapref run --trace, or name the folder of their results with --output",
-    });
-  }
-  const report = await readReport(output);
-  const chosen = chooseStep(report, { ...flags, test });
-  const file = path.resolve(output, chosen.attempt.trace);
-  if (!isInside(output, file)) throw new SnaprefError("usage", "the report names a trace outside its own folder");
-  const trace = readTrace(file);
-  // With no browser, the console and the requests are still worth having.
-  const outlineOf = (page: TracePage): Promise<string[] | undefined> =>
-    readInBrowser(trace, page, project).catch((error: unknown) => {
-      reportError(error);
-      return undefined;
-    });
-  const moment = await momentOf(chosen, trace, flags.before ? "before" : "after", outlineOf);
+  const { moment, root, pageError } = await traceMoment(project, { ...flags, test }, new Deadline(Infinity));
+  if (pageError) reportError(pageError);
   if (flags.json) printJson(moment);
-  else
-    printLine(momentText(moment, { root: report.root, colors: colorsFor(process.stdout), full: flags.full === true }));
+  else printLine(momentText(moment, { root, colors: colorsFor(process.stdout), full: flags.full === true }));
 }
 
 export function define(command: Command): void {

@@ -104,13 +104,13 @@ export function errorLines(error: ErrorData, style: ErrorStyle): string[] {
   ];
 }
 
-/** Errors with a blank line between them, as text that is safe to write to `stream`. For `check` and the like. */
+/** Errors with a blank line between them, as text that is safe to print. For `check` and the like. */
 export function formatErrors(
   errors: readonly ErrorData[],
   root: string,
-  stream: { isTTY?: boolean } = process.stdout,
+  colors: Colors = colorsFor(process.stdout),
 ): string {
-  const style = { root, colors: colorsFor(stream) };
+  const style = { root, colors };
   const shown = errors.slice(0, MAX_LOAD_ERRORS).map((error) => `${errorLines(error, style).join("\n")}\n`);
   if (errors.length > shown.length) shown.push(`… and ${errors.length - shown.length} more\n`);
   return withoutCiCommands(shown.join("\n"));

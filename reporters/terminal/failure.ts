@@ -15,6 +15,8 @@ const ERRORS_BYTES = 11_000;
 export interface FailureStyle extends ErrorStyle {
   /** The absolute output folder. */
   output: string;
+  /** What to do next about a test, by label, for a reader who has no shell. */
+  commandsFor?(test: TestResult, attempt: AttemptResult): Record<string, string | undefined>;
 }
 
 type StepSummary = Pick<StepResult, "index" | "title" | "label" | "ok" | "skipped" | "duration_ms">;
@@ -132,13 +134,19 @@ export function explanationLines(attempt: AttemptResult, style: FailureStyle): s
   return [...fit(allErrorLines(errorsIn(attempt), style), ERRORS_BYTES), ...circumstanceLines(attempt, style)];
 }
 
+export function commandLines(commands: Record<string, string | undefined>, colors: Colors): string[] {
+  return Object.entries(commands).flatMap(([label, command]) =>
+    command ? labelled(label, [colors.cyan(printable(command, 1000))], colors) : [],
+  );
+}
+
 export function failureLines(test: TestResult, style: FailureStyle): string[] {
   const { colors } = style;
   const attempt = lastFailedAttempt(test);
   if (!attempt) return fit(allErrorLines(errorsOf(test), style).slice(0, -1), ERRORS_BYTES);
-  return [
-    ...explanationLines(attempt, style),
-    ...labelled("trace", attempt.trace ? [colors.cyan(printable(traceCommand(test, style), 1000))] : [], colors),
-    ...labelled("rerun", [colors.cyan(printable(test.rerun, 1000))], colors),
-  ];
+  const commands = style.commandsFor?.(test, attempt) ?? {
+    trace: attempt.trace && traceCommand(test, style),
+    rerun: test.rerun,
+  };
+  return [...explanationLines(attempt, style), ...commandLines(commands, colors)];
 }

@@ -4,7 +4,7 @@ import type { AttemptResult } from "../../dsl/index.ts";
 import type { PauseEvent } from "../events.ts";
 import { errorsIn, titleOf, wordsFor } from "../results.ts";
 import { sourceLines } from "./error.ts";
-import { explanationLines, type FailureStyle } from "./failure.ts";
+import { commandLines, explanationLines, type FailureStyle } from "./failure.ts";
 import { badge, colorsFor, labelled, printable, withoutCiCommands } from "./text.ts";
 
 interface Paused {
@@ -28,12 +28,13 @@ export function resumedLines({ name, attempt }: Paused, style: FailureStyle): st
   return [`${printable(name, 150)} ${colors.yellow(wordsFor("resumed"))}. Run it from its start to be sure of it.`];
 }
 
-export function commandLines(session: string, { colors }: FailureStyle): string[] {
-  return Object.entries({
+export function pauseCommandLines(session: string, { colors }: FailureStyle): string[] {
+  const commands = {
     look: `snapref exec ${session} snapshot --format text`,
     "go on": `snapref resume ${session}`,
     "end it": `snapref close ${session}`,
-  }).flatMap(([label, command]) => labelled(label, [colors.cyan(command)], colors));
+  };
+  return commandLines(commands, colors);
 }
 
 /** A quiet run keeps its standard output for its report. */
@@ -45,5 +46,5 @@ export function printPause(
   const stream = quiet ? process.stderr : process.stdout;
   const style = { ...place, colors: colorsFor(stream) };
   const why = test.attempts.flatMap((attempt) => pauseLines({ name: titleOf(test), attempt }, at_line, style));
-  stream.write(withoutCiCommands(["", ...why, "", ...commandLines(session, style), "", ""].join("\n")));
+  stream.write(withoutCiCommands(["", ...why, "", ...pauseCommandLines(session, style), "", ""].join("\n")));
 }

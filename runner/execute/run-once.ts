@@ -15,13 +15,18 @@ export async function openTestBed(options: RunOptions, pool: Pool): Promise<Test
   }
 }
 
+/** Runs the tests that the bed's project selects, and leaves the bed as it is. */
+export async function runSelected(bed: TestBed, stop: Deadline): Promise<RunResult> {
+  const selection = await selectTests(bed.project, bed.loader).catch(async (thrown: unknown) => {
+    await markNotBegun(bed.project);
+    throw thrown;
+  });
+  return runTests(bed, selection, stop);
+}
+
 export async function runOnce(bed: TestBed, stop: Deadline): Promise<RunResult> {
   try {
-    const selection = await selectTests(bed.project, bed.loader).catch(async (thrown: unknown) => {
-      await markNotBegun(bed.project);
-      throw thrown;
-    });
-    return await runTests(bed, selection, stop);
+    return await runSelected(bed, stop);
   } finally {
     await Promise.all([bed.application.close(), bed.pool.close()]);
   }

@@ -73,6 +73,7 @@ async function runLocked(
     junit: project.junit,
     reporters: listOf(project.reporter),
     quiet: project.given.quiet,
+    silent: bed.grants !== undefined,
     run: {
       root: project.cwd,
       started_at: startedAt,

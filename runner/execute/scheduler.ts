@@ -150,7 +150,8 @@ export class Scheduler {
     return (playbook, extras, project): Promise<Attempted> => {
       const folder = output.artifactFolder({ file: relativeName(project.cwd, playbook.file) }, ++this.#sideRuns);
       const run = (job: Job): Promise<JobResult> => bed.pool.laneFor(slot.lane, project).run(job, stop);
-      return this.#runJob({ ...this.#job(playbook, project, slot, folder), ...extras }, run);
+      // The config names these playbooks, so they have its rights and not the caller's.
+      return this.#runJob({ ...this.#job(playbook, project, slot, folder), ...extras, grants: undefined }, run);
     };
   }
 

@@ -1,6 +1,6 @@
 import type { Deadline } from "../../base/index.ts";
 import { resolveRuntime } from "../../browser/index.ts";
-import type { Playbook } from "../../dsl/index.ts";
+import { type Grants, type Playbook, policyFor } from "../../dsl/index.ts";
 import { Application, type Project } from "../../project/index.ts";
 import { Loader, type Test } from "../plan/suite.ts";
 import type { Pool } from "../pool/pool.ts";
@@ -13,12 +13,15 @@ export class TestBed {
   readonly application: Application;
   readonly pool: Pool;
   readonly loader: Loader;
+  /** An agent's, which then are all that its tests have. */
+  readonly grants: Grants | undefined;
 
-  constructor(project: Project, pool: Pool, application = new Application(project)) {
+  constructor(project: Project, pool: Pool, application = new Application(project), grants?: Grants) {
     this.project = project;
     this.application = application;
     this.pool = pool;
-    this.loader = new Loader(project);
+    this.grants = grants;
+    this.loader = new Loader(project, grants && policyFor(grants));
     pool.choose(project);
   }
 
@@ -32,10 +35,11 @@ export class TestBed {
 
   job(playbook: Playbook, project: Project, own: Pick<Job["setup"], "artifactFolder" | "baselines" | "worker">): Job {
     const { output, verbs, configFile } = this.project;
-    const setup = { ...this.application.setup(output, project), ...own };
+    const setup = { ...this.application.setup(output, project, this.grants?.confinement?.origins), ...own };
     return {
       playbook,
       setup,
+      grants: this.grants,
       verbsFrom: verbs?.length ? configFile : undefined,
       memory: memoryOrder(playbook, project),
     };
@@ -44,8 +48,7 @@ export class TestBed {
   /** The test bed for a config that has changed. The application keeps running unless its own settings changed. */
   async replacedBy(project: Project): Promise<TestBed> {
     if (this.project.verbs?.length || project.verbs?.length) this.pool.retireThreads();
-    if (JSON.stringify(project.webServer) !== JSON.stringify(this.project.webServer)) await this.application.close();
-    this.application.project = project;
-    return new TestBed(project, this.pool, this.application);
+    await this.application.moveTo(project);
+    return new TestBed(project, this.pool, this.application, this.grants);
   }
 }

@@ -2,7 +2,14 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { type ErrorData, escapeRegExp, listOf, readText, type Warning } from "../../base/index.ts";
-import { type LoadedFile, loadPlaybookFile, mayLearnNames, type Playbook, type VerbRegistry } from "../../dsl/index.ts";
+import {
+  type LoadedFile,
+  loadPlaybookFile,
+  mayLearnNames,
+  type Playbook,
+  type Policy,
+  type VerbRegistry,
+} from "../../dsl/index.ts";
 import { chosenProjects, createRegistry, type Project, sideFiles, unknownLogin } from "../../project/index.ts";
 import { testId, type TestInfo } from "../../reporters/index.ts";
 import { discoverPlaybooks } from "./discovery.ts";
@@ -38,14 +45,17 @@ export function relativeName(folder: string, file: string): string {
 export class Loader {
   readonly #project: Project;
   readonly #verbs: VerbRegistry;
+  readonly #policy: Policy | undefined;
 
-  constructor(project: Project) {
+  constructor(project: Project, policy?: Policy) {
     this.#project = project;
+    this.#policy = policy;
     this.#verbs = createRegistry(project.verbs);
   }
 
   async file(file: string, { limits, secrets, vars, given } = this.#project): Promise<LoadedFile> {
-    return loadPlaybookFile(file, { verbs: this.#verbs, limits, secrets, vars: { ...vars, ...given.vars } });
+    const [verbs, policy] = [this.#verbs, this.#policy];
+    return loadPlaybookFile(file, { verbs, policy, limits, secrets, vars: { ...vars, ...given.vars } });
   }
 
   /** What is known to be doubtful in a playbook without running it. */

@@ -1,17 +1,23 @@
 import { EnvironmentError } from "../../base/index.ts";
 import { type BrowserChoice, type Config, launchChosen, type LaunchedBrowser } from "../../project/index.ts";
 import type { BrowserAddress } from "./protocol.ts";
+import { relayOf } from "./relay.ts";
 
 /** A browser may be killed while it starts, as when memory is short. */
 const LAUNCH_TRIES = 3;
 
 /**
- * These save two processes for each browser, but isolate pages less. Only the runner uses them, because it tests the
- * user's own pages, while an agent may open any.
+ * These save two processes for each browser, but isolate pages less. Only a person's run uses them, because it tests
+ * their own pages, while an agent may open any.
  */
 const FEWER_PROCESSES = ["--in-process-gpu", "--enable-features=NetworkServiceInProcess2"];
 
-export type RunnerChoice = BrowserChoice & Pick<Config, "allowOrigins">;
+export interface RunnerChoice extends BrowserChoice, Pick<Config, "allowOrigins"> {
+  /** The playbooks are an agent's. Their browser has no debugging port, and no way out but our proxy. */
+  isConfined?: boolean;
+}
+
+const endpointOf = ({ endpoint, pid }: LaunchedBrowser): string => endpoint ?? `pipe:${pid}`;
 
 /** One worker thread's browser. The main thread owns the process, so it can end it even if the worker has died. */
 export class BrowserSupply {
@@ -41,11 +47,13 @@ export class BrowserSupply {
     }
     if (connect) return { endpoint: connect, remote: true, runtime: { name: "remote", version: "unknown" }, headful };
     try {
-      if (broken && (await this.#current)?.endpoint === broken.endpoint) void this.discard();
+      const current = broken && (await this.#current);
+      if (current && endpointOf(current) === broken.endpoint) void this.discard();
       const browser = await (this.#current ??= this.#launch());
       this.warnings = browser.warnings;
       this.used = { name: browser.runtime.kind, version: browser.version };
-      return { endpoint: browser.endpoint ?? "", remote: false, runtime: this.used, headful };
+      const relay = this.choice.isConfined ? relayOf(browser) : undefined;
+      return { endpoint: endpointOf(browser), relay, remote: false, runtime: this.used, headful };
     } catch (error) {
       this.#current = undefined;
       throw error;
@@ -69,7 +77,8 @@ export class BrowserSupply {
       if (this.#closed) throw new EnvironmentError("the run has ended");
       const began = performance.now();
       try {
-        const { headful, allowOrigins = [] } = this.choice;
+        const { headful, allowOrigins = [], isConfined } = this.choice;
+        if (isConfined) return await launchChosen(this.choice, { transport: "pipe", proxiedOnly: true });
         const proxiedOnly = allowOrigins.length > 0;
         const args = headful ? [] : FEWER_PROCESSES;
         return await launchChosen(this.choice, { transport: "port", proxiedOnly, args, batch: !headful });

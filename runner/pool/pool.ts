@@ -51,17 +51,17 @@ export class Lane {
   }
 }
 
-function choiceOf(wanted: RunnerChoice): RunnerChoice {
-  const { runtime = "auto", headful = false, connect, allowOrigins = [] } = wanted;
-  return { ...machineChoice(wanted), runtime, headful, connect, allowOrigins };
-}
-
 /** The lanes of one command. They are made on demand and stay warm until `close`. */
 export class Pool {
   readonly #lanes: Lane[] = [];
   readonly #twins = new Map<string, Lane>();
   readonly #ending: Promise<void>[] = [];
+  readonly #isConfined: boolean;
   #choice: RunnerChoice = {};
+
+  constructor({ isConfined = false }: Pick<RunnerChoice, "isConfined"> = {}) {
+    this.#isConfined = isConfined;
+  }
 
   get #all(): Lane[] {
     return [...this.#lanes, ...this.#twins.values()];
@@ -78,7 +78,7 @@ export class Pool {
 
   /** Browsers that were started for another choice are ended. */
   choose(wanted: RunnerChoice): void {
-    const choice = choiceOf(wanted);
+    const choice = this.#choiceOf(wanted);
     if (JSON.stringify(choice) === JSON.stringify(this.#choice)) return;
     this.#choice = choice;
     for (const lane of this.#all) this.#end(lane);
@@ -88,7 +88,7 @@ export class Pool {
 
   /** `lane` itself, or its twin for a project that wants another browser. */
   laneFor(lane: Lane, wanted: RunnerChoice): Lane {
-    const choice = choiceOf(wanted);
+    const choice = this.#choiceOf(wanted);
     if (JSON.stringify(choice) === JSON.stringify(this.#choice)) return lane;
     const key = JSON.stringify([this.#lanes.indexOf(lane), choice]);
     const twin = this.#twins.get(key) ?? new Lane(choice);
@@ -109,6 +109,11 @@ export class Pool {
   async close(): Promise<void> {
     for (const lane of this.#all) this.#end(lane);
     await Promise.all(this.#ending);
+  }
+
+  #choiceOf(wanted: RunnerChoice): RunnerChoice {
+    const { runtime = "auto", headful = false, connect, allowOrigins = [] } = wanted;
+    return { ...machineChoice(wanted), runtime, headful, connect, allowOrigins, isConfined: this.#isConfined };
   }
 
   #end(lane: Lane): void {

@@ -1,4 +1,5 @@
-// What passes between the main thread and a worker thread. All of it is plain data.
+// What passes between the main thread and a worker thread. All of it can be posted as a message.
+import type { MessagePort } from "node:worker_threads";
 import type { ErrorData } from "../../base/index.ts";
 import type { Pausing, StepResult } from "../../dsl/index.ts";
 import type { Attempted, AttemptOrder } from "../../project/index.ts";
@@ -34,6 +35,8 @@ export interface MachineFault {
 
 export interface BrowserAddress {
   endpoint: string;
+  /** The way to a browser that has no port. `endpoint` then only tells it from other browsers. */
+  relay?: MessagePort;
   /** It may be on another machine, with other files. */
   remote: boolean;
   runtime: { name: string; version: string };

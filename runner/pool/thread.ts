@@ -1,6 +1,6 @@
 import { MessageChannel, type MessagePort, receiveMessageOnPort } from "node:worker_threads";
 import Tinypool from "tinypool";
-import { builtFile, type Deadline, formatDuration, messageOf, SnaprefError } from "../../base/index.ts";
+import { builtFile, type Deadline, formatDuration, listOf, messageOf, SnaprefError } from "../../base/index.ts";
 import { type StepResult, testTimeout } from "../../dsl/index.ts";
 import type { TestState } from "../../sessions/index.ts";
 import type { BrowserSupply } from "./browser-supply.ts";
@@ -103,7 +103,7 @@ export class Thread {
   }
 
   #send(message: ToWorker): void {
-    this.#port.postMessage(message);
+    this.#port.postMessage(message, message.type === "browser" ? listOf(message.address.relay) : []);
   }
 
   #receive(message: FromWorker): void {

@@ -1,8 +1,17 @@
 import { Deadline, EnvironmentError, messageOf, type SnaprefError } from "../../base/index.ts";
+import { browserOnPipe } from "../../browser/index.ts";
 import { ANSWER_TIMEOUT_MS, type BrowserLink, linkTo } from "../../project/index.ts";
 import type { BrowserAddress, FromWorker, ToWorker } from "../pool/protocol.ts";
+import { streamOver } from "../pool/relay.ts";
 
 const TRIES = 4;
+
+async function linkAt({ endpoint, relay, remote }: BrowserAddress): Promise<BrowserLink> {
+  if (!relay) return linkTo(endpoint, remote);
+  const stream = streamOver(relay);
+  const browser = await browserOnPipe({ pipe: { input: stream, output: stream } });
+  return { browser, close: async () => browser.disconnect() };
+}
 
 /** A worker's way to the browser that the main thread launched for it. */
 export class BrowserLine {
@@ -24,9 +33,9 @@ export class BrowserLine {
     // A remote browser cannot be replaced, but its connection can.
     let reason = this.address?.remote ? undefined : lostBecause;
     for (let tries = 1; ; tries++) {
-      const { endpoint, remote } = (this.address = await this.#ask(reason));
+      const address = (this.address = await this.#ask(reason));
       try {
-        return await Deadline.run(ANSWER_TIMEOUT_MS, "connecting to the browser", () => linkTo(endpoint, remote));
+        return await Deadline.run(ANSWER_TIMEOUT_MS, "connecting to the browser", () => linkAt(address));
       } catch (thrown) {
         if (tries === TRIES) throw thrown;
         reason = messageOf(thrown);

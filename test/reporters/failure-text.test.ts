@@ -85,7 +85,7 @@ test("no text becomes a terminal or CI command", () => {
   fc.assert(
     fc.property(hostile, hostile, (a, b) => {
       const error = { class: "product", message: a, expected: a, actual: b, hint: b, candidates: [a, b], ...at(a, 2) };
-      const text = formatErrors([error], "/project", {}).replaceAll(/\p{Cc}\[\d+m/gu, "");
+      const text = formatErrors([error], "/project").replaceAll(/\p{Cc}\[\d+m/gu, "");
       expect(text.isWellFormed()).toBe(true);
       expect(text).not.toMatch(/^\s*::|##(vso)?\[|[^\P{Cc}\n]|\u202e/mu);
     }),

@@ -17,7 +17,7 @@ const ALLOWED: Record<string, string> = {
   sessions: "base browser dsl project",
   runner: "base browser dsl reporters project sessions",
   sdk: "base browser dsl reporters project sessions",
-  agent: "base browser dsl packs project sessions",
+  agent: "base browser dsl packs reporters project sessions runner",
   cli: "base browser dsl packs skills reporters project sessions runner sdk agent",
 };
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { PACKAGE_ROOT, writeWhole } from "../base/index.ts";
-import { CONFIG_NAMES } from "./config/find.ts";
+import { PACKAGE_ROOT, writeWhole } from "../../base/index.ts";
+import { CONFIG_NAMES } from "../config/find.ts";
 
 const SCHEMA = "schemas/playbook.schema.json";
 const OUTPUT_ENTRY = "snapref-results/";
