@@ -21,19 +21,21 @@ export async function connectMcp(flags: string[], { cwd, env }: CliOptions = {})
   transport.stderr!.on("data", (data: Buffer) => (stderr += data.toString()));
   const client = new Client({ name: "test", version: "1" });
   clients.push(client);
+  const faults: Error[] = [];
+  client.onerror = (error) => faults.push(error);
   await client.connect(transport);
   async function call(tool: string, args: Record<string, unknown> = {}, signal?: AbortSignal) {
-    const request = { name: `browser_${tool}`, arguments: args };
+    const request = { name: tool.startsWith("test_") ? tool : `browser_${tool}`, arguments: args };
     const result = (await client.callTool(request, undefined, { signal })) as CallToolResult;
     return { ...result, text: result.content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n") };
   }
   async function use(tool: string, args?: Record<string, unknown>) {
     const { isError, text } = await call(tool, args);
-    if (isError) throw new Error(`browser_${tool} failed: ${text}`);
+    if (isError) throw new Error(`${tool} failed: ${text}`);
     return text;
   }
   const audit = () => stderr.split("\n").flatMap((line) => (line.startsWith("{") ? [JSON.parse(line)] : []));
-  return { client, pid: transport.pid!, call, use, audit };
+  return { client, pid: transport.pid!, call, use, audit, faults, stderr: () => stderr };
 }
 
 /** The refs of the snapshot lines that start with `start`, such as `button "Save"`. */
