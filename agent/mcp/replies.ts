@@ -6,6 +6,8 @@ import type { ScriptOutcome, StepOutcome } from "../../sessions/index.ts";
 import { hasValue, remarkLines, type ToolReply } from "../tools/tool.ts";
 
 export const LONGEST_REPLY = 60_000;
+/** An export may be much longer than other replies, because a playbook that is cut short is of no use. */
+export const LONGEST_EXPORT = 1_000_000;
 const MOST_PICTURES = 4;
 const MOST_LISTED_STEPS = 100;
 const SHORTEST_SHARE = 2000;

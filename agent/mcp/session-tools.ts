@@ -4,16 +4,13 @@ import { BUILT_IN_VERBS } from "../../project/index.ts";
 import { exportSession, listSessions } from "../../sessions/index.ts";
 import { STEPS_FIELD, stepsIn } from "../tools/tool.ts";
 import { describeLogins, describeOwnVerbs } from "./project-words.ts";
-import { errorText, scriptReply, stepsReply } from "./replies.ts";
+import { errorText, LONGEST_EXPORT, scriptReply, stepsReply } from "./replies.ts";
 import type { McpTool } from "./tool.ts";
 import { VERB_TOOLS } from "./verb-tools.ts";
 
-/** An export may be much longer than other replies, because a playbook that is cut short is of no use. */
-const LONGEST_EXPORT = 1_000_000;
-
 const open: McpTool = {
   name: "open",
-  description: "Open a named session, whose profile is kept. Optional: with no session, tools use a throwaway one.",
+  description: "Optional. A named session keeps its profile; a throwaway does not.",
   fields: { login: { type: "string", description: "Start anew, signed in." } },
   describeFor: describeLogins,
   async run(args, { connection, session, parent }) {

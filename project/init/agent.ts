@@ -1,8 +1,8 @@
 // What a coding agent needs in a project: the MCP server in its client's settings, and a skill.
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { applyEdits, modify, parse, type ParseError } from "jsonc-parser";
-import { DEFAULT_LIMITS, isMap, listOf, readText, SnaprefError, writeWhole } from "../../base/index.ts";
+import { decodeText, isMap, listOf, SnaprefError, writeWhole } from "../../base/index.ts";
 import { loadProject, type Project } from "../config/project.ts";
 import type { InitResult } from "./project.ts";
 import { SKILL } from "./skill.ts";
@@ -40,7 +40,7 @@ function originsFor(config: Project): string[] {
 
 /** The file with our server added and all else as it was. Undefined if it has a server of that name. */
 function withServer(file: string, key: string, server: object): string | undefined {
-  const saved = existsSync(file) ? readText(file, DEFAULT_LIMITS) : "";
+  const saved = existsSync(file) ? decodeText(readFileSync(file)) : "";
   const text = saved.trim() === "" ? "{}\n" : saved;
   const errors: ParseError[] = [];
   const settings: unknown = parse(text, errors, { allowTrailingComma: true });

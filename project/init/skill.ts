@@ -19,7 +19,7 @@ A test is a playbook: a YAML file of steps. \`test_list\` shows the ones that ex
 ## Save
 
 \`test_save\` writes what you did to a new file. Give it a name that says what it proves, and leave out your detours;
-\`browser_export\` shows the steps. Read the file. Replace any target that goes by position.
+\`browser_export\` with \`numbered: true\` numbers the steps. Read the file. Replace any target that goes by position.
 
 ## Run
 

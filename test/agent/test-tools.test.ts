@@ -2,6 +2,7 @@ import fs from "node:fs";
 import net from "node:net";
 import path from "node:path";
 import { beforeEach, describe, expect, test } from "vitest";
+import { parse } from "yaml";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
 import { project, readJson, writeFiles } from "../support/cli.ts";
 import { connectMcp } from "../support/mcp.ts";
@@ -135,7 +136,9 @@ describe("a client that may run tests", async () => {
     const cancel = new AbortController();
     const running = call("test_run", { paths: ["more/held.yaml"] }, cancel.signal).catch(() => "cancelled");
     await expect.poll(() => site.seen).toContain("held");
-    const children = descendants(pid).map(({ command }) => command).join("\n");
+    const children = descendants(pid)
+      .map(({ command }) => command)
+      .join("\n");
     expect(children).toContain("--remote-debugging-pipe");
     expect(children).not.toContain("--remote-debugging-port");
     cancel.abort();
@@ -185,6 +188,40 @@ describe("a client that may run tests", async () => {
   });
 });
 
+test("a session is saved as a trimmed test that runs, and no file of anyone else is replaced", async () => {
+  const cwd = project({
+    "snapref.config.mjs": CONFIG,
+    "_in.yaml": steps("navigate: /in"),
+    "playbooks/a.yaml": "theirs",
+  });
+  const { call, use } = await connectMcp([...RUNNING, "--allow-host-write"], { cwd, env });
+  const file = "playbooks/send-it.yaml";
+  await use("open", { login: "ada" });
+  await use("act", { steps: [{ navigate: "/" }, { click: 'button "Save"' }, { click: 'button "Submit"' }] });
+  expect(await use("test_save", { path: file })).toMatch(/3 steps[^]*name: Send it[^]*no assertion/);
+  await use("act", { steps: [{ assert_text: "h1", equals: "user=ada" }] });
+  expect((await call("test_save", { path: file, from: 2, verify: true })).text).toContain("Nothing was saved");
+  await use("test_save", { path: file, name: "Sends", tags: ["forms"], leave_out: [2] });
+  expect(parse(fs.readFileSync(path.join(cwd, file), "utf8"))).toEqual({
+    name: "Sends",
+    tags: ["forms"],
+    login: "ada",
+    steps: [{ navigate: "/" }, { click: 'button "Submit"' }, { assert_text: "h1", equals: "user=ada" }],
+  });
+  expect(await use("test_run", { paths: [file] })).toContain("1 passed");
+  expect(await use("test_save", { path: "notes/b.yaml" })).toContain("not among the suite's tests");
+
+  fs.appendFileSync(path.join(cwd, file), "# Reviewed.\n");
+  const refused = {
+    [file]: "never replaces",
+    "playbooks/a.yaml": "never replaces",
+    "../a.yaml": "outside root",
+    "a.sh": ".yaml",
+  };
+  for (const [given, why] of Object.entries(refused))
+    expect((await call("test_save", { path: given })).text).toContain(why);
+});
+
 test("each tool needs its grants", async () => {
   const cwd = project({ "snapref.config.mjs": CONFIG, "playbooks/a.yaml": form("Submit") });
   const refusals = async (flags: string[], ...calls: [string, object?][]) => {
@@ -204,11 +241,13 @@ test("each tool needs its grants", async () => {
         ["open", { login: "ada", session: "s" }],
       ),
       refusals(driving!, ["test_run"], ["test_resume"], ["test_list"], ["test_trace"]),
+      refusals(RUNNING, ["test_save", { path: "b.yaml" }]),
       refusals(["--allow-drive", "--allow-host-read"], ["test_run"]),
     ]),
   ).toEqual([
     Array(4).fill("driving disabled"),
     Array(4).fill("host read disabled"),
+    ["host write disabled"],
     [expect.stringContaining("there is no tool")],
   ]);
 });

@@ -24,7 +24,7 @@ import type { Halt } from "./followed-run.ts";
 const [LIST_BYTES, PROBLEMS_BYTES] = [12_000, 36_000];
 const MOST_LISTED_PASSES = 20;
 
-const toolCall = (name: string, args: object): string => `${name} ${JSON.stringify(args)}`;
+export const toolCall = (name: string, args: object): string => `${name} ${JSON.stringify(args)}`;
 
 export function styleFor({ cwd, output }: Pick<Project, "cwd" | "output">): FailureStyle {
   return {

@@ -2,6 +2,7 @@ import path from "node:path";
 import { findConfig } from "../../../project/index.ts";
 import type { ConnectionOptions } from "../connection.ts";
 import type { McpTool } from "../tool.ts";
+import { saveTool } from "./save.ts";
 import { listTool, resumeTool, runTool, traceTool } from "./tools.ts";
 import { Workbench } from "./workbench.ts";
 
@@ -12,5 +13,10 @@ export function withTests({ caller, opening: given }: ConnectionOptions): Connec
   const found = ofRoot === ofFolder ? undefined : (ofRoot ?? ofFolder);
   const opening = { ...given, config: given.config === undefined ? found : path.resolve(given.config) };
   const bench = new Workbench(caller, opening);
-  return { caller, opening, host: bench, tools: [listTool, runTool, resumeTool, traceTool].map((tool) => tool(bench)) };
+  return {
+    caller,
+    opening,
+    host: bench,
+    tools: [listTool, runTool, resumeTool, traceTool, saveTool].map((tool) => tool(bench)),
+  };
 }
