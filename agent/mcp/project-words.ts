@@ -6,7 +6,7 @@ import type { Project } from "../../project/index.ts";
 /** Beyond this many, the verbs are named without their summaries. */
 const MOST_EXPLAINED = 25;
 
-function signature({ name, fields = {}, required = [] }: Verb): string {
+function signature({ name, fields, required = [] }: Verb): string {
   const names = Object.keys(fields).map((field) => (required.includes(field) ? field : `${field}?`));
   return `${name}(${names.join(", ")})`;
 }

@@ -222,6 +222,30 @@ test("a session is saved as a trimmed test that runs, and no file of anyone else
     expect((await call("test_save", { path: given })).text).toContain(why);
 });
 
+test("a renamed control is repaired, but never in the config", async () => {
+  const cwd = project({
+    "snapref.config.mjs": `export default { webServer: { folder: "site" }, targets: { go: 'button "Save"' } /* private */ }`,
+    "playbooks/a.yaml": steps("navigate: /", '{ click: button "Save", timeout: 300ms }', "assert_title: Saved"),
+    "playbooks/b.yaml": steps("navigate: /", '{ click: "${targets.go}", timeout: 300ms }', "assert_title: Saved"),
+  });
+  const show = (name: string) =>
+    writeFiles(cwd, { "site/index.html": `<button id=save onclick="document.title = 'Saved'">${name}</button>` });
+  const { call, use } = await connectMcp([...RUNNING, "--allow-host-write"], { cwd, env: { ...env, CI: "" } });
+  show("Save");
+  await use("test_run");
+  show("Save changes");
+  expect((await call("test_run")).isError).toBe(true);
+  const refused = await call("test_fix", { apply: true });
+  expect([refused.isError, refused.text]).toEqual([
+    true,
+    expect.stringMatching(/^policy: outside root[^]*Save changes/),
+  ]);
+  expect(refused.text).not.toContain("/* private */");
+  expect(fs.readFileSync(path.join(cwd, "playbooks/a.yaml"), "utf8")).not.toContain("changes");
+  expect(await use("test_fix", { paths: ["playbooks/a.yaml"], apply: true })).toContain("Wrote 1 repair");
+  expect(fs.readFileSync(path.join(cwd, "playbooks/a.yaml"), "utf8")).toContain('button "Save changes"');
+});
+
 test("each tool needs its grants", async () => {
   const cwd = project({ "snapref.config.mjs": CONFIG, "playbooks/a.yaml": form("Submit") });
   const refusals = async (flags: string[], ...calls: [string, object?][]) => {
@@ -241,13 +265,13 @@ test("each tool needs its grants", async () => {
         ["open", { login: "ada", session: "s" }],
       ),
       refusals(driving!, ["test_run"], ["test_resume"], ["test_list"], ["test_trace"]),
-      refusals(RUNNING, ["test_save", { path: "b.yaml" }]),
+      refusals(RUNNING, ["test_save", { path: "b.yaml" }], ["test_fix", { apply: true }]),
       refusals(["--allow-drive", "--allow-host-read"], ["test_run"]),
     ]),
   ).toEqual([
     Array(4).fill("driving disabled"),
     Array(4).fill("host read disabled"),
-    ["host write disabled"],
+    Array(2).fill("host write disabled"),
     [expect.stringContaining("there is no tool")],
   ]);
 });

@@ -86,7 +86,10 @@ async function play(fault?: string, at?: number) {
   isArmed = true;
   const setup = { ...settingsIn(path.join(folder, `${fault}-${at}`)), baseUrl: site.origin };
   // Not a BrowserSource, which would hide the fault by trying again.
-  const browsers = { newContext: (options) => browser.newContext(options, OPENING_MS) };
+  const browsers = {
+    newContext: (options) => browser.newContext(options, OPENING_MS),
+    proxyFor: async () => undefined,
+  };
   const { attempt } = await attemptPlaybook({ playbook: playbooks[0]!, setup }, { browsers, verbs, parent });
   clearTimeout(timer);
   const isOpen = async () => (await openContexts()).includes(contextId);

@@ -94,3 +94,6 @@ export function prefaced(reply: ToolReply, lines: (string | false | undefined)[]
   const said = lines.filter(Boolean);
   return said.length > 0 ? { ...reply, text: [...said, "", reply.text].join("\n") } : reply;
 }
+
+export const endedNotice = (session: string | undefined): string | undefined =>
+  session && `The paused test in ${session} was ended first.`;

@@ -6,6 +6,7 @@ import { type Exported, exportSession } from "../../../sessions/index.ts";
 import { errorText, LONGEST_EXPORT } from "../replies.ts";
 import type { McpTool, ToolCall } from "../tool.ts";
 import { toolCall } from "./run-replies.ts";
+import { TEXTS } from "./selecting.ts";
 import type { Workbench } from "./workbench.ts";
 
 interface SaveArguments {
@@ -63,7 +64,7 @@ export function saveTool(bench: Workbench): McpTool {
     fields: {
       path: { type: "string", description: "Such as playbooks/pay.yaml." },
       name: { type: "string", description: "What the test proves." },
-      tags: { type: "array", items: { type: "string" } },
+      tags: TEXTS,
       from: { type: "integer", minimum: 1 },
       to: { type: "integer", minimum: 1 },
       leave_out: { type: "array", items: { type: "integer", minimum: 1 } },

@@ -1,38 +1,17 @@
 // The tools that list, run, resume and look into a project's tests.
 import { count, listOf, SnaprefError } from "../../../base/index.ts";
-import type { Fields } from "../../../dsl/index.ts";
-import type { RunOptions } from "../../../project/index.ts";
 import { fit, formatErrors, momentText, NO_COLORS, resumedLines, titleOf } from "../../../reporters/index.ts";
 import { listedLine, Loader, runSelected, selectTests, traceMoment } from "../../../runner/index.ts";
 import type { TestState } from "../../../sessions/index.ts";
 import type { ToolReply } from "../../tools/tool.ts";
 import { errorText } from "../replies.ts";
-import type { McpTool, ToolCall } from "../tool.ts";
+import type { McpTool } from "../tool.ts";
 import { FollowedRun } from "./followed-run.ts";
-import { haltReply, pauseReply, prefaced, styleFor } from "./run-replies.ts";
+import { endedNotice, haltReply, pauseReply, prefaced, styleFor } from "./run-replies.ts";
+import { requireRunning, SELECTING, selectionIn } from "./selecting.ts";
 import type { Workbench } from "./workbench.ts";
 
 const LIST_BYTES = 45_000;
-const TEXTS = { type: "array", items: { type: "string" } } as const;
-
-const SELECTING: Fields = {
-  paths: { ...TEXTS, description: "Playbooks, folders, FILE:LINE or test ids. Default: all." },
-  grep: { type: "string", description: "A regular expression for the test's name." },
-  tag: TEXTS,
-  project: TEXTS,
-  last_failed: { type: "boolean" },
-};
-
-function selectionIn({ paths, grep, tag, project, last_failed }: Record<string, unknown>): RunOptions {
-  return { paths, grep, tag, project, lastFailed: last_failed === true } as RunOptions;
-}
-
-export function requireRunning({ connection: { policy } }: ToolCall): void {
-  for (const grant of ["drive", "host-read"] as const) policy.require(grant, "running tests");
-}
-
-export const endedNotice = (session: string | undefined): string | undefined =>
-  session && `The paused test in ${session} was ended first.`;
 
 export const listTool = (bench: Workbench): McpTool => ({
   family: "test",
@@ -62,6 +41,7 @@ export const runTool = (bench: Workbench): McpTool => ({
   description: "Run tests, each in a fresh session, with the project's server and logins. Failures are explained.",
   fields: {
     ...SELECTING,
+    last_failed: { type: "boolean" },
     pause_on_failure: {
       type: "boolean",
       description: "Keep the first failing test open as a session, for the browser_ tools and test_resume.",
@@ -71,10 +51,11 @@ export const runTool = (bench: Workbench): McpTool => ({
   },
   sessionless: true,
   async run(args, call) {
-    requireRunning(call);
+    requireRunning(call.connection.policy);
     const pausing = args.pause_on_failure === true;
     const options = {
       ...selectionIn(args),
+      lastFailed: args.last_failed === true,
       pauseOnFailure: pausing,
       ...(pausing && { workers: 1 }),
       ...(args.trace === true && { trace: true }),
@@ -101,7 +82,7 @@ export const resumeTool = (bench: Workbench): McpTool => ({
   description: "Read a paused test's playbook again, and go on from the step that failed. The rest of its run follows.",
   fields: {},
   async run(_, call) {
-    requireRunning(call);
+    requireRunning(call.connection.policy);
     const { connection, parent, progress } = call;
     return bench.inTurn(parent, async () => {
       const [session, run] = [call.session ?? bench.run?.pausedIn, bench.run];

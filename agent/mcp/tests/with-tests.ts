@@ -2,6 +2,7 @@ import path from "node:path";
 import { findConfig } from "../../../project/index.ts";
 import type { ConnectionOptions } from "../connection.ts";
 import type { McpTool } from "../tool.ts";
+import { fixTool } from "./fix.ts";
 import { saveTool } from "./save.ts";
 import { listTool, resumeTool, runTool, traceTool } from "./tools.ts";
 import { Workbench } from "./workbench.ts";
@@ -17,6 +18,6 @@ export function withTests({ caller, opening: given }: ConnectionOptions): Connec
     caller,
     opening,
     host: bench,
-    tools: [listTool, runTool, resumeTool, traceTool, saveTool].map((tool) => tool(bench)),
+    tools: [listTool, runTool, resumeTool, traceTool, fixTool, saveTool].map((tool) => tool(bench)),
   };
 }
