@@ -45,5 +45,5 @@ export function count(amount: number, noun: string, plural = `${noun}s`): string
 
 /** An icon font's glyph is part of an element's name, but nobody can type it or read it in another font. */
 export function withoutIcons(name: string): string {
-  return name.replace(/[\ue000-\uf8ff]/g, "");
+  return name.replace(/\p{Co}/gu, "");
 }

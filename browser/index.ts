@@ -82,6 +82,7 @@ export { screenshot, type Screenshot } from "./pictures/screenshot.ts";
 export { audit } from "./reading/accessibility.ts";
 export { compiles, evaluate, evaluateUntil } from "./reading/evaluate.ts";
 export { outlineOf } from "./reading/outline.ts";
+export { LINE_STATES, LINE_TEXTS, type LineDetails } from "./targets/line.ts";
 export { shortenedTexts, type Snapshot, type SnapshotElement, takeSnapshot } from "./reading/snapshot.ts";
 export { BUTTONS, checkBrowser } from "./runtimes/acceptance.ts";
 export { benchmarkRuntime } from "./runtimes/benchmark.ts";
@@ -138,3 +139,5 @@ export {
 export { type StepWatcher, watchStep } from "./trace/step-watch.ts";
 export { type WorkWait, WorkWaiter } from "./work/waiter.ts";
 export type { Waited } from "./work/work-api.ts";
+export { type Exchange, exchangeOf, LONGEST_SHOWN_BODY } from "./evidence/exchange.ts";
+export { failAmbiguousAtRest } from "./targets/rest.ts";

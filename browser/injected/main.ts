@@ -15,7 +15,7 @@ import { isCopying } from "./clipboard/copying.ts";
 import { answerRead, hasPasted, offerPaste } from "./clipboard/pasting.ts";
 import { dropFiles, dropSigns, watchDrop } from "./input/drops.ts";
 import { concealFocused, concealSecrets, endConcealing } from "./pictures/conceal.ts";
-import { describe, identityOf, lookalikes } from "./targets/describe.ts";
+import { describe, lookalikes } from "./targets/describe.ts";
 import { durableTarget } from "./targets/durable.ts";
 import { answered, choiceSigns, dragSigns } from "./input/effects.ts";
 import {
@@ -33,7 +33,8 @@ import {
 } from "./input/fields.ts";
 import { endGuard, guard, listenForInput } from "./input/guard.ts";
 import { followSecret, reportHeldSecrets } from "./input/held-secrets.ts";
-import { list, needsRow, noteListeners } from "./reading/listing.ts";
+import { identify, list } from "./reading/listing.ts";
+import { noteListeners } from "./reading/operable.ts";
 import { newLook } from "./dom/look.ts";
 import { scrollEnded, watchForMotion } from "./dom/motion.ts";
 import { dialogInFront, news } from "./reading/news.ts";
@@ -46,7 +47,7 @@ import { sighted, sightedLike, withSighting } from "./targets/sighting.ts";
 import { useTestIdAttribute } from "./targets/test-id.ts";
 import { attribute, html, lastState, readers } from "./reading/reading.ts";
 import { recordDocument } from "./trace/record.ts";
-import { changed, drawn, loaded, nextFrame } from "./dom/waits.ts";
+import { changed, drawn, isAnimating, loaded, nextFrame } from "./dom/waits.ts";
 
 const api: PageApi = {
   query(query, scopes, sightsOnlyMatch) {
@@ -59,9 +60,7 @@ const api: PageApi = {
   boxes,
   lookalikes,
   describe: onElement(describe),
-  identify: onElement((element, withRow: boolean | "if-needed") =>
-    identityOf(element, withRow === "if-needed" ? needsRow(element) : withRow),
-  ),
+  identify: onElement(identify),
   ...readers,
   attribute,
   lastState,
@@ -82,6 +81,7 @@ const api: PageApi = {
   changed,
   pendingWork,
   appeared: onElement(appeared),
+  isAnimating,
   nextFrame,
   drawn,
   scrollEnded,

@@ -1,5 +1,6 @@
 // The calls that Node makes into a page's isolated world, and their plain-data results. Shared with the injected code.
 import type { ClipboardPart, ClipboardReport } from "../clipboard/clipboard-api.ts";
+import type { Line } from "../targets/line.ts";
 import type { Query } from "../targets/query.ts";
 import type { Sighting } from "../targets/sighting-api.ts";
 import type { DocumentLook, LookRequest } from "../trace/parts.ts";
@@ -50,6 +51,8 @@ export interface FrameMark {
 export interface Match {
   node: NodeId;
   inert?: boolean;
+  /** It lacks the name that was asked for, and only a snapshot calls it so. Any match in another frame comes first. */
+  lastResort?: boolean;
   sighting?: Sighting;
 }
 
@@ -175,8 +178,16 @@ export interface DropSigns {
   isDropped: boolean;
 }
 
-export interface ListedElement extends Identity {
+interface ListedLine {
   node: NodeId;
+  line: Line;
+  /** The row, list item or card that it is listed under. */
+  under?: NodeId;
+  inScope: boolean;
+}
+
+export interface ListedElement extends Identity, ListedLine {
+  kind: "element";
   tag: string;
   visible: boolean;
   selector?: string;
@@ -191,14 +202,11 @@ export interface ListedElement extends Identity {
   disabled?: boolean;
   checked?: boolean;
   rect?: Rect;
-  inScope: boolean;
 }
 
-/** A heading or alert, which gives the text form its bearings. */
-export interface Landmark {
-  landmark: string;
-  text: string;
-  inScope: boolean;
+/** A line with no ref: a heading, alert or dialog, what other lines stand under, or the page's text or a cell. */
+export interface Surrounding extends ListedLine {
+  kind: "landmark" | "group" | "text";
 }
 
 export interface ListRequest {
@@ -206,13 +214,16 @@ export interface ListRequest {
   hidden: boolean;
   rects: boolean;
   selectors: boolean;
+  text: boolean;
 }
 
 export interface Listing {
   url: string;
   title: string;
   shadowRoots: number;
-  items: (ListedElement | Landmark | FrameMark)[];
+  items: (ListedElement | Surrounding | FrameMark)[];
+  /** With `text`: the texts by which a target finds an element that has no text line. */
+  otherTexts: string[];
 }
 
 export interface OutlineNode {
@@ -321,6 +332,8 @@ export interface PageApi {
   pendingWork(question: WorkQuestion, nextAction: number): Promise<PendingWork[]>;
   /** Whether the action with that number made the element appear. */
   appeared(node: NodeId, action: number): boolean | NotReady;
+  /** Whether a CSS animation or transition is running that will end. */
+  isAnimating(): boolean;
   nextFrame(): Promise<void>;
   /** Resolves once the document has been drawn as it is now, or has proved not to be drawn at all. */
   drawn(): Promise<void>;

@@ -5,8 +5,7 @@ import { type Deadline, nearestName, SnaprefError } from "../../base/index.ts";
 import { unlessGone } from "../driver/errors.ts";
 import { ENTRY_NAME } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
-import { gather } from "../targets/frames.ts";
-import { scopesIn } from "../targets/locate.ts";
+import { gather, scopesIn } from "../targets/frames.ts";
 import type { ElementHandle, World } from "../model/world.ts";
 
 export interface Violation {

@@ -1,29 +1,20 @@
 import { createHash } from "node:crypto";
-import { type Deadline, poll, SnaprefError, Unmet } from "../../base/index.ts";
+import { type Deadline, poll, REDACTED, SnaprefError, Unmet } from "../../base/index.ts";
 import { LONGEST_SHOWN_URL } from "../evidence/evidence.ts";
-import {
-  isNotReady,
-  type Landmark,
-  type ListedElement,
-  LISTENER_EVENT,
-  type Listing,
-  type Rect,
-} from "../model/page-api.ts";
+import type { ListedElement, Listing, Rect } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
 import { retry } from "../model/retry.ts";
-import type { ElementHandle, World } from "../model/world.ts";
 import { missing } from "../targets/explain.ts";
-import { type Found, gather } from "../targets/frames.ts";
-import { locate, scopesIn } from "../targets/locate.ts";
+import type { Found } from "../targets/frames.ts";
+import { handleOf, type Listed, listPage, LONGEST_TEXT } from "../targets/listed.ts";
+import { locate } from "../targets/locate.ts";
 import type { Query } from "../targets/query.ts";
 import { waitUntilVisible } from "../targets/visibility.ts";
-import { MOST_LANDMARKS, snapshotText, type TextLine } from "./text-form.ts";
+import { snapshotText, withinLimits } from "./text-form.ts";
 
 const DEFAULT_MAX = 200;
 const EMPTY_PATIENCE_MS = 750;
 const EMPTY_PAUSE_MS = 50;
-const LONGEST_TEXT = 200;
-const LONGEST_LANDMARK = 300;
 
 export interface SnapshotOptions {
   max?: number;
@@ -32,6 +23,7 @@ export interface SnapshotOptions {
   within?: Query;
   includeHidden?: boolean;
   includeRect?: boolean;
+  includeText?: boolean;
   waitFor?: Query;
   settleMs?: number;
   /** Only the text form is wanted, which needs no CSS selectors. */
@@ -55,6 +47,14 @@ export interface SnapshotElement {
   test_id?: string;
   disabled?: boolean;
   checked?: boolean;
+  /** These four are there only when true. */
+  expanded?: boolean;
+  selected?: boolean;
+  pressed?: boolean;
+  invalid?: boolean;
+  /** These two are there only for an element with no name. */
+  id?: string;
+  title?: string;
   rect?: Rect;
 }
 
@@ -68,6 +68,8 @@ export interface Snapshot {
   /** The matched elements, by role. */
   counts: Record<string, number>;
   elements: SnapshotElement[];
+  /** With `include_text`: the page's headings, messages, text and table cells, in order. */
+  texts?: { role: string; text: string }[];
   shadow_roots: number;
   frames: number;
   cross_origin_frames: number;
@@ -77,47 +79,31 @@ export interface Snapshot {
   duration_ms: number;
 }
 
-type Item = Found<ListedElement | Landmark>;
-type ElementItem = Found<ListedElement>;
+type ElementItem = Listed & Found<ListedElement>;
 
 interface Reading {
-  items: Item[];
+  items: Listed[];
   elements: ElementItem[];
   /** The top document first. */
   documents: Listing[];
 }
 
-const isElement = (found: Item): found is ElementItem => "node" in found.item;
-const handleOf = ({ world, item }: ElementItem): ElementHandle => ({ world, node: item.node });
+const isElement = (found: Listed): found is ElementItem => found.item.kind === "element";
 
 async function read(page: Page, options: SnapshotOptions, deadline: Deadline): Promise<Reading | Unmet> {
   const { within } = options;
   const scopes = within && (await locate(page, within, deadline)).elements;
   if (within && scopes?.length === 0) return new Unmet(() => missing(page, within, deadline, "selector"));
-  const documents: Listing[] = [];
-  const list = async (world: World, path: { inScope: boolean }[]): Promise<Listing["items"] | { notReady: string }> => {
-    world.frame.driver.markClickListeners?.(LISTENER_EVENT);
-    const request = {
-      scopes: scopesIn(world, path, scopes),
-      hidden: options.includeHidden === true,
-      rects: options.includeRect === true,
-      selectors: options.textOnly !== true,
-    };
-    const listing = await world.call("list", request);
-    if (isNotReady(listing)) return listing;
-    documents.push(listing);
-    return listing.items;
+  const request = {
+    hidden: options.includeHidden === true,
+    rects: options.includeRect === true,
+    selectors: options.textOnly !== true,
+    text: options.includeText === true,
   };
-  const { found } = await gather<ListedElement | Landmark>(
-    page,
-    deadline,
-    list,
-    (frame) => !frame.inert && (frame.visible || options.includeHidden === true),
-  );
+  const { items, documents } = await listPage(page, request, scopes, deadline);
   if (documents.length === 0)
     return new Unmet(() => new SnaprefError("timeout", "the page kept changing while it was read"));
-  for (const { item, path } of found) if ("node" in item && path.some(({ visible }) => !visible)) item.visible = false;
-  return { items: found, elements: found.filter(isElement), documents };
+  return { items, elements: items.filter(isElement), documents };
 }
 
 const signatureOf = ({ elements }: Reading): string =>
@@ -147,8 +133,9 @@ async function readWhenReady(
       readiness_wait_ms,
     });
     pauseMs = EMPTY_PAUSE_MS;
-    if (reading.elements.length === 0 && performance.now() < emptyUntil) return notYet;
-    if (!settleMs) return done(reading.elements.length === 0 ? "deadline" : tries === 0 ? "immediate" : "non_empty");
+    const isEmpty = (options.includeText ? reading.items : reading.elements).length === 0;
+    if (isEmpty && performance.now() < emptyUntil) return notYet;
+    if (!settleMs) return done(isEmpty ? "deadline" : tries === 0 ? "immediate" : "non_empty");
     if (signatureOf(reading) === previous) return done("stable");
     if (deadline.remainingMs < settleMs + 500) return done("deadline");
     previous = signatureOf(reading);
@@ -157,13 +144,18 @@ async function readWhenReady(
   });
 }
 
-function matcher({ roles, filter }: SnapshotOptions): (item: ListedElement) => boolean {
+function matcher({ roles, filter }: SnapshotOptions): (found: Listed) => boolean {
   const wanted = roles?.length ? new Set(roles.flatMap((list) => list.toLowerCase().split(/[\s,]+/))) : undefined;
   const part = filter?.toLowerCase();
-  return ({ inScope, role, name, value, testId }) =>
-    inScope &&
-    (!wanted || wanted.has(role)) &&
-    (!part || [name, value, testId].some((text) => text?.toLowerCase().includes(part)));
+  const textsOf = ({ item }: Listed): (string | undefined)[] => {
+    const { name, facts } = item.line;
+    const own = item.kind === "element" ? [item.name, item.value, item.testId] : [];
+    return [name, ...own, ...(name ? [] : [facts.id, facts.title])];
+  };
+  return (found) =>
+    found.item.inScope &&
+    (!wanted || wanted.has(found.line.role)) &&
+    (!part || textsOf(found).some((text) => text?.toLowerCase().includes(part)));
 }
 
 const fingerprintOf = (parts: string[]): string =>
@@ -171,11 +163,10 @@ const fingerprintOf = (parts: string[]): string =>
 
 function present(page: Page, found: ElementItem): SnapshotElement {
   const { context } = page;
-  const { item, path } = found;
+  const { item, path, line } = found;
+  const { expanded, selected, pressed, invalid, id, title } = line.facts;
   const show = (text: string | undefined): string | undefined => text && context.show(text, LONGEST_TEXT);
-  const name = context.show(item.name, LONGEST_TEXT);
-  const hidden =
-    item.valueRedacted === true || (item.value !== undefined && context.options.redactor.reveals(item.value));
+  const hidden = line.facts.value === REDACTED;
   const around = [
     ...path.map(({ selector = "" }) => ({ kind: "frame" as const, selector })),
     ...(item.hosts ?? []).map((selector) => ({ kind: "shadow" as const, selector })),
@@ -190,17 +181,22 @@ function present(page: Page, found: ElementItem): SnapshotElement {
     test_id: show(item.testId),
     disabled: item.disabled,
     checked: item.checked,
+    expanded,
+    selected,
+    pressed,
+    invalid,
+    ...(line.name === "" && { id, title }),
     rect: item.rect,
   };
   return {
     ref: context.refs.shown(handleOf(found), item),
     role: item.role,
     tag: item.tag,
-    name,
+    name: line.name,
     selector: (item.selector ?? "").toWellFormed(),
     visible: item.visible,
     // The text form asks for no selectors, and shows no fingerprint.
-    fingerprint: item.selector === undefined ? "" : fingerprintOf([item.role, item.tag, name, item.selector]),
+    fingerprint: item.selector === undefined ? "" : fingerprintOf([item.role, item.tag, show(item.name) ?? "", item.selector]),
     ...Object.fromEntries(Object.entries(optional).filter(([, value]) => value !== undefined)),
   };
 }
@@ -223,12 +219,12 @@ export function shortenedTexts({ url, title, elements }: Snapshot): string[] {
 
 const originOf = (url: string): string => (URL.canParse(url) ? new URL(url).origin : "null");
 
-/** Lists what a person can operate, and mints its refs. `text()` gives the same view as lines. */
+/** Lists what a person can operate, and mints its refs. With `textOnly`, `text` has the same view as lines. */
 export async function takeSnapshot(
   page: Page,
   options: SnapshotOptions,
   deadline: Deadline,
-): Promise<{ snapshot: Snapshot; text: () => string; isTextCut: boolean }> {
+): Promise<{ snapshot: Snapshot; text: string | undefined; isTextCut: boolean }> {
   const began = performance.now();
   const { context } = page;
   const { items, elements, documents, ...readiness } = await readWhenReady(page, options, deadline);
@@ -236,9 +232,9 @@ export async function takeSnapshot(
     elements.filter(({ item }) => item.visible).map((found) => ({ element: handleOf(found), identity: found.item })),
   );
   const matches = matcher(options);
-  const matched = elements.filter(({ item }) => matches(item));
+  const matched = elements.filter(matches);
   const shown = new Map(
-    matched.slice(0, options.max || DEFAULT_MAX).map((found) => [found as Item, present(page, found)]),
+    matched.slice(0, options.max || DEFAULT_MAX).map((found) => [found as Listed, present(page, found)]),
   );
   const counts: Record<string, number> = {};
   for (const { item } of matched) counts[item.role] = (counts[item.role] ?? 0) + 1;
@@ -259,18 +255,13 @@ export async function takeSnapshot(
     ...readiness,
     duration_ms: Math.round(performance.now() - began),
   };
-  const text = (): string => {
-    const last = snapshot.truncated ? items.findLastIndex((found) => shown.has(found)) : items.length;
-    const lines = items.slice(0, last + 1).flatMap((found): TextLine[] => {
-      const { item } = found;
-      if ("landmark" in item)
-        return item.inScope ? [{ landmark: item.landmark, text: context.show(item.text, LONGEST_LANDMARK) }] : [];
-      const element = shown.get(found);
-      return element ? [{ element, row: item.row && context.show(item.row.shown, LONGEST_TEXT) }] : [];
-    });
-    return snapshotText(snapshot, lines);
-  };
-  const landmarks = items.flatMap(({ item }) => ("landmark" in item && item.inScope ? item.text : []));
-  const isTextCut = landmarks.length > MOST_LANDMARKS || landmarks.some(({ length }) => length > LONGEST_LANDMARK);
-  return { snapshot, text, isTextCut };
+  const last = snapshot.truncated ? items.findLastIndex((found) => shown.has(found)) : items.length;
+  const isInView = (found: Listed): boolean =>
+    found.item.kind === "landmark" ? found.item.inScope : found.item.kind === "text" && matches(found);
+  const { kept, isCut } = withinLimits(items.slice(0, last + 1).filter(isInView));
+  if (options.includeText) snapshot.texts = [...kept].map(({ line }) => ({ role: line.role, text: line.name }));
+  const view = items.filter((found) => shown.has(found) || kept.has(found));
+  const refOf = (found: Listed): string | undefined => shown.get(found)?.ref;
+  const text = options.textOnly ? snapshotText(snapshot, view, items, refOf, isCut.text) : undefined;
+  return { snapshot, text, isTextCut: isCut.any };
 }

@@ -1,51 +1,52 @@
 import { quote } from "../../base/index.ts";
-import type { Snapshot, SnapshotElement } from "./snapshot.ts";
+import { keyOf } from "../model/world.ts";
+import { describeDetails } from "../targets/describe-query.ts";
+import { factOf, type Line } from "../targets/line.ts";
+import { handleOf, type Listed, LONGEST_NAME } from "../targets/listed.ts";
+import type { Snapshot } from "./snapshot.ts";
 
-export type TextLine = { element: SnapshotElement; row: string | undefined } | { landmark: string; text: string };
+const MOST_LANDMARKS = 200;
+const MOST_TEXT_CHARACTERS = 50_000;
 
-export const MOST_LANDMARKS = 200;
-
-function elementLine({
-  role,
-  name,
-  ref,
-  value,
-  value_redacted,
-  placeholder,
-  test_id,
-  checked,
-  disabled,
-  visible,
-}: SnapshotElement): string {
-  return [
-    `${role} ${quote(name)} [${ref}]`,
-    value !== undefined && `value=${quote(value)}`,
-    value_redacted && "value=[redacted]",
-    placeholder && placeholder !== name && `placeholder=${quote(placeholder)}`,
-    !name && test_id && `testid=${quote(test_id)}`,
-    checked && "checked",
-    disabled && "disabled",
-    !visible && "hidden",
-  ]
-    .filter(Boolean)
-    .join(" ");
+/** The lines with no ref that there is room for. `isCut.text` counts the lines of text that are left out. */
+export function withinLimits(all: Listed[]): { kept: Set<Listed>; isCut: { any: boolean; text: number } } {
+  let [landmarks, characters] = [0, 0];
+  const kept = new Set(
+    all.filter(({ item, line }) =>
+      item.kind === "landmark"
+        ? ++landmarks <= MOST_LANDMARKS
+        : (characters += line.role.length + line.name.length) <= MOST_TEXT_CHARACTERS,
+    ),
+  );
+  const any = kept.size < all.length || all.some(({ item, line }) => line.name.length > LONGEST_NAME[item.kind]);
+  return { kept, isCut: { any, text: all.filter((found) => found.item.kind === "text" && !kept.has(found)).length } };
 }
 
-/** One line per element, under the text of its row where that is needed to tell it from its twins. Page text is always quoted. */
-export function snapshotText({ url, title, matched, returned }: Snapshot, items: TextLine[]): string {
+function lineText({ role, name, facts, shows }: Line, ref?: string): string {
+  const details = shows.length === 0 ? [] : describeDetails(Object.fromEntries(shows.map((key) => [key, factOf(facts, key)])));
+  return [role, quote(name), ...(ref ? [`[${ref}]`] : []), ...details].join(" ");
+}
+
+/** One line for each of `view`, under that of its row or card where it has one. Page text is always quoted. */
+export function snapshotText(
+  { url, title, matched, returned }: Snapshot,
+  view: Listed[],
+  all: Listed[],
+  refOf: (listed: Listed) => string | undefined,
+  textLeftOut: number,
+): string {
+  const byElement = new Map(all.flatMap((found) => (found.line.role === "text" ? [] : [[keyOf(handleOf(found)), found]])));
   const lines = [`page ${quote(title)} ${quote(url)}`];
-  let row: string | undefined;
-  let landmarks = 0;
-  for (const item of items) {
-    if ("landmark" in item) {
-      if (++landmarks <= MOST_LANDMARKS) lines.push(`${item.landmark} ${quote(item.text)}`);
-      row = undefined;
-      continue;
-    }
-    if (item.row && item.row !== row) lines.push(`row ${quote(item.row)}`);
-    row = item.row;
-    lines.push(`${row ? "  " : ""}${elementLine(item.element)}`);
+  let [open, previous]: (Listed | undefined)[] = [];
+  for (const listed of view) {
+    const { world, item } = listed;
+    const group = item.under === undefined ? undefined : byElement.get(keyOf({ world, node: item.under }));
+    // A row that can be clicked has just had its line.
+    if (group && group !== open && (group !== previous || open !== undefined)) lines.push(lineText(group.line));
+    lines.push(`${group ? "  " : ""}${lineText(listed.line, refOf(listed))}`);
+    [open, previous] = [group, listed];
   }
+  if (textLeftOut > 0) lines.push(`… ${textLeftOut} more lines of text`);
   if (matched > returned) lines.push(`… ${matched - returned} more`);
   return lines.join("\n");
 }

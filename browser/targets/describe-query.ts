@@ -1,8 +1,19 @@
-import { quote } from "../../base/index.ts";
+import { quote, REDACTED } from "../../base/index.ts";
+import { DETAIL_KEYS, LINE_STATES, type LineDetails } from "./line.ts";
 import { INNER_KEYS, type Query, STATE_KEYS, type TextPattern } from "./query.ts";
 
 const pattern = (text: TextPattern): string =>
   typeof text === "string" ? quote(text) : `/${text.source}/${text.flags}`;
+
+/** As a snapshot writes them after a line's name. */
+export function describeDetails(details: LineDetails): string[] {
+  return DETAIL_KEYS.flatMap((key) => {
+    const fact = details[key];
+    if (typeof fact === "string") return `${key}=${key === "value" && fact === REDACTED ? fact : quote(fact)}`;
+    if (fact === undefined) return [];
+    return fact || key === "plain" ? key : LINE_STATES[key as keyof typeof LINE_STATES];
+  });
+}
 
 /** Brackets show where an inner target ends, if its own conditions could be taken for the outer one's. */
 function inner(query: Query): string {
@@ -26,6 +37,7 @@ export function describeQuery(query: Query): string {
     name !== undefined && (role === undefined ? `name ${pattern(name)}` : pattern(name)),
     xpath !== undefined && `xpath ${quote(xpath)}`,
     ...kinds,
+    ...describeDetails(query.details ?? {}),
     states.length > 0 && `(${states.join(", ")})`,
     hasText !== undefined && `with text ${pattern(hasText)}`,
     hasNotText !== undefined && `without text ${pattern(hasNotText)}`,

@@ -1,4 +1,4 @@
-import { type Deadline, type ErrorClass, SnaprefError, Unmet } from "../../base/index.ts";
+import { collapseSpace, type Deadline, type ErrorClass, SnaprefError, Unmet, withoutIcons } from "../../base/index.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
 import { isNotReady, type NotReady } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
@@ -10,6 +10,7 @@ import { ambiguous, dialogHint, missing } from "./explain.ts";
 import { locate } from "./locate.ts";
 import { takeClearWay } from "./obstacles.ts";
 import type { Query } from "./query.ts";
+import { isAtRest, restWaiterOf } from "./rest.ts";
 import { isFollowed, tellFollower } from "./sightings.ts";
 
 export interface ElementNeed {
@@ -37,10 +38,12 @@ export function withElement<T>(
 ): Promise<T> {
   const target = describeQuery(query);
   const find = async (relaxed: Query): Promise<ElementHandle[]> =>
-    (await locate(page, relaxed, deadline, { inReach: true, acting, sights: isFollowed(deadline) })).elements;
+    (await locate(page, relaxed, deadline, { inReach: true, prefersLines: true, acting, sights: isFollowed(deadline) })).elements;
   // A page that redraws all the time often loses the element at the last look; the reason before that says more.
   let lastReason: NotReady | undefined;
   const clearWay = takeClearWay(deadline);
+  const awaitRest = restWaiterOf(deadline);
+  let hasRested = false;
   return retry(page, deadline, `${target} ${waitingTo}`, async (tries): Promise<T | Unmet> => {
     let elements = await find(query);
     while (await clearWay?.(page, query, elements)) elements = await find(query);
@@ -48,7 +51,12 @@ export function withElement<T>(
     if (elements.length === 0 && forKeys) elements = await find({ ...query, clippedFields: true });
     const [element] = elements;
     if (!element) return new Unmet(() => missing(page, query, deadline, errorClass));
-    if (elements.length > 1 && !query.firstMatch) return new Unmet(() => ambiguous(page, query, elements, errorClass));
+    if (elements.length > 1 && !query.firstMatch) {
+      const explain = (): Promise<SnaprefError> => ambiguous(page, query, elements, errorClass, awaitRest !== undefined);
+      if (hasRested) throw await explain();
+      if (awaitRest) hasRested = await isAtRest(elements, awaitRest);
+      return new Unmet(explain);
+    }
     watcherOf(deadline)?.found(query, element);
     tellFollower(deadline, query, element);
     const result = await work(element, tries);
@@ -63,5 +71,5 @@ export function withElement<T>(
 /** The element that a step acted on, for its record. */
 export function summarize(element: ElementHandle, { role, name }: { role: string; name: string }): ElementSummary {
   const { context } = element.world.frame.page;
-  return { ref: context.refs.resolved(element), role, name: context.show(name) };
+  return { ref: context.refs.resolved(element), role, name: context.show(collapseSpace(withoutIcons(name))) };
 }

@@ -1,5 +1,5 @@
 // Why a target did not give one element, in words that let the reader fix it from the log.
-import { count, type Deadline, type ErrorClass, quote, SnaprefError, unlikeness } from "../../base/index.ts";
+import { collapseSpace, count, type Deadline, type ErrorClass, quote, SnaprefError, unlikeness, withoutIcons } from "../../base/index.ts";
 import type { BrowserContext } from "../model/context.ts";
 import { describeQuery } from "./describe-query.ts";
 import { isNotReady, type Description } from "../model/page-api.ts";
@@ -13,13 +13,16 @@ import { staleRef } from "./refs.ts";
 const MOST_LISTED = 8;
 const MOST_NEAREST = 5;
 
-function line(context: BrowserContext, { role, name, text, markup, row, visible, ariaHidden }: Description): string {
-  const said = name || text;
+const readable = (text: string): string => collapseSpace(withoutIcons(text));
+
+function line(context: BrowserContext, { role, name, text, markup, row, visible, ariaHidden }: Description, ref?: string): string {
+  const said = readable(name) || readable(text);
   return [
     role === "generic" ? context.show(markup) : role,
     said && quote(context.show(said, 80)),
+    ref && `[${ref}]`,
     role !== "generic" && markup.includes("=") && context.show(markup),
-    row && row.shown !== said && `in ${quote(context.show(row.shown))}`,
+    row && readable(row.shown) !== said && `in ${quote(context.show(readable(row.shown)))}`,
     !visible ? "(hidden)" : ariaHidden && "(aria-hidden, so it has no role)",
   ]
     .filter(Boolean)
@@ -27,11 +30,13 @@ function line(context: BrowserContext, { role, name, text, markup, row, visible,
 }
 
 /** One line for each of the first few elements. */
-export async function listElements({ context }: Page, elements: ElementHandle[]): Promise<string[]> {
-  const described = await Promise.all(
-    elements.slice(0, MOST_LISTED).map(({ world, node }) => world.call("describe", node)),
-  );
-  const lines = described.flatMap((description) => (isNotReady(description) ? [] : line(context, description)));
+export async function listElements({ context }: Page, elements: ElementHandle[], withRefs = false): Promise<string[]> {
+  const lines: string[] = [];
+  for (const element of elements.slice(0, MOST_LISTED)) {
+    const description = await element.world.call("describe", element.node);
+    const found = withRefs ? await context.refs.found(element) : undefined;
+    if (!isNotReady(description) && !isNotReady(found)) lines.push(line(context, description, found?.ref));
+  }
   return elements.length > MOST_LISTED ? [...lines, `… ${elements.length - MOST_LISTED} more`] : lines;
 }
 
@@ -45,7 +50,7 @@ export async function dialogHint(page: Page, element?: ElementHandle): Promise<s
     if (!isNotReady(owner)) name = await frame.parent.call("dialogInFront", owner.node);
   }
   if (typeof name !== "string") return undefined;
-  return `the dialog ${quote(page.context.show(name, 80))} is open in front${element ? " of it" : ""}`;
+  return `the dialog ${quote(page.context.show(readable(name), 80))} is open in front${element ? " of it" : ""}: it is a part of the page, so use its own controls`;
 }
 
 export async function ambiguous(
@@ -53,15 +58,16 @@ export async function ambiguous(
   query: Query,
   elements: ElementHandle[],
   errorClass: ErrorClass,
+  withRefs = false,
 ): Promise<SnaprefError> {
   return new SnaprefError(
     errorClass,
     `${describeQuery(query)} matches ${count(elements.length, "element")}, and the step needs one`,
     {
-      candidates: await listElements(page, elements),
+      candidates: await listElements(page, elements, withRefs),
       hint: query.near
         ? `they are equally close to ${describeQuery(query.near)}, or that matches several elements itself; narrow one of the two with \`within\` or \`nth\``
-        : "narrow it with `within`, `has_text` or `nth`",
+        : `${withRefs ? "use one of these refs, or " : ""}narrow it with \`within\`, \`has_text\` or \`nth\``,
     },
   );
 }

@@ -23,6 +23,16 @@ export interface Gathered<Item> {
 
 export const isFrameMark = (item: object): item is FrameMark => "frame" in item;
 
+/** The nodes of `scopes` in one frame, or null when all of that frame lies within one. */
+export function scopesIn(
+  world: World,
+  path: { inScope: boolean }[],
+  scopes: ElementHandle[] | undefined,
+): NodeId[] | null {
+  if (!scopes || path.some(({ inScope }) => inScope)) return null;
+  return scopes.filter((scope) => scope.world === world).map(({ node }) => node);
+}
+
 /** The frame's answer, or undefined if it is between documents or its process is not answering. */
 export async function askFrame<T>(
   frame: Frame,

@@ -1,10 +1,11 @@
 import { type Deadline, SnaprefError } from "../../base/index.ts";
 import { describeQuery } from "./describe-query.ts";
-import { isNotReady, type Match, type NodeId } from "../model/page-api.ts";
+import { isNotReady, type Match } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
 import type { Query } from "./query.ts";
-import type { ElementHandle, World } from "../model/world.ts";
-import { gather } from "./frames.ts";
+import type { ElementHandle } from "../model/world.ts";
+import { type Found, gather, scopesIn } from "./frames.ts";
+import { elementsOfLine, mayBeOnlyShown, readsLikeLine } from "./by-line.ts";
 import { holding } from "./holding.ts";
 import { closestTo } from "./nearness.ts";
 
@@ -20,22 +21,14 @@ export interface Located {
 export interface LocateOptions {
   /** The step needs one element: what a modal has made inert does not compete with what is in reach. */
   inReach?: boolean;
+  /** Of several matches, take those whose line in a snapshot reads as the target does, if there are any. */
+  prefersLines?: boolean;
   /** The step will send input: refs must still be what the user was shown. */
   acting?: boolean;
   /** Search only inside these, as a `within` would. */
   scopes?: ElementHandle[];
   /** A document's only match comes with its `sighting`. */
   sights?: boolean;
-}
-
-/** The nodes of `scopes` in one frame, or null when all of that frame lies within one. */
-export function scopesIn(
-  world: World,
-  path: { inScope: boolean }[],
-  scopes: ElementHandle[] | undefined,
-): NodeId[] | null {
-  if (!scopes || path.some(({ inScope }) => inScope)) return null;
-  return scopes.filter((scope) => scope.world === world).map(({ node }) => node);
 }
 
 async function locateRef(
@@ -65,7 +58,7 @@ export async function locate(
   page: Page,
   query: Query,
   deadline: Deadline,
-  { sights, ...options }: LocateOptions = {},
+  { sights, prefersLines, ...options }: LocateOptions = {},
 ): Promise<Located> {
   if (query.ref !== undefined) return locateRef(page, query.ref, query, options);
   const { within, has, near, nth, ...level } = query;
@@ -79,16 +72,21 @@ export async function locate(
     ));
   if (outer?.elements.length === 0) return outer;
 
-  const { found, complete } = await gather<Match>(
+  const scopes = outer?.elements ?? options.scopes;
+  if (query.details) return elementsOfLine(page, query, scopes, deadline);
+
+  const { found: all, complete } = await gather<Match>(
     page,
     deadline,
     async (world, path) => {
-      const answer = await world.call("query", level, scopesIn(world, path, outer?.elements ?? options.scopes), sights);
+      const answer = await world.call("query", level, scopesIn(world, path, scopes), sights);
       if ("invalid" in answer) throw invalidTarget(query, answer.invalid);
       return answer;
     },
     (frame) => frame.visible || query.includeHidden === true,
   );
+  const isFirstChoice = ({ item }: Found<Match>): boolean => !item.lastResort;
+  const found = all.some(isFirstChoice) ? all.filter(isFirstChoice) : all;
   const candidates: ElementHandle[] = found.map(({ item: { node, sighting }, world }) => ({
     world,
     node,
@@ -98,7 +96,7 @@ export async function locate(
   if (has && candidates.length > 0) {
     // All that a hidden element holds is hidden too.
     const inner = { includeHidden: query.includeHidden, ...has };
-    located = await holding(located, inner, (part, scopes) => locate(page, part, deadline, { scopes }));
+    located = await holding(located, inner, (part, holders) => locate(page, part, deadline, { scopes: holders }));
   }
   if (options.inReach) {
     const isInert = found.map(({ item, path }) => item.inert === true || path.some(({ inert }) => inert));
@@ -106,9 +104,15 @@ export async function locate(
     const reachable = located.elements.filter((element) => !inert.has(element));
     if (reachable.length > 0) located.elements = reachable;
   }
+  const { length } = located.elements;
+  // `text "Save"` stays ambiguous between a paragraph and a button.
+  const isAmbiguous = length > 1 && prefersLines === true && query.role !== undefined;
+  if (readsLikeLine(query) && (isAmbiguous || (length === 0 && mayBeOnlyShown(query)))) {
+    const byLine = await elementsOfLine(page, query, scopes, deadline);
+    if (byLine.elements.length > 0) return byLine;
+  }
   if (near && located.elements.length > 0) {
     // Two forms may have the same captions, and the one that is meant lies in the same scope.
-    const scopes = outer?.elements ?? options.scopes;
     const inScope = scopes && (await locate(page, near, deadline, { ...options, scopes }));
     const anchors = inScope?.elements.length
       ? inScope

@@ -1,4 +1,5 @@
-// What a target asks for, as plain data. Shared with the injected code, so it imports nothing.
+// What a target asks for, as plain data. Shared with the injected code, so it imports only types.
+import type { LineDetails } from "./line.ts";
 
 /** A whole text, compared after collapsing white space, or a regular expression. */
 export type TextPattern = string | { source: string; flags: string };
@@ -35,6 +36,8 @@ export interface Query extends Partial<Record<StateKey, boolean>> {
   hasNotText?: TextPattern;
   /** Of a heading, or of an item in a tree. */
   level?: number;
+  /** What a snapshot's line says after its name. The target then finds only elements that have such a line. */
+  details?: LineDetails;
   within?: Query;
   /** Something inside the element. It is looked for from there, as if the element were the whole page. */
   has?: Query;

@@ -1,7 +1,7 @@
 // The one place that mints refs, and the one that checks them.
 import { randomBytes } from "node:crypto";
-import { quote, SnaprefError } from "../../base/index.ts";
-import { isNotReady, type Identity } from "../model/page-api.ts";
+import { quote, SnaprefError, withoutIcons } from "../../base/index.ts";
+import { isNotReady, type Identity, type NotReady } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
 import { type ElementHandle, keyOf } from "../model/world.ts";
 
@@ -78,12 +78,15 @@ export class Refs {
   }
 
   /** A ref for an element as it is now. One that the user holds for it from an earlier state stays as it is. */
-  found(element: ElementHandle, identity: Identity): string {
+  async found(element: ElementHandle): Promise<(Identity & { ref: string }) | NotReady> {
+    const shown = this.#revision.bindings.get(this.#revision.refs.get(keyOf(element)) ?? "");
+    const identity = await element.world.call("identify", element.node, shown?.identity.row ? true : "if-needed");
+    if (isNotReady(identity)) return identity;
     let ref = this.#revision.refOf(element);
     const held = this.#revision.bindings.get(ref);
     if (held && differs(held.identity, identity)) ref = this.#revision.mint(element);
     if (!this.#revision.bindings.has(ref)) this.#revision.bindings.set(ref, { element, identity });
-    return ref;
+    return { ...identity, ref };
   }
 
   /** The ref under which a step acted on a durable target. It resolves only once a snapshot or `find` has shown it. */
@@ -131,5 +134,5 @@ function differs(old: Identity, now: Identity): boolean {
 }
 
 function describe({ role, name, row }: Identity, { context }: Page): string {
-  return `${role} ${quote(context.show(name))}${row ? ` in ${quote(context.show(row.shown, 300))}` : ""}`;
+  return `${role} ${quote(context.show(withoutIcons(name).trim()))}${row ? ` in ${quote(context.show(row.shown, 300))}` : ""}`;
 }

@@ -1,6 +1,6 @@
 // The text form of a target: `button "Save"`, `link /inv/i`, a ref, a bare role, or CSS.
-import { escapeRegExp, messageOf, nearestName, quote, SnaprefError } from "../../base/index.ts";
-import { type Query, REF_PATTERN, ROLES, type TextPattern } from "../../browser/index.ts";
+import { escapeRegExp, messageOf, nearestName, quote, REDACTED, SnaprefError, withoutUnset } from "../../base/index.ts";
+import { LINE_STATES, LINE_TEXTS, type LineDetails, type Query, REF_PATTERN, ROLES, type TextPattern } from "../../browser/index.ts";
 import { isWholeVariable, type Substitution } from "../variables/substitution.ts";
 import { doubtfulTags } from "./tags.ts";
 
@@ -10,6 +10,8 @@ const CLOSING_QUOTES: Record<string, string> = { '"': '"', "'": "'", "“": "”
 const HEAD = /^([A-Za-z][\w-]*|\$\{[^{}]*\})(?:\s*(?=["'“‘])|\s+(?=\/[^*]|\[sr-))/;
 const REGEX = /^\/((?:\\.|\[(?:\\.|[^\]\\])*\]|[^/\\[])+)\/([a-z]*)(?=\s|$)/s;
 const SHOWN_REF = /\[(sr-[0-9a-f]{12}:e\d+)\]/;
+const QUOTED = /(?<==)"(?:\\.|[^"\\])*"/gs;
+const DETAIL = /\s*([a-z]+)(?:=(?:"((?:\\.|[^"\\])*)"|(\[redacted\])))?(?=\s|$)/gsy;
 const ESCAPE = /\\(?:u[\da-fA-F]{4}|["'\\nrtbf/])/g;
 
 export interface TargetReading {
@@ -39,18 +41,41 @@ export function parseNamedTarget(text: string, { substitution, live }: TargetRea
   const rest = text.slice(head.length);
   const { length, read } = readName(rest, kind);
   const after = rest.slice(length).trim();
-  const ref = SHOWN_REF.exec(after)?.[1];
-  if (after !== "" && !ref) {
+  const ref = SHOWN_REF.exec(after.replace(QUOTED, ""))?.[1];
+  if (ref && live) return { ref };
+  const name = read(substitution);
+  const details = after === "" ? undefined : readDetails(after.replace(SHOWN_REF, (found) => (ref ? "" : found)), substitution);
+  const isLine = typeof name === "string" && (ROLES.has(kind) || kind === "text");
+  if (after !== "" && !ref && !(details && isLine)) {
     throw new SnaprefError("usage", `the target ${text} goes on after its name`, {
       hint: 'write a quote inside the name as \\", or use the map form for nth, within and has_text',
     });
   }
-  if (ref && live) return { ref };
-  const name = read(substitution);
+  // A line that is pasted into a file with its ref outlives the states that it shows.
+  const kept = ref ? withoutUnset({ id: details?.id, title: details?.title }) : details;
+  if (isLine && kept && Object.keys(kept).length > 0)
+    return kind === "text" ? { text: name, details: kept } : { role: kind, name, details: kept };
   if (ROLES.has(kind)) return name === undefined ? { role: kind } : { role: kind, name };
   if (name !== undefined && FINDERS.some((finder) => finder === kind)) return { [kind]: name };
   if (typeof name === "string") return { [kind]: name };
   throw new SnaprefError("usage", `${kind} needs its text in quotes`, { hint: `write ${kind} "…"` });
+}
+
+/** What a snapshot's line says after its name, as in `value="tea" disabled`. Undefined if it is anything else. */
+function readDetails(written: string, substitution: Substitution): LineDetails | undefined {
+  const details: Record<string, string | boolean> = {};
+  let end = 0;
+  for (const { 0: whole, 1: word = "", 2: quoted, 3: masked } of written.matchAll(DETAIL)) {
+    const [state] = Object.entries(LINE_STATES).find((words) => words.includes(word)) ?? [];
+    if (quoted === undefined && masked === undefined) {
+      if (state === undefined && word !== "plain") return undefined;
+      details[state ?? word] = (state ?? word) === word;
+    } else if (LINE_TEXTS.some((key) => key === word))
+      details[word] = quoted === undefined ? REDACTED : substitution.text(unescapeName(quoted));
+    else return undefined;
+    end += whole.length;
+  }
+  return written.slice(end).trim() === "" ? details : undefined;
 }
 
 export function parseCssOrRef(written: string, substitution: Substitution): Query {

@@ -16,6 +16,8 @@ export function withTargetsWritten(written: unknown, parsed: readonly Query[]): 
 
 /** The target that is read back as `query`: `button "Save"` where that form can say it, and otherwise a map. */
 export function writeTarget(query: Query): Target {
+  // Only the text form can say what a line does.
+  if (query.details) return describeQuery(query);
   const map: TargetMap = withoutUnset({
     role: query.role,
     name: inMap(query.name),

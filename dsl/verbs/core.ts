@@ -15,9 +15,10 @@ import { assertRequest } from "./network/assert-request.ts";
 import { clearCookies, cookies, setCookie } from "./network/cookies.ts";
 import { mock, offline, unmock } from "./network/mock.ts";
 import { request } from "./network/request.ts";
+import { requests } from "./network/requests.ts";
 import { screenshot } from "./pictures.ts";
 import { click, clickText, clickXpath, drag, hover, mouse, scroll, tap } from "./pointer.ts";
-import { consoleEntries, find, snapshot, text, wait, waitText, waitXpath } from "./reading.ts";
+import { consoleEntries, find, snapshot, targetFor, text, wait, waitText, waitXpath } from "./reading.ts";
 import { closePage, dialog, newPage, selectPage } from "./tabs.ts";
 import { totp } from "./totp.ts";
 
@@ -59,6 +60,7 @@ export const CORE_VERBS = [
   waitXpath,
   text,
   find,
+  targetFor,
   snapshot,
   evalJs,
   consoleEntries,
@@ -81,6 +83,7 @@ export const CORE_VERBS = [
   assertSnapshot,
   assertAccessible,
   request,
+  requests,
   mock,
   unmock,
   offline,

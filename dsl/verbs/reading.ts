@@ -2,11 +2,13 @@
 import { collapseSpace, SnaprefError, textOf } from "../../base/index.ts";
 import {
   type ConsoleEntry,
+  durableTarget,
   evaluate,
   isNotReady,
   LONGEST_SHOWN_URL,
   reload,
   shortenedTexts,
+  summarize,
   takeSnapshot,
   waitUntilHidden,
   waitUntilVisible,
@@ -14,6 +16,7 @@ import {
 } from "../../browser/index.ts";
 import { hasLoadedNothing } from "../checks/absence-on-page.ts";
 import { defineVerb } from "../step/verb.ts";
+import { writeTarget } from "../targets/write.ts";
 import type { Cut } from "../variables/cuts.ts";
 import { LONG_TIMEOUT_MS, TARGET } from "./common-fields.ts";
 import { open, URL_FIELD } from "./navigation.ts";
@@ -105,12 +108,33 @@ export const find = defineVerb({
   async run({ target }, context) {
     const page = await context.page();
     return withElement(page, target, context.deadline, { waitingTo: "to be visible" }, async (element) => {
-      const identity = await element.world.call("identify", element.node, "if-needed");
-      if (isNotReady(identity)) return identity;
-      const ref = page.context.refs.found(element, identity);
-      context.note({ element: { ref, role: identity.role, name: page.context.show(identity.name) } });
-      return ref;
+      const found = await page.context.refs.found(element);
+      if (isNotReady(found)) return found;
+      context.note({ element: { ...summarize(element, found), ref: found.ref } });
+      return found.ref;
     });
+  },
+});
+
+export const targetFor = defineVerb({
+  name: "target_for",
+  summary: "Get a target for a ref's element that a playbook can keep.",
+  notes:
+    "The value is the target that an export would write, in the text form or the map form. The step warns if only its position tells the element from others.",
+  fields: { target: { ...TARGET, description: "A ref, or any other target." } },
+  required: ["target"],
+  grant: "read",
+  valueName: "target",
+  examples: ["- target_for: '#save'\n  capture: save\n  contains: Save\n- click: ${save}\n- wait_text: Saved"],
+  async run({ target }, context) {
+    const [page, { deadline }] = [await context.page(), context];
+    // A ref must still be what its snapshot showed, as for an action.
+    const need = { waitingTo: "to be visible", acting: true };
+    const { query, positional } = await withElement(page, target, deadline, need, async (element) => {
+      return (await durableTarget(element, deadline)) ?? { notReady: "has no target that finds it alone" };
+    });
+    if (positional) context.warn("only its position tells this element from others: give it a name or a test id");
+    return writeTarget(query);
   },
 });
 
@@ -124,9 +148,11 @@ function snapshotCuts(taken: Awaited<ReturnType<typeof takeSnapshot>>, textOnly:
     const why = `the snapshot stops at its limit, with ${returned} of ${matched} elements`;
     cuts.unshift({ at: "elements", why, hint: `raise max, or ${hint}` });
   }
-  if (!textOnly) return cuts;
-  if (taken.isTextCut) cuts.push({ at: "", why: "the snapshot's headings and messages are over their limit", hint });
-  return cuts.map((cut) => ({ ...cut, at: "" }));
+  if (taken.isTextCut && (textOnly || taken.snapshot.texts))
+    cuts.push({ at: "texts", why: "the snapshot's headings and messages are over their limit", hint });
+  else if (truncated && taken.snapshot.texts)
+    cuts.push({ at: "texts", why: "the snapshot's text ends at its last element", hint: `raise max, or ${hint}` });
+  return textOnly ? cuts.map((cut) => ({ ...cut, at: "" })) : cuts;
 }
 
 export const snapshot = defineVerb({
@@ -143,6 +169,7 @@ export const snapshot = defineVerb({
     wait_for_selector: { kind: "target", description: "Wait for this target first." },
     settle: { kind: "duration", description: "Wait for two equal readings this far apart." },
     format: { type: "string", enum: ["json", "text"], description: "`text` gives one line per element." },
+    include_text: { type: "boolean", description: "Add the page's text and table cells." },
   },
   short: "fields",
   grant: "read",
@@ -155,6 +182,7 @@ export const snapshot = defineVerb({
     {
       include_hidden: includeHidden,
       include_rect: includeRect,
+      include_text: includeText,
       wait_for_selector: waitFor,
       settle: settleMs,
       format,
@@ -165,11 +193,11 @@ export const snapshot = defineVerb({
     const textOnly = format === "text";
     const taken = await takeSnapshot(
       await context.page(),
-      { ...view, includeHidden, includeRect, waitFor, settleMs, textOnly },
+      { ...view, includeHidden, includeRect, includeText, waitFor, settleMs, textOnly },
       context.deadline,
     );
     for (const cut of snapshotCuts(taken, textOnly)) context.noteCut(cut);
-    return textOnly ? taken.text() : taken.snapshot;
+    return taken.text ?? taken.snapshot;
   },
 });
 

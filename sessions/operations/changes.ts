@@ -1,6 +1,6 @@
 // What an action changed, read without a snapshot, so that the caller's refs stay good.
-import { type Deadline, quote } from "../../base/index.ts";
-import { type BrowserContext, isNotReady, type Page, type PageNews } from "../../browser/index.ts";
+import { type Deadline, quote, withoutIcons } from "../../base/index.ts";
+import { type BrowserContext, isFailedRequest, isNotReady, type Page, type PageNews } from "../../browser/index.ts";
 
 /** If the page stays busy for longer, its changes are left out, so that the reply is not held up. */
 const PATIENCE_MS = 1000;
@@ -12,11 +12,15 @@ async function newsOf(page: Page | undefined, deadline: Deadline): Promise<PageN
   return isNotReady(news) ? undefined : news;
 }
 
-function few(lines: string[]): string[] {
+export function few(lines: string[]): string[] {
   const distinct = [...new Set(lines)];
   const left = distinct.length - MOST_OF_A_KIND;
   return left > 0 ? [...distinct.slice(0, MOST_OF_A_KIND), `… ${left} more`] : distinct;
 }
+
+/** A dialog element must not read like the browser's own dialog, which the `dialog` step answers. */
+const noticeLine = (role: string, text: string): string =>
+  role.endsWith("dialog") ? `the page shows a panel ${text}: take a snapshot for its controls` : `${role} ${text}`;
 
 /** Call before the action; the function it returns gives one line for each change since. Page text is always quoted. */
 export async function watchChanges(
@@ -31,7 +35,6 @@ export async function watchChanges(
     pages: [...(start?.pages ?? [])],
     console: start?.console.total ?? 0,
     downloads: start?.downloads.total ?? 0,
-    request: start?.requests.entries.at(-1),
     news: await newsOf(start?.currentPage, deadline),
   };
   return async () => {
@@ -39,13 +42,15 @@ export async function watchChanges(
     if (!context) return [];
     const page = context.currentPage;
     const news = await newsOf(page, deadline);
-    const show = (text: string): string => quote(context.show(text, 300));
+    const show = (text: string): string => quote(context.show(withoutIcons(text).trim(), 300));
     const isNewDocument = page !== before.page || page?.main.documentId !== before.document;
     const known = new Set(isNewDocument ? [] : before.news?.notices.map(({ text }) => text));
     const dialog = context.dialogs.current;
-    const { entries } = context.requests;
-    const requests = entries.slice(before.request ? entries.lastIndexOf(before.request) + 1 : 0);
-    const errors = context.console.since(before.console).filter(({ level }) => level === "error");
+    const failed = new Set(context.requests.entries.filter(isFailedRequest).map(({ url }) => url));
+    // The browser logs each failed request, which has a line of its own.
+    const errors = context.console
+      .since(before.console)
+      .filter(({ level, kind, url, text }) => level === "error" && !(kind === "log" && failed.has(url) && text.startsWith("Failed to load")));
     const opened = before.page ? context.pages.filter((other) => !before.pages.includes(other)) : [];
     const closed = before.pages.filter((other) => !context.pages.includes(other));
     return [
@@ -63,8 +68,7 @@ export async function watchChanges(
       ),
       ...few(closed.map((tab) => `closed tab ${quote(context.showUrl(tab.url))}`)),
       ...few(context.downloads.namesSince(before.downloads).map((name) => `download ${show(name)}`)),
-      ...few((news?.notices ?? []).flatMap(({ role, text }) => (known.has(text) ? [] : `${role} ${show(text)}`))),
-      ...few(requests.flatMap(({ refusal }) => (refusal ? `refused ${show(refusal.message)}` : []))),
+      ...few((news?.notices ?? []).flatMap(({ role, text }) => (known.has(text) ? [] : noticeLine(role, show(text))))),
       ...few(errors.map(({ text }) => `console error ${show(text)}`)),
     ].filter((line): line is string => Boolean(line));
   };

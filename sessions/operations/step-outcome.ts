@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { type Deadline, isInside, isMap, quote } from "../../base/index.ts";
+import { failAmbiguousAtRest } from "../../browser/index.ts";
 import {
   awaitWork,
   type Call,
@@ -12,12 +13,22 @@ import {
   type Step,
 } from "../../dsl/index.ts";
 import type { StepOutcome } from "../client/protocol.ts";
-import { watchChanges } from "./changes.ts";
+import { few, watchChanges } from "./changes.ts";
+import { takeFailedRequests } from "./failed-requests.ts";
+
+/** Whoever sends a session its steps can answer an error at once, so nothing is gained by waiting out the timeout. */
+const IMPATIENT: Observer = {
+  beforeStep({ deadline, user }, call) {
+    if (call.file === undefined && call.settings.waitForWork !== false)
+      failAmbiguousAtRest(deadline, () => awaitWork({ call, user, deadline }, { forAbsence: true }));
+  },
+};
 
 /** Runs steps, and returns what came of each as plain, masked data. */
 export async function runShown(steps: readonly Step[], call: Call, format?: "json" | "text"): Promise<StepOutcome[]> {
   const outcomes: StepOutcome[] = [];
-  await runSteps(steps, call, (outcome) => outcomes.push(stepOutcome(outcome, call, format)));
+  const observers = [...call.observers, IMPATIENT];
+  await runSteps(steps, { ...call, observers }, (outcome) => outcomes.push(stepOutcome(outcome, call, format)));
   return outcomes;
 }
 
@@ -29,8 +40,10 @@ export async function runForAgent(
 ): Promise<StepOutcome[]> {
   let changes: (() => Promise<string[]>) | undefined;
   let lastAction: Call | undefined;
+  const users = new Set<string | undefined>();
   const watcher: Observer = {
     async beforeStep({ grant, user }, stepCall) {
+      users.add(user);
       if (grant !== "drive") return;
       lastAction = { ...stepCall, user };
       changes ??= await watchChanges(() => call.session.contexts.get(user), call.parent);
@@ -39,8 +52,13 @@ export async function runForAgent(
   const shown = await runShown(steps, { ...call, observers: [...call.observers, watcher] }, format);
   const outcomes = shown.map((outcome) => takePicture(outcome, call.settings));
   const last = outcomes.at(-1);
-  if (last && changes && lastAction)
-    last.changes = [...(await whatIsUnfinished(lastAction, call.parent)), ...(await changes())];
+  if (!last) return outcomes;
+  const lines = changes && lastAction ? [...(await whatIsUnfinished(lastAction, call.parent)), ...(await changes())] : [];
+  // A program may parse a reply that is nothing but JSON, so failures wait for the next one.
+  const isOnlyJson = !lastAction && outcomes.length === 1 && Object.values(last.output).some((part) => Array.isArray(part));
+  const contexts = isOnlyJson ? [] : [...users].flatMap((user) => call.session.contexts.get(user) ?? []);
+  lines.push(...few(contexts.flatMap(takeFailedRequests)));
+  if (lines.length > 0 || changes) last.changes = lines;
   return outcomes;
 }
 

@@ -3,11 +3,13 @@ import type { FrameDriver, FrameEvents, Thrown } from "../../driver/tab.ts";
 import type { CdpSession } from "../session.ts";
 import { CdpWorld, thrownBy, WORLD_NAME } from "./world.ts";
 
-/** Only the console's helpers can list listeners, and only those of the world that they run in. */
+/** Only the console's helpers can list listeners, and only those of the world that they run in. Diagrams act at the press. */
 const markListeners = (eventType: string): string => `try { (function mark(root) {
   for (const element of root.querySelectorAll("*")) {
     if (element.shadowRoot) mark(element.shadowRoot);
-    if (!/^(A|BUTTON|INPUT|SELECT|TEXTAREA|OPTION|SCRIPT)$/.test(element.tagName) && getEventListeners(element).click)
+    if (/^(A|BUTTON|INPUT|SELECT|TEXTAREA|OPTION|SCRIPT)$/.test(element.tagName)) continue;
+    const { click, mousedown, pointerdown } = getEventListeners(element);
+    if (click || (element.ownerSVGElement && (mousedown || pointerdown)))
       element.dispatchEvent(new Event("${eventType}", { composed: true }));
   }
 })(document) } catch {}`;

@@ -8,6 +8,8 @@ const NO_TEXT = new Set(["script", "style", "noscript", "template", "head", "ifr
 const NOT_DRAWN = new Set(["title", "desc", "defs", "metadata", "video", "audio", "canvas", "object"]);
 const BUTTON_INPUTS = new Set(["button", "submit", "reset"]);
 
+export const isReadAsText = ({ localName }: Element): boolean => !NO_TEXT.has(localName) && !NOT_DRAWN.has(localName);
+
 export function transformed(text: string, transform: string): string {
   if (transform === "uppercase") return text.toUpperCase();
   if (transform === "lowercase") return text.toLowerCase();
@@ -62,7 +64,7 @@ function textReader(options: {
             : child.data;
         const shown = options.transform ? transformed(data, style.textTransform) : data;
         text += options.standIns ? withStandIns(shown, style) : shown;
-      } else if (child instanceof Element && !NO_TEXT.has(child.localName) && !NOT_DRAWN.has(child.localName)) {
+      } else if (child instanceof Element && isReadAsText(child)) {
         const display = displayOf(child);
         if (display === "none" && !options.hidden) continue;
         if (options.skipsClosed && isClosed(child)) continue;

@@ -68,3 +68,12 @@ export async function loaded(state: LoadState): Promise<{ url: string }> {
   }
   return { url: location.href };
 }
+
+/** A longer animation, such as a toast's countdown, is not the page moving from one state to the next. */
+const LONGEST_TRANSITION_MS = 2000;
+
+export function isAnimating(): boolean {
+  return [document, ...shadowRoots()]
+    .flatMap((root) => root.getAnimations())
+    .some(({ playState, effect }) => playState === "running" && Number(effect?.getComputedTiming().endTime) <= LONGEST_TRANSITION_MS);
+}

@@ -1,65 +1,24 @@
-// The things a person can operate, for snapshots.
-import {
-  LISTENER_EVENT,
-  type ListedElement,
-  type Listing,
-  type ListRequest,
-  type NotReady,
-} from "../../model/page-api.ts";
+// The lines of a snapshot, in one document.
+import type { Identity, ListedElement, Listing, ListRequest, NotReady } from "../../model/page-api.ts";
+import type { Line } from "../../targets/line.ts";
 import { checkedState, isControl, isEnabled, kindOf, valueOf } from "../input/controls.ts";
 import { hostSelectors, selectorOf } from "../dom/css.ts";
-import { bounded, identityOf, inTableRow } from "../targets/describe.ts";
-import { perLook, styleOf } from "../dom/look.ts";
+import { bounded, identityOf, inTableRow, rowOf } from "../targets/describe.ts";
 import { captionOf } from "../targets/names.ts";
 import { DETACHED, frameMark, idOf } from "../dom/nodes.ts";
 import { scopeTest } from "../targets/query.ts";
-import { isEditingHost, roleOf } from "../targets/roles.ts";
-import { shownText } from "../dom/text.ts";
-import { allElements, parentOf, shadowRoots } from "../dom/tree.ts";
+import { roleOf } from "../targets/roles.ts";
+import { spokenText } from "../targets/spoken-names.ts";
+import { allElements, closest, shadowRoots } from "../dom/tree.ts";
 import { testIdOf } from "../targets/test-id.ts";
-import { isAriaHidden, isInert, isVisible } from "../dom/visibility.ts";
+import { isInert, isVisible } from "../dom/visibility.ts";
+import { isCanvas, lineOf } from "./lines.ts";
+import { isShown, operables } from "./operable.ts";
+import { isDataCell, type TextRun, textRuns, textsOfOthers } from "./page-text.ts";
 
 const LANDMARK_ROLES = new Set(["heading", "alert", "status", "dialog", "alertdialog"]);
-const hasListener = new WeakSet<EventTarget>();
-
-export function noteListeners(): void {
-  addEventListener(LISTENER_EVENT, (event) => hasListener.add(event.composedPath()[0] ?? window), true);
-}
-
-const inControl: (element: Element) => boolean = perLook((element) => {
-  const parent = parentOf(element);
-  if (!parent) return false;
-  return (
-    (isControl(parent) && roleOf(parent) !== "listbox") ||
-    (parent instanceof HTMLLabelElement && parent.control !== null) ||
-    inControl(parent)
-  );
-});
-
-/** Elements with a control somewhere inside. */
-const wrappers = perLook<void, Set<Element>>(() => {
-  const found = new Set<Element>();
-  for (const control of allElements().filter(isControl)) {
-    for (let parent = parentOf(control); parent && !found.has(parent); parent = parentOf(parent)) found.add(parent);
-  }
-  return found;
-});
-
-function isOperable(element: Element): boolean {
-  if (element instanceof HTMLOptionElement) return false;
-  if (isControl(element) || (element.hasAttribute("contenteditable") && isEditingHost(element))) return true;
-  if (element.matches("html,body,iframe,slot") || inControl(element)) return false;
-  if (element instanceof HTMLLabelElement && element.control) return !isVisible(element.control);
-  if (element.matches('[onclick],[ondblclick],[onmousedown],[draggable=true],[tabindex]:not([tabindex^="-"])')) {
-    // A web component's host often takes the events of the one control that it draws.
-    return !(element.shadowRoot && wrappers().has(element));
-  }
-  // A listener on a container usually serves the controls in it.
-  if (hasListener.has(element) && !wrappers().has(element)) return true;
-  const parent = parentOf(element);
-  if (styleOf(element).cursor !== "pointer" || (parent && styleOf(parent).cursor === "pointer")) return false;
-  return !(element.shadowRoot && wrappers().has(element));
-}
+/** A longer name is cut, so it does not say all of its element's text. */
+const LONGEST_NAME = 200;
 
 /** What a field holds, as a person sees it. */
 export function shownValue(element: Element): Pick<ListedElement, "value" | "valueRedacted"> {
@@ -95,7 +54,7 @@ function details(element: Element, request: ListRequest): Partial<ListedElement>
 const twinKey = (element: Element): string => `${roleOf(element)} ${captionOf(element)}`;
 
 /** Whether a ref to the element must also remember its row. */
-export function needsRow(element: Element): boolean {
+function needsRow(element: Element): boolean {
   const role = roleOf(element);
   const isTwin = (other: Element): boolean =>
     other !== element &&
@@ -106,36 +65,101 @@ export function needsRow(element: Element): boolean {
   return inTableRow(element) || allElements().some(isTwin);
 }
 
+/** What a ref remembers. A canvas stays the same one whatever is drawn on it. */
+export function identify(element: Element, withRow: boolean | "if-needed"): Identity {
+  if (isCanvas(element)) return { role: "generic", name: "" };
+  return identityOf(element, withRow === "if-needed" ? needsRow(element) : withRow);
+}
+
+/** Those of `elements` that share their key with another. */
+function twinsAmong(elements: Element[], keyOf: (element: Element) => string): Set<Element> {
+  const first = new Map<string, Element>();
+  const twins = new Set<Element>();
+  for (const element of elements) {
+    const key = keyOf(element);
+    const other = first.get(key);
+    if (other) twins.add(other).add(element);
+    else first.set(key, element);
+  }
+  return twins;
+}
+
+const isInReach = (element: Element): boolean => isShown(element) && !isInert(element);
+
+/** For each element in a table or with a twin, the row, list item or card that it is listed under. */
+function groupsOf(lines: Map<Element, Line>, cells: Element[]): Map<Element, Element> {
+  const twins = twinsAmong([...lines.keys()].filter(isShown), (element) => {
+    const { role, name, facts } = lines.get(element) as Line;
+    return JSON.stringify([role, name || [facts.id, facts.testid, facts.title]]);
+  });
+  const groups = new Map<Element, Element>();
+  for (const element of [...lines.keys(), ...cells]) {
+    const group = twins.has(element) || inTableRow(element) ? rowOf(element) : null;
+    if (!group || group === element || !isInReach(group) || lines.get(group)?.name === "") continue;
+    // A whole panel's text says little about one thing in it.
+    const { length } = spokenText(group);
+    if (length > 0 && (length <= LONGEST_NAME || roleOf(group) !== "generic") && !isCanvas(group)) groups.set(element, group);
+  }
+  return groups;
+}
+
+/** Whether the page's text can do without this element's, because a line has all of it. */
+function saidTest(lines: Map<Element, Line>, cells: Set<Element>): (element: Element) => boolean {
+  return (element) => {
+    if (cells.has(element)) return true;
+    const subject = (element instanceof HTMLLabelElement && element.control) || element;
+    const name = (lines.get(element) ?? lines.get(subject))?.name;
+    if (name === undefined) return false;
+    if (kindOf(element) === "rich" || (isControl(element) && shownValue(element).value)) return true;
+    return name.length <= LONGEST_NAME && name.includes(spokenText(element));
+  };
+}
+
 export function list(request: ListRequest): Listing | NotReady {
   const inScope = scopeTest(request.scopes);
   if (!inScope) return DETACHED;
-  const isShown = (element: Element): boolean => isVisible(element) && !isAriaHidden(element);
-  const listed = new Set(
-    allElements().filter((element) => isOperable(element) && !isInert(element) && (request.hidden || isShown(element))),
-  );
-  const twins = new Map<string, number>();
-  for (const element of listed)
-    if (isShown(element)) twins.set(twinKey(element), (twins.get(twinKey(element)) ?? 0) + 1);
-
-  const items: Listing["items"] = [];
+  const listed = new Set(operables().filter((element) => request.hidden || isShown(element)));
+  const twins = twinsAmong([...listed].filter(isShown), twinKey);
+  const lines = new Map([...listed].map((element) => [element, lineOf(element, false)]));
+  const cells = new Set(request.text ? allElements().filter((part) => isDataCell(part) && isInReach(part)) : []);
+  const groups = groupsOf(lines, [...cells]);
+  const heads = new Set(groups.values());
+  const landmarks = new Set<Element>();
   for (const element of allElements()) {
     const role = roleOf(element);
-    if (listed.has(element)) {
-      const withRow = (twins.get(twinKey(element)) ?? 0) > 1 || inTableRow(element);
-      items.push({
-        node: idOf(element),
-        tag: element.localName,
-        visible: isShown(element),
-        inScope: inScope(element),
-        ...identityOf(element, withRow),
-        ...details(element, request),
-      });
-    } else if (LANDMARK_ROLES.has(role) && isShown(element) && !isInert(element)) {
-      const text = bounded(role === "alert" || role === "status" ? shownText(element) : captionOf(element));
-      if (text || role.endsWith("dialog")) items.push({ landmark: role, text, inScope: inScope(element) });
+    if (listed.has(element) || !LANDMARK_ROLES.has(role) || !isInReach(element)) continue;
+    const line = lineOf(element, false);
+    if (line.name === "" && !role.endsWith("dialog")) continue;
+    lines.set(element, line);
+    landmarks.add(element);
+  }
+  const runs = request.text ? textRuns(saidTest(lines, cells)) : new Map<Element | null, TextRun[]>();
+
+  const items: Listing["items"] = [];
+  const idIn = (group: Element | null | undefined): number | undefined => (group ? idOf(group) : undefined);
+  const addRuns = (before: Element | null): void => {
+    for (const { text, holder, isPart } of runs.get(before) ?? []) {
+      const line: Line = { role: "text", name: bounded(text), facts: { plain: true }, shows: isPart ? ["plain"] : [] };
+      const under = idIn(closest(holder, (around) => heads.has(around)));
+      items.push({ kind: "text", node: idOf(holder), line, under, inScope: inScope(holder) });
+    }
+  };
+  for (const element of allElements()) {
+    addRuns(element);
+    if (lines.has(element) || heads.has(element) || cells.has(element)) {
+      const line = lines.get(element) ?? lineOf(element, true);
+      const entry = { node: idOf(element), line, under: idIn(groups.get(element)), inScope: inScope(element) };
+      if (listed.has(element)) {
+        const identity = identify(element, twins.has(element) || inTableRow(element));
+        const own = { tag: element.localName, visible: isShown(element), ...identity, ...details(element, request) };
+        items.push({ kind: "element", ...entry, ...own });
+      } else items.push({ kind: landmarks.has(element) ? "landmark" : cells.has(element) ? "text" : "group", ...entry });
     }
     const mark = frameMark(element, inScope(element));
     if (mark) items.push({ ...mark, selector: selectorOf(element) });
   }
-  return { url: location.href, title: document.title, shadowRoots: shadowRoots().length, items };
+  addRuns(null);
+  const whole = [...runs.values()].flat().flatMap(({ holder, isPart }) => (isPart ? [] : holder));
+  const otherTexts = request.text ? textsOfOthers(new Set(whole)).filter(({ length }) => length <= 10_000) : [];
+  return { url: location.href, title: document.title, shadowRoots: shadowRoots().length, items, otherTexts };
 }

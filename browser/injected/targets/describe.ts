@@ -34,7 +34,7 @@ export function inTableRow(element: Element): boolean {
 const rowText = perLook((row: Element) => ({ shown: bounded(shownText(row)), whole: bounded(wholeText(row)) }));
 
 /** The element's table row or list item. Cards have neither: then the nearest thing around it that says more than it. */
-function rowOf(element: Element): Element | null {
+export function rowOf(element: Element): Element | null {
   const own = rowText(element).shown;
   const saysMore = (ancestor: Element): boolean => rowText(ancestor).shown !== own;
   const row =

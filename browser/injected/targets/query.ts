@@ -1,4 +1,3 @@
-import { withoutIcons } from "../../../base/text.ts";
 import type { FrameMark, Match, NodeId, NotReady } from "../../model/page-api.ts";
 import { type Query, STATE_KEYS, type TextPattern } from "../../targets/query.ts";
 import { isControl } from "../input/controls.ts";
@@ -8,6 +7,7 @@ import { styleOf } from "../dom/look.ts";
 import { captionOf, captionsOf, labelTexts } from "./names.ts";
 import { attachedElement, DETACHED, frameMark, idOf } from "../dom/nodes.ts";
 import { canonicalRole, roleOf } from "./roles.ts";
+import { spokenNames } from "./spoken-names.ts";
 import { levelOf, TARGET_STATES } from "./states.ts";
 import { testIdAttribute } from "./test-id.ts";
 import { shownText, textTest, wholeText, writtenText, type TextTest } from "../dom/text.ts";
@@ -24,9 +24,12 @@ function textOf(test: TextTest, hidden: boolean | undefined): ElementTest {
     test(shownText(element)) || test(writtenText(element)) || (hidden === true && test(wholeText(element)));
 }
 
+/** Not every icon: a target that leaves out one of the others must not gain a second match. `spokenNames` covers those. */
+const COMMON_ICONS = /[\ue000-\uf8ff]/g;
+
 function nameTest(pattern: TextPattern): TextTest {
   const test = textTest(pattern);
-  return (name) => test(name) || test(withoutIcons(name));
+  return (name) => test(name) || test(name.replace(COMMON_ICONS, ""));
 }
 
 /** A snapshot shows an alert or a status by its text, and an outline anything without a name. A control's text is a value. */
@@ -34,8 +37,14 @@ function goesByText(element: Element): boolean {
   return ["alert", "status"].includes(roleOf(element)) || (captionOf(element) === "" && !isControl(element));
 }
 
+export function namedTest(name: TextPattern, includeHidden?: boolean): ElementTest {
+  const test = nameTest(name);
+  const hasText = textOf(test, includeHidden);
+  return (element) => captionsOf(element).some(test) || (goesByText(element) && hasText(element));
+}
+
 /** Elements that have the name come before those that only have the text, and inner ones before those around them. */
-function bestNamed(matches: Element[], name: TextPattern): Element[] {
+export function bestNamed(matches: Element[], name: TextPattern): Element[] {
   const test = nameTest(name);
   const named = matches.filter((match) => captionsOf(match).some(test));
   if (named.length > 0) return named;
@@ -111,11 +120,7 @@ export function testsFor(query: Query, scopes: Element[] | null): ElementTest[] 
     tests.push((element) => labelTexts(element).some(test));
   }
   if (!includeHidden) tests.push(query.clippedFields ? isClippedField : isVisible);
-  if (name !== undefined) {
-    const test = nameTest(name);
-    const hasText = textOf(test, includeHidden);
-    tests.push((element) => captionsOf(element).some(test) || (goesByText(element) && hasText(element)));
-  }
+  if (name !== undefined) tests.push(namedTest(name, includeHidden));
   if (hasText !== undefined) tests.push(textOf(textTest(hasText, true), includeHidden));
   if (hasNotText !== undefined) {
     const says = textOf(textTest(hasNotText, true), includeHidden);
@@ -154,9 +159,10 @@ export function runQuery(
 ): (Match | FrameMark)[] | { invalid: string } | NotReady {
   const inScope = scopeTest(scopes);
   if (!inScope) return DETACHED;
+  const scopeElements = scopes?.flatMap((id) => attachedElement(id) ?? []) ?? null;
   let tests: ElementTest[];
   try {
-    tests = testsFor(query, scopes?.flatMap((id) => attachedElement(id) ?? []) ?? null);
+    tests = testsFor(query, scopeElements);
   } catch (error) {
     if (error instanceof DOMException || error instanceof SyntaxError || error instanceof TypeError)
       return { invalid: error.message };
@@ -164,14 +170,22 @@ export function runQuery(
   }
   const isBelowScope = (element: Element): boolean =>
     scopes === null || inScope(query.orScope ? element : (parentOf(element) ?? element));
-  let matches = allElements().filter((element) => isBelowScope(element) && tests.every((test) => test(element)));
+  const passing = (all: ElementTest[]): Element[] =>
+    allElements().filter((element) => isBelowScope(element) && all.every((test) => test(element)));
+  let matches = passing(tests);
   if (matches.length > 1 && (query.label ?? query.placeholder) !== undefined) matches = withoutEchoingHosts(matches);
   if (matches.length > 1 && query.name !== undefined) matches = bestNamed(matches, query.name);
+  const isLastResort = matches.length === 0 && query.role !== undefined;
+  if (isLastResort && query.name !== undefined) {
+    const test = textTest(query.name);
+    const isCalledSo: ElementTest = (element) => spokenNames(element).some(test);
+    matches = passing([...testsFor({ ...query, name: undefined }, scopeElements), isCalledSo]);
+  }
   const matched = new Set(matches);
   const items: (Match | FrameMark)[] = [];
   for (const element of allElements()) {
     if (matched.has(element))
-      items.push(isInert(element) ? { node: idOf(element), inert: true } : { node: idOf(element) });
+      items.push({ node: idOf(element), inert: isInert(element) || undefined, lastResort: isLastResort || undefined });
     const mark = frameMark(element, inScope(element));
     if (mark) items.push(mark);
   }

@@ -1,0 +1,142 @@
+// What a snapshot's line says of an element. It must lead a target back to that element.
+import { collapseSpace } from "../../../base/text.ts";
+import { DETAIL_KEYS, type DetailKey, type Line, type LineDetails } from "../../targets/line.ts";
+import { perLook } from "../dom/look.ts";
+import { drawnChildren, shownText } from "../dom/text.ts";
+import { allElements } from "../dom/tree.ts";
+import { isInert, isVisible } from "../dom/visibility.ts";
+import { checkedState, isControl, isEnabled } from "../input/controls.ts";
+import { bounded } from "../targets/describe.ts";
+import { captionOf, captionsOf, nameOf } from "../targets/names.ts";
+import { bestNamed, namedTest } from "../targets/query.ts";
+import { roleOf } from "../targets/roles.ts";
+import { readable, spokenText } from "../targets/spoken-names.ts";
+import { TARGET_STATES } from "../targets/states.ts";
+import { testIdOf } from "../targets/test-id.ts";
+import { holdersOf, isShown, operables } from "./operable.ts";
+
+const shownOperables = perLook<void, Set<Element>>(() => new Set(operables().filter(isShown)));
+const holders = perLook<void, Set<Element>>(() => holdersOf(shownOperables()));
+const canvases = perLook<void, Set<Element>>(() =>
+  holdersOf([...shownOperables()].filter((part) => part instanceof SVGGElement && spokenText(part) !== "")),
+);
+
+/** An element with no name of its own that holds a diagram's nodes. */
+export const isCanvas = (element: Element): boolean =>
+  roleOf(element) === "generic" && element.querySelector("g") !== null && canvases().has(element) && !nameOf(element);
+
+const hasOwnWords: (element: Element) => boolean = perLook((element) =>
+  drawnChildren(element).some((child) =>
+    child instanceof Text
+      ? readable(child.data) !== ""
+      : child instanceof Element && !shownOperables().has(child) && isVisible(child) && hasOwnWords(child),
+  ),
+);
+
+/** A canvas or a toolbar is not named after the things in it, which have their own lines. */
+function nameToOperate(element: Element): string {
+  const [role, caption] = [roleOf(element), readable(captionOf(element))];
+  if (isControl(element) || !holders().has(element)) return caption || spokenText(element);
+  if (role !== "generic" && role !== "listitem") return caption;
+  if (caption && caption === readable(nameOf(element))) return caption;
+  return hasOwnWords(element) && !canvases().has(element) ? caption || spokenText(element) : "";
+}
+
+function nameOfLine(element: Element, isGroup: boolean): string {
+  const role = roleOf(element);
+  if (shownOperables().has(element) || !isShown(element)) return nameToOperate(element);
+  if (role === "alert" || role === "status" || role === "row") return spokenText(element);
+  return readable(captionOf(element)) || (isGroup && !role.endsWith("dialog") ? spokenText(element) : "");
+}
+
+const shownWithRole = perLook((role: string) =>
+  allElements().filter((element) => roleOf(element) === role && isShown(element)),
+);
+
+/** A page has many of these, and their names are slow to work out. Where they have text, that is close enough. */
+const NUMEROUS = new Set(["generic", "row"]);
+
+const byWording = perLook((role: string) => {
+  const found = new Map<string, Element[]>();
+  for (const element of shownWithRole(role)) {
+    const text = readable(shownText(element));
+    const goesByText = NUMEROUS.has(role) && text !== "" && !element.matches("[aria-label],[aria-labelledby]");
+    for (const wording of new Set([text, ...(goesByText ? [] : captionsOf(element).map(readable))])) {
+      const alike = found.get(wording);
+      if (alike) alike.push(element);
+      else found.set(wording, [element]);
+    }
+  }
+  return found;
+});
+
+/** The elements that the role and the name find by themselves. */
+const foundBy = perLook((role: string) => {
+  const known = new Map<string, Element[]>();
+  return (name: string): Element[] => {
+    const found =
+      known.get(name) ??
+      bestNamed((name ? (byWording(role).get(name) ?? []) : shownWithRole(role)).filter(namedTest(name)), name);
+    known.set(name, found);
+    return found;
+  };
+});
+
+/** Whether the role and the name find one other element in this one's place, as an inner list item with the same text. */
+function isOutranked(element: Element, name: string): boolean {
+  const role = roleOf(element);
+  if (role !== "row" && name === captionOf(element)) return false;
+  if (name && byWording(role).get(name)?.length === 1 && byWording(role).get(name)?.[0] === element) return false;
+  const found = foundBy(role)(name);
+  // Among several, a step chooses by the lines.
+  return found.length > 0 && !found.includes(element) && found.filter((other) => !isInert(other)).length < 2;
+}
+
+/** A required field that nobody has touched yet is not what a person would call invalid. */
+function looksInvalid(element: Element): boolean {
+  const written = element.getAttribute("aria-invalid")?.trim().toLowerCase();
+  if (written) return written !== "false";
+  if (!element.matches("input:invalid,select:invalid,textarea:invalid")) return false;
+  return !(element as HTMLInputElement).validity.valueMissing || element.matches(":user-invalid");
+}
+
+function statesOf(element: Element): LineDetails {
+  const checkable = (element instanceof HTMLLabelElement && element.control) || element;
+  const pressed = element.hasAttribute("aria-pressed") ? TARGET_STATES.pressed(element) : null;
+  const checked = pressed === null || element.hasAttribute("aria-checked") ? checkedState(checkable) : null;
+  return {
+    checked: checked === true,
+    mixed: checked === "mixed" || pressed === "mixed",
+    pressed: pressed === true,
+    selected: element.hasAttribute("aria-selected") && TARGET_STATES.selected(element) === true,
+    expanded: (isControl(element) || shownOperables().has(element)) && TARGET_STATES.expanded(element) === true,
+    invalid: looksInvalid(element),
+    disabled: !isEnabled(element),
+    hidden: !isShown(element),
+  };
+}
+
+/** `isGroup`: other lines stand under it, and it must tell them from their twins. Node adds a field's value. */
+export function lineOf(element: Element, isGroup: boolean): Line {
+  const role = roleOf(element);
+  const name = nameOfLine(element, isGroup);
+  const attribute = (key: string): string => bounded(readable(element.getAttribute(key) ?? ""));
+  const isOneOfMany =
+    isGroup && role !== "row" && role !== "generic" && (byWording(role).get(name)?.length ?? 0) > 1 && name !== "";
+  const all: LineDetails = {
+    placeholder: attribute("placeholder"),
+    text: isOneOfMany && spokenText(element) !== name ? bounded(spokenText(element)) : "",
+    id: attribute("id"),
+    testid: bounded(testIdOf(element) ?? ""),
+    title: attribute("title"),
+    ...statesOf(element),
+  };
+  const facts: LineDetails = Object.fromEntries(Object.entries(all).filter(([, fact]) => fact));
+  const isWritten = (key: DetailKey): boolean =>
+    key in facts &&
+    (key === "id" || key === "testid" || key === "title" ? name === "" : collapseSpace(name) !== facts[key]);
+  const shows = DETAIL_KEYS.filter(isWritten);
+  // Any detail makes a step go by the lines.
+  if (shows.length === 0 && isOutranked(element, name)) shows.push("id");
+  return { role, name: bounded(name), facts, shows };
+}

@@ -1,0 +1,23 @@
+// What a person would call an element whose accessible name is empty, or has an icon font's characters.
+import { collapseSpace, withoutIcons } from "../../../base/text.ts";
+import { shownText, wholeText } from "../dom/text.ts";
+import { isVisible } from "../dom/visibility.ts";
+import { captionOf } from "./names.ts";
+import { roleOf } from "./roles.ts";
+
+/** The text of these is their value. */
+const FIELD_ROLES = new Set(["combobox", "listbox", "searchbox", "slider", "spinbutton", "textbox"]);
+const KNOWN_BY_TEXT = new Set(["alert", "status", "row"]);
+
+export const readable = (text: string): string => collapseSpace(withoutIcons(text));
+
+export function spokenText(element: Element): string {
+  if (FIELD_ROLES.has(roleOf(element))) return "";
+  return readable(isVisible(element) ? shownText(element) : wholeText(element));
+}
+
+/** A target finds the element by these only if nothing has the name that it asks for. */
+export function spokenNames(element: Element): string[] {
+  const caption = readable(captionOf(element));
+  return [caption, !caption || KNOWN_BY_TEXT.has(roleOf(element)) ? spokenText(element) : ""].filter(Boolean);
+}
