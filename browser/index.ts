@@ -104,7 +104,7 @@ export { describeQuery } from "./targets/describe-query.ts";
 export { type Picker, PICKER_NAME } from "./model/picker-api.ts";
 export { provenTarget } from "./targets/proven.ts";
 export { durableTarget } from "./targets/durable.ts";
-export { withElement } from "./targets/element.ts";
+export { summarize, withElement } from "./targets/element.ts";
 export { listElements, missing } from "./targets/explain.ts";
 export { askAbout } from "./targets/frames.ts";
 export { basisOfCss } from "./targets/lasting.ts";

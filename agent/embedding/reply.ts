@@ -3,7 +3,7 @@ import { describeError } from "../../base/index.ts";
 import type { StepOutcome } from "../../sessions/index.ts";
 import { hasValue, remarkLines, type ToolReply } from "../tools/tool.ts";
 
-/** The error and the warnings come first, so that no cut can hide them. */
+/** The error, the warnings and failed requests come first, so that no cut can hide them. */
 export function hostReply(
   outcomes: StepOutcome[],
   lines: string[],
@@ -12,7 +12,12 @@ export function hostReply(
   const failure = error ? [`${error.class}: ${describeError(error)}`] : [];
   const pictures = outcomes.flatMap(({ picture }) => picture ?? []).slice(-1);
   return {
-    text: [...failure, ...outcomes.flatMap(({ result }) => remarkLines(result)), ...lines].join("\n"),
+    text: [
+      ...failure,
+      ...outcomes.flatMap(({ result }) => remarkLines(result)),
+      ...(outcomes.at(-1)?.failedRequests ?? []),
+      ...lines,
+    ].join("\n"),
     pictures,
     error,
   };

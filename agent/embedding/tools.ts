@@ -39,7 +39,7 @@ export interface BrowserTool {
 
 type HostTool = Tool<{ call: Call; run: Run }>;
 
-const { max, roles, filter, within } = snapshot.fields;
+const { max, roles, filter, within, include_text } = snapshot.fields;
 
 export function toolsFor({ options, verbs }: Host, runOf: (runId: string) => Run): BrowserTool[] {
   const definitions: HostTool[] = [
@@ -58,6 +58,7 @@ export function toolsFor({ options, verbs }: Host, runOf: (runId: string) => Run
         roles,
         filter,
         within,
+        include_text,
         screenshot: { type: "boolean", description: "Add a picture of the viewport." },
       },
       readOnly: true,
@@ -108,17 +109,21 @@ async function open({ url }: Record<string, unknown>, { call, run }: { call: Cal
   if (arrival[0]?.result.error) return hostReply(arrival, []);
   return arrival[0] && contexts.get(undefined)?.dialogs.current
     ? hostReply(arrival, arrival[0].changes ?? [])
-    : look({}, { call });
+    : look({}, { call }, arrival[0]?.failedRequests);
 }
 
-async function look({ screenshot, ...view }: Record<string, unknown>, { call }: { call: Call }): Promise<ToolReply> {
+async function look(
+  { screenshot, ...view }: Record<string, unknown>,
+  { call }: { call: Call },
+  failedEarlier: string[] = [],
+): Promise<ToolReply> {
   const written = [{ ...view, verb: "snapshot", format: "text" }, ...(screenshot === true ? ["screenshot"] : [])];
   const outcomes = await runForAgent(
     written.map((step) => readStep(step, call.session.verbs)),
     call,
   );
   const lines = outcomes.map((outcome) => (outcome.result.ok ? textOf(outcome.output.text ?? "") : stepLine(outcome)));
-  return hostReply(outcomes, lines.filter(Boolean));
+  return hostReply(outcomes, [...failedEarlier, ...lines.filter(Boolean)]);
 }
 
 async function act(written: unknown[], call: Call, strict: boolean): Promise<ToolReply> {
@@ -128,7 +133,7 @@ async function act(written: unknown[], call: Call, strict: boolean): Promise<Too
     verbs,
     { substitute: true },
   );
-  const outcomes = await runForAgent(steps, { ...call, substitute: true });
+  const outcomes = await runForAgent(steps, { ...call, substitute: true, actionsEndRefs: strict });
   const changes = outcomes.at(-1)?.changes;
   const ending = strict && changes ? ["refs have ended: take a new snapshot"] : [];
   return hostReply(outcomes, [...outcomes.map(stepLine), ...(changes ?? []), ...ending]);

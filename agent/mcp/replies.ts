@@ -38,7 +38,7 @@ export function stepsReply(outcomes: StepOutcome[], asked: number, longest: numb
     at < firstListed || !outcome.result.ok ? undefined : valueText(outcome),
   );
   const share = Math.max(SHORTEST_SHARE, Math.floor(longest / (values.filter(Boolean).length || 1)));
-  const lines = outcomes.slice(firstListed).flatMap(({ result, changes = [] }, offset) => {
+  const lines = outcomes.slice(firstListed).flatMap(({ result, changes = [], failedRequests = [] }, offset) => {
     const value = values[firstListed + offset];
     const number = asked > 1 ? `${firstListed + offset + 1}. ` : "";
     const isNews = value !== undefined && !changes.includes(`url ${quote(value)}`);
@@ -48,6 +48,7 @@ export function stepsReply(outcomes: StepOutcome[], asked: number, longest: numb
       ...(result.error ? [errorText(result.error)] : []),
       ...remarkLines(result),
       ...changes,
+      ...failedRequests,
     ];
   });
   const error = outcomes.find(({ result }) => result.error)?.result.error;

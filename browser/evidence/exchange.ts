@@ -1,6 +1,16 @@
 // A request and its answer, fit to be shown: with no headers, and with every credential masked.
 import { isUtf8 } from "node:buffer";
-import { cut, type Deadline, fieldsIn, jsonIn, learnCookies, learnCredentials, Redactor, withoutUnset } from "../../base/index.ts";
+import {
+  cut,
+  type Deadline,
+  fieldsIn,
+  isSecretName,
+  jsonIn,
+  learnCookies,
+  learnCredentials,
+  Redactor,
+  withoutUnset,
+} from "../../base/index.ts";
 import type { BrowserContext } from "../model/context.ts";
 import { lowerCased } from "../network/headers.ts";
 import { headersFor } from "../network/http-access.ts";
@@ -13,7 +23,8 @@ const LONGEST_MASKED = 20_000;
 const BODY_PATIENCE_MS = 2000;
 /** The answers of the other kinds are the page's own files. */
 const DATA_TYPES = new Set(["Fetch", "XHR"]);
-const MULTIPART_FIELD = /; name="([^"]*)"\r\n(?:.+\r\n)*\r\n([^]*?)\r\n--/g;
+/** A name and its value, in a multipart form and in JSON that cannot be parsed whole, such as a stream's lines. */
+const PAIRS = [/; name="([^"]*)"\r\n(?:.+\r\n){0,4}\r\n(.*)/dg, /"([\w.-]{1,100})"\s*:\s*"((?:\\.|[^"\\])*)/dg];
 
 export interface Exchange {
   method: string;
@@ -27,10 +38,11 @@ export interface Exchange {
   answer?: string;
 }
 
-const namedValuesIn = (text: string): unknown[] => [
-  fieldsIn(text),
-  ...[...text.matchAll(MULTIPART_FIELD)].map(([, name = "", value]) => ({ [name]: value })),
-];
+/** Where the values of secret names stand. */
+function secretValuesIn(text: string): [start: number, end: number][] {
+  const pairs = PAIRS.flatMap((pair) => [...text.matchAll(pair)]);
+  return pairs.flatMap(({ 1: name = "", indices }) => (isSecretName(name) && indices?.[2] ? [indices[2]] : []));
+}
 
 export async function exchangeOf(context: BrowserContext, entry: LoggedRequest, deadline: Deadline): Promise<Exchange> {
   const { requests, options } = context;
@@ -47,7 +59,10 @@ export async function exchangeOf(context: BrowserContext, entry: LoggedRequest, 
   const pages = new Redactor();
   const headers = { ...lowerCased(entry.headers), ...headersFor(options.http, url) };
   const query = URL.canParse(url) ? fieldsIn(new URL(url).search) : {};
-  learnCredentials(pages, [headers, entry.answerHeaders, query, namedValuesIn(sent ?? ""), namedValuesIn(answer ?? "")]);
+  const texts = [sent ?? "", answer ?? ""];
+  learnCredentials(pages, [headers, entry.answerHeaders, query, texts.map(fieldsIn)]);
+  for (const text of texts.map((whole) => cut(whole, LONGEST_MASKED)))
+    for (const span of secretValuesIn(text)) pages.add(text.slice(...span));
   learnCookies(pages, headers.cookie ?? "");
   for (const { value } of cookies) pages.add(value);
   const show = (text: string | null | undefined): string | undefined => {
@@ -55,13 +70,19 @@ export async function exchangeOf(context: BrowserContext, entry: LoggedRequest, 
     const json = /^\s*[[{]/.test(text) ? jsonIn(text) : undefined;
     const byName = json === undefined ? text : withNamesMasked(text, json);
     // As a query, a form's first field is masked by its name like the others.
-    const masked = pages.text(options.redactor.text(`&${cut(byName, LONGEST_MASKED)}`)).slice(1);
+    const start = `&${cut(byName, LONGEST_MASKED)}`;
+    const masked = options.redactor.textWith(start, [...pages.spans(start), ...secretValuesIn(start)]).slice(1);
     return byName.length > LONGEST_MASKED
       ? `${masked.slice(0, LONGEST_SHOWN_BODY).toWellFormed()}… ${byName.length - LONGEST_SHOWN_BODY} more`
       : cut(masked, LONGEST_SHOWN_BODY);
   };
   const shownUrl = pages.url(context.showUrl(url));
-  return { method, url: shownUrl, type, ...withoutUnset({ status, failure, mocked, body: show(sent), answer: show(answer) }) };
+  return {
+    method,
+    url: shownUrl,
+    type,
+    ...withoutUnset({ status, failure, mocked, body: show(sent), answer: show(answer) }),
+  };
 }
 
 /** JSON that holds no secret stays as it was written, with its long numbers whole. */

@@ -196,7 +196,8 @@ function present(page: Page, found: ElementItem): SnapshotElement {
     selector: (item.selector ?? "").toWellFormed(),
     visible: item.visible,
     // The text form asks for no selectors, and shows no fingerprint.
-    fingerprint: item.selector === undefined ? "" : fingerprintOf([item.role, item.tag, show(item.name) ?? "", item.selector]),
+    fingerprint:
+      item.selector === undefined ? "" : fingerprintOf([item.role, item.tag, show(item.name) ?? "", item.selector]),
     ...Object.fromEntries(Object.entries(optional).filter(([, value]) => value !== undefined)),
   };
 }

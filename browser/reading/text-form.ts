@@ -23,7 +23,8 @@ export function withinLimits(all: Listed[]): { kept: Set<Listed>; isCut: { any: 
 }
 
 function lineText({ role, name, facts, shows }: Line, ref?: string): string {
-  const details = shows.length === 0 ? [] : describeDetails(Object.fromEntries(shows.map((key) => [key, factOf(facts, key)])));
+  const details =
+    shows.length === 0 ? [] : describeDetails(Object.fromEntries(shows.map((key) => [key, factOf(facts, key)])));
   return [role, quote(name), ...(ref ? [`[${ref}]`] : []), ...details].join(" ");
 }
 
@@ -35,7 +36,9 @@ export function snapshotText(
   refOf: (listed: Listed) => string | undefined,
   textLeftOut: number,
 ): string {
-  const byElement = new Map(all.flatMap((found) => (found.line.role === "text" ? [] : [[keyOf(handleOf(found)), found]])));
+  const byElement = new Map(
+    all.flatMap((found) => (found.line.role === "text" ? [] : [[keyOf(handleOf(found)), found]])),
+  );
   const lines = [`page ${quote(title)} ${quote(url)}`];
   let [open, previous]: (Listed | undefined)[] = [];
   for (const listed of view) {

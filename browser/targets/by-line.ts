@@ -9,8 +9,8 @@ import type { Query } from "./query.ts";
 const TEXT_ROLES = new Set(["text", "row", "cell", "gridcell", "columnheader", "rowheader"]);
 
 /** Whether the query is a role and a name, or a text, and asks for nothing else but a `within`. */
-export function readsLikeLine({ within: _, ...query }: Query): boolean {
-  const keys = Object.entries(query).flatMap(([key, value]) => (value === undefined ? [] : key));
+export function readsLikeLine(query: Query): boolean {
+  const keys = Object.entries(query).flatMap(([key, value]) => (value === undefined || key === "within" ? [] : key));
   return ["name role", "text"].includes(keys.sort().join(" ")) && typeof (query.name ?? query.text) === "string";
 }
 

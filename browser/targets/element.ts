@@ -10,7 +10,7 @@ import { ambiguous, dialogHint, missing } from "./explain.ts";
 import { locate } from "./locate.ts";
 import { takeClearWay } from "./obstacles.ts";
 import type { Query } from "./query.ts";
-import { isAtRest, restWaiterOf } from "./rest.ts";
+import { impatienceOf, isAtRest } from "./rest.ts";
 import { isFollowed, tellFollower } from "./sightings.ts";
 
 export interface ElementNeed {
@@ -42,7 +42,7 @@ export function withElement<T>(
   // A page that redraws all the time often loses the element at the last look; the reason before that says more.
   let lastReason: NotReady | undefined;
   const clearWay = takeClearWay(deadline);
-  const awaitRest = restWaiterOf(deadline);
+  const impatience = impatienceOf(deadline);
   let hasRested = false;
   return retry(page, deadline, `${target} ${waitingTo}`, async (tries): Promise<T | Unmet> => {
     let elements = await find(query);
@@ -52,9 +52,9 @@ export function withElement<T>(
     const [element] = elements;
     if (!element) return new Unmet(() => missing(page, query, deadline, errorClass));
     if (elements.length > 1 && !query.firstMatch) {
-      const explain = (): Promise<SnaprefError> => ambiguous(page, query, elements, errorClass, awaitRest !== undefined);
+      const explain = (): Promise<SnaprefError> => ambiguous(page, query, elements, errorClass, impatience?.withRefs);
       if (hasRested) throw await explain();
-      if (awaitRest) hasRested = await isAtRest(elements, awaitRest);
+      if (impatience) hasRested = await isAtRest(elements, impatience);
       return new Unmet(explain);
     }
     watcherOf(deadline)?.found(query, element);

@@ -1,5 +1,14 @@
 // Why a target did not give one element, in words that let the reader fix it from the log.
-import { collapseSpace, count, type Deadline, type ErrorClass, quote, SnaprefError, unlikeness, withoutIcons } from "../../base/index.ts";
+import {
+  collapseSpace,
+  count,
+  type Deadline,
+  type ErrorClass,
+  quote,
+  SnaprefError,
+  unlikeness,
+  withoutIcons,
+} from "../../base/index.ts";
 import type { BrowserContext } from "../model/context.ts";
 import { describeQuery } from "./describe-query.ts";
 import { isNotReady, type Description } from "../model/page-api.ts";
@@ -15,7 +24,11 @@ const MOST_NEAREST = 5;
 
 const readable = (text: string): string => collapseSpace(withoutIcons(text));
 
-function line(context: BrowserContext, { role, name, text, markup, row, visible, ariaHidden }: Description, ref?: string): string {
+function line(
+  context: BrowserContext,
+  { role, name, text, markup, row, visible, ariaHidden }: Description,
+  ref?: string,
+): string {
   const said = readable(name) || readable(text);
   return [
     role === "generic" ? context.show(markup) : role,

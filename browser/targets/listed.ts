@@ -62,6 +62,11 @@ const factsOn = ({ facts }: Line, keys: DetailKey[]): string => JSON.stringify(k
 function spellOutDifferences(namesakes: Line[]): void {
   const written = DETAIL_KEYS.filter((key) => namesakes.some(({ shows }) => shows.includes(key)));
   if (written.length === 0) return;
+  // Lines that nothing tells apart must read the same.
+  for (const alike of groupBy(namesakes, (line) => factsOn(line, written)).values()) {
+    const shown = written.filter((key) => alike.some(({ shows }) => shows.includes(key)));
+    for (const line of alike) line.shows = [...shown];
+  }
   const byKeys = new Map<string, Map<string, Line[]>>();
   const countFound = (line: Line, keys: DetailKey[]): number => {
     const groups = byKeys.get(keys.join()) ?? groupBy(namesakes, (other) => factsOn(other, keys));

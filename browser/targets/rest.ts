@@ -2,22 +2,26 @@
 import type { Deadline } from "../../base/index.ts";
 import type { ElementHandle } from "../model/world.ts";
 
-/** Waits for the page to finish what it is doing. */
-type AwaitRest = () => Promise<unknown>;
-
-const impatient = new WeakMap<Deadline, AwaitRest>();
-
-/** `deadline` is the step's. Its error then lists the matches with refs. */
-export function failAmbiguousAtRest(deadline: Deadline, awaitRest: AwaitRest): void {
-  impatient.set(deadline, awaitRest);
+interface Impatience {
+  /** Waits for the page to finish what it is doing. */
+  awaitRest(): Promise<unknown>;
+  /** The error lists the matches with refs. */
+  withRefs: boolean;
 }
 
-export const restWaiterOf = (deadline: Deadline): AwaitRest | undefined => impatient.get(deadline);
+const impatient = new WeakMap<Deadline, Impatience>();
+
+/** `deadline` is the step's. */
+export function failAmbiguousAtRest(deadline: Deadline, impatience: Impatience): void {
+  impatient.set(deadline, impatience);
+}
+
+export const impatienceOf = (deadline: Deadline): Impatience | undefined => impatient.get(deadline);
 
 /** One of the matches may be fading out, and be gone when that ends. */
-export async function isAtRest(matches: ElementHandle[], awaitRest: AwaitRest): Promise<boolean> {
+export async function isAtRest(matches: ElementHandle[], impatience: Impatience): Promise<boolean> {
   const worlds = [...new Set(matches.map(({ world }) => world))];
   if ((await Promise.all(worlds.map((world) => world.call("isAnimating")))).includes(true)) return false;
-  await awaitRest();
+  await impatience.awaitRest();
   return true;
 }

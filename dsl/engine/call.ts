@@ -30,6 +30,8 @@ export interface Call {
   observers: readonly Observer[];
   /** The user of steps that name none. */
   user?: string;
+  /** Every action ends all refs, also one that fails, so its error offers none. */
+  actionsEndRefs?: boolean;
   teardown?: boolean;
   /** In teardown: the variables that earlier steps were to set. A step that needs one that is missing is skipped. */
   awaitedVariables?: Set<string>;

@@ -45,6 +45,8 @@ export interface VerbDefinition<
   timeoutMs?: number;
   /** It checks the page, so an export keeps it even though it only reads. */
   isCheck?: boolean;
+  /** It needs the drive grant for what it shows, but changes nothing, so an export may leave it out. */
+  onlyLooks?: boolean;
   /** For a check of the page: whether this step checks that something is not there. */
   absence?(fields: Readonly<Record<string, unknown>>, matchers: Readonly<Record<string, unknown>>): boolean;
   /** Whether it first waits for the work that earlier steps set off. By default, actions and navigations do. */

@@ -1,6 +1,14 @@
 // The text form of a target: `button "Save"`, `link /inv/i`, a ref, a bare role, or CSS.
 import { escapeRegExp, messageOf, nearestName, quote, REDACTED, SnaprefError, withoutUnset } from "../../base/index.ts";
-import { LINE_STATES, LINE_TEXTS, type LineDetails, type Query, REF_PATTERN, ROLES, type TextPattern } from "../../browser/index.ts";
+import {
+  LINE_STATES,
+  LINE_TEXTS,
+  type LineDetails,
+  type Query,
+  REF_PATTERN,
+  ROLES,
+  type TextPattern,
+} from "../../browser/index.ts";
 import { isWholeVariable, type Substitution } from "../variables/substitution.ts";
 import { doubtfulTags } from "./tags.ts";
 
@@ -44,7 +52,13 @@ export function parseNamedTarget(text: string, { substitution, live }: TargetRea
   const ref = SHOWN_REF.exec(after.replace(QUOTED, ""))?.[1];
   if (ref && live) return { ref };
   const name = read(substitution);
-  const details = after === "" ? undefined : readDetails(after.replace(SHOWN_REF, (found) => (ref ? "" : found)), substitution);
+  const details =
+    after === ""
+      ? undefined
+      : readDetails(
+          after.replace(SHOWN_REF, (found) => (ref ? "" : found)),
+          substitution,
+        );
   const isLine = typeof name === "string" && (ROLES.has(kind) || kind === "text");
   if (after !== "" && !ref && !(details && isLine)) {
     throw new SnaprefError("usage", `the target ${text} goes on after its name`, {

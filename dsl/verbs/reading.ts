@@ -2,6 +2,7 @@
 import { collapseSpace, SnaprefError, textOf } from "../../base/index.ts";
 import {
   type ConsoleEntry,
+  type DurableTarget,
   durableTarget,
   evaluate,
   isNotReady,
@@ -124,13 +125,14 @@ export const targetFor = defineVerb({
   fields: { target: { ...TARGET, description: "A ref, or any other target." } },
   required: ["target"],
   grant: "read",
+  matchAs: "json",
   valueName: "target",
   examples: ["- target_for: '#save'\n  capture: save\n  contains: Save\n- click: ${save}\n- wait_text: Saved"],
   async run({ target }, context) {
     const [page, { deadline }] = [await context.page(), context];
     // A ref must still be what its snapshot showed, as for an action.
     const need = { waitingTo: "to be visible", acting: true };
-    const { query, positional } = await withElement(page, target, deadline, need, async (element) => {
+    const { query, positional } = await withElement<DurableTarget>(page, target, deadline, need, async (element) => {
       return (await durableTarget(element, deadline)) ?? { notReady: "has no target that finds it alone" };
     });
     if (positional) context.warn("only its position tells this element from others: give it a name or a test id");

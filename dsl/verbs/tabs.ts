@@ -89,7 +89,8 @@ export const dialog = defineVerb({
   examples: ['- click: button "Delete"\n- dialog: accept\n  equals: Delete the note?\n- wait_text: Deleted'],
   async run({ action, text }, context) {
     const [browser, { deadline }] = [await context.browser(), context];
-    const hint = "this step answers only alert(), confirm(), prompt() and beforeunload; for a dialog that is a part of the page, click its button";
+    const hint =
+      "this step answers only alert(), confirm(), prompt() and beforeunload; for a dialog that is a part of the page, click its button";
     deadline.waitingFor("a dialog", () => new SnaprefError("timeout", "no dialog opened", { hint }));
     const open = await browser.changes.until(deadline, () => {
       if (browser.broken) throw browser.broken;

@@ -23,6 +23,8 @@ export interface StepOutcome {
   picture?: string;
   /** For an agent, on the last step of a call that drove the page: what changed, one line each. */
   changes?: string[];
+  /** For an agent, on the last step of a call: the requests that have failed since the last reply, one line each. */
+  failedRequests?: string[];
 }
 
 export interface ScriptOutcome {

@@ -58,7 +58,7 @@ const asserts = ({ step, verb, fields }: ReadyStep): boolean =>
 
 /** Whether a step only reads, so that an export can leave it out. Checks, waits and steps that write a file do more. */
 function onlyReads(ready: ReadyStep, value: unknown): boolean {
-  if (ready.grant === "drive" || ready.step.matchers || ready.verb.isCheck) return false;
+  if ((ready.grant === "drive" && !ready.verb.onlyLooks) || ready.step.matchers || ready.verb.isCheck) return false;
   return hasKind(ready, "variables") || (value !== undefined && !hasKind(ready, "output-path"));
 }
 

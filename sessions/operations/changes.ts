@@ -50,7 +50,10 @@ export async function watchChanges(
     // The browser logs each failed request, which has a line of its own.
     const errors = context.console
       .since(before.console)
-      .filter(({ level, kind, url, text }) => level === "error" && !(kind === "log" && failed.has(url) && text.startsWith("Failed to load")));
+      .filter(
+        ({ level, kind, url, text }) =>
+          level === "error" && !(kind === "log" && failed.has(url) && text.startsWith("Failed to load")),
+      );
     const opened = before.page ? context.pages.filter((other) => !before.pages.includes(other)) : [];
     const closed = before.pages.filter((other) => !context.pages.includes(other));
     return [

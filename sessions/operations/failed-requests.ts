@@ -5,7 +5,7 @@ import { type BrowserContext, isFailedRequest, type LoggedRequest } from "../../
 const told = new WeakSet<LoggedRequest>();
 
 /** The browser asks for this by itself, and many applications have none. */
-const isFavicon = ({ url, type }: LoggedRequest): boolean => type === "Other" && /\/favicon\.ico$/.test(url);
+const isFavicon = ({ url, type }: LoggedRequest): boolean => type === "Other" && url.endsWith("/favicon.ico");
 
 /** With no body, which needs a grant that the reader may not have. */
 function lineFor(context: BrowserContext, { refusal, status = 0, failure = "", method, url }: LoggedRequest): string {

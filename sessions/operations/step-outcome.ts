@@ -18,9 +18,12 @@ import { takeFailedRequests } from "./failed-requests.ts";
 
 /** Whoever sends a session its steps can answer an error at once, so nothing is gained by waiting out the timeout. */
 const IMPATIENT: Observer = {
-  beforeStep({ deadline, user }, call) {
+  beforeStep({ deadline, user, grant }, call) {
     if (call.file === undefined && call.settings.waitForWork !== false)
-      failAmbiguousAtRest(deadline, () => awaitWork({ call, user, deadline }, { forAbsence: true }));
+      failAmbiguousAtRest(deadline, {
+        awaitRest: () => awaitWork({ call, user, deadline }, { forAbsence: true }),
+        withRefs: !(call.actionsEndRefs && grant === "drive"),
+      });
   },
 };
 
@@ -53,12 +56,13 @@ export async function runForAgent(
   const outcomes = shown.map((outcome) => takePicture(outcome, call.settings));
   const last = outcomes.at(-1);
   if (!last) return outcomes;
-  const lines = changes && lastAction ? [...(await whatIsUnfinished(lastAction, call.parent)), ...(await changes())] : [];
+  if (changes && lastAction)
+    last.changes = [...(await whatIsUnfinished(lastAction, call.parent)), ...(await changes())];
   // A program may parse a reply that is nothing but JSON, so failures wait for the next one.
-  const isOnlyJson = !lastAction && outcomes.length === 1 && Object.values(last.output).some((part) => Array.isArray(part));
+  const isOnlyJson =
+    !lastAction && outcomes.length === 1 && Object.values(last.output).some((part) => Array.isArray(part));
   const contexts = isOnlyJson ? [] : [...users].flatMap((user) => call.session.contexts.get(user) ?? []);
-  lines.push(...few(contexts.flatMap(takeFailedRequests)));
-  if (lines.length > 0 || changes) last.changes = lines;
+  last.failedRequests = few(contexts.flatMap(takeFailedRequests));
   return outcomes;
 }
 

@@ -1,4 +1,5 @@
 import type { LoadState } from "../../model/page-api.ts";
+import { shadowRoots } from "./tree.ts";
 
 /** Frames stop in a hidden tab and in a cross-site frame that is out of view. */
 const FRAME_PATIENCE_MS = 100;
@@ -75,5 +76,8 @@ const LONGEST_TRANSITION_MS = 2000;
 export function isAnimating(): boolean {
   return [document, ...shadowRoots()]
     .flatMap((root) => root.getAnimations())
-    .some(({ playState, effect }) => playState === "running" && Number(effect?.getComputedTiming().endTime) <= LONGEST_TRANSITION_MS);
+    .some(
+      ({ playState, effect }) =>
+        playState === "running" && Number(effect?.getComputedTiming().endTime) <= LONGEST_TRANSITION_MS,
+    );
 }

@@ -9,8 +9,8 @@ import { checkedState, isControl, isEnabled } from "../input/controls.ts";
 import { bounded } from "../targets/describe.ts";
 import { captionOf, captionsOf, nameOf } from "../targets/names.ts";
 import { bestNamed, namedTest } from "../targets/query.ts";
-import { roleOf } from "../targets/roles.ts";
-import { readable, spokenText } from "../targets/spoken-names.ts";
+import { CELL_ROLES, roleOf } from "../targets/roles.ts";
+import { KNOWN_BY_TEXT, readable, spokenText } from "../targets/spoken-names.ts";
 import { TARGET_STATES } from "../targets/states.ts";
 import { testIdOf } from "../targets/test-id.ts";
 import { holdersOf, isShown, operables } from "./operable.ts";
@@ -45,7 +45,7 @@ function nameToOperate(element: Element): string {
 function nameOfLine(element: Element, isGroup: boolean): string {
   const role = roleOf(element);
   if (shownOperables().has(element) || !isShown(element)) return nameToOperate(element);
-  if (role === "alert" || role === "status" || role === "row") return spokenText(element);
+  if (KNOWN_BY_TEXT.has(role)) return spokenText(element) || (CELL_ROLES.has(role) ? readable(captionOf(element)) : "");
   return readable(captionOf(element)) || (isGroup && !role.endsWith("dialog") ? spokenText(element) : "");
 }
 

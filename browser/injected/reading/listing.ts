@@ -9,7 +9,7 @@ import { DETACHED, frameMark, idOf } from "../dom/nodes.ts";
 import { scopeTest } from "../targets/query.ts";
 import { roleOf } from "../targets/roles.ts";
 import { spokenText } from "../targets/spoken-names.ts";
-import { allElements, closest, shadowRoots } from "../dom/tree.ts";
+import { allElements, contains, shadowRoots } from "../dom/tree.ts";
 import { testIdOf } from "../targets/test-id.ts";
 import { isInert, isVisible } from "../dom/visibility.ts";
 import { isCanvas, lineOf } from "./lines.ts";
@@ -98,7 +98,8 @@ function groupsOf(lines: Map<Element, Line>, cells: Element[]): Map<Element, Ele
     if (!group || group === element || !isInReach(group) || lines.get(group)?.name === "") continue;
     // A whole panel's text says little about one thing in it.
     const { length } = spokenText(group);
-    if (length > 0 && (length <= LONGEST_NAME || roleOf(group) !== "generic") && !isCanvas(group)) groups.set(element, group);
+    if (length > 0 && (length <= LONGEST_NAME || roleOf(group) !== "generic") && !isCanvas(group))
+      groups.set(element, group);
   }
   return groups;
 }
@@ -111,7 +112,7 @@ function saidTest(lines: Map<Element, Line>, cells: Set<Element>): (element: Ele
     const name = (lines.get(element) ?? lines.get(subject))?.name;
     if (name === undefined) return false;
     if (kindOf(element) === "rich" || (isControl(element) && shownValue(element).value)) return true;
-    return name.length <= LONGEST_NAME && name.includes(spokenText(element));
+    return name.length <= LONGEST_NAME && name.toLowerCase().includes(spokenText(element).toLowerCase());
   };
 }
 
@@ -136,24 +137,29 @@ export function list(request: ListRequest): Listing | NotReady {
   const runs = request.text ? textRuns(saidTest(lines, cells)) : new Map<Element | null, TextRun[]>();
 
   const items: Listing["items"] = [];
-  const idIn = (group: Element | null | undefined): number | undefined => (group ? idOf(group) : undefined);
+  let open: Element | undefined;
+  /** What follows inside a group stays under it, so that the group's line need not be repeated. */
+  const underOf = (element: Element): number | undefined => {
+    open = groups.get(element) ?? (open && open !== element && contains(open, element) ? open : undefined);
+    return open && idOf(open);
+  };
   const addRuns = (before: Element | null): void => {
     for (const { text, holder, isPart } of runs.get(before) ?? []) {
       const line: Line = { role: "text", name: bounded(text), facts: { plain: true }, shows: isPart ? ["plain"] : [] };
-      const under = idIn(closest(holder, (around) => heads.has(around)));
-      items.push({ kind: "text", node: idOf(holder), line, under, inScope: inScope(holder) });
+      items.push({ kind: "text", node: idOf(holder), line, under: underOf(holder), inScope: inScope(holder) });
     }
   };
   for (const element of allElements()) {
     addRuns(element);
     if (lines.has(element) || heads.has(element) || cells.has(element)) {
       const line = lines.get(element) ?? lineOf(element, true);
-      const entry = { node: idOf(element), line, under: idIn(groups.get(element)), inScope: inScope(element) };
+      const entry = { node: idOf(element), line, under: underOf(element), inScope: inScope(element) };
       if (listed.has(element)) {
         const identity = identify(element, twins.has(element) || inTableRow(element));
         const own = { tag: element.localName, visible: isShown(element), ...identity, ...details(element, request) };
         items.push({ kind: "element", ...entry, ...own });
-      } else items.push({ kind: landmarks.has(element) ? "landmark" : cells.has(element) ? "text" : "group", ...entry });
+      } else
+        items.push({ kind: landmarks.has(element) ? "landmark" : cells.has(element) ? "text" : "group", ...entry });
     }
     const mark = frameMark(element, inScope(element));
     if (mark) items.push({ ...mark, selector: selectorOf(element) });

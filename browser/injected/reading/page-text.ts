@@ -4,7 +4,7 @@ import { displayOf, styleOf } from "../dom/look.ts";
 import { drawnChildren, isReadAsText, shownText, transformed, writtenText } from "../dom/text.ts";
 import { allElements, childrenOf, subtree } from "../dom/tree.ts";
 import { isAriaHidden, isInert, isVisible } from "../dom/visibility.ts";
-import { roleOf } from "../targets/roles.ts";
+import { CELL_ROLES, roleOf } from "../targets/roles.ts";
 import { readable } from "../targets/spoken-names.ts";
 
 export interface TextRun {
@@ -15,7 +15,6 @@ export interface TextRun {
   isPart: boolean;
 }
 
-const CELL_ROLES = new Set(["cell", "gridcell", "columnheader", "rowheader"]);
 /** A longer cell lays out a page, and its text is listed as any other. */
 const LONGEST_CELL = 200;
 

@@ -34,6 +34,8 @@ export const CONTROL_ROLES: ReadonlySet<string> = new Set(
   spinbutton switch tab textbox treeitem`.split(/\s+/),
 );
 
+export const CELL_ROLES: ReadonlySet<string> = new Set(["cell", "gridcell", "columnheader", "rowheader"]);
+
 /** ARIA has two spellings of this role. */
 export const canonicalRole = (role: string): string => (role === "image" ? "img" : role);
 

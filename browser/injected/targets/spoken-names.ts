@@ -3,11 +3,12 @@ import { collapseSpace, withoutIcons } from "../../../base/text.ts";
 import { shownText, wholeText } from "../dom/text.ts";
 import { isVisible } from "../dom/visibility.ts";
 import { captionOf } from "./names.ts";
-import { roleOf } from "./roles.ts";
+import { CELL_ROLES, roleOf } from "./roles.ts";
 
 /** The text of these is their value. */
 const FIELD_ROLES = new Set(["combobox", "listbox", "searchbox", "slider", "spinbutton", "textbox"]);
-const KNOWN_BY_TEXT = new Set(["alert", "status", "row"]);
+/** What these say matters more than a label that they may have. */
+export const KNOWN_BY_TEXT: ReadonlySet<string> = new Set(["alert", "status", "row", ...CELL_ROLES]);
 
 export const readable = (text: string): string => collapseSpace(withoutIcons(text));
 

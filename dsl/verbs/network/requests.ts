@@ -13,10 +13,14 @@ export const requests = defineVerb({
   fields: {
     url: URL_GLOB,
     method: { ...METHOD, description: "Only this method." },
-    failed: { type: "boolean", description: "Only those with no answer or a status from 400, or with false the others." },
+    failed: {
+      type: "boolean",
+      description: "Only those with no answer or a status from 400, or with false the others.",
+    },
     max: { type: "integer", minimum: 1, description: "The most to return, of the newest; 20 by default." },
   },
   waitsForWork: true,
+  onlyLooks: true,
   effect: "network",
   valueName: "requests",
   examples: ['- click: button "Check stock"\n- requests: "**/stock.json"\n  pick: 0.answer\n  contains: tea'],
@@ -40,7 +44,11 @@ export const requests = defineVerb({
     for (const [index, exchange] of shown.entries())
       for (const key of ["body", "answer"] as const)
         if ((exchange[key]?.length ?? 0) > LONGEST_SHOWN_BODY)
-          context.noteCut({ at: `${index}.${key}`, why: `the ${key} of request ${index} is over its length limit`, hint });
+          context.noteCut({
+            at: `${index}.${key}`,
+            why: `the ${key} of request ${index} is over its length limit`,
+            hint,
+          });
     return shown;
   },
 });
