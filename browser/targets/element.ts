@@ -38,7 +38,8 @@ export function withElement<T>(
 ): Promise<T> {
   const target = describeQuery(query);
   const find = async (relaxed: Query): Promise<ElementHandle[]> =>
-    (await locate(page, relaxed, deadline, { inReach: true, prefersLines: true, acting, sights: isFollowed(deadline) })).elements;
+    (await locate(page, relaxed, deadline, { inReach: true, prefersLines: true, acting, sights: isFollowed(deadline) }))
+      .elements;
   // A page that redraws all the time often loses the element at the last look; the reason before that says more.
   let lastReason: NotReady | undefined;
   const clearWay = takeClearWay(deadline);
