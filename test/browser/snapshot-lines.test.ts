@@ -43,7 +43,12 @@ async function provenLines(markup: string, options: SnapshotOptions = {}): Promi
   const { text = "" } = await takeSnapshot(page, { ...options, textOnly: true, max: 1000 }, new Deadline(5000));
   expect(text).not.toMatch(/\p{Co}/u);
   expect(text).not.toContain(SECRET);
-  const request = { hidden: false, rects: false, selectors: false, text: options.includeText === true };
+  const request = {
+    hidden: options.includeHidden === true,
+    rects: false,
+    selectors: false,
+    text: options.includeText === true,
+  };
   const { items } = await listPage(page, request, undefined, deadline);
   const lines = text.split("\n").slice(1);
   const bare = lines.map((line) => line.replace(REF, ""));
