@@ -18,7 +18,6 @@ const site = await serve({
   "/never": () => {},
   "/big": ({ html, url }) => html(`<h1>Page ${url.search}</h1>${"<p>Some words</p>".repeat(600)}`),
   "/watching": `<canvas id=blank></canvas><button>Go</button><div style="height: 20000px"></div>
-    <div style="content-visibility: auto"><div style="background: url(/put-off.png)">Far</div></div>
     <img loading=lazy src=/put-off.png><iframe loading=lazy src=/put-off></iframe><iframe sandbox srcdoc="<p>Boxed"></iframe>
     <script>
       const noticed = [], names = () => Object.getOwnPropertyNames(window).join(), first = names();
@@ -28,6 +27,8 @@ const site = await serve({
       document.body.append(document.createElement("own-one"));
       const report = () => [noticed, names() === first, blank.getContext("bitmaprenderer") !== null];
     </script>`,
+  // A page of its own, since a click has Chrome load this picture, trace or no trace.
+  "/skipping": `<div style="height: 20000px"></div><div style="content-visibility: auto"><div style="background: url(/put-off.png)">Far</div></div>`,
   "/editing": `<ul id=list><li id=item>First</li></ul><script>const kept = item</script>`,
 });
 const asked: string[] = [];
@@ -71,7 +72,10 @@ ${FAIL}`,
   - navigate: /watching
   - click: button "Go"
   - {eval: "report()", equals: [[made], true, true]}
-${FAIL}`,
+${FAIL}teardown:
+  - navigate: /skipping
+  - navigate: /editing
+`,
   "p/editing.yaml": `steps:
   - navigate: /editing
   - eval: kept.remove()
