@@ -42,6 +42,10 @@ function expression(value: unknown): string {
 export function asStarlark(steps: unknown[]) {
   const lines = longForms(steps).flatMap(({ verb, capture, ...fields }) => {
     if (verb === "set") return Object.entries(fields.vars!).map(([name, value]) => `my_${name} = ${expression(value)}`);
+    if (verb === "retry") {
+      const body = asStarlark(fields.steps as unknown[]).replace(/^(?=.)/gm, "    ");
+      return `def attempt():\n${body}retry(attempt, timeout=${expression(fields.timeout ?? "5s")})`;
+    }
     const call = `${verb}(${Object.entries(fields)
       .map(([key, value]) => `${key === "pass" ? "pass_" : key}=${expression(value)}`)
       .join(", ")})`;
