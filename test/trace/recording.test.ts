@@ -7,7 +7,7 @@ import { traced } from "./running.ts";
 
 let [visits, tries] = [0, 0];
 const site = await serve({
-  "/save": `<h1 id=h>Draft</h1><button onclick="console.warn('saving'); fetch('/api', { method: 'PUT', headers: { 'x-rev': '7' }, body: 'note=1' }).then(() => h.textContent = 'Refused')">Save</button>`,
+  "/save": `<h1 id=h>Draft</h1><button onclick="console.warn('saving'); fetch('/api', { method: 'PUT', headers: { 'x-rev': '7' }, body: 'note=1' }).then((answer) => answer.text()).then(() => h.textContent = 'Refused')">Save</button>`,
   "/api": ({ json }) => json({ error: "no such column" }, 500, { "x-server": "one" }),
   "/moved": ({ response }) => response.writeHead(307, { location: "/api" }).end(),
   "/flaky": ({ html }) => html(`<h1>Visit ${++visits}</h1>`),
@@ -68,9 +68,10 @@ ${FAIL}`,
   - dialog: accept
   - click: button "Choose"
 ${FAIL}`,
+  // Following the page's work measures every element, with or without a trace, and that loads the far background.
   "p/watching.yaml": `steps:
   - navigate: /watching
-  - click: button "Go"
+  - {click: button "Go", wait_for_work: false}
   - {eval: "report()", equals: [[made], true, true]}
 ${FAIL}teardown:
   - navigate: /skipping
