@@ -95,6 +95,15 @@ export function outcomeOf(request: RequestEntry): string {
   return `${request.failure ?? request.status ?? "pending"}${request.mocked ? " (mocked)" : ""}`;
 }
 
+/** In milliseconds: until its last byte if a trace knows that, and otherwise until the answer began. */
+export function timeTakenBy({
+  duration_ms,
+  time,
+  end,
+}: RequestEntry & { time?: number; end?: number }): number | undefined {
+  return time !== undefined && end !== undefined ? end - time : duration_ms;
+}
+
 /** Tests that went wrong, worst first. The repeats of a test that failed the same way share one entry. */
 export function problemsIn(tests: readonly TestResult[]): { test: TestResult; times: number }[] {
   const problems = new Map<string, { test: TestResult; times: number }>();

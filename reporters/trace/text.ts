@@ -2,7 +2,7 @@
 import { count, cut, formatDuration, quote } from "../../base/index.ts";
 import { isFailedRequest, STEP_REQUEST } from "../../browser/index.ts";
 import { type Content, placeOf, type TraceConsoleEntry } from "../../dsl/index.ts";
-import { outcomeOf, titleOf } from "../results.ts";
+import { outcomeOf, timeTakenBy, titleOf } from "../results.ts";
 import { errorLines, type ErrorStyle } from "../terminal/error.ts";
 import { stepLine } from "../terminal/failure.ts";
 import { labelled, printable, withoutCiCommands } from "../terminal/text.ts";
@@ -158,10 +158,11 @@ class MomentText {
 
   #request(request: MomentRequest): string[] {
     const { full, colors } = this.#style;
-    const { method, url, duration_ms, ended_later } = request;
+    const { method, url, ended_later } = request;
+    const ms = timeTakenBy(request);
     const hasFailed = isFailedRequest(request);
     const outcome = (hasFailed ? colors.red : String)(printable(outcomeOf(request), 80));
-    const took = [duration_ms !== undefined && formatDuration(duration_ms), ended_later && "ended after this step"];
+    const took = [ms !== undefined && formatDuration(ms), ended_later && "ended after this step"];
     const line = `${this.#when(request)} ${outcome} ${printable(`${method} ${url}`, this.#most.line)} ${colors.dim(took.filter(Boolean).join(", "))}`;
     // A save that did not happen is often answered with 200, and with the reason in the body.
     const isCall = ["Fetch", "XHR", STEP_REQUEST].includes(request.type) && method !== "GET";

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { formatDuration } from "../../base/index.ts";
 import { project, snapref } from "../support/cli.ts";
 import { serve } from "../support/site.ts";
 import { traced } from "./running.ts";
@@ -55,6 +56,8 @@ test("with no step it prints the failing one: its error, its page, the console a
   expect(stdout).not.toContain("Hidden words");
   expect(stdout).toMatch(/\nConsole up to step 5\n[^]*\] error no such column/);
   expect(stdout).toMatch(/\[step 3, \S+\] 500 POST \S+\/api \S+\n +sent +note=Milk\n +answer +no such column/);
+  const { time, end } = traced(cwd, "p/save.yaml").trace.requests.find(({ method }) => method === "POST")!;
+  expect(stdout).toContain(`/api ${formatDuration(end! - time)}\n`);
   expect(stdout).toContain("… 1 script, style, picture or font, which --full shows");
   // What the page wrote steers neither a terminal nor a CI log.
   expect(stdout).toContain("made up");

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { formatDuration } from "../../../../base/index.ts";
 import { isFailedRequest, type RequestEntry } from "../../../../browser/index.ts";
 import type { Content, Trace, TraceRequest } from "../../../../dsl/index.ts";
-import { outcomeOf } from "../../../results.ts";
+import { outcomeOf, timeTakenBy } from "../../../results.ts";
 import { Facts } from "../parts/facts.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { revealIn } from "../parts/scrolling.ts";
@@ -15,8 +15,8 @@ export type Request = RequestEntry & Partial<TraceRequest>;
 
 const inWords = (ms: number): string => formatDuration(Math.round(ms));
 
-function durationOf({ duration_ms, time, end }: Request): string | undefined {
-  const ms = time !== undefined && end !== undefined ? end - time : duration_ms;
+function durationOf(request: Request): string | undefined {
+  const ms = timeTakenBy(request);
   return ms === undefined ? undefined : inWords(ms);
 }
 
