@@ -63,7 +63,7 @@ export const runTool = (bench: Workbench): McpTool => ({
     return bench.inTurn(call.parent, async () => {
       const project = await bench.project(options);
       const ended = await bench.endRun();
-      if (args.restart === true) await bench.stopServers();
+      if (args.restart === true && bench.hasOwnServer) await bench.stopServers();
       const kept = bench.hasOwnServer && "The server was already running. If its code has changed, pass restart: true.";
       const run = (bench.run = new FollowedRun((reporter, stop) =>
         bench.withBed({ ...project, reporter: [...listOf(project.reporter), reporter] }, (bed) =>
