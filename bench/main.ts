@@ -4,6 +4,7 @@ import { resolveRuntime } from "../browser/runtimes/resolve.ts";
 import { check } from "./check.ts";
 import { mcp } from "./mcp.ts";
 import type { Figure } from "./measure.ts";
+import { repair, repairHeldOut } from "./repair/repair.ts";
 import { scale } from "./scale.ts";
 import { exec, snapshot } from "./session.ts";
 import { startSite } from "./site.ts";
@@ -21,10 +22,14 @@ const BENCHMARKS: Record<string, (origin: string) => Promise<Figure[]>> = {
   starlark,
   check,
   scale,
+  repair,
+  "repair-held-out": repairHeldOut,
 };
 
 const names =
-  process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS).filter((name) => name !== "scale");
+  process.argv.length > 2
+    ? process.argv.slice(2)
+    : Object.keys(BENCHMARKS).filter((name) => !/^(scale|repair)/.test(name));
 const unknown = names.find((name) => !Object.hasOwn(BENCHMARKS, name));
 if (unknown !== undefined) {
   console.error(`there is no benchmark ${unknown}; choose from ${Object.keys(BENCHMARKS).join(", ")}`);

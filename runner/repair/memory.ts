@@ -1,7 +1,7 @@
 // The file in `.snapref/targets/` that holds what one test's targets found in its last passing run.
 import { readFileSync, statSync } from "node:fs";
 import path from "node:path";
-import { hashOf, isMap, jsonIn, safeFileName, writeWhole } from "../../base/index.ts";
+import { decodeText, hashOf, isMap, jsonIn, safeFileName, writeWhole } from "../../base/index.ts";
 import type { Sighting } from "../../browser/index.ts";
 import type { Playbook } from "../../dsl/index.ts";
 import { ensureStateFolder, type Project, stateFolderOf } from "../../project/index.ts";
@@ -37,7 +37,7 @@ export function memoryOrder({ file, entry, row }: Playbook, project: Project): M
 function storedText(file: string): string {
   try {
     const stats = statSync(file, { throwIfNoEntry: false });
-    return stats?.isFile() && stats.size <= LARGEST_FILE_BYTES ? readFileSync(file, "utf8").trimStart() : "";
+    return stats?.isFile() && stats.size <= LARGEST_FILE_BYTES ? decodeText(readFileSync(file)) : "";
   } catch {
     return "";
   }

@@ -8,7 +8,7 @@ import { targetText } from "./editing/target-text.ts";
 import { namedTargetIn } from "./matching/rewrite.ts";
 import { explainLoss, findsAny, suggest, type Suggestion } from "./matching/suggest.ts";
 import { type MemoryOrder, readMemory, type Remembered } from "./memory.ts";
-import { recall, type StepTarget, targetsOfStep } from "./step-targets.ts";
+import { recall, type StepTarget, targetsOfStep, textsEnteredBy } from "./step-targets.ts";
 
 const LOOK_MS = 10_000;
 
@@ -38,6 +38,7 @@ export class Replay implements Observer {
   readonly #targets: StepTarget[] = [];
   /** For each step and target, when it was first found to be missing. */
   readonly #missedAt = new Map<string, number>();
+  readonly #entered: string[] = [];
   #running: TargetUse[] = [];
   /** What was found out about the running step's target, if that did not repair it. */
   #unrepaired: Suggestion | undefined;
@@ -48,6 +49,7 @@ export class Replay implements Observer {
 
   async beforeStep(ready: ReadyStep, call: Call): Promise<void> {
     const { verb, fields, step, deadline } = ready;
+    this.#entered.push(...textsEnteredBy(ready));
     if (call.inner || !step.position) return;
     this.#unrepaired = undefined;
     while ((this.#targets.at(-1)?.index ?? -1) >= call.log.length) this.#targets.pop();
@@ -74,11 +76,15 @@ export class Replay implements Observer {
         ))
       ) {
         const suggestion = await deadline.paused(() =>
-          Deadline.run(LOOK_MS, "the page", (look) => suggest({ target, seen, ready, call, page, deadline: look })),
+          Deadline.run(LOOK_MS, "the page", (look) =>
+            suggest({ target, seen, memory: this.#memory, entered: this.#entered, ready, call, page, deadline: look }),
+          ),
         );
         use.repair = this.#take(suggestion, use, query, ready, call);
-        // The step would wait all over again. A later target, such as where to drop, may show only once the step has begun.
-        if (!use.repair && suggestion && order === 0) throw await this.#failure(suggestion, query, page, ready);
+        // The step would wait all over again. A later target, such as where to drop, may show only once the step has begun,
+        // and any target once an overlay is dismissed.
+        if (!use.repair && suggestion && order === 0 && !call.overlays?.length)
+          throw await this.#failure(suggestion, query, page, ready);
         if (!use.repair) this.#unrepaired = suggestion;
       }
       this.#running.push(use);

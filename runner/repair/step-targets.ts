@@ -1,5 +1,5 @@
 // The targets of a running step, and the memory of each.
-import { mapLeaves, textOf } from "../../base/index.ts";
+import { isMap, mapLeaves, textOf } from "../../base/index.ts";
 import { describeQuery, type Query } from "../../browser/index.ts";
 import { type Call, holdsVariable, type ReadyStep } from "../../dsl/index.ts";
 import type { Remembered } from "./memory.ts";
@@ -24,6 +24,19 @@ export function targetsOfStep({ verb, step, fields }: ReadyStep, { log }: Call):
     const field = name === "target" && !(name in step.fields) ? "selector" : name;
     return { field, order, query: fields[name] as Query, written: step.fields[field], index: log.length };
   });
+}
+
+/** The texts that a step gives the application: what it types, or sends as JSON. */
+export function textsEnteredBy({ verb, fields }: ReadyStep): string[] {
+  const textsIn = (value: unknown): string[] =>
+    typeof value === "string"
+      ? [value]
+      : isMap(value) || Array.isArray(value)
+        ? Object.values(value).flatMap(textsIn)
+        : [];
+  return Object.entries(verb.fields).flatMap(([name, { kind, type }]) =>
+    kind === "typed" || (kind ?? type) === undefined ? textsIn(fields[name]) : [],
+  );
 }
 
 /** A copy of plain data that is masked, and reads the same whatever the attempt's `${unique}` is. */

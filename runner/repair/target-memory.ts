@@ -2,7 +2,7 @@ import { Deadline, type SnaprefError } from "../../base/index.ts";
 import { describeQuery, followTargets, type Sighting, type TargetFollower } from "../../browser/index.ts";
 import { type Call, checksAbsence, type Observer, type ReadyStep } from "../../dsl/index.ts";
 import { type MemoryOrder, readMemory, writeMemory } from "./memory.ts";
-import { comparable, keyOfTarget, recall, type StepTarget, targetsOfStep } from "./step-targets.ts";
+import { comparable, keyOfTarget, recall, type StepTarget, targetsOfStep, textsEnteredBy } from "./step-targets.ts";
 
 const MOST_TARGETS = 1000;
 /** A page that does not answer within this is not waited for. */
@@ -16,6 +16,7 @@ interface Followed extends StepTarget {
 export class TargetMemory implements Observer {
   readonly #order: MemoryOrder;
   readonly #targets: Followed[] = [];
+  readonly #entered: string[] = [];
   /** Of the step that is running. A verb of the config finds its elements through inner steps. */
   #follower: TargetFollower | undefined;
 
@@ -24,6 +25,7 @@ export class TargetMemory implements Observer {
   }
 
   beforeStep(ready: ReadyStep, call: Call): void {
+    this.#entered.push(...textsEnteredBy(ready));
     if (!call.inner) this.#follower = this.#follow(ready, call);
     if (this.#follower) followTargets(ready.deadline, this.#follower);
   }
@@ -48,11 +50,12 @@ export class TargetMemory implements Observer {
     const lost = this.#targets.find(({ index, seen }) => index === call.log.length && !seen);
     const page = call.session.contexts.get(ready.user)?.currentPage;
     if (!lost || !page || call.inner || call.parent.reason) return;
-    const seen = recall(lost, this.#targets, readMemory(this.#order), call);
+    const memory = readMemory(this.#order);
+    const seen = recall(lost, this.#targets, memory, call);
     if (!seen) return;
     const { explainLoss, suggest } = await import("./matching/suggest.ts");
     const suggesting = Deadline.run(LOOK_MS, "the page", (deadline) =>
-      suggest({ target: lost, seen, ready, call, page, deadline }),
+      suggest({ target: lost, seen, memory, entered: this.#entered, ready, call, page, deadline }),
     );
     explainLoss(error, await suggesting.catch(() => undefined));
   }

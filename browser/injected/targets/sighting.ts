@@ -15,7 +15,8 @@ const LONGEST_TEXT = 160;
 const MOST = { parts: 20, path: 6, peers: 12, texts: 5, nodes: 200, twins: 3000, candidates: 400 };
 const KEPT = /^(id|class|name|type|href|formaction|onclick|placeholder|title|data-(action|command|id|key|value))$/;
 const FIELDS = "input,select,textarea,[contenteditable]";
-const CONTROLS = `${FIELDS},button,a[href],summary,[role=button],[role=link],[role=tab],[role^=menuitem],[onclick]`;
+const PRESSED = "button,a[href],[role=button],[role=link],[role=tab],[role^=menuitem]";
+const CONTROLS = `${FIELDS},${PRESSED},summary,[onclick]`;
 const UNREAD = "script,style,template,select,textarea,[contenteditable],[hidden]";
 const HEADINGS = "h1,h2,h3,h4,legend,caption,[role=heading]";
 
@@ -89,18 +90,24 @@ function peersOf(element: Element, ancestors: Element[], isContent: boolean): st
   return [...new Set(marks)].filter((mark) => !/^[#@]?$/.test(mark));
 }
 
-const alike = perLook((tag: string) => allElements().filter((other) => other.localName === tag));
+const alike = perLook((selector: string) => allElements().filter((other) => other.matches(selector)));
 
-function twinsOf(element: Element): number {
-  const [testId, words, { childElementCount }] = [testIdOf(element), wordsOf(element), element];
-  const text = element.textContent;
+function twinsOf(element: Element, isContent: boolean): number {
+  if (!isSmall(element)) return 0;
+  const [testId, words, text] = [testIdOf(element), wordsOf(element), element.textContent.trim()];
+  const readsAlike = (other: Element): boolean =>
+    words === ""
+      ? other.className === element.className && other.innerHTML === element.innerHTML
+      : other.textContent.trim() === text || other.hasAttribute("aria-label") || other.hasAttribute("value");
   const isTwin = (other: Element): boolean =>
     (testId !== null && testIdOf(other) === testId) ||
-    (other.childElementCount === childElementCount &&
-      (text === "" ? other.className === element.className : other.textContent.trim() === text.trim()) &&
+    ((!isContent || other.childElementCount === element.childElementCount) &&
+      readsAlike(other) &&
       wordsOf(other) === words);
-  const others = alike(element.localName).slice(0, MOST.twins);
-  return isSmall(element) ? others.filter((other) => other !== element && isTwin(other)).length : 0;
+  const selector = CSS.escape(element.localName) + (isContent || element.matches(FIELDS) ? "" : `,${PRESSED}`);
+  return alike(selector)
+    .slice(0, MOST.twins)
+    .filter((other) => other !== element && isTwin(other)).length;
 }
 
 function attributesOf(element: Element): Record<string, string> {
@@ -121,7 +128,7 @@ function signatureOf(element: Element): string {
 
 /** A target that goes by text finds the `<span>` in a button, and the button is what can be recognised. */
 function subjectOf(element: Element): Element {
-  const control = element.closest("button,a[href],[role=button],[role=link],[role=tab],[role^=menuitem]");
+  const control = element.closest(PRESSED);
   return control && element.textContent.trim() === control.textContent.trim() ? control : element;
 }
 
@@ -163,7 +170,7 @@ export function sighted(found: Element): Sighted {
     around: textsAround(element, ancestors, row),
     ...(row && { inRow: true }),
     peers: peersOf(element, ancestors, kind === "content"),
-    twins: twinsOf(element),
+    twins: twinsOf(element, kind === "content"),
   };
   return { node: idOf(element), sighting };
 }

@@ -30,7 +30,7 @@ function keepsMarks(css: string, was: Sighting, is: Sighting): boolean {
   const gained = now.filter((mark) => !before.includes(mark));
   const isRenamed = (mark: string): boolean =>
     gained.some((other) => {
-      const likeness = compareNames(mark, other);
+      const likeness = compareNames(mark, other, { isField: true });
       // A class often holds a state, and an id seldom does.
       return isRelated(likeness) || (likeness === "unknown" && mark.startsWith("#") && other.startsWith("#"));
     });
@@ -42,7 +42,7 @@ export function changesExpectation(ready: ReadyStep, old: Query, next: Query, wa
   if (conditionsOf(old) !== conditionsOf(next) || old.xpath !== undefined) return true;
   if (old.css !== undefined && !keepsMarks(old.css, was, is)) return true;
   const [testid = "", newTestid = ""] = [was.attributes.testid, is.attributes.testid];
-  if (old.testid !== undefined && compareNames(testid, newTestid) === "opposed") return true;
+  if (old.testid !== undefined && compareNames(testid, newTestid, { isField: true }) === "opposed") return true;
   const namesText = (query: Query): boolean =>
     (query.name ?? query.text ?? query.label ?? query.placeholder) !== undefined;
   if (checksPresence(ready)) {

@@ -70,7 +70,9 @@ function changed(was: Sighting, is: Sighting, keys: string[]): string[] {
 }
 
 const likenessOf = (was: Sighting, is: Sighting, key: string): Likeness =>
-  compareNames(...([was, is].map((each) => (valueOf(each, key) ?? "").replace(/\d+/g, "")) as [string, string]));
+  compareNames(...([was, is].map((each) => (valueOf(each, key) ?? "").replace(/\d+/g, "")) as [string, string]), {
+    isField: was.kind !== "control",
+  });
 
 function isSameKind(was: Sighting, is: Sighting): boolean {
   if ((was.kind === "field") !== (is.kind === "field")) return false;
@@ -96,8 +98,11 @@ function objection(was: Sighting, is: Sighting, names: Likeness): string | undef
   if (names !== "same" && is.disabled && !was.disabled) return "it has another name and is disabled";
   const warns = (each: Sighting): boolean => classesOf(each).some((name) => WARNING_CLASS.test(name));
   if (warns(is) && !warns(was) && !isDestructive(nameOf(was))) return "it is styled as a dangerous action";
-  const [purpose] = changed(was, is, PURPOSES).filter(
-    (key) => names !== "same" && (key !== "name" || !isRelated(likenessOf(was, is, key))),
+  // A route or a field may be renamed, but `/orders/8` is not `/orders/7`.
+  const isOfOtherItem = (key: string): boolean =>
+    key.startsWith("data-") || compareNames(valueOf(was, key) ?? "", valueOf(is, key) ?? "") === "opposed";
+  const [purpose] = changed(was, is, PURPOSES).filter((key) =>
+    names === "same" ? isOfOtherItem(key) : key !== "name" || !["same", "synonym"].includes(likenessOf(was, is, key)),
   );
   const isAlarming = (key: string): boolean =>
     isDestructive(valueOf(is, key) ?? "") && !isDestructive(`${nameOf(was)} ${valueOf(was, key) ?? ""}`);
@@ -175,7 +180,9 @@ export function judge(was: Sighting, is: Sighting, { reads, isPinned }: Circumst
     ].filter((part) => part !== false),
   );
   const weight = same.length + marks.length + neighbours.length + (isRelated(names) ? 2 : 0);
-  const rank = marks.length > 0 ? 3 : names === "same" ? 2 : Number(isRelated(names));
+  // A new wrapper has the same text as what it wraps.
+  const hasOwnName = names === "same" && (!isContent || was.tag === is.tag);
+  const rank = marks.length > 0 ? 3 : hasOwnName ? 2 : Number(isRelated(names));
   const found = { why: `it ${why}`, weight, rank, isInPlace: place === "exact" };
 
   const against =

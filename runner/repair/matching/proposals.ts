@@ -16,14 +16,7 @@ function conditionsOf(query: Query): Query {
 /** Whether it picks by data or state, such as a row by its text, and not only by where things happen to be. */
 export function picksByData(query: Query | undefined): boolean {
   if (!query) return false;
-  const {
-    within,
-    nth: _nth,
-    includeHidden: _hidden,
-    firstMatch: _first,
-    near: _near,
-    ...picking
-  } = conditionsOf(query);
+  const { within, nth: _nth, includeHidden: _hidden, firstMatch: _first, ...picking } = conditionsOf(query);
   const isRow = ["row", "listitem", "article", "treeitem"].includes(query.role ?? "") && query.name !== undefined;
   return Object.keys(picking).length > 0 || isRow || isState(query) || picksByData(within);
 }
@@ -82,13 +75,15 @@ export function proposals(old: Query, was: Sighting, is: Sighting, durable: Quer
   const { within: _scope, nth: _nth, ...own } = durable ?? {};
   const byName = is.name !== "" && ROLES.has(is.role) ? [{ role: is.role, name: withoutIcons(is.name).trim() }] : [];
   const finders = is.kind === "content" ? [...byMarks(is), own] : [own, ...byName, ...byMarks(is)];
-  const { within: _within, near: _near, nth: _place, ...unplaced } = inPlace;
+  const { within: _within, nth: _place, ...unplaced } = inPlace;
   // A state in CSS cannot be carried over to another finder.
   const others = isState(old) ? [] : finders.filter((finder) => Object.keys(finder).length > 0);
   return [
     inPlace,
     ...renamedScopes(old, is).map((within) => ({ ...inPlace, within })),
     ...others.map((finder) => ({ ...finder, ...conditionsOf(old) })),
+    // The element has a new wrapper.
+    ...(inPlace.css?.includes(" > ") ? [{ ...inPlace, css: inPlace.css.replaceAll(" > ", " ") }] : []),
     ...(picksByData(old) ? [] : [unplaced, ...(durable ? [durable] : [])]),
   ].filter((query) => Object.values(query).every((value) => value !== undefined && value !== ""));
 }

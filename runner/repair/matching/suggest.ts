@@ -13,16 +13,23 @@ import {
 } from "../../../browser/index.ts";
 import { type Call, type ReadyStep, writeTarget } from "../../../dsl/index.ts";
 import { targetText } from "../editing/target-text.ts";
-import { comparable, type StepTarget } from "../step-targets.ts";
+import type { Remembered } from "../memory.ts";
+import { comparable, type StepTarget, UNIQUE } from "../step-targets.ts";
 import { changesExpectation, onlyReads } from "./expectations.ts";
 import { judge, type Judgement } from "./judge.ts";
 import { picksByData, proposals } from "./proposals.ts";
 import { rewrite, type Rewritten } from "./rewrite.ts";
 
+const SHORTEST_DATA = 3;
+
 export interface Loss {
   target: StepTarget;
   /** What it found in the last passing run. */
   seen: Sighting;
+  /** What all of the test's targets found then. */
+  memory: Remembered[];
+  /** The texts that the test has given the application so far. */
+  entered: string[];
   ready: ReadyStep;
   call: Call;
   page: Page;
@@ -61,8 +68,9 @@ async function isOnlyHidden({ page, target, seen, deadline }: Loss): Promise<boo
 
 /** Those of the elements that a `within` such as a row's singles out from all others of their name. */
 async function pinnedAmong(found: SightedElement[], { page, target, deadline }: Loss): Promise<Set<SightedElement>> {
-  const { within } = target.query;
-  if (!within || (!picksByData(within) && within.name === undefined)) return new Set();
+  const { within, nth, near, name, text, label, css, testid } = target.query;
+  const goesByName = (name ?? text ?? label) !== undefined && (nth ?? near ?? css ?? testid) === undefined;
+  if (!within || !(goesByName || picksByData(within))) return new Set();
   const { elements } = await locate(page, { css: "*", within, includeHidden: true }, deadline);
   const keys = new Set(elements.map(keyOf));
   const inside = found.filter(({ element }) => keys.has(keyOf(element)));
@@ -117,6 +125,19 @@ function repairFrom(proven: Query[], { now }: Candidate, { target, seen, ready, 
   );
 }
 
+/** A new name can be the application's fault: an item was not renamed, or a button did not go on to its next state. */
+function signOfFault(now: Sighting, { seen, memory, entered, call }: Loss): string | undefined {
+  if (now.words === seen.words) return undefined;
+  const texts = [UNIQUE, ...comparable(entered, call).filter((text) => text.length >= SHORTEST_DATA)];
+  const lost = texts.find((text) => seen.words.includes(text) && !now.words.includes(text));
+  if (lost !== undefined && seen.kind !== "field")
+    return `its name has lost ${quote(lost)}, which the test itself entered`;
+  const isKnown = memory.some(
+    (other) => other.seen.words === now.words && other.seen.page === now.page && now.words !== "",
+  );
+  return isKnown ? "the last passing run knew that name at another step" : undefined;
+}
+
 const isRival = (other: Judgement, best: Judgement): boolean =>
   other.rank >= best.rank && (other.verdict === "same" || other.rank === 1);
 
@@ -141,6 +162,7 @@ export async function suggest(loss: Loss): Promise<Suggestion | undefined> {
   const rivals = [...same, ...likely].filter((other) => other !== best && isRival(other.judgement, best.judgement));
   const outcome =
     best.judgement.doubt ??
+    signOfFault(best.now, loss) ??
     (rivals.length > 0
       ? `${count(rivals.length, "other element")} could be meant too, such as ${inWords(rivals[0]?.now ?? seen)}`
       : repairFrom(proven, best, loss));

@@ -8,6 +8,13 @@ const areEqual = (one: string[], other: string[]): boolean => one.join("\n") ===
 /** `/orders/17` and `/orders/18` are one page. */
 const pageOf = ({ page }: Sighting): string => page.replace(/[^/#]*\d[^/#]*/g, "*");
 
+/** Without classes and numbered ids, which come and go with the page's state. */
+const pathOf = ({ path }: Sighting): string[] => path.map((above) => above.replace(/\..*|#[^.]*\d.*/s, ""));
+
+/** The same for the insides of `#order-a` and `#order-b`. */
+const shapeOf = ({ path }: Sighting): string[] =>
+  path.map((above) => above.replace(/\..*/s, "").replace(/(#.*)[-_].*|\d+/g, "$1"));
+
 export const classesOf = ({ attributes }: Sighting): string[] => attributes.class?.split(" ").sort() ?? [];
 
 export const hasSameClasses = (was: Sighting, is: Sighting): boolean => areEqual(classesOf(was), classesOf(is));
@@ -21,7 +28,7 @@ export function keptNeighbours(was: Sighting, is: Sighting): string[] {
 
 /** `exact`: nothing around it has moved. `near`: some of what was around it still is. */
 export function placeOf(was: Sighting, is: Sighting): "exact" | "near" | "elsewhere" {
-  const [hasPath, kept] = [areEqual(was.path, is.path), keptNeighbours(was, is).length];
+  const [hasPath, kept] = [areEqual(pathOf(was), pathOf(is)), keptNeighbours(was, is).length];
   const hasSlot = hasPath && was.index === is.index;
   if (hasSlot && (was.before === is.before || was.after === is.after)) return "exact";
   const isAmongSame = (hasSameRegion(was, is) && (hasSlot || kept > 0)) || (hasPath && kept > 0) || kept === 2;
@@ -48,9 +55,17 @@ export function otherOwner(was: Sighting, is: Sighting, isPinned: boolean): stri
   const otherRow = `it belongs to another row or part of the page${is.around[0] ? `, with ${quote(is.around[0])}` : ""}`;
   if (was.twins > 0 || is.twins > 0) {
     const isToldApart = was.inRow ? was.around.length > 0 : is.twins >= was.twins && was.before === is.before;
-    const isSame = areEqual(was.around, is.around) && hasSameRegion(was, is) && areEqual(was.path, is.path);
+    const isSame = areEqual(was.around, is.around) && hasSameRegion(was, is) && areEqual(pathOf(was), pathOf(is));
     return isSame && (isToldApart || (is.twins >= was.twins && placeOf(was, is) === "exact")) ? undefined : otherRow;
   }
+  // The only card of a list has made way for another.
+  if (
+    areEqual(shapeOf(was), shapeOf(is)) &&
+    was.around[0] !== is.around[0] &&
+    was.before !== is.before &&
+    !isRelated(compareNames(was.before, is.before))
+  )
+    return otherRow;
   const rowOf = ({ inRow, around }: Sighting): string | undefined => (inRow ? around[0] : undefined);
   return rowOf(was) === rowOf(is) ? undefined : otherRow;
 }

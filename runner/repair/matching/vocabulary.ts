@@ -15,7 +15,7 @@ export const ACTIONS: string[] = `
   pay buy purchase place_order complete_order confirm_order submit_order order_now payment
   checkout check_out
   search find look_up lookup go suchen rechercher buscar
-  filter
+  filter search
   sort
   upload import attach
   download export
@@ -46,7 +46,7 @@ export const ACTIONS: string[] = `
   expand
   collapse
   more increase increment plus +
-  fewer less decrease decrement minus − -
+  fewer less decrease decrement subtract minus − -
   back previous prev return zurück précédent anterior
   close dismiss × ✕ schließen fermer cerrar 閉じる 关闭
   hide
@@ -78,6 +78,7 @@ export const DESTRUCTIVE: string[] = `
   leave quit exit
   sign_out log_out logout signout log_off abmelden déconnexion
   downgrade
+  deselect unselect uncheck
 `
   .trim()
   .split("\n");
@@ -100,6 +101,7 @@ export const QUALIFIERS: string[] = `
   from
   up
   down
+  out
   left
   right
   on
@@ -126,7 +128,7 @@ export const THINGS: string[] = `
   username user_name
   password passphrase passcode
   postcode post_code postal_code zip zip_code
-  title heading headline subject name
+  title heading headline caption subject topic name
   description details summary notes note
   message comment
   quantity qty amount
@@ -151,8 +153,11 @@ export const THINGS: string[] = `
   .trim()
   .split("\n");
 
+/** Verbs that a name may gain or lose, as in "Open the invoice" and "Invoice", but not swap for another verb. */
+export const LIGHT_VERBS: string[] = ["open view show see go_to", "choose select pick enter"];
+
 /** Words that say nothing about which control it is. */
 export const FILLERS: ReadonlySet<string> = new Set(
-  `a an the my your our me us this it to in into of for with and now please here changes open view show see go_to enter
-  choose select btn button field input`.split(/\s+/),
+  `a an the my your our me us this it to in into of for with and now please here changes item
+  btn button field input`.split(/\s+/),
 );

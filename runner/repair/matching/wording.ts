@@ -1,6 +1,6 @@
 // Whether two names say the same thing.
 import { unlikeness, withoutIcons } from "../../../base/index.ts";
-import { ACTIONS, DESTRUCTIVE, FILLERS, QUALIFIERS, THINGS } from "./vocabulary.ts";
+import { ACTIONS, DESTRUCTIVE, FILLERS, LIGHT_VERBS, QUALIFIERS, THINGS } from "./vocabulary.ts";
 
 /**
  * `same`: but for letter case and marks. `synonym`: each word has its like. `reworded`: one name is the other with more
@@ -8,13 +8,13 @@ import { ACTIONS, DESTRUCTIVE, FILLERS, QUALIFIERS, THINGS } from "./vocabulary.
  */
 export type Likeness = "same" | "synonym" | "reworded" | "unknown" | "opposed";
 
-type WordClass = "action" | "destructive" | "qualifier" | "thing";
+type WordClass = "action" | "destructive" | "light" | "qualifier" | "thing";
 
 interface Meaning {
   wordClass: WordClass;
 }
 
-const LISTS = { action: ACTIONS, destructive: DESTRUCTIVE, qualifier: QUALIFIERS, thing: THINGS };
+const LISTS = { action: ACTIONS, destructive: DESTRUCTIVE, light: LIGHT_VERBS, qualifier: QUALIFIERS, thing: THINGS };
 const MEANINGS = new Map<string, Meaning[]>();
 for (const [wordClass, lines] of Object.entries(LISTS) as [WordClass, string[]][]) {
   for (const line of lines) {
@@ -24,6 +24,7 @@ for (const [wordClass, lines] of Object.entries(LISTS) as [WordClass, string[]][
 }
 
 const UNDOING = /^(un|de|dis|non|in|re)/;
+const JOINING = /\s(and|&|\+|then)\s/i;
 const segmenter = new Intl.Segmenter("en", { granularity: "word" });
 
 /** `saveDraft` and `save-draft` are two words too. A mark counts only where there is nothing else, as in "+". */
@@ -87,7 +88,9 @@ export function compareNames(before: string, now: string, { isField = false } = 
   const lost = earlier.filter((term) => !later.some((other) => isLike(term, other)));
   const gained = later.filter((term) => !earlier.some((other) => isLike(term, other)));
   const changed = [...lost, ...gained];
-  if (changed.length === 0) return earlier.length > 0 ? "synonym" : "unknown";
+  const sharesTerm = lost.length < earlier.length;
+  const isOneSided = lost.length === 0 || gained.length === 0;
+  if (isOneSided && changed.every((term) => isOf(term, "light"))) return sharesTerm ? "synonym" : "unknown";
 
   const onBothSides = (holds: (term: string) => boolean): boolean => lost.some(holds) && gained.some(holds);
   const reverses = (terms: string[], others: string[]): boolean =>
@@ -96,14 +99,16 @@ export function compareNames(before: string, now: string, { isField = false } = 
   const isOpposed =
     changed.some((term) => isOf(term, "destructive", "qualifier")) ||
     (isField ? changed.some((term) => ["new", "confirm", "verify"].includes(term)) : gained.some(isVerb)) ||
-    (!isField && gained.length === 0 && lost.some(isVerb) && later.some(isVerb)) ||
+    (!isField && gained.length === 0 && lost.some(isVerb) && namesAction(now)) ||
+    (!isField && gained.length > 0 && JOINING.test(now) && !JOINING.test(before)) ||
     onBothSides((term) => meaningsOf(term).length > 0) ||
     onBothSides((term) => /\d/.test(term)) ||
     reverses(gained, earlier) ||
     reverses(lost, later);
   if (isOpposed) return "opposed";
-  const sharesTerm = lost.length < earlier.length;
-  return sharesTerm && (lost.length === 0 || gained.length === 0) ? "reworded" : "unknown";
+  // A button's first word is often its verb, as in "Invoice" and "Void invoice".
+  const hasOtherVerb = !isField && (lost.some(isVerb) || gained.includes(later[0] ?? ""));
+  return sharesTerm && isOneSided && !hasOtherVerb ? "reworded" : "unknown";
 }
 
 export const isRelated = (likeness: Likeness): boolean => ["same", "synonym", "reworded"].includes(likeness);

@@ -20,7 +20,7 @@ export async function afterChange(
   const first = await snapref(["run"], { cwd });
   expect(first.code, first.text).toBe(0);
   Object.assign(site.routes, version(-1));
-  const failing = await cli("run", "--reporter", "html");
+  const failing = await cli("run");
   const report = readJson(cwd, "snapref-results/report.json");
   const errorOf = (name) =>
     report.tests.find(({ id }) => id.includes(`/${name}.`)).attempts[0].steps.find(({ ok }) => !ok)?.error;

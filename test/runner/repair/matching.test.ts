@@ -38,14 +38,20 @@ const REPAIRED = {
   label: [
     '{ fill: label "Title", text: x }',
     form(""),
-    form("", "<label>Caption <input name=title></label>"),
-    '{ fill: label "Caption", text: x }',
+    form("", "<label>Slogan <input name=title></label>"),
+    '{ fill: label "Slogan", text: x }',
   ],
   moved: [
     "click: { role: button, name: Save, within: header }",
     "<header><button>Save</button></header><footer>End</footer>",
     "<header>Top</header><footer><button>Save</button></footer>",
-    'click: button "Save"',
+    "click: { role: button, name: Save }",
+  ],
+  "own-section": [
+    "click: { role: button, name: Save, within: '#b' }",
+    "<p id=a><button>Save</button><p id=b><button>Save</button>",
+    `<p id=a><button ${WRONG}>Save</button><p id=b><button>Apply</button>`,
+    "click: { role: button, name: Apply, within: '#b' }",
   ],
   "own-row": [ADA, rows(["Bob", "Ada"]), rows(["Ada", "Bob"], "Remove"), ADA.replace("Delete", "Remove")],
   frame: [
@@ -72,7 +78,7 @@ const REFUSED = {
   "split-in-two": [...SAVE, form("<button class=primary>Save note</button><button class=primary>Save page</button>")],
   "only-hidden": [...SAVE, form("<button class=primary hidden>Save</button><button class=primary>Update</button>")],
   "was-there": [
-    "click: { role: button, name: Save }",
+    'click: button "Save"',
     form("<button>Save</button><button>Apply</button>"),
     form("<button>Apply</button>"),
   ],
@@ -81,9 +87,20 @@ const REFUSED = {
   "other-row": [ADA, rows(["Ada", "Bob"]), rows(["Bob"])],
   "other-row-by-place": ["click: { css: button.go, nth: 1 }", rows(["Bob", "Ada"]), rows(["Bob"])],
   "other-card": ['click: "#buy-a"', cards(["a", "b"]), cards(["c", "b"])],
+  "only-card": ['click: "#buy-a"', cards(["a"]), cards(["c"])],
+  "other-section": [
+    "click: { role: button, name: Delete, within: main }",
+    "<main><button>Delete</button></main><aside><button><i></i>Delete</button></aside>",
+    "<main>Empty</main><aside><button><i></i>Delete</button></aside>",
+  ],
   "other-dialog": ['click: "#rename"', dialog("Rename it?", "rename"), dialog("Erase it all?", "go")],
   "other-field": ['{ fill: label "Title", text: x }', form(""), form("", "<label>Nickname <input name=nick></label>")],
   "other-link": ['click: link "Sencha"', "<a href=#/sencha>Sencha</a>", "<a href=#/assam>Sencha tin</a>"],
+  "own-data": [
+    '{ fill: input, text: Orders }\n  - click: link "Orders"',
+    "<input><a href=#/7>Orders</a>",
+    "<input oninput=event.stopPropagation()><a href=#/7>Untitled</a>",
+  ],
   "expected-text": ['assert_visible: heading "Thank you"', "<h1 id=h>Thank you</h1>", "<h1 id=h>Error</h1>"],
   "expected-button": ['assert_visible: button "Save"', SAVE[1], form("<button class=primary>Apply</button>")],
   "expected-class": ["{ assert_text: li.done, equals: Milk }", "<li id=a class=done>Milk", "<li id=a class=open>Milk"],
