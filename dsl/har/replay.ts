@@ -30,8 +30,15 @@ function sameBody(actual: string | undefined, recorded: string | undefined): boo
   return holdsPart(sent, saved, sameLeaf) && holdsPart(saved, sent, (a, b) => sameLeaf(b, a));
 }
 
+/** jQuery adds the time to an address, to get past caches. */
+const CACHE_BUSTER = /^_=\d{13}$/;
+
 function addressOf({ pathname, search }: URL): string {
-  return `${pathname}?${search.slice(1).split("&").sort().join("&")}`;
+  const parameters = search.slice(1).split("&");
+  return `${pathname}?${parameters
+    .filter((each) => !CACHE_BUSTER.test(each))
+    .sort()
+    .join("&")}`;
 }
 
 /** Those that `isPreferred` holds for, or all if it holds for none. */

@@ -84,6 +84,7 @@ scenarios({
           ...says("café"),
         }),
         entry("/api/cached", { status: 304, content: { text: btoa("kept"), encoding: "base64" } }),
+        entry("/api/fresh?_=1700000000000", says("uncached")),
         entry("/api/file", { content: { _file: "_body.txt" } }),
         entry("/api/q", says("one"), { method: "POST", postData: { text: '{"id":1,"op":"a"}' } }),
         entry("/api/q", says("two"), { method: "POST", postData: { text: '{"id":2,"op":"a"}' } }),
@@ -93,6 +94,7 @@ scenarios({
 ${REPLAY}
 - {eval: ${got("/api/a?y=2&x=1")}, equals: café}
 - {eval: ${got("/api/cached")}, equals: kept}
+- {eval: ${got("/api/fresh?_=1800000000001")}, equals: uncached}
 - {eval: ${got("/api/file")}, equals: beside}
 - {eval: ${posted("/api/q", "{op: 'a', id: 2}")}, equals: two}
 - {eval: ${posted("/api/q", "{op: 'a', id: 3}")}, equals: failed}`,
