@@ -146,6 +146,12 @@ test.for<[string, string, string[], SnapshotOptions?]>([
     ],
   ],
   [
+    "text that a component repeats out of a reader's hearing",
+    `<p>Tea</p><x-box aria-hidden=true>Tea</x-box><x-box>Rum</x-box><button>Go</button>`,
+    ['text "Tea" plain', 'text "Rum"', 'button "Go"'],
+    { includeText: true },
+  ],
+  [
     "the page's text and cells, each once",
     `<h1>Bill</h1><p>Read the <a href=#>terms</a> first</p><div>Total: <p><b>42</b></p>due</div><label>Town <input></label>
      <p>Pay</p><button>Pay</button><p hidden>No</p><table><tr><th>Item<th>Price<tr><td><a href=#>Tea</a><td>9.50</table>`,

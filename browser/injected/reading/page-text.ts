@@ -26,22 +26,23 @@ export function isDataCell(element: Element): boolean {
   );
 }
 
+/** A slot is never a match itself, so this looks through it. */
 function childSaying(element: Element, text: string): Element | undefined {
-  return childrenOf(element).find(
-    (child): child is Element =>
-      child instanceof Element &&
-      isReadAsText(child) &&
-      displayOf(child) !== "none" &&
-      collapseSpace(shownText(child)) === text,
+  const child = childrenOf(element).find(
+    (part): part is Element =>
+      part instanceof Element &&
+      isReadAsText(part) &&
+      displayOf(part) !== "none" &&
+      collapseSpace(shownText(part)) === text,
   );
+  return child instanceof HTMLSlotElement ? childSaying(child, text) : child;
 }
 
 function runOf(block: Element, written: string): TextRun {
   const text = collapseSpace(written);
   const isWhole = collapseSpace(shownText(block)) === text;
   let holder = block;
-  for (let inner = childSaying(holder, text); inner; inner = childSaying(inner, text))
-    if (!(inner instanceof HTMLSlotElement)) holder = inner;
+  for (let inner = childSaying(holder, text); inner; inner = childSaying(inner, text)) holder = inner;
   return { text: readable(text), holder, isPart: (!isWhole && holder === block) || readable(text) !== text };
 }
 
