@@ -82,7 +82,7 @@ export { screenshot, type Screenshot } from "./pictures/screenshot.ts";
 export { audit } from "./reading/accessibility.ts";
 export { compiles, evaluate, evaluateUntil } from "./reading/evaluate.ts";
 export { outlineOf } from "./reading/outline.ts";
-export { LINE_STATES, LINE_TEXTS, type LineDetails } from "./targets/line.ts";
+export { IN_PAGE, LINE_STATES, LINE_TEXTS, type LineDetails } from "./targets/line.ts";
 export { shortenedTexts, type Snapshot, type SnapshotElement, takeSnapshot } from "./reading/snapshot.ts";
 export { BUTTONS, checkBrowser } from "./runtimes/acceptance.ts";
 export { benchmarkRuntime } from "./runtimes/benchmark.ts";

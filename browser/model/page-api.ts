@@ -213,6 +213,7 @@ export interface ListRequest {
   scopes: NodeId[] | null;
   hidden: boolean;
   rects: boolean;
+  /** Selectors and links' addresses, which the text form does not show. */
   selectors: boolean;
   text: boolean;
 }

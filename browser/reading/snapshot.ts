@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { type Deadline, poll, REDACTED, SnaprefError, Unmet } from "../../base/index.ts";
+import { type Deadline, poll, REDACTED, SnaprefError, Unmet, withoutUnset } from "../../base/index.ts";
 import { LONGEST_SHOWN_URL } from "../evidence/evidence.ts";
 import type { ListedElement, Listing, Rect } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
@@ -198,7 +198,7 @@ function present(page: Page, found: ElementItem): SnapshotElement {
     // The text form asks for no selectors, and shows no fingerprint.
     fingerprint:
       item.selector === undefined ? "" : fingerprintOf([item.role, item.tag, show(item.name) ?? "", item.selector]),
-    ...Object.fromEntries(Object.entries(optional).filter(([, value]) => value !== undefined)),
+    ...withoutUnset(optional),
   };
 }
 

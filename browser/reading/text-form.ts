@@ -1,7 +1,7 @@
 import { quote } from "../../base/index.ts";
 import { keyOf } from "../model/world.ts";
 import { describeDetails } from "../targets/describe-query.ts";
-import { factOf, type Line } from "../targets/line.ts";
+import { factOf, IN_PAGE, type Line } from "../targets/line.ts";
 import { handleOf, type Listed, LONGEST_NAME } from "../targets/listed.ts";
 import type { Snapshot } from "./snapshot.ts";
 
@@ -25,7 +25,13 @@ export function withinLimits(all: Listed[]): { kept: Set<Listed>; isCut: { any: 
 function lineText({ role, name, facts, shows }: Line, ref?: string): string {
   const details =
     shows.length === 0 ? [] : describeDetails(Object.fromEntries(shows.map((key) => [key, factOf(facts, key)])));
-  return [role, quote(name), ...(ref ? [`[${ref}]`] : []), ...details].join(" ");
+  return [
+    role,
+    quote(name),
+    ...(ref ? [`[${ref}]`] : []),
+    ...details,
+    ...(role.endsWith("dialog") ? [IN_PAGE] : []),
+  ].join(" ");
 }
 
 /** One line for each of `view`, under that of its row or card where it has one. Page text is always quoted. */
@@ -36,9 +42,10 @@ export function snapshotText(
   refOf: (listed: Listed) => string | undefined,
   textLeftOut: number,
 ): string {
-  const byElement = new Map(
-    all.flatMap((found) => (found.line.role === "text" ? [] : [[keyOf(handleOf(found)), found]])),
-  );
+  const heads = new Set(view.map(({ item }) => item.under));
+  const byElement = new Map<string, Listed>();
+  for (const found of all)
+    if (heads.has(found.item.node) && found.line.role !== "text") byElement.set(keyOf(handleOf(found)), found);
   const lines = [`page ${quote(title)} ${quote(url)}`];
   let [open, previous]: (Listed | undefined)[] = [];
   for (const listed of view) {

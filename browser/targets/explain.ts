@@ -10,7 +10,7 @@ import {
   withoutIcons,
 } from "../../base/index.ts";
 import type { BrowserContext } from "../model/context.ts";
-import { describeQuery } from "./describe-query.ts";
+import { describeDetails, describeQuery } from "./describe-query.ts";
 import { isNotReady, type Description } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
 import { type Query, STATE_KEYS } from "./query.ts";
@@ -114,10 +114,11 @@ async function nearest(page: Page, query: Query, deadline: Deadline): Promise<st
   return [...new Set(lines)].slice(0, MOST_NEAREST);
 }
 
-const CONDITIONS = ["level", ...STATE_KEYS, "hasText", "hasNotText", "has"] as const;
+const CONDITIONS = ["details", "level", ...STATE_KEYS, "hasText", "hasNotText", "has"] as const;
 type Condition = (typeof CONDITIONS)[number];
 
 function whyRuledOut(query: Query, key: Condition): string {
+  if (key === "details") return `\`${describeDetails(query.details ?? {}).join(" ")}\` rules out these`;
   if (key === "hasText") return "these have other text";
   if (key === "hasNotText") return "`has_not_text` rules out these, which have that text";
   if (key === "has") return `\`has\` rules out these, which have no ${describeQuery(query.has ?? {})} inside them`;

@@ -15,6 +15,9 @@ export const LINE_STATES = {
   hidden: "visible",
 } as const;
 
+/** Ends a dialog element's line, so that nobody takes it for one that the `dialog` step answers. It is no condition. */
+export const IN_PAGE = "in-page";
+
 export type LineText = (typeof LINE_TEXTS)[number];
 export type LineState = keyof typeof LINE_STATES;
 

@@ -108,7 +108,7 @@ export async function listPage(
       if (item.kind !== "element") return [];
       item.visible = false;
     }
-    return [{ ...each, line: shownLine(page.context, item, otherTexts) }];
+    return [{ item, path, world: each.world, line: shownLine(page.context, item, otherTexts) }];
   });
   const lines = items.map(({ line }) => line);
   for (const namesakes of groupBy(lines, ({ role, name, facts }) => `${role} ${facts.hidden} ${name}`).values())

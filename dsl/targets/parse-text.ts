@@ -1,6 +1,7 @@
 // The text form of a target: `button "Save"`, `link /inv/i`, a ref, a bare role, or CSS.
 import { escapeRegExp, messageOf, nearestName, quote, REDACTED, SnaprefError, withoutUnset } from "../../base/index.ts";
 import {
+  IN_PAGE,
   LINE_STATES,
   LINE_TEXTS,
   type LineDetails,
@@ -19,7 +20,7 @@ const HEAD = /^([A-Za-z][\w-]*|\$\{[^{}]*\})(?:\s*(?=["'“‘])|\s+(?=\/[^*]|\[
 const REGEX = /^\/((?:\\.|\[(?:\\.|[^\]\\])*\]|[^/\\[])+)\/([a-z]*)(?=\s|$)/s;
 const SHOWN_REF = /\[(sr-[0-9a-f]{12}:e\d+)\]/;
 const QUOTED = /(?<==)"(?:\\.|[^"\\])*"/gs;
-const DETAIL = /\s*([a-z]+)(?:=(?:"((?:\\.|[^"\\])*)"|(\[redacted\])))?(?=\s|$)/gsy;
+const DETAIL = /\s*([a-z-]+)(?:=(?:"((?:\\.|[^"\\])*)"|(\[redacted\])))?(?=\s|$)/gsy;
 const ESCAPE = /\\(?:u[\da-fA-F]{4}|["'\\nrtbf/])/g;
 
 export interface TargetReading {
@@ -80,6 +81,8 @@ function readDetails(written: string, substitution: Substitution): LineDetails |
   const details: Record<string, string | boolean> = {};
   let end = 0;
   for (const { 0: whole, 1: word = "", 2: quoted, 3: masked } of written.matchAll(DETAIL)) {
+    end += whole.length;
+    if (whole.trim() === IN_PAGE) continue;
     const [state] = Object.entries(LINE_STATES).find((words) => words.includes(word)) ?? [];
     if (quoted === undefined && masked === undefined) {
       if (state === undefined && word !== "plain") return undefined;
@@ -87,7 +90,6 @@ function readDetails(written: string, substitution: Substitution): LineDetails |
     } else if (LINE_TEXTS.some((key) => key === word))
       details[word] = quoted === undefined ? REDACTED : substitution.text(unescapeName(quoted));
     else return undefined;
-    end += whole.length;
   }
   return written.slice(end).trim() === "" ? details : undefined;
 }

@@ -143,8 +143,7 @@ export const targetFor = defineVerb({
 function snapshotCuts(taken: Awaited<ReturnType<typeof takeSnapshot>>, textOnly: boolean): Cut[] {
   const { truncated, returned, matched } = taken.snapshot;
   const hint = "use assert_hidden or assert_text, which see the whole page";
-  // The text form shows no link's address.
-  const paths = shortenedTexts(taken.snapshot).filter((at) => !textOnly || !at.endsWith(".href"));
+  const paths = shortenedTexts(taken.snapshot);
   const cuts = paths.map((at) => ({ at, why: `the snapshot's ${at} is over its length limit`, hint }));
   if (truncated) {
     const why = `the snapshot stops at its limit, with ${returned} of ${matched} elements`;

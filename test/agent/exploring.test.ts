@@ -92,6 +92,12 @@ test("an ambiguous target fails without its timeout, and its refs work", async (
   expect(site.seen).toEqual(["rum", "rum"]);
 });
 
+test("a line whose state is not so fails, and names that state", async () => {
+  await open();
+  const { text } = await mcp.call("act", { steps: [{ click: 'button "Save" pressed', timeout: "200ms" }] });
+  expect(text).toContain("`pressed` rules out these");
+});
+
 test("a twin that is fading out is waited for", async () => {
   await open();
   await act({ click: 'button "Turn"' }, { click: 'button "Next"' });
@@ -103,6 +109,8 @@ test("a dialog element is not worded like the browser's own", async () => {
   const reply = await mcp.use("click", { target: 'button "Edit"' });
   expect(reply).toContain('the page shows a panel "Order"');
   expect(reply).not.toContain("dialog");
+  expect(await mcp.use("snapshot")).toContain('dialog "Order" in-page');
+  await act({ assert_visible: 'dialog "Order" in-page' });
   expect((await mcp.call("act", { steps: [{ dialog: "accept", timeout: "50ms" }] })).text).toContain(
     "click its button",
   );

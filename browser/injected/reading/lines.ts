@@ -1,11 +1,10 @@
 // What a snapshot's line says of an element. It must lead a target back to that element.
-import { collapseSpace } from "../../../base/text.ts";
 import { DETAIL_KEYS, type DetailKey, type Line, type LineDetails } from "../../targets/line.ts";
 import { perLook } from "../dom/look.ts";
-import { drawnChildren, shownText } from "../dom/text.ts";
-import { allElements } from "../dom/tree.ts";
+import { drawnChildren } from "../dom/text.ts";
+import { allElements, parentOf } from "../dom/tree.ts";
 import { isInert, isVisible } from "../dom/visibility.ts";
-import { checkedState, isControl, isEnabled } from "../input/controls.ts";
+import { checkedState, isControl, isEnabled, isTextField } from "../input/controls.ts";
 import { bounded } from "../targets/describe.ts";
 import { captionOf, captionsOf, nameOf } from "../targets/names.ts";
 import { bestNamed, namedTest } from "../targets/query.ts";
@@ -59,7 +58,7 @@ const NUMEROUS = new Set(["generic", "row"]);
 const byWording = perLook((role: string) => {
   const found = new Map<string, Element[]>();
   for (const element of shownWithRole(role)) {
-    const text = readable(shownText(element));
+    const text = spokenText(element);
     const goesByText = NUMEROUS.has(role) && text !== "" && !element.matches("[aria-label],[aria-labelledby]");
     for (const wording of new Set([text, ...(goesByText ? [] : captionsOf(element).map(readable))])) {
       const alike = found.get(wording);
@@ -96,9 +95,17 @@ function isOutranked(element: Element, name: string): boolean {
 function looksInvalid(element: Element): boolean {
   const written = element.getAttribute("aria-invalid")?.trim().toLowerCase();
   if (written) return written !== "false";
-  if (!element.matches("input:invalid,select:invalid,textarea:invalid")) return false;
-  return !(element as HTMLInputElement).validity.valueMissing || element.matches(":user-invalid");
+  if (!(isTextField(element) || element instanceof HTMLSelectElement) || !element.matches(":invalid")) return false;
+  return !element.validity.valueMissing || element.matches(":user-invalid");
 }
+
+/** Quicker than `isEnabled` over a whole page, because elements share what lies around them. */
+const mayBeDisabled: (element: Element) => boolean = perLook((element) => {
+  const parent = parentOf(element);
+  return element.matches(":disabled,[aria-disabled],label") || (parent !== null && mayBeDisabled(parent));
+});
+
+const EXPANDABLE = "[aria-expanded],[popovertarget],summary,select";
 
 function statesOf(element: Element): LineDetails {
   const checkable = (element instanceof HTMLLabelElement && element.control) || element;
@@ -109,9 +116,9 @@ function statesOf(element: Element): LineDetails {
     mixed: checked === "mixed" || pressed === "mixed",
     pressed: pressed === true,
     selected: element.hasAttribute("aria-selected") && TARGET_STATES.selected(element) === true,
-    expanded: (isControl(element) || shownOperables().has(element)) && TARGET_STATES.expanded(element) === true,
+    expanded: element.matches(EXPANDABLE) && TARGET_STATES.expanded(element) === true,
     invalid: looksInvalid(element),
-    disabled: !isEnabled(element),
+    disabled: mayBeDisabled(element) && !isEnabled(element),
     hidden: !isShown(element),
   };
 }
@@ -120,22 +127,28 @@ function statesOf(element: Element): LineDetails {
 export function lineOf(element: Element, isGroup: boolean): Line {
   const role = roleOf(element);
   const name = nameOfLine(element, isGroup);
-  const attribute = (key: string): string => bounded(readable(element.getAttribute(key) ?? ""));
+  const attribute = (key: string): string | null => {
+    const written = element.getAttribute(key);
+    return written && bounded(readable(written));
+  };
   const isOneOfMany =
     isGroup && role !== "row" && role !== "generic" && (byWording(role).get(name)?.length ?? 0) > 1 && name !== "";
-  const all: LineDetails = {
+  const testid = testIdOf(element);
+  const all = Object.assign(statesOf(element), {
     placeholder: attribute("placeholder"),
-    text: isOneOfMany && spokenText(element) !== name ? bounded(spokenText(element)) : "",
+    text: isOneOfMany && spokenText(element) !== name && bounded(spokenText(element)),
     id: attribute("id"),
-    testid: bounded(testIdOf(element) ?? ""),
+    testid: testid && bounded(testid),
     title: attribute("title"),
-    ...statesOf(element),
-  };
-  const facts: LineDetails = Object.fromEntries(Object.entries(all).filter(([, fact]) => fact));
-  const isWritten = (key: DetailKey): boolean =>
-    key in facts &&
-    (key === "id" || key === "testid" || key === "title" ? name === "" : collapseSpace(name) !== facts[key]);
-  const shows = DETAIL_KEYS.filter(isWritten);
+  });
+  const facts: Record<string, string | boolean> = {};
+  const shows: DetailKey[] = [];
+  for (const key of DETAIL_KEYS) {
+    const fact = all[key];
+    if (!fact) continue;
+    facts[key] = fact;
+    if (key === "id" || key === "testid" || key === "title" ? name === "" : fact !== name) shows.push(key);
+  }
   // Any detail makes a step go by the lines.
   if (shows.length === 0 && isOutranked(element, name)) shows.push("id");
   return { role, name: bounded(name), facts, shows };

@@ -1,7 +1,7 @@
 // The lines of a snapshot, in one document.
 import type { Identity, ListedElement, Listing, ListRequest, NotReady } from "../../model/page-api.ts";
 import type { Line } from "../../targets/line.ts";
-import { checkedState, isControl, isEnabled, kindOf, valueOf } from "../input/controls.ts";
+import { checkedState, isControl, kindOf, valueOf } from "../input/controls.ts";
 import { hostSelectors, selectorOf } from "../dom/css.ts";
 import { bounded, identityOf, inTableRow, rowOf } from "../targets/describe.ts";
 import { captionOf } from "../targets/names.ts";
@@ -33,7 +33,7 @@ export function shownValue(element: Element): Pick<ListedElement, "value" | "val
   };
 }
 
-function details(element: Element, request: ListRequest): Partial<ListedElement> {
+function details(element: Element, { facts }: Line, request: ListRequest): Partial<ListedElement> {
   const checked = checkedState(element);
   const hosts = request.selectors ? hostSelectors(element) : [];
   const box = request.rects ? element.getBoundingClientRect() : undefined;
@@ -43,9 +43,9 @@ function details(element: Element, request: ListRequest): Partial<ListedElement>
     type: element instanceof HTMLInputElement ? element.type : undefined,
     ...shownValue(element),
     placeholder: element.getAttribute("placeholder") ?? undefined,
-    href: element instanceof HTMLAnchorElement ? bounded(element.href) || undefined : undefined,
+    href: request.selectors && element instanceof HTMLAnchorElement ? bounded(element.href) || undefined : undefined,
     testId: testIdOf(element) ?? undefined,
-    disabled: !isEnabled(element) || undefined,
+    disabled: facts.disabled,
     checked: checked === null ? undefined : checked === true,
     rect: box && { x: box.x, y: box.y, w: box.width, h: box.height },
   };
@@ -90,7 +90,7 @@ const isInReach = (element: Element): boolean => isShown(element) && !isInert(el
 function groupsOf(lines: Map<Element, Line>, cells: Element[]): Map<Element, Element> {
   const twins = twinsAmong([...lines.keys()].filter(isShown), (element) => {
     const { role, name, facts } = lines.get(element) as Line;
-    return JSON.stringify([role, name || [facts.id, facts.testid, facts.title]]);
+    return name ? `${role} ${name}` : JSON.stringify([role, facts.id, facts.testid, facts.title]);
   });
   const groups = new Map<Element, Element>();
   for (const element of [...lines.keys(), ...cells]) {
@@ -156,8 +156,8 @@ export function list(request: ListRequest): Listing | NotReady {
       const entry = { node: idOf(element), line, under: underOf(element), inScope: inScope(element) };
       if (listed.has(element)) {
         const identity = identify(element, twins.has(element) || inTableRow(element));
-        const own = { tag: element.localName, visible: isShown(element), ...identity, ...details(element, request) };
-        items.push({ kind: "element", ...entry, ...own });
+        const own = { kind: "element" as const, tag: element.localName, visible: isShown(element) };
+        items.push(Object.assign(entry, own, identity, details(element, line, request)));
       } else
         items.push({ kind: landmarks.has(element) ? "landmark" : cells.has(element) ? "text" : "group", ...entry });
     }

@@ -27,21 +27,21 @@ export function markupOf(element: Element): string {
 const isTableRow = (element: Element): boolean => element.localName === "tr" || roleOf(element) === "row";
 const isItem = (element: Element): boolean => element.localName === "li" || roleOf(element) === "listitem";
 
-export function inTableRow(element: Element): boolean {
-  return closest(element, isTableRow) !== null;
-}
+export const inTableRow: (element: Element) => boolean = perLook((element) => {
+  const parent = parentOf(element);
+  return isTableRow(element) || (parent !== null && inTableRow(parent));
+});
 
 const rowText = perLook((row: Element) => ({ shown: bounded(shownText(row)), whole: bounded(wholeText(row)) }));
 
 /** The element's table row or list item. Cards have neither: then the nearest thing around it that says more than it. */
-export function rowOf(element: Element): Element | null {
-  const own = rowText(element).shown;
-  const saysMore = (ancestor: Element): boolean => rowText(ancestor).shown !== own;
+export const rowOf: (element: Element) => Element | null = perLook((element) => {
+  const saysMore = (ancestor: Element): boolean => rowText(ancestor).shown !== rowText(element).shown;
   const row =
     closest(element, (ancestor) => isTableRow(ancestor) || (isItem(ancestor) && saysMore(ancestor))) ??
     closest(parentOf(element), saysMore);
   return row === document.body || row === document.documentElement ? null : row;
-}
+});
 
 export function identityOf(element: Element, withRow: boolean): Identity {
   const row = withRow ? rowOf(element) : null;

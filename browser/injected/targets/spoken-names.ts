@@ -1,5 +1,6 @@
 // What a person would call an element whose accessible name is empty, or has an icon font's characters.
 import { collapseSpace, withoutIcons } from "../../../base/text.ts";
+import { perLook } from "../dom/look.ts";
 import { shownText, wholeText } from "../dom/text.ts";
 import { isVisible } from "../dom/visibility.ts";
 import { captionOf } from "./names.ts";
@@ -12,10 +13,10 @@ export const KNOWN_BY_TEXT: ReadonlySet<string> = new Set(["alert", "status", "r
 
 export const readable = (text: string): string => collapseSpace(withoutIcons(text));
 
-export function spokenText(element: Element): string {
+export const spokenText: (element: Element) => string = perLook((element) => {
   if (FIELD_ROLES.has(roleOf(element))) return "";
   return readable(isVisible(element) ? shownText(element) : wholeText(element));
-}
+});
 
 /** A target finds the element by these only if nothing has the name that it asks for. */
 export function spokenNames(element: Element): string[] {
