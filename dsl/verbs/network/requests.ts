@@ -1,9 +1,11 @@
-import { count } from "../../../base/index.ts";
+import { count, poll, SnaprefError, Unmet } from "../../../base/index.ts";
 import { exchangeOf, isFailedRequest, LONGEST_SHOWN_BODY, urlGlob } from "../../../browser/index.ts";
 import { defineVerb } from "../../step/verb.ts";
 import { METHOD, URL_GLOB } from "../common-fields.ts";
 
 const DEFAULT_MAX = 20;
+/** For the rest of an answer that has begun. A stream never ends. */
+const BODY_PATIENCE_MS = 1000;
 
 export const requests = defineVerb({
   name: "requests",
@@ -34,7 +36,15 @@ export const requests = defineVerb({
         (method?.toUpperCase() ?? entry.method) === entry.method &&
         (failed ?? isFailedRequest(entry)) === isFailedRequest(entry),
     );
-    const shown = await Promise.all(matches.slice(-max).map((entry) => exchangeOf(browser, entry, context.deadline)));
+    const newest = matches.slice(-max);
+    const patientUntil = performance.now() + Math.min(BODY_PATIENCE_MS, context.deadline.remainingMs / 2);
+    const isArriving = new Unmet(() => new SnaprefError("timeout", "an answer is still arriving"));
+    await poll(context.deadline, "the answers to end", { pausesMs: [100], changes: browser.changes }, () =>
+      performance.now() < patientUntil && newest.some(({ ended, finishedAt }) => ended && finishedAt === undefined)
+        ? isArriving
+        : true,
+    );
+    const shown = await Promise.all(newest.map((entry) => exchangeOf(browser, entry, context.deadline)));
     const hint = "use assert_request, which sees every request and its whole body";
     if (matches.length > max) {
       const why = `the list leaves out ${count(matches.length - max, "older request")}`;
