@@ -76,7 +76,7 @@ export const waitXpath = defineVerb({
 
 export const text = defineVerb({
   name: "text",
-  summary: "Read an element's text as it is rendered.",
+  summary: "Read an element's rendered text.",
   notes:
     "The value keeps the lines and indentation of a `<pre>`, and of other text whose white space the page preserves.",
   fields: { target: TARGET },
@@ -211,7 +211,7 @@ const isOfKind = (entry: ConsoleEntry, kind: string): boolean =>
 
 export const consoleEntries = defineVerb({
   name: "console",
-  summary: "Read the console's messages and the page's uncaught errors.",
+  summary: "Read console messages and uncaught errors.",
   waitsForWork: true,
   notes:
     "The value is a list of `{kind, level, text, url, line}`: all so far, or with `navigate`, `reload` or `eval`, those that it brings about.",
@@ -219,12 +219,12 @@ export const consoleEntries = defineVerb({
     navigate: { ...URL_FIELD, description: "Open this URL first." },
     reload: { type: "boolean", description: "Reload first." },
     eval: { type: "string", kind: "code", description: "Run this JavaScript first." },
-    window: { kind: "duration", description: "Keep listening for this long." },
+    window: { kind: "duration", description: "Listen for this long." },
     level: { type: "string", enum: [...LEVELS, "warn", "all"], description: "Only this level and graver ones." },
     kind: {
       type: "string",
       enum: ["console", "exception", "log", "js", "all"],
-      description: "Only console calls, uncaught errors, or the browser's own messages; js is the first two.",
+      description: "Console calls, uncaught errors, or the browser's own messages; js is the first two.",
     },
     fail_on_error: { type: "boolean", description: "Fail if any entry is an error." },
   },
