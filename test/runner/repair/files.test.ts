@@ -75,7 +75,7 @@ beforeAll(async () => {
 }, 180_000);
 
 test.each(Object.entries(REPAIRED))("only the target's own text changes in %s", (name, text) => {
-  const wanted = name === "block.yaml" ? `\n\n${text(after)}` : text(after);
+  const wanted = name === "block.yaml" ? `\n\n${String(text(after))}` : text(after);
   expect(changed.read(`playbooks/${name}`).toString("latin1")).toBe(Buffer.from(wanted).toString("latin1"));
 });
 
