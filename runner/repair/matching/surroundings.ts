@@ -54,9 +54,14 @@ export function otherOwner(was: Sighting, is: Sighting, isPinned: boolean): stri
 
   const otherRow = `it belongs to another row or part of the page${is.around[0] ? `, with ${quote(is.around[0])}` : ""}`;
   if (was.twins > 0 || is.twins > 0) {
-    const isToldApart = was.inRow ? was.around.length > 0 : is.twins >= was.twins && was.before === is.before;
-    const isSame = areEqual(was.around, is.around) && hasSameRegion(was, is) && areEqual(pathOf(was), pathOf(is));
-    return isSame && (isToldApart || (is.twins >= was.twins && placeOf(was, is) === "exact")) ? undefined : otherRow;
+    // With fewer of its name left, one of the others may have moved up into its place.
+    const keepsTwins = is.twins >= was.twins || (is.twins === 0 && was.words !== is.words);
+    const hasNeighbours = was.before === is.before && was.after === is.after && was.around.length > 0;
+    const isToldApart = areEqual(pathOf(was), pathOf(is))
+      ? (was.inRow && was.around.length > 0) ||
+        (keepsTwins && (was.before === is.before || placeOf(was, is) === "exact"))
+      : keepsTwins && hasNeighbours;
+    return isToldApart && areEqual(was.around, is.around) && hasSameRegion(was, is) ? undefined : otherRow;
   }
   // The only card of a list has made way for another.
   if (

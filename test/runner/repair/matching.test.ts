@@ -53,6 +53,12 @@ const REPAIRED = {
     `<p id=a><button ${WRONG}>Save</button><p id=b><button>Apply</button>`,
     "click: { role: button, name: Apply, within: '#b' }",
   ],
+  "namesake-link": [
+    SAVE[0],
+    `<a href=# ${WRONG}>Save</a>${SAVE[1]}`,
+    `<a href=# ${WRONG}>Save</a>${form("<button class=primary>Update</button>")}`,
+    'click: button "Update"',
+  ],
   "own-row": [ADA, rows(["Bob", "Ada"]), rows(["Ada", "Bob"], "Remove"), ADA.replace("Delete", "Remove")],
   frame: [
     SAVE[0],
