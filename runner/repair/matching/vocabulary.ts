@@ -1,5 +1,5 @@
 // The words that controls are named with. Those on one line can stand for each other, and those on two lines cannot.
-// A word that is missing here makes a repair need more proof; it never makes one easier.
+// A new name with a word that is missing here needs other proof, such as the same id.
 
 /** What a control does. `_` joins the words of a phrase. */
 export const ACTIONS: string[] = `
