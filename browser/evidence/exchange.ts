@@ -15,6 +15,7 @@ import type { BrowserContext } from "../model/context.ts";
 import { lowerCased } from "../network/headers.ts";
 import { headersFor } from "../network/http-access.ts";
 import type { LoggedRequest } from "../network/request-log.ts";
+import type { RequestEntry } from "./evidence.ts";
 
 export const LONGEST_SHOWN_BODY = 2000;
 /** Masking looks this far, so that a secret at the cut is still recognised. */
@@ -26,14 +27,7 @@ const DATA_TYPES = new Set(["Fetch", "XHR"]);
 /** A name and its value, in a multipart form and in JSON that cannot be parsed whole, such as a stream's lines. */
 const PAIRS = [/; name="([^"]*)"\r\n(?:.+\r\n){0,4}\r\n(.*)/dg, /"([\w.-]{1,100})"\s*:\s*"((?:\\.|[^"\\])*)/dg];
 
-export interface Exchange {
-  method: string;
-  url: string;
-  type: string;
-  /** Absent while there is no answer. */
-  status?: number;
-  failure?: string;
-  mocked?: boolean;
+export interface Exchange extends Pick<RequestEntry, "method" | "url" | "type" | "status" | "failure" | "mocked"> {
   body?: string;
   answer?: string;
 }
