@@ -22,6 +22,8 @@ export class Attempt {
   program: Program | undefined;
   call: Call;
   isResumed = false;
+  /** Every step passed, and the page's error came after the last. */
+  hasLateError = false;
   readonly watcher: PageWatcher;
   readonly #startedAt = new Date();
   readonly #began: number;
@@ -67,8 +69,10 @@ export class Attempt {
     const { playbook, call } = this;
     const deadline = call.parent.child(testTimeout(playbook.timeoutMs, call.settings), "the playbook");
     await asStep("script", call, () => run({ ...call, parent: deadline }));
-    if (call.log.ok && playbook.pageErrors === "fail")
+    if (call.log.ok && playbook.pageErrors === "fail") {
       await asStep("page_errors", call, () => this.watcher.checkLateErrors(call, deadline));
+      this.hasLateError = !call.log.ok;
+    }
     deadline.dispose();
   }
 

@@ -3,6 +3,7 @@ import { type Deadline, hashOf } from "../../base/index.ts";
 import type { Call } from "../engine/call.ts";
 import type { Observer } from "../engine/observer.ts";
 import { recordEvent } from "../engine/run-steps.ts";
+import { variablesMadeBy } from "../engine/teardown.ts";
 import { testTimeout } from "../engine/timeouts.ts";
 import { cannotGoOn, type Line, Trail } from "../engine/trail.ts";
 import type { Playbook } from "../playbook/playbook.ts";
@@ -39,8 +40,8 @@ export interface Resumption {
   playbook: Playbook;
   /** Fails the running step when it ends. */
   stop: Deadline;
-  /** From here on, if not the test's own. */
-  policy?: Policy;
+  /** From here on. */
+  policy: Policy;
   observer?: Observer;
 }
 
@@ -81,10 +82,13 @@ export class PausedTest {
   }
 
   /** Runs the rest of the steps, and says whether one of them failed. Throws, with nothing run, if it cannot go on. */
-  async resume({ playbook, stop, policy = this.call.policy, observer }: Resumption): Promise<boolean> {
+  async resume({ playbook, stop, policy, observer }: Resumption): Promise<boolean> {
     const [attempt, trail] = [this.#attempt, this.#trail];
     const { session, log, observers, settings } = attempt.call;
     const call = { ...attempt.call, policy, overlays: [...(playbook.overlays ?? []), ...session.overlays] };
+    // There is no step to try again, so going on would only forget the error.
+    if (attempt.hasLateError)
+      throw cannotGoOn("the page threw an error after its last step", undefined, "fix the page, and run it again");
     refuseOtherKeys(this.playbook, playbook);
     this.#renewVariables(playbook, call);
     const program = await programOf(playbook);
@@ -122,14 +126,18 @@ export class PausedTest {
   #renewVariables(playbook: Playbook, call: Call): void {
     const [before, { vars }] = [this.#vars, playbook];
     const names = Object.keys(vars);
-    const changed = new Set(names.filter((name) => hashOf([vars[name]]) !== hashOf([before[name]])));
+    const differs = (name: string): boolean => hashOf([vars[name]]) !== hashOf([before[name]]);
+    const changed = new Set([...names, ...Object.keys(before)].filter(differs));
     for (const name of changed)
       for (const other of names) if (namesIn([vars[other]]).includes(name)) changed.add(other);
     const ran = this.#trail.steps.map(({ fragment, ...step }) => [step, fragment?.vars]);
     const used = namesIn(ran).find((name) => changed.has(name));
     if (used !== undefined) throw cannotGoOn(`the variable ${used} has changed, and a step has already read it`);
     call.variables.declareSecrets(playbook.secrets);
-    const renewed = Object.fromEntries([...changed].map((name) => [name, vars[name]]));
+    const replaced = variablesMadeBy(this.#trail.steps, call.session.verbs);
+    const renewed = Object.fromEntries(
+      Object.entries(vars).filter(([name]) => changed.has(name) && !replaced.has(name)),
+    );
     defineOwnVariables({ ...playbook, vars: renewed }, call);
     this.#vars = vars;
   }

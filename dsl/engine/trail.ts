@@ -60,8 +60,11 @@ export class Trail {
   /** The steps that stand: all but the one that ended the test, and the groups that it would have been the first of. */
   get #standing(): Entry[] {
     const entries = [...this.#entries];
-    const error = entries.at(-1)?.done?.error;
-    if (error && error === (this.#stop ?? error)) entries.pop();
+    const last = entries.at(-1);
+    const error = last?.done?.error;
+    // A script may go on from a failed step, and then fail by itself.
+    const wentOn = last && !last.done?.stops && last.logged < last.call.log.length;
+    if (error && (this.#stop ? error === this.#stop : !wentOn)) entries.pop();
     while (entries.length > 0 && !entries.at(-1)?.done) entries.pop();
     return entries;
   }
@@ -170,9 +173,10 @@ function changeError(what: string, earlier: Entry | undefined, position: SourceP
   return cannotGoOn(`${which} has already run and ${what}`, position);
 }
 
-export function cannotGoOn(why: string, position?: SourcePosition): SnaprefError {
-  return new SnaprefError("usage", `the test cannot go on, because ${why}`, {
-    position,
-    hint: "undo that change, or close the session and run the test again",
-  });
+export function cannotGoOn(
+  why: string,
+  position?: SourcePosition,
+  hint = "undo that change, or close the session and run the test again",
+): SnaprefError {
+  return new SnaprefError("usage", `the test cannot go on, because ${why}`, { position, hint });
 }

@@ -43,6 +43,7 @@ export class Scheduler {
   #hooks: RunHooks | undefined;
   #sideRuns = 0;
   #failures = 0;
+  #hasPaused = false;
   #hasPausedAtLine = false;
 
   constructor(options: SchedulerOptions) {
@@ -94,8 +95,16 @@ export class Scheduler {
     return Boolean(this.#options.stop.reason ?? this.error) || this.#failures >= bail;
   }
 
-  async #runTest(test: Test, slot: Slot<Lane>): Promise<void> {
+  /** What was mended during a pause holds for the later tests of that file or fragment too. */
+  async #readAgain(test: Test): Promise<Test> {
+    const tests = await this.#options.bed.loader.testsOf(test.file, test.project);
+    const same = tests.find(({ info }) => info.id === test.info.id);
+    return same && playbookToRun(same) ? { ...same, info: { ...test.info, ...same.info } } : test;
+  }
+
+  async #runTest(planned: Test, slot: Slot<Lane>): Promise<void> {
     const { reporters, stop, output } = this.#options;
+    const test = this.#hasPaused ? await this.#readAgain(planned) : planned;
     const { info, playbook, project } = test;
     if (!playbook) return;
     const logins = await this.#logins.of(playbook, {
@@ -111,6 +120,7 @@ export class Scheduler {
     const onPause = (session: string, state: TestState): void => {
       // Whoever ends the pause has seen the test, and wants no other try of it.
       tries = 0;
+      this.#hasPaused = true;
       this.#hasPausedAtLine ||= state.paused === "at-line";
       const rerun = rerunCommand(project, info, state.attempt);
       const soFar = {
@@ -134,7 +144,10 @@ export class Scheduler {
       do attempts.push(await attempt(attempts.length + 1));
       while (attempts.length < tries && !attempts.at(-1)?.ok && !stop.reason && !this.error);
     } finally {
-      if (attempts.length > 0) await this.#report(test, attempts);
+      if (attempts.length > 0) {
+        this.reported.add(planned);
+        await this.#report(test, attempts);
+      }
     }
   }
 
@@ -167,7 +180,6 @@ export class Scheduler {
 
   #report(test: Test, attempts: AttemptResult[]): Promise<void> {
     const { project } = test;
-    this.reported.add(test);
     const last = attempts.at(-1);
     const result: TestResult = {
       ...test.info,

@@ -88,14 +88,14 @@ export class Pause {
   }
 
   async #hold(test: PausedTest, journal: Journal): Promise<void> {
-    const { session, variables, parent } = test.call;
+    const { session, variables, parent, policy } = test.call;
     if (!this.#browser.address || !canWait(test)) return;
     const [{ runtime, headful }, { origins }] = [this.#browser.address, this.#job.setup];
     const served = (this.#served = await serveSession({
       name: this.#name,
       session,
       journal,
-      test: { variables, resume: (caller, line) => this.#resume(test, caller, line) },
+      test: { variables, resume: (caller, line) => this.#resume(test, policy, caller, line) },
       about: {
         profile_dir: null,
         runtime_kind: runtime.name,
@@ -112,9 +112,14 @@ export class Pause {
     await this.#resuming.catch(() => {});
   }
 
-  async #resume(test: PausedTest, { grants }: Caller, { parent: stop, onStep }: CallerLine): Promise<TestState> {
+  async #resume(
+    test: PausedTest,
+    ofRun: Policy,
+    { grants }: Caller,
+    { parent: stop, onStep }: CallerLine,
+  ): Promise<TestState> {
     // A person's command leaves the test the grants and the environment of its run. An agent's gives it the agent's.
-    const policy = grants.confinement ? policyFor(grants) : test.call.policy;
+    const policy = grants.confinement ? policyFor(grants) : ofRun;
     policy.require("drive", "resuming a test");
     this.#holding.throwIfEnded();
     const resuming = readAgain(test, policy).then((playbook) =>

@@ -135,6 +135,32 @@ test("an earlier failure that let the test go on still fails it", async () => {
   expect([seen, (await reported()).tests[0].status]).toEqual([["Two"], "failed"]);
 });
 
+test("a script's failed step still counts when the script went on and then failed by itself", async () => {
+  const script = (end) => ({
+    "playbooks/a.star": `navigate("/")\nclick('button "Four"', timeout = "100ms", on_error = "continue")\n${end}`,
+  });
+  const { resume, cli, seen } = await paused(script('fail("no")'));
+  await cli("exec", "eval", "document.querySelector('button').textContent = 'Four'");
+  expect([(await resume(script(""))).code, seen]).toEqual([1, []]);
+});
+
+test("a page's error after the last step is not forgotten", async () => {
+  const { resume } = await paused({
+    "playbooks/a.yaml": `page_errors: fail\nsteps:\n  - navigate: /\n  - eval: document.onclick = () => setTimeout(() => { throw 1 }, 500)\n${click("One")}`,
+  });
+  expect(await resume()).toMatchObject({ code: 2, stderr: expect.stringContaining("after its last step") });
+});
+
+test("later tests get what was mended, and a capture outlasts a change of its default", async () => {
+  const playbook = (word, button) => ({
+    "playbooks/a.yaml": `each: [{ n: 1 }, { n: 2 }]\nvars: { word: ${word} }\nsteps:\n  - navigate: /\n  - { text: h1, capture: word }\n${click(button)}  - { fill: input, text: "\${word}" }\n`,
+  });
+  const { resume, seen, reported } = await paused(playbook("old", "Too"));
+  expect((await resume(playbook("new", "Two"))).code).toBe(0);
+  expect((await reported()).tests.map(({ status }) => status)).toEqual(["resumed", "passed"]);
+  expect(seen).toEqual(["Two", "Order 17", "Two", "Order 17"]);
+});
+
 const STEPS = {
   "playbooks/a.yaml": `retries: 1\nsteps:\n  - navigate: /\n  - { include: _part.yaml, on_error: continue }\n${click("Three")}`,
   "playbooks/_part.yaml": `- click: button "One"\n- click: button "Two"\n  timeout: 5s\n`,

@@ -16,6 +16,7 @@ export function standingOf(test: TestResult): string | undefined {
   const step = lastFailedAttempt(test)?.steps.find(({ ok }) => !ok);
   const sentences = [
     status === "flaky" && step && `Failed at step ${step.index + 1}, then passed on attempt ${attempts.length}.`,
+    status === "resumed" && "It passed only after a pause. Run it from its start to be sure of it.",
     quarantine && `In quarantine until ${quarantine.until}: ${quarantine.reason}`,
     skip && `Skipped: ${skip}`,
   ];
