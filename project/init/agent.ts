@@ -1,5 +1,5 @@
 // What a coding agent needs in a project: the MCP server in its client's settings, and a skill.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import path from "node:path";
 import { applyEdits, modify, parse, type ParseError } from "jsonc-parser";
 import { decodeText, isMap, listOf, SnaprefError, writeWhole } from "../../base/index.ts";
@@ -62,6 +62,12 @@ function withServer(file: string, key: string, server: object): string | undefin
   return applyEdits(text, modify(text, [key, "snapref"], server, { formattingOptions }));
 }
 
+/** Settings may hold tokens, and may be a link to a file that several clients share. */
+function writeInPlace(file: string, text: string): void {
+  if (existsSync(file)) writeWhole(realpathSync(file), text, { mode: statSync(file).mode });
+  else writeWhole(file, text);
+}
+
 export async function initAgent(folder: string): Promise<AgentInit> {
   const project = await loadProject({ cwd: folder });
   const origins = originsFor(project);
@@ -78,7 +84,7 @@ export async function initAgent(folder: string): Promise<AgentInit> {
     ...settings,
     ...SKILLS.filter(isWanted).map(({ file }) => ({ file, text: has(file) ? undefined : SKILL })),
   ];
-  for (const { file, text } of files) if (text) writeWhole(path.join(folder, file), text);
+  for (const { file, text } of files) if (text) writeInPlace(path.join(folder, file), text);
   const reach = origins.length > 0 ? origins.join(", ") : "the config's allowOrigins";
   return {
     written: files.flatMap(({ file, text }) => (text ? file : [])),

@@ -44,6 +44,16 @@ test("a project's own settings keep their servers, comments and line ends", asyn
   expect((await init(cwd)).written).toEqual([]);
 });
 
+test.skipIf(process.platform === "win32")("linked settings stay linked, and private ones private", async () => {
+  const cwd = project({ "snapref.config.mjs": "export default {}", "shared.json": "{}" });
+  const shared = path.join(cwd, "shared.json");
+  fs.chmodSync(shared, 0o600);
+  fs.symlinkSync(shared, path.join(cwd, ".mcp.json"));
+  await init(cwd);
+  expect(Object.keys(readJson(cwd, "shared.json").mcpServers)).toEqual(["snapref"]);
+  expect(fs.statSync(path.join(cwd, ".mcp.json")).mode & 0o777).toBe(0o600);
+});
+
 test("settings that cannot be read are refused with their place, and nothing is written", async () => {
   const cwd = project({ ".vscode/mcp.json": '{\n  "servers": {\n    "db" 1\n  }\n}' });
   const { code, stderr } = await snapref(["init", "--agent"], { cwd });
