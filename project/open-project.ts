@@ -58,6 +58,9 @@ export async function openProject(request: ProjectRequest, files: string, deadli
   }
 }
 
+const NO_SETUP =
+  "the config's setup runs only before tests: for a session, give the variable a value in the config's vars";
+
 /** Makes or reuses a login exactly as a run does. The application stays up for as long as the session. */
 async function signIn(
   application: Application,
@@ -75,14 +78,16 @@ async function signIn(
   const parts = {
     parent,
     verbs: createRegistry(project.verbs),
-    browsers: BrowserSource.of(project, { origins: setup.origins }),
+    // Someone else's browser has an open port, and is not held to the rules as a whole.
+    browsers: BrowserSource.of(origins ? { ...project, connect: undefined } : project, { origins: setup.origins }),
   };
   try {
     const made = await new Logins(application).get(name, {
       run: (playbook, extras) => attemptPlaybook({ playbook, setup, ...extras }, parts),
     });
-    if ("error" in made) throw SnaprefError.fromData(made.error);
-    return made.state;
+    if (!("error" in made)) return made.state;
+    const lacksSetup = project.setup !== undefined && made.error.message.includes("unknown variable");
+    throw SnaprefError.fromData(lacksSetup ? { ...made.error, hint: NO_SETUP } : made.error);
   } finally {
     await parts.browsers.close();
   }

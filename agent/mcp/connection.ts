@@ -62,7 +62,9 @@ export class Connection {
     const record = await settledRecord(name, parent);
     if (record?.state !== "open")
       throw new SnaprefError("usage", `no session named "${name}" is open`, {
-        hint: "open it with browser_open, or leave `session` out",
+        hint: name.startsWith("paused-")
+          ? "its test has ended, or its browser has; run the test again"
+          : "open it with browser_open, or leave `session` out",
       });
     if (!isWithin(record.info?.origins, await parent.race(this.#rulesFor(record)))) {
       throw new SnaprefError("policy", `origin not allowlisted: "${name}" was not opened under this origin list`, {

@@ -14,7 +14,7 @@ const ENDING_MS = 5000;
 const MAX_MESSAGE_BYTES = 10 * 1024 * 1024;
 
 const TEST_ADVICE =
-  "Run tests with test_run. For a failure, read test_trace, or pause on it and look at its page. test_fix mends targets. Never weaken an assertion to make a test pass.";
+  "Run tests with test_run. For a failure, read test_trace, or pause on it and look at its page. test_fix mends targets. Never weaken an assertion to make a test pass. A --flag in a hint is for the user to give.";
 
 function instructions({ drive, hostRead, hostWrite, confinement }: Grants, hasTests: boolean): string {
   const state = (granted: boolean): string => (granted ? "allowed" : "refused");

@@ -1,6 +1,6 @@
 // Arguments as models send them. Some fill in every field, the unused ones with nothing. Some may send only the keys
 // that a schema lists, and so write a map of free keys as JSON in a text.
-import { entryOf, isMap, messageOf, SnaprefError } from "../../base/index.ts";
+import { entryOf, isMap, mapEntries, messageOf, SnaprefError } from "../../base/index.ts";
 import type { Fields, FieldSchema } from "../schema/fields.ts";
 import { findVerb } from "./find-verb.ts";
 import type { VerbRegistry } from "./registry.ts";
@@ -68,9 +68,28 @@ function without(given: Given, fields: Fields, keeps: Keeps): Given {
   return Object.fromEntries(entries);
 }
 
+/** A 0 or a false that the field cannot take stands for nothing, too. */
+function isFiller({ type, minimum = 0 }: FieldSchema, value: unknown): boolean {
+  if (value === 0) return minimum > 0 || type === "array";
+  return value === false && type !== undefined && type !== "boolean";
+}
+
+/** A list of texts or numbers may come as JSON in a text, or with an empty item in place of none. */
+function plainList({ items }: FieldSchema, value: unknown): unknown {
+  if (!items?.type || items.kind || items.type === "object") return value;
+  const list =
+    typeof value === "string" && /^\[(\s*"[^]*"|[\d,\s]*)\s*\]$/.test(value) ? parsed(value, "a list") : value;
+  return Array.isArray(list) ? list.filter((item) => !isEmptyArgument(item) && !isFiller(items, item)) : list;
+}
+
 /** A tool's arguments, without the optional ones that are empty. */
 export function argumentsFromModel(given: Given, fields: Fields, required: readonly string[]): Given {
-  return without(given, fields, (name, field, value) => required.includes(name) || meansSomething(field, value));
+  const meant = mapEntries(given, (value, name) => {
+    const field = entryOf(fields, name);
+    if (!field || required.includes(name)) return value;
+    return isFiller(field, value) ? undefined : plainList(field, value);
+  });
+  return without(meant, fields, (name, field, value) => required.includes(name) || meansSomething(field, value));
 }
 
 /** A verb's fields, and whatever else stands beside them. */

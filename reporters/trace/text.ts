@@ -24,6 +24,8 @@ const PAGE_PARTS = new Set(["Script", "Stylesheet", "Image", "Font", "Media", "M
 export interface MomentStyle extends ErrorStyle {
   /** Leaves nothing out, and shows the headers and bodies of every request. */
   full: boolean;
+  /** How the reader asks for that, if not with `--full`. */
+  fullWith?: string;
 }
 
 /** The last `most` entries, and the last `most` of those that `matter`. */
@@ -198,7 +200,9 @@ class MomentText {
   }
 
   #leftOut(amount: number, noun: string, plural?: string): string[] {
-    return amount > 0 ? [this.#style.colors.dim(`  … ${count(amount, noun, plural)}, which --full shows`)] : [];
+    return amount > 0
+      ? [this.#style.colors.dim(`  … ${count(amount, noun, plural)}, which ${this.#style.fullWith ?? "--full"} shows`)]
+      : [];
   }
 }
 

@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import net from "node:net";
 import path from "node:path";
-import { beforeEach, describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
-import { project, readJson, writeFiles } from "../support/cli.ts";
+import { project, readJson, snapref, startSnapref, writeFiles } from "../support/cli.ts";
 import { connectMcp } from "../support/mcp.ts";
 import { descendants, ended } from "../support/processes.ts";
 import { serve } from "../support/site.ts";
@@ -88,6 +88,15 @@ describe("a client that may run tests", async () => {
     expect([isError, text]).toEqual([true, expect.stringMatching(/2 tests[^]*more\/typo\.yaml:2[^]*click/)]);
   });
 
+  test("takes what a model sends for nothing or for a list, and is refused in a tool's words", async () => {
+    for (const args of [{ tag: "forms", paths: [""], project: 0, grep: false }, { tag: '["forms"]' }])
+      expect(await use("test_list", args)).toMatch(/^playbooks\/a\.yaml.*\n1 test$/);
+    expect((await call("test_run", { tag: "nothing" })).text).toBe(
+      "usage: nothing matches tag nothing among 2 tests\nhint: see their names and tags with test_list",
+    );
+    expect((await call("test_list", { tag: "form" })).text).toContain("did you mean tag forms?");
+  });
+
   test("runs them with their logins, hears of progress, and gets nothing else on stdout", async () => {
     const heard: { progress: number; total?: number; message?: string }[] = [];
     const { content, isError } = await client.callTool({ name: "test_run", arguments: {} }, undefined, {
@@ -105,7 +114,7 @@ describe("a client that may run tests", async () => {
     expect(isError).toBe(true);
     expect(text).toMatch(/more\/save\.yaml:4[^]*expected +Saved[^]*500 POST[^]*no column rev/);
     expect(text).toContain('test_trace {"test":"more/save.yaml"}');
-    expect(await use("test_trace")).toMatch(/button "Submit"[^]*no column rev/);
+    expect(await use("test_trace", { step: 0, attempt: 0 })).toMatch(/button "Submit"[^]*no column rev/);
     expect(await use("test_trace", { step: 1 })).not.toContain("no column rev");
   });
 
@@ -114,11 +123,13 @@ describe("a client that may run tests", async () => {
     const session = sessionIn((await call("test_run", { pause_on_failure: true })).text);
     expect(await use("snapshot", { session })).toContain('heading "user=ada"');
     expect((await call("test_trace")).text).toContain(`a test is paused in ${session}`);
+    expect((await call("test_run", { paths: ["playbooks/slip.yaml"] })).text).toContain("there is no file");
     expect((await call("test_resume")).text).toMatch(/PAUSED[^]*Send/);
     writeFiles(cwd, { "playbooks/a.yaml": form("Submit") });
     expect(await use("test_resume", { session })).toMatch(/passed after resume[^]*playbooks\/b\.yaml/);
     expect(site.seen).toEqual([expect.stringMatching(/^sent \w{12}$/)]);
     expect((await call("test_resume")).text).toContain("no test is paused");
+    expect((await call("test_resume", { session })).text).toContain("its test has ended");
     expect(stderr()).not.toContain("PAUSED");
   });
 
@@ -246,6 +257,31 @@ test("a renamed control is repaired, but never in the config", async () => {
   expect(fs.readFileSync(path.join(cwd, "playbooks/a.yaml"), "utf8")).toContain('button "Save changes"');
 });
 
+test("a session's login uses no one else's browser, and says that it has no setup", async () => {
+  const cwd = project({
+    "snapref.config.mjs": `export default { baseUrl: "${site.origin}", connect: "${outside.origin}",
+      setup: () => ({ shop: 1 }), logins: { ada: { playbook: "_in.yaml" } } }`,
+    "_in.yaml": steps("navigate: /", "navigate: /in?${shop}"),
+  });
+  const { call } = await connectMcp(RUNNING, { cwd, env });
+  expect((await call("open", { login: "ada" })).text).toMatch(/unknown variable[^]*setup runs only before tests/);
+});
+
+test("a test that a person paused has the grants of whoever resumes it", async () => {
+  const cwd = project({
+    "snapref.config.mjs": CONFIG,
+    "playbooks/a.yaml": steps("navigate: /", "{ assert_that: a, equals: b }"),
+  });
+  const run = startSnapref(["run", "--pause-on-failure"], { cwd, env });
+  onTestFinished(() => void run.child.kill("SIGKILL"));
+  await run.printed(/snapref close \S+\n/);
+  const session = sessionIn(run.seen.text);
+  writeFiles(cwd, { "playbooks/a.yaml": steps("navigate: /", "{ assert_that: '${env.OTHER}', equals: other-5678 }") });
+  const { call } = await connectMcp(RUNNING, { cwd, env });
+  expect((await call("test_resume", { session })).text).toContain("host read disabled");
+  expect((await snapref(["resume", session], { cwd, env })).code).toBe(0);
+});
+
 test("each tool needs its grants", async () => {
   const cwd = project({ "snapref.config.mjs": CONFIG, "playbooks/a.yaml": form("Submit") });
   const refusals = async (flags: string[], ...calls: [string, object?][]) => {
@@ -289,13 +325,20 @@ test("sessions and runs share one server, which restarts on request and ends wit
     "playbooks/a.yaml": steps("navigate: /", "wait_text: Up"),
   });
   const pids = () => fs.readFileSync(path.join(cwd, "pids"), "utf8").trim().split(" ").map(Number);
-  const { client, use } = await connectMcp([...RUNNING, "--root", cwd], { cwd: project(), env });
+  const { client, call, use } = await connectMcp([...RUNNING, "--root", cwd], { cwd: project(), env });
   await use("navigate", { url: "/" });
   await use("open", { session: "shared", login: "ada" });
   expect(await use("test_run")).toMatch(/restart: true[^]*1 passed/);
   expect(pids()).toHaveLength(1);
   expect(await use("test_run", { restart: true })).not.toContain("restart");
   expect(pids()).toHaveLength(2);
+
+  writeFiles(cwd, { "playbooks/a.yaml": steps("navigate: /", "{ wait_text: Down, timeout: 100ms }") });
+  await call("test_run", { pause_on_failure: true });
+  process.kill(pids()[1]!);
+  await expect.poll(async () => (await call("test_resume")).text).toMatch(/node server\.cjs` exited[^]*PAUSED/);
+  expect((await call("test_run")).text).not.toContain("already running");
+  expect(pids()).toHaveLength(3);
   await client.close();
   await Promise.all(pids().map(ended));
 });

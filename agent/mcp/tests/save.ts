@@ -1,7 +1,7 @@
 // The tool that turns what a session did into a file of the suite.
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { count, isInside, shownPath, SnaprefError, writeWhole } from "../../../base/index.ts";
+import { count, isInside, quote, shownPath, SnaprefError, writeWhole } from "../../../base/index.ts";
 import { type Exported, exportSession } from "../../../sessions/index.ts";
 import { errorText, LONGEST_EXPORT } from "../replies.ts";
 import type { McpTool, ToolCall } from "../tool.ts";
@@ -84,9 +84,11 @@ export function saveTool(bench: Workbench): McpTool {
       } = args as unknown as SaveArguments;
       const { caller, policy } = call.connection;
       const file = path.resolve(caller.cwd, given);
-      placeToWrite(file, call);
       if (!/\.ya?ml$/i.test(file))
-        throw new SnaprefError("usage", `${given} does not end in .yaml`, { hint: "a saved test is a YAML playbook" });
+        throw new SnaprefError("usage", `the path ${quote(given)} does not end in .yaml`, {
+          hint: "a saved test is a YAML playbook",
+        });
+      placeToWrite(file, call);
       if (verify) policy.require("drive", "verifying an export");
       const verifier = verify ? caller : undefined;
       const exported = await exportSession(await call.line(), { ...options, name, leaveOut, file, verifier });

@@ -62,7 +62,7 @@ export const runTool = (bench: Workbench): McpTool => ({
     };
     return bench.inTurn(call.parent, async () => {
       const project = await bench.project(options);
-      const ended = await bench.endRun();
+      const ended = await bench.endRunFor(project);
       if (args.restart === true && bench.hasOwnServer) await bench.stopServers();
       const kept = bench.hasOwnServer && "The server was already running. If its code has changed, pass restart: true.";
       const run = (bench.run = new FollowedRun((reporter, stop) =>
@@ -71,7 +71,8 @@ export const runTool = (bench: Workbench): McpTool => ({
         ),
       ));
       const halt = await run.followedBy(call, () => run.halt());
-      return prefaced(await haltReply(halt, styleFor(project)), [endedNotice(ended), kept]);
+      const crashes = "pause" in halt ? bench.crashes : [];
+      return prefaced(await haltReply(halt, styleFor(project)), [endedNotice(ended), kept, ...crashes]);
     });
   },
 });
@@ -93,12 +94,15 @@ export const resumeTool = (bench: Workbench): McpTool => ({
         const line = await connection.line(session, { parent, progress });
         const state: TestState = await line("resume", connection.caller);
         const style = styleFor({ cwd: connection.caller.cwd, output: state.output });
-        if (state.paused) return pauseReply(session, state, style);
+        if (state.paused) return prefaced(pauseReply(session, state, style), own ? bench.crashes : []);
         const verdict = resumedLines(state, style).join("\n");
         if (!own) return { text: verdict, error: state.attempt.steps.find(({ error }) => error)?.error };
         const halt = await own.halt(session);
-        const next = "pause" in halt && `${verdict}\n\nThe run went on, up to ${titleOf(halt.pause.test)}.`;
-        return prefaced(await haltReply(halt, style), [next]);
+        const next =
+          "pause" in halt
+            ? [`${verdict}\n\nThe run went on, up to ${titleOf(halt.pause.test)}.`, ...bench.crashes]
+            : [];
+        return prefaced(await haltReply(halt, style), next);
       };
       return own ? own.followedBy(call, resume) : resume();
     });
@@ -129,7 +133,7 @@ export const traceTool = (bench: Workbench): McpTool => ({
       }
       await bench.endRun();
       const { moment, root, pageError } = await traceMoment(await bench.project(), choice, parent);
-      const text = momentText(moment, { root, colors: NO_COLORS, full: full === true });
+      const text = momentText(moment, { root, colors: NO_COLORS, full: full === true, fullWith: "full: true" });
       return prefaced({ text }, [pageError && `The page could not be read. ${errorText(pageError.toData())}`]);
     });
   },

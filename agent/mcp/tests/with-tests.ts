@@ -4,6 +4,7 @@ import type { ConnectionOptions } from "../connection.ts";
 import type { McpTool } from "../tool.ts";
 import { fixTool } from "./fix.ts";
 import { saveTool } from "./save.ts";
+import { inToolWords } from "./tool-words.ts";
 import { listTool, resumeTool, runTool, traceTool } from "./tools.ts";
 import { Workbench } from "./workbench.ts";
 
@@ -18,6 +19,6 @@ export function withTests({ caller, opening: given }: ConnectionOptions): Connec
     caller,
     opening,
     host: bench,
-    tools: [listTool, runTool, resumeTool, traceTool, fixTool, saveTool].map((tool) => tool(bench)),
+    tools: [listTool, runTool, resumeTool, traceTool, fixTool, saveTool].map((tool) => inToolWords(tool(bench))),
   };
 }

@@ -3,7 +3,7 @@ import path from "node:path";
 import { Deadline, Queue, SnaprefError } from "../../../base/index.ts";
 import { type Policy, policyFor } from "../../../dsl/index.ts";
 import { Application, loadProject, type Project, type RunningServer, type RunOptions } from "../../../project/index.ts";
-import { interruption, Pool, readPlace, TestBed } from "../../../runner/index.ts";
+import { interruption, Loader, Pool, readPlace, selectTests, TestBed } from "../../../runner/index.ts";
 import { type Caller, isHeld, type OpenOptions, readRecord } from "../../../sessions/index.ts";
 import type { FollowedRun } from "./followed-run.ts";
 
@@ -53,7 +53,14 @@ export class Workbench {
 
   /** A server that a command started for an earlier call, and that may be running older code. */
   get hasOwnServer(): boolean {
-    return Boolean(this.#application?.servers.some(({ folder, reused }) => folder === undefined && !reused));
+    return Boolean(
+      this.#application?.servers.some(({ folder, reused, crash }) => folder === undefined && !reused && !crash?.()),
+    );
+  }
+
+  /** A report tells of these, but a paused run has none yet. */
+  get crashes(): string[] {
+    return (this.#application?.warnings ?? []).map((crash) => `warning: ${crash}\nThe next test_run starts it again.`);
   }
 
   async stopServers(): Promise<void> {
@@ -83,6 +90,12 @@ export class Workbench {
     const session = await this.pausedSession();
     await this.run?.end();
     return session;
+  }
+
+  /** As `endRun`, but a call that selects no test is refused first, so that a slip does not cost the paused one. */
+  async endRunFor(project: Project): Promise<string | undefined> {
+    if (this.run?.pausedIn) await selectTests({ ...project, lastFailed: false }, new Loader(project, this.#policy));
+    return this.endRun();
   }
 
   async close(): Promise<void> {
