@@ -63,7 +63,17 @@ export { REDACTED, Redactor, type Span } from "./secrets/redactor.ts";
 export { redactorForLines, type SourceLine } from "./secrets/source-line.ts";
 export { nearestName, unlikeness } from "./spelling.ts";
 export { recordEvents, type TelemetryEvent } from "./telemetry.ts";
-export { collapseSpace, count, cut, escapeRegExp, head, lettersAndDigits, quote, withoutIcons } from "./text.ts";
+export {
+  collapseSpace,
+  count,
+  cut,
+  escapeRegExp,
+  head,
+  jsonLine,
+  lettersAndDigits,
+  quote,
+  withoutIcons,
+} from "./text.ts";
 export { Deadline } from "./time/deadline.ts";
 export { formatDuration, parseDuration } from "./time/duration.ts";
 export { parseTime } from "./time/iso-time.ts";

@@ -37,8 +37,8 @@ export const DEFAULT_LIMITS = {
 export type Limits = typeof DEFAULT_LIMITS;
 
 /** The refusal for passing a limit; `what` says what was found, such as "the file has 9000000 bytes". */
-export function limitError(name: keyof Limits, limits: Limits, what: string): SnaprefError {
+export function limitError(name: keyof Limits, limits: Limits, what: string, otherWay?: string): SnaprefError {
   return new SnaprefError("policy", `${what}, over the limit ${name} of ${limits[name]}`, {
-    hint: `if that is intended, raise limits.${name} in snapref.config.ts`,
+    hint: `${otherWay ? `${otherWay}, or ` : ""}if that is intended, raise limits.${name} in snapref.config.ts`,
   });
 }

@@ -28,7 +28,12 @@ export function cut(text: string, max: number): string {
 
 /** In double quotes and on one line, whatever the text holds. */
 export function quote(text: string): string {
-  return JSON.stringify(text.toWellFormed()).replace(
+  return jsonLine(text.toWellFormed());
+}
+
+/** JSON with no character that some reader takes for a line's end or a command. */
+export function jsonLine(value: unknown): string {
+  return JSON.stringify(value).replace(
     /[\u007f-\u009f\u2028\u2029]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );

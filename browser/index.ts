@@ -107,7 +107,7 @@ export { durableTarget } from "./targets/durable.ts";
 export { summarize, withElement } from "./targets/element.ts";
 export { listElements, missing } from "./targets/explain.ts";
 export { askAbout } from "./targets/frames.ts";
-export { basisOfCss } from "./targets/lasting.ts";
+export { basisOfCss, basisOfLine } from "./targets/lasting.ts";
 export { locate } from "./targets/locate.ts";
 export {
   holdsRef,

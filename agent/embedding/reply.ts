@@ -1,5 +1,5 @@
 // What came of a tool's steps, in words for a model.
-import { describeError } from "../../base/index.ts";
+import { describeError, jsonLine } from "../../base/index.ts";
 import type { StepOutcome } from "../../sessions/index.ts";
 import { hasValue, remarkLines, type ToolReply } from "../tools/tool.ts";
 
@@ -26,7 +26,7 @@ export function hostReply(
 export function stepLine(outcome: StepOutcome): string {
   const { error, skipped, title } = outcome.result;
   if (error || skipped) return `${error ? "failed" : "skipped"} ${title}`;
-  return `ok ${title}${hasValue(outcome) ? ` ${JSON.stringify(outcome.output)}` : ""}`;
+  return `ok ${title}${hasValue(outcome) ? ` ${jsonLine(outcome.output)}` : ""}`;
 }
 
 const ROOM_FOR_ENDING = 32;

@@ -1,6 +1,6 @@
 // Outcomes in the words that a model reads.
 import path from "node:path";
-import { count, cut, describeError, type ErrorData, quote } from "../../base/index.ts";
+import { count, cut, describeError, type ErrorData, jsonLine, quote } from "../../base/index.ts";
 import type { StepResult } from "../../dsl/index.ts";
 import type { ScriptOutcome, StepOutcome } from "../../sessions/index.ts";
 import { hasValue, remarkLines, type ToolReply } from "../tools/tool.ts";
@@ -23,7 +23,7 @@ function valueText(outcome: StepOutcome): string | undefined {
   if (!hasValue(outcome)) return undefined;
   const { output } = outcome;
   const [only, ...more] = Object.values(output);
-  return more.length === 0 && typeof only === "string" ? only : JSON.stringify(more.length === 0 ? only : output);
+  return more.length === 0 && typeof only === "string" ? only : jsonLine(more.length === 0 ? only : output);
 }
 
 function stepLine({ verb, title, element, skipped, error }: StepResult): string {
@@ -77,8 +77,8 @@ export function scriptReply(outcomes: ScriptOutcome[]): ToolReply {
       `${ok ? "passed" : "failed"}: ${count(steps.length, "step")}; receipt ${receipt}`,
       ...steps.flatMap((step) => (step.error ? [failedStepLine(step), errorText(step.error)] : [])),
       ...remarkLines({ warnings, notices }),
-      ...(Object.keys(captured).length > 0 ? [`captured ${JSON.stringify(captured)}`] : []),
-      ...(outputs ? [`outputs ${JSON.stringify(outputs)}`] : []),
+      ...(Object.keys(captured).length > 0 ? [`captured ${jsonLine(captured)}`] : []),
+      ...(outputs ? [`outputs ${jsonLine(outputs)}`] : []),
     ];
   });
   const error = outcomes.flatMap(({ steps }) => steps).find((step) => step.error)?.error;

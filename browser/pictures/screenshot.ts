@@ -127,7 +127,8 @@ async function capture(
   }
   const { limits } = page.context.options;
   if (area.height > limits.maxImageHeight) {
-    throw limitError("maxImageHeight", limits, `the screenshot would be ${area.height} pixels high`);
+    const otherWay = "ask for the viewport with screenshot_mode: viewport";
+    throw limitError("maxImageHeight", limits, `the screenshot would be ${area.height} pixels high`, otherWay);
   }
   const fits =
     area.x >= view.x &&

@@ -2,14 +2,16 @@
 import { Script } from "node:vm";
 import { type Deadline, SnaprefError, Unmet } from "../../base/index.ts";
 import { isGone } from "../driver/errors.ts";
-import type { Thrown, UserCode } from "../driver/tab.ts";
+import type { Evaluated, Thrown, UserCode } from "../driver/tab.ts";
 import { deliver } from "../input/delivery.ts";
+import type { Frame } from "../model/frame.ts";
 import { isNotReady, type NotReady } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
 import { retry } from "../model/retry.ts";
 import type { ElementHandle } from "../model/world.ts";
 import { withElement } from "../targets/element.ts";
 import type { Query } from "../targets/query.ts";
+import { ADD_STAND_INS, REMOVE_STAND_INS, withStandIns } from "./stand-ins.ts";
 
 /** Where the page's own world finds the element of a target, while the code runs. */
 const LENT_KEY = '"snapref.element"';
@@ -32,7 +34,8 @@ function wrap(js: string, args: unknown, hasElement: boolean): UserCode {
   if (!/^\s*(async\s+)?(function\s*\*?\s*[\w$]|class\s)/.test(js) && compiles(asExpression))
     return { source: asExpression };
   const asBlock = `{ ${bound} ${js}\n}`;
-  if (compiles(asBlock)) return { source: asBlock };
+  // In a plain block, `await (x)` would compile as a call.
+  if (compiles(asBlock.replace(/(?<![\w$.#])await(?=\s*[([])/g, "await void"))) return { source: asBlock };
   const asBody = `(async () => { ${bound} ${js}\n})()`;
   return /\breturn\b/.test(js) && compiles(asBody) ? { source: asBody } : { source: asBlock, hasTopLevelAwait: true };
 }
@@ -53,45 +56,42 @@ interface Result {
   error?: SnaprefError;
 }
 
-/** Two common readings that the browser cannot tell to be harmless, each with a way to say it that it can. */
-const READINGS = /(?<![\w$.]\s*\.\s*|[\w$.])(?:(document)\.(getElementById)|((?:local|session)Storage)\.(getItem))\(/g;
-const STAND_INS = `const snaprefRead = {
-  getElementById: (root, id) => [...root.querySelectorAll("[id]")].find((one) => id !== "" && one.getAttribute("id") === \`\${id}\`) ?? null,
-  getItem: (store, key) => key in Storage.prototype ? store.getItem(key) : store[key] ?? null };`;
-
 function codeOf(js: string, args: unknown, frameId: string | undefined): UserCode {
   // A function written as the whole code is meant to be called.
   const callIf = { text: js.trim().replace(/;$/, ""), argument: args, leading: frameId && LENT };
   return { ...wrap(js, args, frameId !== undefined), callIf, frameId };
 }
 
-/** The same code with nothing to await, since a promise could act after the browser has stopped watching. */
-function harmlessCodeOf(js: string, args: unknown, frameId: string | undefined): UserCode {
-  const plain = js.replace(READINGS, (call: string, ...found: (string | number | undefined)[]) => {
-    const [owner, method, at] = found.filter((part) => part !== undefined);
-    // Inside a text or a comment, anything compiles.
-    const isCode = !compiles(wrap(`${js.slice(0, Number(at))}@${js.slice(Number(at))}`, undefined, false).source);
-    return isCode ? `snaprefRead.${method}(${owner}, ` : call;
-  });
-  const code = codeOf(plain, args, frameId);
-  return { ...code, source: `{ ${STAND_INS} ${code.source.replace(/^\(async /, "(")}\n}` };
+/** Undefined if the browser cannot vouch that the code changes nothing, and then none of it has had an effect. */
+async function runHarmlessly(page: Page, { js, args }: Evaluation, frame?: Frame): Promise<Evaluated | undefined> {
+  // A promise could act after the browser has stopped watching. A function that awaits nothing needs none.
+  const plain = js.replace(/^\s*async\s*(?=\([\w\s,]*\)\s*=>)/, "");
+  // Inside a text or a comment, anything compiles.
+  const isCodeAt = (at: number): boolean =>
+    !compiles(wrap(`${plain.slice(0, at)}@${plain.slice(at)}`, undefined, false).source);
+  if ([...plain.matchAll(/\b(async|await)\b/g)].some(({ index }) => isCodeAt(index))) return undefined;
+  const reading = withStandIns(plain, isCodeAt);
+  const code = codeOf(reading, args, frame?.id);
+  const { driver } = frame ?? page.main;
+  try {
+    if (reading !== plain) await driver.runInPage(ADD_STAND_INS);
+    return await page.driver.evaluateHarmlessly?.({ ...code, source: code.source.replace(/^\(async /, "(") });
+  } finally {
+    if (reading !== plain) driver.runInPage(REMOVE_STAND_INS).catch(() => {});
+  }
 }
 
-async function runOnce(
-  page: Page,
-  { js, args, onHarmless }: Evaluation,
-  deadline: Deadline,
-  frameId?: string,
-): Promise<Result> {
+async function runOnce(page: Page, evaluation: Evaluation, deadline: Deadline, frame?: Frame): Promise<Result> {
+  const { js, args, onHarmless } = evaluation;
   let result: Result = { value: null };
   await deliver(page, deadline, async () => {
     deadline.waitingFor("the JavaScript's result");
     try {
       // This is the run itself and no trial, so the page cannot change between the proof and the result.
-      const harmless = onHarmless && (await page.driver.evaluateHarmlessly?.(harmlessCodeOf(js, args, frameId)));
+      const harmless = onHarmless && (await runHarmlessly(page, evaluation, frame));
       if (harmless) onHarmless();
       deadline.throwIfEnded();
-      const outcome = harmless ?? (await page.driver.evaluate(codeOf(js, args, frameId)));
+      const outcome = harmless ?? (await page.driver.evaluate(codeOf(js, args, frame?.id)));
       result = outcome.thrown ? { value: null, error: codeError(page, outcome.thrown, js) } : outcome;
     } catch (error) {
       if (!isGone(error) || page.isClosed) throw error;
@@ -102,7 +102,8 @@ async function runOnce(
 }
 
 async function runOn(element: ElementHandle, evaluation: Evaluation, deadline: Deadline): Promise<Result | NotReady> {
-  const { page, id, driver } = element.world.frame;
+  const { frame } = element.world;
+  const { page, driver } = frame;
   const held = await element.world.element(element.node);
   if (!held) return { notReady: "was removed from the page", gone: true };
   try {
@@ -111,7 +112,7 @@ async function runOn(element: ElementHandle, evaluation: Evaluation, deadline: D
         `function() { Object.defineProperty(globalThis, ${LENT_KEY}, { value: this, configurable: true }) }`,
       ),
     );
-    return await runOnce(page, evaluation, deadline, id);
+    return await runOnce(page, evaluation, deadline, frame);
   } finally {
     held.release();
     driver.runInPage(`delete ${LENT}`).catch(() => {});

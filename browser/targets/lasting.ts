@@ -1,4 +1,5 @@
-// Whether an id, a class or an attribute will be the same tomorrow. Shared with the injected code, so it imports nothing.
+// Whether an id, a class or an attribute will be the same tomorrow. Shared with the injected code, so it imports no code.
+import type { LineDetails } from "./line.ts";
 
 /**
  * - `stable`: somebody chose it.
@@ -62,4 +63,14 @@ export function basisOfCss(css: string): Lasting | "position" | "styling" {
   if (kinds.includes("generated") || named(".").some(isGeneratedClass)) return "generated";
   if (kinds.length === 0) return "styling";
   return kinds.includes("numbered") ? "numbered" : "stable";
+}
+
+/** The same of a snapshot's line. A state, a value, or a name that is cut or empty says no more than a class does. */
+export function basisOfLine(name: string, details: LineDetails = {}): Lasting | "styling" | "name" {
+  const { id, testid, title, placeholder, text: _text, plain: _plain, ...passing } = details;
+  const kinds = [id, testid].flatMap((given) => (given ? lastingOf(given) : []));
+  if (kinds.includes("generated")) return "generated";
+  const isNamed = [name, id, testid, title, placeholder].some(Boolean);
+  if (!isNamed || Object.keys(passing).length > 0 || /… \d+ more$/.test(name)) return "styling";
+  return kinds.includes("numbered") ? "numbered" : "name";
 }

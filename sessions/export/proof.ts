@@ -3,6 +3,7 @@
 import type { Deadline } from "../../base/index.ts";
 import {
   basisOfCss,
+  basisOfLine,
   type BrowserContext,
   type DurableTarget,
   durableTarget,
@@ -23,11 +24,11 @@ export interface Proof extends DurableTarget {
 type Basis = ReturnType<typeof basisOfCss> | "name";
 const WEAKEST_FIRST: Basis[] = ["position", "generated", "styling", "numbered", "stable", "name"];
 
-function basisOfLevel({ css, xpath, nth }: Query): Basis {
+function basisOfLevel({ css, xpath, nth, name, details }: Query): Basis {
   if (nth !== undefined || /\[\s*(\d|last\(|position\()|(following|preceding)-sibling/.test(xpath ?? ""))
     return "position";
   if (css !== undefined) return basisOfCss(css);
-  if (xpath === undefined) return "name";
+  if (xpath === undefined) return typeof name === "string" ? basisOfLine(name, details) : "name";
   const tests = xpath.match(/@[\w-]+\s*=\s*("[^"]*"|'[^']*')/g) ?? [];
   return basisOfCss(tests.map((test) => `[${test.slice(1)}]`).join(""));
 }
@@ -56,7 +57,7 @@ async function withoutRefs(page: Page, query: Query, deadline: Deadline): Promis
 
 /** A target that the caller wrote is replaced only by one that is likelier to last. */
 async function bettered(page: Page, query: Query, deadline: Deadline): Promise<Proof | undefined> {
-  const [element, rival] = (await locate(page, query, deadline, { inReach: true })).elements;
+  const [element, rival] = (await locate(page, query, deadline, { inReach: true, prefersLines: true })).elements;
   if (!element || (rival && !query.firstMatch)) return undefined;
   const ifActedOn = page.context.refs.resolved(element);
   // The first of several matches is a position too.

@@ -52,7 +52,8 @@ export async function watchChanges(
       .since(before.console)
       .filter(
         ({ level, kind, url, text }) =>
-          level === "error" && !(kind === "log" && failed.has(url) && text.startsWith("Failed to load")),
+          level === "error" &&
+          !(kind === "log" && failed.has(url?.replace(/#.*/s, "")) && text.startsWith("Failed to load")),
       );
     const opened = before.page ? context.pages.filter((other) => !before.pages.includes(other)) : [];
     const closed = before.pages.filter((other) => !context.pages.includes(other));

@@ -16,7 +16,7 @@ const PAGE = `<button onclick="fetch('/late').then(() => saw('answered'))" id=la
       form.append("password", "${PASSWORD}");
       form.append("town", "Oslo");
       await post("/save", JSON.stringify({ town: "Oslo", password: "${PASSWORD}" }));
-      await post("/save?as=form", "password=${PASSWORD}&town=Oslo");
+      await post("/save?as=form#top", "password=${PASSWORD}&town=Oslo");
       await post("/stream", form);
       await post("/long", "");
     }
@@ -37,7 +37,8 @@ beforeAll(async () => {
     "/late": async ({ json, sees }) => (await sees("release"), json({}, 503)),
     "/save": ({ json, request: { headers } }) =>
       json({ error: "no column rev", echo: [headers.cookie, headers.authorization], token: ISSUED }, 500),
-    "/stream": ({ response }) => response.end(`data: {"access_token": "${ISSUED}"}\n\ndata: {"done": "yes"}\n`),
+    "/stream": ({ response }) =>
+      response.end(`data: {"access_token": "${ISSUED}"}\n\ndata: {"done": "yes\u2028\u0085"}\n`),
     "/long": ({ response }) => response.end("x".repeat(50_000)),
   });
   mcp = await connectMcp(["--allow-drive"], { cwd: project() });
@@ -60,6 +61,7 @@ test("requests shows bodies and no credentials, and an export leaves it out", as
   expect(reply).not.toContain("console error");
   const text = await act({ requests: "**", method: "post", max: 4 });
   for (const secret of [COOKIE, BEARER, PASSWORD, ISSUED]) expect(text).not.toContain(secret);
+  expect(text).not.toMatch(/[\u2028\u0085]/);
   const [json, form, stream, long] = JSON.parse(text.split("\n")[0]!);
   expect(json).toMatchObject({ method: "POST", status: 500, body: '{"town":"Oslo","password":"[redacted]"}' });
   expect(json.answer).toContain("no column rev");

@@ -128,7 +128,7 @@ scenarios(
       steps: `
         - { screenshot: top.png, screenshot_mode: viewport }
         - { screenshot: whole.png, screenshot_mode: full-page }`,
-      fails: ["policy", "2001 pixels high, over the limit maxImageHeight of 2000"],
+      fails: ["policy", "2001 pixels high, over the limit maxImageHeight of 2000", "ask for the viewport"],
     },
   },
   { config: `export default { limits: ${JSON.stringify(limits)} };` },

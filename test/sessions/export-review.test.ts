@@ -4,7 +4,7 @@ import { parse } from "yaml";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
 import { basisOfCss, isLastingClass, lastingOf } from "../../browser/targets/lasting.ts";
 import { project, snapref, writeFiles } from "../support/cli.ts";
-import { connectMcp } from "../support/mcp.ts";
+import { connectMcp, refsOf } from "../support/mcp.ts";
 import { serve } from "../support/site.ts";
 
 /** Each load has other generated names, and `turn` puts the lists in another order. */
@@ -24,6 +24,10 @@ function board(turn: <T>(items: T[]) => T[], load: string): string {
 const site = await serve({
   "/": `<h1 id=h>Tea</h1><input id=n value=Ada><script>n = 0; localStorage.mood = "calm"; ready = Promise.resolve(1);
     later = async () => { await 0; n++ }</script>`,
+  "/lines": `<style>a { padding: 9px }</style><a href=# id=ember412 data-action=menu></a><a href=# id=help></a>
+    <button><span aria-hidden=true>Close</span></button><button aria-pressed=true>Bold</button><input aria-label=Town value=Oslo>
+    <ul><li tabindex=0>New<li tabindex=0>Old</ul><div onclick="">inject</div><svg id=chart>
+    ${["inject", "debug"].map((name, at) => `<g cursor=move><text y=${20 + 40 * at}>${name}</text></g>`).join("")}</svg>`,
   "/order": `<h1>Order "7"</h1><input aria-label=Note oninput="saw(value)">`,
 });
 const [cwd, env] = [project(), { SNAPREF_HOME: project(), SNAPREF_CHROME: (await resolveRuntime()).path }];
@@ -70,6 +74,25 @@ test("an export finds the same elements after the page is rebuilt and reordered"
   expect([run.code, site.seen]).toEqual([0, clicked]);
 });
 
+test("a snapshot's lines and refs are exported by name, and not by a state, a generated id or a position", async () => {
+  await use("navigate", { url: "/lines" });
+  const snapshot = await use("snapshot");
+  const lines = ['link "" id="ember412"', 'link "" id="help"', 'button "Bold" pressed', 'textbox "Town" value="Oslo"'];
+  const names = ['button "Close"', 'listitem "Old"', 'generic "debug"'];
+  const refs = [...names, 'generic "inject"'].map((line) => refsOf(snapshot, line).at(-1));
+  expect(await use("act", { steps: [{ target_for: refs[2] }] })).toBe('generic "debug"');
+  await use("act", { steps: [...lines, ...refs].map((hover) => ({ hover })) });
+  const targets = [
+    'a[data-action="menu"]',
+    'link "" id="help"',
+    'button "Bold"',
+    'textbox "Town"',
+    ...names,
+    { role: "generic", name: "inject", within: "#chart" },
+  ];
+  expect(parse(await use("export", { verify: true })).steps.slice(1)).toEqual(targets.map((hover) => ({ hover })));
+});
+
 test("names are told apart by whether somebody chose them", () => {
   const names = {
     stable: "main-menu saveButton oauth2client i18n-title core:show-help red-ui-header-button-deploy setup2fa e2eLogin",
@@ -93,6 +116,11 @@ test("an eval is left out only if it changed nothing, and either way it runs onc
     "const field = document.getElementById('n'); return field.value + localStorage.getItem('mood')": "Adacalm",
     "[document.getElementById('none'), localStorage.getItem('none'), 'document.getElementById(']":
       '[null,null,"document.getElementById("]',
+    "async () => [h.closest('body').tagName, h?.closest('p'), h.matches('h1'), 'await']": '["BODY",null,true,"await"]',
+    "window.getComputedStyle(h).getPropertyValue('font-weight')": "700",
+    "Object.keys(JSON.parse(JSON.stringify(h.getBoundingClientRect()))).join()":
+      "x,y,width,height,top,right,bottom,left",
+    "({ getItem: (key) => key }).getItem('own')": "own",
   };
   for (const [js, value] of Object.entries(readings)) expect(await use("eval", { js })).toBe(value);
   expect(await use("eval", { js: "element.id + args.mark", target: "h1", args: { mark: "!" } })).toBe("h!");
@@ -104,6 +132,9 @@ test("an eval is left out only if it changed nothing, and either way it runs onc
       "({ toJSON: () => n++ })",
       "({ then: (done) => done(n++) })",
       "() => { n++ }",
+      "(async () => ({ then: () => n++ }))(); 1",
+      "h.closest('body').append('')",
+      "try { await (later()) } catch {}",
       "ready",
       "void setTimeout(() => {})",
       "document.getElementById('h').hidden = false",
@@ -114,8 +145,9 @@ test("an eval is left out only if it changed nothing, and either way it runs onc
       "if (!document.body) throw new Error('no body')",
     ].map((js) => ({ eval: js })),
     { eval: "document.title", capture: "title" },
+    { eval: "'snapref.read' in {}", equals: false },
     { eval: "n", poll: true },
-    { eval: "n", equals: 6 },
+    { eval: "n", equals: 8 },
   ];
   await use("act", { steps: kept });
   expect(parse(await use("export")).steps).toEqual([{ navigate: "/" }, ...kept]);
