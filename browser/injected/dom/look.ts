@@ -1,14 +1,16 @@
 const caches: Map<unknown, unknown>[] = [];
+/** Stands for an answer of undefined, so that one lookup is enough. */
+const NOTHING = Symbol();
 
 /** Remembers `compute` for one look at the page, during which the page cannot change. */
 export function perLook<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const cache = new Map<Key, Value>();
+  const cache = new Map<Key, Value | typeof NOTHING>();
   caches.push(cache);
   return (key) => {
     const known = cache.get(key);
-    if (known !== undefined || cache.has(key)) return known as Value;
+    if (known !== undefined) return (known === NOTHING ? undefined : known) as Value;
     const value = compute(key);
-    cache.set(key, value);
+    cache.set(key, value === undefined ? NOTHING : value);
     return value;
   };
 }

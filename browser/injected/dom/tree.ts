@@ -2,9 +2,8 @@
 import { perLook } from "./look.ts";
 
 export function parentOf(node: Element | Text): Element | null {
-  const parent = node.assignedSlot ?? node.parentNode;
-  if (parent instanceof ShadowRoot) return parent.host;
-  return parent instanceof Element ? parent : null;
+  const parent = node.assignedSlot ?? node.parentElement;
+  return parent ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : null);
 }
 
 export function childrenOf(element: Element): Node[] {

@@ -2,16 +2,19 @@
 // field. The build passes every read of a DOM member through this function (scripts/unshadow-forms.ts), so the rest of
 // the injected code need not care. Names on `document` and `window` hide nothing in an isolated world.
 
-const Form = HTMLFormElement;
+const FORM = HTMLFormElement.prototype;
+const { getPrototypeOf } = Reflect;
 
 const OWN_MEMBERS: ProxyHandler<HTMLFormElement> = {
   get(form, name) {
-    const member: unknown = Reflect.get(Form.prototype, name, form);
+    const member: unknown = Reflect.get(FORM, name, form);
     return typeof member === "function" ? (member.bind(form) as unknown) : member;
   },
-  set: (form, name, value) => Reflect.set(Form.prototype, name, value, form),
+  set: (form, name, value) => Reflect.set(FORM, name, value, form),
 };
 
 export function unshadowed<T>(value: T): T | HTMLFormElement {
-  return value instanceof Form ? new Proxy(value, OWN_MEMBERS) : value;
+  // Much quicker than `instanceof`. A page's subclass of a form does not show in an isolated world.
+  const isForm = typeof value === "object" && value !== null && getPrototypeOf(value) === FORM;
+  return isForm ? new Proxy(value as T & HTMLFormElement, OWN_MEMBERS) : value;
 }
