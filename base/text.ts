@@ -1,5 +1,6 @@
 /** Trimmed, with each run of white space (no-break spaces too) as one space, and no invisible break hints. */
 export function collapseSpace(text: string): string {
+  if (!/[\u200b\u00ad]|[^\S ]| {2}/.test(text)) return text.trim();
   return text
     .replace(/[\u200b\u00ad]/g, "")
     .replace(/\s+/g, " ")

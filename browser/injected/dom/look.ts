@@ -1,23 +1,26 @@
-const caches: Map<unknown, unknown>[] = [];
-/** Stands for an answer of undefined, so that one lookup is enough. */
+/** For each key, the answer of each function at its own place. One map for all is much quicker to fill than one each. */
+const answers = new Map<unknown, unknown[]>();
+let places = 0;
+/** Stands for an answer of undefined. */
 const NOTHING = Symbol();
 
 /** Remembers `compute` for one look at the page, during which the page cannot change. */
 export function perLook<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const cache = new Map<Key, Value | typeof NOTHING>();
-  caches.push(cache);
+  const place = places++;
   return (key) => {
-    const known = cache.get(key);
+    let ofKey = answers.get(key);
+    if (!ofKey) answers.set(key, (ofKey = Array<unknown>(places)));
+    const known = ofKey[place];
     if (known !== undefined) return (known === NOTHING ? undefined : known) as Value;
     const value = compute(key);
-    cache.set(key, value === undefined ? NOTHING : value);
+    ofKey[place] = value === undefined ? NOTHING : value;
     return value;
   };
 }
 
 /** Call whenever the page may have run: at each call from Node, in each event and after each await. */
 export function newLook(): void {
-  for (const cache of caches) if (cache.size > 0) cache.clear();
+  if (answers.size > 0) answers.clear();
 }
 
 export const styleOf: (element: Element) => CSSStyleDeclaration = perLook((element) => getComputedStyle(element));
