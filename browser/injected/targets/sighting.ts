@@ -13,7 +13,8 @@ import { testIdAttribute, testIdOf } from "./test-id.ts";
 
 const LONGEST_TEXT = 160;
 const MOST = { parts: 20, path: 6, peers: 12, texts: 5, nodes: 200, twins: 3000, candidates: 400 };
-const KEPT = /^(id|class|name|type|href|formaction|onclick|placeholder|title|data-(action|command|id|key|value))$/;
+const KEPT =
+  /^(id|class|name|type|href|formaction|onclick|placeholder|title|aria-controls|data-(action|command|id|key|value))$/;
 const FIELDS = "input,select,textarea,[contenteditable]";
 const PRESSED = "button,a[href],[role=button],[role=link],[role=tab],[role^=menuitem]";
 const CONTROLS = `${FIELDS},${PRESSED},summary,[onclick]`;

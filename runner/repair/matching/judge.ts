@@ -3,7 +3,17 @@
 import { quote } from "../../../base/index.ts";
 import type { Sighting } from "../../../browser/index.ts";
 import { classesOf, hasSameClasses, hasSameRegion, keptNeighbours, otherOwner, placeOf } from "./surroundings.ts";
-import { compareNames, isDestructive, isRelated, type Likeness, namesAction } from "./wording.ts";
+import {
+  compareNames,
+  describes,
+  isDestructive,
+  isRelated,
+  type Likeness,
+  namesAction,
+  newMatter,
+  onlyAcknowledges,
+  onlyCommits,
+} from "./wording.ts";
 
 /** `same` may be tried, `likely` is only named, and `other` is neither. */
 export interface Judgement {
@@ -28,6 +38,7 @@ export interface Circumstances {
 
 /** Attributes that name an element for the page's code, and those that say what it does. */
 const MARKS = ["id", "testid"];
+const IDS = [...MARKS, "aria-controls"];
 const PURPOSES = [
   "name",
   "value",
@@ -57,10 +68,9 @@ function valueOf({ attributes }: Sighting, key: string): string | undefined {
 
 /** The attributes that show it to be the same one. An id with a number may count rows or renders. */
 function sharedMarks(was: Sighting, is: Sighting): string[] {
-  return [...MARKS, ...PURPOSES, "onclick"].filter((key) => {
+  return [...MARKS, ...PURPOSES, "onclick", "aria-controls"].filter((key) => {
     const value = valueOf(was, key);
-    const isTelling =
-      value !== undefined && !value.includes("[redacted]") && !(MARKS.includes(key) && /\d/.test(value));
+    const isTelling = value !== undefined && !value.includes("[redacted]") && !(IDS.includes(key) && /\d/.test(value));
     return isTelling && value === valueOf(is, key);
   });
 }
@@ -73,6 +83,21 @@ const likenessOf = (was: Sighting, is: Sighting, key: string): Likeness =>
   compareNames(...([was, is].map((each) => (valueOf(each, key) ?? "").replace(/\d+/g, "")) as [string, string]), {
     isField: was.kind !== "control",
   });
+
+const isUnaltered = (was: Sighting, is: Sighting): boolean =>
+  was.tag === is.tag && hasSameClasses(was, is) && was.attributes.type === is.attributes.type;
+
+/** A form's button does what its form does, and a search box searches, however they are worded. */
+function namesOf(was: Sighting, is: Sighting): Likeness {
+  const names = compareNames(nameOf(was), nameOf(is), { isField: was.kind === "field" });
+  const hasSameCode = [...MARKS, ...PURPOSES, "onclick"].every((key) => valueOf(was, key) === valueOf(is, key));
+  const isUnmoved = placeOf(was, is) === "exact" && hasSameRegion(was, is) && was.before === is.before;
+  if (isRelated(names) || !hasSameCode || !isUnmoved || !isUnaltered(was, is)) return names;
+  // With a word in common, the other words may say what is searched.
+  if (was.role === "searchbox" && names === "unknown" && !describes(nameOf(was), nameOf(is))) return "synonym";
+  const submitsSameForm = was.submits && is.submits && was.form?.length && was.form.join() === is.form?.join();
+  return submitsSameForm && onlyCommits(nameOf(was), nameOf(is)) ? "synonym" : names;
+}
 
 function isSameKind(was: Sighting, is: Sighting): boolean {
   if ((was.kind === "field") !== (is.kind === "field")) return false;
@@ -113,10 +138,18 @@ function objection(was: Sighting, is: Sighting, names: Likeness): string | undef
   return key && `its ${key} is ${quote(valueOf(is, key) ?? "")}`;
 }
 
+/** A like name may still be that of a notice's "OK", or of a button for something that was not there before. */
+function mayHaveOtherJob(was: Sighting, is: Sighting): boolean {
+  const followsOtherText = placeOf(was, is) !== "exact" || was.before !== is.before;
+  if (onlyAcknowledges(nameOf(is)) && followsOtherText && !is.submits) return true;
+  const subjects = [nameOf(was), was.page, was.region, was.dialog ?? "", ...(was.form ?? []), ...was.around];
+  return newMatter(nameOf(is), subjects) !== undefined;
+}
+
 /** What is lacking for a control or a field to be clearly the same. */
 function doubtOfControl(was: Sighting, is: Sighting, names: Likeness, marks: string[]): string | undefined {
   const [place, isMarked] = [placeOf(was, is), marks.length > 0];
-  const isUnaltered = was.tag === is.tag && hasSameClasses(was, is) && was.attributes.type === is.attributes.type;
+  const looksSame = isUnaltered(was, is);
   if (names === "same" && nameOf(was) !== "") {
     const hasNewIdentity = changed(was, is, [...MARKS, ...PURPOSES]).length > 0 || was.role !== is.role;
     const isLost = place === "elsewhere" && !hasSameRegion(was, is) && hasNewIdentity && !isMarked;
@@ -125,19 +158,27 @@ function doubtOfControl(was: Sighting, is: Sighting, names: Likeness, marks: str
   if (names === "same") {
     const hasSameIcon = was.attributes.icon === is.attributes.icon && was.attributes.title === is.attributes.title;
     const isRenamed = changed(was, is, MARKS).every((key) => isRelated(likenessOf(was, is, key)));
-    const isSure = hasSameIcon && (isMarked || (place === "exact" && isUnaltered && isRenamed));
+    const isSure = hasSameIcon && (isMarked || (place === "exact" && looksSame && isRenamed));
     return isSure ? undefined : "it has no name to tell by";
   }
   if (was.submits !== is.submits && !isMarked) return "only one of the two submits the form";
-  if (place === "elsewhere" && !isMarked && !(names === "synonym" && hasSameRegion(was, is) && isUnaltered))
-    return "both its name and its place have changed";
+  // Any two plain buttons look the same.
+  const isDistinct = was.kind === "field" || was.submits || classesOf(was).length > 0;
+  const mayHaveMoved = names === "synonym" && hasSameRegion(was, is) && looksSame && isDistinct;
+  if (place === "elsewhere" && !isMarked && !mayHaveMoved) return "both its name and its place have changed";
   const hasOtherMark = changed(was, is, MARKS).some((key) => !isRelated(likenessOf(was, is, key)));
   if (hasOtherMark && !isMarked && names !== "synonym") return "both its name and its id have changed";
-  if (names === "synonym") return undefined;
   const unproven = `nothing shows that ${quote(nameOf(is))} does what ${quote(nameOf(was))} did`;
+  if (was.kind === "control" && !isMarked && mayHaveOtherJob(was, is)) return unproven;
+  if (names === "synonym") return undefined;
   if (isDestructive(nameOf(was))) return names === "reworded" && isMarked ? undefined : unproven;
-  if (names === "reworded") return isMarked || isUnaltered ? undefined : unproven;
-  if (isMarked)
+  if (names === "reworded") return isMarked || looksSame ? undefined : unproven;
+  // An id such as `main` or `user-menu` names a place, which anything may fill.
+  const tellsJob = (key: string): boolean =>
+    was.kind === "field" ||
+    !IDS.includes(key) ||
+    [was, is].some((each) => describes(valueOf(each, key) ?? "", nameOf(each)));
+  if (marks.some(tellsJob))
     return place !== "elsewhere" || hasSameRegion(was, is) || !namesAction(nameOf(was)) ? undefined : unproven;
   return unproven;
 }
@@ -169,7 +210,7 @@ function likenesses(was: Sighting, is: Sighting, names: Likeness, marks: string[
 
 export function judge(was: Sighting, is: Sighting, { reads, isPinned }: Circumstances): Judgement {
   const isContent = reads && was.kind === "content";
-  const names = compareNames(nameOf(was), nameOf(is), { isField: was.kind === "field" });
+  const names = namesOf(was, is);
   const [marks, place] = [sharedMarks(was, is), placeOf(was, is)];
   const [same, neighbours] = [likenesses(was, is, names, marks), keptNeighbours(was, is)];
   const why = listed(

@@ -3,7 +3,7 @@
 
 /** What a control does. `_` joins the words of a phrase. */
 export const ACTIONS: string[] = `
-  save apply update store keep submit confirm ok okay done speichern enregistrer guardar salva salvar opslaan 保存
+  save apply update store keep commit persist submit confirm ok okay done speichern enregistrer guardar salva salvar opslaan spara lagre gem zapisz tallenna kaydet сохранить 保存 저장
   send post submit mail email e_mail senden envoyer enviar invia 送信 发送
   continue next proceed forward submit confirm verify weiter suivant siguiente
   finish complete done submit confirm
@@ -14,6 +14,8 @@ export const ACTIONS: string[] = `
   sign_up register signup join create_account registrieren
   pay buy purchase place_order complete_order confirm_order submit_order order_now payment
   checkout check_out
+  book reserve booking reservation
+  generate build create
   search find look_up lookup go suchen rechercher buscar
   filter search
   sort
@@ -59,20 +61,25 @@ export const ACTIONS: string[] = `
 
 /** Actions that take something away. One of these is tried only on the strongest proof. */
 export const DESTRUCTIVE: string[] = `
-  delete remove erase trash bin destroy drop purge wipe löschen entfernen supprimer eliminar borrar elimina excluir verwijderen удалить 削除 删除 삭제
-  cancel abort never_mind abbrechen annuler cancelar annulla annuleren отмена キャンセル 取消
+  delete remove erase trash bin destroy drop purge wipe deletion removal löschen entfernen supprimer effacer eliminar borrar elimina excluir apagar verwijderen radera ta_bort slett slet poista usuń smazat sil hapus удалить видалити حذف 削除 删除 刪除 삭제
+  shred nuke burn scrap dispose expunge
+  void expire invalidate
+  abandon forget give_up resign forfeit
+  retire decommission
+  kick evict expel
+  cancel cancellation abort never_mind abbrechen annuler cancelar annulla annuleren отмена キャンセル 取消
   discard throw_away verwerfen
   reset clear empty revert zurücksetzen réinitialiser
   archive
   reject decline deny refuse
-  disable deactivate turn_off switch_off suspend
+  disable deactivate turn_off switch_off suspend deactivation suspension
   block ban
   report flag
   revoke
   refund
   transfer withdraw
   overwrite replace
-  stop halt terminate kill end shut_down
+  stop halt terminate termination kill end shut_down
   pause
   restart reboot
   leave quit exit
@@ -83,10 +90,25 @@ export const DESTRUCTIVE: string[] = `
   .trim()
   .split("\n");
 
+/** Of those, the ones that are harmless nouns unless they come first, as in "Build report". */
+export const ALSO_NOUNS: ReadonlySet<string> = new Set(["report", "flag", "block"]);
+
+/** What the button that submits a form may be called, whatever the form is for. */
+export const COMMITTING: ReadonlySet<string> = new Set(
+  "submit confirm done continue proceed finish complete".split(" "),
+);
+
+/** A button that does this has not yet committed anything. */
+export const TRYING_OUT: ReadonlySet<string> = new Set(["preview", "review", "check", "validate", "calculate"]);
+
+/** What closes a notice. */
+export const ACKNOWLEDGING: ReadonlySet<string> = new Set(["ok", "okay", "got_it", "yes"]);
+
 /** Words that turn one action or field into another, as in "Delete all" or "New password", and words for a state. */
 export const QUALIFIERS: string[] = `
   not no never don_t dont without cannot can_t nicht
-  all everything every
+  all everything every everyone everybody entire whole both
+  another other others
   selected
   permanently forever
   draft
@@ -147,17 +169,27 @@ export const THINGS: string[] = `
   account profile
   settings preferences options
   help support
+  members people team users
   invoice receipt bill
   home
 `
   .trim()
   .split("\n");
 
+/** Whose a field is. "Company name" may be the old "Name" or another field, so it needs other proof. */
+export const OWNERS: ReadonlySet<string> = new Set(
+  `company business work employer manager partner spouse parent child emergency recipient sender
+  secondary second alternative backup recovery middle card cardholder`.split(/\s+/),
+);
+
+/** Things that have a button of their own, so "Update password" is "Save" only where a password was the subject. */
+export const MATTERS: string[] = "password coupon filter template card subscription plan permission".split(" ");
+
 /** Verbs that a name may gain or lose, as in "Open the invoice" and "Invoice", but not swap for another verb. */
 export const LIGHT_VERBS: string[] = ["open view show see go_to", "choose select pick enter"];
 
 /** Words that say nothing about which control it is. */
 export const FILLERS: ReadonlySet<string> = new Set(
-  `a an the my your our me us this it to in into of for with and now please here changes item
+  `a an the my your our me us this it to in into of for with and now please here changes edits item
   btn button field input`.split(/\s+/),
 );
