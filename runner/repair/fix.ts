@@ -1,7 +1,7 @@
 // `snapref fix`: replays the last run's failures, and works out the repairs with which they pass.
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { count, type Deadline, hashOf, listOf, type Redactor, shownPath } from "../../base/index.ts";
-import { redactorFor } from "../../project/index.ts";
+import { type Project, redactorFor } from "../../project/index.ts";
 import type { TestInfo } from "../../reporters/index.ts";
 import { playbookToRun } from "../execute/scheduler.ts";
 import type { TestBed } from "../execute/test-bed.ts";
@@ -11,6 +11,7 @@ import type { TargetEdit } from "./editing/target-edit.ts";
 import { edited } from "./editing/written-value.ts";
 import type { FixResult, RemainingFailure, Repair } from "./fix-result.ts";
 import { type LastRun, readLastRun, stakeIn } from "./last-run.ts";
+import { memoryOrder, readMemory } from "./memory.ts";
 import { replayTests } from "./replay-tests.ts";
 import { counts, type PlannedRepair, settle, type Settled, siteOf } from "./settle.ts";
 
@@ -47,19 +48,22 @@ async function weighOthers(settled: Settled[], lastRun: LastRun): Promise<Map<st
   return untried;
 }
 
-function remainingOf(test: Test, settled: Settled | undefined): RemainingFailure {
+function remainingOf(test: Test, settled: Settled | undefined, project: Project): RemainingFailure {
   const failure = { test: test.info.id, name: test.info.name };
   if (!test.playbook) return { ...failure, why: "its file is invalid", error: test.errors[0], tried: [] };
   if (!settled) return { ...failure, why: "it was not replayed", tried: [] };
   const tried = onePerSite(settled.repairs).map((each) => ({ ...describe(each), obstacle: each.obstacle }));
   const error = settled.replay.attempt.steps.find(({ ok }) => !ok)?.error;
   if (!error) return { ...failure, why: "it passes with a repair that has to be made by hand", tried };
+  const isUnknown = error.class === "selector" && readMemory(memoryOrder(test.playbook, project)).length === 0;
   const why =
     tried.length > 0
       ? `it still fails with ${count(tried.length, "repair")}, so none counts`
       : error.meant
         ? "no element is clearly the same one"
-        : "no repair of a target mends it";
+        : isUnknown
+          ? "no passing run of it is remembered in .snapref/, so nothing can be compared"
+          : "no repair of a target mends it";
   return { ...failure, why, error, tried };
 }
 
@@ -111,6 +115,7 @@ export async function fixTests(bed: TestBed, { apply, onReplay }: FixOptions, st
       remainingOf(
         test,
         settled.find((each) => each.test === test),
+        project,
       ),
     );
   const warnings = repairs.flatMap((repair) => warningsOf(repair, settled, untried.get(siteOf(repair)), project.cwd));

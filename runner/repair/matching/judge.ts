@@ -6,6 +6,7 @@ import { classesOf, hasSameClasses, hasSameRegion, keptNeighbours, otherOwner, p
 import {
   compareNames,
   describes,
+  differingWords,
   isDestructive,
   isRelated,
   type Likeness,
@@ -87,6 +88,9 @@ const likenessOf = (was: Sighting, is: Sighting, key: string): Likeness =>
 const isUnaltered = (was: Sighting, is: Sighting): boolean =>
   was.tag === is.tag && hasSameClasses(was, is) && was.attributes.type === is.attributes.type;
 
+const submitsSameForm = (was: Sighting, is: Sighting): boolean =>
+  Boolean(was.submits && is.submits && was.form?.length) && was.form?.join() === is.form?.join();
+
 /** A form's button does what its form does, and a search box searches, however they are worded. */
 function namesOf(was: Sighting, is: Sighting): Likeness {
   const names = compareNames(nameOf(was), nameOf(is), { isField: was.kind === "field" });
@@ -95,8 +99,7 @@ function namesOf(was: Sighting, is: Sighting): Likeness {
   if (isRelated(names) || !hasSameCode || !isUnmoved || !isUnaltered(was, is)) return names;
   // With a word in common, the other words may say what is searched.
   if (was.role === "searchbox" && names === "unknown" && !describes(nameOf(was), nameOf(is))) return "synonym";
-  const submitsSameForm = was.submits && is.submits && was.form?.length && was.form.join() === is.form?.join();
-  return submitsSameForm && onlyCommits(nameOf(was), nameOf(is)) ? "synonym" : names;
+  return submitsSameForm(was, is) && onlyCommits(nameOf(was), nameOf(is)) ? "synonym" : names;
 }
 
 function isSameKind(was: Sighting, is: Sighting): boolean {
@@ -172,12 +175,12 @@ function doubtOfControl(was: Sighting, is: Sighting, names: Likeness, marks: str
   if (was.kind === "control" && !isMarked && mayHaveOtherJob(was, is)) return unproven;
   if (names === "synonym") return undefined;
   if (isDestructive(nameOf(was))) return names === "reworded" && isMarked ? undefined : unproven;
-  if (names === "reworded") return isMarked || looksSame ? undefined : unproven;
-  // An id such as `main` or `user-menu` names a place, which anything may fill.
+  if (names === "reworded") return isMarked || looksSame || submitsSameForm(was, is) ? undefined : unproven;
+  // An id must vouch for the words that have changed: `main` names a place, and `ticket` fits any verb.
   const tellsJob = (key: string): boolean =>
     was.kind === "field" ||
     !IDS.includes(key) ||
-    [was, is].some((each) => describes(valueOf(each, key) ?? "", nameOf(each)));
+    describes(valueOf(is, key) ?? "", differingWords(nameOf(was), nameOf(is)));
   if (marks.some(tellsJob))
     return place !== "elsewhere" || hasSameRegion(was, is) || !namesAction(nameOf(was)) ? undefined : unproven;
   return unproven;

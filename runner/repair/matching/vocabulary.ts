@@ -71,7 +71,7 @@ export const DESTRUCTIVE: string[] = `
   discard throw_away verwerfen
   reset clear empty revert zurücksetzen réinitialiser
   archive
-  reject decline deny refuse
+  reject decline deny refuse ignore
   disable deactivate turn_off switch_off suspend deactivation suspension
   block ban
   report flag
@@ -113,7 +113,7 @@ export const QUALIFIERS: string[] = `
   permanently forever
   draft
   as
-  anyway force
+  anyway force over instead
   again repeat retype re_enter confirmation
   old current existing
   first given

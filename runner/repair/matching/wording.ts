@@ -120,6 +120,12 @@ export function describes(mark: string, name: string): boolean {
   );
 }
 
+/** The words that only one of two names has. */
+export function differingWords(before: string, now: string): string {
+  const [earlier, later] = [termsIn(before), termsIn(now)];
+  return [...without(earlier, later), ...without(later, earlier)].join(" ");
+}
+
 /** Whether `now` only says that the form is to be submitted, as "Finish" does in the place of "Create". */
 export function onlyCommits(before: string, now: string): boolean {
   const [[oldVerb = "", ...oldRest], [verb = "", ...rest]] = [termsIn(before), termsIn(now)];

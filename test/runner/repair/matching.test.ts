@@ -1,3 +1,5 @@
+import fs from "node:fs";
+import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { afterChange } from "./changing.ts";
 
@@ -23,6 +25,7 @@ const REPAIRED = {
     'click: button "We trot"',
   ],
   "same-form": [...SAVE, form("<button class=primary>Finish</button>"), 'click: button "Finish"'],
+  restyled: [...SAVE, form("<button class=large>Save note</button>"), 'click: button "Save note"'],
   "same-panel": [
     'click: tab "Activity"',
     "<button role=tab aria-controls=activity>Activity</button>",
@@ -94,6 +97,12 @@ const REFUSED = {
   "other-language": [...SAVE, form("<button class=primary>Löschen</button>")],
   "unknown-word": [...SAVE, form("<button class=primary>Obliterate</button>")],
   "id-of-a-place": [SAVE[0], form("<button id=main>Save</button>"), form("<button id=main>Obliterate</button>")],
+  "id-of-the-object": [
+    'click: button "Open ticket"',
+    "<button id=ticket>Open ticket</button>",
+    "<button id=ticket>Escalate ticket</button>",
+  ],
+  forgotten: [...SAVE, form("<button class=primary>Apply changes</button>")],
   "new-subject": [...SAVE, form("<button class=primary>Apply coupon</button>")],
   notice: [SAVE[0], "<p>Note</p><button>Save</button>", "<p>It could not be loaded</p><button>OK</button>"],
   "far-synonym": [
@@ -153,6 +162,8 @@ beforeAll(async () => {
     Object.fromEntries(cases.map(([name, [, before, after]]) => [name, [before, tripwire(name) + after]])),
     Object.fromEntries(cases.map(([name, [step]]) => [`playbooks/${name}.yaml`, playbook(name, step)])),
   );
+  const memory = path.join(changed.cwd, ".snapref/targets");
+  for (const name of fs.readdirSync(memory)) if (name.startsWith("forgotten-")) fs.rmSync(path.join(memory, name));
   fix = await changed.cli("fix", "--apply");
 }, 180_000);
 
@@ -182,4 +193,8 @@ test("a failure says what is probably meant, and why, or what stands in the elem
   expect(changed.errorOf("expected-button").meant.doubt).toBe("that could change what the step expects");
   expect(changed.errorOf("destructive").meant).toBeUndefined();
   expect(changed.errorOf("destructive").hint).toContain('button "Delete" is in its place');
+});
+
+test("fix says so when it remembers nothing of a test", () => {
+  expect(fix.stdout.match(/\S+(?=: no passing run of it is remembered)/g)).toEqual(["playbooks/forgotten.yaml"]);
 });
