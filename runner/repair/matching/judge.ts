@@ -6,7 +6,7 @@ import { classesOf, hasSameClasses, hasSameRegion, keptNeighbours, otherOwner, p
 import {
   compareNames,
   describes,
-  differingWords,
+  tellingWords,
   isDestructive,
   isRelated,
   type Likeness,
@@ -172,15 +172,15 @@ function doubtOfControl(was: Sighting, is: Sighting, names: Likeness, marks: str
   const hasOtherMark = changed(was, is, MARKS).some((key) => !isRelated(likenessOf(was, is, key)));
   if (hasOtherMark && !isMarked && names !== "synonym") return "both its name and its id have changed";
   const unproven = `nothing shows that ${quote(nameOf(is))} does what ${quote(nameOf(was))} did`;
-  if (was.kind === "control" && !isMarked && mayHaveOtherJob(was, is)) return unproven;
+  if (was.kind === "control" && (!isMarked || names === "unknown") && mayHaveOtherJob(was, is)) return unproven;
   if (names === "synonym") return undefined;
   if (isDestructive(nameOf(was))) return names === "reworded" && isMarked ? undefined : unproven;
   if (names === "reworded") return isMarked || looksSame || submitsSameForm(was, is) ? undefined : unproven;
-  // An id must vouch for the words that have changed: `main` names a place, and `ticket` fits any verb.
+  // An id must vouch for the verb or the changed words: `main` names a place, and `ticket` fits any verb.
   const tellsJob = (key: string): boolean =>
     was.kind === "field" ||
     !IDS.includes(key) ||
-    describes(valueOf(is, key) ?? "", differingWords(nameOf(was), nameOf(is)));
+    describes(valueOf(is, key) ?? "", tellingWords(nameOf(was), nameOf(is)));
   if (marks.some(tellsJob))
     return place !== "elsewhere" || hasSameRegion(was, is) || !namesAction(nameOf(was)) ? undefined : unproven;
   return unproven;

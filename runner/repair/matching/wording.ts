@@ -120,10 +120,10 @@ export function describes(mark: string, name: string): boolean {
   );
 }
 
-/** The words that only one of two names has. */
-export function differingWords(before: string, now: string): string {
+/** The old name's first word, which is often its verb, and the words that only one of the two names has. */
+export function tellingWords(before: string, now: string): string {
   const [earlier, later] = [termsIn(before), termsIn(now)];
-  return [...without(earlier, later), ...without(later, earlier)].join(" ");
+  return [earlier[0], ...without(earlier, later), ...without(later, earlier)].join(" ");
 }
 
 /** Whether `now` only says that the form is to be submitted, as "Finish" does in the place of "Create". */

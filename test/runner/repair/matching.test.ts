@@ -26,6 +26,12 @@ const REPAIRED = {
   ],
   "same-form": [...SAVE, form("<button class=primary>Finish</button>"), 'click: button "Finish"'],
   restyled: [...SAVE, form("<button class=large>Save note</button>"), 'click: button "Save note"'],
+  "id-of-the-verb": [
+    'click: button "Copy link"',
+    "<button id=copy>Copy link</button>",
+    "<button id=copy>Copy address</button>",
+    'click: button "Copy address"',
+  ],
   "same-panel": [
     'click: tab "Activity"',
     "<button role=tab aria-controls=activity>Activity</button>",
