@@ -172,7 +172,8 @@ function doubtOfControl(was: Sighting, is: Sighting, names: Likeness, marks: str
   const hasOtherMark = changed(was, is, MARKS).some((key) => !isRelated(likenessOf(was, is, key)));
   if (hasOtherMark && !isMarked && names !== "synonym") return "both its name and its id have changed";
   const unproven = `nothing shows that ${quote(nameOf(is))} does what ${quote(nameOf(was))} did`;
-  if (was.kind === "control" && (!isMarked || names === "unknown") && mayHaveOtherJob(was, is)) return unproven;
+  const isWeak = names === "unknown" ? marks.every((key) => IDS.includes(key)) : !isMarked;
+  if (was.kind === "control" && isWeak && mayHaveOtherJob(was, is)) return unproven;
   if (names === "synonym") return undefined;
   if (isDestructive(nameOf(was))) return names === "reworded" && isMarked ? undefined : unproven;
   if (names === "reworded") return isMarked || looksSame || submitsSameForm(was, is) ? undefined : unproven;

@@ -32,6 +32,7 @@ const REPAIRED = {
     "<button id=copy>Copy address</button>",
     'click: button "Copy address"',
   ],
+  "same-href": ['click: link "Pricing"', "<a href=#/buy>Pricing</a>", "<a href=#/buy>Plans</a>", 'click: link "Plans"'],
   "same-panel": [
     'click: tab "Activity"',
     "<button role=tab aria-controls=activity>Activity</button>",
