@@ -1,12 +1,11 @@
 // Tells a client that a long call is still going. Many clients give up on a call that is silent for a minute.
-import type { Progress as Notice } from "@modelcontextprotocol/sdk/types.js";
 import { cut } from "../../base/index.ts";
 
 const QUIETEST_MS = 5000;
 /** With this many notices since the last finished item, the count is halfway to the next. */
 const HALFWAY_NOTICES = 20;
 
-export type SendProgress = (notice: Notice) => void;
+export type SendProgress = (notice: { progress: number; total?: number; message: string }) => void;
 
 export class Progress {
   #send: SendProgress | undefined;
