@@ -4,6 +4,7 @@ export { clipboardNow } from "./clipboard/offering.ts";
 export { browserAt, browserOnPipe } from "./connect.ts";
 export type { LoadedScript, ScriptCounts } from "./driver/coverage.ts";
 export { unsupported } from "./driver/errors.ts";
+export type { Button } from "./driver/input.ts";
 export type { PausedRequest, WholeAnswer } from "./driver/network.ts";
 export { emulationProblem } from "./emulation/rules.ts";
 export {
@@ -39,7 +40,14 @@ export { unlessDialog } from "./model/dialogs.ts";
 export * as tab from "./model/navigation.ts";
 export { reload } from "./model/navigation.ts";
 export type { ContextOptions, Cookie, Emulation, OriginStorage, StorageState, StoredItem } from "./model/options.ts";
-export { type DurableTarget, type ElementState, isNotReady, type PageNews, type Reading } from "./model/page-api.ts";
+export {
+  type DurableTarget,
+  type ElementState,
+  isNotReady,
+  type PageNews,
+  type Point,
+  type Reading,
+} from "./model/page-api.ts";
 export { Page } from "./model/page.ts";
 export { awaitReadyTarget, retry } from "./model/retry.ts";
 export { unblock } from "./model/unblock.ts";

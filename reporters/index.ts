@@ -10,6 +10,7 @@ export {
   testId,
   type TestInfo,
   type TestResult,
+  type TestStatus,
 } from "./events.ts";
 export { HTML_FILE, writeHtmlReport } from "./html/reporter.ts";
 export { REPORT_FILE } from "./json.ts";

@@ -17,3 +17,4 @@ export { run } from "./run.ts";
 export { traceMoment } from "./trace-moment.ts";
 export { interruption, withWarmPool } from "./warm-start.ts";
 export { watchTests } from "./watch/watch.ts";
+export type { Box, CheckKind, LiveCommands, LiveInput, LiveState, Picked } from "./live/protocol.ts";

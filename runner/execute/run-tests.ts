@@ -8,7 +8,7 @@ import type { Selection } from "../plan/selection.ts";
 import { longestFirst } from "../plan/shards.ts";
 import { locksOf, type Test } from "../plan/suite.ts";
 import { defaultWorkers, spareWorkers } from "../pool/capacity.ts";
-import { playbookToRun, Scheduler } from "./scheduler.ts";
+import { playbookToRun, Scheduler, type SchedulerOptions } from "./scheduler.ts";
 import type { TestBed } from "./test-bed.ts";
 
 export interface RunResult {
@@ -34,21 +34,23 @@ function inRunningOrder(tests: Test[], workers: number, project: Project, { dura
   return longestFirst(tests, ({ info }) => known.get(info.id), locksOf).flatMap((group) => group.tests);
 }
 
+type RunExtras = Partial<Pick<SchedulerOptions, "updateBaselines" | "runJob">>;
+
 /** One run, from the first test to the last report. */
 export function runTests(
   bed: TestBed,
   selection: Selection,
   stop: Deadline,
-  updateBaselines = bed.project.updateBaselines,
+  extras: RunExtras = {},
 ): Promise<RunResult> {
-  return withOutputLock(bed.project.output, () => runLocked(bed, selection, stop, updateBaselines));
+  return withOutputLock(bed.project.output, () => runLocked(bed, selection, stop, extras));
 }
 
 async function runLocked(
   bed: TestBed,
   selection: Selection,
   stop: Deadline,
-  updateBaselines: boolean | undefined,
+  { updateBaselines = bed.project.updateBaselines, runJob }: RunExtras,
 ): Promise<RunResult> {
   const { project, pool } = bed;
   const pauseAt = project.pauseAt ? stepAt(project.pauseAt, selection.tests, project.cwd) : undefined;
@@ -83,7 +85,16 @@ async function runLocked(
       shard: selection.shard,
     },
   });
-  const scheduler = new Scheduler({ bed, output, reporters, stop, updateBaselines, coverage: coverage?.job, pauseAt });
+  const scheduler = new Scheduler({
+    bed,
+    output,
+    reporters,
+    stop,
+    updateBaselines,
+    coverage: coverage?.job,
+    pauseAt,
+    runJob,
+  });
   await scheduler.reportIdle(idle);
   if (!unprepared) await scheduler.run(queue, { lanes, spare: fixed === undefined ? spareWorkers() : 0 });
   const coverageWarnings = await coverage?.report().catch((thrown: unknown) => {

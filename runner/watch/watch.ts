@@ -148,7 +148,7 @@ class Watch {
     this.#lastRun = new Set(tests.map(({ info }) => info.id));
     const running = (this.#running = this.#stop.child(Infinity));
     try {
-      const { report } = await runTests(this.#bed, { tests }, running, updateBaselines);
+      const { report } = await runTests(this.#bed, { tests }, running, { updateBaselines });
       for (const { id } of report.tests) this.#failed.delete(id);
       for (const { id } of report.tests.filter(hasFailed)) this.#failed.add(id);
     } finally {

@@ -18,7 +18,8 @@ const ALLOWED: Record<string, string> = {
   runner: "base browser dsl reporters project sessions",
   sdk: "base browser dsl reporters project sessions",
   agent: "base browser dsl packs reporters project sessions runner",
-  cli: "base browser dsl packs skills reporters project sessions runner sdk agent",
+  ui: "base browser dsl reporters project sessions runner",
+  cli: "base browser dsl packs skills reporters project sessions runner sdk agent ui",
 };
 
 /** Code for a page is type-checked without Node's types, so it takes these two by their own names. */
