@@ -27,6 +27,8 @@ const NODE_ENTRIES = {
 const PAGE_ENTRIES = {
   report: "reporters/html/page/main.tsx",
   "report-style": "reporters/html/page/style.css",
+  ui: "ui/page/main.tsx",
+  "ui-style": "ui/page/style.css",
   replay: "reporters/replay/standalone.ts",
   injected: "browser/injected/main.ts",
   clipboard: "browser/injected/page-world/clipboard.ts",
