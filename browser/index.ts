@@ -4,7 +4,8 @@ export { clipboardNow } from "./clipboard/offering.ts";
 export { browserAt, browserOnPipe } from "./connect.ts";
 export type { LoadedScript, ScriptCounts } from "./driver/coverage.ts";
 export { unsupported } from "./driver/errors.ts";
-export type { Button } from "./driver/input.ts";
+export type { Button, Key } from "./driver/input.ts";
+export type { FileChooser } from "./driver/tab.ts";
 export type { PausedRequest, WholeAnswer } from "./driver/network.ts";
 export { emulationProblem } from "./emulation/rules.ts";
 export {
@@ -22,6 +23,7 @@ export { drag } from "./input/dragging.ts";
 export { dropFiles } from "./input/dropping.ts";
 export { heldIn, keyDown, keyUp, letGo, withModifiers, withoutModifiers } from "./input/held-keys.ts";
 export { parseChord } from "./input/keys.ts";
+export { checkFiles } from "./input/local-files.ts";
 export { mouseDown, mouseUp, moveMouse } from "./input/mouse.ts";
 export { click } from "./input/pointer.ts";
 export * as pointer from "./input/pointer.ts";
@@ -30,7 +32,7 @@ export { scrollBy, scrollIntoView, scrollUntil } from "./input/scrolling.ts";
 export * as selecting from "./input/selecting.ts";
 export { paste } from "./input/text/pasting.ts";
 export * as typing from "./input/text/typing.ts";
-export { upload } from "./input/uploading.ts";
+export { setFiles, upload } from "./input/uploading.ts";
 export { type BrowserProcess, launchBrowser, type LaunchOptions } from "./launch/launch.ts";
 export { runsWithoutSandbox, whySandboxIsOff } from "./launch/sandbox.ts";
 export { abandonedProfiles, createTemporaryProfile, removeTemporaryProfile } from "./launch/temporary-profile.ts";
@@ -41,7 +43,9 @@ export * as tab from "./model/navigation.ts";
 export { reload } from "./model/navigation.ts";
 export type { ContextOptions, Cookie, Emulation, OriginStorage, StorageState, StoredItem } from "./model/options.ts";
 export {
+  type DropDownOption,
   type DurableTarget,
+  type Rect,
   type ElementState,
   isNotReady,
   type PageNews,
@@ -114,7 +118,8 @@ export { provenTarget } from "./targets/proven.ts";
 export { durableTarget } from "./targets/durable.ts";
 export { summarize, withElement } from "./targets/element.ts";
 export { listElements, missing } from "./targets/explain.ts";
-export { askAbout } from "./targets/frames.ts";
+export { boxesOnScreen, pointedAt, screenOf } from "./targets/pointing.ts";
+export { askAbout, askAllFrames } from "./targets/frames.ts";
 export { basisOfCss, basisOfLine } from "./targets/lasting.ts";
 export { locate } from "./targets/locate.ts";
 export {

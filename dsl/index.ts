@@ -42,6 +42,7 @@ export { checksAbsence } from "./step/absence.ts";
 export { convertKinds } from "./step/convert.ts";
 export { argumentsFromModel, AS_JSON, hasFreeKeys, isEmptyArgument, stepFromModel } from "./step/from-model.ts";
 export { functionStep, readStep, readSteps } from "./step/read-step.ts";
+export { stepTitle } from "./step/title.ts";
 export { adoptVerb, userError, VerbRegistry } from "./step/registry.ts";
 export {
   fieldsSchema,
@@ -78,6 +79,7 @@ export {
   type Substitution,
   variablesIn,
 } from "./variables/substitution.ts";
+export { type NewBaseline, newBaselineOf } from "./verbs/baselines/baseline.ts";
 export { MASK } from "./verbs/common-fields.ts";
 export { CORE_VERBS } from "./verbs/core.ts";
 export { select, type } from "./verbs/forms.ts";

@@ -49,8 +49,8 @@ export interface InputDriver {
   /** A key that is already down repeats. */
   keyDown(key: Key): Promise<unknown>;
   keyUp(key: Key): Promise<unknown>;
-  /** Without a place, where the mouse is. */
-  buttonDown(button: Button, place?: Place): Promise<unknown>;
+  /** Without a place, where the mouse is. `clicks` is 2 for the second press of a double click. */
+  buttonDown(button: Button, place?: Place, clicks?: number): Promise<unknown>;
   /** `point` is in the tab's viewport. If the page begins an HTML5 drag, a driver that cannot drop it throws `unsupported`. */
   moveTo(point: Point): Promise<unknown>;
   /** Drops what is being dragged. With `cancel`, it lets go without a drop. */

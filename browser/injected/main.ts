@@ -41,6 +41,7 @@ import { dialogInFront, news } from "./reading/news.ts";
 import { attachedElement, DETACHED, frameOwner, idOf, linkFrame, onElement } from "./dom/nodes.ts";
 import { outline } from "./reading/outline.ts";
 import { fieldValues, hideResizes, listenForResizes, metrics, pose, unpose } from "./pictures/pose.ts";
+import { dropDownOptions, pointedAt } from "./targets/pointing.ts";
 import { runQuery } from "./targets/query.ts";
 import { boxes, holds } from "./targets/relations.ts";
 import { sighted, sightedLike, withSighting } from "./targets/sighting.ts";
@@ -58,6 +59,8 @@ const api: PageApi = {
   sightedLike,
   holds,
   boxes,
+  pointedAt,
+  dropDownOptions,
   lookalikes,
   describe: onElement(describe),
   identify: onElement(identify),

@@ -3,9 +3,9 @@
 import type { Picker } from "../model/picker-api.ts";
 import { newLook } from "./dom/look.ts";
 import { frameOwner, idOf, knownElement, linkFrame } from "./dom/nodes.ts";
-import { allElements, closest } from "./dom/tree.ts";
-import { isControl } from "./input/controls.ts";
+import { allElements } from "./dom/tree.ts";
 import { durableTarget } from "./targets/durable.ts";
+import { meantBy } from "./targets/pointing.ts";
 import { runQuery } from "./targets/query.ts";
 import { useTestIdAttribute } from "./targets/test-id.ts";
 
@@ -13,8 +13,7 @@ export const picker: Picker<Element> = {
   useTestIdAttribute,
   meantBy(element) {
     newLook();
-    const control = closest(element, isControl);
-    return control ?? element.closest("svg") ?? element;
+    return meantBy(element);
   },
   durableTarget(element, skip) {
     newLook();

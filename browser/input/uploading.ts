@@ -29,7 +29,7 @@ const SET_FILES = `function(input, files) {
 }`;
 
 /** Chrome hands the page a folder as one empty file, and gives a folder input nothing for a file. */
-async function checkKinds(input: ElementDriver, query: Query, files: string[]): Promise<void> {
+async function checkKinds(input: ElementDriver, name: string, files: string[]): Promise<void> {
   const takesFolder = ownResult(await input.call("(input) => String(input.webkitdirectory)", [])) === "true";
   const misfit = files.find((file) => statSync(file).isDirectory() !== takesFolder);
   if (misfit === undefined && (!takesFolder || files.length < 2)) return;
@@ -38,21 +38,22 @@ async function checkKinds(input: ElementDriver, query: Query, files: string[]): 
     misfit === undefined
       ? `takes one folder, not ${files.length}`
       : `takes ${wanted}, and ${quote(path.basename(misfit))} is ${given}`;
-  throw new SnaprefError("usage", `${describeQuery(query)} ${problem}`, {
+  throw new SnaprefError("usage", `${name} ${problem}`, {
     hint: takesFolder ? "name the one folder that holds the files" : "name the files in the folder",
   });
 }
 
-async function setFiles(
+/** `name` is what errors call the input. */
+export async function setFiles(
   page: Page,
   { input, multiple }: FileInput,
-  query: Query,
+  name: string,
   files: string[],
   deadline: Deadline,
 ): Promise<void> {
-  await checkKinds(input, query, files);
+  await checkKinds(input, name, files);
   if (files.length > 1 && !multiple)
-    throw new SnaprefError("usage", `${describeQuery(query)} takes one file, not ${files.length}`);
+    throw new SnaprefError("usage", `${name} takes one file, not ${files.length}`);
   // The browser can only be given paths, so an input is emptied by script.
   if (!page.context.browser.remote && files.length > 0) return deliver(page, deadline, () => input.setFiles(files));
   const contents = await contentsOf("upload", files);
@@ -110,7 +111,7 @@ export function upload(page: Page, query: Query, files: string[], deadline: Dead
       const held = own.node === null ? undefined : await world.element(own.node);
       const input = held ? { input: held, multiple: own.multiple } : await inputBehind(element, query, deadline);
       if (isNotReady(input)) return input;
-      await setFiles(page, input, query, files, deadline);
+      await setFiles(page, input, describeQuery(query), files, deadline);
       return summarize(element, identity);
     },
   );

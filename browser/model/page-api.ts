@@ -279,6 +279,13 @@ export interface DragSigns {
   isDraggable: boolean;
 }
 
+export interface DropDownOption {
+  label: string;
+  value: string;
+  selected: boolean;
+  disabled: boolean;
+}
+
 export type LoadState = "domcontentloaded" | "load";
 
 export interface PageApi {
@@ -292,6 +299,10 @@ export interface PageApi {
   holds(nodes: NodeId[], parts: NodeId[], frames: string[]): boolean[] | NotReady;
   /** The boxes around the text of each of `words`, then those of `nodes`. */
   boxes(words: NodeId[], nodes: NodeId[]): Rect[] | NotReady;
+  /** What a person means by pointing here. `frame` is set if that is a child frame's element. */
+  pointedAt(point: Point): { node: NodeId; frame?: string } | null;
+  /** Null unless the element is a `<select>` that opens a list when it is clicked. */
+  dropDownOptions(node: NodeId): DropDownOption[] | null | NotReady;
   /** Elements that resemble what `query` asks for. */
   lookalikes(query: Query): Description[];
   /** For a part of a button that holds all its text, the button. */

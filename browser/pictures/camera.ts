@@ -10,12 +10,17 @@ import { Film } from "./film.ts";
 const CONCEAL: StartScript = { source: `${ENTRY_NAME}("concealSecrets", "[[]]")`, world: "isolated" };
 const LAST_FRAME_PATIENCE_MS = 2000;
 
-/** Films whichever tab of a context is the current one. A tab has one screencast, so all films share it. */
+/** It is given each picture as a JPEG in base64. */
+type Viewer = Pick<Film, "add"> & Partial<Pick<Film, "discard">>;
+
+/** Films whichever tab of a context is the current one. A tab has one screencast, so all viewers share it. */
 export class Camera {
   readonly #context: BrowserContext;
-  readonly #films = new Set<Film>();
+  readonly #viewers = new Set<Viewer>();
   /** Resolves once new documents conceal their secrets. */
   #concealing: Promise<unknown> | undefined;
+  /** Set once the documents that were already open conceal theirs too. */
+  #isRolling = false;
   #leavePage: (() => void) | undefined;
 
   private constructor(context: BrowserContext) {
@@ -27,21 +32,29 @@ export class Camera {
   }
 
   async start(deadline: Deadline): Promise<Film> {
+    const film = new Film(this.#context.options.limits);
+    await this.show(film, deadline).catch((error: unknown) => {
+      film.discard();
+      throw error;
+    });
+    return film;
+  }
+
+  /** Until `release`, the viewer gets the pictures, in which fields that hold a secret show dots. */
+  async show(viewer: Viewer, deadline: Deadline): Promise<void> {
     const context = this.#context;
     if (context.pages.some(({ driver }) => !driver.screencast)) throw unsupported("record a video");
-    const film = new Film(context.options.limits);
-    this.#films.add(film);
+    this.#viewers.add(viewer);
     try {
       this.#concealing ??= context.driver.setStartScript("conceal", CONCEAL);
       await deadline.race(context.dialogs.race(this.#concealing));
       await deadline.race(Promise.all(context.pages.map((page) => this.#concealNow(page, deadline))));
     } catch (error) {
-      this.#release(film);
-      film.discard();
+      this.release(viewer);
       throw error;
     }
+    this.#isRolling = this.#viewers.size > 0;
     this.follow(context.currentPage);
-    return film;
   }
 
   /** Ends a film on the page as it is now, which the screencast may not have sent yet. */
@@ -53,30 +66,30 @@ export class Camera {
       const last = taking && (await deadline.atMost(LAST_FRAME_PATIENCE_MS, taking));
       if (last) film.add(last);
     } finally {
-      this.#release(film);
+      this.release(film);
     }
   }
 
   /** Deletes the films that are still running. */
   discard(): void {
-    for (const film of this.#films) {
-      this.#release(film);
-      film.discard();
+    for (const viewer of this.#viewers) {
+      this.release(viewer);
+      viewer.discard?.();
     }
   }
 
   follow(page: Page | undefined): void {
     this.#leavePage?.();
     this.#leavePage = undefined;
-    if (!page || this.#films.size === 0) return;
+    if (!page || !this.#isRolling) return;
     this.#leavePage = page.driver.screencast?.start((picture) => {
-      for (const film of this.#films) film.add(picture);
+      for (const viewer of this.#viewers) viewer.add(picture);
     });
   }
 
   /** Call with the focus on the field: a secret may go into one that does not look secret. */
   async beforeTyping(page: Page, text: string, deadline: Deadline): Promise<void> {
-    if (this.#films.size > 0 && this.#context.options.redactor.reveals(text))
+    if (this.#viewers.size > 0 && this.#context.options.redactor.reveals(text))
       await askAllFrames(page, deadline, (world) => world.call("concealFocused"));
   }
 
@@ -93,8 +106,9 @@ export class Camera {
     await page.nextDrawn();
   }
 
-  #release(film: Film): void {
-    if (!this.#films.delete(film) || this.#films.size > 0) return;
+  release(viewer: Viewer): void {
+    if (!this.#viewers.delete(viewer) || this.#viewers.size > 0) return;
+    this.#isRolling = false;
     this.follow(undefined);
     this.#concealing = undefined;
     this.#context.driver.setStartScript("conceal", undefined).catch(() => {});

@@ -1,31 +1,15 @@
 // A target's `near`.
-import { isNotReady, type NotReady, type Rect } from "../model/page-api.ts";
-import { type ElementHandle, keyOf, type World } from "../model/world.ts";
+import { isNotReady, type Rect } from "../model/page-api.ts";
+import { type ElementHandle, keyOf } from "../model/world.ts";
 import { askAbout } from "./frames.ts";
 import type { Located } from "./locate.ts";
+import { inTab } from "./pointing.ts";
 import type { Query } from "./query.ts";
 
 /** Layout rounds, so distances that differ by less are the same. */
 const TIE_PX = 1;
 /** In a tight list, the button of the row above may touch a word, while the word's own stands a space away. */
 const OTHER_LINE_PX = 10;
-
-/** Turns boxes in a frame's viewport into boxes in the tab's. */
-async function inTab(world: World, boxes: Rect[]): Promise<Rect[] | NotReady> {
-  for (let frame = world.frame; frame.parent; frame = frame.parent) {
-    const [place, metrics] = await Promise.all([frame.parent.call("frameRect", frame.id), frame.call("metrics")]);
-    if (isNotReady(place)) return place;
-    if (isNotReady(metrics)) return metrics;
-    const [across, down] = [place.w / metrics.viewport.width || 0, place.h / metrics.viewport.height || 0];
-    boxes = boxes.map(({ x, y, w, h }) => ({
-      x: place.x + x * across,
-      y: place.y + y * down,
-      w: w * across,
-      h: h * down,
-    }));
-  }
-  return boxes;
-}
 
 /** The length that two stretches share. It is negative when there is a gap between them. */
 const overlap = (start: number, length: number, otherStart: number, otherLength: number): number =>

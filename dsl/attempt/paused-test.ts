@@ -31,6 +31,8 @@ export interface Pausing {
   onFailure: boolean;
   /** The line of a step to pause before. */
   at?: Line;
+  /** It also pauses when all of its steps have passed, before its teardown. */
+  atEnd?: boolean;
   /** The test is torn down when this resolves. No time runs meanwhile. */
   hold(test: PausedTest): Promise<void>;
 }
@@ -48,7 +50,7 @@ export interface Resumption {
 export async function runWithPauses(attempt: Attempt, pausing: Pausing): Promise<void> {
   const trail = new Trail(pausing.at);
   await attempt.runSteps(async (call) => attempt.program?.run({ ...call, trail }));
-  if (trail.hasStopped || (pausing.onFailure && !attempt.call.log.ok))
+  if (trail.hasStopped || pausing.atEnd || (pausing.onFailure && !attempt.call.log.ok))
     await pausing.hold(new PausedTest(attempt, trail));
 }
 

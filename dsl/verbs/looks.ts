@@ -32,8 +32,9 @@ async function holdToBaseline(
   const pause = (ms: number): Promise<void> => deadline.sleep(isStable ? ms : Math.min(ms, STABLE_MS));
   await poll(deadline, `the page to match ${baseline.shown}`, { pausesMs: [5 * STABLE_MS], pause }, async () => {
     const actual = await read();
-    const explain = differs(actual);
-    if (!explain) return undefined;
+    const difference = differs(actual);
+    if (!difference) return undefined;
+    const explain = (): SnaprefError => baseline.propose(actual, difference());
     isStable = previous?.equals(actual) === true;
     previous = actual;
     if (isStable && baseline.takesNew) return baseline.write(actual);

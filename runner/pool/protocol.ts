@@ -14,6 +14,8 @@ export interface Job extends AttemptOrder {
   coverage?: CoverageJob;
   pause?: PauseOrder;
   memory?: MemoryOrder;
+  /** The name of the channel on which a person follows the test. */
+  live?: string;
 }
 
 export interface JobResult extends Attempted {
@@ -21,7 +23,7 @@ export interface JobResult extends Attempted {
   uses?: TargetUse[];
 }
 
-export interface PauseOrder extends Pick<Pausing, "onFailure" | "at"> {
+export interface PauseOrder extends Pick<Pausing, "onFailure" | "at" | "atEnd"> {
   /** The test's. */
   id: string;
   /** The addresses of the project's own servers. */

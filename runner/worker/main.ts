@@ -54,7 +54,8 @@ async function attemptJob(id: number, job: Job): Promise<JobResult> {
   const videos = job.setup.video ? new (await import("./videos.ts")).FailureVideos() : undefined;
   const replay = job.memory?.replays ? new (await import("../repair/replay.ts")).Replay(job.memory) : undefined;
   const memory = replay ?? (job.memory && new TargetMemory(job.memory));
-  const observers: Observer[] = [progressOf(id), ...listOf(videos), ...listOf(memory)];
+  const live = job.live === undefined ? undefined : new (await import("../live/live-test.ts")).LiveTest(job.live);
+  const observers: Observer[] = [progressOf(id), ...listOf(videos), ...listOf(memory), ...listOf(live)];
   if (coverage)
     observers.push({ contextOpened: (context) => coverage.watch(context), afterPlaybook: () => coverage.take() });
   const parent = new Deadline(Infinity);
@@ -62,11 +63,15 @@ async function attemptJob(id: number, job: Job): Promise<JobResult> {
   send({ type: "began", id });
   const pause =
     job.pause &&
-    new (await import("./pause.ts")).Pause(job, job.pause, line, (session, state) =>
-      send({ type: "paused", id, session, state }),
-    );
+    new (await import("./pause.ts")).Pause(job, job.pause, line, {
+      paused(session, state) {
+        live?.paused();
+        send({ type: "paused", id, session, state });
+      },
+      resuming: (work) => live?.resuming(work) ?? work(),
+    });
   const attempting = attemptPlaybook(job, { browsers, verbs, parent, observers, pausingOf: pause?.pausingOf });
-  const { attempt, ...kept } = await (pause?.until(attempting) ?? attempting);
+  const { attempt, ...kept } = await (pause?.until(attempting) ?? attempting).finally(() => live?.close());
   if (attempt.steps.some(({ error }) => error && BROWSER_SUSPECTED.has(error.class))) await browsers.doubt();
   coverage?.save();
   await videos?.addTo(attempt, job.setup.outputFolder);

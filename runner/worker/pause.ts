@@ -6,6 +6,7 @@ import {
   type AttemptResult,
   cannotGoOn,
   loadPlaybookFile,
+  type Observer,
   type PausedTest,
   type Pausing,
   type Playbook,
@@ -25,7 +26,11 @@ import {
 import type { Job, PauseOrder } from "../pool/protocol.ts";
 import type { BrowserLine } from "./browser-link.ts";
 
-type Announce = (session: string, state: TestState) => void;
+export interface PauseListener {
+  paused(session: string, state: TestState): void;
+  /** Does the work of going on, during which nobody else may use the test's pages. */
+  resuming<T>(work: () => Promise<T>): Promise<T>;
+}
 
 function sessionName({ file }: Playbook): string {
   const words = path
@@ -56,7 +61,7 @@ export class Pause {
   readonly #job: Job;
   readonly #order: PauseOrder;
   readonly #browser: BrowserLine;
-  readonly #announce: Announce;
+  readonly #listener: PauseListener;
   readonly #name: string;
   /** Ends when the test is to be torn down. */
   readonly #holding = new Deadline(Infinity);
@@ -64,11 +69,11 @@ export class Pause {
   #resuming: Promise<unknown> = Promise.resolve();
   #attempted: Promise<Attempted> | undefined;
 
-  constructor(job: Job, order: PauseOrder, browser: BrowserLine, announce: Announce) {
+  constructor(job: Job, order: PauseOrder, browser: BrowserLine, listener: PauseListener) {
     this.#job = job;
     this.#order = order;
     this.#browser = browser;
-    this.#announce = announce;
+    this.#listener = listener;
     this.#name = sessionName(job.playbook);
   }
 
@@ -122,23 +127,19 @@ export class Pause {
     const policy = grants.confinement ? policyFor(grants) : ofRun;
     policy.require("drive", "resuming a test");
     this.#holding.throwIfEnded();
+    const observer: Observer = { afterStep: ({ result }) => (result.inner ? undefined : onStep(result)) };
     const resuming = readAgain(test, policy).then((playbook) =>
-      test.resume({
-        playbook,
-        stop,
-        policy,
-        observer: { afterStep: ({ result }) => (result.inner ? undefined : onStep(result)) },
-      }),
+      this.#listener.resuming(() => test.resume({ playbook, stop, policy, observer })),
     );
     this.#resuming = resuming;
-    if ((await resuming) && canWait(test) && !this.#served?.isClosing) return this.#tellPaused(test);
+    if (((await resuming) || this.#order.atEnd) && canWait(test) && !this.#served?.isClosing) return this.#tellPaused(test);
     this.#holding.abort(new SnaprefError("usage", "the test has ended"));
     return this.#state((await this.#attempted)?.attempt ?? (await test.result()));
   }
 
   async #tellPaused(test: PausedTest): Promise<TestState> {
     const state = { ...this.#state(await test.result()), paused: test.isAtLine ? "at-line" : "on-failure" } as const;
-    this.#announce(this.#name, state);
+    this.#listener.paused(this.#name, state);
     return state;
   }
 

@@ -27,6 +27,8 @@ export class CdpInput implements InputDriver {
   readonly #keyboard: CdpKeyboard;
   /** Set while the left button is down. */
   #drag: Drag | undefined;
+  /** Of the last `buttonDown`, which its release must repeat. */
+  #clicks = 1;
 
   constructor(session: CdpSession) {
     this.#session = session;
@@ -91,10 +93,11 @@ export class CdpInput implements InputDriver {
     return this.#keyboard.up(key);
   }
 
-  buttonDown(button: Button, place?: Point): Promise<unknown> {
+  buttonDown(button: Button, place?: Point, clicks = 1): Promise<unknown> {
+    this.#clicks = clicks;
     const before = [button === "left" && this.#interceptDrags(), place && this.moveTo(place)];
     this.buttonsDown = [...this.buttonsDown, button];
-    const press = this.#mouse("mousePressed", place ?? this.pointer, { button, clickCount: 1, force: 0.5 });
+    const press = this.#mouse("mousePressed", place ?? this.pointer, { button, clickCount: clicks, force: 0.5 });
     return Promise.all([...before, press]);
   }
 
@@ -116,7 +119,7 @@ export class CdpInput implements InputDriver {
       this.#session.post("Input.setInterceptDrags", { enabled: false });
     }
     if (drag?.data) await this.#dragEvent(options?.cancel ? "cancel" : "drop", this.pointer, drag.data);
-    return this.#mouse("mouseReleased", this.pointer, { button, clickCount: options?.cancel ? 0 : 1 });
+    return this.#mouse("mouseReleased", this.pointer, { button, clickCount: options?.cancel ? 0 : this.#clicks });
   }
 
   dragFiles(stage: DragStage, point: Point, files: string[]): Promise<unknown> {

@@ -13,6 +13,18 @@ function fileNameFor(name: string): string {
     : `${safe}-${createHash("sha256").update(name).digest("hex").slice(0, 6)}`;
 }
 
+/** What the page showed in place of a baseline, for a person to accept. */
+export interface NewBaseline {
+  file: string;
+  content: Uint8Array;
+  /** What it was compared with. */
+  stored: Uint8Array | undefined;
+}
+
+const proposals = new WeakMap<SnaprefError, NewBaseline>();
+
+export const newBaselineOf = (error: SnaprefError): NewBaseline | undefined => proposals.get(error);
+
 /** `_baselines/PLAYBOOK/NAME.SUFFIX`, beside the file that holds the step. Each project has a folder of its own in there. */
 export class Baseline {
   readonly file: string;
@@ -53,6 +65,12 @@ export class Baseline {
     const text = `${this.stored ? "updated" : "wrote"} the baseline ${this.shown}: look at it, then commit it`;
     // Unless that was asked for, the step has passed without comparing anything.
     this.#context.note(this.#context.settings.baselines === "update" ? { notices: [text] } : { warnings: [text] });
+  }
+
+  /** Gives the error back, and lets `newBaselineOf` find what the page showed. */
+  propose(content: Buffer, error: SnaprefError): SnaprefError {
+    proposals.set(error, { file: this.file, content, stored: this.stored });
+    return error;
   }
 
   missing(): SnaprefError {
