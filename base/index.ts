@@ -60,7 +60,7 @@ export {
 } from "./secrets/credentials.ts";
 export { isSecretName, namesAccount } from "./secrets/names.ts";
 export { REDACTED, Redactor, type Span } from "./secrets/redactor.ts";
-export { redactorForLines, type SourceLine } from "./secrets/source-line.ts";
+export { redactorForFile, redactorForLines, type SourceLine } from "./secrets/source-line.ts";
 export { nearestName, unlikeness } from "./spelling.ts";
 export { recordEvents, type TelemetryEvent } from "./telemetry.ts";
 export {

@@ -19,6 +19,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       summary: "Run playbooks, and again when a file changes",
       load: () => import("./commands/watch.ts"),
     },
+    { name: "ui", summary: "Run, mend and record tests in a web page", load: () => import("./commands/ui.ts") },
     { name: "check", summary: "Validate playbooks without a browser", load: () => import("./commands/check.ts") },
     { name: "resume", summary: "Let a paused test go on", load: () => import("./commands/resume.ts") },
     { name: "fix", summary: "Repair the targets of the last run's failures", load: () => import("./commands/fix.ts") },

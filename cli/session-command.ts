@@ -1,11 +1,7 @@
 // What the session commands share.
 import { recordEvents, SnaprefError } from "../base/index.ts";
-import type { Grants } from "../dsl/index.ts";
 import { isSessionName } from "../sessions/index.ts";
 import { reportError } from "./output.ts";
-
-/** A person's own command needs no grants. */
-export const OWN_GRANTS: Grants = { drive: true, hostRead: true, hostWrite: true, allowEnv: "all", env: process.env };
 
 /** What a command may add to its telemetry line. */
 export interface CommandNotes {

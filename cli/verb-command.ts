@@ -2,10 +2,10 @@
 import { type Command, Option } from "commander";
 import { SnaprefError } from "../base/index.ts";
 import type { Fields } from "../dsl/index.ts";
-import { callSession, type StepOutcome } from "../sessions/index.ts";
+import { callSession, OWN_GRANTS, type StepOutcome } from "../sessions/index.ts";
 import { exitSoon } from "./interrupts.ts";
 import { printJson, printLine, printNotice, printWarning, reportError } from "./output.ts";
-import { type CommandNotes, logged, OWN_GRANTS } from "./session-command.ts";
+import { type CommandNotes, logged } from "./session-command.ts";
 
 export function printOutcome({ result, output, text }: StepOutcome, notes: CommandNotes): void {
   result.notices?.forEach(printNotice);

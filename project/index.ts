@@ -28,5 +28,5 @@ export { RunHooks } from "./run-hooks.ts";
 export { type RunSidePlaybook, sideFiles } from "./side-playbook.ts";
 export { ensureStateFolder, stateFolderOf } from "./state-folder.ts";
 export { BUILT_IN_VERBS, createRegistry, registryFrom } from "./verbs.ts";
-export { servedPath } from "./web-server/folder.ts";
+export { listenOnLoopback, LOCAL_HOST, sendFile, servedPath } from "./web-server/folder.ts";
 export type { WebServer } from "./web-server/start.ts";

@@ -5,6 +5,7 @@ export { type OpenedSession, type OpenOptions, openSession } from "./client/open
 export {
   type Caller,
   type Failure,
+  OWN_GRANTS,
   type ScriptOutcome,
   type StepOutcome,
   type TestState,

@@ -23,10 +23,11 @@ export interface SourceLine {
   isCode: boolean;
 }
 
+/** A list may stand at the same depth as its key. */
+const depthOf = (text: string): number => text.search(/\S/) + (/^\s*- /.test(text) ? 0.5 : 0);
+
 /** The lines above that open the lists and maps which `line` stands in, innermost first. */
 function parentsOf(lines: string[], line: number): string[] {
-  // A list may stand at the same depth as its key.
-  const depthOf = (text: string): number => text.search(/\S/) + (/^\s*- /.test(text) ? 0.5 : 0);
   let depth = depthOf(lines[line - 1] ?? "");
   return lines
     .slice(0, line - 1)
@@ -70,25 +71,56 @@ function partsOf(written: string): string[] {
   return [value, ...pieces, ...words];
 }
 
-/** A redactor for an error at these lines. `isDeclared` tells further names that are secret. */
-export function redactorForLines(places: SourceLine[], isDeclared: (name: string) => boolean = () => false): Redactor {
+interface Search {
+  isCode: boolean;
+  isDeclared: (name: string) => boolean;
+}
+
+/** `parents` are as `parentsOf` gives them. */
+function learnLine(redactor: Redactor, own: string, parents: string[], { isCode, isDeclared }: Search): void {
+  const entersPassword = [own, ...parents.slice(0, 1)].some((near) => PASSWORD_STEP.test(near));
+  const isSecret = (name: string): boolean =>
+    name !== "secrets" && (isSecretName(name) || isDeclared(name) || (entersPassword && name === "text"));
+  const isInSecret = parents.some((parent) =>
+    isSecret(/([\w.-]+)["']?\s*[:=]\s*[[{(|>+-]*\s*$/.exec(parent)?.[1] ?? ""),
+  );
+  const values = valuesIn(own, isInSecret ? () => true : isSecret, isCode);
+  if (isInSecret && values.length === 0) values.push(own.replace(/^\s*- |,\s*$/g, ""));
+  if (isCode && entersPassword) values.push(...(own.match(QUOTED) ?? []).slice(1));
+  for (const part of values.flatMap(partsOf)) redactor.add(part, { declared: true });
+}
+
+function withDeclaredIn(texts: string[], isDeclared: Search["isDeclared"]): Search["isDeclared"] {
+  const declared = new Set(texts.flatMap((text) => DECLARATION.exec(text)?.[1]?.match(/\w[\w.-]*/g) ?? []));
+  return (name) => declared.has(name) || isDeclared(name);
+}
+
+/** A redactor for an error at these lines. `isNamed` tells further names that are secret. */
+export function redactorForLines(places: SourceLine[], isNamed: Search["isDeclared"] = () => false): Redactor {
   const redactor = new Redactor();
-  const declared = new Set(places.flatMap(({ text }) => DECLARATION.exec(text)?.[1]?.match(/\w[\w.-]*/g) ?? []));
+  const isDeclared = withDeclaredIn(
+    places.map(({ text }) => text),
+    isNamed,
+  );
   for (const { text, line, column, isCode } of places) {
     const lines = text.split("\n");
     const own = (lines[line - 1] ?? "").slice(Math.max(0, column - REACH), column + REACH);
-    const parents = parentsOf(lines, line);
-    const entersPassword = [own, ...parents.slice(0, 1)].some((near) => PASSWORD_STEP.test(near));
-    const isSecret = (name: string): boolean =>
-      name !== "secrets" &&
-      (isSecretName(name) || declared.has(name) || isDeclared(name) || (entersPassword && name === "text"));
-    const isInSecret = parents.some((parent) =>
-      isSecret(/([\w.-]+)["']?\s*[:=]\s*[[{(|>+-]*\s*$/.exec(parent)?.[1] ?? ""),
-    );
-    const values = valuesIn(own, isInSecret ? () => true : isSecret, isCode);
-    if (isInSecret && values.length === 0) values.push(own.replace(/^\s*- |,\s*$/g, ""));
-    if (isCode && entersPassword) values.push(...(own.match(QUOTED) ?? []).slice(1));
-    for (const part of values.flatMap(partsOf)) redactor.add(part, { declared: true });
+    learnLine(redactor, own, parentsOf(lines, line), { isCode, isDeclared });
+  }
+  return redactor;
+}
+
+/** As `redactorForLines`, for every line of a file. */
+export function redactorForFile(text: string, isCode: boolean, isNamed: Search["isDeclared"]): Redactor {
+  const [redactor, search] = [new Redactor(), { isCode, isDeclared: withDeclaredIn([text], isNamed) }];
+  let parents: string[] = [];
+  for (const line of text.split("\n").filter((each) => each.trim() !== "")) {
+    parents = parents.filter((parent) => depthOf(parent) < depthOf(line));
+    const above = parents.map((parent) => parent.slice(-REACH));
+    // A long line is searched in stretches that overlap.
+    for (let at = 0; at === 0 || at + REACH < line.length; at += REACH)
+      learnLine(redactor, line.slice(at, at + 2 * REACH), above, search);
+    parents.unshift(line);
   }
   return redactor;
 }

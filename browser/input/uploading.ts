@@ -52,8 +52,7 @@ export async function setFiles(
   deadline: Deadline,
 ): Promise<void> {
   await checkKinds(input, name, files);
-  if (files.length > 1 && !multiple)
-    throw new SnaprefError("usage", `${name} takes one file, not ${files.length}`);
+  if (files.length > 1 && !multiple) throw new SnaprefError("usage", `${name} takes one file, not ${files.length}`);
   // The browser can only be given paths, so an input is emptied by script.
   if (!page.context.browser.remote && files.length > 0) return deliver(page, deadline, () => input.setFiles(files));
   const contents = await contentsOf("upload", files);

@@ -53,7 +53,7 @@ export async function pointedAt(page: Page, point: Point, deadline: Deadline): P
   const screen = await screenOf(page);
   if (!screen) return undefined;
   let inFrame = { x: point.x + screen.x, y: point.y + screen.y };
-  for (let frame = page.main; ; ) {
+  for (let frame = page.main; ;) {
     const found = await askFrame(frame, deadline, async (world) => {
       await world.linkChildFrames();
       const hit = await world.call("pointedAt", inFrame);

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { callSession } from "../../sessions/index.ts";
+import { callSession, OWN_GRANTS } from "../../sessions/index.ts";
 import { printLine } from "../output.ts";
-import { logged, OWN_GRANTS } from "../session-command.ts";
+import { logged } from "../session-command.ts";
 import { printOutcome } from "../verb-command.ts";
 
 export function define(command: Command): void {

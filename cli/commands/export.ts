@@ -6,12 +6,13 @@ import {
   type ExportOptions,
   exportSession,
   NO_ASSERTION,
+  OWN_GRANTS,
   type SessionLine,
 } from "../../sessions/index.ts";
 import { count, SnaprefError, writeWhole } from "../../base/index.ts";
 import { repeated, wholeNumber } from "../options/values.ts";
 import { EXIT, printJson, printLine, printWarning, reportError } from "../output.ts";
-import { logged, OWN_GRANTS } from "../session-command.ts";
+import { logged } from "../session-command.ts";
 
 interface Flags extends Pick<ExportOptions, "from" | "to" | "leaveOut" | "numbered"> {
   name?: string;

@@ -8,10 +8,10 @@ import {
   stepLine,
   withoutCiCommands,
 } from "../../reporters/index.ts";
-import { callSession } from "../../sessions/index.ts";
+import { callSession, OWN_GRANTS } from "../../sessions/index.ts";
 import { listenForInterrupts } from "../interrupts.ts";
 import { EXIT, printJson, printLine } from "../output.ts";
-import { logged, OWN_GRANTS } from "../session-command.ts";
+import { logged } from "../session-command.ts";
 
 async function resume(name: string, json: boolean): Promise<void> {
   const [root, colors] = [process.cwd(), colorsFor(process.stdout)];

@@ -2,10 +2,10 @@ import { existsSync, statSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Command } from "commander";
-import open from "open";
-import { messageOf, shownPath, SnaprefError } from "../../base/index.ts";
+import { shownPath, SnaprefError } from "../../base/index.ts";
 import { loadProject } from "../../project/index.ts";
 import { HTML_FILE, REPORT_FILE, writeHtmlReport } from "../../reporters/index.ts";
+import { openInBrowser } from "../open-in-browser.ts";
 import { addRunFlags } from "../options/run.ts";
 import { printJson, printLine, printNotice } from "../output.ts";
 
@@ -23,16 +23,6 @@ async function reportIn(place: string): Promise<string> {
   }
   await writeHtmlReport(folder);
   return file;
-}
-
-/** Returns why the file could not be opened, if it could not. */
-async function openInBrowser(file: string): Promise<string | undefined> {
-  const { DISPLAY, WAYLAND_DISPLAY, WSL_DISTRO_NAME } = process.env;
-  if (process.platform === "linux" && !DISPLAY && !WAYLAND_DISPLAY && !WSL_DISTRO_NAME) return "there is no display";
-  return open(file).then(
-    () => undefined,
-    (error: unknown) => `no browser could be started (${messageOf(error)})`,
-  );
 }
 
 export function define(command: Command): void {

@@ -10,7 +10,7 @@ import type { FolderServer } from "../config/types.ts";
 import type { WebServer } from "./start.ts";
 
 /** Any other Host header means that another site has pointed its own name at this machine (DNS rebinding). */
-const LOCAL_HOST = /^(127\.0\.0\.1|([\w-]+\.)*localhost)(:\d+)?$/i;
+export const LOCAL_HOST: RegExp = /^(127\.0\.0\.1|([\w-]+\.)*localhost)(:\d+)?$/i;
 
 /** The real path of what a URL path names in `root`. Dot-files, and links that lead out of it, do not exist. */
 export function servedPath(root: string, pathname: string): string | undefined {
@@ -36,6 +36,28 @@ function wantedRange(header: string | undefined, size: number): { start: number;
   return range.start <= range.end ? range : undefined;
 }
 
+/** False, with nothing sent, if it is no regular file. */
+export async function sendFile(
+  file: string,
+  request: http.IncomingMessage,
+  response: http.ServerResponse,
+  headers: http.OutgoingHttpHeaders = {},
+): Promise<boolean> {
+  const stats = statSync(file);
+  if (!stats.isFile()) return false;
+  const range = wantedRange(request.headers.range, stats.size);
+  response.writeHead(range ? 206 : 200, {
+    "content-type": contentType(file),
+    "content-length": range ? range.end - range.start + 1 : stats.size,
+    "accept-ranges": "bytes",
+    "cache-control": "no-cache",
+    ...(range && { "content-range": `bytes ${range.start}-${range.end}/${stats.size}` }),
+    ...headers,
+  });
+  await pipeline(createReadStream(file, range), response);
+  return true;
+}
+
 async function answer(site: FolderServer, request: http.IncomingMessage, response: http.ServerResponse): Promise<void> {
   const plain = (status: number, headers: http.OutgoingHttpHeaders = {}): void =>
     void response.writeHead(status, { "content-type": "text/plain", ...headers }).end(http.STATUS_CODES[status]);
@@ -50,19 +72,18 @@ async function answer(site: FolderServer, request: http.IncomingMessage, respons
     (site.fallback && isPage ? servedPath(site.folder, site.fallback) : undefined);
   // Browsers ask for /favicon.ico by themselves, and a 404 for it would be listed with every failure.
   if (!file) return plain(pathname === "/favicon.ico" ? 204 : 404);
-  const stats = statSync(file);
-  if (stats.isDirectory()) return plain(302, { location: `${pathname.replace(/^\/+/, "/")}/${search}` });
-  if (!stats.isFile()) return plain(404);
+  if (statSync(file).isDirectory()) return plain(302, { location: `${pathname.replace(/^\/+/, "/")}/${search}` });
+  if (!(await sendFile(file, request, response))) plain(404);
+}
 
-  const range = wantedRange(request.headers.range, stats.size);
-  response.writeHead(range ? 206 : 200, {
-    "content-type": contentType(file),
-    "content-length": range ? range.end - range.start + 1 : stats.size,
-    "accept-ranges": "bytes",
-    "cache-control": "no-cache",
-    ...(range && { "content-range": `bytes ${range.start}-${range.end}/${stats.size}` }),
-  });
-  await pipeline(createReadStream(file, range), response);
+/** `hint` says how to get past a port that is taken. */
+export async function listenOnLoopback(server: http.Server, port: number | undefined, hint: string): Promise<void> {
+  try {
+    await once(server.listen(port ?? 0, "127.0.0.1"), "listening");
+  } catch (error) {
+    const reason = errorCode(error) === "EADDRINUSE" ? "it is in use" : messageOf(error);
+    throw new EnvironmentError(`cannot serve on port ${port}: ${reason}`, hint);
+  }
 }
 
 /** Serves a folder of static files on the loopback address. */
@@ -76,15 +97,7 @@ export async function serveFolder(site: FolderServer): Promise<WebServer> {
   const server = http.createServer((request, response) => {
     answer(site, request, response).catch(() => response.destroy());
   });
-  try {
-    await once(server.listen(site.port ?? 0, "127.0.0.1"), "listening");
-  } catch (error) {
-    const reason = errorCode(error) === "EADDRINUSE" ? "it is in use" : messageOf(error);
-    throw new EnvironmentError(
-      `cannot serve on port ${site.port}: ${reason}`,
-      "leave webServer.port out to get a free one",
-    );
-  }
+  await listenOnLoopback(server, site.port, "leave webServer.port out to get a free one");
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
     folder: site.folder,

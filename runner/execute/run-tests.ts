@@ -1,6 +1,6 @@
 import { type Deadline, EXIT, exitCodeOf, listOf, Redactor, SnaprefError } from "../../base/index.ts";
 import type { Project } from "../../project/index.ts";
-import { createReporters, OutputFolder, type Report, withOutputLock } from "../../reporters/index.ts";
+import { createReporters, OutputFolder, type Report, type Reporter, withOutputLock } from "../../reporters/index.ts";
 import { rememberedDurations } from "../plan/history.ts";
 import { removeNotBegunMark } from "../plan/not-begun.ts";
 import { stepAt } from "../plan/pause-at.ts";
@@ -34,7 +34,10 @@ function inRunningOrder(tests: Test[], workers: number, project: Project, { dura
   return longestFirst(tests, ({ info }) => known.get(info.id), locksOf).flatMap((group) => group.tests);
 }
 
-type RunExtras = Partial<Pick<SchedulerOptions, "updateBaselines" | "runJob">>;
+interface RunExtras extends Partial<Pick<SchedulerOptions, "updateBaselines" | "runJob">> {
+  /** Takes the place of the project's output folder and its reporters. Nothing is printed. */
+  follower?: { output: string; reporter: Reporter };
+}
 
 /** One run, from the first test to the last report. */
 export function runTests(
@@ -43,14 +46,14 @@ export function runTests(
   stop: Deadline,
   extras: RunExtras = {},
 ): Promise<RunResult> {
-  return withOutputLock(bed.project.output, () => runLocked(bed, selection, stop, extras));
+  return withOutputLock(extras.follower?.output ?? bed.project.output, () => runLocked(bed, selection, stop, extras));
 }
 
 async function runLocked(
   bed: TestBed,
   selection: Selection,
   stop: Deadline,
-  { updateBaselines = bed.project.updateBaselines, runJob }: RunExtras,
+  { updateBaselines = bed.project.updateBaselines, runJob, follower }: RunExtras,
 ): Promise<RunResult> {
   const { project, pool } = bed;
   const pauseAt = project.pauseAt ? stepAt(project.pauseAt, selection.tests, project.cwd) : undefined;
@@ -65,7 +68,7 @@ async function runLocked(
   for (const lane of lanes) lane.warm(playbooks.some(({ source }) => source !== "star"));
 
   const unprepared = await bed.prepare(queue, stop).catch((thrown: unknown) => SnaprefError.from(thrown));
-  const output = OutputFolder.open(project.output);
+  const output = OutputFolder.open(follower?.output ?? project.output);
   removeNotBegunMark(output.path);
   const coverage = project.coverage
     ? (await import("../coverage/measure.ts")).measureCoverage(bed.application, output)
@@ -73,9 +76,9 @@ async function runLocked(
   const reporters = await createReporters({
     output,
     junit: project.junit,
-    reporters: listOf(project.reporter),
+    reporters: listOf(follower?.reporter ?? project.reporter),
     quiet: project.given.quiet,
-    silent: bed.grants !== undefined,
+    silent: bed.grants !== undefined || follower !== undefined,
     run: {
       root: project.cwd,
       started_at: startedAt,

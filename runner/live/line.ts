@@ -30,7 +30,7 @@ export class LiveLine {
   /** Reads what is still on its way, since a job's result comes by another channel. */
   close(): void {
     const port = this.#channel as unknown as MessagePort;
-    for (let last; (last = receiveMessageOnPort(port)); ) this.#receive(last.message as FromTest);
+    for (let last; (last = receiveMessageOnPort(port));) this.#receive(last.message as FromTest);
     this.#isClosed = true;
     this.#channel.close();
     for (const { reject } of this.#waiting.values()) reject(hasEnded());

@@ -99,7 +99,9 @@ export class PersonInput {
   }
 
   async #placeAt({ x, y }: Point, deadline: Deadline): Promise<Parameters<Page["driver"]["input"]["hover"]>[0]> {
-    return (await pointedAt(this.page, { x, y }, deadline))?.place ?? { x, y, frameId: this.page.id, inFrame: { x, y } };
+    return (
+      (await pointedAt(this.page, { x, y }, deadline))?.place ?? { x, y, frameId: this.page.id, inFrame: { x, y } }
+    );
   }
 
   async #press({ x, y, button, clicks }: ButtonInput, deadline: Deadline): Promise<unknown> {

@@ -4,7 +4,11 @@ import type { Call } from "../../dsl/index.ts";
 
 export class LiveRecording {
   steps: string[] = [];
-  declare recorder: { check(kind: string, e: ElementHandle): Promise<void>; undo(): void; perform(s: object): Promise<void> };
+  declare recorder: {
+    check(kind: string, e: ElementHandle): Promise<void>;
+    undo(): void;
+    perform(s: object): Promise<void>;
+  };
   static start(_call: Call, _place: object, _onChange: (error?: ErrorData) => void): Promise<LiveRecording> {
     return Promise.reject(new SnaprefError("usage", "recording is not available"));
   }

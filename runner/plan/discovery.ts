@@ -21,7 +21,7 @@ function statOf(file: string): Stats | undefined {
 }
 
 /** Fragments, data, dot-files and packages are not tests. */
-function isLeftOut(name: string): boolean {
+export function isLeftOut(name: string): boolean {
   return name.startsWith("_") || name.startsWith(".") || name === "node_modules";
 }
 

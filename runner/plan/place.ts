@@ -41,3 +41,8 @@ export function testsAt({ file, line, entry, row, project }: Place, tests: Test[
   );
   return around.length > 0 ? around : named;
 }
+
+/** The file or folder that a path names, or for a glob the folder that it searches. */
+export function searchedPlace(given: string): string {
+  return readPlace(given).file.replace(/[/\\][^/\\]*[*?{].*$/s, "");
+}

@@ -1,6 +1,5 @@
 import { count, type Deadline, EXIT, shownPath, SnaprefError } from "../../base/index.ts";
 import { colorsFor, formatErrors, printable, withOutputLock } from "../../reporters/index.ts";
-import { loadProject } from "../../project/index.ts";
 import { hasFailed } from "../plan/history.ts";
 import { runTests } from "../execute/run-tests.ts";
 import { filterTests } from "../plan/filters.ts";
@@ -8,9 +7,8 @@ import { nothingMatched, selectTests } from "../plan/selection.ts";
 import type { TestBed } from "../execute/test-bed.ts";
 import type { Test } from "../plan/suite.ts";
 import { interruption } from "../warm-start.ts";
-import { Changes } from "./changes.ts";
 import { type Keyboard, listenToKeys } from "./keys.ts";
-import { WatchedSuite } from "./watched-suite.ts";
+import { WatchedProject } from "./watched-project.ts";
 
 const colors = colorsFor(process.stdout);
 const say = (text: string): void => void process.stdout.write(`${text}\n`);
@@ -18,16 +16,12 @@ const say = (text: string): void => void process.stdout.write(`${text}\n`);
 /** Watch mode. Changes and key presses wait in one queue, so none is lost and no two runs overlap. */
 class Watch {
   readonly #stop: Deadline;
-  readonly #changes: Changes;
+  readonly #watched: WatchedProject;
   readonly #keyboard: Keyboard | undefined;
-  readonly #changed = new Set<string>();
   /** Ids of the tests whose latest run failed. */
   readonly #failed = new Set<string>();
-  #bed: TestBed;
-  #suite: WatchedSuite;
   #filters: { grep?: string; file?: string } = {};
   #lastRun = new Set<string>();
-  #isConfigStale = false;
   #queue = Promise.resolve();
   #running: Deadline | undefined;
 
@@ -42,14 +36,10 @@ class Watch {
   };
 
   constructor(bed: TestBed, stop: Deadline) {
-    this.#bed = bed;
-    this.#suite = new WatchedSuite(bed);
     this.#stop = stop;
-    this.#changes = new Changes(
-      (files) => {
-        for (const file of files) this.#changed.add(file);
-        this.#enqueue(() => this.#takeChanges());
-      },
+    this.#watched = new WatchedProject(
+      bed,
+      () => this.#enqueue(() => this.#takeChanges()),
       (error) => this.#showError(error),
     );
     this.#keyboard = listenToKeys((name) => this.#press(name));
@@ -58,17 +48,15 @@ class Watch {
   /** Resolves, with whether any test is failing, once it is told to quit. */
   async untilQuit(): Promise<boolean> {
     this.#enqueue(async () => {
-      await this.#watchPlaces();
-      await this.#suite.update([]);
-      await this.#watchPlaces();
-      const { project, loader } = this.#bed;
+      await this.#watched.load();
+      const { project, loader } = this.#watched.bed;
       if (project.lastFailed || project.shard) return this.#run((await selectTests(project, loader)).tests);
       return this.#filter({});
     });
     await new Promise((resolve) => this.#stop.onEnd(resolve));
     this.#keyboard?.close();
-    await Promise.all([this.#queue, this.#changes.close()]);
-    await this.#bed.application.close();
+    await Promise.all([this.#queue, this.#watched.close()]);
+    await this.#watched.bed.application.close();
     return this.#among(this.#failed).length > 0;
   }
 
@@ -90,25 +78,9 @@ class Watch {
     if (key) this.#enqueue(key[1]);
   }
 
-  async #watchPlaces(): Promise<void> {
-    this.#changes.output = this.#bed.project.output;
-    await this.#changes.add(this.#suite.places);
-  }
-
   async #takeChanges(): Promise<void> {
-    const changed = [...this.#changed];
-    if (changed.length === 0) return;
-    this.#changed.clear();
-    const { project } = this.#bed;
-    // While the config is broken, any change may be the one that mends it.
-    this.#isConfigStale ||= changed.some((file) => project.configFiles.includes(file));
-    if (this.#isConfigStale) {
-      this.#bed = await this.#bed.replacedBy(await loadProject(project.given));
-      this.#suite = new WatchedSuite(this.#bed);
-      this.#isConfigStale = false;
-    }
-    const tests = this.#matching(await this.#suite.update(changed));
-    await this.#watchPlaces();
+    const { changed, touched } = await this.#watched.takeChanges();
+    const [{ project }, tests] = [this.#watched.bed, this.#matching(touched)];
     if (tests.length === 0) return;
     const more = changed.length > 1 ? ` and ${count(changed.length - 1, "more file")}` : "";
     this.#clearScreen();
@@ -117,13 +89,13 @@ class Watch {
   }
 
   #matching(tests: Test[], { grep, file = "" } = this.#filters): Test[] {
-    const { project } = this.#bed;
+    const { project } = this.#watched.bed;
     const named = tests.filter(({ info }) => info.file.toLowerCase().includes(file.toLowerCase()));
     return filterTests(named, { ...project, grep: grep ?? project.grep });
   }
 
   #among(ids: Set<string>): Test[] {
-    return this.#suite.tests.filter(({ info }) => ids.has(info.id));
+    return this.#watched.tests.filter(({ info }) => ids.has(info.id));
   }
 
   async #askFor(name: "grep" | "file", prompt: string): Promise<void> {
@@ -133,10 +105,10 @@ class Watch {
 
   async #filter(change: { grep?: string; file?: string }): Promise<void> {
     const filters = { ...this.#filters, ...change };
-    const tests = this.#matching(this.#suite.tests, filters);
+    const tests = this.#matching(this.#watched.tests, filters);
     this.#filters = filters;
     if (tests.length === 0 && !filters.grep && !filters.file)
-      throw nothingMatched(this.#suite.tests, this.#bed.project);
+      throw nothingMatched(this.#watched.tests, this.#watched.bed.project);
     await this.#run(tests);
   }
 
@@ -148,7 +120,7 @@ class Watch {
     this.#lastRun = new Set(tests.map(({ info }) => info.id));
     const running = (this.#running = this.#stop.child(Infinity));
     try {
-      const { report } = await runTests(this.#bed, { tests }, running, { updateBaselines });
+      const { report } = await runTests(this.#watched.bed, { tests }, running, { updateBaselines });
       for (const { id } of report.tests) this.#failed.delete(id);
       for (const { id } of report.tests.filter(hasFailed)) this.#failed.add(id);
     } finally {
@@ -163,7 +135,7 @@ class Watch {
   }
 
   #showError(error: unknown): void {
-    say(`\n${formatErrors([SnaprefError.from(error).toData()], this.#bed.project.cwd)}`);
+    say(`\n${formatErrors([SnaprefError.from(error).toData()], this.#watched.bed.project.cwd)}`);
   }
 
   #showWaiting(): void {

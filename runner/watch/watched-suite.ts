@@ -1,7 +1,7 @@
 import path from "node:path";
 import { isInside, listOf } from "../../base/index.ts";
 import type { TestBed } from "../execute/test-bed.ts";
-import { readPlace } from "../plan/place.ts";
+import { searchedPlace } from "../plan/place.ts";
 import { loginsOf, type Test } from "../plan/suite.ts";
 
 /** A test bed's tests, loaded once and again only when a file that they read has changed. */
@@ -23,8 +23,7 @@ export class WatchedSuite {
   /** Everything whose change would matter, as far as is known. */
   get places(): string[] {
     const { paths, configFiles } = this.#bed.project;
-    const searched = paths.map((given) => readPlace(given).file.replace(/[/\\][^/\\]*[*?{].*$/s, ""));
-    return [...searched, ...this.#application, ...configFiles, ...this.#inputs];
+    return [...paths.map(searchedPlace), ...this.#application, ...configFiles, ...this.#inputs];
   }
 
   get #application(): string[] {

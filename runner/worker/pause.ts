@@ -132,7 +132,8 @@ export class Pause {
       this.#listener.resuming(() => test.resume({ playbook, stop, policy, observer })),
     );
     this.#resuming = resuming;
-    if (((await resuming) || this.#order.atEnd) && canWait(test) && !this.#served?.isClosing) return this.#tellPaused(test);
+    if (((await resuming) || this.#order.atEnd) && canWait(test) && !this.#served?.isClosing)
+      return this.#tellPaused(test);
     this.#holding.abort(new SnaprefError("usage", "the test has ended"));
     return this.#state((await this.#attempted)?.attempt ?? (await test.result()));
   }

@@ -7,6 +7,9 @@ export const PROTOCOL_VERSION = 1;
 /** The one message that may follow a request. */
 export const INTERRUPT = "interrupt";
 
+/** A person's own command needs no grants. */
+export const OWN_GRANTS: Grants = { drive: true, hostRead: true, hostWrite: true, allowEnv: "all", env: process.env };
+
 /** Who asks: relative paths start at `cwd`. */
 export interface Caller {
   cwd: string;
