@@ -1,5 +1,5 @@
 import { Deadline, entryOf, type ErrorData, SnaprefError, textOf, withoutUnset } from "../base/index.ts";
-import { type HttpSettings, learnHttpSecrets, type StorageState } from "../browser/index.ts";
+import { type BrowserContext, type HttpSettings, learnHttpSecrets, type StorageState } from "../browser/index.ts";
 import {
   type AttemptResult,
   type Call,
@@ -43,6 +43,8 @@ export interface AttemptOrder {
   awaitedVariables?: string[];
   /** The playbook signs in, so what it leaves in the browser is returned. */
   keepStorage?: boolean;
+  /** It runs under `--fast`. Without `reuses`, it still gets new contexts. */
+  fast?: { reuses: boolean };
 }
 
 export interface AttemptParts
@@ -78,9 +80,15 @@ function variablesSetSince(before: Record<string, unknown>, { variables, session
   return { vars: Object.fromEntries(set), secrets: [...new Set(set.flatMap((entry) => secretNames(entry)))] };
 }
 
+async function passOn(contexts: BrowserContext[], keeps: boolean): Promise<AttemptResult["fast"]> {
+  const reused = contexts.some(({ driver }) => driver.reuse?.wasKept);
+  const doubts = keeps ? await Promise.all(contexts.map((context) => context.keep())) : [];
+  return { reused, not_kept: doubts.find((doubt) => doubt !== undefined) };
+}
+
 /** Runs a playbook in a session of its own. Throws only when the machine could give it no browser. */
 export async function attemptPlaybook(
-  { playbook, setup, grants, login, users = {}, keepStorage, keepVariables, awaitedVariables }: AttemptOrder,
+  { playbook, setup, grants, login, users = {}, keepStorage, keepVariables, awaitedVariables, fast }: AttemptOrder,
   { browsers, verbs, parent, observers = [], code, pausingOf }: AttemptParts,
 ): Promise<Attempted> {
   let storage: StorageState | undefined;
@@ -113,7 +121,11 @@ export async function attemptPlaybook(
     afterPlaybook: (call) => void (variables = variablesSetSince(atStart, call)),
   };
   const contextOptions: SessionParts["contextOptions"] = async (user) =>
-    user === undefined ? {} : withoutUnset({ storage: stateOf(entryOf(users, user)) });
+    withoutUnset({
+      storage: user === undefined ? undefined : stateOf(entryOf(users, user)),
+      finishesAnimations: fast && true,
+      isReusable: fast?.reuses,
+    });
   const session = createSession(
     { ...setup, waitForWork: playbook.waitForWork ?? setup.waitForWork },
     { browsers, verbs, emulate: playbook.emulate, http: () => http, storage: stateOf(login), contextOptions },
@@ -131,6 +143,7 @@ export async function attemptPlaybook(
       { code, pausing: pausingOf?.(session) },
     );
     if (session.openFailure?.details.environment) throw session.openFailure;
+    if (fast) attempt.fast = await passOn([...session.contexts.values()], fast.reuses && attempt.ok);
     return { attempt, storage, variables };
   } finally {
     await session.close();

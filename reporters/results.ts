@@ -137,3 +137,9 @@ export function waitInWords(
 ): string {
   return `waited ${formatDuration(duration_ms)} for ${withPaths((left ?? work).join(", "), pageUrl)}${left ? ", then went on without it" : ""}`;
 }
+
+/** A retry never runs under `--fast`. If only a later retry passed, the test fails without it too. */
+export function passedOnlyWithoutFast(attempts: AttemptResult[]): boolean {
+  const [first, second] = attempts;
+  return first?.fast !== undefined && second?.ok === true && !second.resumed;
+}

@@ -13,14 +13,14 @@ async function likelyPlaybooks(options: RunOptions): Promise<string[]> {
   const resolve = (file: string): string => path.resolve(options.cwd ?? ".", file);
   const named = listOf(options.paths);
   const paths = (named.length > 0 ? named : ["playbooks"]).map(resolve);
-  if (configMayChooseBrowser(options)) return [];
+  if (BROWSER_KEYS.test(configText(options))) return [];
   return discoverPlaybooks({ cwd: resolve("."), paths, output: resolve(options.output ?? "snapref-results") });
 }
 
-/** The browser is started before the config is read, unless the config seems to choose another one. */
-function configMayChooseBrowser({ cwd = ".", config }: RunOptions): boolean {
+/** The browser is started before the config is read, by what its text seems to say. */
+function configText({ cwd = ".", config }: RunOptions): string {
   const file = config === undefined ? findConfig(path.resolve(cwd)) : path.resolve(cwd, config);
-  return file !== undefined && existsSync(file) && BROWSER_KEYS.test(readFileSync(file, "utf8"));
+  return file !== undefined && existsSync(file) ? readFileSync(file, "utf8") : "";
 }
 
 export function interruption(): SnaprefError {
@@ -38,7 +38,7 @@ export async function withWarmPool<T>(
   try {
     const files = await likelyPlaybooks(options).catch(() => []);
     if (files.length > 0) {
-      pool.choose(options);
+      pool.choose({ ...options, fast: options.fast ?? /\bfast"?\s*:\s*true/.test(configText(options)) });
       pool.slots(1)[0]?.warm(files.some((file) => !/\.star$/i.test(file)));
     }
     return await work(pool, stop);

@@ -1,10 +1,12 @@
 import type { Protocol } from "devtools-protocol";
 import type { SnaprefError } from "../../base/index.ts";
-import type { BrowserDriver, ContextDriver } from "../driver/browser.ts";
+import type { BrowserDriver, ContextDriver, ReuseNeeds } from "../driver/browser.ts";
 import type { RawProtocol } from "../driver/tab.ts";
 import type { Connection } from "./connection.ts";
 import { CdpContext } from "./context/context.ts";
 import { FAILURE_NAMES } from "./context/network.ts";
+import { KeptContext } from "./reuse/kept-context.ts";
+import { Shelf } from "./reuse/shelf.ts";
 import { autoAttach, type CdpSession } from "./session.ts";
 
 /** Chrome, over the DevTools protocol. It hands each new tab and worker to its context, paused, before any script runs. */
@@ -19,7 +21,13 @@ export class CdpBrowser implements BrowserDriver {
   readonly isHeadlessShell: boolean;
   readonly closed: Promise<SnaprefError>;
   /** The contexts that have been started. The profile's own has no id. */
-  readonly contexts: Map<string | undefined, CdpContext> = new Map();
+  readonly contexts: Map<string | undefined, Pick<CdpContext, "adopt">> = new Map();
+  readonly shelf: Shelf = new Shelf(({ id }) => {
+    this.root.post("Target.disposeBrowserContext", { browserContextId: id });
+    this.contexts.delete(id);
+  });
+  /** A user's verb has had the browser's own protocol, with which it may have changed any context in any way. */
+  wasHandedOut = false;
 
   private constructor(connection: Connection, remote: boolean, version: Protocol.Browser.GetVersionResponse) {
     this.connection = connection;
@@ -38,6 +46,7 @@ export class CdpBrowser implements BrowserDriver {
   }
 
   get protocol(): RawProtocol {
+    this.wasHandedOut = true;
     return this.root as unknown as RawProtocol;
   }
 
@@ -46,11 +55,25 @@ export class CdpBrowser implements BrowserDriver {
   }
 
   async newContext({ proxy }: { proxy?: string }): Promise<ContextDriver> {
+    return new CdpContext(this, await this.#createContext(proxy));
+  }
+
+  async reusableContext({ proxy, ignoresCertificates }: ReuseNeeds): Promise<ContextDriver> {
+    // The full browser remembers more than can be wiped, such as the answers to its prompts.
+    if (!this.isHeadlessShell || this.remote) return this.newContext({ proxy });
+    // Idle connections stay open, also those that were made past a bad certificate.
+    const kind = JSON.stringify([proxy, ignoresCertificates]);
+    const waiting = this.wasHandedOut ? undefined : this.shelf.take(kind);
+    const kept = waiting ?? new KeptContext(this, await this.#createContext(proxy), kind);
+    return new CdpContext(this, kept.id, kept);
+  }
+
+  async #createContext(proxy: string | undefined): Promise<string> {
     const { browserContextId } = await this.root.send("Target.createBrowserContext", {
       disposeOnDetach: true,
       ...(proxy && { proxyServer: proxy, proxyBypassList: "<-loopback>" }),
     });
-    return new CdpContext(this, browserContextId);
+    return browserContextId;
   }
 
   profileContext(): ContextDriver {

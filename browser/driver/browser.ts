@@ -20,6 +20,8 @@ export interface BrowserDriver {
   readonly closed: Promise<SnaprefError>;
   /** `proxy` carries all of the context's traffic, loopback included. */
   newContext(options: { proxy?: string }): Promise<ContextDriver>;
+  /** As `newContext`, but it may be one that an earlier test had, with nothing of that test left but compiled code. */
+  reusableContext?(needs: ReuseNeeds): Promise<ContextDriver>;
   /** The context of the profile on disk. Its cookies can be used without starting it. */
   profileContext(): ContextDriver;
   /** The browser's own protocol, which only users' verbs use. */
@@ -28,10 +30,27 @@ export interface BrowserDriver {
   disconnect(): void;
 }
 
+export interface ReuseNeeds extends Pick<ContextSetup, "ignoresCertificates"> {
+  proxy?: string;
+}
+
+/** How a context goes from one test to the next. */
+export interface Reuse {
+  /** An earlier test had it. */
+  readonly wasKept: boolean;
+  /**
+   * Call before `close`. It ends the tabs and wipes the context for a later test. If it cannot prove that nothing is
+   * left, it says why, and `close` ends the context as usual. It never rejects.
+   */
+  keep(): Promise<string | undefined>;
+}
+
 /** Whatever is set here holds in every tab, frame and worker, also in later ones, from their first request. */
 export interface ContextDriver {
   /** What the browser calls it. The profile's own context may have no id. */
   readonly id: string | undefined;
+  /** Only a `reusableContext` may have it. */
+  readonly reuse?: Reuse;
   start(setup: ContextSetup, events: ContextEvents): Promise<unknown>;
   /** Opens an empty tab and gives its id. The tab itself arrives through `tabOpened`. */
   newTab(): Promise<string>;

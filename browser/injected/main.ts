@@ -35,6 +35,7 @@ import { endGuard, guard, listenForInput } from "./input/guard.ts";
 import { followSecret, reportHeldSecrets } from "./input/held-secrets.ts";
 import { identify, list } from "./reading/listing.ts";
 import { noteListeners } from "./reading/operable.ts";
+import { finishAnimationsAtOnce, hurry } from "./dom/hurry.ts";
 import { newLook } from "./dom/look.ts";
 import { scrollEnded, watchForMotion } from "./dom/motion.ts";
 import { dialogInFront, news } from "./reading/news.ts";
@@ -52,6 +53,7 @@ import { changed, drawn, isAnimating, loaded, nextFrame } from "./dom/waits.ts";
 
 const api: PageApi = {
   query(query, scopes, sightsOnlyMatch) {
+    hurry();
     const items = runQuery(query, scopes);
     return sightsOnlyMatch && Array.isArray(items) ? withSighting(items) : items;
   },
@@ -147,8 +149,12 @@ function call(method: keyof PageApi, json: string): string | Promise<string> {
 }
 
 if (!Object.hasOwn(globalThis, ENTRY_NAME)) {
-  // These are called directly: two pass elements by reference, and one runs as the script starts.
-  Reflect.set(globalThis, ENTRY_NAME, Object.assign(call, { linkFrame, element: attachedElement, useTestIdAttribute }));
+  // These are called directly: two pass elements by reference, and two run as the script starts.
+  Reflect.set(
+    globalThis,
+    ENTRY_NAME,
+    Object.assign(call, { linkFrame, element: attachedElement, useTestIdAttribute, finishAnimationsAtOnce }),
+  );
 
   listenForInput();
   listenForResizes();

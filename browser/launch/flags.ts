@@ -119,6 +119,8 @@ export interface FlagOptions extends LaunchSettings {
   headful?: boolean;
   /** It will run many tests at once, so work done per second matters more than a quick answer. */
   batch?: boolean;
+  /** The tabs of a context share one renderer, so that what it has compiled serves the next test. */
+  sharesRenderers?: boolean;
   /** `port` adds a debugging port, which every local user can reach. The pipe is always there. */
   transport: "port" | "pipe";
   /** Absolute folders of unpacked extensions. */
@@ -179,6 +181,7 @@ export function browserFlags(options: FlagOptions): string[] {
       ? [`--disable-extensions-except=${extensions}`, `--load-extension=${extensions}`]
       : ["--disable-extensions"]),
     ...(options.batch ? [COMPILE_LATER] : []),
+    ...(options.sharesRenderers ? ["--renderer-process-limit=1"] : []),
     ...launchArgs,
     ...(options.proxiedOnly ? PROXIED_ONLY : []),
     ...args,

@@ -29,7 +29,7 @@ export class Browser {
     return { root: this.driver.protocol };
   }
 
-  /** A fresh context that shares no cookies, storage or cache with any other. */
+  /** A context that shares no cookies, storage or cache with any other. */
   newContext(options: ContextOptions, timeoutMs: number = START_TIMEOUT_MS): Promise<BrowserContext> {
     return Deadline.run(timeoutMs, "opening a browser context", async (deadline) => {
       if (this.remote && options.http?.proxy !== undefined) {
@@ -37,7 +37,9 @@ export class Browser {
           hint: "let snapref launch the browser, or start that one with --proxy-server and remove http.proxy",
         });
       }
-      const driver = await this.driver.newContext({ proxy: options.proxy });
+      const needs = { proxy: options.proxy, ignoresCertificates: options.http?.ignore_https_errors ?? false };
+      const driver = await ((options.isReusable && this.driver.reusableContext?.(needs)) ||
+        this.driver.newContext(needs));
       try {
         return await deadline.race(new BrowserContext(this, driver, options).start(deadline));
       } catch (error) {

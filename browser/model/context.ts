@@ -239,6 +239,15 @@ export class BrowserContext {
     return readStorage(this, deadline);
   }
 
+  /** Ends its tabs and wipes it for a later test. Gives the reason if it cannot be kept. `close` must follow. */
+  async keep(): Promise<string | undefined> {
+    const { reuse } = this.driver;
+    if (!reuse) return "only a Headless Shell that snapref has launched can wipe one";
+    if (this.dialogs.current) return "a dialog was still open";
+    this.camera?.discard();
+    return reuse.keep();
+  }
+
   async close(): Promise<void> {
     this.camera?.discard();
     await this.driver.close();

@@ -67,6 +67,10 @@ export interface ContextOptions {
   storage?: StorageState;
   /** Follows the timers and requests that its pages start, so that steps can wait for them. */
   followsWork?: boolean;
+  /** CSS animations and transitions end as soon as they begin. */
+  finishesAnimations?: boolean;
+  /** It may be a context that an earlier test had and that was wiped, and may be kept in its turn. */
+  isReusable?: boolean;
   /** By default it has one of its own. */
   clipboard?: TestClipboard;
   /** Awaited after each page load. */

@@ -20,9 +20,9 @@ export function injectedSource(name: "injected" | "clipboard" | "clock" | "work"
 }
 
 /** What runs in our isolated world as a document starts. */
-export function worldScript({ testIdAttribute }: ContextOptions): string {
+export function worldScript({ testIdAttribute, finishesAnimations }: ContextOptions): string {
   const setting = testIdAttribute ? `;${ENTRY_NAME}.useTestIdAttribute(${JSON.stringify(testIdAttribute)})` : "";
-  return injectedSource("injected") + setting;
+  return injectedSource("injected") + setting + (finishesAnimations ? `;${ENTRY_NAME}.finishAnimationsAtOnce()` : "");
 }
 
 /** The value of a call to our own code, which must not throw. */

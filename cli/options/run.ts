@@ -10,9 +10,10 @@ export const ALL_FLAGS = Object.keys(FLAGS) as FlagName[];
 /** Adds flags from the runner's table, and `--config`. Returns a reader of what was given, checked and under the config's keys. */
 export function addRunFlags(command: Command, names: FlagName[]): () => RunOptions {
   const added = names.map((name) => {
-    const { usage, summary, read } = FLAGS[name];
+    const { usage, summary, read, negation } = FLAGS[name];
     const option = command.createOption(usage, summary);
     command.addOption(read ? option.argParser(read) : option);
+    if (negation) command.option(usage.replace("--", "--no-"), negation);
     return { name, option };
   });
   command.addOption(configOption());

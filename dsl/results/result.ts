@@ -67,6 +67,8 @@ export interface AttemptResult {
   ok: boolean;
   /** It was paused and went on, so it is no proof that its playbook passes from the start. */
   resumed?: boolean;
+  /** Set when it ran under `--fast`. `reused`: an earlier test had its context. `not_kept`: why no later test gets it. */
+  fast?: { reused: boolean; not_kept?: string };
   started_at: string;
   ended_at: string;
   duration_ms: number;

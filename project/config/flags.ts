@@ -11,6 +11,8 @@ export interface Flag {
   usage: string;
   summary: string;
   shape: Schema;
+  /** The summary of a `--no-` flag, which turns off what the config has turned on. */
+  negation?: string;
   /** Reads the command line's text. `earlier` is the value so far, for a flag that may be repeated. */
   read?: (text: string, earlier: unknown) => unknown;
 }
@@ -76,6 +78,10 @@ export const FLAGS: Record<keyof RunFlags, Flag> = {
   baseUrl: { usage: "--base-url <url>", summary: "where relative URLs start", shape: is.url("http", "https", "file") },
   output: { usage: "--output <folder>", summary: "where results go (default: snapref-results)", shape: is.text },
   workers: amount("--workers <n>", "run at most n playbooks at once (default: two per core)", is.wholeNumber(1, 256)),
+  fast: {
+    ...toggle("--fast", "wipe and reuse browser contexts, and finish CSS animations at once"),
+    negation: "run without it, whatever the config says",
+  },
   reporter: {
     usage: "--reporter <name>",
     summary: "add junit, html or github; repeatable",

@@ -60,6 +60,8 @@ export interface CoverageOptions {
 export interface RunFlags extends StepFlags, Pick<BrowserChoice, "headful" | "runtime" | "connect"> {
   output?: string;
   workers?: number;
+  /** Wipes a browser context for the next test in place of making a new one, and finishes CSS animations at once. */
+  fast?: boolean;
   reporter?: OneOrMore<ReporterName | Reporter>;
 
   /** The names of the config's projects to run. All by default. */

@@ -4,7 +4,16 @@ import path from "node:path";
 import { count, formatDuration, shownPath } from "../../base/index.ts";
 import { describeWarning, noticesOf } from "../../dsl/index.ts";
 import type { Counts, Report, TestInfo, TestResult } from "../events.ts";
-import { countsInWords, errorsOf, headlineOf, problemsIn, titleOf, verdictOf, wordsFor } from "../results.ts";
+import {
+  countsInWords,
+  errorsOf,
+  headlineOf,
+  passedOnlyWithoutFast,
+  problemsIn,
+  titleOf,
+  verdictOf,
+  wordsFor,
+} from "../results.ts";
 import { warningFailure, warningsIn, warningsOfTest } from "../warnings.ts";
 import type { FailureStyle } from "./failure.ts";
 import { badge, type Colors, fit, LOOKS, printable } from "./text.ts";
@@ -15,6 +24,7 @@ export function nameAndFile(test: TestInfo, colors: Colors): string {
 
 function remarkOn(test: TestResult): string | undefined {
   if (test.status === "skipped") return test.skip ? `skipped: ${test.skip}` : "skipped";
+  if (passedOnlyWithoutFast(test.attempts)) return "flaky: passed only without --fast";
   if (test.status === "flaky") return `flaky: passed on attempt ${test.attempts.length}`;
   if (test.status === "resumed") return wordsFor(test.status);
   if (test.quarantine) return `in quarantine until ${test.quarantine.until}: ${test.quarantine.reason}`;

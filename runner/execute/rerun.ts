@@ -29,6 +29,7 @@ export function rerunCommand({ given }: Project, test: TestInfo, attempt: Attemp
     "snapref run",
     shellWord(test.id.startsWith("-") ? `./${test.id}` : test.id),
     ...Object.entries(flags).flatMap(([flag, value]) => (value ? [flag, shellWord(value)] : [])),
+    ...(given.fast === undefined ? [] : [given.fast ? "--fast" : "--no-fast"]),
     ...(given.connect ? ["--connect", connectWord(given.connect)] : []),
     ...Object.entries(given.vars ?? {}).flatMap(([name, value]) =>
       attempt ? ["--var", variableWord(name, value, attempt)] : [],

@@ -120,7 +120,7 @@ async function runLocked(
     not_run: queue.filter((test) => !scheduler.reported.has(test)).map(({ info }) => info),
     errors: [...listOf(error), ...scheduler.hookErrors].map((each) => each.toData()),
     fail_on_warning: project.failOnWarning,
-    notices: [...(selection.notices ?? []), ...bed.application.notices],
+    notices: [...(selection.notices ?? []), ...bed.application.notices, ...scheduler.notices],
     warnings: [
       ...(selection.warnings ?? []),
       ...bed.application.warnings,

@@ -8,6 +8,7 @@ import { readQuarantine } from "../plan/quarantine.ts";
 import { locksOf, relativeName, type Test } from "../plan/suite.ts";
 import type { Lane } from "../pool/pool.ts";
 import type { Job, JobResult, PauseOrder } from "../pool/protocol.ts";
+import { fastOrder, FastTally } from "./fast.ts";
 import { rerunCommand } from "./rerun.ts";
 import { runInSlots, type Slot, type Slots } from "./slots.ts";
 import type { TestBed } from "./test-bed.ts";
@@ -40,6 +41,7 @@ export class Scheduler {
   readonly #options: SchedulerOptions;
   readonly #logins: Logins;
   readonly #quarantine: ReturnType<typeof readQuarantine>;
+  readonly #fast = new FastTally();
   #hooks: RunHooks | undefined;
   #sideRuns = 0;
   #failures = 0;
@@ -55,6 +57,10 @@ export class Scheduler {
   get warnings(): string[] {
     const unreached = this.#options.pauseAt && !this.#hasPausedAtLine ? ["no test came to the step of --pause-at"] : [];
     return [...unreached, ...this.#quarantine.warnings, ...this.#logins.warnings, ...(this.#hooks?.warnings ?? [])];
+  }
+
+  get notices(): string[] {
+    return this.#fast.notices;
   }
 
   /** Why the config's setup or teardown failed. */
@@ -136,9 +142,10 @@ export class Scheduler {
       const job = { ...this.#job(playbook, project, slot, output.artifactFolder(info, number)), ...logins };
       const pause = this.#pauseOrder(test, Boolean(project.pauseOnFailure) && number === tries);
       const onStep = (step: StepResult): void => reporters.stepEnd({ ...step, attempt: number }, info);
-      const lane = this.#options.bed.pool.laneFor(slot.lane, project);
+      const fast = fastOrder(project, number, { ...job, pause });
+      const lane = this.#options.bed.pool.laneFor(slot.lane, { ...project, fast: fast !== undefined });
       const run = (given: Job): Promise<JobResult> => lane.run(given, stop, { onStep, onPause, onRest: slot.rest });
-      return (await this.#runJob({ ...job, pause }, run, test)).attempt;
+      return (await this.#runJob({ ...job, pause, fast }, run, test)).attempt;
     };
     try {
       do attempts.push(await attempt(attempts.length + 1));
@@ -181,6 +188,7 @@ export class Scheduler {
   #report(test: Test, attempts: AttemptResult[]): Promise<void> {
     const { project } = test;
     const last = attempts.at(-1);
+    this.#fast.note(attempts);
     const result: TestResult = {
       ...test.info,
       status: !last?.ok ? "failed" : last.resumed ? "resumed" : attempts.length > 1 ? "flaky" : "passed",

@@ -12,7 +12,7 @@ const LAUNCH_TRIES = 3;
  */
 const FEWER_PROCESSES = ["--in-process-gpu", "--enable-features=NetworkServiceInProcess2"];
 
-export interface RunnerChoice extends BrowserChoice, Pick<Config, "allowOrigins"> {
+export interface RunnerChoice extends BrowserChoice, Pick<Config, "allowOrigins" | "fast"> {
   /** The playbooks are an agent's. Their browser has no debugging port, and no way out but our proxy. */
   isConfined?: boolean;
 }
@@ -77,11 +77,18 @@ export class BrowserSupply {
       if (this.#closed) throw new EnvironmentError("the run has ended");
       const began = performance.now();
       try {
-        const { headful, allowOrigins = [], isConfined } = this.choice;
-        if (isConfined) return await launchChosen(this.choice, { transport: "pipe", proxiedOnly: true });
+        const { headful, allowOrigins = [], isConfined, fast: sharesRenderers } = this.choice;
+        if (isConfined)
+          return await launchChosen(this.choice, { transport: "pipe", proxiedOnly: true, sharesRenderers });
         const proxiedOnly = allowOrigins.length > 0;
         const args = headful ? [] : FEWER_PROCESSES;
-        return await launchChosen(this.choice, { transport: "port", proxiedOnly, args, batch: !headful });
+        return await launchChosen(this.choice, {
+          transport: "port",
+          proxiedOnly,
+          args,
+          batch: !headful,
+          sharesRenderers,
+        });
       } catch (error) {
         const hung = performance.now() - began > 10_000;
         if (hung || tries === LAUNCH_TRIES) throw error;

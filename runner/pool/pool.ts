@@ -113,7 +113,8 @@ export class Pool {
 
   #choiceOf(wanted: RunnerChoice): RunnerChoice {
     const { runtime = "auto", headful = false, connect, allowOrigins = [] } = wanted;
-    return { ...machineChoice(wanted), runtime, headful, connect, allowOrigins, isConfined: this.#isConfined };
+    const fast = wanted.fast === true && !connect && !headful;
+    return { ...machineChoice(wanted), runtime, headful, connect, allowOrigins, fast, isConfined: this.#isConfined };
   }
 
   #end(lane: Lane): void {

@@ -6,6 +6,7 @@ import type {
   ContextSetup,
   EmulatedDevice,
   InterceptScope,
+  Reuse,
   StartScript,
   Viewport,
 } from "../../driver/browser.ts";
@@ -13,12 +14,14 @@ import type { CoverageWatcher } from "../../driver/coverage.ts";
 import { isGone, unlessGone } from "../../driver/errors.ts";
 import type { Cookie } from "../../model/options.ts";
 import type { CdpBrowser } from "../browser.ts";
+import { Footprint, RAW_PROTOCOL } from "../reuse/footprint.ts";
+import type { KeptContext } from "../reuse/kept-context.ts";
 import { type CdpSession, refusedWith } from "../session.ts";
 import { CdpTab } from "../tab/tab.ts";
 import { WORLD_NAME } from "../tab/world.ts";
 import { watchConsole } from "./console.ts";
 import { CdpCoverage } from "./coverage.ts";
-import { watchDownloads } from "./downloads.ts";
+import { type DownloadWatch, watchDownloads } from "./downloads.ts";
 import { CdpEmulation } from "./emulation.ts";
 import { interceptIn, watchPaused } from "./interception.ts";
 import { setOfflineIn, watchRequests } from "./network.ts";
@@ -54,12 +57,19 @@ export class CdpContext implements ContextDriver {
   readonly #scriptIds = new WeakMap<CdpSession, Map<string, Promise<{ identifier: string }>>>();
   #offline = false;
   #coverage: CdpCoverage | undefined;
-  #endDownloads: (() => void) | undefined;
+  #downloads: DownloadWatch | undefined;
+  readonly reuse: Reuse | undefined;
+  /** Only a context that may be kept has one. */
+  readonly footprint: Footprint | undefined;
+  #isKept = false;
 
-  constructor(browser: CdpBrowser, id: string | undefined) {
+  constructor(browser: CdpBrowser, id: string | undefined, kept?: KeptContext) {
     this.browser = browser;
     this.#root = browser.root;
     this.id = id;
+    if (!kept) return;
+    const footprint = (this.footprint = new Footprint());
+    this.reuse = { wasKept: kept.tests > 0, keep: () => this.#keep(kept, footprint) };
   }
 
   start(setup: ContextSetup, events: ContextEvents): Promise<unknown> {
@@ -69,7 +79,7 @@ export class CdpContext implements ContextDriver {
     this.browser.contexts.set(this.id, this);
     const owns = (frameId: string): boolean =>
       this.#tabIds.has(frameId) || [...this.#tabs].some(({ frames }) => frames.get(frameId));
-    this.#endDownloads = watchDownloads(this.#root, { id: this.id, folder: setup.downloadFolder, owns }, events);
+    this.#downloads = watchDownloads(this.#root, { id: this.id, folder: setup.downloadFolder, owns }, events);
     return this.#root.send("Browser.setDownloadBehavior", {
       behavior: "allowAndName",
       browserContextId: this.id,
@@ -138,12 +148,29 @@ export class CdpContext implements ContextDriver {
   }
 
   startCoverage(watcher: CoverageWatcher): () => Promise<unknown> {
+    this.footprint?.distrust("its scripts were compiled for coverage");
     const coverage = (this.#coverage = new CdpCoverage(watcher));
     for (const [session, kind] of this.#sessions) void coverage.watch(session, kind);
     return () => coverage.take();
   }
 
+  async #keep(kept: KeptContext, footprint: Footprint): Promise<string | undefined> {
+    if (this.browser.wasHandedOut) footprint.distrust(RAW_PROTOCOL);
+    if (this.#downloads?.isRunning()) footprint.distrust("a download was still running");
+    const doubt = await kept.wipe(footprint, (tab) => this.emulation.releaseProcess(tab));
+    this.#isKept = doubt === undefined;
+    if (this.#isKept) this.browser.shelf.put(kept);
+    return doubt;
+  }
+
   async close(): Promise<void> {
+    if (!this.#isKept) await this.#dispose();
+    this.#downloads?.end();
+    const closed = new SnaprefError("transport", "the browser context was closed");
+    for (const session of this.#sessions.keys()) session.end(closed);
+  }
+
+  async #dispose(): Promise<void> {
     const dispose = (): Promise<unknown> =>
       this.id === undefined
         ? Promise.all([...this.#tabs].map(({ id }) => this.#root.send("Target.closeTarget", { targetId: id })))
@@ -151,13 +178,11 @@ export class CdpContext implements ContextDriver {
     // Its pages would go on running beside later tests, so it is asked twice. Failing that, it ends with the connection.
     await Deadline.run(CLOSE_TIMEOUT_MS, "closing the context", dispose).catch(() => void dispose().catch(() => {}));
     this.browser.contexts.delete(this.id);
-    this.#endDownloads?.();
-    const closed = new SnaprefError("transport", "the browser context was closed");
-    for (const session of this.#sessions.keys()) session.end(closed);
   }
 
   /** Takes over a new tab or worker, which is paused. */
   adopt(session: CdpSession, target: Protocol.Target.TargetInfo): void {
+    this.footprint?.noteTarget({ session, info: target });
     // A worker lacks some domains and may end at any moment; the page is tested all the same.
     if (target.type !== "page") return void this.prepare(session, "worker", () => []).catch(() => {});
     const tab = new CdpTab(this, session, target);
@@ -170,9 +195,16 @@ export class CdpContext implements ContextDriver {
       session.onEnd((reason) => isGone(reason) && this.forget(tab));
       tab.start(target, events);
     } else {
+      this.footprint?.distrust("it opened too many tabs");
       session.post("Runtime.runIfWaitingForDebugger");
       this.#root.post("Target.closeTarget", { targetId: tab.id });
     }
+  }
+
+  /** For a tab that is about to close. Another in its process may have relied on its locale and time zone. */
+  async handOverProcess(closing: CdpSession): Promise<void> {
+    await this.emulation.releaseProcess(closing);
+    await this.#inEverySession(async (tab) => tab !== closing && this.emulation.claimProcess(tab), ["page"]);
   }
 
   forget(tab: CdpTab): void {
@@ -197,6 +229,7 @@ export class CdpContext implements ContextDriver {
       this.emulation.applyTo(session, kind),
       ...(kind === "worker" ? [] : [...this.#scripts.keys()].map((name) => this.#putScript(session, name))),
       this.#coverage?.watch(session, kind),
+      this.footprint?.follow(session, kind),
       session.send("Runtime.runIfWaitingForDebugger"),
     ]);
   }

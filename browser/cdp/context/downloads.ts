@@ -5,15 +5,21 @@ import type { CdpSession } from "../session.ts";
 
 const STATES = { inProgress: "running", completed: "completed", canceled: "cancelled" } as const;
 
+export interface DownloadWatch {
+  isRunning(): boolean;
+  /** Stops listening, and deletes the files that are left. */
+  end(): void;
+}
+
 /**
  * Chrome tells of every context's downloads together, so `owns` picks them by frame. It names each file after the
- * download's id. Returns a function that stops listening and deletes the files that are left.
+ * download's id.
  */
 export function watchDownloads(
   root: CdpSession,
   context: { id: string | undefined; folder: string; owns(frameId: string): boolean },
   events: ContextEvents,
-): () => void {
+): DownloadWatch {
   const downloads = new Map<string, Download>();
   const stops = [
     root.on("Browser.downloadWillBegin", ({ frameId, guid, suggestedFilename: name }) => {
@@ -30,9 +36,12 @@ export function watchDownloads(
       if (download) events.downloadChanged(Object.assign(download, progress));
     }),
   ];
-  return () => {
-    for (const stop of stops) stop();
-    for (const { file } of downloads.values())
-      for (const name of [file, `${file}.crdownload`]) fs.rm(name, { force: true }, () => {});
+  return {
+    isRunning: () => [...downloads.values()].some(({ state }) => state === "running"),
+    end() {
+      for (const stop of stops) stop();
+      for (const { file } of downloads.values())
+        for (const name of [file, `${file}.crdownload`]) fs.rm(name, { force: true }, () => {});
+    },
   };
 }

@@ -70,21 +70,36 @@ export class CdpEmulation {
   }
 
   applyTo(session: CdpSession, kind: TargetKind): Promise<unknown> {
-    const { touch, mobile, locale, timezone } = this.device;
+    const { touch, mobile } = this.device;
     const { isHeadlessShell, remote } = this.#browser;
     const changeable = this.applyChangeable(session, kind);
     if (kind === "worker") return changeable;
     if (kind === "page" && isHeadlessShell && !remote && !touch && !mobile) this.#stubbed.add(session);
-    // Locale and time zone belong to a process, which a popup may share with its opener.
-    const unlessSet = refusedWith(/already in effect/);
     return Promise.all([
       changeable,
       kind === "page" && this.#setScreen(session),
       // Each tab acts as the one in front, however many run at once.
       kind === "page" && session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
       touch && session.send("Emulation.setTouchEmulationEnabled", { enabled: true, maxTouchPoints: 5 }),
-      locale && session.send("Emulation.setLocaleOverride", { locale }).catch(unlessSet),
-      timezone && session.send("Emulation.setTimezoneOverride", { timezoneId: timezone }).catch(unlessSet),
+      this.claimProcess(session),
+    ]);
+  }
+
+  /** Locale and time zone belong to a process, which tabs may share. The first that asks holds them for all. */
+  claimProcess(session: CdpSession): Promise<unknown> {
+    return this.#setInProcess(session, (value) => value);
+  }
+
+  releaseProcess(session: CdpSession): Promise<unknown> {
+    return this.#setInProcess(session, () => "");
+  }
+
+  #setInProcess(session: CdpSession, valueFor: (wanted: string) => string): Promise<unknown> {
+    const { locale, timezone } = this.device;
+    const unlessSet = refusedWith(/already in effect/);
+    return Promise.all([
+      locale && session.send("Emulation.setLocaleOverride", { locale: valueFor(locale) }).catch(unlessSet),
+      timezone && session.send("Emulation.setTimezoneOverride", { timezoneId: valueFor(timezone) }).catch(unlessSet),
     ]);
   }
 

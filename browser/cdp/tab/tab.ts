@@ -1,16 +1,18 @@
 import type { Protocol } from "devtools-protocol";
-import { SnaprefError } from "../../../base/index.ts";
+import { Deadline, SnaprefError } from "../../../base/index.ts";
 import { crashError, isGone, unlessGone } from "../../driver/errors.ts";
 import type { InputDriver } from "../../driver/input.ts";
 import type * as driver from "../../driver/tab.ts";
 import type { CdpContext } from "../context/context.ts";
 import { failureOf } from "../context/network.ts";
+import { RAW_PROTOCOL } from "../reuse/footprint.ts";
 import { autoAttach, type CdpSession } from "../session.ts";
 import { evaluate, evaluateHarmlessly } from "./evaluate.ts";
 import { CdpFrame, CdpFrames } from "./frames.ts";
 import { CdpInput } from "./input.ts";
 import { WORLD_NAME } from "./world.ts";
 
+const HAND_OVER_MS = 500;
 const FILM_PICTURE = { format: "jpeg", quality: 92 } as const;
 
 export class CdpTab implements driver.TabDriver {
@@ -18,7 +20,6 @@ export class CdpTab implements driver.TabDriver {
   readonly openerId: string | undefined;
   readonly main: CdpFrame;
   readonly input: InputDriver;
-  readonly protocol: driver.RawProtocol;
   /** What the page asked of the popup that it is opening. Chrome tells this just before it hands that over. */
   popupFeatures: string[] = [];
   readonly #context: CdpContext;
@@ -47,11 +48,15 @@ export class CdpTab implements driver.TabDriver {
   constructor(context: CdpContext, session: CdpSession, target: Protocol.Target.TargetInfo) {
     this.#context = context;
     this.#session = session;
-    this.protocol = session as unknown as driver.RawProtocol;
     this.id = target.targetId;
     this.openerId = target.openerId;
     this.main = new CdpFrame(this.id, session);
     this.input = new CdpInput(session);
+  }
+
+  get protocol(): driver.RawProtocol {
+    this.#context.footprint?.distrust(RAW_PROTOCOL);
+    return this.#session as unknown as driver.RawProtocol;
   }
 
   start(target: Protocol.Target.TargetInfo, events: driver.TabEvents): void {
@@ -147,6 +152,11 @@ export class CdpTab implements driver.TabDriver {
   }
 
   async close(): Promise<void> {
+    // A tab that hangs must still close.
+    await new Deadline(Infinity).atMost(
+      HAND_OVER_MS,
+      this.#context.handOverProcess(this.#session).catch(() => {}),
+    );
     await this.#context.browser.root.send("Target.closeTarget", { targetId: this.id }).catch(unlessGone);
     await new Promise((resolve) => this.#session.onEnd(resolve));
     this.#context.forget(this);

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { count, formatDuration } from "../../../../base/index.ts";
 import type { Counts, TestResult } from "../../../events.ts";
-import { verdictOf, wordsFor } from "../../../results.ts";
+import { passedOnlyWithoutFast, verdictOf, wordsFor } from "../../../results.ts";
 import { warningsOfTest } from "../../../warnings.ts";
 import { Icon, type IconName } from "./icon.tsx";
 
@@ -38,6 +38,7 @@ export function TestBadges({ test }: { test: TestResult }): VNode {
   return (
     <span class="badges">
       {verdict !== "passed" && verdict !== "failed" && <Badge tone={verdict}>{wordsFor(verdict)}</Badge>}
+      {passedOnlyWithoutFast(test.attempts) && <Badge tone="flaky">only without --fast</Badge>}
       {warnings > 0 && <Badge tone="flaky">{count(warnings, "warning")}</Badge>}
       {test.project !== undefined && <Badge tone="project">{test.project}</Badge>}
       {test.tags.map((tag) => (

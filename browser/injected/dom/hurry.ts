@@ -1,0 +1,60 @@
+// Under `--fast`, ends CSS animations and transitions as they begin. The browser then fires their events as usual.
+// Speeding the document's timeline up would be simpler, but scripts read their time from it in each animation frame.
+import { nextFrame } from "./waits.ts";
+
+let isOn = false;
+/** Resolves once the page has had the events of what was last ended. */
+let ending: Promise<void> | undefined;
+
+/** Spinners go on, and so does what is paused, follows the scrolling, or is a script's own animation. */
+function canFinish(animation: Animation): boolean {
+  return (
+    (animation instanceof CSSTransition || animation instanceof CSSAnimation) &&
+    animation.playState === "running" &&
+    animation.playbackRate !== 0 &&
+    animation.timeline === document.timeline &&
+    Number.isFinite(animation.effect?.getComputedTiming().endTime)
+  );
+}
+
+/** Their events come at the start of the next frame. From within a frame, that is the second that calls back. */
+function finishIn(root: Document | ShadowRoot, frames: 1 | 2): void {
+  const running = root.getAnimations().filter(canFinish);
+  if (running.length === 0) return;
+  for (const animation of running) animation.finish();
+  const own: Promise<void> = (frames === 1 ? nextFrame() : nextFrame().then(nextFrame)).then(() => {
+    if (ending === own) ending = undefined;
+  });
+  ending = own;
+}
+
+/** The roots that were looked through in this frame. Hundreds of rows may begin to move at once. */
+const done = new Set<Node>();
+
+function onStart(event: Event): void {
+  const [target] = event.composedPath();
+  const root = target instanceof Element ? target.getRootNode() : document;
+  if (!event.isTrusted || done.has(root) || !(root instanceof Document || root instanceof ShadowRoot)) return;
+  if (done.size === 0) void nextFrame().then(() => done.clear());
+  done.add(root);
+  finishIn(root, 2);
+}
+
+function listen(root: Window | ShadowRoot): void {
+  for (const type of ["transitionrun", "animationstart"]) root.addEventListener(type, onStart, true);
+}
+
+export function finishAnimationsAtOnce(): void {
+  isOn = true;
+  listen(window);
+}
+
+/** No event tells of an animation that is still in its delay, so each look at the page ends those. */
+export function hurry(root: Document | ShadowRoot = document): void {
+  if (isOn) finishIn(root, 1);
+}
+
+/** A page acts on the end of an animation, as by moving the focus, and a step must not come before that. */
+export function animationsEnded(): Promise<void> | undefined {
+  return ending;
+}
