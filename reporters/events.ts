@@ -57,6 +57,9 @@ export interface TestResult extends TestInfo {
   truncated?: boolean;
 }
 
+/** A test that may not have been run yet, and so may have no status and no attempt. */
+export type KnownTest = TestInfo & Pick<TestResult, "attempts" | "errors" | "quarantine" | "playbook_warnings">;
+
 export interface RunInfo {
   /** The absolute folder that the run was started in. */
   root: string;

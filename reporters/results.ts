@@ -2,7 +2,7 @@
 import { type ErrorData, formatDuration } from "../base/index.ts";
 import type { RequestEntry } from "../browser/index.ts";
 import type { Attachment, AttemptResult, StepResult } from "../dsl/index.ts";
-import type { Counts, TestInfo, TestResult, TestStatus } from "./events.ts";
+import type { Counts, KnownTest, TestInfo, TestResult, TestStatus } from "./events.ts";
 
 /** A test's status, with a failure in quarantine told apart. */
 export type Verdict = TestStatus | "quarantined";
@@ -42,7 +42,7 @@ export function titleOf(test: Pick<TestInfo, "name" | "project" | "repeat">): st
   return test.repeat === undefined ? name : `${name} (repeat ${test.repeat})`;
 }
 
-export function lastFailedAttempt(test: TestResult): AttemptResult | undefined {
+export function lastFailedAttempt(test: KnownTest): AttemptResult | undefined {
   return test.attempts.findLast((attempt) => !attempt.ok);
 }
 
@@ -60,7 +60,7 @@ export function headlineOf({ message, candidates = [] }: ErrorData): string {
 }
 
 /** Why a test is invalid, or why it last failed. */
-export function errorsOf(test: TestResult): ErrorData[] {
+export function errorsOf(test: KnownTest): ErrorData[] {
   return test.errors?.length ? test.errors : errorsIn(lastFailedAttempt(test));
 }
 

@@ -1,10 +1,10 @@
 // The warnings of a run, wherever in its report they lie. No I/O: the HTML report's page uses this too.
 import { count, type ErrorData, type Warning } from "../base/index.ts";
 import { onceEach, warningsOf } from "../dsl/index.ts";
-import type { Report, TestResult } from "./events.ts";
+import type { KnownTest, Report, TestResult } from "./events.ts";
 
 /** Those of its last attempt, or of its playbook if it was skipped. */
-export function warningsOfTest({ attempts, playbook_warnings = [] }: TestResult): Warning[] {
+export function warningsOfTest({ attempts, playbook_warnings = [] }: KnownTest): Warning[] {
   const last = attempts.at(-1);
   return last ? warningsOf(last) : playbook_warnings;
 }

@@ -25,6 +25,9 @@ const ALLOWED: Record<string, string> = {
 /** Code for a page is type-checked without Node's types, so it takes these two by their own names. */
 const FOR_INJECTED_CODE = ["base/text.ts", "base/secrets/names.ts"];
 
+/** The page of `snapref ui` is built from the report's. Code for Node cannot load that, so it has an entry of its own. */
+const SHARED_COMPONENTS = "reporters/html/page/index.ts";
+
 function importsOf(file: string, source: string) {
   const found = source.matchAll(/^(?:import|export)( type)?\b[^;"]*"(\.\.?\/[^"]*)"|\bimport\(\s*"(\.\.?\/[^"]*)"/gm);
   return [...found].map(([, typesOnly, eager, lazy]) => ({
@@ -36,6 +39,7 @@ function importsOf(file: string, source: string) {
 function forbiddenImports(file: string, source: string) {
   const from = file.split("/")[0]!;
   const entries = ALLOWED[from]!.split(" ").map((folder) => `${folder}/index.ts`);
+  if (file.startsWith("ui/page/")) entries.push(SHARED_COMPONENTS);
   const allowed = file.startsWith("browser/injected/") ? FOR_INJECTED_CODE : entries;
   return importsOf(file, source)
     .map(({ target }) => target)

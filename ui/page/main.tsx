@@ -1,3 +1,10 @@
 import { render } from "preact";
+import { restoreTheme } from "../../reporters/html/page/index.ts";
+import { App } from "./app.tsx";
+import { keepDraftsCurrent } from "./state/drafts.ts";
+import { connect } from "./state/server.ts";
 
-render(<h1>snapref</h1>, document.body);
+restoreTheme();
+connect();
+keepDraftsCurrent();
+render(<App />, document.body);

@@ -2,9 +2,10 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { TestResult } from "../../events.ts";
 import { verdictOf, VERDICTS } from "../../results.ts";
+import type { TestViewProps } from "./test/test-view.tsx";
 
-const OF_LIST = ["status", "q", "order", "project"] as const;
-const OF_TEST = ["test", "repeat", "attempt", "step", "view"] as const;
+const OF_LIST = ["status", "q", "order", "project", "tag"] as const;
+const OF_TEST = ["test", "repeat", "attempt", "step", "view", "pane"] as const;
 
 export type Address = Partial<Record<(typeof OF_LIST | typeof OF_TEST)[number], string>>;
 
@@ -24,6 +25,17 @@ export function testAt({ test: id, repeat }: Address, tests: TestResult[]): Test
   return tests
     .filter((test) => test.id === id && (!repeat || test.repeat === +repeat))
     .sort((a, b) => VERDICTS.indexOf(verdictOf(a)) - VERDICTS.indexOf(verdictOf(b)))[0];
+}
+
+const numberIn = (text: string | undefined): number | undefined =>
+  /^\d+$/.test(text ?? "") ? Number(text) : undefined;
+
+/** The props that keep a test's view in step with the address. */
+export function placeIn(address: Address, change: (part: Address) => void): Omit<TestViewProps, "test"> {
+  return {
+    place: { attempt: numberIn(address.attempt), step: numberIn(address.step), view: address.view },
+    onMove: ({ attempt, step, view }) => change({ attempt: attempt?.toString(), step: step?.toString(), view }),
+  };
 }
 
 const addressIn = (href: string): Address => Object.fromEntries(new URLSearchParams(href.slice(1)));

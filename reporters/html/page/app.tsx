@@ -1,16 +1,13 @@
 import type { VNode } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import type { Report, TestResult } from "../../events.ts";
-import { hrefOf, testAt, useAddress, withTest } from "./address.ts";
+import { hrefOf, placeIn, testAt, useAddress, withTest } from "./address.ts";
 import { selectTests } from "./list/selection.ts";
 import { RunNotices, Summary } from "./list/summary.tsx";
 import { TestList } from "./list/test-list.tsx";
 import { Toolbar } from "./list/toolbar.tsx";
 import { TestHeader } from "./test/test-header.tsx";
 import { TestView } from "./test/test-view.tsx";
-
-const numberIn = (text: string | undefined): number | undefined =>
-  /^\d+$/.test(text ?? "") ? Number(text) : undefined;
 
 /** The list of a run's tests, or the one test that the address names. */
 export function App({ report }: { report: Report }): VNode {
@@ -34,11 +31,7 @@ export function App({ report }: { report: Report }): VNode {
           previous={previous && linkTo(previous)}
           next={next && linkTo(next)}
         />
-        <TestView
-          test={test}
-          place={{ attempt: numberIn(address.attempt), step: numberIn(address.step), view: address.view }}
-          onMove={({ attempt, step, view }) => change({ attempt: attempt?.toString(), step: step?.toString(), view })}
-        />
+        <TestView test={test} {...placeIn(address, change)} />
       </div>
     );
   }

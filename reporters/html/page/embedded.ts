@@ -1,21 +1,15 @@
 // The run as report.html holds it.
-import { type Trace, TRACE_VERSION } from "../../../dsl/index.ts";
+import type { Trace } from "../../../dsl/index.ts";
 import { type PageData, TRACE_EVENT } from "../page-data.ts";
+import { addressOf, keepingRecent, unpackTrace } from "./parts/files.ts";
 import type { Run } from "./parts/run.ts";
-
-/** An unpacked trace can be tens of megabytes. */
-const MOST_TRACES_KEPT = 4;
 
 const textOf = (id: string): string => document.getElementById(id)?.textContent ?? "";
 
 export const data = JSON.parse(textOf("data")) as PageData;
 
-/** The report is in the output folder. A file elsewhere has no address. */
-function linkTo(path: string): string | undefined {
-  return /^([\\/]|[a-z]:)/i.test(path)
-    ? undefined
-    : `./${path.toWellFormed().split("/").map(encodeURIComponent).join("/")}`;
-}
+/** The report is in the output folder. */
+const linkTo = (path: string): string | undefined => addressOf("./", path);
 
 interface TrustedTypes {
   createPolicy(name: string, rules: ScriptPolicy): ScriptPolicy;
@@ -39,35 +33,23 @@ function readBeside(file: string): Promise<string> {
   }).finally(() => script.remove());
 }
 
-async function unpack(base64: string): Promise<Trace> {
+function bytesOf(base64: string): Blob {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return (await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json()) as Trace;
+  return new Blob([bytes]);
 }
 
 async function readTrace(path: string): Promise<Trace> {
   const place = data.traces[path];
   if (!place) throw new Error(`The trace ${path} could not be read when this report was made.`);
   const packed = "file" in place ? await readBeside(place.file) : textOf(place.element);
-  const trace = await unpack(packed).catch(() => {
-    throw new Error(`The trace ${path} is damaged.`);
-  });
-  if (trace.version > TRACE_VERSION) throw new Error(`The trace ${path} was written by a newer snapref.`);
-  return trace;
+  return unpackTrace(path, () => bytesOf(packed));
 }
-
-const traces = new Map<string, Promise<Trace>>();
 
 export const embeddedRun: Run = {
   root: data.report.root,
   linkTo,
   pictureAt: (path) => data.pictures[data.embedded[path] ?? -1] ?? linkTo(path),
-  traceAt(path) {
-    const trace = traces.get(path) ?? readTrace(path);
-    traces.delete(path);
-    traces.set(path, trace);
-    for (const oldest of [...traces.keys()].slice(0, -MOST_TRACES_KEPT)) traces.delete(oldest);
-    return trace;
-  },
+  traceAt: keepingRecent(readTrace),
 };

@@ -1,9 +1,8 @@
 import type { VNode } from "preact";
-import { useMemo, useRef } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import type { TestResult } from "../../../events.ts";
 import { verdictOf, VERDICTS } from "../../../results.ts";
-import { Icon } from "../parts/icon.tsx";
-import { useShortcuts } from "../parts/keys.ts";
+import { SearchBox } from "../parts/search-box.tsx";
 import { type Filter, ORDERS, type Selection } from "./selection.ts";
 
 interface ToolbarProps {
@@ -14,8 +13,6 @@ interface ToolbarProps {
 }
 
 export function Toolbar({ tests, filter, counts, onChange }: ToolbarProps): VNode {
-  const search = useRef<HTMLInputElement>(null);
-  useShortcuts({ "/": () => search.current?.focus() });
   const verdicts = useMemo(() => new Set(tests.map(verdictOf)), [tests]);
   const projects = useMemo(() => [...new Set(tests.flatMap((test) => test.project ?? []))].sort(), [tests]);
   const set = (key: keyof Filter) => (event: { currentTarget: { value: string } }) =>
@@ -34,19 +31,11 @@ export function Toolbar({ tests, filter, counts, onChange }: ToolbarProps): VNod
           </button>
         ))}
       </div>
-      <div class="search">
-        <Icon name="search" />
-        <input
-          ref={search}
-          type="search"
-          aria-label="Search"
-          aria-keyshortcuts="/"
-          placeholder="Name, file:line, @tag or error"
-          spellcheck={false}
-          value={filter.search}
-          onInput={set("search")}
-        />
-      </div>
+      <SearchBox
+        placeholder="Name, file:line, @tag or error"
+        value={filter.search}
+        onInput={(search) => onChange({ ...filter, search })}
+      />
       {projects.length > 0 && (
         <select aria-label="Project" value={filter.project} onChange={set("project")}>
           <option value="">All projects</option>

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { cut, type ErrorData, meantLines, type SourcePosition, type Warning } from "../../../../base/index.ts";
 import { describeWarning, placeOf } from "../../../../dsl/index.ts";
-import { diffByLine, markDifference, type Marked, matcherOf } from "../../../comparison.ts";
+import { diffByLine, type DiffLine, markDifference, type Marked, matcherOf } from "../../../comparison.ts";
 import { Facts } from "./facts.tsx";
 import { useRun } from "./run.ts";
 
@@ -37,24 +37,21 @@ export function Value({ tone, parts: [same, different, sameEnd] }: { tone: strin
   );
 }
 
+/** `sides` names the two texts that are compared. */
+export function Diff({ lines, sides: [expected, actual] }: { lines: DiffLine[]; sides: [string, string] }): VNode {
+  const all: DiffLine[] = [{ kind: "expected", text: expected }, { kind: "actual", text: actual }, ...lines];
+  return (
+    <pre class="value diff">
+      {all.map(({ kind, text }) => (
+        <span class={kind}>{`${SIGNS[kind]} ${text}`}</span>
+      ))}
+    </pre>
+  );
+}
+
 function comparison(error: ErrorData): Record<string, ComponentChildren> {
   const diff = diffByLine(error);
-  if (diff) {
-    const lines = [
-      { kind: "expected", text: "expected" } as const,
-      { kind: "actual", text: "actual" } as const,
-      ...diff,
-    ];
-    return {
-      Difference: (
-        <pre class="value diff">
-          {lines.map(({ kind, text }) => (
-            <span class={kind}>{`${SIGNS[kind]} ${text}`}</span>
-          ))}
-        </pre>
-      ),
-    };
-  }
+  if (diff) return { Difference: <Diff lines={diff} sides={["expected", "actual"]} /> };
   const { expected, actual } = markDifference(error);
   return {
     Check: matcherOf(error),

@@ -1,37 +1,18 @@
-import type { RefObject, VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Trace, TracePage, TraceStep } from "../../../../dsl/index.ts";
 import type { TestInfo } from "../../../events.ts";
 import { revealInFrame } from "../parts/scrolling.ts";
 import type { Box } from "./replayed-tab.ts";
+import { inPixels, useScale } from "./scale.ts";
 import { TargetBar, useTriedTarget } from "./target-bar.tsx";
 import { usePointer } from "./use-pointer.ts";
 import { useReplay } from "./use-replay.ts";
 
 const MOST_MARKED = 200;
 
-type Size = TracePage["viewport"];
-
-/** How much a tab must shrink to fit into an element. */
-function useScale(screen: RefObject<HTMLElement | null>, { width, height }: Size): number {
-  const [room, setRoom] = useState<Size>({ width, height });
-  useLayoutEffect(() => {
-    const element = screen.current;
-    if (!element) return undefined;
-    const measure = (): void => setRoom({ width: element.clientWidth, height: element.clientHeight });
-    const observer = new ResizeObserver(measure);
-    observer.observe(element);
-    measure();
-    return () => observer.disconnect();
-  }, []);
-  return Math.min(1, room.width / width, room.height / height) || 1;
-}
-
 const holds = ({ left, top, width, height }: Box, { x, y }: { x: number; y: number }): boolean =>
   x >= left && x <= left + width && y >= top && y <= top + height;
-
-const inPixels = (box: Partial<Box>): Record<string, string> =>
-  Object.fromEntries(Object.entries(box).map(([side, pixels]) => [side, `${pixels}px`]));
 
 interface PageViewProps {
   trace: Trace;

@@ -37,7 +37,7 @@ function notesOf(step: StepResult): string[] {
   ].filter((note) => typeof note === "string");
 }
 
-function StepTitle({ step: { label, title, verb } }: { step: StepResult }): VNode {
+function StepTitle({ step: { label, title, verb } }: { step: Pick<StepResult, "label" | "title" | "verb"> }): VNode {
   if (label !== undefined) return <span class="step-title">{label}</span>;
   const rest = title.startsWith(verb) ? title.slice(verb.length) : title;
   return (
@@ -74,10 +74,22 @@ interface StepListProps {
   chosen?: StepResult;
   /** The index of the first step at which the attempts differ. */
   differsAt?: number;
+  /** The step that has begun, in a test that is still running. */
+  running?: Pick<StepResult, "index" | "title">;
+  /** What stands in place of an empty list. */
+  empty?: string;
   onChoose: (index: number) => void;
 }
 
-export function StepList({ steps, trace, chosen, differsAt, onChoose }: StepListProps): VNode {
+export function StepList({
+  steps,
+  trace,
+  chosen,
+  differsAt,
+  running,
+  empty = "No step ran.",
+  onChoose,
+}: StepListProps): VNode {
   const list = useRef<HTMLDivElement>(null);
   const faults = useMemo(() => faultsByStep(trace), [trace]);
   const users = new Map(trace?.steps.flatMap(({ index, user }) => (user === undefined ? [] : [[index, user]])));
@@ -91,12 +103,13 @@ export function StepList({ steps, trace, chosen, differsAt, onChoose }: StepList
   }, [chosen]);
   // The trace's badges make rows taller, so the step may need bringing back.
   useLayoutEffect(() => revealIn(list.current, option()), [chosen, trace, differsAt]);
+  useLayoutEffect(() => revealIn(list.current, list.current?.querySelector(".running")), [running?.index]);
   const row = (step: StepResult): VNode => (
     <div
       class={`step ${statusOf(step)}`}
       role="option"
       aria-selected={step === chosen}
-      tabIndex={step === chosen ? 0 : -1}
+      tabIndex={step === (chosen ?? steps[0]) ? 0 : -1}
       onClick={() => onChoose(step.index)}
     >
       <Mark kind={statusOf(step)} />
@@ -133,11 +146,18 @@ export function StepList({ steps, trace, chosen, differsAt, onChoose }: StepList
       <h2 class="panel-head">
         Steps <span class="count">{steps.length}</span>
       </h2>
-      {steps.length === 0 ? (
-        <p class="empty">No step ran.</p>
+      {steps.length === 0 && !running ? (
+        <p class="empty">{empty}</p>
       ) : (
         <div class="panel-body" role="listbox" aria-label="Steps" ref={list} onKeyDown={chooseByKey}>
           {grouped(steps, 0, row)}
+          {running && (
+            <div class="step running" role="option" aria-selected={false} tabIndex={-1}>
+              <span class="mark spinner" role="img" aria-label="running" />
+              <span class="count">{running.index + 1}</span>
+              <StepTitle step={{ title: running.title, verb: running.title.split(" ", 1).join() }} />
+            </div>
+          )}
         </div>
       )}
     </section>

@@ -4,8 +4,8 @@ import type { AttemptResult } from "../../../../dsl/index.ts";
 import type { TestResult } from "../../../events.ts";
 import { lastFailedAttempt } from "../../../results.ts";
 import { Logs } from "../logs/logs.tsx";
+import { Enlarger } from "../parts/enlarger.tsx";
 import { ErrorView } from "../parts/error.tsx";
-import { Icon } from "../parts/icon.tsx";
 import { Stage } from "../stage/stage.tsx";
 import { hasViews } from "../stage/views.ts";
 import { Attempts, useParting } from "./attempts.tsx";
@@ -23,7 +23,7 @@ export interface Place {
   view?: string;
 }
 
-interface TestViewProps {
+export interface TestViewProps {
   test: TestResult;
   place: Place;
   onMove: (place: Place) => void;
@@ -36,15 +36,7 @@ function AttemptView({ test, attempt, place, onMove }: TestViewProps & { attempt
   const parting = useParting(test.attempts, shown);
   const [enlarged, setEnlarged] = useState<"stage" | "logs">();
   const enlarger = (panel: "stage" | "logs"): VNode => (
-    <button
-      class="square small enlarge"
-      aria-label="Enlarge"
-      title="Enlarge"
-      aria-pressed={enlarged === panel}
-      onClick={() => setEnlarged(enlarged === panel ? undefined : panel)}
-    >
-      <Icon name="grow" />
-    </button>
+    <Enlarger isOn={enlarged === panel} onClick={() => setEnlarged(enlarged === panel ? undefined : panel)} />
   );
   const wanted = steps.find(({ index }) => index + 1 === place.step);
   const step = wanted ?? steps.find(({ ok }) => !ok) ?? steps.at(-1);

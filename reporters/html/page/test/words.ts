@@ -1,12 +1,12 @@
 import type { StepResult } from "../../../../dsl/index.ts";
-import type { TestResult } from "../../../events.ts";
+import type { TestInfo, TestResult } from "../../../events.ts";
 import { lastFailedAttempt, titleOf } from "../../../results.ts";
 
 /** The page gives a test's project a badge of its own. */
 export const nameOf = (test: TestResult): string => titleOf({ ...test, project: undefined });
 
 /** `playbooks/cart.yaml`, with `:14` for one of its tests and `#2` for a row, as the search takes it. */
-export function placeOfTest({ file, row, line }: TestResult): string {
+export function placeOfTest({ file, row, line }: TestInfo): string {
   return `${file}${line === undefined ? "" : `:${line}`}${row === undefined ? "" : `#${row}`}`;
 }
 

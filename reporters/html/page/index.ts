@@ -1,0 +1,22 @@
+// What the page of `snapref ui` shares with the report.
+export { diffByLine, markDifference } from "../../comparison.ts";
+export { lastFailedAttempt, type Verdict, VERDICTS, wordsFor } from "../../results.ts";
+export { type Address, hrefOf, placeIn, useAddress } from "./address.ts";
+export { searchFor } from "./list/search.ts";
+export { Badge, Mark, Time } from "./parts/badges.tsx";
+export { placeAfter, Tabs } from "./parts/choices.tsx";
+export { CopyButton } from "./parts/copy.tsx";
+export { Enlarger } from "./parts/enlarger.tsx";
+export { Diff, ErrorView } from "./parts/error.tsx";
+export { addressOf, keepingRecent, unpackTrace } from "./parts/files.ts";
+export { Icon, type IconName } from "./parts/icon.tsx";
+export { useShortcuts } from "./parts/keys.ts";
+export { Picture } from "./parts/picture.tsx";
+export { type Run, RunContext } from "./parts/run.ts";
+export { SearchBox } from "./parts/search-box.tsx";
+export { restoreTheme, ThemeButton } from "./parts/theme.tsx";
+export { inPixels, useScale } from "./stage/scale.ts";
+export { viewsOf } from "./stage/views.ts";
+export { StepList } from "./test/step-list.tsx";
+export { TestView } from "./test/test-view.tsx";
+export { placeOfTest } from "./test/words.ts";
