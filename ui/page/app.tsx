@@ -50,6 +50,7 @@ function Workspace({ suite }: { suite: Suite }): VNode {
         <TopBar
           suite={suite}
           shown={shown}
+          chosen={test?.id}
           hasSidebar={hasSidebar}
           onSidebar={() => setSidebar(!hasSidebar)}
           onChoose={choose}

@@ -54,7 +54,7 @@ export function TargetForm({
       <div class="bar target-row">
         <Action
           icon="aim"
-          look="project"
+          look={mendable && !isUsable && !isPicking && value?.count !== 1 ? "primary" : "project"}
           shortcut="p"
           title="Point at an element to get its target"
           pressed={isPicking}

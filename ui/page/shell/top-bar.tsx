@@ -32,6 +32,7 @@ interface TopBarProps {
   suite: Suite;
   /** The tests that the filter leaves. */
   shown: ListedTest[];
+  chosen?: string;
   hasSidebar: boolean;
   onSidebar: () => void;
   /** Shows a test, or with none the whole suite. */
@@ -40,7 +41,7 @@ interface TopBarProps {
   onHelp: () => void;
 }
 
-export function TopBar({ suite, shown, hasSidebar, onSidebar, onChoose, onNew, onHelp }: TopBarProps): VNode {
+export function TopBar({ suite, shown, chosen, hasSidebar, onSidebar, onChoose, onNew, onHelp }: TopBarProps): VNode {
   const [activity, standings, isConnected] = [useValue(server.activity), useValue(server.standings), useIsConnected()];
   const going = isConnected ? activity.run : undefined;
   const failed = shown.filter((test) => hasFailed(test, standings));
@@ -104,7 +105,7 @@ export function TopBar({ suite, shown, hasSidebar, onSidebar, onChoose, onNew, o
       </Action>
       <div class="bar grows progress">
         <p role="status">{status}</p>
-        {going && waiting && (
+        {going && waiting && waiting.id !== chosen && (
           <button class="link" onClick={() => onChoose(waiting)}>
             {waiting.name}
           </button>

@@ -26,7 +26,7 @@ export function conditionOf(tests: ListedTest[], standings: Standings): Conditio
 export const hasFailed = (test: ListedTest, standings: Standings): boolean =>
   ["failed", "invalid"].includes(outcomeOf(test, standings));
 
-export function wordsOf(condition: Condition): string {
+function wordsOf(condition: Condition): string {
   return isOutcome(condition) ? wordsFor(condition) : condition;
 }
 

@@ -6,7 +6,7 @@ import { run } from "../state/actions.ts";
 import { drafts, isUnsaved } from "../state/drafts.ts";
 import { useValue } from "../state/observable.ts";
 import { server, useIsConnected } from "../state/server.ts";
-import { ConditionMark, conditionOf, wordsOf } from "./condition.tsx";
+import { ConditionMark, conditionOf } from "./condition.tsx";
 import { nodesIn, type Row, rowsOf, type TreeNode } from "./nodes.ts";
 
 const ROW_HEIGHT = 28;
@@ -83,14 +83,13 @@ export function Tree({ tests, folder, chosen, onChoose }: TreeProps): VNode {
     const condition = conditionOf(node.tests, standings);
     const { duration_ms, outdated, doing } = (test && standings.get(test.id)) ?? {};
     const isEdited = file !== undefined && isUnsaved(opened.get(file));
-    const remarks = [wordsOf(condition), outdated && "changed since", isEdited && "not saved"].filter(Boolean);
     return (
       <div
         key={key}
         class={outdated && !doing ? "node outdated" : "node"}
         style={{ top: `${index * ROW_HEIGHT}px`, height: `${ROW_HEIGHT}px`, "--level": level }}
         role="treeitem"
-        aria-label={[label, ...remarks].join(", ")}
+        aria-keyshortcuts="r"
         aria-level={level}
         aria-posinset={position}
         aria-setsize={siblings}
@@ -104,17 +103,19 @@ export function Tree({ tests, folder, chosen, onChoose }: TreeProps): VNode {
         <ConditionMark of={condition} />
         {isFolder && <Icon name="folder" />}
         <span class="label grows">
-          {label} {file && !file.endsWith(label) && <span class="soft">{file.split("/").at(-1)}</span>}
+          <span>{label}</span> {file && !file.endsWith(label) && <span class="soft">{file.split("/").at(-1)}</span>}
         </span>
-        {isEdited && <span class="unsaved" />}
+        {outdated && <span class="unseen">changed since</span>}
+        {isEdited && <span class="unsaved" role="img" aria-label="not saved" />}
         {!test && <span class="count">{node.tests.length}</span>}
         {duration_ms !== undefined && !doing && <Time ms={duration_ms} />}
         <button
           class="square small quiet"
-          aria-label={`Run ${label}`}
+          aria-hidden="true"
           title="Run (r)"
           tabIndex={-1}
           disabled={!isConnected}
+          onMouseDown={(event) => event.preventDefault()}
           onClick={(event) => {
             event.stopPropagation();
             runNode(node);
