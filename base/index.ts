@@ -15,6 +15,7 @@ export {
   type Warning,
 } from "./errors.ts";
 export { EXIT, exitCodeOf } from "./exit-codes.ts";
+export { edited, editedBytes, rewriterOf, type TextEdit } from "./files/edit-text.ts";
 export {
   fileError,
   isInside,

@@ -83,6 +83,16 @@ export class Redactor {
     return this.#known.has(text) || this.#short.has(text);
   }
 
+  /** Whether a text that is still being typed ends with the beginning of a secret, or has a mistyped one in it. */
+  beginsSecret(text: string): boolean {
+    const isBegun = (secret: string): boolean =>
+      text.includes(secret.slice(0, SHORTEST_START)) ||
+      Array.from({ length: SHORTEST_START }, (_, index) => secret.slice(0, index + 1)).some((start) =>
+        text.endsWith(start),
+      );
+    return [...this.#known, ...this.#words].some(isBegun);
+  }
+
   /** Whether `text` holds a secret in any of its forms. */
   reveals(text: string): boolean {
     return this.spans(text).length > 0;

@@ -40,9 +40,22 @@ export interface TabDriver {
   interruptScript?(): void;
   bypassServiceWorker?(bypass: boolean): Promise<unknown>;
   clearHistory?(): void;
+  /** For the recorder. Returns a function that stops it. */
+  watchPerson?(events: PersonEvents): () => void;
+  /** The place of the current page in the tab's history, from 0. */
+  historyIndex?(): Promise<number>;
   readonly screencast?: Screencast;
   /** The browser's own protocol, which only users' verbs use. */
   readonly protocol?: RawProtocol;
+}
+
+/** What happens to a tab from outside its page, whether a person or snapref does it. */
+export interface PersonEvents {
+  /** The top frame begins a navigation that no document asked for. With `history`, a script may have asked all the same. */
+  navigating(how: "address" | "reload" | "history", url: string): void;
+  /** The tab's dialog was answered. */
+  answered(accepted: boolean, text: string): void;
+  choosing(chooser: FileChooser): void;
 }
 
 export interface TabEvents {
@@ -52,7 +65,8 @@ export interface TabEvents {
   dialogClosed(dismissedIn?: string): void;
   /** The page asked for files. Not every driver can tell. */
   chooserOpened(): void;
-  reported(text: string): void;
+  /** `frameId` is of the document that it comes from, if that is still known. */
+  reported(text: string, frameId?: string): void;
   /** The tab is of no more use, but has not closed: it crashed, or the browser is gone. */
   failed(reason: SnaprefError): void;
   closed(): void;
@@ -97,6 +111,8 @@ export interface WorldDriver {
   call(source: string, args: unknown[]): Promise<Outcome<string | undefined>>;
   /** The function returns an element or nothing. */
   element(source: string, args: unknown[]): Promise<ElementDriver | undefined>;
+  /** The function returns a `File`. Gives its path on the browser's machine, if it has one. */
+  filePath?(source: string, args: unknown[]): Promise<string | undefined>;
   /** The element that holds a child frame. */
   frameElement(frameId: string): Promise<ElementDriver | undefined>;
 }
@@ -109,6 +125,8 @@ export interface ElementDriver {
   callInPage(source: string): Promise<unknown>;
   /** One or more paths on the browser's machine. */
   setFiles(paths: string[]): Promise<unknown>;
+  /** The types of the events that the page listens for on this very element. */
+  listenerTypes?(): Promise<string[]>;
   release(): void;
 }
 

@@ -12,11 +12,13 @@ import { Interceptor } from "../network/interceptor.ts";
 import { RequestLog } from "../network/request-log.ts";
 import type { Camera } from "../pictures/camera.ts";
 import { evidencePicture } from "../pictures/screenshot.ts";
+import type { RecordingReport } from "../recording/recording-api.ts";
 import { readStorage, restoreStorage } from "../storage/storage.ts";
 import { Refs } from "../targets/refs.ts";
 import { WORK_SCRIPT_URL } from "../work/work-api.ts";
 import type { Browser } from "./browser.ts";
 import { Dialogs, unlessDialog } from "./dialogs.ts";
+import type { Frame } from "./frame.ts";
 import type { ContextOptions, StorageState } from "./options.ts";
 import { REPORT_NAME } from "./page-api.ts";
 import { Page } from "./page.ts";
@@ -51,6 +53,8 @@ export class BrowserContext {
   readonly droppedCookies: string[] = [];
   /** Set once something has been recorded. */
   camera: Camera | undefined;
+  /** Set while a person's steps are being recorded. */
+  onRecorded: ((report: RecordingReport, frame: Frame) => void) | undefined;
   readonly #pageHooks: PageHook[] = [];
   #current: Page | undefined;
   #opening: Promise<Page> | undefined;

@@ -1,4 +1,5 @@
 // The calls that Node makes into a page's isolated world, and their plain-data results. Shared with the injected code.
+import type { RecordingReport } from "../recording/recording-api.ts";
 import type { ClipboardPart, ClipboardReport } from "../clipboard/clipboard-api.ts";
 import type { Line } from "../targets/line.ts";
 import type { Query } from "../targets/query.ts";
@@ -164,7 +165,7 @@ export interface HeldReport {
 }
 
 /** What a document tells Node unasked. */
-export type PageReport = GuardReport | HeldReport | ClipboardReport;
+export type PageReport = GuardReport | HeldReport | ClipboardReport | { recorded: RecordingReport };
 
 export interface FileContent {
   name: string;

@@ -160,10 +160,12 @@ export class Page {
         dialogs.closedIn(this);
       },
       chooserOpened: () => this.choosersOpened++,
-      reported: (text) => {
+      reported: (text, frameId) => {
         const report = JSON.parse(text) as PageReport;
         const { clipboard } = this.context;
         if ("held" in report) this.context.options.redactor.addHeldLater(report.held);
+        else if ("recorded" in report)
+          this.context.onRecorded?.(report.recorded, this.frames.get(frameId ?? "") ?? this.main);
         else if ("copied" in report) clipboard.parts = report.copied;
         else if ("readsClipboard" in report)
           for (const frame of this.frames.all()) frame.currentWorld?.post("answerRead", clipboard.parts);

@@ -13,7 +13,9 @@ const CALL = `function(method, json) { return globalThis.${ENTRY_NAME}?.call?.(n
 const sources = new Map<string, string>();
 
 /** A bundle of `browser/injected/`. */
-export function injectedSource(name: "injected" | "clipboard" | "clock" | "work" | "storage" | "framing"): string {
+export function injectedSource(
+  name: "injected" | "clipboard" | "clock" | "work" | "storage" | "framing" | "recording",
+): string {
   const source = sources.get(name) ?? readFileSync(builtFile(`${name}.js`), "utf8");
   sources.set(name, source);
   return source;
@@ -48,13 +50,13 @@ type Result<Method extends keyof PageApi> = Awaited<ReturnType<PageApi[Method]>>
 export class World {
   readonly frame: Frame;
   readonly id: string;
-  readonly #driver: WorldDriver;
+  readonly driver: WorldDriver;
   readonly #linked = new Map<Frame, Promise<void>>();
 
   constructor(frame: Frame, driver: WorldDriver) {
     this.frame = frame;
     this.id = driver.id;
-    this.#driver = driver;
+    this.driver = driver;
   }
 
   get isCurrent(): boolean {
@@ -82,18 +84,18 @@ export class World {
 
   /** Sends a call without waiting: it runs when the page can, after an open dialog too. */
   post<Method extends keyof PageApi>(method: Method, ...args: Parameters<PageApi[Method]>): void {
-    this.#driver.call(CALL, [method, toArguments(args)]).catch(() => {});
+    this.driver.call(CALL, [method, toArguments(args)]).catch(() => {});
   }
 
   /** Calls a function, given as source, in this world. It returns a text or nothing. */
   async run(source: string, ...args: unknown[]): Promise<string | undefined> {
-    return ownResult(await this.frame.page.context.dialogs.unblocked(() => this.#driver.call(source, args)));
+    return ownResult(await this.frame.page.context.dialogs.unblocked(() => this.driver.call(source, args)));
   }
 
   /** The browser's hold on an element, for the calls that need one. */
   element(node: NodeId): Promise<ElementDriver | undefined> {
     const source = `function(node) { return ${ENTRY_NAME}.element(node) }`;
-    return this.frame.page.context.dialogs.unblocked(() => this.#driver.element(source, [node])).catch(unlessGone);
+    return this.frame.page.context.dialogs.unblocked(() => this.driver.element(source, [node])).catch(unlessGone);
   }
 
   /** Tells the document which of its elements holds each child frame. */
@@ -113,7 +115,7 @@ export class World {
 
   async #link(child: Frame): Promise<void> {
     // The second call makes sure that our script is in the document.
-    const [owner] = await Promise.all([this.#driver.frameElement(child.id), this.call("document")]);
+    const [owner] = await Promise.all([this.driver.frameElement(child.id), this.call("document")]);
     if (!owner) return;
     ownResult(await owner.call(`function(owner, id) { ${ENTRY_NAME}.linkFrame(owner, id) }`, [child.id]));
     owner.release();

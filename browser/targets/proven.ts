@@ -19,7 +19,7 @@ export interface TabSearch<Handle> {
   isUnfit(level: Query): boolean;
 }
 
-const inside = (query: Query, frame: Query): Query => ({
+export const inside = (query: Query, frame: Query): Query => ({
   ...query,
   within: query.within ? inside(query.within, frame) : frame,
 });

@@ -1,6 +1,6 @@
 // `snapref fix`: replays the last run's failures, and works out the repairs with which they pass.
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import { count, type Deadline, hashOf, listOf, type Redactor, shownPath } from "../../base/index.ts";
+import { count, type Deadline, edited, hashOf, listOf, type Redactor, shownPath } from "../../base/index.ts";
 import { type Project, redactorFor } from "../../project/index.ts";
 import type { TestInfo } from "../../reporters/index.ts";
 import { playbookToRun } from "../execute/scheduler.ts";
@@ -8,7 +8,6 @@ import type { TestBed } from "../execute/test-bed.ts";
 import type { Test } from "../plan/suite.ts";
 import { writeChanges } from "./editing/file-change.ts";
 import type { TargetEdit } from "./editing/target-edit.ts";
-import { edited } from "./editing/written-value.ts";
 import type { FixResult, RemainingFailure, Repair } from "./fix-result.ts";
 import { type LastRun, readLastRun, stakeIn } from "./last-run.ts";
 import { memoryOrder, readMemory } from "./memory.ts";

@@ -1,6 +1,6 @@
 // One step that passed, written so that it can run again in another session.
 import path from "node:path";
-import { formatDuration, mapEntries, someLeaf } from "../../base/index.ts";
+import { formatDuration, mapEntries, someLeaf, withoutUnset } from "../../base/index.ts";
 import { holdsRef, type Query } from "../../browser/index.ts";
 import {
   convertKinds,
@@ -12,7 +12,9 @@ import {
   variablesIn,
   type Verb,
 } from "../../dsl/index.ts";
+import type { RecordedStep } from "./journal.ts";
 import { basisOf, isActedOn, type Proof, targetsOf } from "./proof.ts";
+import type { SecretVariables } from "./secrets.ts";
 import { KeptTarget, templateOf } from "./template.ts";
 
 /** Not yet masked. */
@@ -50,6 +52,10 @@ const NOTES = {
   numbered: "Found by a number. Check that it belongs to this element, and not to its place in a list.",
 };
 
+/** What a reader should know about a target that snapref chose. */
+export const noteOn = ({ positional, numbered }: Proof): string | undefined =>
+  positional ? NOTES.position : numbered ? NOTES.numbered : undefined;
+
 const hasKind = ({ verb, fields }: ReadyStep, kind: FieldKind): boolean =>
   Object.keys(fields).some((name) => verb.fields[name]?.kind === kind);
 
@@ -62,7 +68,7 @@ function onlyReads(ready: ReadyStep, value: unknown): boolean {
   return hasKind(ready, "variables") || (value !== undefined && !hasKind(ready, "output-path"));
 }
 
-function relativeUrl(url: string, baseUrl: string | undefined): string {
+export function relativeUrl(url: string, baseUrl: string | undefined): string {
   const origin = baseUrl && new URL(baseUrl).origin;
   return origin && url.startsWith(`${origin}/`) && !url.startsWith(`${origin}//`) ? url.slice(origin.length) : url;
 }
@@ -134,4 +140,24 @@ export function journalEntry({ result, value, user }: Outcome, ready: ReadyStep,
     subject: result.element?.name,
     note,
   };
+}
+
+/** As a playbook writes it. With `hidesText`, what it types is a secret whatever it is. */
+export function recordedStep(
+  { verb, fields, others, subject, note, asserts, inputs }: Omit<Entry, "onlyRead" | "uses">,
+  variables: SecretVariables,
+  hidesText = false,
+): RecordedStep {
+  const written = mapEntries({ ...fields, ...others }, (value, name) => {
+    const kind = verb.fields[name]?.kind;
+    const typed = kind === "typed";
+    // A list of one target is written as that target.
+    const isOneTarget = Array.isArray(value) && value.length === 1 && value[0] instanceof KeptTarget;
+    return variables.write(isOneTarget ? value[0] : value, (typed && subject) || "secret", {
+      typed,
+      secret: kind === "secret" || (typed && hidesText),
+    });
+  });
+  const short = verb.short === undefined ? Object.keys(verb.fields)[0] : undefined;
+  return { verb: verb.name, short, keys: withoutUnset(written), note, asserts, inputs };
 }

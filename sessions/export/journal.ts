@@ -1,11 +1,10 @@
 // What a session did, kept in its process's memory for `export`.
-import { type Deadline, formatDuration, limitError, mapEntries } from "../../base/index.ts";
+import { type Deadline, formatDuration, limitError } from "../../base/index.ts";
 import type { Emulation, Query } from "../../browser/index.ts";
 import { type Call, type Observer, type Outcome, type ReadyStep, rootOf, type Session } from "../../dsl/index.ts";
-import { type Entry, journalEntry } from "./entry.ts";
+import { type Entry, journalEntry, recordedStep } from "./entry.ts";
 import { type Proof, proveTargets } from "./proof.ts";
 import { SecretVariables } from "./secrets.ts";
-import { KeptTarget } from "./template.ts";
 
 /** The playbook keys that the session was opened with. */
 export interface Opening {
@@ -89,22 +88,7 @@ export class Journal implements Observer {
     const kept = this.#entries.filter(
       ({ onlyRead, others, try: own }) => !isLost(own) && (!onlyRead || used.has(String(others.capture))),
     );
-    const steps = kept.map(({ verb, fields, others, subject, note, asserts, inputs }): RecordedStep => {
-      const written = mapEntries({ ...fields, ...others }, (value, name) => {
-        const kind = verb.fields[name]?.kind;
-        const typed = kind === "typed";
-        // A list of one target is written as that target.
-        const isOneTarget = Array.isArray(value) && value.length === 1 && value[0] instanceof KeptTarget;
-        return variables.write(isOneTarget ? value[0] : value, (typed && subject) || "secret", {
-          typed,
-          secret: kind === "secret",
-        });
-      });
-      const keys = Object.fromEntries(Object.entries(written).filter(([, value]) => value !== undefined));
-
-      const short = verb.short === undefined ? Object.keys(verb.fields)[0] : undefined;
-      return { verb: verb.name, short, keys, note, asserts, inputs };
-    });
+    const steps = kept.map((entry) => recordedStep(entry, variables));
     const secrets = variables.all();
     return {
       recording: {

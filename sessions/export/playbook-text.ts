@@ -1,6 +1,18 @@
 // A journal as the YAML that a person would have written.
-import { Document, isMap as isYamlMap, isScalar, type Node, Scalar, visit, type YAMLSeq } from "yaml";
+import {
+  Document,
+  isMap as isYamlMap,
+  isScalar,
+  type Node,
+  Scalar,
+  type ToStringOptions,
+  visit,
+  type YAMLSeq,
+} from "yaml";
+import type { Query } from "../../browser/index.ts";
+import { writeTarget } from "../../dsl/index.ts";
 import type { JournalData, RecordedStep } from "./journal.ts";
+import { KeptTarget } from "./template.ts";
 
 /** Texts that need quotes: `#` would look like a comment, and YAML 1.1 reads `yes` or `off` as a boolean. */
 const NEEDS_QUOTES = /#|^(y|n|yes|no|on|off)$/i;
@@ -69,12 +81,29 @@ export function playbookText(
     Object.assign(document.get("secrets") as Node, { flow: true });
     document.commentBefore = ` Before running this, set these in the environment: ${secrets.map(({ env }) => env).join(", ")}`;
   }
+  return textOf(document);
+}
+
+/** One step as an entry of a list: on lines of its own, which begin with its note, or with `flow` on one line. */
+export function stepText(step: RecordedStep, flow = false): string {
+  const document = new Document([writtenStep(step)], { aliasDuplicateObjects: false, flow });
+  if (flow) return textOf(document, { doubleQuotedMinMultiLineLength: Infinity }).trim().slice(1, -1).trim();
+  layOut(document.contents as YAMLSeq<Node>, [step]);
+  return textOf(document);
+}
+
+/** As it would stand after a verb. */
+export function targetText(query: Query): string {
+  return textOf(new Document(writeTarget(new KeptTarget(query).query), { flow: true })).trim();
+}
+
+function textOf(document: Document, options?: ToStringOptions): string {
   visit(document, {
     Scalar(place, scalar) {
       if (typeof scalar.value !== "string" || (place === "key" && scalar.value === "y")) return;
-      if (/[^\P{Cc}\n]|[\u2028\u2029\ufeff]/u.test(scalar.value)) scalar.type = Scalar.QUOTE_DOUBLE;
+      if (/[^\P{Cc}\n]|[\u2028\u2029\ufeff]|(^|\n)\s*\n$/u.test(scalar.value)) scalar.type = Scalar.QUOTE_DOUBLE;
       else if (NEEDS_QUOTES.test(scalar.value) && !scalar.value.includes("\n")) scalar.type = Scalar.QUOTE_SINGLE;
     },
   });
-  return document.toString({ lineWidth: 0 });
+  return document.toString({ lineWidth: 0, ...options });
 }

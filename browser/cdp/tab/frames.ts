@@ -72,6 +72,10 @@ export class CdpFrames {
     return this.#frames.get(id);
   }
 
+  withWorld(session: CdpSession, numericId: number): CdpFrame | undefined {
+    return [...this.#frames.values()].find(({ world }) => world?.session === session && world.numericId === numericId);
+  }
+
   sessions(): CdpSession[] {
     return [...new Set([...this.#frames.values()].map(({ session }) => session))];
   }

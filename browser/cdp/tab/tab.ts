@@ -10,6 +10,7 @@ import { autoAttach, type CdpSession } from "../session.ts";
 import { evaluate, evaluateHarmlessly } from "./evaluate.ts";
 import { CdpFrame, CdpFrames } from "./frames.ts";
 import { CdpInput } from "./input.ts";
+import { watchPerson } from "./person.ts";
 import { WORLD_NAME } from "./world.ts";
 
 const HAND_OVER_MS = 500;
@@ -28,6 +29,7 @@ export class CdpTab implements driver.TabDriver {
   ready!: Promise<void>;
   frames!: CdpFrames;
   #events!: driver.TabEvents;
+  #person: driver.PersonEvents | undefined;
 
   readonly screencast: driver.Screencast = {
     start: (onPicture) => {
@@ -136,9 +138,7 @@ export class CdpTab implements driver.TabDriver {
   catchFileChoosers(opened: (chooser: driver.FileChooser) => void): { ready: Promise<unknown>; stop(): void } {
     const sessions = this.frames.sessions();
     const stops = sessions.map((session) =>
-      session.on("Page.fileChooserOpened", ({ frameId, backendNodeId, mode }) =>
-        opened({ multiple: mode === "selectMultiple", input: () => this.#elementIn(frameId, backendNodeId) }),
-      ),
+      session.on("Page.fileChooserOpened", (event) => opened(this.#chooserOf(event))),
     );
     const turn = (enabled: boolean): Promise<unknown> =>
       Promise.all(sessions.map((session) => session.send("Page.setInterceptFileChooserDialog", { enabled })));
@@ -179,6 +179,22 @@ export class CdpTab implements driver.TabDriver {
     this.#session.post("Page.resetNavigationHistory");
   }
 
+  watchPerson(events: driver.PersonEvents): () => void {
+    const stop = watchPerson(this.#session, this.id, (this.#person = events));
+    return () => {
+      this.#person = undefined;
+      stop();
+    };
+  }
+
+  async historyIndex(): Promise<number> {
+    return (await this.#session.send("Page.getNavigationHistory")).currentIndex;
+  }
+
+  #chooserOf({ frameId, backendNodeId, mode }: Protocol.Page.FileChooserOpenedEvent): driver.FileChooser {
+    return { multiple: mode === "selectMultiple", input: () => this.#elementIn(frameId, backendNodeId) };
+  }
+
   async #elementIn(frameId: string, backendNodeId: number | undefined): Promise<driver.ElementDriver | undefined> {
     const frame = this.frames.get(frameId);
     if (!frame?.world) await frame?.openWorld().catch(unlessGone);
@@ -196,9 +212,14 @@ export class CdpTab implements driver.TabDriver {
       session.end(crash);
       events.failed(crash);
     });
-    session.on("Page.fileChooserOpened", () => events.chooserOpened());
+    session.on("Page.fileChooserOpened", (event) => {
+      events.chooserOpened();
+      this.#person?.choosing(this.#chooserOf(event));
+    });
     session.on("Page.windowOpen", ({ windowFeatures }) => (this.popupFeatures = windowFeatures));
-    session.on("Runtime.bindingCalled", ({ name, payload }) => name === reportName && events.reported(payload));
+    session.on("Runtime.bindingCalled", ({ name, payload, executionContextId }) => {
+      if (name === reportName) events.reported(payload, this.frames.withWorld(session, executionContextId)?.id);
+    });
     session.on("Target.attachedToTarget", ({ sessionId, targetInfo }) => {
       const child = context.browser.connection.session(sessionId);
       if (child && targetInfo.type === "iframe") void this.#prepare(child, targetInfo);

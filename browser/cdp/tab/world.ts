@@ -15,12 +15,12 @@ export class CdpWorld implements WorldDriver {
   readonly session: CdpSession;
   /** Numeric ids start again in each process, so a call that waited out a navigation could reach the wrong document. */
   readonly id: string;
-  readonly #numericId: number;
+  readonly numericId: number;
 
   constructor(session: CdpSession, context: Protocol.Runtime.ExecutionContextDescription) {
     this.session = session;
     this.id = context.uniqueId;
-    this.#numericId = context.id;
+    this.numericId = context.id;
   }
 
   async call(source: string, args: unknown[], objectId?: string): Promise<Outcome<string | undefined>> {
@@ -33,6 +33,11 @@ export class CdpWorld implements WorldDriver {
     return exceptionDetails ? undefined : this.#hold(result);
   }
 
+  async filePath(source: string, args: unknown[]): Promise<string | undefined> {
+    const { objectId } = (await this.#run(source, args)).result;
+    return (objectId && (await this.session.send("DOM.getFileInfo", { objectId })).path) || undefined;
+  }
+
   async frameElement(frameId: string): Promise<ElementDriver | undefined> {
     return this.resolve((await this.session.send("DOM.getFrameOwner", { frameId })).backendNodeId);
   }
@@ -40,7 +45,7 @@ export class CdpWorld implements WorldDriver {
   async resolve(backendNodeId: number): Promise<ElementDriver | undefined> {
     const { object } = await this.session.send("DOM.resolveNode", {
       backendNodeId,
-      executionContextId: this.#numericId,
+      executionContextId: this.numericId,
     });
     return this.#hold(object);
   }
@@ -55,18 +60,26 @@ export class CdpWorld implements WorldDriver {
   }
 
   /** A node that is resolved with no context belongs to its document's own world. */
-  async #callInPage(functionDeclaration: string, ownId: string): Promise<void> {
+  async #inPage<T>(ownId: string, use: (objectId: string) => Promise<T>): Promise<T> {
     const { node } = await this.session.send("DOM.describeNode", { objectId: ownId });
-    const { objectId } = (await this.session.send("DOM.resolveNode", { backendNodeId: node.backendNodeId })).object;
-    await this.session.send("Runtime.callFunctionOn", { functionDeclaration, objectId });
-    if (objectId) this.session.post("Runtime.releaseObject", { objectId });
+    const { objectId = "" } = (await this.session.send("DOM.resolveNode", { backendNodeId: node.backendNodeId }))
+      .object;
+    return use(objectId).finally(() => this.session.post("Runtime.releaseObject", { objectId }));
   }
 
   #hold({ objectId }: Protocol.Runtime.RemoteObject): ElementDriver | undefined {
     if (!objectId) return undefined;
     return {
       call: (source, args) => this.call(source, args, objectId),
-      callInPage: (source) => this.#callInPage(source, objectId),
+      callInPage: (functionDeclaration) =>
+        this.#inPage(objectId, (id) =>
+          this.session.send("Runtime.callFunctionOn", { functionDeclaration, objectId: id }),
+        ),
+      listenerTypes: () =>
+        this.#inPage(objectId, async (id) => {
+          const { listeners } = await this.session.send("DOMDebugger.getEventListeners", { objectId: id });
+          return listeners.map(({ type }) => type);
+        }),
       setFiles: (files) => this.session.send("DOM.setFileInputFiles", { objectId, files }),
       release: () => this.session.post("Runtime.releaseObject", { objectId }),
     };

@@ -142,10 +142,19 @@ function* candidatesOf(element: Element): Generator<Omit<DurableTarget, "positio
       yield { query: { ...finder, within }, numbered: true };
 }
 
+/** The targets of which the element is the one match in this document, best first, apart from its position. */
+export function* lastingTargets(element: Element): Generator<DurableTarget> {
+  for (const candidate of candidatesOf(element))
+    if (isOnlyMatch(element, candidate.query)) yield { ...candidate, positional: false };
+}
+
 /** The best target, after the first `skip`, of which the element is the one match in this document. */
 export function durableTarget(element: Element, skip: number): DurableTarget {
-  for (const candidate of candidatesOf(element))
-    if (isOnlyMatch(element, candidate.query) && skip-- === 0) return { ...candidate, positional: false };
+  for (const target of lastingTargets(element)) if (skip-- === 0) return target;
+  return targetByPosition(element);
+}
+
+export function targetByPosition(element: Element): DurableTarget {
   const query = { css: pathTo(element), ...(!isVisible(element) && { includeHidden: true }) };
   const nth = rivalsOf(query).indexOf(element);
   return { query: isOnlyMatch(element, query) ? query : { ...query, nth }, positional: true };

@@ -1,16 +1,15 @@
-// Edits of one file, written so that every other byte of it stays as it is.
-import { accessSync, chmodSync, constants, readFileSync, realpathSync, statSync } from "node:fs";
+// The repairs of one file, which are written only if the file is still as it was when they were tried.
+import { readFileSync } from "node:fs";
 import {
   decodeText,
-  encodeLike,
+  editedBytes,
   fileError,
   hashOf,
-  LINE_ENDS,
+  rewriterOf,
   SnaprefError,
+  type TextEdit,
   withPlainLineEnds,
-  writeWhole,
 } from "../../../base/index.ts";
-import { edited, type TextEdit } from "./written-value.ts";
 
 export interface FileChange {
   /** Absolute. */
@@ -20,47 +19,28 @@ export interface FileChange {
   edits: TextEdit[];
 }
 
-/** The edits, moved to where they belong in a text that has its own line ends. */
-function inStoredText(stored: string, edits: TextEdit[]): TextEdit[] {
-  const ends = [...stored.matchAll(LINE_ENDS)];
-  const moved = (offset: number): number =>
-    ends.reduce((at, { index, 0: end }) => (index < at ? at + end.length - withPlainLineEnds(end).length : at), offset);
-  const lineEnd = /\r?\n|\r/.exec(stored)?.[0] ?? "\n";
-  return edits.map(({ start, end, text }) => ({
-    start: moved(start),
-    end: moved(end),
-    text: text.replaceAll("\n", lineEnd),
-  }));
-}
-
 /** The file's new content. Throws if it has changed since, or cannot hold the new text. */
 export function changedBytes({ file, hash, edits }: FileChange): Buffer {
   const bytes = readFileSync(file);
-  const stored = decodeText(bytes);
-  if (hashOf(withPlainLineEnds(stored)) !== hash)
+  if (hashOf(withPlainLineEnds(decodeText(bytes))) !== hash)
     throw new SnaprefError("usage", `${file} has changed since its repairs were tried`, {
       hint: "run `snapref fix` again",
     });
-  const changed = encodeLike(bytes, edited(stored, inStoredText(stored, edits)));
-  if (changed && encodeLike(bytes, stored)?.equals(bytes)) return changed;
+  const changed = editedBytes(bytes, edits);
+  if (changed) return changed;
   throw new SnaprefError("usage", `the encoding of ${file} cannot hold the new target`, {
     hint: "save the file as UTF-8",
   });
 }
 
-/** Writes none of the files unless each is still as it was, and may be written. A link stays a link. */
+/** Writes none of the files unless each is still as it was, and may be written. */
 export function writeChanges(changes: FileChange[]): void {
   const ready = changes.map((change) => {
     try {
-      const file = realpathSync(change.file);
-      accessSync(file, constants.W_OK);
-      return { file, bytes: changedBytes(change), mode: statSync(file).mode };
+      return { rewrite: rewriterOf(change.file), bytes: changedBytes(change) };
     } catch (thrown) {
       throw fileError("write", change.file, thrown);
     }
   });
-  for (const { file, bytes, mode } of ready) {
-    writeWhole(file, bytes, { mode });
-    chmodSync(file, mode);
-  }
+  for (const { rewrite, bytes } of ready) rewrite(bytes);
 }

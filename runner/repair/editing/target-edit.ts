@@ -1,10 +1,10 @@
 // Finds where a step's target is written, and the edits that replace it there and change nothing else.
 import path from "node:path";
-import { entryOf, escapeRegExp, readText, type SourcePosition } from "../../../base/index.ts";
+import { edited, entryOf, escapeRegExp, readText, type SourcePosition, type TextEdit } from "../../../base/index.ts";
 import type { Project } from "../../../project/index.ts";
 import { namedTargetIn } from "../matching/rewrite.ts";
 import { CodeReader, type CodeValue } from "./code-values.ts";
-import { agrees, edited, editsOf, type TextEdit, Uneditable, type WrittenValue } from "./written-value.ts";
+import { agrees, editsOf, Uneditable, type WrittenValue } from "./written-value.ts";
 import { yamlStep } from "./yaml-values.ts";
 
 /** A target of a step. */

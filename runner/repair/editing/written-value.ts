@@ -1,13 +1,6 @@
 // A value as it stands in a file, and the smallest edits that make it another.
 import { isDeepStrictEqual } from "node:util";
-import { isMap, textOf } from "../../../base/index.ts";
-
-/** Offsets count in the file's text as `readText` gives it. */
-export interface TextEdit {
-  start: number;
-  end: number;
-  text: string;
-}
+import { isMap, type TextEdit, textOf } from "../../../base/index.ts";
 
 export interface WrittenValue {
   /** For a text, a number or a boolean that is spelt out. With neither this nor `entries`, it is computed. */
@@ -44,10 +37,4 @@ export function editsOf(written: WrittenValue, from: unknown, to: unknown): Text
   if (!isSpeltOut(written)) throw new Uneditable("the target is computed, or written somewhere else");
   if (written.hasComment) throw new Uneditable("a comment inside the target would be lost");
   return [written.replacedBy(to)];
-}
-
-export function edited(text: string, edits: TextEdit[]): string {
-  return edits
-    .toSorted((a, b) => b.start - a.start)
-    .reduce((whole, edit) => whole.slice(0, edit.start) + edit.text + whole.slice(edit.end), text);
 }

@@ -1,7 +1,7 @@
 import { isMap as isYamlMap, isNode, isScalar, parseDocument, stringify, visit, type YAMLMap } from "yaml";
-import { isMap, textOf } from "../../../base/index.ts";
+import { isMap, type TextEdit, textOf } from "../../../base/index.ts";
 import { flowText } from "./target-text.ts";
-import { type TextEdit, Uneditable, type WrittenValue } from "./written-value.ts";
+import { Uneditable, type WrittenValue } from "./written-value.ts";
 
 const parse = (text: string): ReturnType<typeof parseDocument> =>
   parseDocument(text, { schema: "failsafe", uniqueKeys: false });

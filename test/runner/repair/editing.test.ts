@@ -6,7 +6,7 @@ import { parse } from "yaml";
 import { DEFAULT_LIMITS, hashOf } from "../../../base/index.ts";
 import { writeChanges } from "../../../runner/repair/editing/file-change.ts";
 import { targetEdit } from "../../../runner/repair/editing/target-edit.ts";
-import { edited } from "../../../runner/repair/editing/written-value.ts";
+import { edited } from "../../../base/files/edit-text.ts";
 import { project } from "../../support/cli.ts";
 
 const folder = project();

@@ -1,0 +1,125 @@
+// Hovering, focusing and scrolling are steps only if a later step uses what they brought into view.
+import type { Point } from "../../model/page-api.ts";
+import type { Seen } from "../../recording/recording-api.ts";
+import { styleOf } from "../dom/look.ts";
+import { closest, contains, parentOf } from "../dom/tree.ts";
+import type { Appearance } from "./changes.ts";
+import { writeScrollTo } from "./scrolls.ts";
+import { meantBy, seeOpener } from "./seen.ts";
+import { begin, keep, latestStep, type Step } from "./steps.ts";
+
+/** A script that shows something within this time of the pointer's arrival is answering it. */
+const PROMPT_MS = 80;
+/** Menus wait for the pointer to rest, and some then load their items. */
+const DELAY_MS = 1500;
+const GAP_PX = 24;
+const NO_MENU = "dialog,[role=alertdialog],[role=alert],[role=status],[aria-modal=true]";
+
+interface Hover extends Point {
+  element: Element;
+  at: number;
+}
+
+interface HoverOpener {
+  hovered: Element;
+  seen?: Seen;
+  /** A replay's pointer has been there. */
+  isWritten?: boolean;
+}
+
+const openers = new WeakMap<Element, HoverOpener | Step>();
+/** The steps that made a list or a panel appear beside their element. */
+const openedPopup = new WeakSet<Step>();
+/** Where the pointer has been since the person's last press. */
+let trail: Hover[] = [];
+let cause: Step | undefined;
+
+export function noteHover(element: Element, { x, y }: Point): void {
+  const at = performance.now();
+  trail = [...trail.filter((hover) => at - hover.at < DELAY_MS), { element, at, x, y }];
+}
+
+/** What appears from now on is put down to this step, unless a hover explains it better. */
+export function noteCause(step: Step | undefined): void {
+  [cause, trail] = [step, []];
+}
+
+export const hasOpenedPopup = (step: Step): boolean => openedPopup.has(step);
+
+export function forgetOpener(root: Element): void {
+  openers.delete(root);
+}
+
+const floats = (element: Element): boolean => /absolute|fixed/.test(styleOf(element).position);
+
+function gapBetween(one: Element, other: Element): number {
+  const [a, b] = [one.getBoundingClientRect(), other.getBoundingClientRect()];
+  return Math.max(a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom);
+}
+
+/** Whether the pointer is in something that closely surrounds `root`. */
+function isAround(root: Element, element: Element, levels: number): boolean {
+  const parent = parentOf(root);
+  if (!parent || parent === document.body) return false;
+  return contains(parent, element) || (levels > 1 && isAround(parent, element, levels - 1));
+}
+
+function explains(hover: Hover, { root, scriptedAt }: Appearance): boolean {
+  if (scriptedAt === undefined) return isAround(root, hover.element, 4);
+  const waitedMs = scriptedAt - hover.at;
+  if (waitedMs > DELAY_MS || root.matches(NO_MENU) || contains(root, hover.element)) return false;
+  const trigger = meantBy(hover.element);
+  const popup = closest(root, (element) => floats(element) || contains(element, trigger));
+  const isPopup = popup !== null && !contains(popup, trigger);
+  if (waitedMs < PROMPT_MS && isAround(root, hover.element, 3)) return true;
+  if (!isPopup && !trigger.matches("[aria-haspopup],[aria-expanded=true]")) return false;
+  // Only a menu that opens at once may lie over its trigger. A later one is more likely the answer to a click.
+  const { left, top, right, bottom } = root.getBoundingClientRect();
+  const isUnderPointer = hover.x > left && hover.x < right && hover.y > top && hover.y < bottom;
+  return gapBetween(trigger, root) <= GAP_PX && (waitedMs < PROMPT_MS || !isUnderPointer);
+}
+
+export function noteAppearances(appearances: Appearance[]): void {
+  for (const appearance of appearances) {
+    const { root, scriptedAt = Infinity } = appearance;
+    const hover = trail.findLast(({ at, element }) => at <= scriptedAt && element.isConnected);
+    const parent = parentOf(root);
+    if (hover && parent && explains(hover, appearance)) {
+      const hovered = contains(root, hover.element) ? parent : hover.element;
+      // A script's menu may hide the rest of the page from targets by the time that an item is chosen.
+      const isMenu = appearance.scriptedAt !== undefined && floats(root);
+      openers.set(root, { hovered, seen: isMenu ? seeOpener(hovered, root) : undefined });
+    } else if (cause) {
+      openers.set(root, cause);
+      const { width, height } = root.getBoundingClientRect();
+      const isBeside = cause.element !== undefined && gapBetween(cause.element, root) > -GAP_PX / 2;
+      if (isBeside && Math.min(width, height) > GAP_PX) openedPopup.add(cause);
+    } else openers.delete(root);
+  }
+}
+
+function writeOpenersOf(element: Element, done: Set<Element>): void {
+  const roots: Element[] = [];
+  for (let root: Element | null = element; root; root = parentOf(root)) if (openers.has(root)) roots.unshift(root);
+  for (const root of roots) {
+    const opener = openers.get(root);
+    if (!opener || done.has(root)) continue;
+    done.add(root);
+    if ("told" in opener) {
+      if (["click", "focus"].includes(opener.told.verb)) keep(opener);
+    } else if (!opener.isWritten && opener.hovered.isConnected) {
+      writeOpenersOf(opener.hovered, done);
+      const target = opener.seen ?? seeOpener(opener.hovered, root);
+      writeScrollTo(opener.hovered, target);
+      opener.isWritten = true;
+      // One hover may open several things.
+      if (latestStep()?.element !== opener.hovered) begin("hover", opener.hovered, { targets: { target } });
+    }
+  }
+}
+
+/** Writes what a replay must do before a step can find this element. */
+export function prepareFor(element: Element, target: Seen): void {
+  writeOpenersOf(element, new Set());
+  writeScrollTo(element, target);
+}

@@ -1,0 +1,140 @@
+// Which element a person means, and its targets at this very moment.
+import { collapseSpace } from "../../../base/text.ts";
+import type { DurableTarget } from "../../model/page-api.ts";
+import type { Seen } from "../../recording/recording-api.ts";
+import type { Query } from "../../targets/query.ts";
+import { styleOf } from "../dom/look.ts";
+import { allElements, childrenOf, closest, contains, elementAt, parentOf, subtree } from "../dom/tree.ts";
+import { isVisible } from "../dom/visibility.ts";
+import { isControl } from "../input/controls.ts";
+import { operables } from "../reading/operable.ts";
+import { lastingTargets, targetByPosition } from "../targets/durable.ts";
+import { captionOf } from "../targets/names.ts";
+import { rivalsOf } from "../targets/uniqueness.ts";
+import { newId } from "./steps.ts";
+
+/** Another frame may have a match for the best target, so the next ones are sent along. */
+const TARGETS_AMONG_FRAMES = 4;
+const LARGEST_ICON_PX = 64;
+const LONGEST_NAME = 200;
+/** A part of a tab or a tree's item that does something of its own. */
+const OWN_ACTION = /close|remove|delete|clear|toggle|expand|collapse|twist|switcher|caret|arrow|chevron/i;
+
+export const ownText = (element: Element): string =>
+  collapseSpace(
+    childrenOf(element)
+      .map((child) => (child instanceof Text ? child.data : " "))
+      .join(""),
+  );
+
+export const hitOf = (event: Event): Element | undefined =>
+  event.composedPath().find((target) => target instanceof Element);
+
+export function isSmall(element: Element): boolean {
+  const { width, height } = element.getBoundingClientRect();
+  return Math.max(width, height) <= LARGEST_ICON_PX;
+}
+
+/** Whether the target goes by what the element says, which a step or a check may be about to change. */
+export const goesByText = ({ name, text, hasText }: Query): boolean => (name ?? text ?? hasText) !== undefined;
+
+export function seenAs(element: Element, targets: DurableTarget[]): Seen {
+  const name = captionOf(element) || (element.getAttribute("name") ?? element.getAttribute("type") ?? "");
+  return { id: newId(), targets, name: name.length > LONGEST_NAME ? "" : name };
+}
+
+/** `fits` rules targets out. */
+export function see(element: Element, fits: (query: Query) => boolean = () => true): Seen {
+  const wanted = window === top && allElements().some((one) => one.matches("iframe,frame")) ? TARGETS_AMONG_FRAMES : 1;
+  const targets: DurableTarget[] = [];
+  for (const target of lastingTargets(element)) if (fits(target.query) && targets.push(target) === wanted) break;
+  return seenAs(element, targets.length < wanted ? [...targets, targetByPosition(element)] : targets);
+}
+
+export const isWeak = ({ targets: [best] }: Seen): boolean => !best || best.positional || best.numbered === true;
+
+/** For a verb that finds hidden controls by itself. */
+export function withoutHidden(seen: Seen): Seen {
+  const targets = seen.targets.map((one) =>
+    one.query.nth === undefined ? { ...one, query: { ...one.query, includeHidden: undefined } } : one,
+  );
+  return { ...seen, targets };
+}
+
+export function operableAround(hit: Element): Element | null {
+  const all = new Set(operables());
+  return closest(hit, (element) => all.has(element));
+}
+
+export function middleOf(element: Element): { x: number; y: number } {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
+/** Whether a press in its middle would go to something else that can be operated. */
+export function hasOtherInMiddle(element: Element): boolean {
+  const { x, y } = middleOf(element);
+  const hit = elementAt(x, y);
+  const other = hit && contains(element, hit) && operableAround(hit);
+  return Boolean(other && other !== element && contains(element, other));
+}
+
+/** A whole icon, and not a stroke of it. */
+function wholeOf(hit: Element): Element {
+  const icon = hit.closest("svg");
+  return icon && isSmall(icon) ? icon : hit;
+}
+
+function partWithOwnAction(hit: Element, owner: Element): Element | null {
+  if (owner.matches("button,a[href],label,summary,input,select")) return null;
+  const actsAlone = (part: Element): boolean =>
+    isSmall(part) &&
+    OWN_ACTION.test(["class", "title", "aria-label", "data-testid"].map((name) => part.getAttribute(name)).join());
+  const part = closest(hit, (element) => element === owner || actsAlone(element));
+  return part === owner ? null : part;
+}
+
+/** The element that a person who presses on `hit` would say that they pressed. */
+export function meantBy(hit: Element): Element {
+  const whole = wholeOf(hit);
+  const control = closest(whole, isControl);
+  const owner = control?.matches("button,a[href]") ? control : (operableAround(whole) ?? control);
+  if (!owner) return whole;
+  const part = partWithOwnAction(whole, owner);
+  if (part) return part;
+  if (isControl(owner)) return hasOtherInMiddle(owner) || owner.matches("[role=listbox]") ? whole : owner;
+  if (owner instanceof SVGElement && !(owner instanceof SVGSVGElement)) return owner;
+  // Words in a card name it better than all of its text does. A whole pane may take the focus, and still be no button.
+  const isCard = styleOf(owner).cursor !== "auto" || owner.matches("[onclick],[draggable=true]");
+  return ownText(whole) !== "" || hasOtherInMiddle(owner) || !isCard ? whole : owner;
+}
+
+/** As `meantBy`. Where only its position would tell that element, something that takes the same press may have a name. */
+export function seeMeant(hit: Element): { element: Element; seen: Seen } {
+  const element = meantBy(hit);
+  const seen = see(element);
+  if (!isWeak(seen) || element.matches("canvas,html,body")) return { element, seen };
+  const owner = operableAround(element);
+  const isPressedAlike = (other: Element): boolean => operableAround(other) === owner && !hasOtherInMiddle(other);
+  const words = subtree(element).filter((part) => part !== element && ownText(part) !== "" && isVisible(part));
+  const parent = parentOf(element);
+  const wrapper = parent && (isSmall(parent) || parent.childElementCount === 1) ? parent : null;
+  for (const other of new Set([...(owner ? words.slice(0, 2) : []), wrapper, owner && isSmall(owner) ? owner : null])) {
+    const better = other && isPressedAlike(other) && see(other);
+    if (other && better && !isWeak(better)) return { element: other, seen: better };
+  }
+  return { element, seen };
+}
+
+/** What was hovered, by a target that also holds while `opened` is closed. */
+export function seeOpener(hovered: Element, opened: Element): Seen {
+  const meant = meantBy(hovered);
+  if (!contains(meant, opened)) return see(meant);
+  const isBeside = (part: Element): boolean => !contains(opened, part) && !contains(part, opened);
+  const words = subtree(meant).find((part) => isBeside(part) && ownText(part) !== "" && isVisible(part));
+  const text = ownText(meant);
+  if (text !== "" && rivalsOf({ text }).every((rival) => rival === meant))
+    return seenAs(meant, [{ query: { text }, positional: false }]);
+  const beside = words && closest(words, (part) => isControl(part) && isBeside(part));
+  return words ? see(beside ?? words) : see(meant, (query) => !goesByText(query));
+}
