@@ -21,6 +21,11 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
     },
     { name: "ui", summary: "Run, mend and record tests in a web page", load: () => import("./commands/ui.ts") },
     { name: "check", summary: "Validate playbooks without a browser", load: () => import("./commands/check.ts") },
+    {
+      name: "codegen",
+      summary: "Record what you do in a browser as a playbook",
+      load: () => import("./commands/codegen.ts"),
+    },
     { name: "resume", summary: "Let a paused test go on", load: () => import("./commands/resume.ts") },
     { name: "fix", summary: "Repair the targets of the last run's failures", load: () => import("./commands/fix.ts") },
     { name: "show", summary: "Open the last run's report", load: () => import("./commands/show.ts") },

@@ -13,10 +13,12 @@ export {
 } from "./client/protocol.ts";
 export { type Exported, type ExportOptions, exportSession, NO_ASSERTION, type SessionLine } from "./export/export.ts";
 export { Journal, type JournalData, type RecordedStep } from "./export/journal.ts";
+export { stepText } from "./export/playbook-text.ts";
 export { type ServedSession, serveSession } from "./holder/serve.ts";
 export { Turns } from "./holder/turns.ts";
 export { type CallerLine, type HeldSession, OPERATIONS } from "./operations/operations.ts";
 export { runForAgent, runShown } from "./operations/step-outcome.ts";
+export { codegen } from "./recorder/codegen.ts";
 export { RecordedFile } from "./recorder/recorded-file.ts";
 export { Recorder, type RecorderOptions } from "./recorder/recorder.ts";
 export { collectGarbage } from "./store/gc.ts";

@@ -76,7 +76,7 @@ export class ContextRecorder {
 
   async start(): Promise<void> {
     const { context } = this;
-    context.onPage((page) => void (this.#isStopped || this.#watchTab(page)));
+    context.onPage((page) => (this.#isStopped ? undefined : this.#watchTab(page)));
     void (async () => {
       while (!this.#isStopped) {
         this.#notice();

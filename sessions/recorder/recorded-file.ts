@@ -96,6 +96,11 @@ export class RecordedFile {
     if (this.#base) editsToAdd(this.#find(this.#base), { steps: [{ verb: "reload", keys: {} }], secrets: [] });
   }
 
+  /** There is no playbook yet to add to. */
+  get isNew(): boolean {
+    return this.#base === undefined;
+  }
+
   /** Throws if the file cannot take the steps now, as when an editor has left it invalid. A later call catches up. */
   write(whole: JournalData): void {
     const now = existsSync(this.#file) ? this.#read() : undefined;

@@ -72,9 +72,10 @@ export function selected(list: HTMLSelectElement): void {
   function follow(step: Step, now: Record<string, unknown>): void {
     amend(step, { fields: now });
     noteCause(step);
-    whileAnswering(
-      () => void (chosen.every((option) => option.selected) ? wasPutBack.delete(step) : wasPutBack.add(step)),
-    );
+    whileAnswering(() => {
+      if (chosen.every((option) => option.selected)) wasPutBack.delete(step);
+      else wasPutBack.add(step);
+    });
   }
 }
 

@@ -165,7 +165,7 @@ function editOf(field: Element): Edit {
 /** The person has done something that may change the field's text. `deletes` says that it may be left empty. */
 export function mayEdit(field: Element, deletes: boolean): void {
   const edit = editOf(field);
-  whileAnswering(() => void (open === edit && read(edit, deletes)));
+  whileAnswering(() => (open === edit ? read(edit, deletes) : true));
 }
 
 /** The browser has changed the field's text, and the page is about to hear of it. */
@@ -177,7 +177,7 @@ export function edited(field: Element): void {
   // A code editor draws its text later.
   const isDrawnLater = codeEditorAround(field) !== null;
   if (!isDrawnLater) read(edit, true);
-  whileAnswering(() => void (open === edit && read(edit, isDrawnLater)));
+  whileAnswering(() => (open === edit ? read(edit, isDrawnLater) : true));
 }
 
 export const isEditing = (field: Element): boolean => open?.field === field;
