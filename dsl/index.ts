@@ -24,7 +24,7 @@ export { allSteps, type LoadedFile, type Playbook, type Step, stepsOf } from "./
 export { isDownload, PLAYBOOK_EXTENSION } from "./playbook/saved-files.ts";
 export { mayLearnNames } from "./playbook/unset-secrets.ts";
 export { confinedPath, type Grants, policyFor } from "./policy/grants.ts";
-export { callerEnv, type Policy } from "./policy/policy.ts";
+export { ALLOW_ALL, callerEnv, type Policy } from "./policy/policy.ts";
 export { maskError, maskText } from "./results/masking.ts";
 export { pathBelow, placeOf } from "./results/places.ts";
 export { type Receipt, type ReceiptStep, toReceipt, toReceiptStep } from "./results/receipt.ts";

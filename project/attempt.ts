@@ -1,6 +1,7 @@
 import { Deadline, entryOf, type ErrorData, SnaprefError, textOf, withoutUnset } from "../base/index.ts";
 import { type BrowserContext, type HttpSettings, learnHttpSecrets, type StorageState } from "../browser/index.ts";
 import {
+  ALLOW_ALL,
   type AttemptResult,
   type Call,
   type CallOptions,
@@ -9,6 +10,7 @@ import {
   type Observer,
   type Pausing,
   type Playbook,
+  type Policy,
   policyFor,
   type Program,
   runPlaybook,
@@ -52,6 +54,8 @@ export interface AttemptParts
   code?: Program;
   /** Asked before the first step. */
   pausingOf?: (session: Session) => Pausing;
+  /** Told of each file or folder that a step is about to read. */
+  onRead?: (file: string) => void;
 }
 
 export interface Attempted {
@@ -86,10 +90,20 @@ async function passOn(contexts: BrowserContext[], keeps: boolean): Promise<Attem
   return { reused, not_kept: doubts.find((doubt) => doubt !== undefined) };
 }
 
+function tellingOfReads(policy: Policy, onRead: (file: string) => void): Policy {
+  return {
+    ...policy,
+    checkPath(file, access) {
+      if (access === "read") onRead(file);
+      return policy.checkPath(file, access);
+    },
+  };
+}
+
 /** Runs a playbook in a session of its own. Throws only when the machine could give it no browser. */
 export async function attemptPlaybook(
   { playbook, setup, grants, login, users = {}, keepStorage, keepVariables, awaitedVariables, fast }: AttemptOrder,
-  { browsers, verbs, parent, observers = [], code, pausingOf }: AttemptParts,
+  { browsers, verbs, parent, observers = [], code, pausingOf, onRead }: AttemptParts,
 ): Promise<Attempted> {
   let storage: StorageState | undefined;
   const signIn: Observer = {
@@ -130,13 +144,14 @@ export async function attemptPlaybook(
     { ...setup, waitForWork: playbook.waitForWork ?? setup.waitForWork },
     { browsers, verbs, emulate: playbook.emulate, http: () => http, storage: stateOf(login), contextOptions },
   );
+  const policy = grants && policyFor(grants);
   try {
     const attempt = await runPlaybook(
       playbook,
       session,
       {
         parent,
-        policy: grants && policyFor(grants),
+        policy: onRead ? tellingOfReads(policy ?? ALLOW_ALL, onRead) : policy,
         awaitedVariables: awaitedVariables && new Set(awaitedVariables),
         observers: [httpReader, ...observers, signIn, ...(keepVariables ? [keeper] : [])],
       },

@@ -9,6 +9,7 @@ export { importConfig } from "./config/import.ts";
 export { loadProject, type Project, type RunOptions } from "./config/project.ts";
 export { chosenProjects } from "./config/projects.ts";
 export {
+  type ChangeRules,
   type Config,
   type CoverageOptions,
   defineConfig,

@@ -2,6 +2,7 @@
 export { openTestBed, runOnce, runSelected } from "./execute/run-once.ts";
 export { type RunResult, runTests } from "./execute/run-tests.ts";
 export { TestBed } from "./execute/test-bed.ts";
+export { namesTests } from "./impact/select/ref.ts";
 export { mergeRuns } from "./merge.ts";
 export { checkPlaybooks } from "./plan/check.ts";
 export { listedLine } from "./plan/listing.ts";

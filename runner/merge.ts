@@ -15,6 +15,7 @@ import {
 } from "../reporters/index.ts";
 import { readCoverage, writeCoverage } from "./coverage/report.ts";
 import type { RunResult } from "./execute/run-tests.ts";
+import { adoptRecord } from "./impact/store.ts";
 import { removeNotBegunMark } from "./plan/not-begun.ts";
 
 /** What any shard wrote, the merged run writes too. */
@@ -152,6 +153,8 @@ async function writeMerged(parts: Part[], project: Project): Promise<RunResult> 
       project,
     );
   }
+
+  for (const { folder } of parts) adoptRecord(folder, project);
 
   const missing = missingShards(parts);
   const ok = missing.length === 0 && reports.every((report) => report.ok);

@@ -1,11 +1,15 @@
 // Which parts of a context's scripts have run.
 
 export interface CoverageWatcher {
+  /** Whether blocks are counted too, and not only functions. */
+  countsBlocks: boolean;
   /** Returns the name under which the script's counts are wanted, or undefined if they are not. */
   scriptLoaded(script: LoadedScript): string | undefined;
   counted(counts: ScriptCounts): void;
   /** A page or worker is about to end and lose its counts. It waits for the promise. */
   beforeLoss(): Promise<unknown>;
+  /** More of these scripts may have run than their counts say. Without names, that holds for every script. */
+  mayHaveLost(names?: string[]): void;
 }
 
 export interface LoadedScript {

@@ -32,6 +32,11 @@ export function define(command: Command, fixed: RunOptions = {}): void {
       paths.push(bail);
       command.setOptionValue("bail", true);
     }
+    const changed: unknown = command.getOptionValue("changed");
+    if (typeof changed === "string" && (await (await import("../../runner/index.ts")).namesTests(changed))) {
+      paths.push(changed);
+      command.setOptionValue("changed", true);
+    }
     let flags: RunOptions;
     try {
       flags = readFlags();

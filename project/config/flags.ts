@@ -126,6 +126,15 @@ export const FLAGS: Record<keyof RunFlags, Flag> = {
     minimum: 0,
   }),
   lastFailed: toggle("--last-failed", "run only what failed in the output folder's last run"),
+  changed: {
+    usage: "--changed [ref]",
+    summary: "run only the tests that changes since the impact record, and since ref, can reach",
+    shape: {
+      ...is.keys({ ignore: globs, map: is.map(globs), browserOnly: globs }),
+      type: ["boolean", "string", "object"],
+    },
+  },
+  recordImpact: toggle("--record-impact", "record what each test runs and reads, for --changed"),
   shard: {
     usage: "--shard <i/n>",
     summary: "run the i-th of n parts of the suite",

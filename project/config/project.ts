@@ -3,7 +3,7 @@ import { DEFAULT_LIMITS, type Limits, listOf, SnaprefError, withoutUnset } from 
 import { readHttp } from "../../dsl/index.ts";
 import { CONFIG_NAMES, findConfig } from "./find.ts";
 import { chosenProjects, layProject } from "./projects.ts";
-import type { CommandServer, Config, FolderServer } from "./types.ts";
+import type { ChangeRules, CommandServer, Config, FolderServer } from "./types.ts";
 import { assertConfig, readEmulation } from "./validate.ts";
 
 /** What a command was given. Any key of the config may be overridden. */
@@ -32,6 +32,8 @@ export interface Project extends Config {
   output: string;
   webServer: (CommandServer | FolderServer)[];
   limits: Limits;
+  changed?: boolean | string;
+  changeRules?: ChangeRules;
   /** Which of the config's `projects` this is. */
   projectName?: string;
   /** Only the tests that match these run under it, whatever else the command selects. */
@@ -134,6 +136,8 @@ function resolveProject(
     limits: { ...DEFAULT_LIMITS, ...withoutUnset(merged.limits ?? {}) },
     reporter: [...listOf(defaults.reporter), ...listOf(flags.reporter)],
     trace: traceIn(flags) ?? traceIn(defaults),
+    changed: typeof merged.changed === "object" ? flags.changed !== undefined : merged.changed,
+    changeRules: [flags.changed, defaults.changed].find((rules) => typeof rules === "object"),
     coverage: flags.coverage === true ? defaults.coverage || true : merged.coverage,
     // The config's variables and `--var` are kept apart, because a playbook's own win over the first and lose to the
     // second.

@@ -56,6 +56,16 @@ export interface CoverageOptions {
   exclude?: OneOrMore<string>;
 }
 
+/** What `--changed` cannot find out by itself. The globs start at the config's folder. */
+export interface ChangeRules {
+  /** Files that no test can notice. */
+  ignore?: OneOrMore<string>;
+  /** For each glob, the tests that a change there can reach: playbooks, folders, globs or `tag:NAME`. */
+  map?: Record<string, OneOrMore<string>>;
+  /** Source files that the server does not run, although it seems to. */
+  browserOnly?: OneOrMore<string>;
+}
+
 /** The flags of `snapref run`. The config gives their defaults. */
 export interface RunFlags extends StepFlags, Pick<BrowserChoice, "headful" | "runtime" | "connect"> {
   output?: string;
@@ -76,6 +86,9 @@ export interface RunFlags extends StepFlags, Pick<BrowserChoice, "headful" | "ru
   repeat?: number;
   bail?: number | boolean;
   lastFailed?: boolean;
+  /** A text is a git revision. In the config, rules alone do not switch it on. */
+  changed?: boolean | string | ChangeRules;
+  recordImpact?: boolean;
   shard?: string;
   durations?: string;
   list?: boolean;
@@ -134,6 +147,8 @@ export const WHOLE_RUN_KEYS = [
   "repeat",
   "bail",
   "lastFailed",
+  "changed",
+  "recordImpact",
   "shard",
   "durations",
   "list",

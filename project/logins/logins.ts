@@ -85,7 +85,8 @@ export class Logins {
     };
     const recipe = recipeOf(playbook, project, fromSetup?.vars ?? {});
     const saved = readSavedLogin(key);
-    if (saved?.recipe === recipe && isYoungEnough(saved, login)) {
+    // A record of impact must see the code that signing in runs.
+    if (!project.recordImpact && saved?.recipe === recipe && isYoungEnough(saved, login)) {
       const state = movedTo(baseUrl, saved);
       if ((await check(state))?.ok !== false) return state;
     }

@@ -1,7 +1,7 @@
 import type { Application } from "../../project/index.ts";
 import type { OutputFolder } from "../../reporters/index.ts";
 import { convertCoverage } from "./convert.ts";
-import { type CoverageJob, rawFolder } from "./raw.ts";
+import { type CoverageJob, coverageJob, rawFolder } from "./raw.ts";
 import { writeCoverage } from "./report.ts";
 import { placesOf } from "./sources.ts";
 
@@ -14,7 +14,7 @@ export function measureCoverage(
   const folder = output.claimFolder("coverage");
   const raw = rawFolder(folder);
   return {
-    job: { folder: raw, host: baseUrl && new URL(baseUrl).hostname.replace(/^www\./, "") },
+    job: coverageJob(raw, baseUrl, true),
     async report() {
       const options = typeof project.coverage === "object" ? project.coverage : {};
       const { files, warnings } = await convertCoverage(raw, placesOf(project, servers), options);

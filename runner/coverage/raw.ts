@@ -6,6 +6,33 @@ export interface CoverageJob {
   folder: string;
   /** Scripts from this host, its subdomains and loopback are the application's. Without it, all are. */
   host?: string;
+  /** The counts are saved for a coverage report. */
+  isReported: boolean;
+  /** The job's result says what it ran and read, for `--record-impact`. */
+  leavesFootprint?: boolean;
+}
+
+/** What ran of one script. Each function is a pair of offsets in the list: its start, then its end. */
+export interface ScriptUse {
+  /** Its raw file. */
+  file: string;
+  /** The path of its URL, masked. */
+  shown: string;
+  ran: number[];
+  idle: number[];
+  /** False when more may have run. */
+  isExact: boolean;
+}
+
+/** What one attempt ran and read. */
+export interface Footprint {
+  scripts: ScriptUse[];
+  /** Absolute, and masked. */
+  reads: string[];
+}
+
+export function coverageJob(folder: string, baseUrl: string | undefined, isReported: boolean): CoverageJob {
+  return { folder, host: baseUrl && new URL(baseUrl).hostname.replace(/^www\./, ""), isReported };
 }
 
 export interface RawScript {

@@ -9,7 +9,7 @@ import { relativeName } from "../plan/suite.ts";
 import type { RawScript } from "./raw.ts";
 
 const FETCH_TIMEOUT_MS = 30_000;
-const CODE_EXTENSIONS = ["js", "mjs", "cjs", "jsx", "ts", "mts", "tsx", "vue", "svelte"];
+export const CODE_EXTENSIONS = ["js", "mjs", "cjs", "jsx", "ts", "mts", "tsx", "vue", "svelte"];
 
 export interface Source {
   /** From the project's folder when the file is there; otherwise the path of its URL. */
@@ -56,7 +56,7 @@ export function textIfAny(file: string): string | undefined {
   }
 }
 
-function namesIn(url: string): string[] {
+export function namesIn(url: string): string[] {
   const written = url.replace(/^[\w+.-]+:\/\/[^/]*/, "").replace(/[?#].*/s, "");
   const decoded = written.replace(/(%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll("%", ""), "hex").toString());
   return decoded.split(/[/\\]/).filter((name) => !["", ".", ".."].includes(name));
@@ -84,7 +84,10 @@ function locate(url: string, text: string | undefined, places: Places, likely: s
   return text === undefined ? undefined : { name: namesIn(url).join("/") || "index.js", text };
 }
 
-async function fetchMap(url: URL, script: URL | undefined): Promise<Record<string, unknown> & { sources: unknown[] }> {
+export async function fetchMap(
+  url: URL,
+  script: URL | undefined,
+): Promise<Record<string, unknown> & { sources: unknown[] }> {
   if (url.protocol !== "data:" && url.origin !== script?.origin) throw new Error("it is on another origin");
   const response = await fetch(url, { signal: AbortSignal.timeout(FETCH_TIMEOUT_MS), redirect: "error" });
   if (!response.ok) throw new Error(`status ${response.status}`);

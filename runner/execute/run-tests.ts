@@ -67,6 +67,10 @@ async function runLocked(
   const lanes = queue.length > 0 ? pool.slots(workers) : [];
   for (const lane of lanes) lane.warm(playbooks.some(({ source }) => source !== "star"));
 
+  // The files are noted before the application is built from them.
+  const impact = project.recordImpact
+    ? await (await import("../impact/record/recorder.ts")).ImpactRecorder.start(bed)
+    : undefined;
   const unprepared = await bed.prepare(queue, stop).catch((thrown: unknown) => SnaprefError.from(thrown));
   const output = OutputFolder.open(follower?.output ?? project.output);
   removeNotBegunMark(output.path);
@@ -94,12 +98,16 @@ async function runLocked(
     reporters,
     stop,
     updateBaselines,
-    coverage: coverage?.job,
+    coverage: impact ? impact.job(coverage?.job, output) : coverage?.job,
     pauseAt,
-    runJob,
+    runJob: impact?.around(runJob) ?? runJob,
   });
   await scheduler.reportIdle(idle);
   if (!unprepared) await scheduler.run(queue, { lanes, spare: fixed === undefined ? spareWorkers() : 0 });
+  // Before the coverage report, which removes the scripts that both read.
+  const recorded = await impact?.save(queue, output).catch((thrown: unknown) => {
+    scheduler.error ??= SnaprefError.from(thrown);
+  });
   const coverageWarnings = await coverage?.report().catch((thrown: unknown) => {
     scheduler.error ??= SnaprefError.from(thrown);
   });
@@ -120,12 +128,18 @@ async function runLocked(
     not_run: queue.filter((test) => !scheduler.reported.has(test)).map(({ info }) => info),
     errors: [...listOf(error), ...scheduler.hookErrors].map((each) => each.toData()),
     fail_on_warning: project.failOnWarning,
-    notices: [...(selection.notices ?? []), ...bed.application.notices, ...scheduler.notices],
+    notices: [
+      ...(selection.notices ?? []),
+      ...bed.application.notices,
+      ...scheduler.notices,
+      ...(recorded?.notices ?? []),
+    ],
     warnings: [
       ...(selection.warnings ?? []),
       ...bed.application.warnings,
       ...pool.warnings,
       ...scheduler.warnings,
+      ...(recorded?.warnings ?? []),
       ...(coverageWarnings ?? []),
     ],
   });

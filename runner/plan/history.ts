@@ -60,7 +60,16 @@ export async function lastFailures({ output, cwd, failOnFlaky }: Project): Promi
     });
   }
   const report = await readChecked(output);
-  if (isIncomplete(report)) return undefined;
+  return isIncomplete(report) ? undefined : failuresIn(report, { cwd, failOnFlaky });
+}
+
+/** As `lastFailures`, but only those that a readable report names. */
+export async function knownFailures(project: Project): Promise<TestInfo[]> {
+  const report = await readChecked(project.output).catch(() => undefined);
+  return report ? failuresIn(report, project) : [];
+}
+
+function failuresIn(report: Report, { cwd, failOnFlaky }: Pick<Project, "cwd" | "failOnFlaky">): TestInfo[] {
   // A report from CI has a root folder that does not exist on this machine.
   const root = existsSync(report.root) ? report.root : cwd;
   const failed = report.tests.filter(

@@ -15,6 +15,8 @@ export interface Selection {
   /** About paths, tags and quarantine entries that match nothing. */
   warnings?: string[];
   notices?: string[];
+  /** Under `--changed`, why each test runs. */
+  reasons?: Map<Test, string>;
 }
 
 export function nothingMatched(all: Test[], { paths, cwd, grep, tag }: Project): SnaprefError {
@@ -62,8 +64,16 @@ export async function selectTests(project: Project, loader: Loader): Promise<Sel
     return { tests, durations, warnings: tests.length === 0 ? [message] : undefined };
   }
   const warnings = await unmatchedWarnings(all, project);
-  if (project.shard === undefined) return { tests: matching, durations, warnings };
-  const shard = parseShard(project.shard);
+  // The whole suite is split first, so shards agree even if their records or last failures differ.
+  const share = project.shard === undefined ? { tests: matching } : shareOf(project.shard, matching, durations);
+  const isNarrowed = project.changed !== undefined && project.changed !== false && !project.lastFailed;
+  const reached =
+    isNarrowed && (await (await import("../impact/select/select.ts")).reachedTests(share.tests, all, project, loader));
+  return { ...share, durations, warnings, ...reached };
+}
+
+function shareOf(given: string, matching: Test[], durations: Durations | undefined): Selection {
+  const shard = parseShard(given);
   const durationOf = ({ playbook, info }: Test): number | undefined =>
     playbook && playbook.skip === undefined ? durations?.get(info.id) : 0;
   const shards = splitTests(matching, shard.total, durationOf, locksOf);
@@ -71,7 +81,5 @@ export async function selectTests(project: Project, loader: Loader): Promise<Sel
   return {
     tests: matching.filter((test) => shards.get(test) === shard.index),
     shard: { ...shard, split },
-    durations,
-    warnings,
   };
 }

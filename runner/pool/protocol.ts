@@ -4,7 +4,7 @@ import type { ErrorData } from "../../base/index.ts";
 import type { Pausing, StepResult } from "../../dsl/index.ts";
 import type { Attempted, AttemptOrder } from "../../project/index.ts";
 import type { TestState } from "../../sessions/index.ts";
-import type { CoverageJob } from "../coverage/raw.ts";
+import type { CoverageJob, Footprint } from "../coverage/raw.ts";
 import type { MemoryOrder } from "../repair/memory.ts";
 import type { TargetUse } from "../repair/replay.ts";
 
@@ -21,6 +21,7 @@ export interface Job extends AttemptOrder {
 export interface JobResult extends Attempted {
   /** Only from a replay. */
   uses?: TargetUse[];
+  footprint?: Footprint;
 }
 
 export interface PauseOrder extends Pick<Pausing, "onFailure" | "at" | "atEnd"> {

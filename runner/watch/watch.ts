@@ -50,7 +50,8 @@ class Watch {
     this.#enqueue(async () => {
       await this.#watched.load();
       const { project, loader } = this.#watched.bed;
-      if (project.lastFailed || project.shard) return this.#run((await selectTests(project, loader)).tests);
+      if (project.lastFailed || project.shard || project.changed)
+        return this.#run((await selectTests(project, loader)).tests);
       return this.#filter({});
     });
     await new Promise((resolve) => this.#stop.onEnd(resolve));

@@ -57,7 +57,10 @@ async function attemptJob(id: number, job: Job): Promise<JobResult> {
   const live = job.live === undefined ? undefined : new (await import("../live/live-test.ts")).LiveTest(job.live);
   const observers: Observer[] = [progressOf(id), ...listOf(videos), ...listOf(memory), ...listOf(live)];
   if (coverage)
-    observers.push({ contextOpened: (context) => coverage.watch(context), afterPlaybook: () => coverage.take() });
+    observers.push({
+      contextOpened: (context) => coverage.watch(context),
+      afterPlaybook: ({ session }) => coverage.finish(session.redactor),
+    });
   const parent = new Deadline(Infinity);
   running.set(id, parent);
   send({ type: "began", id });
@@ -70,12 +73,19 @@ async function attemptJob(id: number, job: Job): Promise<JobResult> {
       },
       resuming: (work) => live?.resuming(work) ?? work(),
     });
-  const attempting = attemptPlaybook(job, { browsers, verbs, parent, observers, pausingOf: pause?.pausingOf });
+  const attempting = attemptPlaybook(job, {
+    browsers,
+    verbs,
+    parent,
+    observers,
+    pausingOf: pause?.pausingOf,
+    onRead: coverage?.noteRead,
+  });
   const { attempt, ...kept } = await (pause?.until(attempting) ?? attempting).finally(() => live?.close());
   if (attempt.steps.some(({ error }) => error && BROWSER_SUSPECTED.has(error.class))) await browsers.doubt();
   coverage?.save();
   await videos?.addTo(attempt, job.setup.outputFolder);
-  return { attempt, ...kept, uses: replay?.uses };
+  return { attempt, ...kept, uses: replay?.uses, footprint: coverage?.footprint };
 }
 
 export default async function runJob({ id, job }: { id: number; job: Job }): Promise<JobResult | MachineFault> {

@@ -26,7 +26,10 @@ export const listTool = (bench: Workbench): McpTool => ({
     const { tests, warnings = [] } = await parent.race(selectTests(project, new Loader(project, policy)));
     const [valid, errors] = [tests.filter(({ playbook }) => playbook), tests.flatMap((test) => test.errors)];
     const lines = [
-      ...fit(valid.map(listedLine), LIST_BYTES),
+      ...fit(
+        valid.map((test) => listedLine(test)),
+        LIST_BYTES,
+      ),
       count(valid.length, "test"),
       ...warnings.map((warning) => `warning: ${warning}`),
       ...(errors.length > 0 ? ["", formatErrors(errors, project.cwd, NO_COLORS).trimEnd()] : []),

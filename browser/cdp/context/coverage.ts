@@ -21,6 +21,9 @@ export class CdpCoverage {
   readonly #names = new Map<CdpSession, Map<string, string | undefined>>();
   /** Inline scripts and handlers go by the URL of their page. */
   readonly #documents = new Set<string>();
+  readonly #kinds = new Map<CdpSession, TargetKind>();
+  readonly #asking = new Set<Promise<unknown>>();
+  #hasWantedScript = false;
 
   constructor(watcher: CoverageWatcher) {
     this.#watcher = watcher;
@@ -30,19 +33,29 @@ export class CdpCoverage {
   watch(session: CdpSession, kind: TargetKind): Promise<unknown> {
     const names = new Map<string, string | undefined>();
     this.#names.set(session, names);
-    session.onEnd(() => this.#names.delete(session));
+    this.#kinds.set(session, kind);
+    this.#doubtSharedCounts();
+    session.onEnd(() => {
+      this.#reportLoss(session);
+      this.#names.delete(session);
+      this.#kinds.delete(session);
+    });
     session.on("Page.frameNavigated", ({ frame }) => this.#documents.add(frame.url));
+    this.#followRenderer(session, kind);
     // Ids start again in each renderer process, so an unwanted script replaces an older name too.
-    session.on("Debugger.scriptParsed", (script) =>
-      names.set(script.scriptId, this.#watcher.scriptLoaded(this.#describe(session, script))),
-    );
+    session.on("Debugger.scriptParsed", (script) => {
+      const name = this.#watcher.scriptLoaded(this.#describe(session, script));
+      names.set(script.scriptId, name);
+      this.#hasWantedScript ||= name !== undefined;
+      this.#doubtSharedCounts();
+    });
     session.on(
       "Debugger.paused",
       () => void this.#watcher.beforeLoss().then(() => session.post("Debugger.resume", {})),
     );
     return Promise.allSettled([
       session.send("Profiler.enable"),
-      session.send("Profiler.startPreciseCoverage", { callCount: true, detailed: true }),
+      session.send("Profiler.startPreciseCoverage", { callCount: true, detailed: this.#watcher.countsBlocks }),
       session.send("Debugger.enable", {}),
       kind === "worker"
         ? session.send("Runtime.evaluate", { expression: PAUSE_BEFORE_ENDING })
@@ -52,12 +65,45 @@ export class CdpCoverage {
 
   take(): Promise<unknown> {
     const takes = [...this.#names].map(async ([session, names]) => {
-      for (const script of (await session.send("Profiler.takePreciseCoverage")).result) {
+      const taken = await session.send("Profiler.takePreciseCoverage").catch(() => this.#reportLoss(session));
+      for (const script of taken?.result ?? []) {
         const url = names.get(script.scriptId);
         if (url) this.#watcher.counted({ ...script, url });
       }
     });
-    return Promise.allSettled(takes);
+    return Promise.allSettled([...takes, ...this.#asking]);
+  }
+
+  /** A page goes on running after its last pause, and what it runs then is lost if the next page gets another renderer. */
+  #followRenderer(session: CdpSession, kind: TargetKind): void {
+    let renderer = Promise.resolve<string | undefined>(undefined);
+    session.on("Page.frameNavigated", ({ frame }) => {
+      if (kind === "page" && frame.parentId) return;
+      const [before, hadScript] = [renderer, this.#hasWantedScript];
+      // The origin is in it because the answer may come from a still later page.
+      renderer = session.send("Runtime.getIsolateId").then(
+        ({ id }) => `${id} ${frame.securityOrigin}`,
+        () => "unknown",
+      );
+      const asking = Promise.all([before, renderer]).then(([old, now]) => {
+        if (hadScript && old !== undefined && old !== now) this.#watcher.mayHaveLost();
+        this.#asking.delete(asking);
+      });
+      this.#asking.add(asking);
+    });
+  }
+
+  /** Two tabs, or two frames, may share a renderer. It has one set of counts, which each of them resets. */
+  #doubtSharedCounts(): void {
+    const kinds = [...this.#kinds.values()].filter((kind) => kind !== "worker");
+    if (this.#hasWantedScript && new Set(kinds).size < kinds.length) this.#watcher.mayHaveLost();
+  }
+
+  /** A worker has counts of its own. A tab or frame that ends also stops the counting in its renderer. */
+  #reportLoss(session: CdpSession): undefined {
+    const names = [...(this.#names.get(session)?.values() ?? [])].filter((name) => name !== undefined);
+    if (this.#kinds.get(session) === "worker") this.#watcher.mayHaveLost(names);
+    else if (this.#hasWantedScript) this.#watcher.mayHaveLost();
   }
 
   #describe(session: CdpSession, script: Protocol.Debugger.ScriptParsedEvent): LoadedScript {

@@ -1,0 +1,67 @@
+// Which of the repository's files a script was made from. Only equal text counts as proof.
+import { withPlainLineEnds } from "../../../base/index.ts";
+import type { RawScript } from "../../coverage/raw.ts";
+import { fetchMap, namesIn } from "../../coverage/sources.ts";
+import { type CodeFiles, isCode } from "../code/files.ts";
+
+/** Packages, the code that bundlers add, and the styles, data and pictures that a dev server wraps in a script. */
+const NOT_OWN_CODE =
+  /(^|\/)(node_modules|\.yarn|webpack|rolldown|vite|@vite|@id|@oxc-project[^/]*)\/|(^|\/)(@react-refresh|__vite[^/]*|[^/]*\0.*)$|(^|\/)(rolldown-runtime|(module)?preload-helper|modulepreload-polyfill)(-[\w-]{8})?\.js$|\.(css|s[ac]ss|less|styl|json|svg|png|jpe?g|gif|webp|avif|woff2?)$/;
+
+export interface Origin {
+  /** More than one when files have the same name and the same text. */
+  names: string[];
+  /** As the script's positions count it. Absent when the map does not hold it. */
+  text?: string;
+}
+
+export interface Origins {
+  /** Absent when the script is its own source. */
+  map?: Record<string, unknown>;
+  /** In the map's order. */
+  sources: (Origin | undefined)[];
+  /** Some of its code may come from any file. */
+  isOpaque?: boolean;
+  /** A file that it was built from, and which has changed since. */
+  stale?: string;
+}
+
+function originOf(url: string, text: string | undefined, files: CodeFiles): Origin | undefined {
+  const parts = namesIn(url);
+  const plain = text === undefined ? undefined : withPlainLineEnds(text.replace(/^\ufeff/, ""));
+  const holdsText = (name: string): boolean =>
+    plain === undefined || withPlainLineEnds(files.text(name) ?? "") === plain;
+  const names = files.endingIn(parts.at(-1) ?? "").filter(holdsText);
+  return names.length > 0 ? { names, text } : undefined;
+}
+
+/** `isIgnored` is asked about the paths of scripts and sources that no file explains. */
+export async function originsOf(
+  script: RawScript,
+  files: CodeFiles,
+  isIgnored: (name: string) => boolean,
+): Promise<Origins> {
+  const pathOf = (url: string): string => namesIn(url).join("/");
+  const isOthers = (url: string): boolean => NOT_OWN_CODE.test(pathOf(url)) || isIgnored(pathOf(url));
+  if (/(^|\/)node_modules\//.test(pathOf(script.url))) return { sources: [] };
+  const own = originOf(script.url, script.source, files);
+  const url = URL.canParse(script.url) ? new URL(script.url) : undefined;
+  const { sourceMapUrl = "" } = script;
+  const hasMap = sourceMapUrl !== "" && URL.canParse(sourceMapUrl, url?.href);
+  const map = hasMap ? await fetchMap(new URL(sourceMapUrl, url), url).catch(() => undefined) : undefined;
+  if (!map) return { sources: [own], isOpaque: !own && !isOthers(script.url) };
+
+  const texts: unknown[] = Array.isArray(map.sourcesContent) ? map.sourcesContent : [];
+  const origins: Origins = { map, sources: [] };
+  map.sources.forEach((entry, index) => {
+    const [name, text] = [String(entry), texts[index]];
+    const isPackage = /(^|\/)node_modules\//.test(name);
+    const origin = isPackage ? undefined : originOf(name, typeof text === "string" ? text : undefined, files);
+    origins.sources.push(origin);
+    if (origin || !isCode(pathOf(name)) || isOthers(name) || isOthers(script.url)) return;
+    origins.isOpaque = true;
+    // A part of a component's file, as in `App.vue?type=style`, never has the text of the whole.
+    if (!name.includes("?")) origins.stale ??= files.endingIn(pathOf(name))[0];
+  });
+  return origins;
+}

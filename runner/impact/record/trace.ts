@@ -1,0 +1,132 @@
+// Traces the functions that V8 counted in one script back to the parts of source files.
+import { decodedMappings, type EncodedSourceMap, TraceMap } from "@jridgewell/trace-mapping";
+import { type CallSite, type Outline, outlineOf, type Part } from "../code/outline.ts";
+import type { Origins } from "./origins.ts";
+
+/** How a call begins in built code: `a(`, `new a.b(`, `.b(`, or `(0, a.b)(`. */
+const BUILT_CALL = /^(?:new\s+)?(?:\(0,\s*)?\??\.?((?:[\w$#]+\??\.)*[\w$#]+)\)?(?:\?\.)?[(`]/;
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** One source file as one script holds it. */
+export interface TracedSource {
+  names: string[];
+  /** Absent when its parts cannot be told apart, so that all of them count as run. */
+  outline?: Outline;
+  /** The parts that are still a function in the script. The bundler may have put any other one anywhere. */
+  standing: Set<number>;
+  /** The calls that are still a call in the script. */
+  keptCalls: Set<CallSite>;
+}
+
+export interface TracedScript {
+  sources: TracedSource[];
+  /** For each function of the script, the parts that its own code came from. */
+  partsIn: Map<Span, Map<TracedSource, Set<number>>>;
+}
+
+/** For each offset, one more than the index of the innermost span there, or 0. */
+function innermostAt(length: number, spans: Span[]): Uint32Array {
+  const at = new Uint32Array(length + 1);
+  const outerFirst = [...spans.entries()].sort(([, a], [, b]) => a.start - b.start || b.end - a.end);
+  for (const [index, { start, end }] of outerFirst) at.fill(index + 1, start, end);
+  return at;
+}
+
+function lineStarts(text: string): number[] {
+  return [0, ...[...text.matchAll(/\r\n?|\n/g)].map((match) => match.index + match[0].length)];
+}
+
+/** Finds what stands at an offset of a source. */
+class SourceIndex {
+  readonly traced: TracedSource;
+  readonly lines: number[];
+  readonly #parts: Part[];
+  readonly #calls: CallSite[];
+  readonly #bodies: Uint32Array;
+  readonly #functions: Uint32Array;
+  readonly #callees: Uint32Array;
+
+  constructor(names: string[], text: string | undefined) {
+    // Tools do not agree on whether these two characters end a line.
+    const outline = text === undefined || /[\u2028\u2029]/.test(text) ? undefined : outlineOf(names[0] ?? "", text);
+    const length = text?.length ?? 0;
+    this.traced = { names, outline, standing: new Set([0]), keptCalls: new Set() };
+    this.lines = lineStarts(text ?? "");
+    this.#parts = outline?.parts ?? [];
+    this.#calls = this.#parts.flatMap(({ calls }) => calls);
+    this.#bodies = innermostAt(length, this.#parts);
+    this.#functions = innermostAt(
+      length,
+      this.#parts.map(({ head, end }) => ({ start: head, end })),
+    );
+    this.#callees = innermostAt(length, this.#calls);
+  }
+
+  partAt(offset: number): number {
+    return Math.max(0, (this.#bodies[offset] ?? 0) - 1);
+  }
+
+  /** The part whose signature is at the offset. */
+  partBegunAt(offset: number): number | undefined {
+    const index = (this.#functions[offset] ?? 0) - 1;
+    return index > 0 && offset <= (this.#parts[index]?.start ?? -1) ? index : undefined;
+  }
+
+  /** `built` is the script's text that the map puts at `offset`, and `name` what it calls the name there. */
+  noteCallAt(offset: number, built: string, name: string | undefined): void {
+    const call = this.#calls[(this.#callees[offset] ?? 0) - 1];
+    const callee = call && BUILT_CALL.exec(built)?.[1];
+    if (callee && (name === call.name || callee.split(/[.#]/).includes(call.name))) this.traced.keptCalls.add(call);
+  }
+}
+
+function traceOwnSource(source: SourceIndex, functions: Span[]): TracedScript {
+  const { traced } = source;
+  const partsIn: TracedScript["partsIn"] = new Map();
+  for (const span of functions) {
+    const part = source.partBegunAt(span.start);
+    if (part === undefined || traced.outline?.parts[part]?.end !== span.end) continue;
+    traced.standing.add(part);
+    partsIn.set(span, new Map([[traced, new Set([part])]]));
+  }
+  traced.keptCalls = new Set(traced.outline?.parts.flatMap(({ calls }) => calls));
+  return { sources: [traced], partsIn };
+}
+
+/** `functions` are all that any test saw of the script, whether they ran or not. */
+export function traceScript(text: string, { map, sources: origins }: Origins, functions: Span[]): TracedScript {
+  const sources = origins.map((origin) => origin && new SourceIndex(origin.names, origin.text));
+  const traced = sources.flatMap((source) => source?.traced ?? []);
+  const partsIn: TracedScript["partsIn"] = new Map();
+  if (!map) return sources[0] ? traceOwnSource(sources[0], functions) : { sources: [], partsIn };
+  if (traced.length === 0) return { sources: [], partsIn };
+
+  const decoded = new TraceMap(map as unknown as EncodedSourceMap);
+  const [lines, functionAt] = [lineStarts(text), innermostAt(text.length, functions)];
+  /** The part whose signature each function begins with, if any. */
+  const begins = new Map<Span, { source: SourceIndex; part: number | undefined }>();
+  decodedMappings(decoded).forEach((segments, line) => {
+    // A minifier may map only the name before an arrow function, and not the function itself.
+    let begunBefore: number | undefined;
+    for (const [column, sourceIndex = -1, sourceLine = 0, sourceColumn = 0, nameIndex = -1] of segments) {
+      const [source, at] = [sources[sourceIndex], (lines[line] ?? Infinity) + column];
+      const span = functions[(functionAt[at] ?? 0) - 1];
+      if (!source || !span) continue;
+      const offset = (source.lines[sourceLine] ?? Infinity) + sourceColumn;
+      const part = source.partAt(offset);
+      const held = partsIn.get(span) ?? new Map<TracedSource, Set<number>>();
+      partsIn.set(span, held.set(source.traced, (held.get(source.traced) ?? new Set<number>()).add(part)));
+      source.noteCallAt(offset, text.slice(at, at + 120), decoded.names[nameIndex]);
+      const begun = source.partBegunAt(offset);
+      if (!begins.has(span)) begins.set(span, { source, part: begun ?? begunBefore });
+      begunBefore = begun;
+    }
+  });
+  for (const [span, { source, part }] of begins)
+    if (part !== undefined && partsIn.get(span)?.get(source.traced)?.has(part)) source.traced.standing.add(part);
+  return { sources: traced, partsIn };
+}

@@ -1,0 +1,68 @@
+// Coverage sees the browser alone. This looks for signs that the server runs a source file as well.
+import path from "node:path";
+import { isMap, jsonIn } from "../../../base/index.ts";
+import type { Project } from "../../../project/index.ts";
+import { textIfAny } from "../../coverage/sources.ts";
+import { closureOf, type CodeFiles } from "../code/files.ts";
+import type { Matcher } from "../globs.ts";
+import { placesAbove, type Repository } from "../repository.ts";
+
+const IMPORT = /(?:\bfrom|\bimport\s*\(?|\brequire\s*\(|\bnew\s+URL\s*\()\s*["'`]([^"'`\n]+)["'`]/g;
+const TYPE_IMPORT = /\b(?:import|export)\s+type\s[^"';]*?from\s*["'][^"'\n]+["']/g;
+const UNIT_TEST = /\.(test|spec|stories|story|cy|bench|d)\.\w+$|(^|\/)(__tests__|__mocks__|\.storybook)\//;
+/** These run the application's own components on the server, with no import to show it. */
+const RENDERERS = [
+  "next",
+  "nuxt",
+  "astro",
+  "gatsby",
+  "vike",
+  "@sveltejs/kit",
+  "@remix-run/dev",
+  "@react-router/dev",
+  "@angular/ssr",
+  "@solidjs/start",
+  "@tanstack/react-start",
+  "@builder.io/qwik-city",
+];
+
+export class ServerUse {
+  readonly #repository: Repository;
+  /** For each file that is imported from outside the browser's code, where that began. */
+  readonly #importers = new Map<string, string>();
+
+  /** `inBrowser` are the files that scripts were made from. */
+  constructor(repository: Repository, code: CodeFiles, inBrowser: Set<string>, isIgnored: Matcher, project: Project) {
+    this.#repository = repository;
+    const importsOf = (name: string): string[] =>
+      [...(code.text(name) ?? "").replace(TYPE_IMPORT, "").matchAll(IMPORT)].flatMap(([, written = ""]) =>
+        code.imported(written, name),
+      );
+    const browsers = closureOf(inBrowser, importsOf);
+    const outside = code.names.filter((name) => !browsers.has(name) && !UNIT_TEST.test(name) && !isIgnored(name));
+    const started = project.webServer.flatMap((server) =>
+      "command" in server
+        ? server.command.split(/[\s"'=]+/).map((word) => repository.nameOf(path.resolve(server.cwd ?? ".", word)))
+        : [],
+    );
+    // A command that builds the application names its entry too, and that is no program of the server.
+    const programs = started.filter((name) => code.names.includes(name) && !inBrowser.has(name));
+    for (const first of [...programs, ...outside]) {
+      const unseen = (name: string): string[] => importsOf(name).filter((other) => !this.#importers.has(other));
+      for (const name of closureOf(unseen(first), unseen)) this.#importers.set(name, first);
+    }
+  }
+
+  /** Why the server may run a file, if there is a sign of that. */
+  signOf(name: string): string | undefined {
+    const importer = this.#importers.get(name);
+    if (importer) return `${this.#repository.shown(importer)} imports it and ran in no browser`;
+    for (const folder of [...placesAbove(name).slice(1), "."]) {
+      const manifest = jsonIn(textIfAny(this.#repository.fileOf(`${folder}/package.json`)) ?? "");
+      const lists = isMap(manifest) ? [manifest.dependencies, manifest.devDependencies].filter(isMap) : [];
+      const renderer = RENDERERS.find((each) => lists.some((list) => each in list));
+      if (renderer) return `${renderer} may run it on the server`;
+    }
+    return undefined;
+  }
+}
