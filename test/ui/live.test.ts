@@ -14,7 +14,7 @@ const FILES = {
     '# Kept.\r\nsteps:\r\n  - navigate: /shop\r\n  - click: button "Buy" # and this\r\n    timeout: 2s\r\n  - assert_title: Bought\r\n',
   "playbooks/script.star": `navigate("/shop")\nclick('button "Buy"', timeout = "1ms")\n`,
   "playbooks/controls.yaml": stuck("/controls"),
-  "playbooks/phone.yaml": stuck("/shop", "emulate: { device: iphone-15 }\n"),
+  "playbooks/phone.yaml": stuck("/shop", "emulate: { device: iPhone 15 }\n"),
   "playbooks/secret.yaml": `steps:\n  - navigate: /secret\n  - { fill: label "Note", text: "\${env.API_TOKEN}" }\n  - { click: button "Gone", timeout: 1ms }\n`,
   "playbooks/outline.yaml": "steps:\n  - navigate: /shop\n  - { assert_snapshot: shop, timeout: 2s }\n",
   "playbooks/_baselines/outline/shop.txt": '# snapref outline 1\n- button "Old"\n',

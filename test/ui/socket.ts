@@ -41,7 +41,7 @@ export async function connect(url: string) {
     const message = JSON.parse(data.toString()) as ToPage;
     if (message.type === "picture") now.picture = message.jpeg;
     else now.heard += data.toString();
-    if (message.type === "answer") waiting.get(message.id)!(message);
+    if (message.type === "answer") waiting.get(message.id)?.(message);
     if (message.type === "suite") now.suite = message.suite;
     if (message.type === "standings") Object.assign(now.standings, message.standings);
     if (message.type === "activity") now.activity = message.activity;
