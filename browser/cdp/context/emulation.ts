@@ -4,7 +4,7 @@ import type { CdpBrowser } from "../browser.ts";
 import { type CdpSession, refusedWith } from "../session.ts";
 import type { TargetKind } from "./context.ts";
 
-const STUB = { width: 16, height: 16 };
+export const STUB = { width: 16, height: 16 };
 
 type Size = Pick<Viewport, "width" | "height">;
 const SMALLEST_POPUP_PX = 100;

@@ -4,6 +4,7 @@ import { crashError, isGone, unlessGone } from "../../driver/errors.ts";
 import type { InputDriver } from "../../driver/input.ts";
 import type * as driver from "../../driver/tab.ts";
 import type { CdpContext } from "../context/context.ts";
+import { STUB } from "../context/emulation.ts";
 import { failureOf } from "../context/network.ts";
 import { RAW_PROTOCOL } from "../reuse/footprint.ts";
 import { autoAttach, type CdpSession } from "../session.ts";
@@ -30,12 +31,13 @@ export class CdpTab implements driver.TabDriver {
   frames!: CdpFrames;
   #events!: driver.TabEvents;
   #person: driver.PersonEvents | undefined;
+  #picturing: Promise<unknown> | undefined;
 
   readonly screencast: driver.Screencast = {
     start: (onPicture) => {
-      const stopListening = this.#session.on("Page.screencastFrame", ({ sessionId, data }) => {
+      const stopListening = this.#session.on("Page.screencastFrame", ({ sessionId, data, metadata }) => {
         this.#session.post("Page.screencastFrameAck", { sessionId });
-        onPicture(data);
+        if (metadata.deviceWidth > STUB.width) onPicture(data);
       });
       this.drawWhole().catch(() => {});
       this.#session.post("Page.startScreencast", FILM_PICTURE);
@@ -126,13 +128,14 @@ export class CdpTab implements driver.TabDriver {
   }
 
   async screenshot({ area, scale, beyondViewport }: driver.PictureRequest): Promise<Buffer> {
-    const { data } = await this.#session.send("Page.captureScreenshot", {
+    const taking = this.#session.send("Page.captureScreenshot", {
       format: "png",
       clip: { ...area, scale: scale / this.#context.emulation.device.device_scale_factor },
       captureBeyondViewport: beyondViewport,
       optimizeForSpeed: area.height > 4000,
     });
-    return Buffer.from(data, "base64");
+    this.#picturing = taking.catch(() => {});
+    return Buffer.from((await taking).data, "base64");
   }
 
   catchFileChoosers(opened: (chooser: driver.FileChooser) => void): { ready: Promise<unknown>; stop(): void } {
@@ -162,7 +165,9 @@ export class CdpTab implements driver.TabDriver {
     this.#context.forget(this);
   }
 
-  drawWhole(): Promise<boolean> {
+  async drawWhole(): Promise<boolean> {
+    // A screenshot ends by giving the surface the size that it had before.
+    if (this.#picturing) await this.#picturing;
     return this.#context.emulation.drawWhole(this.#session);
   }
 
