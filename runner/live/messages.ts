@@ -9,7 +9,8 @@ export interface TestCommands extends LiveCommands {
   film(request: { on: boolean }): void;
   /** Until `endRecording`, adds what is done in the page to the test's file. */
   record(request: { file: string; line?: number }): void;
-  endRecording(): void;
+  /** Gives the environment variables that the recorded secrets are read from. */
+  endRecording(): string[];
 }
 
 export type TestCommand = keyof TestCommands;
@@ -39,7 +40,7 @@ export type TestNews =
   | { type: "picture"; jpeg: string }
   | { type: "began"; step: Pick<StepResult, "index" | "title" | "position"> }
   | { type: "failed"; step: FailedStep }
-  /** What was recorded could not be written. */
-  | { type: "trouble"; error: ErrorData };
+  /** Why what was recorded could not be written. Without `error`, it has been. */
+  | { type: "written"; error?: ErrorData };
 
 export type FromTest = TestNews | { type: "answer"; id: number; result?: unknown; error?: ErrorData };

@@ -1,5 +1,7 @@
 // What a person sees of a running test's page, and can do in it. Plain data, already masked.
-import type { Button, Point } from "../../browser/index.ts";
+import type { Button, CheckKind, Point } from "../../browser/index.ts";
+
+export type { CheckKind };
 
 /** In CSS pixels, from the top left corner of the tab's viewport. */
 export interface Box extends Point {
@@ -45,8 +47,6 @@ export interface Picked {
   /** It is a field, whose value can be checked. */
   hasValue: boolean;
 }
-
-export type CheckKind = "visible" | "text" | "value";
 
 /** Each is refused unless the test is paused. */
 export interface LiveCommands {

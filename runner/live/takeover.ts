@@ -1,6 +1,6 @@
 // A paused test in a person's hands.
 import path from "node:path";
-import { Deadline, REDACTED, SnaprefError } from "../../base/index.ts";
+import { Deadline, REDACTED, SnaprefError, withoutUnset } from "../../base/index.ts";
 import { type BrowserContext, durableTarget, type Page, pointedAt } from "../../browser/index.ts";
 import { type Call, createCall, readStep, runStep, writeTarget } from "../../dsl/index.ts";
 import { match, pick } from "./finding.ts";
@@ -45,14 +45,14 @@ export class Takeover {
     undo: () => this.#recorder.undo(),
     record: async (place) => {
       this.#recording ??= await LiveRecording.start(this.#call, place, (error) => {
-        if (error) this.#tell({ type: "trouble", error });
+        this.#tell({ type: "written", error });
         this.#view.publish();
       });
     },
     endRecording: async () => {
       const recording = this.#recording;
       this.#recording = undefined;
-      await recording?.end();
+      return (await recording?.end()) ?? [];
     },
   };
 
@@ -95,7 +95,7 @@ export class Takeover {
   /** Gives the test back to its steps. */
   async end(): Promise<void> {
     this.#seen.clear();
-    await this.commands.endRecording();
+    await this.#recording?.end().catch(() => {});
     await withDeadline(async (deadline) => this.#input?.end(deadline)).catch(() => {});
     for (const [context, page] of this.#stepTabs)
       if (page && !page.isClosed && page !== context.currentPage) context.select(page);
@@ -135,7 +135,7 @@ export class Takeover {
 
   /** Runs a step that is no part of the test. */
   async #perform(written: Record<string, unknown>): Promise<void> {
-    if (this.#recording) return this.#recording.recorder.perform(written);
+    if (this.#recording) return this.#recording.recorder.perform(withoutUnset({ ...written, as: this.#view.user }));
     const { session, parent, policy, folder } = this.#call;
     const call = createCall(session, { parent, policy, folder, user: this.#view.user });
     const { error } = await runStep(readStep(written, session.verbs), call);

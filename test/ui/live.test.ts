@@ -181,3 +181,40 @@ test("a running test shows its steps, takes no input, and has no result once it 
   expect(site.seen).toContain("torn down");
   expect(page.now.standings[id]).toEqual({});
 });
+
+test("a new playbook is recorded in the live view, takes more steps later, and then passes", async () => {
+  const { id } = await page.ask("recordNew", { file: "playbooks/new/order", name: "Order", url: "/controls" });
+  await page.ask("show", { id });
+  await page.doing(id, "recording");
+  await page.click('label "Name"');
+  await page.type("Ada");
+  await page.click('label "Size"');
+  await expect.poll(() => page.now.live?.list).toBeDefined();
+  await page.ask("chooseOption", { index: 1 });
+  await page.click('button "Ask"');
+  await expect.poll(() => page.now.live?.dialog).toBeDefined();
+  await page.ask("answerDialog", { accept: true, text: "Grace" });
+  await page.click('label "Papers"');
+  await expect.poll(() => page.now.live?.chooser).toBeDefined();
+  await page.ask("chooseFiles", { paths: ["notes.txt"] });
+  await expect.poll(() => page.now.live?.recorded?.at(-1)).toContain("notes.txt");
+  await page.ask("stop");
+
+  await page.ask("recordMore", { id });
+  await page.doing(id, "recording");
+  await page.ask("addCheck", { kind: "value", at: await page.middleOf('label "Name"') });
+  await page.click('link "Shop"');
+  await expect.poll(() => page.now.live?.tabs.findIndex((tab) => tab.id === page.now.live!.shown)).toBe(1);
+  await expect.poll(() => page.ask("match", { target: 'button "Order now"' })).toMatchObject({ count: 1 });
+  await page.click('button "Order now"');
+  await expect.poll(() => page.now.live?.recorded?.at(-1)).toContain("Order now");
+  await page.ask("stop");
+  expect(page.now.standings[id]!.status).toBeUndefined();
+
+  site.seen.length = 0;
+  await page.ask("run", { ids: [id] });
+  await expect.poll(() => page.now.standings[id]!.status ?? page.now.details.pause).toBeDefined();
+  expect([page.now.standings[id]!.status, read(id)]).toEqual(["passed", expect.stringContaining("assert_value")]);
+  await expect.poll(() => site.seen.toSorted()).toEqual(["Ada", "Grace", "Large", "bought", "hello"]);
+  await expect(page.ask("recordMore", { id: "playbooks/script.star" })).rejects.toThrow("written as YAML");
+});

@@ -27,6 +27,7 @@ import {
   Uneditable,
   writeChanges,
 } from "../../runner/index.ts";
+import { RecordedFile } from "../../sessions/index.ts";
 import type { RequestOf, Source } from "../protocol.ts";
 import { MaskedSource } from "./masked-source.ts";
 import { knownPlaybook, newPlaybookPlace, requireWritable, whyReadOnly } from "./places.ts";
@@ -161,6 +162,7 @@ export class Editing {
       throw new SnaprefError("usage", "a skipped test does not run, so it cannot be given more steps here", {
         hint: "take its skip out",
       });
+    void new RecordedFile(file, { append: true, line: playbook?.entry?.line, limits: project.limits });
   }
 
   #known(given: string): string {

@@ -1,5 +1,5 @@
 // One run of some tests, as the board follows it.
-import { Deadline, type ErrorData, SnaprefError } from "../../base/index.ts";
+import { Deadline, type ErrorData, listOf, SnaprefError } from "../../base/index.ts";
 import { callSession, OWN_GRANTS } from "../../sessions/index.ts";
 import type { PauseEvent, Reporter, TestResult } from "../../reporters/index.ts";
 import {
@@ -72,7 +72,7 @@ export class Run {
       const { going } = this.#board.entries.get(info.id) ?? {};
       if (!going?.pause && !going?.failed.size) this.#cutOff.add(info.id);
     }
-    if (this.#hasRecorded) await this.paused?.going.line.ask("endRecording").catch((error) => this.#note(error));
+    if (this.#hasRecorded) await this.#endRecording().catch((error) => this.#note(error));
     this.#stop.abort(interruption());
     await this.ended;
   }
@@ -115,6 +115,12 @@ export class Run {
       if (this.#board.entries.get(info.id)?.doing) this.#board.update(info.id, { doing: undefined });
   }
 
+  async #endRecording(): Promise<void> {
+    const names = ((await this.paused?.going.line.ask("endRecording")) ?? []) as string[];
+    for (const name of names.filter((each) => process.env[each] === undefined))
+      this.warnings.push(`the recording reads a secret from ${name}: set that, and start snapref ui again to run it`);
+  }
+
   #note(thrown: unknown): void {
     this.errors.push(SnaprefError.from(thrown).toData());
     this.#onProgress();
@@ -137,7 +143,10 @@ export class Run {
 
   #hear(id: string, going: Going, news: TestNews): void {
     if (news.type === "picture") return this.#board.tell({ type: "picture", id, jpeg: (going.picture = news.jpeg) });
-    if (news.type === "trouble") return this.#note(SnaprefError.fromData(news.error));
+    if (news.type === "written") {
+      this.errors = listOf(news.error);
+      return this.#onProgress();
+    }
     if (news.type === "state") this.#board.tell({ type: "live", id, state: (going.live = news.state) });
     if (news.type === "failed") going.failed.set(news.step.index, news.step);
     // Steps that have ended come by another way, and may be here first.
