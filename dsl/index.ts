@@ -10,7 +10,7 @@ export { recordFailure, runStep, runSteps } from "./engine/run-steps.ts";
 export { Session } from "./engine/session.ts";
 export type { QuarantinedFile, SessionSettings, StepConfig, StepFlags } from "./engine/settings.ts";
 export { variablesReadBy } from "./engine/teardown.ts";
-export { DEFAULT_TIMEOUT_MS, scaled, testTimeout } from "./engine/timeouts.ts";
+export { DEFAULT_TIMEOUT_MS, lookTimeout, scaled, testTimeout } from "./engine/timeouts.ts";
 export { cannotGoOn, type Line } from "./engine/trail.ts";
 export { readDataFile } from "./formats/read-data.ts";
 export { withDetails } from "./formats/source-file.ts";

@@ -22,7 +22,7 @@ export { readEmulation } from "./config/validate.ts";
 export { createSession, type SessionSetup } from "./create-session.ts";
 export { initAgent } from "./init/agent.ts";
 export { initProject } from "./init/project.ts";
-export { Logins, unknownLogin } from "./logins/logins.ts";
+export { type KeptLogins, Logins, unknownLogin } from "./logins/logins.ts";
 export { redactorFor } from "./logins/secrets.ts";
 export { type OpenProject, openProject, type ProjectRequest } from "./open-project.ts";
 export { RunHooks } from "./run-hooks.ts";

@@ -66,7 +66,9 @@ export interface RunInfo {
   started_at: string;
   /** How many results to expect, skipped and invalid ones included. */
   planned: number;
+  /** How many tests may run at once. If that adapts, it is a first guess, and the report has the most that did. */
   workers: number;
+  workers_adapt?: boolean;
   base_url?: string;
   /** `index` counts from 1. `split` is a hash of which shard has which test, and so the same on every shard. */
   shard?: { index: number; total: number; split?: string };
@@ -77,6 +79,8 @@ export interface RunOutcome {
   /** Whether the run exits with 0. */
   ok: boolean;
   interrupted: boolean;
+  /** Replaces the run's. */
+  workers?: number;
   /** The browser. Absent when none was needed. */
   runtime?: { name: string; version: string };
   /** The tests that `--bail`, an interrupt or an error left out. Older reports only count them. */
@@ -97,7 +101,7 @@ export interface RunOutcome {
 export type Counts = Record<Exclude<TestStatus, "resumed"> | "quarantined" | "not_run", number> & { resumed?: number };
 
 /** The content of report.json. */
-export interface Report extends RunInfo, RunOutcome {
+export interface Report extends RunInfo, Omit<RunOutcome, "workers"> {
   format: typeof REPORT_FORMAT;
   version: typeof REPORT_VERSION;
   build_version: string;

@@ -19,8 +19,6 @@ export interface WorkWait {
   forgetsAnswered?: boolean;
   /** Called once, if there is something to wait for. */
   onBusy?(): Promise<void>;
-  /** The page is waiting for nothing but a long timer, and has nothing to do for this long. */
-  onRest?(ms: number): void;
 }
 
 /** One for each test. It remembers what has proved endless, so that the test pays for that only once. */
@@ -53,12 +51,8 @@ export class WorkWaiter {
     const limit = new Deadline(LONGEST_WAIT_MS);
     const busy = new Unmet(() => new SnaprefError("timeout", "the page is still busy"));
     let firstDueAt = 0;
-    const quietMs = (): number => {
-      // What is to be clicked may slide in at any moment.
-      const ms = how.clickTarget ? 0 : Math.ceil(firstDueAt - performance.now());
-      if (ms > LONGEST_TIMER_MS.usual) how.onRest?.(ms);
-      return ms;
-    };
+    // What is to be clicked may slide in at any moment.
+    const quietMs = (): number => (how.clickTarget ? 0 : Math.ceil(firstDueAt - performance.now()));
     const waiting = poll(
       limit,
       "the page's work",

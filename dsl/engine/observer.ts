@@ -47,8 +47,6 @@ export interface Observer {
   beforePlaybook?(call: Call): Done;
   /** Also for an inner step, which a verb runs as a part of itself. A throw refuses the step. */
   beforeStep?(ready: ReadyStep, call: Call): Done;
-  /** A step is waiting for nothing but a timer of the page, which is due in `ms`. */
-  resting?(ms: number): void;
   /** The step with this deadline ran page code that changed nothing. Only if someone listens is that looked into. */
   changedNothing?(step: Deadline): void;
   /** A step has passed and is not yet recorded. A throw fails it. */

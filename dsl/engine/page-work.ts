@@ -80,10 +80,7 @@ export async function awaitWork(
     await deadline.race(own.parsed(own.main, deadline));
     await awaitReadyTarget(own, deadline);
   }
-  const onRest = (ms: number): void => call.observers.forEach((observer) => observer.resting?.(ms));
-  return deadline.paused(() =>
-    work.wait(pages, { ...how, onRest, forgetsAnswered: call.file === undefined }, deadline),
-  );
+  return deadline.paused(() => work.wait(pages, { ...how, forgetsAnswered: call.file === undefined }, deadline));
 }
 
 /** One step may wait for its `when`, for itself and for its inner steps. */

@@ -107,7 +107,6 @@ export async function runTries(
     if (current.state !== "again") return current.failure;
     // The lost try did not get as far as its `key_up`. What is wrong with a page is for the next try to say.
     await Promise.allSettled(pagesOf(call).map((page) => letGo(page, deadline, heldBefore.get(page))));
-    for (const observer of call.observers) observer.resting?.(current.pauseMs);
     // If the playbook ends meanwhile, the next try's first step says so.
     await call.parent.sleep(current.pauseMs).catch(() => {});
     call.log.forgetFrom(firstStep);

@@ -77,7 +77,7 @@ const amount = (usage: string, summary: string, shape: Schema): Flag => ({ usage
 export const FLAGS: Record<keyof RunFlags, Flag> = {
   baseUrl: { usage: "--base-url <url>", summary: "where relative URLs start", shape: is.url("http", "https", "file") },
   output: { usage: "--output <folder>", summary: "where results go (default: snapref-results)", shape: is.text },
-  workers: amount("--workers <n>", "run at most n playbooks at once (default: two per core)", is.wholeNumber(1, 256)),
+  workers: amount("--workers <n>", "run at most n playbooks at once (default: by the load)", is.wholeNumber(1, 256)),
   fast: {
     ...toggle("--fast", "wipe and reuse browser contexts, and finish CSS animations at once"),
     negation: "run without it, whatever the config says",

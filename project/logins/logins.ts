@@ -22,15 +22,25 @@ export interface Asker {
 /** A fault of one login, which fails its tests. Any other error ends the run. */
 class LoginError extends SnaprefError {}
 
+/** The logins that earlier runs of one process have made, as in watch mode. */
+export type KeptLogins = Map<string, SavedLogin & { name: string; servers: WebServer[] }>;
+
 /** The logins of one run. Each is made once, however many tests wait for it. */
 export class Logins {
   readonly warnings: string[] = [];
   readonly #application: Application;
   readonly #made = new Map<string, Promise<StorageState>>();
   readonly #playbooks = new Map<string, Promise<Playbook>>();
+  readonly #kept: KeptLogins | undefined;
 
-  constructor(application: Application) {
+  constructor(application: Application, kept?: KeptLogins) {
     this.#application = application;
+    this.#kept = kept;
+  }
+
+  /** A test has failed with these, perhaps because the server has forgotten them. The next run does not rely on them. */
+  distrust(names: string[]): void {
+    for (const [key, { name }] of this.#kept ?? []) if (names.includes(name)) this.#kept?.delete(key);
   }
 
   /** What a playbook's `login` and `users` start from. They are made one after another, in the asker's place. */
@@ -84,15 +94,20 @@ export class Logins {
       name: savedAs,
     };
     const recipe = recipeOf(playbook, project, fromSetup?.vars ?? {});
-    const saved = readSavedLogin(key);
+    const kept = this.#kept?.get(savedAs);
+    // A server that was started again may have forgotten who is signed in.
+    const isKept = kept?.recipe === recipe && kept.servers.every((server) => servers.includes(server));
+    const saved = isKept ? kept : readSavedLogin(key);
     // A record of impact must see the code that signing in runs.
-    if (!project.recordImpact && saved?.recipe === recipe && isYoungEnough(saved, login)) {
+    if (!project.recordImpact && saved?.recipe === recipe && isYoungEnough(saved, login, isKept)) {
       const state = movedTo(baseUrl, saved);
       if ((await check(state))?.ok !== false) return state;
     }
     const state = await this.#signIn(playbook, project, run);
+    const made = { saved_at: new Date().toISOString(), recipe, base_url: baseUrl, state };
+    this.#kept?.set(savedAs, { ...made, name, servers });
     try {
-      saveLogin(key, { saved_at: new Date().toISOString(), recipe, base_url: baseUrl, state });
+      saveLogin(key, made);
     } catch (thrown) {
       this.warnings.push(`the login ${quote(name)} was not saved for later runs: ${SnaprefError.from(thrown).message}`);
     }
@@ -191,9 +206,9 @@ function siteOf(baseUrl: string | undefined, servers: WebServer[]): string {
   return servers.find(({ url }) => url === baseUrl)?.folder ?? baseUrl ?? "";
 }
 
-/** With neither `maxAge` nor `check`, nothing says that a saved login still works. */
-function isYoungEnough(saved: SavedLogin, { maxAge, check }: Login): boolean {
-  if (maxAge === undefined) return check !== undefined;
+/** With neither `maxAge` nor `check`, nothing says that a login of an earlier process still works. */
+function isYoungEnough(saved: SavedLogin, { maxAge, check }: Login, isKept: boolean): boolean {
+  if (maxAge === undefined) return isKept || check !== undefined;
   const age = Date.now() - Date.parse(saved.saved_at);
   return age >= 0 && age < parseDuration(maxAge);
 }

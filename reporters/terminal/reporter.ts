@@ -39,7 +39,7 @@ export function terminalReporter(): Reporter {
       ({ root, output } = run);
       const facts = [
         count(run.planned, "test"),
-        count(run.workers, "worker"),
+        run.workers_adapt ? "adaptive workers" : count(run.workers, "worker"),
         ...(run.shard ? [`shard ${run.shard.index}/${run.shard.total}`] : []),
         ...(run.base_url ? [printable(run.base_url)] : []),
       ];

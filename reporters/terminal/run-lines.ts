@@ -81,6 +81,7 @@ export function summaryLines(report: Report, output: string, colors: Colors): st
   const browser = report.runtime
     ? colors.dim(` on ${printable(`${report.runtime.name} ${report.runtime.version}`)}`)
     : "";
+  const workers = report.workers_adapt ? colors.dim(` with up to ${count(report.workers, "worker")}`) : "";
   const [warnings, [failure]] = [warningsIn(report).length, warningFailure(report)];
   const verdict = failure
     ? colors.red(`${warnings}, and --fail-on-warning makes the run fail`)
@@ -92,7 +93,7 @@ export function summaryLines(report: Report, output: string, colors: Colors): st
     ...(report.interrupted ? [row("Stopped", colors.yellow("the run was interrupted"), colors)] : []),
     countsRow(report.counts, report.planned, colors),
     ...(warnings > 0 ? [row("Warnings", colors.bold(verdict), colors)] : []),
-    row("Duration", formatDuration(report.duration_ms) + browser, colors),
+    row("Duration", formatDuration(report.duration_ms) + workers + browser, colors),
     row("Results", printable(shownPath(report.root, existsSync(page) ? page : output), 500), colors),
     "",
   ];

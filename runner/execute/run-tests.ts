@@ -1,4 +1,5 @@
 import { type Deadline, EXIT, exitCodeOf, listOf, Redactor, SnaprefError } from "../../base/index.ts";
+import { lookTimeout } from "../../dsl/index.ts";
 import type { Project } from "../../project/index.ts";
 import { createReporters, OutputFolder, type Report, type Reporter, withOutputLock } from "../../reporters/index.ts";
 import { rememberedDurations } from "../plan/history.ts";
@@ -7,7 +8,9 @@ import { stepAt } from "../plan/pause-at.ts";
 import type { Selection } from "../plan/selection.ts";
 import { longestFirst } from "../plan/shards.ts";
 import { locksOf, type Test } from "../plan/suite.ts";
-import { defaultWorkers, spareWorkers } from "../pool/capacity.ts";
+import { workerRange } from "../pool/capacity.ts";
+import { watchLoad } from "../pool/load.ts";
+import { Pace } from "./pace.ts";
 import { playbookToRun, Scheduler, type SchedulerOptions } from "./scheduler.ts";
 import type { TestBed } from "./test-bed.ts";
 
@@ -61,8 +64,10 @@ async function runLocked(
   const idle = selection.tests.filter((test) => !playbookToRun(test));
   const runnable = repeated(selection.tests.filter(playbookToRun), project.repeat ?? 1);
   const fixed = project.workers ?? (project.headful || project.pauseOnFailure || project.pauseAt ? 1 : undefined);
-  const workers = Math.max(1, Math.min(fixed ?? defaultWorkers(), runnable.length));
-  const queue = inRunningOrder(runnable, workers, project, selection);
+  const range = workerRange();
+  const workers = Math.max(1, Math.min(fixed ?? range.usual, runnable.length));
+  const adapts = fixed === undefined && Math.min(runnable.length, range.most) > range.least;
+  const queue = inRunningOrder(runnable, adapts ? Math.max(2, range.least) : workers, project, selection);
   const playbooks = selection.tests.flatMap((test) => playbookToRun(test) ?? []);
   const lanes = queue.length > 0 ? pool.slots(workers) : [];
   for (const lane of lanes) lane.warm(playbooks.some(({ source }) => source !== "star"));
@@ -88,6 +93,7 @@ async function runLocked(
       started_at: startedAt,
       planned: idle.length + queue.length,
       workers,
+      workers_adapt: adapts || undefined,
       base_url: bed.application.baseUrl && new Redactor().url(bed.application.baseUrl),
       shard: selection.shard,
     },
@@ -103,7 +109,8 @@ async function runLocked(
     runJob: impact?.around(runJob) ?? runJob,
   });
   await scheduler.reportIdle(idle);
-  if (!unprepared) await scheduler.run(queue, { lanes, spare: fixed === undefined ? spareWorkers() : 0 });
+  const adapting = adapts ? { pace: new Pace(range, lookTimeout(project)), readLoad: watchLoad() } : undefined;
+  if (!unprepared) await scheduler.run(queue, { lanes, adapting });
   // Before the coverage report, which removes the scripts that both read.
   const recorded = await impact?.save(queue, output).catch((thrown: unknown) => {
     scheduler.error ??= SnaprefError.from(thrown);
@@ -124,6 +131,7 @@ async function runLocked(
   const report = await reporters.runEnd({
     ok: exitCode === EXIT.ok,
     interrupted: Boolean(stop.reason),
+    workers: (adapts && scheduler.mostAtOnce) || workers,
     runtime: pool.runtime,
     not_run: queue.filter((test) => !scheduler.reported.has(test)).map(({ info }) => info),
     errors: [...listOf(error), ...scheduler.hookErrors].map((each) => each.toData()),

@@ -5,7 +5,7 @@ import { blamesMachine, type OutputFolder, type Reporters, type TestResult } fro
 import type { TestState } from "../../sessions/index.ts";
 import type { CoverageJob } from "../coverage/raw.ts";
 import { readQuarantine } from "../plan/quarantine.ts";
-import { locksOf, relativeName, type Test } from "../plan/suite.ts";
+import { locksOf, loginsOf, relativeName, type Test } from "../plan/suite.ts";
 import type { Lane } from "../pool/pool.ts";
 import type { Job, JobResult, PauseOrder } from "../pool/protocol.ts";
 import { fastOrder, FastTally } from "./fast.ts";
@@ -36,6 +36,8 @@ export class Scheduler {
   exitCode: number = EXIT.ok;
   /** An error that belongs to no test, such as a browser that does not start. No test begins after it. */
   error: SnaprefError | undefined;
+  /** The most tests that ran at the same time. */
+  mostAtOnce = 0;
   /** The tests that ran. */
   readonly reported = new Set<Test>();
   readonly #options: SchedulerOptions;
@@ -50,7 +52,7 @@ export class Scheduler {
 
   constructor(options: SchedulerOptions) {
     this.#options = options;
-    this.#logins = new Logins(options.bed.application);
+    this.#logins = new Logins(options.bed.application, options.bed.keptLogins);
     this.#quarantine = readQuarantine(options.bed.project);
   }
 
@@ -83,10 +85,10 @@ export class Scheduler {
   async run(tests: Test[], slots: Slots<Lane>): Promise<void> {
     const [{ bed, stop }, [lane]] = [this.#options, slots.lanes];
     if (!lane || stop.reason) return;
-    const slot = { lane, worker: 0, rest() {} };
+    const slot = { lane, worker: 0, stepEnded() {} };
     const hooks = (this.#hooks = new RunHooks(bed.application, (until) => this.#sidePlaybooksIn(slot, until)));
     if (await hooks.setUp(stop)) {
-      await runInSlots(tests, slots, {
+      this.mostAtOnce = await runInSlots(tests, slots, {
         locksOf,
         isOver: () => this.#isOver(),
         run: (test, own) =>
@@ -141,10 +143,13 @@ export class Scheduler {
     const attempt = async (number: number): Promise<AttemptResult> => {
       const job = { ...this.#job(playbook, project, slot, output.artifactFolder(info, number)), ...logins };
       const pause = this.#pauseOrder(test, Boolean(project.pauseOnFailure) && number === tries);
-      const onStep = (step: StepResult): void => reporters.stepEnd({ ...step, attempt: number }, info);
+      const onStep = (step: StepResult): void => {
+        slot.stepEnded(step.title, step.duration_ms);
+        reporters.stepEnd({ ...step, attempt: number }, info);
+      };
       const fast = fastOrder(project, number, { ...job, pause });
       const lane = this.#options.bed.pool.laneFor(slot.lane, { ...project, fast: fast !== undefined });
-      const run = (given: Job): Promise<JobResult> => lane.run(given, stop, { onStep, onPause, onRest: slot.rest });
+      const run = (given: Job): Promise<JobResult> => lane.run(given, stop, { onStep, onPause });
       return (await this.#runJob({ ...job, pause, fast }, run, test)).attempt;
     };
     try {
@@ -189,6 +194,7 @@ export class Scheduler {
     const { project } = test;
     const last = attempts.at(-1);
     this.#fast.note(attempts);
+    if (!last?.ok) this.#logins.distrust(loginsOf(test.playbook));
     const result: TestResult = {
       ...test.info,
       status: !last?.ok ? "failed" : last.resumed ? "resumed" : attempts.length > 1 ? "flaky" : "passed",

@@ -1,10 +1,13 @@
 // Decides which test starts next, and when.
+import type { Load } from "../pool/load.ts";
+import type { Pace } from "./pace.ts";
+
+const REVIEW_MS = 100;
 
 export interface Slots<Lane> {
-  /** One entry for each test that runs at once. */
+  /** One entry for each test that runs at once. Under `adapting`, more or fewer tests share them. */
   lanes: Lane[];
-  /** How many more may start while most of the others are resting. */
-  spare: number;
+  adapting?: { pace: Pace; readLoad: () => Load };
 }
 
 /** Where a test runs. */
@@ -12,8 +15,7 @@ export interface Slot<Lane> {
   lane: Lane;
   /** The lowest number that no other running test has. */
   worker: number;
-  /** The test calls this when it will use no CPU for `ms`. */
-  rest: (ms: number) => void;
+  stepEnded: (title: string, ms: number) => void;
 }
 
 export interface Work<Test, Lane> {
@@ -24,14 +26,19 @@ export interface Work<Test, Lane> {
   run(test: Test, slot: Slot<Lane>): Promise<void>;
 }
 
-/** Runs each test once, in order, as a slot comes free. A test whose lock is held lets later ones go first. */
+/**
+ * Runs each test once, in order, as a slot comes free. A test whose lock is held lets later ones go first. Gives the most
+ * that ran at once.
+ */
 export function runInSlots<Test, Lane>(
   tests: Test[],
-  { lanes, spare }: Slots<Lane>,
+  { lanes, adapting }: Slots<Lane>,
   work: Work<Test, Lane>,
-): Promise<void> {
+): Promise<number> {
   const waiting = new Set(tests);
-  const running = new Map<number, { lane: Lane; locks: readonly string[]; restsUntil: number }>();
+  const running = new Map<number, { lane: Lane; locks: readonly string[]; stepBeganAt: number }>();
+  const pace = adapting?.pace;
+  let most = 0;
 
   function nextFree(): Test | undefined {
     const held = new Set([...running.values()].flatMap(({ locks }) => locks));
@@ -39,40 +46,50 @@ export function runInSlots<Test, Lane>(
     return undefined;
   }
 
-  /** The first of `lanes` that is left when each running test has taken its own from the list. */
-  function freeLane(): Lane | undefined {
-    const free = [...lanes];
-    for (const { lane } of running.values()) if (free.includes(lane)) free.splice(free.indexOf(lane), 1);
-    return free[0];
+  function emptiestLane(): Lane | undefined {
+    const testsIn = (lane: Lane): number => [...running.values()].filter((test) => test.lane === lane).length;
+    return [...new Set(lanes)].sort((one, other) => testsIn(one) - testsIn(other))[0];
   }
 
-  function startNext(lane: Lane | undefined): boolean {
-    const test = work.isOver() ? undefined : nextFree();
+  function startNext(): boolean {
+    const [test, lane] = [work.isOver() ? undefined : nextFree(), emptiestLane()];
     if (test === undefined || lane === undefined) return false;
-    let worker = 0;
+    let [worker, longestStepMs] = [0, 0];
     while (running.has(worker)) worker++;
-    const state = { lane, locks: work.locksOf(test), restsUntil: 0 };
+    const state = { lane, locks: work.locksOf(test), stepBeganAt: performance.now() };
     waiting.delete(test);
     running.set(worker, state);
-    const rest = (ms: number): void => {
-      state.restsUntil = performance.now() + ms;
-      const awake = [...running.values()].filter(({ restsUntil }) => restsUntil < performance.now());
-      // There are two workers for each core, so with fewer than half of them awake a core has nothing to do.
-      if (awake.length < lanes.length / 2 && running.size < lanes.length + spare) startNext(lane);
+    most = Math.max(most, running.size);
+    const stepEnded = (title: string, ms: number): void => {
+      state.stepBeganAt = performance.now();
+      longestStepMs = Math.max(longestStepMs, ms);
+      pace?.stepEnded(title, ms, running.size);
     };
-    void work.run(test, { lane, worker, rest }).then(() => {
+    void work.run(test, { lane, worker, stepEnded }).then(() => {
       running.delete(worker);
+      pace?.testEnded(longestStepMs);
       fill();
     });
     return true;
   }
 
-  function fill(): void {
-    while (running.size < lanes.length && startNext(freeLane()));
-    if (running.size === 0) finish();
+  function review({ pace, readLoad }: NonNullable<typeof adapting>): void {
+    const longestStepMs = performance.now() - Math.min(...[...running.values()].map((test) => test.stepBeganAt));
+    pace.review({ ...readLoad(), running: running.size, longestStepMs });
+    fill();
   }
 
-  let finish: () => void;
+  function fill(): void {
+    while (running.size < (pace?.limit ?? lanes.length) && startNext());
+    if (running.size > 0) return;
+    clearInterval(reviews);
+    finish(most);
+  }
+
+  // What the machine did before now, as while the application started, says nothing of the tests.
+  adapting?.readLoad();
+  const reviews = adapting && setInterval(review, REVIEW_MS, adapting);
+  let finish: (most: number) => void;
   return new Promise((resolve) => {
     finish = resolve;
     fill();

@@ -1,7 +1,7 @@
 import type { Deadline } from "../../base/index.ts";
 import { resolveRuntime } from "../../browser/index.ts";
 import { type Grants, type Playbook, policyFor } from "../../dsl/index.ts";
-import { Application, type Project } from "../../project/index.ts";
+import { Application, type KeptLogins, type Project } from "../../project/index.ts";
 import { Loader, type Test } from "../plan/suite.ts";
 import type { Pool } from "../pool/pool.ts";
 import type { Job } from "../pool/protocol.ts";
@@ -13,6 +13,7 @@ export class TestBed {
   readonly application: Application;
   readonly pool: Pool;
   readonly loader: Loader;
+  readonly keptLogins: KeptLogins = new Map();
   /** An agent's, which then are all that its tests have. */
   readonly grants: Grants | undefined;
 

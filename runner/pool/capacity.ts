@@ -4,13 +4,10 @@ import path from "node:path";
 
 const MIB = 1024 * 1024;
 const MEMORY_FOR_RUNNER = 400 * MIB;
-const MEMORY_PER_PLAYBOOK = 250 * MIB;
-/** A playbook mostly waits for its page, so two keep a core busy. */
-const PLAYBOOKS_PER_CORE = 2;
-/** While most playbooks only wait for a timer of their page, one more for each core may start. */
-const MOST_PLAYBOOKS_PER_CORE = 3;
+export const MEMORY_PER_PLAYBOOK: number = 250 * MIB;
 /** Past this, one application server is rarely able to keep up. */
-const MOST_BY_DEFAULT = 16;
+const MOST_USUALLY = 16;
+const MOST_EVER = 32;
 
 /** How many playbooks share a worker thread and its browser. */
 export const PLAYBOOKS_PER_THREAD = 4;
@@ -20,7 +17,7 @@ export interface Machine {
   memoryBytes: number;
 }
 
-function readWords(...parts: string[]): string[] {
+export function readWords(...parts: string[]): string[] {
   try {
     return readFileSync(path.join(...parts), "utf8")
       .trim()
@@ -30,12 +27,17 @@ function readWords(...parts: string[]): string[] {
   }
 }
 
-/** A limit may be set on this process's control group or on any above it, in either version of the interface. */
-export function containerLimits(root = "/"): Machine {
+/** Where the control groups are, and the folders of this process's own and of those above it, outermost first. */
+export function controlGroups(root: string): { mount: string; folders: string[] } {
   const mount = path.join(root, "sys/fs/cgroup");
   const group = readWords(root, "proc/self/cgroup").find((line) => line.startsWith("0::")) ?? "";
   const names = group.slice("0::".length).split("/").filter(Boolean);
-  const folders = [mount, ...names.map((_, index) => path.join(mount, ...names.slice(0, index + 1)))];
+  return { mount, folders: [mount, ...names.map((_, index) => path.join(mount, ...names.slice(0, index + 1)))] };
+}
+
+/** A limit may be set on this process's control group or on any above it, in either version of the interface. */
+export function containerLimits(root = "/"): Machine {
+  const { mount, folders } = controlGroups(root);
   const quotas = [
     ...folders.map((folder) => readWords(folder, "cpu.max")),
     [...readWords(mount, "cpu/cpu.cfs_quota_us"), ...readWords(mount, "cpu/cpu.cfs_period_us")],
@@ -59,17 +61,25 @@ function thisMachine(): Machine {
   };
 }
 
-function roomFor(perCore: number, { cores, memoryBytes }: Machine): number {
+/** How many playbooks may run at once when `--workers` does not say. */
+export interface WorkerRange {
+  /** With a core each, they do not slow each other. */
+  least: number;
+  /** A playbook mostly waits for its page, so two keep a core busy. */
+  usual: number;
+  /** The most until tests have shown that the machine and the server can take more. */
+  unproven: number;
+  most: number;
+}
+
+export function workerRange({ cores, memoryBytes }: Machine = thisMachine()): WorkerRange {
   const byMemory = (memoryBytes - MEMORY_FOR_RUNNER) / MEMORY_PER_PLAYBOOK;
-  return Math.max(1, Math.floor(Math.min(cores * perCore, byMemory, MOST_BY_DEFAULT)));
-}
-
-/** How many playbooks run at once when `--workers` does not say. */
-export function defaultWorkers(machine: Machine = thisMachine()): number {
-  return roomFor(PLAYBOOKS_PER_CORE, machine);
-}
-
-/** How many more than that may start while the others are resting. */
-export function spareWorkers(machine: Machine = thisMachine()): number {
-  return roomFor(MOST_PLAYBOOKS_PER_CORE, machine) - defaultWorkers(machine);
+  const roomFor = (perCore: number, most: number): number =>
+    Math.max(1, Math.floor(Math.min(cores * perCore, byMemory, most)));
+  return {
+    least: roomFor(1, MOST_USUALLY),
+    usual: roomFor(2, MOST_USUALLY),
+    unproven: roomFor(3, MOST_USUALLY),
+    most: roomFor(8, MOST_EVER),
+  };
 }

@@ -52,7 +52,6 @@ export type FromWorker =
   | { type: "need-browser"; broken?: { endpoint: string; reason: string } }
   | { type: "began"; id: number }
   | { type: "paused"; id: number; session: string; state: TestState }
-  | { type: "resting"; id: number; ms: number }
   | { type: "step"; id: number; step: StepResult };
 
 export type ToWorker =

@@ -27,8 +27,6 @@ export interface LostJob {
 /** What a job tells while it runs. */
 export interface Progress {
   onStep(step: StepResult): void;
-  /** Its page has nothing to do for this long. */
-  onRest(ms: number): void;
   onPause(session: string, state: TestState): void;
 }
 
@@ -117,7 +115,6 @@ export class Thread {
       if (!message.step.inner) running.steps.splice(message.step.index, Infinity, outline(message.step));
       return running.progress?.onStep(message.step);
     }
-    if (message.type === "resting") return running.progress?.onRest(message.ms);
     if (message.type === "paused") return running.progress?.onPause(message.session, message.state);
     running.beganAt = new Date();
     running.leaveStop = running.stop.onEnd((reason) => this.#send({ type: "interrupt", id, error: reason.toData() }));

@@ -8,7 +8,7 @@ import { OutputFolder, type Reporters, type TestInfo } from "../../reporters/ind
 import { Scheduler, type SchedulerOptions } from "../execute/scheduler.ts";
 import type { TestBed } from "../execute/test-bed.ts";
 import type { Test } from "../plan/suite.ts";
-import { defaultWorkers } from "../pool/capacity.ts";
+import { workerRange } from "../pool/capacity.ts";
 import type { Job } from "../pool/protocol.ts";
 import type { TargetUse } from "./replay.ts";
 
@@ -67,9 +67,9 @@ export async function replayTests(
   };
   const unused = { updateBaselines: false, coverage: undefined, pauseAt: undefined };
   const scheduler = new Scheduler({ bed, output, reporters, stop, runJob, ...unused });
-  const { workers = bed.project.headful ? 1 : defaultWorkers() } = bed.project;
+  const { workers = bed.project.headful ? 1 : workerRange().usual } = bed.project;
   try {
-    await scheduler.run(once, { lanes: bed.pool.slots(Math.min(workers, tests.length)), spare: 0 });
+    await scheduler.run(once, { lanes: bed.pool.slots(Math.min(workers, tests.length)) });
   } finally {
     rmSync(output.path, { recursive: true, force: true, maxRetries: 3 });
   }

@@ -76,6 +76,8 @@ export class WatchedSuite {
     // A playbook may be inside the served folder. A change in it is still no change in the application.
     const isApplication = (file: string): boolean =>
       !known.has(file) && this.#application.some((place) => isInside(place, file));
-    return changed.some(isApplication) || this.#hooks.some(isChanged) ? this.tests : [...touched];
+    const touchesAll = changed.some(isApplication) || this.#hooks.some(isChanged);
+    if (touchesAll || [...this.#logins.values()].flat().some(isChanged)) this.#bed.keptLogins.clear();
+    return touchesAll ? this.tests : [...touched];
   }
 }

@@ -42,7 +42,6 @@ function progressOf(id: number): Observer {
     afterStep({ result: { captured: _captured, assert: _assert, also_matched: _matched, ...step } }) {
       send({ type: "step", id, step });
     },
-    resting: (ms) => send({ type: "resting", id, ms }),
   };
 }
 

@@ -8,7 +8,7 @@ import { addLoginSecrets } from "../../project/logins/secrets.ts";
 import { OutputFolder } from "../../reporters/output-folder.ts";
 import { discoverPlaybooks } from "../../runner/plan/discovery.ts";
 import { longestFirst, splitTests } from "../../runner/plan/shards.ts";
-import { containerLimits, defaultWorkers, spareWorkers } from "../../runner/pool/capacity.ts";
+import { containerLimits, workerRange } from "../../runner/pool/capacity.ts";
 import { project } from "../support/cli.ts";
 import { seeded } from "../support/sample.ts";
 
@@ -101,10 +101,14 @@ describe("the default number of workers", () => {
       [64, 256],
       [4, 0.25],
     ];
-    const workers = machines.map(([cores, gib]) => defaultWorkers({ cores: cores!, memoryBytes: gib! * GIB }));
-    expect(workers).toEqual([4, 1, 2, 16, 1]);
-    const spare = machines.map(([cores, gib]) => spareWorkers({ cores: cores!, memoryBytes: gib! * GIB }));
-    expect(spare).toEqual([2, 0, 0, 0, 0]);
+    const ranges = machines.map(([cores, gib]) => workerRange({ cores: cores!, memoryBytes: gib! * GIB }));
+    expect(ranges.map((range) => Object.values(range).join())).toEqual([
+      "2,4,6,16",
+      "1,1,1,2",
+      "2,2,2,2",
+      "16,16,16,32",
+      "1,1,1,1",
+    ]);
   });
 
   test("reads the tightest limit above the process, in both versions of control groups", () => {

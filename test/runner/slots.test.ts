@@ -1,25 +1,28 @@
 import { setImmediate as settle } from "node:timers/promises";
-import { expect, test } from "vitest";
-import { runInSlots, type Slot } from "../../runner/execute/slots.ts";
-import { defaultWorkers, spareWorkers } from "../../runner/pool/capacity.ts";
-import { project, snapref } from "../support/cli.ts";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Pace } from "../../runner/execute/pace.ts";
+import { runInSlots, type Slot, type Slots } from "../../runner/execute/slots.ts";
+import { workerRange } from "../../runner/pool/capacity.ts";
+import { project, readJson, snapref } from "../support/cli.ts";
 import { serve } from "../support/site.ts";
 
-const AN_HOUR_MS = 3_600_000;
-
-/** Tests numbered from 0, which rest and end when they are told to. */
-function start(count: number, lanes: string[], spare: number, locks: Record<number, string[]> = {}) {
+/** Tests numbered from 0, which end when they are told to. */
+function start(
+  count: number,
+  lanes: string[],
+  locks: Record<number, string[]> = {},
+  adapting?: Slots<string>["adapting"],
+) {
   const running = new Map<number, Slot<string> & { end: () => void }>();
   const tests = Array.from({ length: count }, (_, number) => number);
   const run = (number: number, slot: Slot<string>) => new Promise<void>((end) => running.set(number, { ...slot, end }));
-  const state = { isOver: false };
+  const state = { most: 0 };
   const work = { run, locksOf: (number: number) => locks[number] ?? [], isOver: () => false };
-  void runInSlots(tests, { lanes, spare }, work).then(() => (state.isOver = true));
+  void runInSlots(tests, { lanes, adapting }, work).then((most) => (state.most = most));
   return {
     workers: () => [...running.values()].map(({ worker }) => worker),
     state,
     running: () => [...running].map(([number, { lane }]) => `${lane}${number}`).join(" "),
-    rest: (...numbers: number[]) => numbers.forEach((number) => running.get(number)!.rest(AN_HOUR_MS)),
     async end(...numbers: number[]) {
       for (const number of numbers) {
         running.get(number)!.end();
@@ -30,22 +33,25 @@ function start(count: number, lanes: string[], spare: number, locks: Record<numb
   };
 }
 
-test("a spare test starts only when most of the others rest, and its slot is given back", async () => {
-  const run = start(8, ["a", "b", "a", "b"], 1);
-  run.rest(0, 2);
-  expect(run.running()).toBe("a0 b1 a2 b3");
-  run.rest(1, 3);
-  expect(run.running()).toBe("a0 b1 a2 b3 b4");
-  await run.end(0, 1);
-  expect(run.running()).toBe("a2 b3 b4 a5");
-  await run.end(2, 3, 5, 6, 7);
-  expect([run.running(), run.state.isOver]).toEqual(["b4", false]);
-  await run.end(4);
-  expect(run.state.isOver).toBe(true);
+test("further tests start in the emptiest lane while the CPU has room, with their own numbers and no lock twice", async () => {
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const load = { idleCores: 0, freeBytes: Infinity };
+  const pace = new Pace({ least: 2, usual: 4, unproven: 5, most: 8 }, Infinity);
+  const run = start(7, ["a", "b", "a", "b"], { 0: ["x"], 2: ["x"] }, { pace, readLoad: () => load });
+  vi.advanceTimersByTime(5000);
+  expect(run.running()).toBe("a0 b1");
+  load.idleCores = 2;
+  vi.advanceTimersByTime(5000);
+  expect([run.running(), run.workers()]).toEqual(["a0 b1 a3 b4 a5", [0, 1, 2, 3, 4]]);
+  await run.end(1, 0);
+  expect([run.running(), run.workers()]).toEqual(["a3 b4 a5 b6 a2", [2, 3, 4, 1, 0]]);
+  await run.end(2, 3, 4, 5, 6);
+  expect([run.state.most, vi.getTimerCount()]).toEqual([5, 0]);
 });
 
 test("a test whose lock is held lets later ones go first, and takes the lowest free worker number", async () => {
-  const run = start(5, ["a", "a", "a"], 0, { 0: ["x"], 1: ["x", "y"], 2: ["y"] });
+  const run = start(5, ["a", "a", "a"], { 0: ["x"], 1: ["x", "y"], 2: ["y"] });
   expect([run.running(), run.workers()]).toEqual(["a0 a2 a3", [0, 1, 2]]);
   await run.end(0);
   expect([run.running(), run.workers()]).toEqual(["a2 a3 a4", [1, 2, 0]]);
@@ -55,31 +61,16 @@ test("a test whose lock is held lets later ones go first, and takes the lowest f
   expect([run.running(), run.workers()]).toEqual(["a1", [0]]);
 });
 
-test("with none to spare, as under --workers, resting starts nothing", () => {
-  const run = start(3, ["a", "a"], 0);
-  run.rest(0, 1);
-  expect(run.running()).toBe("a0 a1");
-});
-
-test.runIf(spareWorkers() > 0)("tests that wait for a debounce let another begin", async () => {
-  const workers = defaultWorkers();
-  const waiting: (() => void)[] = [];
+test("the summary and the report give the most tests that ran at once", async () => {
+  let [now, most] = [0, 0];
   const site = await serve({
-    "/": `<button onclick="(function again() { setTimeout(again, 600) })()">Search</button>`,
-    "/together": ({ json }) => waiting.push(() => json({})) === workers && waiting.forEach((answer) => answer()),
-    "/after-spare": ({ sees, json }) => sees("spare").then(() => json({})),
+    "/begin": ({ json }) => json((most = Math.max(most, ++now))),
+    "/end": ({ json }) => json(now--),
   });
-  // None of these can end before the last playbook has begun.
-  const rests = `steps:
-    - navigate: /
-    - {request: /together, timeout: 30s}
-    - click: button "Search"
-    - assert_hidden: alert
-    - {request: /after-spare, timeout: 20s}`;
-  const cwd = project({
-    ...Object.fromEntries(Array.from({ length: workers }, (_, n) => [`playbooks/rests-${n}.yaml`, rests])),
-    "playbooks/spare.yaml": "steps:\n  - {request: /saw, body: spare}",
-  });
-  const { code, text } = await snapref(["run", "--base-url", site.origin], { cwd });
-  expect(code, text).toBe(0);
+  const { least } = workerRange();
+  const playbook = "locks: [all]\nsteps:\n  - request: /begin\n  - request: /end";
+  const cwd = project({ "playbooks/a.yaml": playbook });
+  const { text } = await snapref(["run", "--base-url", site.origin, "--repeat", String(least + 1)], { cwd });
+  expect(text).toMatch(/adaptive workers[^]* with up to 1 worker /);
+  expect([most, readJson(cwd, "snapref-results/report.json").workers]).toEqual([1, 1]);
 });

@@ -71,3 +71,33 @@ test("watch mode takes in a config that is written after it began", async () => 
   writeFiles(cwd, { "snapref.config.mjs": 'export default { vars: { word: "tea" } };' });
   await vi.waitFor(() => expect(seen.text).toContain("1 passed"), 60_000);
 });
+
+test("watch mode keeps a login between runs, until a test fails with it or its playbook changes", async () => {
+  const site = await serve({
+    "/sign-in": ({ html }) => html("", 200, { "set-cookie": `session=${site.seen.push("in")}` }),
+    "/": ({ html, request }) => html(`<title>${request.headers.cookie}</title>`),
+  });
+  const sees = (session: number, comment = "") =>
+    `login: ada # ${comment}\nsteps:\n  - navigate: /\n  - {eval: document.title, equals: session=${session}}`;
+  const cwd = project({
+    "snapref.config.mjs": `export default { baseUrl: "${site.origin}", logins: { ada: { playbook: "ada.yaml" } } };`,
+    "ada.yaml": "steps:\n  - navigate: /sign-in",
+    "playbooks/a.yaml": sees(1),
+  });
+  const { child, printed } = startSnapref(["watch"], { cwd });
+  onTestFinished(() => void child.kill("SIGKILL"));
+  const saves: Record<string, string>[] = [
+    {},
+    { "playbooks/a.yaml": sees(1, "edited") },
+    { "playbooks/a.yaml": sees(9) },
+    { "playbooks/a.yaml": sees(2) },
+    { "ada.yaml": "steps:\n  - navigate: /sign-in?again" },
+  ];
+  const runs: string[] = [];
+  for (const files of saves) {
+    writeFiles(cwd, files);
+    await printed(new RegExp(`(Waiting for changes[^]*){${runs.length + 1}}`));
+    runs.push(`${statuses(readJson(cwd, "snapref-results/report.json"))["a.yaml"]} ${site.seen.length}`);
+  }
+  expect(runs).toEqual(["passed 1", "passed 1", "failed 1", "passed 2", "failed 3"]);
+});

@@ -1,5 +1,6 @@
 // Under `--fast`, ends CSS animations and transitions as they begin. The browser then fires their events as usual.
 // Speeding the document's timeline up would be simpler, but scripts read their time from it in each animation frame.
+import { shadowRoots } from "./tree.ts";
 import { nextFrame } from "./waits.ts";
 
 let isOn = false;
@@ -32,7 +33,7 @@ function finishIn(root: Document | ShadowRoot, frames: 1 | 2): void {
 const done = new Set<Node>();
 
 function onStart(event: Event): void {
-  const [target] = event.composedPath();
+  const { target } = event;
   const root = target instanceof Element ? target.getRootNode() : document;
   if (!event.isTrusted || done.has(root) || !(root instanceof Document || root instanceof ShadowRoot)) return;
   if (done.size === 0) void nextFrame().then(() => done.clear());
@@ -49,9 +50,14 @@ export function finishAnimationsAtOnce(): void {
   listen(window);
 }
 
-/** No event tells of an animation that is still in its delay, so each look at the page ends those. */
-export function hurry(root: Document | ShadowRoot = document): void {
-  if (isOn) finishIn(root, 1);
+/** No event tells of an animation in its delay, or leaves its shadow root, so each look at the page ends those. */
+export function hurry(): void {
+  if (!isOn) return;
+  finishIn(document, 1);
+  for (const root of shadowRoots()) {
+    listen(root);
+    finishIn(root, 1);
+  }
 }
 
 /** A page acts on the end of an animation, as by moving the focus, and a step must not come before that. */

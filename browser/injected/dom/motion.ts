@@ -1,5 +1,5 @@
 // Whether an element is still. Watching it for two frames is slow, so that is done only when something is moving.
-import { animationsEnded, hurry } from "./hurry.ts";
+import { animationsEnded } from "./hurry.ts";
 import { newLook } from "./look.ts";
 import { closest, contains, parentOf } from "./tree.ts";
 import { nextFrame } from "./waits.ts";
@@ -94,7 +94,6 @@ function boxOf(element: Element): string {
 
 /** With `scrolled`, always watches: scroll handlers run at the next frame, and may move things. */
 export async function isStill(element: Element, scrolled = false): Promise<boolean> {
-  rootsAround(element).forEach((root) => hurry(root));
   const ending = animationsEnded();
   if (ending) await ending.then(newLook);
   const motion = motionOf(element);

@@ -15,7 +15,7 @@ function detailsOf(report: Report): string[] {
     new Date(report.started_at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }),
     `${count(report.planned, "test")} in ${formatDuration(report.duration_ms)}`,
     warnings > 0 && count(warnings, "warning"),
-    count(report.workers, "worker"),
+    `${report.workers_adapt ? "up to " : ""}${count(report.workers, "worker")}`,
     shard && `shard ${shard.index}/${shard.total}`,
     runtime && `${runtime.name} ${runtime.version}`,
     report.base_url,

@@ -1,0 +1,114 @@
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import type { Report } from "../../../reporters/index.ts";
+import { project, readJson, snapref } from "../../support/cli.ts";
+import { serve } from "../../support/site.ts";
+
+const MOVING = `<style>
+  @keyframes fade { to { opacity: 0 } }
+  .slides { transition: margin 999s } .slides.on { margin-left: 50px } .late.on { animation: fade 999s 999s forwards }
+</style>
+<div class=slides ontransitionend="this.append(' slid')">Panel</div>
+<div class=late onanimationend="this.after('faded')">Late</div>
+<div id=spinner style="animation: fade 999s infinite">Spinner</div>
+<div id=paused style="animation: fade 999s paused">Paused</div>
+<div id=host><template shadowrootmode=open>
+  <div style="transition: margin 999s" ontransitionend="this.append(' moved')">Shadow</div>
+</template></div>
+<button onclick="go()">Go</button>
+<script>
+  const own = document.body.animate({ color: "red" }, 999000);
+  function go() {
+    for (const each of document.querySelectorAll("div")) each.classList.add("on");
+    host.shadowRoot.querySelector("div").style.marginLeft = "50px";
+  }
+</script>`;
+
+const site = await serve({
+  "/": "<title>Plain</title>",
+  "/moving": MOVING,
+  "/framed": `<iframe src="$OTHER/moving" width=600 height=400></iframe>`,
+  "/opens": `<a href=/moving target=_blank>Open</a>`,
+  "/toast": `<style>@keyframes run { to { width: 0 } }</style>
+    <p style="animation: run 999s" onanimationend="this.remove(); saw('gone')">Saved</p>`,
+  "/sign-in": ({ html }) => html("<script>localStorage.who = 'ada'</script>", 200, { "set-cookie": "session=ada" }),
+  "/headers": ({ json, request }) => json(request.headers),
+});
+
+async function run(playbooks: string[], config = {}, ...flags: string[]) {
+  const cwd = project({
+    ...Object.fromEntries(playbooks.map((text, n) => [`playbooks/${n}.yaml`, text])),
+    "ada.yaml": "steps:\n- navigate: /sign-in",
+    "snapref.config.mjs": `export default ${JSON.stringify({ baseUrl: site.origin, workers: 1, fast: true, ...config })}`,
+  });
+  const result = await snapref(["run", ...flags], { cwd });
+  const report: Report = readJson(cwd, "snapref-results/report.json");
+  return { ...result, cwd, report, fast: report.tests.map(({ attempts }) => attempts.map(({ fast }) => fast)) };
+}
+
+test("animations end with their events in pages, frames and popups, and the page's own timing is left alone", async () => {
+  const ends = `- click: button "Go"\n- wait_text: Panel slid\n- wait_text: faded\n- wait_text: Shadow moved`;
+  const states =
+    "[spinner, paused, document.body].flatMap((each) => each.getAnimations()).map(({ playState }) => playState).join()";
+  const frameTime = "new Promise(requestAnimationFrame).then((time) => time <= performance.now() + 100)";
+  const { code, text } = await run([
+    `steps:\n- navigate: /moving\n${ends}\n- {eval: "${states}", equals: "running,paused,running"}\n- {eval: "${frameTime}", equals: true}`,
+    `steps:\n- navigate: /framed\n${ends}`,
+    `steps:\n- navigate: /opens\n- click: link "Open"\n- select_page: 1\n${ends}`,
+  ]);
+  expect(code, text).toBe(0);
+});
+
+test("a test has none of the emulation, permissions, mocks, clock, history or login of the one before", async () => {
+  const facts = `JSON.stringify([innerWidth, devicePixelRatio, navigator.userAgent, navigator.language, navigator.onLine,
+    navigator.maxTouchPoints, "orientation" in window, Intl.DateTimeFormat().resolvedOptions(), new Date().getFullYear() > 2001,
+    matchMedia("(prefers-color-scheme: dark)").matches, history.length, window.name, document.cookie, localStorage.who,
+    (await navigator.permissions.query({ name: "geolocation" })).state, await (await fetch("/headers")).json()])`;
+  const looks = `steps:\n- navigate: /\n- eval: ${JSON.stringify(`(async () => saw(${facts}))()`)}`;
+  const changes = `login: ada
+users: {other: ada}
+http: {headers: {x-team: red}}
+emulate: {device: Pixel 7, locale: de-DE, timezone: Asia/Tokyo, color_scheme: dark, geolocation: {latitude: 1, longitude: 2}}
+steps:
+- clock: "2000-01-01T00:00:00Z"
+- mock: "**/headers"
+  json: {}
+- navigate: /
+- {navigate: /, as: other}
+- {eval: "window.name = 'left'; fetch('/headers').then(() => localStorage.who)", equals: ada}
+- new_page: /
+- select_page: 0
+- close_page
+- {eval: "new Date(0).getHours() + Intl.DateTimeFormat().resolvedOptions().locale", equals: 9de-DE}`;
+  const stays = changes.replace(/- new_page[^]*/, "- offline: true");
+  site.seen.length = 0;
+  const { code, text, fast } = await run([looks, stays, looks, looks, changes], {
+    logins: { ada: { playbook: "ada.yaml" } },
+  });
+  expect(code, text).toBe(0);
+  expect(fast.flat().map((each) => each?.reused)).toEqual([false, true, true, true, true]);
+  expect(site.seen).toEqual([site.seen[0], site.seen[0], site.seen[0]]);
+});
+
+test("a failed test's context is dropped, a retry runs without --fast, and a test that needs that says so", async () => {
+  const plain = "steps:\n- navigate: /\n- assert_title: Plain";
+  const toast = `steps:\n- navigate: /toast\n- eval: new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame))\n- {assert_count: text "Saved", equals: 1, timeout: 200ms}`;
+  const { code, text, cwd, report, fast } = await run([plain, toast, plain], { retries: 1 }, "--reporter", "html");
+  expect(code, text).toBe(0);
+  expect(fast).toEqual([[{ reused: false }], [{ reused: true }, undefined], [{ reused: false }]]);
+  expect(text).toContain("flaky: passed only without --fast");
+  expect(report.tests[1]!.attempts[1]!.notices).toEqual([
+    expect.stringContaining("failed with --fast and passed without"),
+  ]);
+  expect(fs.existsSync(path.join(cwd, "snapref-results/report.html"))).toBe(true);
+  expect(await run([toast], {}, "--no-fast")).toMatchObject({ code: 0, fast: [[undefined]] });
+});
+
+test("the summary says why contexts were not reused", async () => {
+  const { text, fast } = await run(["steps:\n- navigate: /", "steps:\n- navigate: /"], {
+    runtime: "chrome-for-testing",
+  });
+  expect(fast.flat().map((each) => each?.reused)).toEqual([false, false]);
+  expect(text).toContain("--fast could not reuse the context of 2 of 2 passed tests, because only a Headless Shell");
+});
