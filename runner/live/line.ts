@@ -9,7 +9,7 @@ const hasEnded = (): SnaprefError => new SnaprefError("usage", "the test has end
 export class LiveLine {
   readonly name: string = `snapref-live-${randomUUID()}`;
   readonly #channel = new BroadcastChannel(this.name);
-  readonly #waiting = new Map<number, { resolve(result: unknown): void; reject(error: SnaprefError): void }>();
+  readonly #waiting = new Map<number, { resolve: (result: unknown) => void; reject: (error: SnaprefError) => void }>();
   readonly #onNews: (news: TestNews) => void;
   #lastId = 0;
   #isClosed = false;

@@ -162,7 +162,8 @@ export class Editing {
       throw new SnaprefError("usage", "a skipped test does not run, so it cannot be given more steps here", {
         hint: "take its skip out",
       });
-    void new RecordedFile(file, { append: true, line: playbook?.entry?.line, limits: project.limits });
+    // It throws for a file that cannot take steps.
+    new RecordedFile(file, { append: true, line: playbook?.entry?.line, limits: project.limits });
   }
 
   #known(given: string): string {

@@ -27,7 +27,7 @@ export interface DoorOptions {
   port: number | undefined;
   /** The folder that holds the files of every run. */
   files: string;
-  onPage(socket: WebSocket): void;
+  onPage: (socket: WebSocket) => unknown;
 }
 
 /** What is asked for after the token. Undefined if the request must be refused. */

@@ -13,7 +13,7 @@ export interface UiOptions {
   run: RunOptions;
   port?: number;
   /** The page can be opened at this address. */
-  onReady(url: string): void;
+  onReady: (url: string) => void;
 }
 
 /** Serves `snapref ui` until `stop` ends. */
@@ -25,7 +25,7 @@ export async function serveUi({ run, port, onReady }: UiOptions, pool: Pool, sto
     const door = await openDoor({
       port,
       files: workspace.folders.root,
-      onPage: (socket) => void new Viewer(socket, workspace, viewers),
+      onPage: (socket) => new Viewer(socket, workspace, viewers),
     });
     onReady(door.url);
     await new Promise((resolve) => stop.onEnd(resolve));
