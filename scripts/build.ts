@@ -35,6 +35,7 @@ const PAGE_ENTRIES = {
   clock: "browser/injected/page-world/clock.ts",
   work: "browser/injected/page-world/work/main.ts",
   storage: "browser/injected/storage/storage.ts",
+  history: "browser/injected/page-world/history.ts",
   recording: "browser/injected/recording/main.ts",
   framing: "browser/injected/pictures/framing.ts",
 };

@@ -53,6 +53,9 @@ export interface TabDriver {
 export interface PersonEvents {
   /** The top frame begins a navigation that no document asked for. With `history`, a script may have asked all the same. */
   navigating(how: "address" | "reload" | "history", url: string): void;
+  /** The top frame has another address or document, whoever asked for that. */
+  arrived(): void;
+  asking(dialog: Pick<DialogDriver, "type" | "message">): void;
   /** The tab's dialog was answered. */
   answered(accepted: boolean, text: string): void;
   choosing(chooser: FileChooser): void;

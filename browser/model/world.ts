@@ -14,7 +14,7 @@ const sources = new Map<string, string>();
 
 /** A bundle of `browser/injected/`. */
 export function injectedSource(
-  name: "injected" | "clipboard" | "clock" | "work" | "storage" | "framing" | "recording",
+  name: "injected" | "clipboard" | "clock" | "work" | "storage" | "framing" | "recording" | "history",
 ): string {
   const source = sources.get(name) ?? readFileSync(builtFile(`${name}.js`), "utf8");
   sources.set(name, source);

@@ -24,11 +24,17 @@ async function hasRival(query: Query, own: Frame, deadline: Deadline): Promise<b
   const answers = await Promise.all(
     others.map((frame) => askFrame(frame, deadline, (world) => world.call("query", level, null))),
   );
-  if (!answers.every((answer) => Array.isArray(answer))) return undefined;
-  if (answers.flat().every(isFrameMark)) return false;
-  const { elements, complete } = await locate(page, { ...query, nth: undefined }, deadline);
-  return elements.some(({ world }) => world.frame !== own) || (!complete && undefined);
+  const lists = answers.filter((answer) => Array.isArray(answer));
+  if (lists.flat().every(isFrameMark)) return lists.length === answers.length ? false : undefined;
+  // A frame's match may be hidden, or outside the scope. If the page has moved on, it has to count.
+  const { elements } = await locate(page, { ...query, nth: undefined }, deadline).catch(() => ({ elements: [] }));
+  return elements.length === 0 || elements.some(({ world }) => world.frame !== own);
 }
+
+export const showsPartOfSecret = (query: Query, { page }: Frame): boolean =>
+  withInnerTargets(query).some(
+    ({ cutFrom }) => cutFrom !== undefined && page.context.options.redactor.reveals(cutFrom),
+  );
 
 /** `holder` is the target of the frame's own element, which may have gone by now. */
 export async function provenInTab(
@@ -37,16 +43,21 @@ export async function provenInTab(
   holder: Promise<DurableTarget | undefined> | undefined,
   deadline: Deadline,
 ): Promise<DurableTarget | undefined> {
-  const { redactor } = frame.page.context.options;
-  const showsPartOfSecret = ({ cutFrom }: Query): boolean => cutFrom !== undefined && redactor.reveals(cutFrom);
-  const fit = targets.filter(({ query }) => !withInnerTargets(query).some(showsPartOfSecret));
+  const fit = targets.filter(({ query }) => !showsPartOfSecret(query, frame));
   const [best] = fit;
   if (!best) return undefined;
   const rivalled = (target: DurableTarget): Promise<boolean | undefined> =>
     hasRival(target.query, frame, deadline).catch(() => undefined);
   if (!frame.parent) {
     const rivals = await Promise.all(fit.map(rivalled));
-    return fit.find((_, index) => rivals[index] !== true) ?? best;
+    const unrivalled = fit.find((_, index) => rivals[index] !== true);
+    if (unrivalled) return unrivalled;
+    const { elements } = await locate(frame.page, { ...best.query, nth: undefined }, deadline);
+    const before = Math.max(
+      0,
+      elements.findIndex(({ world }) => world.frame === frame),
+    );
+    return { query: { ...best.query, nth: before + (best.query.nth ?? 0) }, positional: true };
   }
   const [isRivalled, outer] = await Promise.all([rivalled(best), holder]);
   if (isRivalled === false || !outer) return best;

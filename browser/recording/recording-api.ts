@@ -3,6 +3,9 @@ import type { DurableTarget } from "../model/page-api.ts";
 
 export const RECORDING_NAME = "snaprefRecording";
 
+/** Dispatched on the window when a script goes back or forward. */
+export const HISTORY_EVENT = "snapref-history";
+
 export type CheckKind = "visible" | "text" | "value";
 
 /** An element, as it was at the moment of an event. */
@@ -57,8 +60,8 @@ export type RecordingReport =
   | { say: { title: string; text: string } }
   | { undo: true }
   /** The document is going away. `itself` says that a script closed its tab. */
-  | { leaving: { itself: boolean } }
-  /** The tab is going back or forward, or reloading, because a script said so. */
+  | { leaving: { url: string; itself: boolean } }
+  /** The tab is going back or forward because a script said so. */
   | { scriptedHistory: true };
 
 /** The recorder in one document. */

@@ -1,11 +1,12 @@
 // Keeps the recorder's code running in every document of a context, and calls into it.
 import { Deadline, SnaprefError } from "../../base/index.ts";
+import type { StartScript } from "../driver/browser.ts";
 import type { ElementDriver } from "../driver/tab.ts";
 import type { BrowserContext } from "../model/context.ts";
 import type { Frame } from "../model/frame.ts";
 import { type DurableTarget, ENTRY_NAME } from "../model/page-api.ts";
 import { type ElementHandle, injectedSource, type World } from "../model/world.ts";
-import { frameTarget, provenInTab } from "./proof.ts";
+import { frameTarget, provenInTab, showsPartOfSecret } from "./proof.ts";
 import {
   type CheckKind,
   type PageStep,
@@ -18,7 +19,6 @@ import {
 
 /** A page that is busy for longer than this must not hold up the recording. */
 const PATIENCE_MS = 3000;
-const SCRIPT_NAME = "recording";
 
 /** What `work` gives, or undefined if the page has gone, shows a dialog or does not answer. */
 export function unlessStuck<T>(work: (deadline: Deadline) => Promise<T>): Promise<T | undefined> {
@@ -44,9 +44,12 @@ export class RecordingScript {
   }
 
   async start(onReport: (report: RecordingReport, frame: Frame) => void): Promise<void> {
-    const { driver, changes } = this.#context;
+    const { changes } = this.#context;
     this.#context.onRecorded = onReport;
-    await unlessStuck(() => driver.setStartScript(SCRIPT_NAME, { source: this.#source, world: "isolated" }));
+    await Promise.all([
+      this.#setScript("recording", { source: this.#source, world: "isolated" }),
+      this.#setScript("history", { source: injectedSource("history"), world: "page" }),
+    ]);
     await Promise.all(this.#frames().map((frame) => unlessStuck(() => frame.world())));
     await this.#startInNewDocuments();
     void (async () => {
@@ -61,7 +64,8 @@ export class RecordingScript {
   async stop(): Promise<void> {
     this.#isStopped = true;
     await Promise.all([
-      unlessStuck(() => this.#context.driver.setStartScript(SCRIPT_NAME, undefined)),
+      this.#setScript("recording", undefined),
+      this.#setScript("history", undefined),
       ...this.#frames().map((frame) => this.#call(frame, "stop")),
     ]);
     this.#context.onRecorded = undefined;
@@ -118,7 +122,7 @@ export class RecordingScript {
     const proof =
       this.#proofs.get(id) ??
       unlessStuck((deadline) => provenInTab(targets, frame, this.#holderOf(frame), deadline)).then(
-        (proven) => proven ?? targets.at(-1),
+        (proven) => proven ?? targets.find(({ query }) => !showsPartOfSecret(query, frame)),
       );
     this.#proofs.set(id, proof);
     return proof;
@@ -131,6 +135,10 @@ export class RecordingScript {
     const holder = unlessStuck((deadline) => frameTarget(frame, deadline)).then((found) => found ?? earlier);
     this.#holders.set(frame, holder);
     return holder;
+  }
+
+  #setScript(name: string, script: StartScript | undefined): Promise<unknown> {
+    return unlessStuck(() => this.#context.driver.setStartScript(name, script));
   }
 
   #frames(): Frame[] {

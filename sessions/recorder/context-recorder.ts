@@ -1,7 +1,6 @@
 // Records one user's browser: the steps that its documents tell of, and what happens to its tabs.
 import {
   type BrowserContext,
-  type Dialog,
   type DurableTarget,
   type Frame,
   type LoggedRequest,
@@ -10,31 +9,17 @@ import {
   type RecordingReport,
   RecordingScript,
   type ToolbarState,
-  unlessStuck,
 } from "../../browser/index.ts";
 import type { Session } from "../../dsl/index.ts";
-import { relativeUrl } from "../export/entry.ts";
 import { entriesOf, written } from "./page-steps.ts";
 import type { Slot, StepList, Written } from "./step-list.ts";
+import { TabWatch } from "./tab-watch.ts";
 import { TabTrail } from "./tabs.ts";
 
 /** What the page does within this time of a step is taken for its answer to that step. */
 const ANSWER_MS = 400;
 /** A link that is opened in the background takes longer to become a tab. */
 const NEW_TAB_MS = 2000;
-const ADDRESSES = /^(https?|file):/;
-
-interface TabNotes {
-  historyIndex: Promise<number | undefined>;
-  navigations: number;
-  /** A navigation of the person's that has not ended. */
-  going?: { slot: Slot; how: "address" | "reload" | "history" };
-  /** What its document last said as it went away. */
-  leaving?: { itself: boolean };
-  /** When a script last said that it was moving through the history, by `performance.now`. */
-  scriptedAt?: number;
-  stop?: () => void;
-}
 
 export interface RecordingParts {
   session: Session;
@@ -52,15 +37,13 @@ export class ContextRecorder {
   readonly context: BrowserContext;
   readonly #user: string | undefined;
   readonly #parts: RecordingParts;
-  readonly #notes = new Map<Page, TabNotes>();
+  readonly #watches = new Map<Page, TabWatch>();
   /** The newest telling of each step, by its id. */
   readonly #told = new Map<
     string,
     { slot: Slot; step: PageStep; frame: Frame; at: number; needsKeys?: Promise<boolean> }
   >();
   #latestFrame: Frame | undefined;
-  /** The newest dialog, and whether a step came just before it. */
-  #dialog: { open: Dialog; followsStep: boolean } | undefined;
   #downloads: number;
   #request: LoggedRequest | undefined;
   #isStopped = false;
@@ -89,7 +72,7 @@ export class ContextRecorder {
   async stop(): Promise<void> {
     await this.script.stop();
     this.#isStopped = true;
-    for (const { stop } of this.#notes.values()) stop?.();
+    for (const watch of this.#watches.values()) watch.stop();
     // A document that has gone could not say that its text is complete.
     for (const { step, frame } of this.#told.values())
       if (step.isUnderWay) this.#takeStep({ ...step, isUnderWay: false }, frame);
@@ -115,12 +98,10 @@ export class ContextRecorder {
   }
 
   #take(report: RecordingReport, frame: Frame): void {
-    const notes = this.#notes.get(frame.page);
-    if ("step" in report) {
-      if (this.#told.has(report.step.id) || !this.#parts.isMuted()) this.#takeStep(report.step, frame);
-    } else if ("leaving" in report && notes) notes.leaving = report.leaving;
-    else if ("scriptedHistory" in report && notes) notes.scriptedAt = performance.now();
-    else this.#parts.onToolbar(report, frame, this.script);
+    this.#notice();
+    if (!("step" in report)) {
+      if (!this.#watches.get(frame.page)?.takes(report)) this.#parts.onToolbar(report, frame, this.script);
+    } else if (this.#told.has(report.step.id) || !this.#parts.isMuted()) this.#takeStep(report.step, frame);
   }
 
   #takeStep(step: PageStep, frame: Frame): void {
@@ -160,19 +141,16 @@ export class ContextRecorder {
 
   /** Looks at what the browser's latest events have changed. */
   #notice(): void {
-    const { dialogs, downloads, requests } = this.context;
-    if (dialogs.current && dialogs.current !== this.#dialog?.open) {
-      const sinceStep = performance.now() - (this.#parts.steps.slots.at(-1)?.began ?? -Infinity);
-      this.#dialog = { open: dialogs.current, followsStep: sinceStep < NEW_TAB_MS || this.#parts.isMuted() };
-      this.#answered();
-    }
+    const { downloads, requests } = this.context;
     if (requests.entries.at(-1) !== this.#request) this.#answered();
     this.#request = requests.entries.at(-1);
     if (downloads.total > this.#downloads) this.#downloaded();
     this.#downloads = downloads.total;
-    for (const [page, notes] of this.#notes) {
-      if (page.isClosed) this.#tabClosed(page, notes);
-      else if (page.main.navigations !== notes.navigations) this.#arrived(page, notes);
+    for (const [page, watch] of this.#watches) {
+      if (!page.isClosed) continue;
+      watch.stop();
+      this.#watches.delete(page);
+      this.#parts.steps.change(() => this.tabs.closed(page, watch.wasClosedByPerson));
     }
   }
 
@@ -199,71 +177,15 @@ export class ContextRecorder {
       this.#answered();
       steps.change(() => this.tabs.opened(page));
     }
-    const notes: TabNotes = { historyIndex: this.#historyIndex(page), navigations: page.main.navigations };
-    this.#notes.set(page, notes);
-    notes.stop = page.driver.watchPerson?.({
-      navigating: (how, url) => {
-        const isOpening = isPopup && page.main.navigations === 0;
-        if (!isOpening && !this.#parts.isMuted()) this.#navigating(page, notes, how, url);
-      },
-      answered: (accepted, text) => this.#dialogAnswered(accepted, text),
+    const watch = new TabWatch(page, {
+      ...this.#parts,
+      isPopup,
+      isKnown: () => this.tabs.knows(page),
+      fill: (slot, entries) => this.fill(slot, entries),
+      interrupt: () => void this.script.interrupt(),
+      pageAnswered: () => this.#answered(),
       choosing: (chooser) => this.script.watchFiles(() => chooser.input()),
     });
-  }
-
-  #historyIndex(page: Page): Promise<number | undefined> {
-    return unlessStuck(async () => page.driver.historyIndex?.());
-  }
-
-  #navigating(page: Page, notes: TabNotes, how: "address" | "reload" | "history", address: string): void {
-    const { steps, session } = this.#parts;
-    if (how === "address" && !ADDRESSES.test(address)) return;
-    const slot = steps.add(page);
-    notes.going = { slot, how };
-    void this.script.interrupt();
-    if (how === "history") return;
-    const url = relativeUrl(address, session.settings.baseUrl);
-    steps.change(() => {
-      const verb = this.tabs.knows(page) ? "navigate" : "new_page";
-      this.fill(slot, [how === "reload" ? this.#step("reload") : this.#step(verb, { url })]);
-    });
-  }
-
-  #arrived(page: Page, notes: TabNotes): void {
-    const { going, historyIndex: before, scriptedAt = -Infinity } = notes;
-    const after = this.#historyIndex(page).then((index) => index ?? before);
-    Object.assign(notes, { navigations: page.main.navigations, historyIndex: after, going: undefined });
-    Object.assign(notes, { leaving: undefined, scriptedAt: undefined });
-    if (!going) return this.#answered();
-    const { slot, how } = going;
-    const isMistyped = how === "address" && page.main.unreachable;
-    const isScripted = how !== "address" && scriptedAt > slot.began - NEW_TAB_MS;
-    this.#parts.steps.change(async () => {
-      if ((isMistyped && slot.entries[0]?.verb.name === "navigate") || isScripted) return this.fill(slot, []);
-      if (how !== "history") return;
-      const moved = ((await after) ?? 0) - ((await before) ?? 0) || -1;
-      this.fill(slot, Array<Written>(Math.abs(moved)).fill(this.#step(moved < 0 ? "back" : "forward")));
-    });
-  }
-
-  #dialogAnswered(accepted: boolean, entered: string): void {
-    const { steps, session } = this.#parts;
-    const { open: dialog, followsStep } = this.#dialog ?? {};
-    // Closing a tab asks too, which `close_page` does not.
-    if (!dialog || (dialog.type === "beforeunload" && !followsStep)) return;
-    const text = dialog.type === "prompt" && accepted ? entered : undefined;
-    const hidesText = text !== undefined && /passw|passphrase|secret|token/i.test(dialog.message);
-    if (hidesText) session.redactor.add(text);
-    // A dialog is answered from whichever tab is current.
-    const slot = steps.add(undefined);
-    const entry = this.#step("dialog", { action: accepted ? "accept" : "dismiss", text });
-    steps.change(() => this.fill(slot, [{ ...entry, hidesText, subject: dialog.message }]));
-    void this.script.interrupt();
-  }
-
-  #tabClosed(page: Page, { leaving, stop }: TabNotes): void {
-    stop?.();
-    this.#notes.delete(page);
-    this.#parts.steps.change(() => this.tabs.closed(page, leaving?.itself === false));
+    this.#watches.set(page, watch);
   }
 }

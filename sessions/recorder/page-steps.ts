@@ -1,5 +1,7 @@
 // Turns what a document tells of a person's step into a step of a playbook.
+import { existsSync } from "node:fs";
 import path from "node:path";
+import { escapePath, globSync } from "tinyglobby";
 import { mapEntries, SnaprefError } from "../../base/index.ts";
 import { type DurableTarget, type PageStep, parseChord } from "../../browser/index.ts";
 import type { VerbRegistry } from "../../dsl/index.ts";
@@ -9,6 +11,7 @@ import type { Written } from "./step-list.ts";
 
 /** Up to this many characters outside any field are taken for shortcuts, as `g` and then `i` is. */
 const LONGEST_SHORTCUT = 3;
+const DEEPEST_SEARCH = 4;
 const UNKNOWN_PATH = "The browser did not say where this file is. Put it beside the playbook.";
 
 /** `keys` has the step's fields, and may have matchers. */
@@ -24,6 +27,13 @@ export interface Findings {
   /** Of the step's files. */
   paths: (string | undefined)[];
   isSecret: boolean;
+}
+
+/** A browser on another machine knows no path of ours, but the file may be the project's only one of its name. */
+function fileInProject(name: string): string | undefined {
+  const options = { absolute: true, deep: DEEPEST_SEARCH, ignore: ["**/node_modules"], expandDirectories: false };
+  const [only, other] = globSync(`**/${escapePath(name)}`, options);
+  return only && !other ? path.resolve(only) : undefined;
 }
 
 function isKnownKey(key: unknown): boolean {
@@ -48,7 +58,9 @@ function asPresses(verbs: VerbRegistry, text: string, target: unknown): Written[
 export function entriesOf(step: PageStep, findings: Findings, verbs: VerbRegistry): Written[] {
   const { targets, isSecret } = findings;
   const upToFolder = step.folder?.split("/").slice(1).fill("..") ?? [];
-  const paths = findings.paths.map((file) => file && path.join(file, ...upToFolder));
+  const paths = findings.paths.map((file, index) =>
+    file !== undefined && existsSync(file) ? path.join(file, ...upToFolder) : fileInProject(step.files?.[index] ?? ""),
+  );
   const kept = mapEntries(targets, ({ query }) => new KeptTarget(query));
   if (step.verb === "press" && !isKnownKey(step.fields.key)) return [];
   if (step.verb === "keys") {

@@ -10,6 +10,8 @@ export class TabTrail {
   #current: Page | undefined;
   /** Closed by the person, and not yet in the playbook: at the end of a recording, closing tabs is no step. */
   #closed: Page[] = [];
+  /** Those that have closed by themselves since the last step. In a replay they may not have done so yet. */
+  #closing: Page[] = [];
 
   constructor(context: BrowserContext) {
     this.#context = context;
@@ -28,7 +30,10 @@ export class TabTrail {
 
   closed(page: Page, byPerson: boolean): void {
     if (byPerson && page === this.#current) this.#closed.push(page);
-    else if (!byPerson) this.#forget(page, false);
+    else if (!byPerson) {
+      this.#closing.push(page);
+      this.#forget(page, false);
+    }
   }
 
   /** The steps that must come before one in `page`. A tab that the person opened becomes known by this. */
@@ -36,7 +41,7 @@ export class TabTrail {
     const steps = this.#closed.splice(0).map((closed): TabStep => (this.#forget(closed, true), ["close_page"]));
     if (!this.knows(page)) this.#open.push(page);
     else if (page !== this.#current) steps.push(["select_page", { page: this.#nameOf(page) }]);
-    this.#current = page;
+    [this.#current, this.#closing] = [page, []];
     return steps;
   }
 
@@ -56,7 +61,9 @@ export class TabTrail {
   /** By its path, if that tells it from the others and has no number in it. Otherwise by its place. */
   #nameOf(page: Page): string | number {
     const path = /^https?:/.test(page.url) ? new URL(page.url).pathname : "/";
-    const isTelling = !/\d/.test(path) && !this.#open.some((other) => other !== page && other.url.includes(path));
+    const isTelling =
+      !/\d/.test(path) &&
+      ![...this.#open, ...this.#closing].some((other) => other !== page && other.url.includes(path));
     return isTelling && path !== "/" ? path : this.#open.indexOf(page);
   }
 }

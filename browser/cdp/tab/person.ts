@@ -20,6 +20,9 @@ export function watchPerson(session: CdpSession, tabId: string, events: PersonEv
       if (/^(history|restore)/.test(navigationType)) events.navigating("history", url);
       else events.navigating(navigationType.startsWith("reload") ? "reload" : "address", url);
     }),
+    session.on("Page.frameNavigated", ({ frame }) => frame.id === tabId && events.arrived()),
+    session.on("Page.navigatedWithinDocument", ({ frameId }) => frameId === tabId && events.arrived()),
+    session.on("Page.javascriptDialogOpening", (dialog) => events.asking(dialog)),
     session.on("Page.javascriptDialogClosed", ({ result, userInput }) => events.answered(result, userInput)),
   ];
   return () => stops.forEach((stop) => stop());

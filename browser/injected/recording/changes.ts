@@ -12,6 +12,8 @@ const TRANSITION_MS = 600;
 /** An element that has come into view, and everything in it. */
 export interface Appearance {
   root: Element;
+  /** It was there before, and was kept out of sight. */
+  wasHidden: boolean;
   /** When a script did it, by `performance.now`. Undefined if a style sheet did. */
   scriptedAt: number | undefined;
 }
@@ -22,8 +24,13 @@ export interface ChangeListeners {
   mutated(records: MutationRecord[]): void;
 }
 
-/** `all` counts every change, and `content` those that are more than a matter of looks. */
-export const changeCounts = { all: 0, content: 0 };
+export const changeCounts = {
+  all: 0,
+  /** Those that are more than a matter of looks. */
+  content: 0,
+  /** Those that came before the pointer had moved on from the person's last press. */
+  unhovered: 0,
+};
 
 const wasShown = new WeakMap<Element, boolean>();
 const touchedAt = new WeakMap<Element, number>();
@@ -69,7 +76,7 @@ function isShown(element: Element): boolean | undefined {
 
 /** Compares what is shown with what was. */
 function survey(afterMove: boolean): void {
-  const [began, roots] = [performance.now(), [] as Element[]];
+  const [began, roots] = [performance.now(), [] as Omit<Appearance, "scriptedAt">[]];
   const visit = (element: Element, isInNew: boolean): void => {
     // "Show password" must find the field already known as one.
     if (element instanceof HTMLInputElement && element.type === "password") isSecretField(element);
@@ -77,17 +84,17 @@ function survey(afterMove: boolean): void {
     const [shown, before] = [isShown(element), wasShown.get(element)];
     if (shown !== undefined) wasShown.set(element, shown);
     if (shown === false) return before ? listeners?.vanished(element) : undefined;
-    const isNew = shown === true && before !== true;
-    if (isNew && !isInNew) roots.push(element);
+    const isNew = shown === true && before !== true && element !== document.body;
+    if (isNew && !isInNew) roots.push({ root: element, wasHidden: before === false });
     for (const child of childrenOf(element)) if (child instanceof Element) visit(child, isInNew || isNew);
   };
   due = undefined;
   if (document.body) visit(document.body, lastSurvey.at === 0);
   // A change of class may show something only once its transition is under way.
   const since = afterMove ? lastSurvey.at : Math.min(lastSurvey.at, began - TRANSITION_MS);
-  const appearances = roots.map((root) => {
+  const appearances = roots.map(({ root, wasHidden }) => {
     const touched = closest(root, (element) => (touchedAt.get(element) ?? 0) > since);
-    return { root, scriptedAt: touched ? touchedAt.get(touched) : undefined };
+    return { root, wasHidden, scriptedAt: touched ? touchedAt.get(touched) : undefined };
   });
   lastSurvey = { at: performance.now(), tookMs: performance.now() - began };
   if (appearances.length > 0) listeners?.appeared(appearances);

@@ -111,7 +111,8 @@ export function filesDropped(zone: Element, target: Seen, files: File[]): void {
 const lastTaken = new WeakMap<HTMLInputElement, Event>();
 
 export function onFilesEvent(event: Event, input: HTMLInputElement): void {
-  if (!event.isTrusted || lastTaken.get(input) === event) return;
+  // A browser on another machine is handed its files by a script, which is an answer to the chooser all the same.
+  if (!(event.isTrusted || choosers.has(input)) || lastTaken.get(input) === event) return;
   lastTaken.set(input, event);
   const opener = choosers.get(input);
   if (event.type === "input") filesChosen(input);

@@ -13,9 +13,9 @@ export function noteFocusMoved(): void {
 export const isFocusUnwritten = (): boolean => hasFocusMoved;
 
 /** Keeps the step if the page changes soon. Node keeps it too, if a request or a dialog follows. */
-export function keepIfEffect(step: Step, changesBefore: number): void {
+export function keepIfEffect(step: Step, changesBefore: number = changeCounts.unhovered): void {
   whileAnswering(() => {
-    if (changeCounts.all > changesBefore && step.told.state === "if-effect") keep(step);
+    if (changeCounts.unhovered > changesBefore && step.told.state === "if-effect") keep(step);
   });
 }
 

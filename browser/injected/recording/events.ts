@@ -1,12 +1,13 @@
 // Hands each event of a person's to the part that knows it. What the page dispatches by itself is never a step.
 import { focusedElement } from "../dom/tree.ts";
 import { kindOf } from "../input/controls.ts";
-import { type ChangeListeners, surveyAfterMove, surveyIfDue, surveySoon } from "./changes.ts";
+import { changeCounts, type ChangeListeners, surveyAfterMove, surveyIfDue, surveySoon } from "./changes.ts";
 import { arrowedTo, onFilesEvent, selected, watchFiles } from "./choices.ts";
 import { isCharacter, onKey, onTabbedTo } from "./keys.ts";
-import { forgetOpener, noteAppearances, noteHover } from "./openers.ts";
+import { forgetOpener, hasHovered, noteAppearances, noteHover } from "./openers.ts";
 import * as pointer from "./pointer.ts";
 import { noteScroll, noteScrolledIn, noteScrolling } from "./scrolls.ts";
+import { noteNameAtHover, noteRenaming } from "./seen.ts";
 import { settle, tell } from "./steps.ts";
 import * as typing from "./typing.ts";
 
@@ -41,7 +42,6 @@ function mayEdit(_: Event, hit: Element): void {
 
 function onInput(event: Event, hit: Element): void {
   if (hit instanceof HTMLSelectElement) return selected(hit);
-  if (hit instanceof HTMLInputElement && hit.type === "file") return onFilesEvent(event, hit);
   const field = typing.fieldFor(hit);
   // A page's own `execCommand` gives a trusted event too, though none comes before it.
   if (field && !typing.isOpaque(field) && (typing.isEditing(field) || !(event instanceof InputEvent)))
@@ -60,6 +60,7 @@ export const HANDLERS: Handlers = {
   pointerdown(event, hit) {
     startMove(event);
     pointer.onPress(event, hit, focusedElement());
+    noteNameAtHover(undefined);
   },
   pointermove: pointer.onMove,
   pointerup(event, hit) {
@@ -69,6 +70,7 @@ export const HANDLERS: Handlers = {
   pointercancel: pointer.onCancel,
   pointerover(event, hit) {
     if (event.buttons !== 0 || event.pointerType === "touch") return;
+    noteNameAtHover(hit);
     noteHover(hit, { x: event.clientX, y: event.clientY });
     surveyAfterMove();
   },
@@ -111,10 +113,12 @@ export const HANDLERS: Handlers = {
 export function onAnyEvent(event: Event, hit: Element | undefined): void {
   if (event.type === "scroll") noteScroll(event);
   else if (event.type === "click" && hit instanceof HTMLInputElement && kindOf(hit) === "file") watchFiles(hit);
+  else if (event.type === "input" && hit instanceof HTMLInputElement && kindOf(hit) === "file")
+    onFilesEvent(event, hit);
   else if (event.type === "pagehide" && event.isTrusted) {
     settle();
     typing.endEdit();
-    if (window === top) tell({ leaving: { itself: window.closed } });
+    if (window === top) tell({ leaving: { url: location.href, itself: window.closed } });
   }
 }
 
@@ -123,6 +127,8 @@ export const CHANGE_LISTENERS: ChangeListeners = {
   vanished: forgetOpener,
   mutated(records) {
     noteScrolledIn(records);
+    noteRenaming();
+    if (!hasHovered()) changeCounts.unhovered++;
     // An observer is called after each listener, so an event that is still on its way is the cause of these changes.
     if (typed?.type === "keyup" && typed.eventPhase !== Event.NONE) typing.noteKeysMatter();
   },

@@ -4,7 +4,7 @@ import { isControl, isSecretField, kindOf } from "../input/controls.ts";
 import { changeCounts } from "./changes.ts";
 import { checkableFor, watchChecking } from "./choices.ts";
 import { isFocusUnwritten, keepUnlessTyping, noteFocusMoved } from "./effects.ts";
-import { hasOpenedPopup, noteCause, prepareFor } from "./openers.ts";
+import { hasArrivedLate, hasOpenedPopup, noteCause, prepareFor, writeWaitForChoices } from "./openers.ts";
 import { noteScrolling } from "./scrolls.ts";
 import { see } from "./seen.ts";
 import {
@@ -58,7 +58,11 @@ export function noteArrival(step: Step): void {
 /** A key goes to whatever has the focus, so it needs a target only if a replay may have the focus elsewhere. */
 function targetsFor(focused: Element, key: string): PageStep["targets"] {
   const isThere = latestStep()?.element === focused && !isFocusUnwritten();
-  const isAimed = isFocusUnwritten() || (/^(Enter|Space)$/.test(key) && isControl(focused)) || window !== top;
+  const isAimed =
+    isFocusUnwritten() ||
+    (/^(Enter|Space)$/.test(key) && isControl(focused)) ||
+    window !== top ||
+    hasArrivedLate(focused);
   if (isThere || !isAimed || focused.matches("html,body")) return {};
   const target = typing.fieldFor(focused) ? typing.targetOfField(focused) : see(focused);
   prepareFor(focused, target);
@@ -67,6 +71,7 @@ function targetsFor(focused: Element, key: string): PageStep["targets"] {
 
 function press(key: string, focused: Element, state: PageStep["state"] = "kept"): Step {
   if (arrival?.element === focused && hasOpenedPopup(arrival) && state === "kept" && key !== "Tab") keep(arrival);
+  if (state === "kept" && /^(Arrow(Up|Down)|Enter|Escape)$/.test(key)) writeWaitForChoices(focused);
   const earlier = latestStep();
   const times = Number(earlier?.told.fields.times ?? 1) + 1;
   const isRepeat = earlier?.told.verb === "press" && earlier.told.fields.key === key && !isFocusUnwritten();

@@ -1,5 +1,10 @@
 // The recorder's code in a document. It runs in our isolated world, and only while a person is being recorded.
-import { RECORDING_NAME, type RecordingApi, type RecordingObjects } from "../../recording/recording-api.ts";
+import {
+  HISTORY_EVENT,
+  RECORDING_NAME,
+  type RecordingApi,
+  type RecordingObjects,
+} from "../../recording/recording-api.ts";
 import { newLook } from "../dom/look.ts";
 import { useTestIdAttribute } from "../targets/test-id.ts";
 import { followChanges, stopFollowingChanges, surveyIfDue } from "./changes.ts";
@@ -25,9 +30,7 @@ function onEvent(event: Event): void {
   onAnyEvent(event, hit);
 }
 
-function onNavigate({ navigationType, userInitiated }: NavigateEvent): void {
-  if (navigationType === "traverse" && !userInitiated && window === top) tell({ scriptedHistory: true });
-}
+const onHistory = (): void => tell({ scriptedHistory: true });
 
 function interrupt(): void {
   newLook();
@@ -42,7 +45,7 @@ const api: RecordingApi & RecordingObjects<Element, File> = {
     const { signal } = (listening ??= new AbortController());
     const types = [...Object.keys(HANDLERS), "scroll", "pagehide", ...(options.toolbar ? toolbar.EVENTS : [])];
     for (const type of types) addEventListener(type, onEvent, { capture: true, passive: PASSIVE.has(type), signal });
-    globalThis.navigation?.addEventListener("navigate", onNavigate, { signal });
+    addEventListener(HISTORY_EVENT, onHistory, { signal });
     newLook();
     followChanges({
       ...CHANGE_LISTENERS,

@@ -2,10 +2,12 @@
 import type { Point } from "../../model/page-api.ts";
 import type { Seen } from "../../recording/recording-api.ts";
 import { styleOf } from "../dom/look.ts";
-import { closest, contains, parentOf } from "../dom/tree.ts";
+import { closest, contains, parentOf, subtree } from "../dom/tree.ts";
+import { isVisible } from "../dom/visibility.ts";
+import { roleOf } from "../targets/roles.ts";
 import type { Appearance } from "./changes.ts";
-import { writeScrollTo } from "./scrolls.ts";
-import { meantBy, seeOpener } from "./seen.ts";
+import { hasJustScrolled, writeScrollTo } from "./scrolls.ts";
+import { isWeak, meantBy, ownText, see, seeOpener } from "./seen.ts";
 import { begin, keep, latestStep, type Step } from "./steps.ts";
 
 /** A script that shows something within this time of the pointer's arrival is answering it. */
@@ -13,6 +15,7 @@ const PROMPT_MS = 80;
 /** Menus wait for the pointer to rest, and some then load their items. */
 const DELAY_MS = 1500;
 const GAP_PX = 24;
+const SMALLEST_POPUP_PX = 15;
 const NO_MENU = "dialog,[role=alertdialog],[role=alert],[role=status],[aria-modal=true]";
 
 interface Hover extends Point {
@@ -33,6 +36,9 @@ const openedPopup = new WeakSet<Step>();
 /** Where the pointer has been since the person's last press. */
 let trail: Hover[] = [];
 let cause: Step | undefined;
+let causedAt = 0;
+/** What a script has shown in answer to `cause`, and whether that took a while. */
+let arrivals: { root: Element; isLate: boolean }[] = [];
 
 export function noteHover(element: Element, { x, y }: Point): void {
   const at = performance.now();
@@ -41,8 +47,11 @@ export function noteHover(element: Element, { x, y }: Point): void {
 
 /** What appears from now on is put down to this step, unless a hover explains it better. */
 export function noteCause(step: Step | undefined): void {
-  [cause, trail] = [step, []];
+  [cause, trail, arrivals] = [step, [], []];
+  causedAt = performance.now();
 }
+
+export const hasHovered = (): boolean => trail.length > 0;
 
 export const hasOpenedPopup = (step: Step): boolean => openedPopup.has(step);
 
@@ -64,10 +73,11 @@ function isAround(root: Element, element: Element, levels: number): boolean {
   return contains(parent, element) || (levels > 1 && isAround(parent, element, levels - 1));
 }
 
-function explains(hover: Hover, { root, scriptedAt }: Appearance): boolean {
-  if (scriptedAt === undefined) return isAround(root, hover.element, 4);
+function explains(hover: Hover, { root, wasHidden, scriptedAt }: Appearance): boolean {
+  if (hover.element.matches("html,body")) return false;
+  if (scriptedAt === undefined) return wasHidden && isAround(root, hover.element, 4);
   const waitedMs = scriptedAt - hover.at;
-  if (waitedMs > DELAY_MS || root.matches(NO_MENU) || contains(root, hover.element)) return false;
+  if (waitedMs > DELAY_MS || hasJustScrolled() || root.matches(NO_MENU) || contains(root, hover.element)) return false;
   const trigger = meantBy(hover.element);
   const popup = closest(root, (element) => floats(element) || contains(element, trigger));
   const isPopup = popup !== null && !contains(popup, trigger);
@@ -91,9 +101,10 @@ export function noteAppearances(appearances: Appearance[]): void {
       openers.set(root, { hovered, seen: isMenu ? seeOpener(hovered, root) : undefined });
     } else if (cause) {
       openers.set(root, cause);
+      if (appearance.scriptedAt !== undefined) arrivals.push({ root, isLate: scriptedAt - causedAt > PROMPT_MS });
       const { width, height } = root.getBoundingClientRect();
       const isBeside = cause.element !== undefined && gapBetween(cause.element, root) > -GAP_PX / 2;
-      if (isBeside && Math.min(width, height) > GAP_PX) openedPopup.add(cause);
+      if (isBeside && Math.min(width, height) > SMALLEST_POPUP_PX) openedPopup.add(cause);
     } else openers.delete(root);
   }
 }
@@ -122,4 +133,28 @@ function writeOpenersOf(element: Element, done: Set<Element>): void {
 export function prepareFor(element: Element, target: Seen): void {
   writeOpenersOf(element, new Set());
   writeScrollTo(element, target);
+}
+
+/** The person is still at the step that is the cause, as when typing. */
+export function noteStillCausing(): void {
+  causedAt = performance.now();
+}
+
+const lateRoots = (): Element[] =>
+  arrivals.some(({ isLate }) => isLate)
+    ? arrivals.map(({ root }) => root).filter((root) => root.isConnected && isVisible(root))
+    : [];
+
+export const hasArrivedLate = (element: Element): boolean => lateRoots().some((root) => contains(root, element));
+
+/** A key finds no element, so it would not wait for the suggestions or the menu that the person waited for. */
+export function writeWaitForChoices(focused: Element): void {
+  const roots = lateRoots().filter((root) => !contains(root, focused));
+  const isPopup = cause !== undefined && cause.element === focused && openedPopup.has(cause);
+  const parts = roots.flatMap(subtree).filter(isVisible);
+  const isChoice = (part: Element): boolean => /^(option|menuitem)/.test(roleOf(part));
+  const choice = parts.find(isChoice) ?? (isPopup ? parts.find((part) => ownText(part) !== "") : undefined);
+  const target = choice && see(choice);
+  arrivals = arrivals.filter(({ root }) => !roots.includes(root));
+  if (target && !isWeak(target)) begin("wait", latestStep()?.element, { targets: { target } });
 }

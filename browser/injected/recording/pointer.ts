@@ -4,6 +4,7 @@ import type { PageStep } from "../../recording/recording-api.ts";
 import { styleOf } from "../dom/look.ts";
 import { closest, contains } from "../dom/tree.ts";
 import { isControl, kindOf } from "../input/controls.ts";
+import { liesAt } from "../input/hit.ts";
 import { roleOf } from "../targets/roles.ts";
 import { changeCounts } from "./changes.ts";
 import { checkableFor, filesDropped, watchChecking } from "./choices.ts";
@@ -11,9 +12,9 @@ import { isMiddle, type Layout, layoutNow, offsetIn, wayOf } from "./drags.ts";
 import { keepIfEffect, keepUnlessTyping, noteFocusMoved } from "./effects.ts";
 import { hasOpenedPopup, noteCause, prepareFor } from "./openers.ts";
 import { noteScrolling } from "./scrolls.ts";
-import { hasOtherInMiddle, isSmall, operableAround, ownText, see, seeMeant } from "./seen.ts";
+import { hasOtherInMiddle, isSmall, middleOf, operableAround, ownText, see, seeMeant } from "./seen.ts";
 import { amend, beforeNextStep, begin, keep, latestStep, leaveOut, resume, type Step } from "./steps.ts";
-import { codeEditorAround, fieldFor, noteReached, seeField, wasEdited } from "./typing.ts";
+import { codeEditorAround, editCount, fieldFor, noteReached, seeField, wasEdited } from "./typing.ts";
 import { modifiersOf, noteArrival } from "./keys.ts";
 
 const BUTTONS = [undefined, "middle", "right"];
@@ -27,7 +28,7 @@ interface Press {
   box: DOMRect;
   /** It went to a field, where a drag only selects text. */
   inField: boolean;
-  changesBefore: number;
+  changesBefore: typeof changeCounts;
   /** Set once the pointer has moved. */
   layout?: Layout;
   isNative?: boolean;
@@ -58,9 +59,11 @@ const isBlank = (element: Element): boolean =>
     !isControl(element) &&
     !operableAround(element));
 
-function placeMatters(element: Element): boolean {
+function placeMatters(element: Element, hit: Element): boolean {
   if (element.matches("canvas,img[ismap],input[type=image]") || roleOf(element) === "slider") return true;
   if (isControl(element) || isSmall(element)) return false;
+  // A diagram's node has ports and buttons around its body.
+  if (hit instanceof SVGGeometryElement && hit !== element) return !liesAt(hit, middleOf(element));
   const isTrack = element.parentElement?.querySelector("[role=slider]") && element.textContent.trim() === "";
   return (
     Boolean(isTrack) ||
@@ -71,14 +74,14 @@ function placeMatters(element: Element): boolean {
 }
 
 function pressField(field: Element, fields: PageStep["fields"]): Step {
-  const target = seeField(field);
+  const [target, edits] = [seeField(field), editCount()];
   const step = begin("click", field, { targets: { target }, fields, state: "left-out" });
   noteReached(field, target);
   noteArrival(step);
   noteFocusMoved();
   // Typing may be all that follows. If not, the person came to see what the field offers.
   beforeNextStep((next) => {
-    const isEntering = next?.element === field && ["fill", "type", "select"].includes(next.verb);
+    const isEntering = editCount() > edits || (next?.element === field && next.verb === "select");
     if (!isEntering && hasOpenedPopup(step)) keep(step);
   });
   return step;
@@ -94,12 +97,12 @@ export function onPress(event: PointerEvent, hit: Element, focused: Element | nu
     modifiers: modifiersOf(event).length > 0 ? modifiersOf(event) : undefined,
   };
   const field = hit.closest("select") ?? fieldFor(hit);
-  const press = { from, changesBefore: changeCounts.all, inField: field !== undefined };
+  const press = { from, changesBefore: { ...changeCounts }, inField: field !== undefined };
   if (field) held = { ...press, step: pressField(field, fields), element: field, box: field.getBoundingClientRect() };
   else {
     const { element, seen: target } = seeMeant(hit);
     const box = element.getBoundingClientRect();
-    const position = placeMatters(element) ? offsetIn(box, from) : undefined;
+    const position = placeMatters(element, hit) ? offsetIn(box, from) : undefined;
     // Leaving a field is what makes the page take its text.
     const isIdle = isBlank(element) && !(focused && wasEdited(focused));
     const verb = event.pointerType === "touch" ? "tap" : "click";
@@ -126,9 +129,7 @@ function asDrag(press: Press, end: Point, state: PageStep["state"]): void {
   const way = wayOf({ source, from, layout, isNative }, end);
   // What lands on a surface keeps its distance from the pointer.
   const matters =
-    step.told.fields.position !== undefined ||
-    press.inField ||
-    ("to" in way.targets && !isNative && !isMiddle(box, from));
+    (step.told.fields.position !== undefined || ("to" in way.targets && !isNative)) && !isMiddle(box, from);
   const fields = {
     position: matters ? offsetIn(box, from) : undefined,
     ...way.fields,
@@ -160,13 +161,13 @@ export function onRelease(event: PointerEvent, hit: Element): void {
   const now = element.getBoundingClientRect();
   const stayed = Math.hypot(now.x - box.x, now.y - box.y) < distance / 2 && contains(element, hit);
   const isSlip =
-    distance <= (stayed && isControl(element) && !placeMatters(element) ? SLIP_PX.onControl : SLIP_PX.anywhere);
-  const hasChanged = changeCounts.all > changesBefore;
+    distance <= (stayed && isControl(element) && !step.told.fields.position ? SLIP_PX.onControl : SLIP_PX.anywhere);
+  const hasChanged = changeCounts.all > changesBefore.all;
   if (isSlip || event.button !== 0) press.clicked?.();
   // Pressing on an item of a menu that has just opened, in one movement, is two clicks.
   else if (press.layout && opensMenu(element) && !contains(element, hit) && isItem(hit)) clickOn(hit);
   else asDrag(press, end, hasChanged || element.matches("canvas") ? "kept" : "if-effect");
-  if (step.told.state === "if-effect") keepIfEffect(step, isSlip ? changesBefore : changeCounts.all);
+  if (step.told.state === "if-effect") keepIfEffect(step, isSlip ? changesBefore.unhovered : undefined);
 }
 
 const opensMenu = (element: Element): boolean => element.matches("[aria-haspopup],[role=combobox]");
@@ -225,7 +226,7 @@ export function onClick({ detail }: MouseEvent): void {
   const state = latestStep() === second.step ? "kept" : first.step.told.state;
   leaveOut(second.step);
   amend(first.step, { fields: { ...first.step.told.fields, clicks }, state });
-  if (state !== "kept") keepIfEffect(first.step, first.changesBefore);
+  if (state !== "kept") keepIfEffect(first.step, first.changesBefore.unhovered);
   second.step = first.step;
   resume(first.step);
   noteCause(first.step);

@@ -8,6 +8,7 @@ import { begin } from "./steps.ts";
 
 /** A list may take this long to load its next rows. */
 const LOADING_MS = 5000;
+const SETTLING_MS = 150;
 const TURN_PX = 300;
 
 interface Scroll {
@@ -30,6 +31,9 @@ export function noteScrolling(scrolls: boolean): void {
   isScrolling = scrolls;
   if (!scrolls) current = undefined;
 }
+
+/** Scrolling brings other rows under a resting pointer, and that is no hover. */
+export const hasJustScrolled = (): boolean => current !== undefined && performance.now() - current.lastAt < SETTLING_MS;
 
 export function noteScroll({ target }: Event): void {
   const scroller = target instanceof Element ? target : document.scrollingElement;

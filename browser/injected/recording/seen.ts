@@ -2,23 +2,30 @@
 import { collapseSpace } from "../../../base/text.ts";
 import type { DurableTarget } from "../../model/page-api.ts";
 import type { Seen } from "../../recording/recording-api.ts";
-import type { Query } from "../../targets/query.ts";
+import { basisOfCss } from "../../targets/lasting.ts";
+import { type Query, withInnerTargets } from "../../targets/query.ts";
 import { styleOf } from "../dom/look.ts";
+import { writtenText } from "../dom/text.ts";
 import { allElements, childrenOf, closest, contains, elementAt, parentOf, subtree } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
-import { isControl } from "../input/controls.ts";
+import { isControl, kindOf } from "../input/controls.ts";
 import { operables } from "../reading/operable.ts";
 import { lastingTargets, targetByPosition } from "../targets/durable.ts";
 import { captionOf } from "../targets/names.ts";
-import { rivalsOf } from "../targets/uniqueness.ts";
+import { roleOf } from "../targets/roles.ts";
+import { attributeSelectors } from "../targets/selectors.ts";
+import { isOnlyMatch, rivalsOf } from "../targets/uniqueness.ts";
 import { newId } from "./steps.ts";
 
 /** Another frame may have a match for the best target, so the next ones are sent along. */
 const TARGETS_AMONG_FRAMES = 4;
 const LARGEST_ICON_PX = 64;
+const WIDEST_BUTTON_PX = 240;
 const LONGEST_NAME = 200;
+const LONGEST_WORDS = 120;
+const RENAMING_MS = 80;
 /** A part of a tab or a tree's item that does something of its own. */
-const OWN_ACTION = /close|remove|delete|clear|toggle|expand|collapse|twist|switcher|caret|arrow|chevron/i;
+const OWN_ACTION = /close|remove|delete|trash|clear|edit|toggle|expand|collapse|twist|switcher|caret|arrow|chevron/i;
 
 export const ownText = (element: Element): string =>
   collapseSpace(
@@ -43,12 +50,57 @@ export function seenAs(element: Element, targets: DurableTarget[]): Seen {
   return { id: newId(), targets, name: name.length > LONGEST_NAME ? "" : name };
 }
 
+/** A paragraph or a list's item has no name, but a person knows it by its words, unless those hold a changing number. */
+function wordsOf(element: Element): Query[] {
+  const text = collapseSpace(writtenText(element));
+  const isSteady = !/\d/.test(text) || attributeSelectors(element, "stable").length === 0;
+  return ownText(element) !== "" && text.length <= LONGEST_WORDS && isSteady && kindOf(element) === "other"
+    ? [{ text }]
+    : [];
+}
+
 /** `fits` rules targets out. */
 export function see(element: Element, fits: (query: Query) => boolean = () => true): Seen {
-  const wanted = window === top && allElements().some((one) => one.matches("iframe,frame")) ? TARGETS_AMONG_FRAMES : 1;
-  const targets: DurableTarget[] = [];
-  for (const target of lastingTargets(element)) if (fits(target.query) && targets.push(target) === wanted) break;
-  return seenAs(element, targets.length < wanted ? [...targets, targetByPosition(element)] : targets);
+  if (element.matches("html,body")) return seenAs(element, [{ query: { css: element.localName }, positional: false }]);
+  const wanted = holdsFrames() ? TARGETS_AMONG_FRAMES : 1;
+  const unhovered = nameBeforeHover(element);
+  const targets: DurableTarget[] = unhovered && fits(unhovered) ? [{ query: unhovered, positional: false }] : [];
+  for (const target of targets.length < wanted ? lastingTargets(element, wordsOf(element)) : [])
+    if (fits(target.query) && targets.push(target) === wanted) break;
+  const [best] = targets;
+  // CSS is matched in each document by itself, so this tells the top one from its frames.
+  const inTop = wanted > 1 && best && best.query.css === undefined && { ...best.query, css: "body:has(iframe) *" };
+  if (inTop && isOnlyMatch(element, inTop)) {
+    const byClass = targets.findIndex(({ query }) => query.css !== undefined && basisOfCss(query.css) !== "stable");
+    targets.splice(byClass < 0 ? targets.length : byClass, 0, { ...best, query: inTop });
+  }
+  // A text that was cut may turn out to be half a secret.
+  const isSure = targets.some(({ query }) => withInnerTargets(query).every(({ cutFrom }) => cutFrom === undefined));
+  return seenAs(element, isSure ? targets : [...targets, targetByPosition(element)]);
+}
+
+export const holdsFrames = (): boolean => window === top && allElements().some((one) => one.matches("iframe,frame"));
+
+/** The control under the pointer, and its name as the pointer came. */
+let hovered: { control: Element; name: string; at: number; isRenamed?: boolean } | undefined;
+
+export function noteNameAtHover(hit: Element | undefined): void {
+  const control = hit && closest(hit, isControl);
+  if (control !== hovered?.control)
+    hovered = control ? { control, name: captionOf(control), at: performance.now() } : undefined;
+}
+
+/** Call when the page has changed. A button may say "Unfollow" only while the pointer is on it. */
+export function noteRenaming(): void {
+  if (hovered && performance.now() - hovered.at < RENAMING_MS)
+    hovered.isRenamed = captionOf(hovered.control) !== hovered.name;
+}
+
+function nameBeforeHover(element: Element): Query | undefined {
+  const query = hovered?.control === element &&
+    hovered.isRenamed &&
+    hovered.name && { role: roleOf(element), name: hovered.name };
+  return query && rivalsOf(query).length === 0 ? query : undefined;
 }
 
 export const isWeak = ({ targets: [best] }: Seen): boolean => !best || best.positional || best.numbered === true;
@@ -106,7 +158,8 @@ export function meantBy(hit: Element): Element {
   if (owner instanceof SVGElement && !(owner instanceof SVGSVGElement)) return owner;
   // Words in a card name it better than all of its text does. A whole pane may take the focus, and still be no button.
   const isCard = styleOf(owner).cursor !== "auto" || owner.matches("[onclick],[draggable=true]");
-  return ownText(whole) !== "" || hasOtherInMiddle(owner) || !isCard ? whole : owner;
+  const isIconInRow = isSmall(whole) && owner.getBoundingClientRect().width > WIDEST_BUTTON_PX;
+  return whole.textContent.trim() !== "" || isIconInRow || hasOtherInMiddle(owner) || !isCard ? whole : owner;
 }
 
 /** As `meantBy`. Where only its position would tell that element, something that takes the same press may have a name. */

@@ -6,7 +6,7 @@ import { closest, subtree } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
 import { controlFor, FIELD_KINDS, isEditable, isSecretField, isTextField, kindOf, textIn } from "../input/controls.ts";
 import { isEditingHost } from "../targets/roles.ts";
-import { noteCause, prepareFor } from "./openers.ts";
+import { noteCause, noteStillCausing, prepareFor } from "./openers.ts";
 import { goesByText, see } from "./seen.ts";
 import { amend, announce, beforeNextStep, begin, resume, type Step, whileAnswering } from "./steps.ts";
 
@@ -35,6 +35,7 @@ let open: Edit | undefined;
 let run: Edit[] = [];
 /** How the field that the person has just gone to was called, before the focus changed it. */
 let reached: { field: Element; target: Seen } | undefined;
+let edits = 0;
 const secrets = new Set<string>();
 const fields = new Map<string, WeakRef<Element>>();
 
@@ -137,6 +138,8 @@ function read(edit: Edit, mayBeEmptied: boolean): void {
   const text = enteredText(edit.field);
   if (text === edit.text || !edit.field.isConnected || (text === "" && !mayBeEmptied)) return;
   edit.text = text;
+  edits++;
+  noteStillCausing();
   write(edit, true);
 }
 
@@ -155,6 +158,7 @@ function editOf(field: Element): Edit {
   if (earlier?.step && !isEmptied(earlier)) {
     announce({ verb: "fill", element: field });
     resume(earlier.step);
+    noteCause(earlier.step);
     follow(earlier);
     return (open = earlier);
   }
@@ -179,6 +183,9 @@ export function edited(field: Element): void {
   if (!isDrawnLater) read(edit, true);
   whileAnswering(() => (open === edit ? read(edit, isDrawnLater) : true));
 }
+
+/** Grows whenever a field's text is changed. */
+export const editCount = (): number => edits;
 
 export const isEditing = (field: Element): boolean => open?.field === field;
 

@@ -110,10 +110,10 @@ function* scopesOf(element: Element, around: Element[]): Generator<Query> {
   }
 }
 
-function* candidatesOf(element: Element): Generator<Omit<DurableTarget, "positional">> {
+function* candidatesOf(element: Element, moreNames: Query[]): Generator<Omit<DurableTarget, "positional">> {
   const hidden = isVisible(element) ? {} : { includeHidden: true };
   const own = (queries: Query[]): { query: Query }[] => queries.map((query) => ({ query: { ...query, ...hidden } }));
-  const names = namesOf(element);
+  const names = [...namesOf(element), ...moreNames];
   yield* own(names);
   const [role, attributes, kinds] = [roleOf(element), attributeSelectors(element, "stable"), kindSelectors(element)];
   // With no name to show a reader, its own id says more than what lies around it.
@@ -143,8 +143,8 @@ function* candidatesOf(element: Element): Generator<Omit<DurableTarget, "positio
 }
 
 /** The targets of which the element is the one match in this document, best first, apart from its position. */
-export function* lastingTargets(element: Element): Generator<DurableTarget> {
-  for (const candidate of candidatesOf(element))
+export function* lastingTargets(element: Element, moreNames: Query[] = []): Generator<DurableTarget> {
+  for (const candidate of candidatesOf(element, moreNames))
     if (isOnlyMatch(element, candidate.query)) yield { ...candidate, positional: false };
 }
 
