@@ -24,6 +24,8 @@ export interface Suite {
   folder: string;
   logins: string[];
   baseUrl?: string;
+  /** The tests run on a Mac, where shortcuts are held with ⌘. */
+  isOnMac: boolean;
 }
 
 /** A test that has not been run has none. */

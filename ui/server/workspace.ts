@@ -67,6 +67,7 @@ export class Workspace {
       })),
       problem: this.#problem,
       folder: relativeName(cwd, playbookFolders(this.project)[0] ?? cwd),
+      isOnMac: process.platform === "darwin",
       logins: Object.keys(logins),
       baseUrl: baseUrl && new Redactor().url(baseUrl),
     };

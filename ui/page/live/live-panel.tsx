@@ -122,6 +122,7 @@ export function LivePanel({ id, doing, mendable, meant, compared, children }: Li
           id={id}
           field={field}
           mendable={mendable}
+          meant={meant}
           tried={tried}
           matches={matches}
           isPicking={aim === "target"}

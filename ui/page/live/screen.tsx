@@ -164,7 +164,12 @@ export function Screen({ live, isOperable, picking, children }: ScreenProps): VN
       </div>
       {isOperable && (
         <>
-          <KeyCatcher field={keys} isForMac={false} send={send} onLeave={() => surface.current?.focus()} />
+          <KeyCatcher
+            field={keys}
+            isForMac={server.suite.value?.isOnMac === true}
+            send={send}
+            onLeave={() => surface.current?.focus()}
+          />
           <p class="key-hint typing" aria-hidden="true">
             Keys go to the page. <kbd>Shift</kbd> <kbd>Esc</kbd> leaves it.
           </p>

@@ -18,6 +18,8 @@ interface TargetFormProps {
   id: string;
   field: Ref<HTMLInputElement>;
   mendable?: Mendable;
+  /** The repair, which has a button of its own. */
+  meant?: string;
   tried: Tried;
   matches: Answer<string, ReturnType<LiveCommands["match"]>>;
   isPicking: boolean;
@@ -30,6 +32,7 @@ export function TargetForm({
   id,
   field,
   mendable,
+  meant,
   tried,
   matches: { value, error },
   isPicking,
@@ -88,7 +91,7 @@ export function TargetForm({
         {mendable ? (
           <>
             <Action
-              look={isUsable && value?.count ? "primary" : ""}
+              look={isUsable && value?.count && target !== meant ? "primary" : ""}
               icon="play"
               title="Write it into the playbook and go on (Enter)"
               disabled={!isUsable}

@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
 import { count } from "../../../base/index.ts";
-import { placeOfTest } from "../../../reporters/html/page/index.ts";
+import { CopyButton, placeOfTest } from "../../../reporters/html/page/index.ts";
 import type { ListedTest, Suite } from "../../protocol.ts";
 import { run } from "../state/actions.ts";
+import { discard, drafts, isUnsaved, save } from "../state/drafts.ts";
 import { useValue } from "../state/observable.ts";
-import { server } from "../state/server.ts";
+import { attempt, server } from "../state/server.ts";
 import { ConditionMark, conditionOf } from "../suite/condition.tsx";
 import { Action } from "./action.tsx";
 import { tally } from "./top-bar.tsx";
@@ -23,6 +24,8 @@ interface OverviewProps {
 /** What stands in place of a test while none is chosen. */
 export function Overview({ suite: { tests, folder, problem }, missing, linkTo, onNew }: OverviewProps): VNode {
   const standings = useValue(server.standings);
+  // This is the only way to the text of a file that has left the suite.
+  const opened = useValue(drafts);
   const going = useValue(server.activity).run;
   const counts = tally(
     tests.filter(({ id }) => !standings.get(id)?.doing),
@@ -86,6 +89,21 @@ export function Overview({ suite: { tests, folder, problem }, missing, linkTo, o
     <main class="panel overview">
       <div class="stack">
         {missing && <p class="callout flaky">The suite has no test {missing}.</p>}
+        {[...opened].map(
+          ([file, draft]) =>
+            isUnsaved(draft) && (
+              <div class="callout advice flaky">
+                <p class="grows">Your changes to {file} are not saved.</p>
+                <CopyButton text={draft.text} what="your text" />
+                <button class="small" onClick={() => discard(file)}>
+                  Discard
+                </button>
+                <Action look="small" onClick={() => attempt(save(file))}>
+                  Save
+                </Action>
+              </div>
+            ),
+        )}
         {summary()}
         {notable.length > 0 && (
           <ul class="tests">

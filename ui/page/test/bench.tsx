@@ -40,32 +40,36 @@ export function Bench({ suite, test, details, doing }: BenchProps): VNode {
     <Enlarger isOn={enlarged === panel} onClick={() => setEnlarged(enlarged === panel ? undefined : panel)} />
   );
   return (
-    <main class={`bench ${doing}-layout ${enlarged ? `wide-${enlarged}` : ""}`}>
-      <StepList
-        steps={steps}
-        chosen={chosen ?? failure?.step}
-        running={running}
-        empty="No step has run yet."
-        onChoose={setIndex}
-      />
-      {doing === "recording" && <Recording />}
-      {failure && error && (
-        <section class="panel details" aria-label="Failure" tabIndex={0}>
-          <h2 class="panel-head">
-            <span class="grows">Step {failure.step.index + 1} failed</span> <Time ms={failure.step.duration_ms} />
-          </h2>
-          <div class="stack">
-            <Mends id={test.id} failure={failure} then="resume" />
-            <ErrorView
-              error={{
-                ...error,
-                position: error.position ?? failure.step.position,
-                meant: failure.meant ? undefined : error.meant,
-              }}
-            />
-          </div>
-        </section>
-      )}
+    <main class={`bench ${enlarged ? `wide-${enlarged}` : ""}`}>
+      <div class="story">
+        <StepList
+          steps={steps}
+          chosen={chosen ?? failure?.step}
+          running={running}
+          empty="No step has run yet."
+          onChoose={setIndex}
+        />
+        {doing === "recording" && <Recording />}
+        {failure && error && (
+          <section class="panel details" aria-label="Failure" tabIndex={0}>
+            <h2 class="panel-head">
+              <span class="grows">Step {failure.step.index + 1} failed</span> <Time ms={failure.step.duration_ms} />
+            </h2>
+            <div class="stack">
+              <Mends id={test.id} failure={failure} then="resume" />
+              <ErrorView
+                error={{
+                  ...error,
+                  position: error.position ?? failure.step.position,
+                  // The offer above says these better.
+                  meant: failure.meant ? undefined : error.meant,
+                  hint: failure.mendable?.baseline ? undefined : error.hint,
+                }}
+              />
+            </div>
+          </section>
+        )}
+      </div>
       <LivePanel
         id={test.id}
         doing={doing}

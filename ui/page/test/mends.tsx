@@ -36,35 +36,30 @@ export function Mends({
   then: "resume" | "run";
 }): VNode | null {
   if (meant) {
+    const { target, why, doubt } = meant;
     return (
-      <div class={`callout mend ${meant.doubt ? "flaky" : "project"}`} role="group" aria-label="Repair">
-        <div class="grows">
-          <p>
-            Step {step + 1} {meant.doubt ? "may mean" : "probably means"} <code>{meant.target}</code>
-          </p>
-          <p class="soft">{meant.why}</p>
-          {meant.doubt && <p class="doubt">Look first: {meant.doubt}</p>}
-        </div>
-        <Action
-          look={meant.doubt ? "" : "primary"}
-          icon="check"
-          onClick={() => retarget({ id, step, target: meant.target }, then)}
-        >
+      <div class={`callout mend ${doubt ? "flaky" : "project"}`} role="group" aria-label="Repair">
+        <p>
+          Step {step + 1} {doubt ? "may mean" : "probably means"} <code>{target}</code>
+        </p>
+        <Action look={doubt ? "" : "primary"} icon="check" onClick={() => retarget({ id, step, target }, then)}>
           Accept and {then}
         </Action>
+        <div class="why">
+          {doubt && <p class="doubt">Look before you accept: {doubt}</p>}
+          <p class="soft">Why: {why}</p>
+        </div>
       </div>
     );
   }
   if (mendable?.baseline === undefined) return null;
   return (
     <div class="callout mend project" role="group" aria-label="Baseline">
-      <div class="grows">
-        <p>If this is how it should be now, make it the baseline.</p>
-        <p class="soft">{mendable.baseline}</p>
-      </div>
+      <p>If the change is intended, make it the new baseline.</p>
       <Action look="primary" icon="check" onClick={() => acceptBaseline({ id, step }, then)}>
         Accept and {then}
       </Action>
+      <p class="why soft">It replaces {mendable.baseline}</p>
     </div>
   );
 }

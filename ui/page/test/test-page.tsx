@@ -62,14 +62,7 @@ function Advice({ test, standing: { status, outdated }, details, wasRecorded }: 
       "Run from the start",
     );
   if (outdated) return say("plain", "Its playbook or the application has changed since this run.");
-  if (!failure) return null;
-  if (failure.meant ?? failure.mendable?.baseline) return <Mends id={test.id} failure={failure} then="run" />;
-  if (failure.step.teardown) return null;
-  return say(
-    "plain",
-    "Run alone, a test waits at its failure with the page open, for you to mend the step.",
-    `Run and pause at step ${failure.step.index + 1}`,
-  );
+  return failure ? <Mends id={test.id} failure={failure} then="run" /> : null;
 }
 
 export function TestPage({ suite, test, address, onChange }: TestPageProps): VNode {
@@ -92,6 +85,13 @@ export function TestPage({ suite, test, address, onChange }: TestPageProps): VNo
     // A step that was chosen in the last run means nothing in the next.
     if (doing && !wasDoing.current) onChange({ attempt: "", step: "", view: "" });
     wasDoing.current = doing;
+  }, [doing, id]);
+
+  // A file that changes during a pause was probably mended, which makes Resume the next thing to do.
+  const [isMended, setMended] = useState(false);
+  useLayoutEffect(() => {
+    setMended(false);
+    return server.changed.follow(() => setMended(true));
   }, [doing, id]);
 
   const isEdited = files.some((file) => isUnsaved(opened.get(file)));
@@ -121,7 +121,7 @@ export function TestPage({ suite, test, address, onChange }: TestPageProps): VNo
             Restart
           </Action>
           <Action
-            look={isEdited ? "primary" : ""}
+            look={isEdited || isMended ? "primary" : ""}
             icon="play"
             title={`Go on from the step that failed (${COMMAND_KEY}+Enter)`}
             onClick={resume}
@@ -145,11 +145,11 @@ export function TestPage({ suite, test, address, onChange }: TestPageProps): VNo
           look="primary"
           icon="play"
           shortcut="r"
-          title="Run this test alone"
+          title="Run it alone. If it fails, it waits there with its page open"
           disabled={!!doing}
           onClick={goOn ?? (() => {})}
         >
-          {isEdited ? "Save and run" : "Run"}
+          {isEdited ? "Save and run" : !doing && standing.status === "failed" ? "Run and pause" : "Run"}
         </Action>
       </>
     );
@@ -178,13 +178,15 @@ export function TestPage({ suite, test, address, onChange }: TestPageProps): VNo
         <div class="test-name grows">
           <h1>
             <ConditionMark of={conditionOf([test], standings)} />
-            {test.name}
+            <span title={test.name}>{test.name}</span>
           </h1>
-          <span class="path">{placeOfTest(test)}</span>
           <span class="badges">
             {doing === "paused" && <Badge tone="flaky">paused{failure && ` at step ${failure.step.index + 1}`}</Badge>}
             {doing === "recording" && <Badge tone="failed">recording</Badge>}
             {test.project !== undefined && <Badge tone="project">{test.project}</Badge>}
+          </span>
+          <span class="path">{placeOfTest(test)}</span>
+          <span class="badges">
             {test.tags.map((tag) => (
               <Badge>@{tag}</Badge>
             ))}

@@ -82,7 +82,7 @@ export function StepDetails({ test, step, trace }: { test: TestResult; step: Ste
             Skipped: step.skipped && (step.notices?.[0] ?? "Its condition did not hold."),
           }}
         />
-        {waits && (
+        {waits && waits.length > 0 && (
           <div class="waits" role="group" aria-label="Waits">
             <h3>What it waited for, in order</h3>
             {waits}
