@@ -38,12 +38,15 @@ const AUDIT = `async function(nodes, tags, ignore) {
 }`;
 const KNOWN = `function() { return JSON.stringify(axe.getRules().map(({ ruleId, tags }) => [ruleId, tags])) }`;
 
+/** No timer fires in a frame whose sandbox forbids scripts, and axe puts off each rule with one of no length. */
+const TIMERS = `const setTimeout = (then, ms) => ms || !matchMedia("(scripting: none)").matches ? window.setTimeout(then, ms) : void Promise.resolve().then(then);`;
+
 const loadedIn = new WeakSet<World>();
 let source: string | undefined;
 
 async function loadAxe(world: World): Promise<void> {
   source ??= readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
-  if (!loadedIn.has(world)) await world.run(`function() { ${source}\n}`);
+  if (!loadedIn.has(world)) await world.run(`function() { ${TIMERS} ${source}\n}`);
   loadedIn.add(world);
 }
 

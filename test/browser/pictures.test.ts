@@ -168,6 +168,11 @@ scenarios({
     steps: `- {assert_accessible: main, ignore: label}\n- {assert_accessible: main, timeout: 1s}`,
     fails: ["assertion", "rules: label\n"],
   },
+  "the audit covers a frame whose sandbox forbids scripts": {
+    page: `<main><iframe title=Mail sandbox=allow-same-origin srcdoc="<input>"></iframe></main>`,
+    steps: `- {assert_accessible: main, ignore: label}\n- {assert_accessible: main, timeout: 1s}`,
+    fails: ["assertion", "rules: label\n"],
+  },
   "a misspelt audit tag is refused, since it would check nothing": {
     steps: `- {assert_accessible: , tags: wcag2AA}`,
     fails: ["usage", "wcag2aa"],
