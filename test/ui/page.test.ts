@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import net from "node:net";
 import path from "node:path";
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { type BrowserSession, openSession } from "../../index.ts";
 import { project, writeFiles } from "../support/cli.ts";
 import { serve } from "../support/site.ts";
@@ -49,11 +49,14 @@ const FILES = {
   "playbooks/mend/keys.yaml": `name: By keyboard\nsteps:\n  - navigate: /shop\n${LOST}`,
   "playbooks/mend/edit.yaml": "name: Edited\nsteps:\n  - navigate: /shop\n  - include: ../_check.yaml\n",
   "playbooks/_check.yaml": "steps:\n  - { assert_text: p, equals: Nothing, timeout: 300ms }\n",
-  "playbooks/mend/repair.yaml": 'name: Repaired\nsteps:\n  - navigate: /renamed\n  - { click: button "Send", timeout: 2s }\n',
-  "playbooks/mend/baseline.yaml": "name: Outlined\nsteps:\n  - navigate: /shop\n  - { assert_snapshot: shop, timeout: 2s }\n",
+  "playbooks/mend/repair.yaml":
+    'name: Repaired\nsteps:\n  - navigate: /renamed\n  - { click: button "Send", timeout: 2s }\n',
+  "playbooks/mend/baseline.yaml":
+    "name: Outlined\nsteps:\n  - navigate: /shop\n  - { assert_snapshot: shop, timeout: 2s }\n",
   "playbooks/mend/_baselines/baseline/shop.txt": '# snapref outline 1\n- button "Old"\n',
   "playbooks/controls.yaml": "name: Controls\nsteps:\n  - navigate: /controls\n  - { assert_that: a, equals: b }\n",
-  "playbooks/sums/rows.yaml": 'name: Sum\ntags: [sums]\neach: [{ n: one }, { n: two }]\nsteps:\n  - { assert_that: "${n}", equals: one }\n',
+  "playbooks/sums/rows.yaml":
+    'name: Sum\ntags: [sums]\neach: [{ n: one }, { n: two }]\nsteps:\n  - navigate: /shop\n  - { assert_that: "${n}", equals: one }\n',
   "playbooks/draft.yaml": "name: Draft\nsteps:\n  - navigate: /shop\n",
   "playbooks/invalid.yaml": "name: Typo\nsteps:\n  - navigate: /shop\n",
   "playbooks/watched.yaml": "name: Watched\nsteps:\n  - navigate: /shop\n",
@@ -65,7 +68,10 @@ const read = (file: string) => fs.readFileSync(path.join(folder, file), "utf8");
 let ui: Awaited<ReturnType<typeof startUi>>;
 let page: BrowserSession;
 beforeAll(async () => {
-  [ui, page] = await Promise.all([startUi([], { cwd: folder }), openSession({ output: project(), timeouts: { step: "15s" } })]);
+  [ui, page] = await Promise.all([
+    startUi([], { cwd: folder }),
+    openSession({ output: project(), timeouts: { step: "15s" } }),
+  ]);
 });
 afterAll(() => Promise.all([page.close(), ui.stop()]));
 beforeEach(async () => {
@@ -159,7 +165,9 @@ describe("mending", () => {
   test("a step in a fragment is changed in the editor, and the page's text stays text", async () => {
     await runToPause("mend/edit.yaml");
     await page.assert_text(".value.actual", { equals: MARKUP });
-    await page.fill('textbox "Source of playbooks/_check.yaml"', { text: "steps:\n  - { assert_text: p, contains: img }\n" });
+    await page.fill('textbox "Source of playbooks/_check.yaml"', {
+      text: "steps:\n  - { assert_text: p, contains: img }\n",
+    });
     await page.click('button "Save and resume"');
     await standsAs("passed after resume");
     expect(read("playbooks/_check.yaml")).toBe("steps:\n  - { assert_text: p, contains: img }\n");
@@ -273,7 +281,9 @@ test("a playbook is recorded, runs as it was written, and is given more steps", 
   await page.assert_text("log", { contains: "assert_value" });
   await page.click('button "Finish"');
   await page.assert_visible('button "Run it"');
-  expect(read("playbooks/greet.yaml").replace(recorded, "")).toMatch(/^ {2}- assert_value: .*"Name"\n {4}equals: Ada\n$/);
+  expect(read("playbooks/greet.yaml").replace(recorded, "")).toMatch(
+    /^ {2}- assert_value: .*"Name"\n {4}equals: Ada\n$/,
+  );
 });
 
 describe("the suite", () => {
@@ -288,11 +298,11 @@ describe("the suite", () => {
     await page.assert_texts(".node .label > :first-child", { equals: ["sums", "Sum › two"] });
     await page.click("treeitem /two/");
     await page.assert_text(".value.actual", { equals: "two" });
-    await page.click('button "Dark"');
-    await page.assert_accessible({});
     await page.reload();
     await page.click('button "Run and pause"');
     await standsAs("paused");
+    await page.click('button "Dark"');
+    await page.assert_accessible({});
     await page.press("s");
     await standsAs("failed");
   });
@@ -341,6 +351,35 @@ describe("the editor", () => {
   });
 });
 
+test("a new project says what to do, a large suite is listed, and the end is told", async () => {
+  const cwd = project();
+  const own = await startUi([], { cwd });
+  onTestFinished(async () => void (await own.stop()));
+  await page.navigate(own.url);
+  await page.assert_visible('heading "No tests yet"');
+  const rows = Array.from({ length: 2000 }, (_, at) => `n${at}`).join("\n");
+  writeFiles(cwd, {
+    "playbooks/_rows.csv": `n\n${rows}\n`,
+    "playbooks/many.yaml": 'each: _rows.csv\nsteps:\n  - { assert_that: "${n}", contains: n }\n',
+  });
+  await page.press("End", { target: "treeitem /many/" });
+  await page.assert_state("treeitem /n1999/", { state: "focused" });
+  await page.assert_state("treeitem /n1999/", { state: "in_viewport" });
+  expect(await page.eval("document.querySelectorAll('[role=treeitem]').length")).toBeLessThan(200);
+  await page.reload();
+  await page.assert_state("treeitem /n1999/", { state: "in_viewport" });
+  await own.stop();
+  await page.assert_text("alert", { contains: "snapref ui has stopped" });
+});
+
+test("a config that cannot be read is shown until it is mended", async () => {
+  await page.navigate(ui.url);
+  writeFiles(folder, { "snapref.config.ts": "export default { baseUlr: 1 };" });
+  await page.assert_text('region "Problems"', { contains: "did you mean baseUrl" });
+  writeFiles(folder, { "snapref.config.ts": FILES["snapref.config.ts"] });
+  await page.assert_hidden('region "Problems"');
+});
+
 test("a lost connection is said, loses no text, and is made again", async () => {
   const { port, pathname } = new URL(ui.url);
   const sockets = new Set<net.Socket>();
@@ -353,12 +392,15 @@ test("a lost connection is said, loses no text, and is made again", async () => 
   });
   await new Promise<void>((resolve) => tunnel.listen(0, "127.0.0.1", resolve));
   const drop = () => sockets.forEach((socket) => socket.destroy());
-  await page.navigate(`http://127.0.0.1:${(tunnel.address() as net.AddressInfo).port}${pathname}#test=playbooks/controls.yaml&pane=source`);
+  await page.navigate(
+    `http://127.0.0.1:${(tunnel.address() as net.AddressInfo).port}${pathname}#test=playbooks/controls.yaml&pane=source`,
+  );
   await append("# kept\n");
   isUp = false;
   drop();
   await page.assert_text("alert", { contains: "snapref ui has stopped" });
-  for (const name of ["Run all", "Save", "New playbook"]) await page.assert_state(`button "${name}"`, { state: "disabled" });
+  for (const name of ["Run all", "Save", "New playbook"])
+    await page.assert_state(`button "${name}"`, { state: "disabled" });
   isUp = true;
   await page.click('button "Save"');
   await expect.poll(() => read("playbooks/controls.yaml")).toContain("# kept");

@@ -11,6 +11,7 @@ import { useValue } from "./state/observable.ts";
 import { runAt } from "./state/run-files.ts";
 import { server, show, useIsConnected } from "./state/server.ts";
 import { findTests, withStatus } from "./suite/filter.ts";
+import { inTreeOrder } from "./suite/nodes.ts";
 import { Sidebar } from "./suite/sidebar.tsx";
 import { TestPage } from "./test/test-page.tsx";
 
@@ -39,7 +40,8 @@ function Workspace({ suite }: { suite: Suite }): VNode {
     if (next?.id !== address.test) change(opening(next?.id));
   }
   const step = (by: number) => () => {
-    const next = shown[shown.findIndex(({ id }) => id === test?.id) + by];
+    const ordered = inTreeOrder(shown);
+const next = ordered[ordered.findIndex(({ id }) => id === test?.id) + by];
     if (next) choose(next);
   };
   useShortcuts({ j: step(1), k: step(-1) });

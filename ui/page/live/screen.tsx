@@ -55,6 +55,8 @@ interface ScreenProps {
   live: LiveState;
   /** The page takes input only while its test waits. */
   isOperable: boolean;
+  /** The keys go to the page from the start, and again after each pick. */
+  takesKeys: boolean;
   /** While set, the page gets no click and no key. */
   picking?: Picking;
   /** Outlines, in the page's pixels. */
@@ -62,7 +64,7 @@ interface ScreenProps {
 }
 
 /** The picture of the test's page, scaled to fit, which passes on what the user does to it. */
-export function Screen({ live, isOperable, picking, children }: ScreenProps): VNode {
+export function Screen({ live, isOperable, takesKeys, picking, children }: ScreenProps): VNode {
   const { viewport } = live;
   const [room, surface] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
   const keys = useRef<HTMLTextAreaElement>(null);
@@ -84,6 +86,10 @@ export function Screen({ live, isOperable, picking, children }: ScreenProps): VN
   }
   const isPicking = picking !== undefined;
   useLayoutEffect(() => (isPicking ? surface.current?.focus() : setAim(undefined)), [isPicking]);
+
+  useLayoutEffect(() => {
+    if (takesKeys && !isPicking) keys.current?.focus({ preventScroll: true });
+  }, [takesKeys, isPicking]);
 
   function pointOf({ clientX, clientY }: MouseEvent): Point {
     const { left = 0, top = 0 } = surface.current?.getBoundingClientRect() ?? {};

@@ -75,6 +75,11 @@ export function commonFolder(tests: ListedTest[]): string {
   return folder;
 }
 
+export function inTreeOrder(tests: ListedTest[]): ListedTest[] {
+  const below = (node: TreeNode): ListedTest[] => (node.children.length > 0 ? node.children.flatMap(below) : node.tests);
+  return nodesIn("", tests).flatMap(below);
+}
+
 export function rowsOf(nodes: TreeNode[], closed: ReadonlySet<string>, parent?: TreeNode, level = 1): Row[] {
   return nodes.flatMap((node, at) => [
     { node, parent, level, position: at + 1, siblings: nodes.length },
