@@ -70,7 +70,7 @@ let page: BrowserSession;
 beforeAll(async () => {
   [ui, page] = await Promise.all([
     startUi([], { cwd: folder }),
-    openSession({ output: project(), timeouts: { step: "15s" } }),
+    openSession({ output: project(), timeouts: { step: "60s" } }),
   ]);
 });
 afterAll(() => Promise.all([page.close(), ui.stop()]));

@@ -41,7 +41,7 @@ function Workspace({ suite }: { suite: Suite }): VNode {
   }
   const step = (by: number) => () => {
     const ordered = inTreeOrder(shown);
-const next = ordered[ordered.findIndex(({ id }) => id === test?.id) + by];
+    const next = ordered[ordered.findIndex(({ id }) => id === test?.id) + by];
     if (next) choose(next);
   };
   useShortcuts({ j: step(1), k: step(-1) });

@@ -99,7 +99,7 @@ export function LivePanel({ id, doing, mendable, meant, compared, children }: Li
       <Screen
         live={live}
         isOperable={isOperable}
-takesKeys={isOperable && doing === "recording"}
+        takesKeys={isOperable && doing === "recording"}
         picking={aim && isOperable ? { onPick: (at) => attempt(take(at)), onCancel: toggle(aim) } : undefined}
       >
         {!aim && matches.value?.boxes.map((box) => <div class="outline" style={placed(box)} />)}

@@ -76,7 +76,8 @@ export function commonFolder(tests: ListedTest[]): string {
 }
 
 export function inTreeOrder(tests: ListedTest[]): ListedTest[] {
-  const below = (node: TreeNode): ListedTest[] => (node.children.length > 0 ? node.children.flatMap(below) : node.tests);
+  const below = (node: TreeNode): ListedTest[] =>
+    node.children.length > 0 ? node.children.flatMap(below) : node.tests;
   return nodesIn("", tests).flatMap(below);
 }
 

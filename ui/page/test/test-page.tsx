@@ -211,7 +211,9 @@ export function TestPage({ suite, test, address, onChange }: TestPageProps): VNo
       ) : (
         isKnown && (
           <>
-            <section class="next" aria-label="What next"><Advice test={test} standing={standing} details={details} wasRecorded={wasRecorded} /></section>
+            <section class="next" aria-label="What next">
+              <Advice test={test} standing={standing} details={details} wasRecorded={wasRecorded} />
+            </section>
             {result && pane === "Trace" ? (
               <TestView key={`${id} ${result.attempts[0]?.run_id}`} test={result} {...placeIn(address, onChange)} />
             ) : (
