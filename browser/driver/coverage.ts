@@ -10,6 +10,8 @@ export interface CoverageWatcher {
   beforeLoss(): Promise<unknown>;
   /** More of these scripts may have run than their counts say. Without names, that holds for every script. */
   mayHaveLost(names?: string[]): void;
+  /** A worker has started another, whose scripts are neither reported nor counted. */
+  nestedWorkerStarted(): void;
 }
 
 export interface LoadedScript {

@@ -41,6 +41,7 @@ export class CoverageCollector {
       scriptLoaded: (script) => this.#fileFor(script),
       counted: (counts) => void this.#counts.push(counts),
       beforeLoss: () => this.take(),
+      nestedWorkerStarted: () => this.#noteUnknown("a worker's own worker"),
       mayHaveLost: (files) => {
         if (files) for (const file of files) this.#inexact.add(file);
         else this.#isExact = false;
@@ -87,6 +88,11 @@ export class CoverageCollector {
     );
   }
 
+  /** With no raw file, it counts as a script that may hold any source. */
+  #noteUnknown(what: string): void {
+    this.#loaded.set(scriptFile(this.#job.folder, hashOf(what)), what);
+  }
+
   #isApplications({ url, kind, sourceMapUrl }: LoadedScript): boolean {
     // Bundlers in development evaluate each module under a made-up name, with its map inline.
     if (kind === "named") return Boolean(sourceMapUrl?.startsWith("data:"));
@@ -97,8 +103,8 @@ export class CoverageCollector {
 
   /** The raw file of one of the application's scripts, whose source is saved the first time it is seen. */
   #fileFor(script: LoadedScript): string | undefined {
-    // Such a script is often made of the text of functions, which then run without being counted.
-    if (script.url.startsWith("blob:")) this.#isExact = false;
+    // A bundler's inlined worker is one of these.
+    if (/^(blob|data):/.test(script.url)) this.#noteUnknown("a blob: or data: script");
     if (!this.#isApplications(script)) return undefined;
     const url = script.url.replace(/[?#].*/s, "");
     const file = scriptFile(this.#job.folder, hashOf([script.hash, url]).slice(0, 32));

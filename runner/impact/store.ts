@@ -1,5 +1,5 @@
 // The records in `.snapref/impact/`. Each recording run adds one, so those of shards can simply lie side by side.
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import path from "node:path";
 import { hashOf, isMap, jsonIn, writeWhole } from "../../base/index.ts";
 import { ensureStateFolder, type Project, stateFolderOf } from "../../project/index.ts";
@@ -9,6 +9,7 @@ import { relativeName, type Test } from "../plan/suite.ts";
 import type { Tree } from "./repository.ts";
 
 const HEADER = { format: "snapref.impact", version: 1 };
+const OWN_NAME = /^[\da-f]{16}\.json$/;
 /** A shard's copy in its output folder, for `merge`. */
 export const SHARD_RECORD = "impact.json";
 
@@ -83,7 +84,9 @@ export function readRecords(project: Project): StoredRecords {
   const folder = folderOf(project);
   const stored: StoredRecords = { usable: [], damaged: [], later: [] };
   // Downloaded artifacts come in a folder each.
-  const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }) : [];
+  const names = statSync(folder, { throwIfNoEntry: false })?.isDirectory()
+    ? readdirSync(folder, { recursive: true, encoding: "utf8" })
+    : [];
   for (const file of names.filter((name) => name.endsWith(".json")).map((name) => path.join(folder, name))) {
     const data = jsonIn(textIfAny(file) ?? "");
     const { format, version, checksum, ...record } = isMap(data) ? data : {};
@@ -111,7 +114,11 @@ export function storeRecord(text: string, project: Project): void {
     for (const key of record.tests) known.add(key);
     return known.size === before;
   });
-  for (const file of [...damaged, ...outdated.map((each) => each.file)]) rmSync(file, { force: true, recursive: true });
+  for (const file of [
+    ...damaged.filter((each) => OWN_NAME.test(path.basename(each))),
+    ...outdated.map((each) => each.file),
+  ])
+    rmSync(file, { force: true, recursive: true });
 }
 
 /** Takes over the record in a shard's output folder, if there is one. */

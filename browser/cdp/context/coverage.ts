@@ -53,6 +53,7 @@ export class CdpCoverage {
       "Debugger.paused",
       () => void this.#watcher.beforeLoss().then(() => session.post("Debugger.resume", {})),
     );
+    if (kind === "worker") this.#noticeNestedWorkers(session);
     return Promise.allSettled([
       session.send("Profiler.enable"),
       session.send("Profiler.startPreciseCoverage", { callCount: true, detailed: this.#watcher.countsBlocks }),
@@ -72,6 +73,14 @@ export class CdpCoverage {
       }
     });
     return Promise.allSettled([...takes, ...this.#asking]);
+  }
+
+  #noticeNestedWorkers(session: CdpSession): void {
+    session.on("Target.attachedToTarget", ({ sessionId }) => {
+      this.#watcher.nestedWorkerStarted();
+      session.post("Target.detachFromTarget", { sessionId });
+    });
+    session.post("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: false, flatten: true });
   }
 
   /** A page goes on running after its last pause, and what it runs then is lost if the next page gets another renderer. */

@@ -83,6 +83,26 @@ function nameOf(node: Node | null | undefined): string | undefined {
   }
 }
 
+/** The expressions whose value may be that of `node`: `a ? b : (c as T)` gives `b` and `c`. */
+function valuesOf(node: Node): Node[] {
+  switch (node.type) {
+    case "ConditionalExpression":
+      return [node.consequent, node.alternate].flatMap(valuesOf);
+    case "LogicalExpression":
+      return [node.left, node.right].flatMap(valuesOf);
+    case "TSAsExpression":
+    case "TSSatisfiesExpression":
+    case "TSNonNullExpression":
+    case "TSTypeAssertion":
+      return valuesOf(node.expression);
+    default:
+      return [node];
+  }
+}
+
+const namesOf = (node: Node | null | undefined): string[] =>
+  (node ? valuesOf(node) : []).flatMap((value) => nameOf(value) ?? []);
+
 /** The name that `holder` gives to the value in it. */
 function nameGivenBy(holder: Node | undefined): string | undefined {
   if (holder?.type === "ExportDefaultDeclaration") return "default";
@@ -140,7 +160,7 @@ class OutlineReader {
   }
 
   #addPart(node: Node, body: Node, parent: number): number {
-    const [holder, owner, ownersHolder] = [-2, -3, -4].map((at) => this.#around.at(at));
+    const [holder, owner, ownersHolder] = this.#around.filter((each) => !valuesOf(each).includes(node)).reverse();
     const isConstructor = node.type === "ClassMethod" && node.kind === "constructor";
     const names = (isConstructor ? [owner, ownersHolder] : [node, holder]).flatMap((each) => nameGivenBy(each) ?? []);
     const head = (holder && NAMES_ITS_VALUE.test(holder.type) ? holder : node).start ?? 0;
@@ -149,17 +169,18 @@ class OutlineReader {
     );
   }
 
-  #alias(second: string | undefined, first: string | undefined): void {
-    if (second && first && second !== first) this.aliases.push([second, first]);
+  #alias(second: string | undefined, ...firsts: (string | undefined)[]): void {
+    for (const first of firsts) if (second && first && second !== first) this.aliases.push([second, first]);
   }
 
   #noteCall(call: Node, callee: Node, given: Node[], part: number): void {
-    const [name, start, end] = [nameOf(callee), callee.start ?? 0, callee.end ?? 0];
+    const [start, end] = [callee.start ?? 0, callee.end ?? 0];
     const isForBundler =
       callee.type === "Import" || /^(require\b|import\.meta\.)/.test(this.#text.slice(start, start + 12));
     if (isForBundler || given.some((each) => each.type === "MemberExpression" && each.object.type === "MetaProperty"))
       this.#builtFrom.add(withPlainLineEnds(this.#text.slice(call.start ?? 0, call.end ?? 0)));
-    if (name) this.parts[part]?.calls.push({ start, end, name, passes: given.flatMap((each) => nameOf(each) ?? []) });
+    for (const name of namesOf(callee))
+      this.parts[part]?.calls.push({ start, end, name, passes: given.flatMap(namesOf) });
   }
 
   #note(node: Node, part: number): void {
@@ -192,17 +213,18 @@ class OutlineReader {
       case "ExportSpecifier":
         return this.#alias(nameOf(node.exported), nameOf(node.local));
       case "ExportDefaultDeclaration":
-        return this.#alias("default", nameOf(node.declaration));
+        return this.#alias("default", ...namesOf(node.declaration));
       case "VariableDeclaration":
         if (node.kind === "const") for (const { id } of node.declarations) this.#constants.add(nameOf(id) ?? "");
         return;
       case "VariableDeclarator":
-        return this.#alias(nameOf(node.id), nameOf(node.init));
+        return this.#alias(nameOf(node.id), ...namesOf(node.init));
       case "ObjectProperty":
         return this.#around.at(-1)?.type === "ObjectPattern"
           ? this.#alias(nameOf(node.value), nameOf(node.key))
-          : this.#alias(nameOf(node.key), nameOf(node.value));
+          : this.#alias(nameOf(node.key), ...namesOf(node.value));
       case "AssignmentExpression":
+        this.#alias(nameOf(node.left), ...namesOf(node.right));
         if (node.left.type === "Identifier") this.#assigned.add(node.left.name);
         return;
       case "UpdateExpression":

@@ -1,4 +1,4 @@
-import { mapEntries } from "../../../base/index.ts";
+import { mapEntries, REDACTED } from "../../../base/index.ts";
 import type { CodeFiles } from "../code/files.ts";
 import { fingerprintOf, type Repository, type Tree } from "../repository.ts";
 import { type Group, type ImpactRecord, type RecordedSource, TestSet } from "../store.ts";
@@ -66,7 +66,12 @@ export function buildRecord(
     sources: mapEntries(Object.fromEntries(parts), sourceOf),
     reads: mapEntries(Object.fromEntries(reads), (set, name) => ({
       by: groupOf(set),
-      fingerprint: files.has(name) ? undefined : fingerprintOf(repository.fileOf(name)),
+      // A masked name cannot be looked up again, so its file never counts as unchanged.
+      fingerprint: name.includes(REDACTED)
+        ? "masked"
+        : files.has(name)
+          ? undefined
+          : fingerprintOf(repository.fileOf(name)),
     })),
     opaque: mapEntries(Object.fromEntries(opaque), groupOf),
     stale: mapEntries(Object.fromEntries(stale), groupOf),

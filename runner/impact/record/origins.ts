@@ -4,9 +4,13 @@ import type { RawScript } from "../../coverage/raw.ts";
 import { fetchMap, namesIn } from "../../coverage/sources.ts";
 import { type CodeFiles, isCode } from "../code/files.ts";
 
-/** Packages, the code that bundlers add, and the styles, data and pictures that a dev server wraps in a script. */
-const NOT_OWN_CODE =
-  /(^|\/)(node_modules|\.yarn|webpack|rolldown|vite|@vite|@id|@oxc-project[^/]*)\/|(^|\/)(@react-refresh|__vite[^/]*|[^/]*\0.*)$|(^|\/)(rolldown-runtime|(module)?preload-helper|modulepreload-polyfill)(-[\w-]{8})?\.js$|\.(css|s[ac]ss|less|styl|json|svg|png|jpe?g|gif|webp|avif|woff2?)$/;
+const PACKAGE = /(^|\/)(node_modules|\.yarn)\//;
+/** What a bundler or its dev server adds, as a script or as a source in a map. */
+const BUNDLERS_SCRIPT =
+  /(^|\/)(@vite\/|@id\/|@react-refresh$|(rolldown-runtime|preload-helper|modulepreload-polyfill)(-[\w-]{8})?\.js$)/;
+const BUNDLERS_SOURCE = /(^|\/)((webpack|rolldown|vite|@oxc-project[^/]*)\/|__vite|\0)/;
+/** A dev server wraps these in scripts. They are no source files, so a change in one runs everything. */
+const ASSET = /\.(html|css|s[ac]ss|less|styl|json|svg|png|jpe?g|gif|webp|avif|woff2?)$/;
 
 export interface Origin {
   /** More than one when files have the same name and the same text. */
@@ -42,8 +46,9 @@ export async function originsOf(
   isIgnored: (name: string) => boolean,
 ): Promise<Origins> {
   const pathOf = (url: string): string => namesIn(url).join("/");
-  const isOthers = (url: string): boolean => NOT_OWN_CODE.test(pathOf(url)) || isIgnored(pathOf(url));
-  if (/(^|\/)node_modules\//.test(pathOf(script.url))) return { sources: [] };
+  const isOthers = (url: string): boolean =>
+    [BUNDLERS_SCRIPT, ASSET].some((kind) => kind.test(pathOf(url))) || isIgnored(pathOf(url));
+  if (PACKAGE.test(pathOf(script.url))) return { sources: [] };
   const own = originOf(script.url, script.source, files);
   const url = URL.canParse(script.url) ? new URL(script.url) : undefined;
   const { sourceMapUrl = "" } = script;
@@ -55,10 +60,11 @@ export async function originsOf(
   const origins: Origins = { map, sources: [] };
   map.sources.forEach((entry, index) => {
     const [name, text] = [String(entry), texts[index]];
-    const isPackage = /(^|\/)node_modules\//.test(name);
+    const isPackage = PACKAGE.test(name);
     const origin = isPackage ? undefined : originOf(name, typeof text === "string" ? text : undefined, files);
     origins.sources.push(origin);
-    if (origin || !isCode(pathOf(name)) || isOthers(name) || isOthers(script.url)) return;
+    if (origin || isPackage || !isCode(pathOf(name))) return;
+    if (BUNDLERS_SOURCE.test(pathOf(name)) || isOthers(name) || isOthers(script.url)) return;
     origins.isOpaque = true;
     // A part of a component's file, as in `App.vue?type=style`, never has the text of the whole.
     if (!name.includes("?")) origins.stale ??= files.endingIn(pathOf(name))[0];

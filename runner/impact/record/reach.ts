@@ -109,13 +109,13 @@ function partsRun(
   counted: Set<number> | undefined,
   folded: Set<string>,
 ): Set<number> | undefined {
-  const { outline, standing, keptCalls } = source;
+  const { outline, located, keptCalls } = source;
   const ran = new Set<number>();
   /** Not those that are only absent: one with a name runs through a call, which is then gone too. */
   const calling = new Set<number>();
   outline?.parts.forEach(({ parent, names, calls }, index) => {
     const isCounted = index === 0 || (counted?.has(index) ?? true);
-    if (isCounted || (!standing.has(index) && ran.has(parent))) ran.add(index);
+    if (isCounted || (!located.has(index) && ran.has(parent))) ran.add(index);
     if (!isCounted && !(ran.has(index) && names.length === 0 && calling.has(parent))) return;
     calling.add(index);
     for (const call of calls)

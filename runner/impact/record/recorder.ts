@@ -135,15 +135,13 @@ async function dirtyAfterRun(repository: Repository, tree: Tree): Promise<Tree["
 }
 
 function messagesOf({ tests, commit, opaque, stale }: ImpactRecord, repository: Repository): Messages {
-  const [unmapped, [outdated]] = [Object.keys(opaque), Object.keys(stale)];
+  const [unmapped, [outdated]] = [Object.keys(opaque).sort(), Object.keys(stale)];
   const scripts = unmapped.slice(0, 3).join(", ") + (unmapped.length > 3 ? ` and ${unmapped.length - 3} more` : "");
   return {
     notices: [
       `recorded the impact of ${count(tests.length, "test")} at commit ${commit.slice(0, 7)}`,
       ...(scripts
-        ? [
-            `no source map explains all of ${scripts}, so any change of a source file will select the tests that load it`,
-          ]
+        ? [`any change of a source file will select the tests that load what no source map explains: ${scripts}`]
         : []),
     ],
     warnings: outdated

@@ -33,7 +33,9 @@ export class SeenScript {
       const raw = JSON.parse(readFileSync(recordOf(this.#file), "utf8")) as RawScript;
       const { map, ...origins } = await originsOf(raw, files, isIgnored);
       this.#traced = traceScript(raw.source, { map, ...origins }, [...this.#functions.values()]);
-      this.origins = origins;
+      // Nobody knows what the bundler copied into a file that cannot be parsed.
+      const hasUnparsed = origins.sources.some((source) => source?.names.some((name) => !files.outline(name)));
+      this.origins = { ...origins, isOpaque: origins.isOpaque || hasUnparsed };
     } catch {
       // Its page went away before it gave the text, or its map is broken. It stays opaque.
     }

@@ -16,8 +16,8 @@ export interface TracedSource {
   names: string[];
   /** Absent when its parts cannot be told apart, so that all of them count as run. */
   outline?: Outline;
-  /** The parts that are still a function in the script. The bundler may have put any other one anywhere. */
-  standing: Set<number>;
+  /** The parts whose code was found in the script. The bundler may have put any other one anywhere. */
+  located: Set<number>;
   /** The calls that are still a call in the script. */
   keptCalls: Set<CallSite>;
 }
@@ -44,6 +44,7 @@ function lineStarts(text: string): number[] {
 class SourceIndex {
   readonly traced: TracedSource;
   readonly lines: number[];
+  readonly #text: string;
   readonly #parts: Part[];
   readonly #calls: CallSite[];
   readonly #bodies: Uint32Array;
@@ -54,7 +55,8 @@ class SourceIndex {
     // Tools do not agree on whether these two characters end a line.
     const outline = text === undefined || /[\u2028\u2029]/.test(text) ? undefined : outlineOf(names[0] ?? "", text);
     const length = text?.length ?? 0;
-    this.traced = { names, outline, standing: new Set([0]), keptCalls: new Set() };
+    this.traced = { names, outline, located: new Set([0]), keptCalls: new Set() };
+    this.#text = text ?? "";
     this.lines = lineStarts(text ?? "");
     this.#parts = outline?.parts ?? [];
     this.#calls = this.#parts.flatMap(({ calls }) => calls);
@@ -68,6 +70,10 @@ class SourceIndex {
 
   partAt(offset: number): number {
     return Math.max(0, (this.#bodies[offset] ?? 0) - 1);
+  }
+
+  closesPartAt(offset: number): boolean {
+    return this.#text[offset] === "}" && this.#parts[this.partAt(offset)]?.end === offset + 1;
   }
 
   /** The part whose signature is at the offset. */
@@ -90,11 +96,42 @@ function traceOwnSource(source: SourceIndex, functions: Span[]): TracedScript {
   for (const span of functions) {
     const part = source.partBegunAt(span.start);
     if (part === undefined || traced.outline?.parts[part]?.end !== span.end) continue;
-    traced.standing.add(part);
+    traced.located.add(part);
     partsIn.set(span, new Map([[traced, new Set([part])]]));
   }
   traced.keptCalls = new Set(traced.outline?.parts.flatMap(({ calls }) => calls));
   return { sources: [traced], partsIn };
+}
+
+/** A place in a function of the script, and where the map says that it came from. */
+interface Mapping {
+  span: Span;
+  at: number;
+  source: SourceIndex;
+  offset: number;
+  name: string | undefined;
+  /** The mapping before it in the script. */
+  previous: Pick<Mapping, "source" | "offset"> | undefined;
+}
+
+function* mappingsOf(
+  text: string,
+  map: object,
+  sources: (SourceIndex | undefined)[],
+  functions: Span[],
+): Generator<Mapping> {
+  const decoded = new TraceMap(map as EncodedSourceMap);
+  const [lines, functionAt] = [lineStarts(text), innermostAt(text.length, functions)];
+  let previous: Mapping["previous"];
+  for (const [line, segments] of decodedMappings(decoded).entries()) {
+    for (const [column, sourceIndex = -1, sourceLine = 0, sourceColumn = 0, nameIndex = -1] of segments) {
+      const [source, at] = [sources[sourceIndex], (lines[line] ?? Infinity) + column];
+      const span = functions[(functionAt[at] ?? 0) - 1];
+      const place = source && { source, offset: (source.lines[sourceLine] ?? Infinity) + sourceColumn };
+      if (place && span) yield { ...place, span, at, name: decoded.names[nameIndex], previous };
+      previous = place;
+    }
+  }
 }
 
 /** `functions` are all that any test saw of the script, whether they ran or not. */
@@ -105,28 +142,27 @@ export function traceScript(text: string, { map, sources: origins }: Origins, fu
   if (!map) return sources[0] ? traceOwnSource(sources[0], functions) : { sources: [], partsIn };
   if (traced.length === 0) return { sources: [], partsIn };
 
-  const decoded = new TraceMap(map as unknown as EncodedSourceMap);
-  const [lines, functionAt] = [lineStarts(text), innermostAt(text.length, functions)];
   /** The part whose signature each function begins with, if any. */
   const begins = new Map<Span, { source: SourceIndex; part: number | undefined }>();
-  decodedMappings(decoded).forEach((segments, line) => {
+  for (const { span, at, source, offset, name, previous } of mappingsOf(text, map, sources, functions)) {
+    const before = previous?.source === source ? previous.offset : undefined;
     // A minifier may map only the name before an arrow function, and not the function itself.
-    let begunBefore: number | undefined;
-    for (const [column, sourceIndex = -1, sourceLine = 0, sourceColumn = 0, nameIndex = -1] of segments) {
-      const [source, at] = [sources[sourceIndex], (lines[line] ?? Infinity) + column];
-      const span = functions[(functionAt[at] ?? 0) - 1];
-      if (!source || !span) continue;
-      const offset = (source.lines[sourceLine] ?? Infinity) + sourceColumn;
-      const part = source.partAt(offset);
-      const held = partsIn.get(span) ?? new Map<TracedSource, Set<number>>();
-      partsIn.set(span, held.set(source.traced, (held.get(source.traced) ?? new Set<number>()).add(part)));
-      source.noteCallAt(offset, text.slice(at, at + 120), decoded.names[nameIndex]);
-      const begun = source.partBegunAt(offset);
-      if (!begins.has(span)) begins.set(span, { source, part: begun ?? begunBefore });
-      begunBefore = begun;
-    }
-  });
-  for (const [span, { source, part }] of begins)
-    if (part !== undefined && partsIn.get(span)?.get(source.traced)?.has(part)) source.traced.standing.add(part);
+    const first = begins.get(span) ?? { source, part: source.partBegunAt(offset) ?? source.partBegunAt(before ?? -1) };
+    const [part, isFirst] = [source.partAt(offset), !begins.has(span)];
+    begins.set(span, first);
+    // What a tool adds after a function, as React's refresh does, is mapped to that function's last place.
+    const isAdded = !isFirst && (offset === before || source.closesPartAt(offset));
+    if (isAdded && !(first.source === source && first.part === part)) continue;
+    const held = partsIn.get(span) ?? new Map<TracedSource, Set<number>>();
+    partsIn.set(span, held.set(source.traced, (held.get(source.traced) ?? new Set<number>()).add(part)));
+    source.noteCallAt(offset, text.slice(at, at + 120), name);
+  }
+  // A function that begins and goes on as its source does shows that the map is exact there, also for what was inlined.
+  for (const [span, { source, part }] of begins) {
+    if (part === undefined || !partsIn.get(span)?.get(source.traced)?.has(part)) continue;
+    source.traced.located.add(part);
+    for (const [{ located, outline }, parts] of partsIn.get(span) ?? [])
+      for (const other of parts) if (outline?.parts[other]?.names.length) located.add(other);
+  }
   return { sources: traced, partsIn };
 }

@@ -16,6 +16,7 @@ export interface Comparison {
   repository: Repository;
   judge: Judge;
   revision: Revision | undefined;
+  changedSince: Repository["changedSince"];
 }
 
 /** The parts of a source that are not in every version as they were recorded. */
@@ -61,7 +62,7 @@ export async function compareWith(
     const set = new TestSet(record.groups[group ?? -1] ?? "");
     for (const [test, index] of tests) if (set.has(index) && !reasons.has(test)) reasons.set(test, reason);
   };
-  const since = await repository.changedSince(record);
+  const since = await comparison.changedSince(record);
   if (!since) {
     const missing = `the record's commit ${record.commit.slice(0, 7)} is not in this clone: fetch it, or record again`;
     return new Map([...tests.keys()].map((test) => [test, missing]));

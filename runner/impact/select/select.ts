@@ -1,4 +1,4 @@
-import { count, quote, SnaprefError } from "../../../base/index.ts";
+import { count, hashOf, quote, SnaprefError } from "../../../base/index.ts";
 import type { Project } from "../../../project/index.ts";
 import { testId } from "../../../reporters/index.ts";
 import { knownFailures } from "../../plan/history.ts";
@@ -39,7 +39,17 @@ async function reasonsFor(tests: Test[], all: Test[], project: Project, loader: 
   const inputs = (await Promise.all(all.map((test) => reader.of(test)))).flatMap(({ files }) => files);
   const judge = new Judge({ project, repository, records, tests: all, inputs }, await repository.files());
 
+  // The records of shards share one tree.
+  const compared = new Map<string, ReturnType<Repository["changedSince"]>>();
+  const changedSince: Repository["changedSince"] = (tree) => {
+    const key = hashOf([tree.commit, tree.dirty]);
+    const changed = compared.get(key) ?? repository.changedSince(tree);
+    compared.set(key, changed);
+    return changed;
+  };
+
   const reasons = new Map<Test, string>();
+  const doubts: RunEverything[] = [];
   const unrecorded = new Map(
     tests.filter(({ playbook }) => playbook?.skip === undefined).map((test) => [keyOf(test), test]),
   );
@@ -50,8 +60,15 @@ async function reasonsFor(tests: Test[], all: Test[], project: Project, loader: 
       if (test?.playbook && unrecorded.delete(key)) held.set(test, index);
     });
     if (held.size === 0) continue;
-    for (const [test, reason] of await compareWith(record, held, { repository, judge, revision }))
-      reasons.set(test, reason);
+    const found = await compareWith(record, held, { repository, judge, revision, changedSince }).catch(
+      (thrown: unknown) => {
+        // What changed since an older record says nothing about the tests of a newer one.
+        if (!(thrown instanceof RunEverything)) throw thrown;
+        doubts.push(thrown);
+        return new Map([...held.keys()].map((test) => [test, thrown.message]));
+      },
+    );
+    for (const [test, reason] of found) reasons.set(test, reason);
   }
   for (const test of unrecorded.values()) reasons.set(test, unusable(stored) ?? "is new, or was not recorded");
   const failures = new Set((await knownFailures(project)).map(testId));
@@ -59,6 +76,7 @@ async function reasonsFor(tests: Test[], all: Test[], project: Project, loader: 
     const hasFailed = failures.has(testId({ ...test.info, file: test.file })) || failures.has(test.file);
     if (hasFailed && !reasons.has(test)) reasons.set(test, "failed or was cut off in the last run");
   }
+  if (doubts[0] && tests.every((test) => reasons.has(test) || test.playbook?.skip !== undefined)) throw doubts[0];
   return reasons;
 }
 
@@ -72,7 +90,7 @@ export async function reachedTests(tests: Test[], all: Test[], project: Project,
   try {
     const reasons = await reasonsFor(tests, all, project, loader);
     const reached = tests.filter((test) => reasons.has(test));
-    const summary = `--changed selected ${reached.length} of ${count(tests.length, "test")}, and left out ${tests.length - reached.length}`;
+    const summary = `--changed selected ${reached.length} of ${count(tests.length, "test")}${project.shard ? ` in shard ${project.shard}` : ""}, and left out ${tests.length - reached.length}`;
     const [only, ...others] = new Set(reasons.values());
     return {
       tests: reached,

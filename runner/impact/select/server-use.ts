@@ -7,7 +7,10 @@ import { closureOf, type CodeFiles } from "../code/files.ts";
 import type { Matcher } from "../globs.ts";
 import { placesAbove, type Repository } from "../repository.ts";
 
-const IMPORT = /(?:\bfrom|\bimport\s*\(?|\brequire\s*\(|\bnew\s+URL\s*\()\s*["'`]([^"'`\n]+)["'`]/g;
+const IMPORT = /(?:\bfrom|\bimport\s*\(?|\brequire\s*\()\s*["'`]([^"'`\n]+)["'`]/g;
+/** As in `require(path.join(root, "src/rules.js"))`. */
+const COMPUTED_IMPORT =
+  /\b(?:import|require)\s*\(\s*[\w$][^;\n]{0,200}?["'`][./]*([^"'`\n]{1,200}\.[cm]?[jt]sx?)["'`]/g;
 const TYPE_IMPORT = /\b(?:import|export)\s+type\s[^"';]*?from\s*["'][^"'\n]+["']/g;
 const UNIT_TEST = /\.(test|spec|stories|story|cy|bench|d)\.\w+$|(^|\/)(__tests__|__mocks__|\.storybook)\//;
 /** These run the application's own components on the server, with no import to show it. */
@@ -34,10 +37,11 @@ export class ServerUse {
   /** `inBrowser` are the files that scripts were made from. */
   constructor(repository: Repository, code: CodeFiles, inBrowser: Set<string>, isIgnored: Matcher, project: Project) {
     this.#repository = repository;
-    const importsOf = (name: string): string[] =>
-      [...(code.text(name) ?? "").replace(TYPE_IMPORT, "").matchAll(IMPORT)].flatMap(([, written = ""]) =>
-        code.imported(written, name),
-      );
+    const importsOf = (name: string): string[] => {
+      const text = (code.text(name) ?? "").replace(TYPE_IMPORT, "");
+      const found = [...text.matchAll(IMPORT), ...text.matchAll(COMPUTED_IMPORT)];
+      return found.flatMap(([, written = ""]) => code.imported(written, name));
+    };
     const browsers = closureOf(inBrowser, importsOf);
     const outside = code.names.filter((name) => !browsers.has(name) && !UNIT_TEST.test(name) && !isIgnored(name));
     const started = project.webServer.flatMap((server) =>

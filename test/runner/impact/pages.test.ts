@@ -4,7 +4,7 @@ import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { EVERYTHING, repository } from "./repository.ts";
 
-const SPOTS = "before after hiding hidden frame popup worker service blob second login setup nobody".split(" ");
+const SPOTS = "before after hiding hidden frame popup worker nested service blob second login setup nobody".split(" ");
 const opening = (steps: string, head = "") => `${head}steps:\n- navigate: /\n${steps}\n`;
 const calling = (code: string) => `- eval: ${JSON.stringify(code)}`;
 
@@ -21,6 +21,7 @@ const PLAYBOOKS = {
   ),
   popup: opening(`${calling('void open("/#popup")')}\n- wait_text: popup ran`),
   worker: opening(`${calling('new Worker("code.js").onmessage = show')}\n- wait_text: worker ran\n- reload`),
+  nested: opening(`${calling('new Worker("code.js", { name: "outer" }).onmessage = show')}\n- wait_text: nested ran`),
   service: opening(
     `${calling('navigator.serviceWorker.register("code.js").then(() => navigator.serviceWorker.ready).then(() => 1)')}`,
   ),
@@ -46,6 +47,8 @@ const app = repository({
 var elsewhere = location.origin.replace("127.0.0.1", "localhost") + "/";
 var show = (self.onmessage = (event) => document.body.append(event.data));
 if (self.registration) service();
+else if (self.name === "outer") new Worker("code.js", { name: "inner" }).onmessage = ({ data }) => postMessage(data);
+else if (self.name === "inner") postMessage(nested());
 else if (!self.document) postMessage(worker());
 else if (location.hash === "#frame") parent.postMessage(frame(), "*");
 else if (location.hash === "#popup") opener.postMessage(popup(), "*"), close();
@@ -58,8 +61,8 @@ else if (location.hash === "#popup") opener.postMessage(popup(), "*"), close();
 beforeAll(async () => {
   // This saves the login, which the recording must not take in place of signing in.
   expect((await app.run("playbooks/member.yaml")).code).toBe(0);
-  const { code, text } = await app.run("--record-impact", "--coverage");
-  expect(text).toContain("no source map explains all of /built.js");
+  const { code, text } = await app.run("--record-impact", "--coverage", "--fast");
+  expect(text).toContain("no source map explains: /built.js");
   expect(code, text).toBe(0);
 });
 
@@ -73,6 +76,7 @@ test.each([
   ["frame", "frame"],
   ["popup", "popup"],
   ["worker", "worker"],
+  ["nested", "nested"],
   ["service", "service"],
   ["blob", "blob"],
   ["second", "users"],
@@ -85,7 +89,7 @@ test.each([
 });
 
 test("a function that nobody ran selects only the tests whose counts are in doubt", async () => {
-  expect(await chosenBy("nobody")).toEqual(["blob", "hides", "popup", "unmapped", "worker"]);
+  expect(await chosenBy("nobody")).toEqual(["blob", "hides", "nested", "popup", "unmapped", "worker"]);
 });
 
 test("what the setup ran or read counts for every test, and a login's playbook for its users", async () => {
