@@ -104,9 +104,12 @@ export class ContextRecorder {
     } else if (this.#told.has(report.step.id) || !this.#parts.isMuted()) this.#takeStep(report.step, frame);
   }
 
-  #takeStep(step: PageStep, frame: Frame): void {
+  #takeStep(told: PageStep, frame: Frame): void {
     const { steps, session } = this.#parts;
-    const earlier = this.#told.get(step.id);
+    const earlier = this.#told.get(told.id);
+    // The document does not know that a request has answered its step.
+    const wasAnswered = told.state === "if-effect" && earlier?.step.state === "kept" && earlier.step.verb === told.verb;
+    const step: PageStep = wasAnswered ? { ...told, state: "kept" } : told;
     const slot = earlier?.slot ?? steps.add(frame.page);
     if (!earlier && frame !== this.#latestFrame) void this.script.interrupt((this.#latestFrame = frame));
     const proofs = Object.entries(step.targets).map(

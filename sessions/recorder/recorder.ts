@@ -11,7 +11,7 @@ import {
 } from "../../browser/index.ts";
 import { createCall, type Observer, readStep, runStep, type Session } from "../../dsl/index.ts";
 import { journalEntry } from "../export/entry.ts";
-import type { JournalData } from "../export/journal.ts";
+import type { JournalData, RecordedStep } from "../export/journal.ts";
 import { stepText, targetText } from "../export/playbook-text.ts";
 import { proveTargets } from "../export/proof.ts";
 import { ContextRecorder } from "./context-recorder.ts";
@@ -40,6 +40,11 @@ export class Recorder {
     this.#options = options;
     this.#toolbar = options.toolbar ? { steps: 0 } : undefined;
     this.#steps = new StepList(session.redactor, (recorded) => {
+      const added = recorded.steps.slice(this.#toolbar?.steps);
+      this.#tellOf(
+        "Added",
+        added.filter(({ asserts }) => asserts),
+      );
       this.#show({ steps: recorded.steps.length });
       options.onChange(recorded);
     });
@@ -106,9 +111,9 @@ export class Recorder {
       await ended;
       // After whatever the documents have just told.
       this.#steps.change(() => {
-        const last = this.#steps.read().steps.at(-1);
+        const { steps } = this.#steps.read();
         this.#steps.takeBack();
-        if (last) this.#say("Removed", stepText({ ...last, note: undefined }).trim());
+        this.#tellOf("Removed", steps.slice(this.#steps.read().steps.length));
       });
     });
   }
@@ -137,6 +142,11 @@ export class Recorder {
     const target = this.#session.redactor.text(targetText(found.query));
     this.#options.onPick?.(target);
     this.#say((await script.copy(target, frame)) ? "Copied" : "Picked", target);
+  }
+
+  #tellOf(title: string, steps: RecordedStep[]): void {
+    const lines = steps.map((step) => stepText({ ...step, note: undefined }));
+    if (lines.length > 0) this.#say(title, lines.join("").trim());
   }
 
   #say(title: string, text: string): void {

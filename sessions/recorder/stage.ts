@@ -3,8 +3,9 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { type Deadline, SnaprefError } from "../../base/index.ts";
-import type { Call, Playbook } from "../../dsl/index.ts";
+import { Deadline, SnaprefError } from "../../base/index.ts";
+import { type Page, unlessStuck } from "../../browser/index.ts";
+import type { Call, Observer, Playbook } from "../../dsl/index.ts";
 import {
   Application,
   attemptPlaybook,
@@ -15,6 +16,19 @@ import {
   RunHooks,
   type RunSidePlaybook,
 } from "../../project/index.ts";
+
+const FIRST_TAB_MS = 60_000;
+
+const FITS_WINDOWS: Observer = {
+  async contextOpened(context) {
+    const fit = (page: Page): Promise<unknown> =>
+      unlessStuck(() => page.prepared.then(() => page.driver.fitWindow?.()));
+    // The first tab is measured while it is empty, so that no page sees its size change.
+    const first = await Deadline.run(FIRST_TAB_MS, "opening the first tab", (deadline) => context.page(deadline));
+    await fit(first);
+    context.onPage((page) => (page === first ? undefined : fit(page)));
+  },
+};
 
 /**
  * Runs the playbook in a window, and calls `use` before its teardown, whether its steps passed or not. Gives what went
@@ -51,7 +65,11 @@ export async function afterSteps(
       if (!(await hooks.setUp(starting))) throw hooks.errors[0] ?? starting.reason;
       const logins = await new Logins(application).of(playbook, { run: runSide(starting) });
       const setup = { ...application.setup(files), trace: false };
-      const errors = await runUpTo(use, { playbook, setup, ...logins }, { parent: starting, verbs, browsers: seen });
+      const errors = await runUpTo(
+        use,
+        { playbook, setup, ...logins },
+        { parent: starting, verbs, browsers: seen, observers: [FITS_WINDOWS] },
+      );
       hooks.errors.push(...errors);
     } finally {
       await hooks.tearDown();

@@ -61,7 +61,10 @@ export class StepList {
   /** Takes the last step out. A change of tabs stays, since the steps that follow count on it. */
   takeBack(): void {
     const slot = this.latest();
+    const taken = slot?.entries.at(-1);
     if (slot) Object.assign(slot, { entries: slot.entries.slice(0, -1), isUndone: true });
+    // A dialog that nobody answers would block every later step.
+    if (taken?.verb.name === "dialog") this.takeBack();
   }
 
   /** Masking happens now, as a secret may be learnt late. */

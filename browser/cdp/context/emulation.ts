@@ -29,6 +29,7 @@ export class CdpEmulation {
   readonly #browser: CdpBrowser;
   /** The tabs that are drawn into a stub: see `drawWhole`. */
   readonly #stubbed = new WeakSet<CdpSession>();
+  readonly #scales = new WeakMap<CdpSession, number>();
   readonly #popupSizes = new WeakMap<CdpSession, Partial<Size>>();
 
   constructor(browser: CdpBrowser, device: EmulatedDevice) {
@@ -57,6 +58,12 @@ export class CdpEmulation {
     if (!this.#stubbed.delete(tab)) return false;
     await this.#setScreen(tab);
     return true;
+  }
+
+  /** Draws the tab smaller, with the same layout. A popup that has a size of its own has a window to match. */
+  drawAt(tab: CdpSession, scale: number): Promise<unknown> {
+    if (!this.#popupSizes.get(tab)?.width) this.#scales.set(tab, scale);
+    return this.#setScreen(tab);
   }
 
   /** Call before `applyTo`, with the features of `window.open`, such as "width=500". A phone has no windows. */
@@ -135,6 +142,7 @@ export class CdpEmulation {
       width,
       height,
       ...this.#popupSizes.get(session),
+      scale: this.#scales.get(session),
       screenWidth: width,
       screenHeight: height,
       deviceScaleFactor,

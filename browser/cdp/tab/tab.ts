@@ -12,6 +12,7 @@ import { evaluate, evaluateHarmlessly } from "./evaluate.ts";
 import { CdpFrame, CdpFrames } from "./frames.ts";
 import { CdpInput } from "./input.ts";
 import { watchPerson } from "./person.ts";
+import { fitWindow } from "./window.ts";
 import { WORLD_NAME } from "./world.ts";
 
 const HAND_OVER_MS = 500;
@@ -190,6 +191,10 @@ export class CdpTab implements driver.TabDriver {
       this.#person = undefined;
       stop();
     };
+  }
+
+  fitWindow(): Promise<void> {
+    return fitWindow(this.#context, this.#session, this.id);
   }
 
   async historyIndex(): Promise<number> {

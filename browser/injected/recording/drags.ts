@@ -90,11 +90,12 @@ export function wayOf({ source, from, layout, isNative }: Dragged, end: Point): 
   const isHandle = closest(source, (part) => /^(slider|separator|scrollbar)$/.test(roleOf(part))) !== null;
   if (!isNative && (isHandle || source.matches("canvas") || /resize/.test(styleOf(source).cursor))) return byDistance;
   const destination = destinationAt(end, source, layout);
-  // It was moved about on the surface that it lay on, as a slider's thumb or a diagram's node is.
-  if (!destination || (!isNative && holds(destination.box, from))) return byDistance;
+  if (!destination) return byDistance;
   const to = named(destination.element, source);
   if (!to && !isNative) return byDistance;
   const { element, seen } = to ?? { element: destination.element, seen: see(destination.element) };
   const box = element === destination.element ? destination.box : (layout.get(element) ?? destination.box);
+  // It was moved about on the surface that it lay on, as a slider's thumb or a diagram's node is.
+  if (!isNative && holds(box, from)) return byDistance;
   return { targets: { to: seen }, fields: { to_position: isMiddle(box, end) ? undefined : offsetIn(box, end) } };
 }

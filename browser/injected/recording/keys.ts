@@ -1,9 +1,10 @@
 // Which keys are steps of their own, and which only edit a field, move the focus or work the browser.
 import type { PageStep } from "../../recording/recording-api.ts";
 import { isControl, isSecretField, kindOf } from "../input/controls.ts";
+import { markupOf } from "../targets/describe.ts";
 import { changeCounts } from "./changes.ts";
 import { checkableFor, watchChecking } from "./choices.ts";
-import { isFocusUnwritten, keepUnlessTyping, noteFocusMoved } from "./effects.ts";
+import { isFocusUnwritten, keepIfEffect, keepUnlessTyping, noteFocusMoved } from "./effects.ts";
 import { hasArrivedLate, hasOpenedPopup, noteCause, prepareFor, writeWaitForChoices } from "./openers.ts";
 import { noteScrolling } from "./scrolls.ts";
 import { see } from "./seen.ts";
@@ -35,6 +36,8 @@ const MOST_TIMES = 1000;
 
 /** The step that last gave a field or a control the focus, if that was not kept. */
 let arrival: Step | undefined;
+/** The newest characters that went to no field. */
+let typed: Step | undefined;
 
 export const modifiersOf = (event: KeyboardEvent | MouseEvent): string[] =>
   Object.entries(MODIFIERS).flatMap(([name, flag]) => (event[flag] ? name : []));
@@ -77,6 +80,7 @@ function press(key: string, focused: Element, state: PageStep["state"] = "kept")
   const isRepeat = earlier?.told.verb === "press" && earlier.told.fields.key === key && !isFocusUnwritten();
   if (earlier && isRepeat && state === "kept" && /Arrow|Page/.test(key) && times <= MOST_TIMES) {
     amend(earlier, { fields: { key, times } });
+    noteCause(earlier);
     earlier.element = focused;
     return earlier;
   }
@@ -179,27 +183,34 @@ const isFormatting = (key: string, field: Element): boolean =>
   /^(Control|Meta)\+[iu]$/.test(key) && kindOf(field) === "rich";
 
 /** Characters with no field to take them: shortcuts, or text for a canvas or a terminal. */
-function typeOutsideField(character: string, focused: Element): void {
-  const earlier = latestStep();
-  if (earlier?.told.verb === "keys" && earlier.element === focused && !isFocusUnwritten())
-    return amend(earlier, { fields: { text: `${String(earlier.told.fields.text)}${character}` } });
-  // A closed shadow root does not show what kind of field it has.
-  const isSecret = !focused.matches("html,body") && /passw|secret/i.test((focused.cloneNode() as Element).outerHTML);
-  const targets = targetsFor(focused, character);
-  const step = begin("keys", focused, { targets, fields: { text: character }, isUnderWay: true, isSecret });
-  beforeNextStep(() => amend(step, { isUnderWay: false }));
-  noteCause(step);
+function typeOutsideField(event: KeyboardEvent, focused: Element): void {
+  const isBody = focused.matches("html,body");
+  if (typed?.element === focused && typed.told.isUnderWay && !isFocusUnwritten())
+    amend(typed, { fields: { text: `${String(typed.told.fields.text)}${event.key}` } });
+  else {
+    // A closed shadow root does not show what kind of field it has.
+    const isSecret = !isBody && /passw|secret/i.test(markupOf(focused));
+    // Keys that nothing answers were meant for a field that did not have the focus. What a canvas does cannot be seen.
+    const state = isBody && !document.querySelector("canvas") ? "if-effect" : "kept";
+    const parts = { targets: targetsFor(focused, event.key), fields: { text: event.key }, isUnderWay: true, isSecret };
+    const step = (typed = begin("keys", focused, { ...parts, state }));
+    beforeNextStep(() => amend(step, { isUnderWay: false }));
+    noteCause(step);
+  }
+  const step = typed;
+  keepIfEffect(step);
+  whileAnswering(() => (event.defaultPrevented ? keep(step) : undefined));
 }
 
 function onKeyOutsideField(event: KeyboardEvent, key: string, focused: Element): void {
   const control = checkableFor(focused);
-  const isTyping = latestStep()?.told.verb === "keys";
+  const isTyping = typed?.told.isUnderWay === true;
   if (BROWSERS_OWN.test(key) && !typing.fieldFor(focused)) pressIfTaken(event, key, focused);
   else if (key.endsWith("Tab") && !typing.fieldFor(focused)) onTab(event, key, focused);
   else if (focused instanceof HTMLSelectElement || (focused.matches("input[type=radio]") && key.includes("Arrow")))
     return;
   else if (control && key === "Space") watchChecking(press(key, focused), control)();
-  else if (isCharacter(event) && !event.altKey && (key !== "Space" || isTyping)) typeOutsideField(event.key, focused);
+  else if (isCharacter(event) && !event.altKey && (key !== "Space" || isTyping)) typeOutsideField(event, focused);
   else {
     const step = press(key, focused);
     if (SCROLLING.test(key) && !isControl(focused)) dropIfItScrolls(event, step);

@@ -20,7 +20,7 @@ export const STYLE = `
 .under > .tip { display: block; }
 .message { top: 0; max-width: min(420px, 70vw); margin: 0 -4px; padding: 8px 12px; }
 .message:empty, .bar:has(.under) .message { display: none; }
-.title { color: #9aa5b1; }
+.title:has(+ .code:not(:empty)) { color: #9aa5b1; }
 .code { margin-top: 2px; max-height: 96px; overflow: hidden; font-family: ui-monospace, monospace; font-weight: 400; white-space: pre-wrap; overflow-wrap: anywhere; }
 .code:empty { display: none; }
 .mark { position: absolute; border-radius: 3px; background: #3d7bfd29; outline: 2px solid #3d7bfd; }
