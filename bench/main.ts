@@ -4,6 +4,7 @@ import { resolveRuntime } from "../browser/runtimes/resolve.ts";
 import { check } from "./check.ts";
 import { mcp } from "./mcp.ts";
 import type { Figure } from "./measure.ts";
+import { react } from "./react/react.ts";
 import { repair, repairHeldOut } from "./repair/repair.ts";
 import { scale } from "./scale.ts";
 import { exec, snapshot } from "./session.ts";
@@ -11,9 +12,12 @@ import { startSite } from "./site.ts";
 import { starlark } from "./starlark.ts";
 import { cold, suite } from "./suite.ts";
 import { watch } from "./watch.ts";
+import { workers } from "./workers.ts";
 
 const BENCHMARKS: Record<string, (origin: string) => Promise<Figure[]>> = {
   suite,
+  react,
+  workers,
   cold,
   watch,
   snapshot,

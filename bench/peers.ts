@@ -1,4 +1,4 @@
-// The programs that snapref is measured against. They are installed on demand, outside the project.
+// The programs that snapref is measured against and on. They are installed on demand, outside the project.
 import { execSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import os from "node:os";
@@ -7,6 +7,8 @@ import { safeFileName, writeWhole } from "../base/files/files.ts";
 
 export const PLAYWRIGHT_TEST = "@playwright/test@1.66.1";
 export const PLAYWRIGHT_MCP = "@playwright/mcp@0.0.86";
+export const REACT_LIBRARIES =
+  "react@19.3.1 react-dom@19.3.1 @mui/material@9.6.0 @emotion/react@11.14.0 @emotion/styled@11.14.1";
 
 /** The `node_modules` that holds `spec`. */
 export function peerModules(spec: string): string {

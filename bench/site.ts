@@ -33,12 +33,24 @@ function table(controls: number): string {
 }
 
 /** Serves the task list at `/`, and a table of N controls at `/table/N`. Returns its origin. */
-export async function startSite(): Promise<string> {
-  const server = http.createServer(({ url = "" }, response) => {
+export function startSite(): Promise<string> {
+  return listen(({ url = "" }, response) => {
     const controls = /^\/table\/(\d+)/.exec(url)?.[1];
     if (url === "/tasks.json") response.end("[]");
     else response.writeHead(200, { "content-type": "text/html" }).end(controls ? table(Number(controls)) : TASKS);
   });
+}
+
+/** Serves each text at its path, after `delayMs`. Returns the origin. */
+export function serveFiles(files: Record<string, string>, delayMs = 0): Promise<string> {
+  return listen(({ url = "" }, response) => {
+    const headers = { "content-type": url.endsWith(".js") ? "text/javascript" : "text/html" };
+    setTimeout(() => response.writeHead(url in files ? 200 : 404, headers).end(files[url]), delayMs);
+  });
+}
+
+async function listen(answer: http.RequestListener): Promise<string> {
+  const server = http.createServer(answer);
   await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
   server.unref();
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;

@@ -46,7 +46,13 @@ export function playbooks(tests: number): Record<string, string> {
   return Object.fromEntries(Array.from({ length: tests }, (_, n) => [`playbooks/${n}.yaml`, PLAYBOOK]));
 }
 
-async function compare(name: string, origin: string, tests: number, rounds: number): Promise<Figure[]> {
+/** `files` holds the playbooks, and the same tests for Playwright. */
+export async function compare(
+  name: string,
+  origin: string,
+  files: Record<string, string>,
+  { rounds, withFast = false }: { rounds: number; withFast?: boolean },
+): Promise<Figure[]> {
   const use = {
     baseURL: origin,
     viewport: { width: 1440, height: 900 },
@@ -54,22 +60,29 @@ async function compare(name: string, origin: string, tests: number, rounds: numb
   };
   const config = { fullyParallel: true, reporter: "dot", workers: os.availableParallelism(), use };
   const folder = scratch({
-    ...playbooks(tests),
-    "tasks.spec.mjs": spec(tests),
+    ...files,
     "playwright.config.mjs": `export default ${JSON.stringify(config)}`,
   });
   const modules = peerModules(PLAYWRIGHT_TEST);
   symlinkSync(modules, path.join(folder, "node_modules"), "junction");
-  const times: { ours: number; theirs: number }[] = [];
+  const theirs: number[] = [];
+  const ways = (withFast ? [[], ["--fast"]] : [[]]).map((flags: string[]) => ({ flags, ours: [] as number[] }));
   for (let round = 0; round < rounds; round++) {
-    const theirs = await timed(() => runNode([path.join(modules, "@playwright/test/cli.js"), "test"], folder));
-    times.push({ theirs, ours: await timed(() => runNode([SNAPREF, "run", "--base-url", origin], folder)) });
+    theirs.push(await timed(() => runNode([path.join(modules, "@playwright/test/cli.js"), "test"], folder)));
+    for (const { flags, ours } of ways)
+      ours.push(await timed(() => runNode([SNAPREF, "run", "--base-url", origin, ...flags], folder)));
   }
-  const seconds = (side: "ours" | "theirs"): string =>
-    `${(median(times.map((time) => time[side])) / 1000).toFixed(2)} s`;
-  const ratio = median(times.map(({ ours, theirs }) => theirs / ours));
-  return [{ name, result: `${seconds("ours")}, Playwright Test ${seconds("theirs")}: ${ratio.toFixed(1)}x` }];
+  const seconds = (times: number[]): string => `${(median(times) / 1000).toFixed(2)} s`;
+  return ways.map(({ flags, ours }) => {
+    const ratio = median(ours.map((time, round) => (theirs[round] ?? NaN) / time));
+    const result = `${seconds(ours)}, Playwright Test ${seconds(theirs)}: ${ratio.toFixed(1)}x`;
+    return { name: [name, ...flags].join(", with "), result };
+  });
 }
 
-export const suite = (origin: string): Promise<Figure[]> => compare("a suite of 40 tests", origin, 40, 3);
-export const cold = (origin: string): Promise<Figure[]> => compare("one test from a cold start", origin, 1, 5);
+const tasks = (tests: number): Record<string, string> => ({ ...playbooks(tests), "tasks.spec.mjs": spec(tests) });
+
+export const suite = (origin: string): Promise<Figure[]> =>
+  compare("a suite of 40 tests", origin, tasks(40), { rounds: 3, withFast: true });
+export const cold = (origin: string): Promise<Figure[]> =>
+  compare("one test from a cold start", origin, tasks(1), { rounds: 5 });
