@@ -33,8 +33,12 @@ const DISABLED_FEATURES = [
 /** These hand a document's bytes to further threads, which only adds work when every core is busy. */
 const DISABLED_IN_BATCH = ["ThreadedPreloadScanner", "ThreadedBodyLoader"];
 
+/** A script that is parsed as it arrives is parsed whole, although the renderer has its compiled code already. */
+const DISABLED_WHEN_SHARING = ["ScriptStreaming"];
+
 /** A test's page lives for seconds, so V8 should spend its time only on functions that are called very often. */
-const COMPILE_LATER = "--js-flags=--invocation-count-for-maglev=5000 --invocation-count-for-feedback-allocation=32";
+const COMPILE_LATER =
+  "--js-flags=--invocation-count-for-maglev=30000 --invocation-count-for-turbofan=100000 --invocation-count-for-feedback-allocation=32";
 
 const NO_PROMPTS = [
   "--no-first-run",
@@ -185,6 +189,13 @@ export function browserFlags(options: FlagOptions): string[] {
     ...launchArgs,
     ...(options.proxiedOnly ? PROXIED_ONLY : []),
     ...args,
-    ...featureFlags([...launchArgs, ...args], [...DISABLED_FEATURES, ...(options.batch ? DISABLED_IN_BATCH : [])]),
+    ...featureFlags(
+      [...launchArgs, ...args],
+      [
+        ...DISABLED_FEATURES,
+        ...(options.batch ? DISABLED_IN_BATCH : []),
+        ...(options.sharesRenderers ? DISABLED_WHEN_SHARING : []),
+      ],
+    ),
   ];
 }
