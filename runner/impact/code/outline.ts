@@ -1,7 +1,9 @@
 // A source file as its functions, each with a hash of its own text, so that two versions can be compared.
+import path from "node:path";
 import { parse, type ParserOptions } from "@babel/parser";
 import type { Function as FunctionNode, Node } from "@babel/types";
 import { hashOf, withPlainLineEnds } from "../../../base/index.ts";
+import { defaultOf, nameGivenBy, nameOf, type Reference, referencesIn, valuesOf } from "./names.ts";
 
 const FUNCTION_TYPE = /^(Function(Declaration|Expression)|ArrowFunctionExpression|(Object|Class|ClassPrivate)Method)$/;
 const NAMES_ITS_VALUE = /^(Export\w+|VariableDeclarator|AssignmentExpression|(Object|Class|ClassPrivate)Property)$/;
@@ -29,16 +31,18 @@ export interface CallSite {
   start: number;
   end: number;
   name: string;
-  /** The names that it is given as arguments, which may be functions too. */
-  passes: string[];
+  /** What it calls, and its arguments, which may be functions too. */
+  references: Reference[];
 }
 
 export interface Outline {
   parts: Part[];
   /** What it imports values from, as written. Not `import()`. */
   imports: string[];
-  /** Each is a second name for something, then the first, as in `import { first as second }`. */
-  aliases: [string, string][];
+  /** The names in it that stand for something of another file. */
+  foreign: Set<string>;
+  /** Each is a second name for something, as in `import { first as second }` or `const second = first`. */
+  aliases: [string, Reference][];
   /** A hash of the styles that it holds or imports. Those may reach pages that never load the file. */
   styles: string;
 }
@@ -66,51 +70,6 @@ function scriptsOnly(text: string): string {
   return pieces.map((piece, index) => (index % 2 ? piece : piece.replace(/[^\n]/g, " "))).join("");
 }
 
-function nameOf(node: Node | null | undefined): string | undefined {
-  switch (node?.type) {
-    case "Identifier":
-    case "JSXIdentifier":
-      return node.name;
-    case "StringLiteral":
-      return node.value;
-    case "PrivateName":
-      return node.id.name;
-    case "MemberExpression":
-    case "OptionalMemberExpression":
-      return ["call", "apply"].includes(nameOf(node.property) ?? "") ? nameOf(node.object) : nameOf(node.property);
-    default:
-      return undefined;
-  }
-}
-
-/** The expressions whose value may be that of `node`: `a ? b : (c as T)` gives `b` and `c`. */
-function valuesOf(node: Node): Node[] {
-  switch (node.type) {
-    case "ConditionalExpression":
-      return [node.consequent, node.alternate].flatMap(valuesOf);
-    case "LogicalExpression":
-      return [node.left, node.right].flatMap(valuesOf);
-    case "TSAsExpression":
-    case "TSSatisfiesExpression":
-    case "TSNonNullExpression":
-    case "TSTypeAssertion":
-      return valuesOf(node.expression);
-    default:
-      return [node];
-  }
-}
-
-const namesOf = (node: Node | null | undefined): string[] =>
-  (node ? valuesOf(node) : []).flatMap((value) => nameOf(value) ?? []);
-
-/** The name that `holder` gives to the value in it. */
-function nameGivenBy(holder: Node | undefined): string | undefined {
-  if (holder?.type === "ExportDefaultDeclaration") return "default";
-  if (holder?.type === "AssignmentExpression") return nameOf(holder.left);
-  if (holder && "key" in holder) return nameOf(holder.key);
-  return holder && "id" in holder ? nameOf(holder.id) : undefined;
-}
-
 function isValidPattern(pattern: string, flags: string): boolean {
   try {
     return Boolean(new RegExp(pattern, flags));
@@ -124,7 +83,9 @@ const isNode = (value: unknown): value is Node => typeof (value as Partial<Node>
 class OutlineReader {
   readonly parts: Part[];
   readonly imports: string[] = [];
-  readonly aliases: [string, string][] = [];
+  readonly aliases: Outline["aliases"] = [];
+  readonly foreign = new Set<string>();
+  readonly #file: string;
   readonly #text: string;
   /** The nodes around the one being read, the nearest last. */
   readonly #around: Node[] = [];
@@ -134,7 +95,8 @@ class OutlineReader {
   readonly #assigned = new Set<string>();
   readonly #builtFrom = new Set<string>();
 
-  constructor(text: string) {
+  constructor(file: string, text: string) {
+    this.#file = file;
     this.#text = text;
     this.parts = [{ parent: -1, head: 0, start: 0, end: text.length, names: [], calls: [], hash: "" }];
   }
@@ -151,7 +113,7 @@ class OutlineReader {
   read(node: Node, part: number): void {
     if (TYPE_ONLY.test(node.type)) return;
     this.#note(node, part);
-    if (node.type === "ImportDeclaration") return;
+    if (node.type === "ImportDeclaration" || (node.type === "ExportNamedDeclaration" && node.source)) return;
     const body = FUNCTION_TYPE.test(node.type) ? (node as FunctionNode).body : undefined;
     this.#around.push(node);
     for (const child of Object.values(node).flat().filter(isNode))
@@ -169,8 +131,17 @@ class OutlineReader {
     );
   }
 
-  #alias(second: string | undefined, ...firsts: (string | undefined)[]): void {
-    for (const first of firsts) if (second && first && second !== first) this.aliases.push([second, first]);
+  #alias(second: string | undefined, first: Node | null | undefined): void {
+    for (const reference of referencesIn(first)) if (second) this.aliases.push([second, reference]);
+  }
+
+  /** `second` stands for what `module` exports as `exported`. */
+  #link(second: string | undefined, exported: string | undefined, module: string): void {
+    const whole = module.startsWith(".") ? path.posix.join(path.posix.dirname(this.#file), module) : module;
+    const name = exported === "default" ? defaultOf(whole) : exported;
+    if (!second || !name) return;
+    this.aliases.push([second, { name, root: second }]);
+    this.foreign.add(second);
   }
 
   #noteCall(call: Node, callee: Node, given: Node[], part: number): void {
@@ -179,8 +150,9 @@ class OutlineReader {
       callee.type === "Import" || /^(require\b|import\.meta\.)/.test(this.#text.slice(start, start + 12));
     if (isForBundler || given.some((each) => each.type === "MemberExpression" && each.object.type === "MetaProperty"))
       this.#builtFrom.add(withPlainLineEnds(this.#text.slice(call.start ?? 0, call.end ?? 0)));
-    for (const name of namesOf(callee))
-      this.parts[part]?.calls.push({ start, end, name, passes: given.flatMap(namesOf) });
+    const references = [callee, ...given].flatMap(referencesIn);
+    const name = referencesIn(callee)[0]?.name;
+    if (name) this.parts[part]?.calls.push({ start, end, name, references });
   }
 
   #note(node: Node, part: number): void {
@@ -203,28 +175,34 @@ class OutlineReader {
         if (node.importKind === "type") return;
         for (const each of node.specifiers) {
           this.#imported.add(each.local.name);
-          this.#alias(each.local.name, each.type === "ImportSpecifier" ? nameOf(each.imported) : "default");
+          const exported = each.type === "ImportSpecifier" ? nameOf(each.imported) : "default";
+          this.#link(each.local.name, exported, node.source.value);
         }
         return void this.imports.push(node.source.value);
       case "ExportAllDeclaration":
       case "ExportNamedDeclaration":
-        if (node.source && node.exportKind !== "type") this.imports.push(node.source.value);
+        if (!node.source || node.exportKind === "type") return;
+        this.imports.push(node.source.value);
+        for (const each of "specifiers" in node ? node.specifiers : [])
+          if (each.type === "ExportSpecifier") this.#link(nameOf(each.exported), nameOf(each.local), node.source.value);
         return;
       case "ExportSpecifier":
-        return this.#alias(nameOf(node.exported), nameOf(node.local));
+        return this.#alias(nameOf(node.exported), node.local);
       case "ExportDefaultDeclaration":
-        return this.#alias("default", ...namesOf(node.declaration));
+        return this.#alias("default", node.declaration);
       case "VariableDeclaration":
         if (node.kind === "const") for (const { id } of node.declarations) this.#constants.add(nameOf(id) ?? "");
         return;
       case "VariableDeclarator":
-        return this.#alias(nameOf(node.id), ...namesOf(node.init));
+        for (const each of node.id.type === "ObjectPattern" ? node.id.properties : []) {
+          const [second, name] = each.type === "ObjectProperty" ? [nameOf(each.value), nameOf(each.key)] : [];
+          if (second && name) this.aliases.push([second, { name, root: referencesIn(node.init)[0]?.root }]);
+        }
+        return this.#alias(nameOf(node.id), node.init);
       case "ObjectProperty":
-        return this.#around.at(-1)?.type === "ObjectPattern"
-          ? this.#alias(nameOf(node.value), nameOf(node.key))
-          : this.#alias(nameOf(node.key), ...namesOf(node.value));
+        return this.#alias(nameOf(node.key), node.value);
       case "AssignmentExpression":
-        this.#alias(nameOf(node.left), ...namesOf(node.right));
+        this.#alias(nameOf(node.left), node.right);
         if (node.left.type === "Identifier") this.#assigned.add(node.left.name);
         return;
       case "UpdateExpression":
@@ -246,9 +224,10 @@ const shortHash = (value: unknown): string => hashOf(value).slice(0, 12);
 
 function readOutline(name: string, text: string, dialect: ParserOptions): Outline {
   const isComponent = COMPONENT_FILE.test(name);
-  const reader = new OutlineReader(text);
+  const reader = new OutlineReader(name, text);
   reader.read(parse(isComponent ? scriptsOnly(text) : text, { ...dialect, attachComment: false }).program, 0);
-  const { parts, imports, aliases, fileWide } = reader;
+  const { parts, imports, aliases, foreign, fileWide } = reader;
+  aliases.push([defaultOf(name), { name: "default", root: undefined }]);
   const children = childrenOf(parts.map(({ parent }) => parent));
   parts.forEach((part, index) => {
     const inner = (children[index] ?? []).flatMap((child) => parts[child] ?? []).sort((a, b) => a.start - b.start);
@@ -257,7 +236,13 @@ function readOutline(name: string, text: string, dialect: ParserOptions): Outlin
     part.hash = shortHash(index === 0 ? [own, dialect, fileWide] : own);
   });
   const blocks = isComponent ? (withPlainLineEnds(text).match(/<style\b.*?<\/style>/gs) ?? []) : [];
-  return { parts, imports, aliases, styles: shortHash([blocks, imports.filter((each) => STYLE_FILE.test(each))]) };
+  return {
+    parts,
+    imports,
+    aliases,
+    foreign,
+    styles: shortHash([blocks, imports.filter((each) => STYLE_FILE.test(each))]),
+  };
 }
 
 /** Undefined for a syntax error, or for syntax that is unknown here. */

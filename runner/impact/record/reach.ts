@@ -1,6 +1,7 @@
 // Which parts of which source files a test has run. A doubt always counts as run.
-import { addTo, closureOf, type CodeFiles } from "../code/files.ts";
-import { childrenOf, type Outline } from "../code/outline.ts";
+import type { CodeFiles } from "../code/files.ts";
+import type { Reference } from "../code/names.ts";
+import { FoldedCalls } from "./folded.ts";
 import type { Span, TracedScript, TracedSource } from "./trace.ts";
 
 export interface ScriptRun {
@@ -12,42 +13,9 @@ export interface ScriptRun {
 /** The indexes of the parts that ran, by the name of their file. */
 export type Reach = Map<string, Set<number>>;
 
-interface NamedPart {
-  file: string;
-  outline: Outline;
-  /** The part, and all those inside it. */
-  indexes: number[];
-}
-
-/** What follows from having loaded some files. Many tests load the same ones. */
-interface Loaded {
-  /** With those that they import, whose constants and small functions a bundler may have copied. */
-  files: Set<string>;
-  partsNamed: Map<string, NamedPart[]>;
-  aliases: Map<string, string[]>;
-}
-
-function loadedWith(sources: Iterable<string>, code: CodeFiles): Loaded {
-  const files = closureOf(sources, (file) =>
-    (code.outline(file)?.imports ?? []).flatMap((written) => code.imported(written, file)),
-  );
-  const loaded: Loaded = { files, partsNamed: new Map(), aliases: new Map() };
-  for (const file of files) {
-    const outline = code.outline(file);
-    if (!outline) continue;
-    const children = childrenOf(outline.parts.map(({ parent }) => parent));
-    for (const [second, first] of outline.aliases) addTo(loaded.aliases, second, first);
-    outline.parts.forEach(({ names }, index) => {
-      const indexes = [...closureOf([index], (each) => children[each] ?? [])];
-      for (const name of names) addTo(loaded.partsNamed, name, { file, outline, indexes });
-    });
-  }
-  return loaded;
-}
-
 export class ReachFinder {
   readonly #code: CodeFiles;
-  readonly #loaded = new Map<string, Loaded>();
+  readonly #loaded = new Map<string, FoldedCalls>();
 
   constructor(code: CodeFiles) {
     this.#code = code;
@@ -61,7 +29,7 @@ export class ReachFinder {
         for (let at = index; at > 0 && !marked.has(at); at = parts[at]?.parent ?? 0) marked.add(at);
       reach.set(file, marked);
     };
-    const folded = new Set<string>();
+    const folded: [string, Reference][] = [];
     for (const { script, ran } of runs) {
       const counted = partsCounted(script, ran ?? []);
       for (const source of script.sources) {
@@ -69,23 +37,16 @@ export class ReachFinder {
         for (const file of source.names) mark(file, parts ?? this.#code.outline(file)?.parts.keys() ?? []);
       }
     }
-    const { files, partsNamed, aliases } = this.#loadedWith([...reach.keys()].sort());
-    for (const file of files) mark(file, []);
-    // A call that is gone was inlined or dropped, and may have left no trace of its function, or of what that calls.
-    for (const name of folded) {
-      for (const first of aliases.get(name) ?? []) folded.add(first);
-      for (const { file, outline, indexes } of partsNamed.get(name) ?? []) {
-        mark(file, indexes);
-        for (const call of indexes.flatMap((index) => outline.parts[index]?.calls ?? []))
-          for (const called of [call.name, ...call.passes]) folded.add(called);
-      }
-    }
+    const calls = this.#foldedIn([...reach.keys()].sort());
+    for (const file of calls.files) mark(file, []);
+    for (const { file, parts } of calls.reachedBy(folded)) mark(file, parts);
     return reach;
   }
 
-  #loadedWith(sources: string[]): Loaded {
+  /** Many tests load the same files. */
+  #foldedIn(sources: string[]): FoldedCalls {
     const key = sources.join("\0");
-    const loaded = this.#loaded.get(key) ?? loadedWith(sources, this.#code);
+    const loaded = this.#loaded.get(key) ?? new FoldedCalls(sources, this.#code);
     this.#loaded.set(key, loaded);
     return loaded;
   }
@@ -103,11 +64,11 @@ function partsCounted({ partsIn }: TracedScript, ran: Span[]): Map<TracedSource,
   return counted;
 }
 
-/** Undefined for all of them. Adds to `folded` the names in the calls that those parts no longer make. */
+/** Undefined for all of them. Adds to `folded` what is named in the calls that those parts no longer make. */
 function partsRun(
   source: TracedSource,
   counted: Set<number> | undefined,
-  folded: Set<string>,
+  folded: [string, Reference][],
 ): Set<number> | undefined {
   const { outline, located, keptCalls } = source;
   const ran = new Set<number>();
@@ -118,8 +79,8 @@ function partsRun(
     if (isCounted || (!located.has(index) && ran.has(parent))) ran.add(index);
     if (!isCounted && !(ran.has(index) && names.length === 0 && calling.has(parent))) return;
     calling.add(index);
-    for (const call of calls)
-      if (!keptCalls.has(call)) for (const name of [call.name, ...call.passes]) folded.add(name);
+    for (const { references } of calls.filter((call) => !keptCalls.has(call)))
+      for (const file of source.names) folded.push(...references.map((each): [string, Reference] => [file, each]));
   });
   return outline && ran;
 }

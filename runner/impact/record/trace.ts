@@ -82,11 +82,15 @@ class SourceIndex {
     return index > 0 && offset <= (this.#parts[index]?.start ?? -1) ? index : undefined;
   }
 
-  /** `built` is the script's text that the map puts at `offset`, and `name` what it calls the name there. */
-  noteCallAt(offset: number, built: string, name: string | undefined): void {
+  /** The map says that `at` in the script came from `offset`, where it may know a `name`. */
+  noteCallAt(offset: number, script: string, at: number, name: string | undefined): void {
     const call = this.#calls[(this.#callees[offset] ?? 0) - 1];
-    const callee = call && BUILT_CALL.exec(built)?.[1];
-    if (callee && (name === call.name || callee.split(/[.#]/).includes(call.name))) this.traced.keptCalls.add(call);
+    if (!call) return;
+    const built = script.slice(at, at + 120);
+    // A minifier leaves out the empty brackets of `new Basket()`.
+    const callee = (script.endsWith("new ", at) ? /^([\w$.]+)/ : BUILT_CALL).exec(built)?.[1];
+    if (callee && (name?.replace(/^#/, "") === call.name || callee.split(/[.#]/).includes(call.name)))
+      this.traced.keptCalls.add(call);
   }
 }
 
@@ -155,7 +159,7 @@ export function traceScript(text: string, { map, sources: origins }: Origins, fu
     if (isAdded && !(first.source === source && first.part === part)) continue;
     const held = partsIn.get(span) ?? new Map<TracedSource, Set<number>>();
     partsIn.set(span, held.set(source.traced, (held.get(source.traced) ?? new Set<number>()).add(part)));
-    source.noteCallAt(offset, text.slice(at, at + 120), name);
+    source.noteCallAt(offset, text, at, name);
   }
   // A function that begins and goes on as its source does shows that the map is exact there, also for what was inlined.
   for (const [span, { source, part }] of begins) {

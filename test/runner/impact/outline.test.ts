@@ -49,9 +49,10 @@ test("a function is known by every name that a folded call may have used", () =>
     export default class Shop { constructor() {} }`,
   )!;
   expect(parts.map(({ names }) => names)).toEqual([[], ["log"], ["Shop", "default"]]);
-  expect(aliases).toEqual([
-    ["b", "a"],
-    ["log", "quiet"],
+  expect(aliases.map(([second, { name }]) => `${second}: ${name}`)).toEqual([
+    "b: a",
+    "log: quiet",
+    "default of a: default",
   ]);
 });
 
