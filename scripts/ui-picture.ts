@@ -12,7 +12,7 @@ import { type BrowserSession, openSession } from "../index.ts";
 const PICTURE = path.join(PACKAGE_ROOT, "docs/images/ui.png");
 const LIVE = 'application "Live page"';
 /** The shop's window, and the middle of its button there. */
-const SHOP = { width: 1000, height: 680, button: { x: 255, y: 565 } };
+const SHOP = { width: 1180, height: 680, button: { x: 345, y: 565 } };
 
 function copyProject(folder: string): void {
   const own = (name: string): string => path.join(PACKAGE_ROOT, name);
@@ -41,12 +41,23 @@ async function stage(page: BrowserSession, url: string): Promise<void> {
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "snapref-picture-"));
 const cwd = path.join(scratch, "tea-shop");
 copyProject(cwd);
-const ui = spawn(process.execPath, [builtFile("snapref.js"), "ui", "--no-open"], { cwd, stdio: ["ignore", "pipe", "inherit"] });
-const page = await openSession({ emulate: { width: 1360, height: 820 }, output: scratch, timeouts: { step: "3m" } });
+const ui = spawn(process.execPath, [builtFile("snapref.js"), "ui", "--no-open"], {
+  cwd,
+  stdio: ["ignore", "pipe", "inherit"],
+});
+const page = await openSession({
+  emulate: { width: 1360, height: 820 },
+  output: scratch,
+  launchArgs: ["--disable-lcd-text"],
+  timeouts: { step: "3m" },
+});
 try {
   await stage(page, String(await once(ui.stdout, "data")).trim());
   await page.screenshot({ path: PICTURE, screenshot_mode: "viewport" });
-  fs.writeFileSync(PICTURE, PNG.sync.write(PNG.sync.read(fs.readFileSync(PICTURE)), { colorType: 2, filterType: 0, deflateStrategy: 0 }));
+  fs.writeFileSync(
+    PICTURE,
+    PNG.sync.write(PNG.sync.read(fs.readFileSync(PICTURE)), { colorType: 2, filterType: 0, deflateStrategy: 0 }),
+  );
 } finally {
   ui.kill("SIGINT");
   await Promise.all([once(ui, "exit"), page.close()]);

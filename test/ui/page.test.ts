@@ -123,7 +123,7 @@ describe("mending", () => {
     await page.click('button "Pick"');
     await page.hover(LIVE, await onPicture(band(0)));
     await page.assert_text(".pointed-target", { equals: 'button "Cancel"' });
-    await clickBand(1);
+    await clickBand(1, { clicks: 2 });
     await page.assert_value('textbox "Target"', { equals: 'button "Order now"' });
     await page.assert_visible('text "1 match"');
     await page.assert_accessible({});

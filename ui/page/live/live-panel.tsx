@@ -13,6 +13,10 @@ import { TargetForm, type Tried } from "./target-form.tsx";
 import { useAnswer } from "./use-answer.ts";
 
 const LIVE = "Live";
+const REMARKS = {
+  none: "No target finds that element alone. Try the one around it.",
+  positional: "This target goes by the element's position, so it is lost when the page changes.",
+};
 const CHECKS: { kind: CheckKind; label: string; title: string }[] = [
   { kind: "visible", label: "Visible", title: "Check that an element is visible" },
   { kind: "text", label: "Text", title: "Check the text of an element" },
@@ -64,16 +68,16 @@ export function LivePanel({ id, doing, mendable, meant, compared, children }: Li
 
   async function take(at: Point): Promise<void> {
     refusal.value = undefined;
-    if (aim && aim !== "target") await connection.ask("addCheck", { kind: aim, at });
-    else {
-      const picked = await connection.ask("pick", at);
-      if (!picked?.target)
-        return setTried({ ...tried, remark: "No target finds that element alone. Try the one around it." });
-      const remark = "This target goes by the element's position, so it is lost when the page changes.";
-      setTried({ text: picked.target, remark: picked.positional ? remark : undefined });
-      field.current?.focus();
-    }
     setAim(undefined);
+    if (aim && aim !== "target") return connection.ask("addCheck", { kind: aim, at });
+    const picked = await connection.ask("pick", at);
+    if (picked?.target) {
+      setTried({ text: picked.target, remark: picked.positional ? REMARKS.positional : undefined });
+      field.current?.focus();
+    } else {
+      setTried({ ...tried, remark: REMARKS.none });
+      setAim("target");
+    }
   }
   const toggle = (kind: typeof aim) => () => setAim(aim === kind ? undefined : kind);
 

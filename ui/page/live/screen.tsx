@@ -19,6 +19,8 @@ const ARROWS: Record<string, Point> = {
   ArrowUp: { x: 0, y: -1 },
   ArrowDown: { x: 0, y: 1 },
 };
+/** The room that a target needs beside its element. */
+const LABEL_PIXELS = 44;
 const AIM_PIXELS = { small: 12, large: 72 };
 
 export const placed = ({ x, y, width, height }: Box): Record<string, string> =>
@@ -30,12 +32,19 @@ function LivePicture(): VNode | null {
 }
 
 /** The outline of the element under the pointer, and its target on the side where there is room. */
-function Pointed({ picked: { box, target }, viewport }: { picked: Picked; viewport: LiveState["viewport"] }): VNode {
-  const [isLeft, isHigh] = [box.x < viewport.width / 2, box.y + box.height < viewport.height * 0.85];
+function Pointed({
+  picked: { box, target },
+  viewport,
+  scale,
+}: {
+  picked: Picked;
+  viewport: LiveState["viewport"];
+  scale: number;
+}): VNode {
+  const lowest = viewport.height - LABEL_PIXELS / scale;
+  const [isLeft, isHigh] = [box.x < viewport.width / 2, box.y + box.height < lowest];
   const across = isLeft ? { left: Math.max(0, box.x) } : { right: Math.max(0, viewport.width - box.x - box.width) };
-  const down = isHigh
-    ? { top: box.y + box.height }
-    : { bottom: Math.min(viewport.height - box.y, viewport.height * 0.85) };
+  const down = isHigh ? { top: box.y + box.height } : { bottom: Math.min(viewport.height - box.y, lowest) };
   return (
     <>
       <div class="outline picked" style={placed(box)} />
@@ -96,13 +105,16 @@ export function Screen({ live, isOperable, takesKeys, picking, children }: Scree
     return { x: Math.round((clientX - left) / scale), y: Math.round((clientY - top) / scale) };
   }
   const pressed = useRef(new Set<Button>()).current;
+  const beganPicking = useRef(false);
   // Mouse events, because pointer events count no clicks and tell of only one button at a time.
   function onButton(event: MouseEvent): void {
     event.preventDefault();
     const [button, isDown] = [BUTTONS[event.button], event.type === "mousedown"];
     if (!button || !isOperable) return;
-    if (picking) {
-      if (!isDown && button === "left") picking.onPick(pointOf(event));
+    if (isDown && event.detail < 2) beganPicking.current = isPicking;
+    // The first half of a double click ends the picking, and its second half is not for the page either.
+    if (beganPicking.current || picking) {
+      if (!isDown && button === "left") picking?.onPick(pointOf(event));
       return;
     }
     if (isDown) {
@@ -165,7 +177,7 @@ export function Screen({ live, isOperable, takesKeys, picking, children }: Scree
           <LivePicture />
         </div>
         {children}
-        {pointed && <Pointed picked={pointed} viewport={viewport} />}
+        {pointed && <Pointed picked={pointed} viewport={viewport} scale={scale} />}
         {aim?.byKey && <div class="point" style={inPixels({ left: aim.x, top: aim.y })} />}
       </div>
       {isOperable && (

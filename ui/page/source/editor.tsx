@@ -23,6 +23,19 @@ function changeBetween(old: string, text: string): ChangeSpec {
   return { from: same.length, to: same.length + removed.length, insert };
 }
 
+/** CodeMirror's own way would also scroll a narrow window, and take the live page from under the pointer. */
+function reveal(editor: EditorView, offset: number): void {
+  editor.requestMeasure({
+    read: ({ state, scrollDOM: { scrollTop, clientHeight } }) => {
+      const { top, bottom } = editor.lineBlockAt(Math.min(offset, state.doc.length));
+      const margin = editor.defaultLineHeight;
+      const isInSight = top >= scrollTop && bottom + margin <= scrollTop + clientHeight;
+      return isInSight ? scrollTop : (top + bottom - clientHeight) / 2 + margin;
+    },
+    write: (top) => void (editor.scrollDOM.scrollTop = top),
+  });
+}
+
 function stateFor(file: string, doc: string): EditorState {
   const report = EditorView.updateListener.of(
     ({ docChanged, state }) => docChanged && edit(file, state.doc.toString()),
@@ -65,8 +78,8 @@ export function Editor({ file, text, readOnly, marks, line }: EditorProps): VNod
     const editor = view.current;
     if (!editor || line === undefined) return;
     const { to } = editor.state.doc.line(Math.max(1, Math.min(line, editor.state.doc.lines)));
-    const selection = editor.hasFocus ? undefined : { anchor: to };
-    editor.dispatch({ selection, effects: EditorView.scrollIntoView(to, { y: "nearest", yMargin: 60 }) });
+    if (!editor.hasFocus) editor.dispatch({ selection: { anchor: to } });
+    reveal(editor, to);
   }, [line]);
   useLayoutEffect(() => {
     function focusIfWanted(): void {

@@ -49,7 +49,7 @@ export function connect(): void {
 export function show(id: string | undefined): void {
   if (id === shownId) return;
   shownId = id;
-  server.details.value = server.live.value = server.picture.value = undefined;
+  refusal.value = server.details.value = server.live.value = server.picture.value = undefined;
   tell("show", { id });
 }
 

@@ -95,8 +95,7 @@ export function TestPage({ suite, test, address, onChange }: TestPageProps): VNo
   }, [doing, id]);
 
   const isEdited = files.some((file) => isUnsaved(opened.get(file)));
-  const goOn = doing === "paused" ? resume : doing ? undefined : () => run([test]);
-  useChord("Enter", goOn);
+  useChord("Enter", doing === "paused" ? resume : doing ? undefined : () => run([test]));
   useShortcuts({
     e() {
       if (!doing) onChange({ pane: "source" });
@@ -147,7 +146,7 @@ export function TestPage({ suite, test, address, onChange }: TestPageProps): VNo
           shortcut="r"
           title="Run it alone. If it fails, it waits there with its page open"
           disabled={!!doing}
-          onClick={goOn ?? (() => {})}
+          onClick={() => run([test])}
         >
           {isEdited ? "Save and run" : !doing && standing.status === "failed" ? "Run and pause" : "Run"}
         </Action>

@@ -103,7 +103,9 @@ export function StepList({
   }, [chosen]);
   // The trace's badges make rows taller, so the step may need bringing back.
   useLayoutEffect(() => revealIn(list.current, option()), [chosen, trace, differsAt]);
-  useLayoutEffect(() => revealIn(list.current, list.current?.querySelector(".running")), [running?.index]);
+  useLayoutEffect(() => {
+    if (!chosen) revealIn(list.current, list.current?.lastElementChild);
+  }, [running?.index, steps.length]);
   const row = (step: StepResult): VNode => (
     <div
       class={`step ${statusOf(step)}`}
