@@ -113,7 +113,8 @@ export class Pool {
 
   #choiceOf(wanted: RunnerChoice): RunnerChoice {
     const { runtime = "auto", headful = false, connect, allowOrigins = [] } = wanted;
-    const fast = wanted.fast === true && !connect && !headful;
+    // Tabs that share a renderer would take each other's coverage counts.
+    const fast = wanted.fast === true && !connect && !headful && !wanted.coverage && !wanted.recordImpact;
     return { ...machineChoice(wanted), runtime, headful, connect, allowOrigins, fast, isConfined: this.#isConfined };
   }
 

@@ -9,7 +9,7 @@ const MOST_STORAGE_KEYS = 40;
 
 /** The browser remembers what these headers ask for, and has no command to forget it. */
 const REMEMBERED_HEADER =
-  /^(accept-ch|critical-ch|nel|report-to|set-login|use-as-dictionary|secure-session-.*|sec-private-state-token|attribution-reporting-.*|observe-browsing-topics)$/i;
+  /^(accept-ch|critical-ch|nel|report-to|reporting-endpoints|set-login|use-as-dictionary|secure-session-.*|sec-private-state-token|attribution-reporting-.*|observe-browsing-topics)$/i;
 
 /** Requests of these types end with their page. Any other may be answered later, and set a cookie then. */
 const ENDS_WITH_PAGE = /^(Document|Stylesheet|Script|Font|Media|TextTrack|Manifest|XHR|EventSource|Preflight)$/;
