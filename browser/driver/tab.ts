@@ -42,8 +42,8 @@ export interface TabDriver {
   clearHistory?(): void;
   /** For the recorder. Returns a function that stops it. */
   watchPerson?(events: PersonEvents): () => void;
-  /** Keeps the whole viewport in sight in the tab's window, if it has one. */
-  fitWindow?(): Promise<void>;
+  /** Keeps the whole viewport in sight in the tab's window. Our own input misses until the returned function is called. */
+  fitWindow?(): Promise<() => Promise<unknown>>;
   /** The place of the current page in the tab's history, from 0. */
   historyIndex?(): Promise<number>;
   readonly screencast?: Screencast;

@@ -19,6 +19,8 @@ import {
 
 /** A page that is busy for longer than this must not hold up the recording. */
 const PATIENCE_MS = 3000;
+/** A frame that a script fills runs no start script, and its arrival is no event of ours. */
+const LOOK_MS = 250;
 
 /** What `work` gives, or undefined if the page has gone, shows a dialog or does not answer. */
 export function unlessStuck<T>(work: (deadline: Deadline) => Promise<T>): Promise<T | undefined> {
@@ -50,12 +52,11 @@ export class RecordingScript {
       this.#setScript("recording", { source: this.#source, world: "isolated" }),
       this.#setScript("history", { source: injectedSource("history"), world: "page" }),
     ]);
-    await Promise.all(this.#frames().map((frame) => unlessStuck(() => frame.world())));
     await this.#startInNewDocuments();
     void (async () => {
       while (!this.#isStopped) {
         void this.#startInNewDocuments();
-        await changes.next();
+        await new Deadline(Infinity).atMost(LOOK_MS, changes.next());
       }
     })();
   }
@@ -148,8 +149,9 @@ export class RecordingScript {
   async #startInNewDocuments(): Promise<void> {
     if (this.#context.dialogs.current) return;
     const starting = this.#frames().map(async (frame) => {
-      const world = frame.currentWorld;
-      if (!world || (this.#started.has(world) && this.#started.get(world) === frame.documentId)) return;
+      const world = frame.currentWorld ?? (frame.pending ? undefined : await unlessStuck(() => frame.world()));
+      if (!world || this.#isStopped || (this.#started.has(world) && this.#started.get(world) === frame.documentId))
+        return;
       this.#started.set(world, frame.documentId);
       await unlessStuck(() => world.run(`function() { ${this.#source} }`));
       if (this.#toolbar && !this.#isStopped) await this.#call(frame, "showToolbar", this.#toolbar);

@@ -108,7 +108,7 @@ export async function codegen(order: CodegenOrder, events: CodegenEvents): Promi
     const failure = call.log.results().find(({ ok }) => !ok)?.error;
     if (failure)
       events.trouble(SnaprefError.fromData(failure), "the page is not where the playbook's last step would leave it");
-    const page = await (await call.session.browser(undefined, call.observers)).page(starting);
+    const page = await (await call.session.browser()).page(starting);
     const recorder = await Recorder.start(call.session, {
       toolbar: true,
       onChange: write,

@@ -43,6 +43,8 @@ export class ContextRecorder {
     string,
     { slot: Slot; step: PageStep; frame: Frame; at: number; needsKeys?: Promise<boolean> }
   >();
+  /** The document of each step whose text may go on. */
+  readonly #typing = new Map<string, Frame["currentWorld"]>();
   #latestFrame: Frame | undefined;
   #downloads: number;
   #request: LoggedRequest | undefined;
@@ -73,9 +75,7 @@ export class ContextRecorder {
     await this.script.stop();
     this.#isStopped = true;
     for (const watch of this.#watches.values()) watch.stop();
-    // A document that has gone could not say that its text is complete.
-    for (const { step, frame } of this.#told.values())
-      if (step.isUnderWay) this.#takeStep({ ...step, isUnderWay: false }, frame);
+    this.#endTyping();
   }
 
   /** Puts steps in their place, after those that take a replay to their tab. Call it within a change of the list. */
@@ -120,6 +120,9 @@ export class ContextRecorder {
     const paths = this.script.filePaths(step, frame);
     this.#told.set(step.id, { slot, step, frame, needsKeys, at: performance.now() });
 
+    if (step.isUnderWay) this.#typing.set(step.id, frame.currentWorld);
+    else this.#typing.delete(step.id);
+
     const { text } = step.fields;
     if (typeof text === "string" && step.isSecret && !step.isUnderWay) session.redactor.add(text);
     steps.change(async () => {
@@ -135,6 +138,15 @@ export class ContextRecorder {
     });
   }
 
+  /** A document that has gone could not say that its text is complete. */
+  #endTyping(): void {
+    for (const [id, world] of this.#typing) {
+      const told = this.#told.get(id);
+      if (told && (this.#isStopped || !world?.isCurrent))
+        this.#takeStep({ ...told.step, isUnderWay: false }, told.frame);
+    }
+  }
+
   /** The page has just done something that a step may have asked for. */
   #answered(): void {
     const latest = [...this.#told.values()].at(-1);
@@ -145,6 +157,7 @@ export class ContextRecorder {
   /** Looks at what the browser's latest events have changed. */
   #notice(): void {
     const { downloads, requests } = this.context;
+    this.#endTyping();
     if (requests.entries.at(-1) !== this.#request) this.#answered();
     this.#request = requests.entries.at(-1);
     if (downloads.total > this.#downloads) this.#downloaded();

@@ -23,7 +23,7 @@ const startOf = (node: unknown): number => (node as Node).range?.[0] ?? 0;
 const lineStart = (text: string, at: number): number => text.slice(0, at).lastIndexOf("\n") + 1;
 const lineOf = (text: string, at: number): number => text.slice(0, at).split("\n").length;
 const columnOf = (text: string, node: unknown): number => startOf(node) - lineStart(text, startOf(node));
-const indented = (lines: string, columns: number): string => lines.replace(/^(?=.)/gm, " ".repeat(columns));
+const indented = (lines: string, columns: number): string => lines.replace(/(?<=^|\n)(?=[^\n])/g, " ".repeat(columns));
 const inserted = (at: number, text: string): TextEdit => ({ start: at, end: at, text });
 
 /** The end of its last value, which a comment below it is no part of. */

@@ -96,6 +96,10 @@ export class Recorder {
     if (outcome.error || !outcome.ready) throw outcome.error ?? new SnaprefError("usage", "the step was skipped");
     const options = { proofs, baseUrl: session.settings.baseUrl, changedNothing: false, isLive: () => false };
     const entry = journalEntry(outcome, outcome.ready, options);
+    // One option was given, and reads better without brackets.
+    for (const [name, value] of Object.entries(entry.fields))
+      if (Array.isArray(value) && !Array.isArray(written[name]))
+        entry.fields[name] = value.length === 1 ? value[0] : value;
     this.#steps.change(() => {
       if (own) own.fill(slot, [entry]);
       else slot.entries = [entry];

@@ -19,16 +19,32 @@ import {
 
 const FIRST_TAB_MS = 60_000;
 
-const FITS_WINDOWS: Observer = {
+const fit = (page: Page): Promise<(() => Promise<unknown>) | undefined> =>
+  unlessStuck(() => page.prepared.then(() => page.driver.fitWindow?.()));
+
+/** The window is measured while its first tab is empty, so that no page sees its size change. */
+const SIZES_WINDOW: Observer = {
   async contextOpened(context) {
-    const fit = (page: Page): Promise<unknown> =>
-      unlessStuck(() => page.prepared.then(() => page.driver.fitWindow?.()));
-    // The first tab is measured while it is empty, so that no page sees its size change.
-    const first = await Deadline.run(FIRST_TAB_MS, "opening the first tab", (deadline) => context.page(deadline));
-    await fit(first);
-    context.onPage((page) => (page === first ? undefined : fit(page)));
+    const unfit = await fit(
+      await Deadline.run(FIRST_TAB_MS, "opening the first tab", (deadline) => context.page(deadline)),
+    );
+    await unfit?.();
   },
 };
+
+/** Keeps each tab's whole viewport in sight while a person has the window. */
+async function inSight(call: Call, use: (call: Call) => Promise<void>): Promise<void> {
+  const context = await call.session.browser(undefined, call.observers);
+  let fitted: ReturnType<typeof fit>[] | undefined = [];
+  context.onPage((page) => void fitted?.push(fit(page)));
+  try {
+    await use(call);
+  } finally {
+    const all = fitted;
+    fitted = undefined;
+    await Promise.all(all.map((one) => unlessStuck(async () => (await one)?.())));
+  }
+}
 
 /**
  * Runs the playbook in a window, and calls `use` before its teardown, whether its steps passed or not. Gives what went
@@ -46,10 +62,10 @@ export async function afterSteps(
   try {
     await application.start(starting);
     const { origins } = application.setup(files);
-    const [unseen, seen] = [false, true].map((headful) => BrowserSource.of({ ...project, headful }, { origins })) as [
-      BrowserSource,
-      BrowserSource,
-    ];
+    // The config's choice is for runs, and this one has no window.
+    const runtime = project.runtime === "headless-shell" ? project.given.runtime : project.runtime;
+    const unseen = BrowserSource.of({ ...project, headful: false }, { origins });
+    const seen = BrowserSource.of({ ...project, runtime, headful: true }, { origins });
     sources.push(unseen, seen);
     // A browser that cannot be had is reported before the setup has made anything.
     await starting.race(seen.link());
@@ -68,7 +84,7 @@ export async function afterSteps(
       const errors = await runUpTo(
         use,
         { playbook, setup, ...logins },
-        { parent: starting, verbs, browsers: seen, observers: [FITS_WINDOWS] },
+        { parent: starting, verbs, browsers: seen, observers: [SIZES_WINDOW] },
       );
       hooks.errors.push(...errors);
     } finally {
@@ -90,7 +106,7 @@ async function runUpTo(
   async function hold({ call }: { call: Call }): Promise<void> {
     stepsBefore = call.log.length;
     // Its error waits until the teardown has run.
-    await (used = use(call)).catch(() => {});
+    await (used = inSight(call, use)).catch(() => {});
   }
   const { attempt } = await attemptPlaybook(order, {
     ...parts,

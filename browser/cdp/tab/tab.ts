@@ -193,7 +193,7 @@ export class CdpTab implements driver.TabDriver {
     };
   }
 
-  fitWindow(): Promise<void> {
+  fitWindow(): Promise<() => Promise<unknown>> {
     return fitWindow(this.#context, this.#session, this.id);
   }
 

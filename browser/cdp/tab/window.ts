@@ -40,8 +40,12 @@ async function resize(context: CdpContext, session: CdpSession, targetId: string
 }
 
 /** The first tab sizes the window. Each is then drawn smaller whenever its window is too small for it. */
-export async function fitWindow(context: CdpContext, session: CdpSession, targetId: string): Promise<void> {
-  if (context.browser.userAgent.includes("Headless")) return;
+export async function fitWindow(
+  context: CdpContext,
+  session: CdpSession,
+  targetId: string,
+): Promise<() => Promise<unknown>> {
+  if (context.browser.userAgent.includes("Headless")) return async () => {};
   const measuring = borders.get(context) ?? resize(context, session, targetId);
   borders.set(context, measuring);
   const border = await measuring;
@@ -54,4 +58,8 @@ export async function fitWindow(context: CdpContext, session: CdpSession, target
   const looking = setInterval(() => void fit().catch(() => {}), LOOK_MS).unref();
   session.onEnd(() => clearInterval(looking));
   await fit();
+  return () => {
+    clearInterval(looking);
+    return context.emulation.drawAt(session, 1);
+  };
 }

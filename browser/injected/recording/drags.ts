@@ -1,10 +1,13 @@
 // Where a drag ended, in words that hold before it begins: a replay looks for its destination first.
+import { collapseSpace } from "../../../base/text.ts";
 import type { Point } from "../../model/page-api.ts";
 import type { PageStep, Seen } from "../../recording/recording-api.ts";
+import { type Query, type TextPattern, withInnerTargets } from "../../targets/query.ts";
 import { styleOf } from "../dom/look.ts";
+import { textTest, writtenText } from "../dom/text.ts";
 import { allElements, closest, contains, parentOf, subtree } from "../dom/tree.ts";
 import { roleOf } from "../targets/roles.ts";
-import { goesByText, isWeak, ownText, see } from "./seen.ts";
+import { isWeak, see } from "./seen.ts";
 
 /** A drop within this share of an element's size from its middle is a drop on its middle. */
 const MIDDLE = { share: 0.15, px: 20 };
@@ -60,15 +63,19 @@ function destinationAt(point: Point, source: Element, layout: Layout): { element
   return { element, box: layout.get(element) ?? element.getBoundingClientRect() };
 }
 
+/** Whether the target goes by words of the dragged element's, which are not there until it has been dropped. */
+function quotes(query: Query, source: Element): boolean {
+  const own = collapseSpace(writtenText(source));
+  const isOwn = (words: TextPattern | undefined): boolean =>
+    words !== undefined && (textTest(words, true)(own) || (typeof words === "string" && words.includes(own)));
+  return own !== "" && withInnerTargets(query).some(({ name, text, hasText }) => [name, text, hasText].some(isOwn));
+}
+
 /** The nearest element around the destination that has a name. What is dragged over a column may change its text. */
 function named(destination: Element, source: Element): { element: Element; seen: Seen } | undefined {
   let element: Element | null = destination;
   for (let level = 0; element && element !== document.body && level <= MOST_ANCESTORS; level++) {
-    const isWords = ownText(element) !== "" && !contains(element, source);
-    const seen = see(
-      element,
-      (query) => isWords || !goesByText(query) || !["generic", "row", undefined].includes(query.role),
-    );
+    const seen = see(element, (query) => !quotes(query, source));
     if (!isWeak(seen)) return { element, seen };
     element = parentOf(element);
   }

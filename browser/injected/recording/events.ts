@@ -3,6 +3,7 @@ import { focusedElement } from "../dom/tree.ts";
 import { kindOf } from "../input/controls.ts";
 import { changeCounts, type ChangeListeners, surveyAfterMove, surveyIfDue, surveySoon } from "./changes.ts";
 import { arrowedTo, onFilesEvent, selected, watchFiles } from "./choices.ts";
+import { isOpaque } from "./field-text.ts";
 import { isCharacter, onKey, onTabbedTo } from "./keys.ts";
 import { forgetOpener, hasHovered, noteAppearances, noteHover } from "./openers.ts";
 import * as pointer from "./pointer.ts";
@@ -32,25 +33,25 @@ function goOnMoving(): void {
   surveySoon();
 }
 
-const keyNow = (): string =>
-  move?.event instanceof KeyboardEvent && performance.now() - move.at < CAUSED_MS ? move.event.key : "";
+/** The key that led to the event, if one did. */
+const keyBehind = ({ timeStamp }: Event): string =>
+  move?.event instanceof KeyboardEvent && timeStamp - move.at < CAUSED_MS ? move.event.key : "";
 
 function mayEdit(_: Event, hit: Element): void {
   const field = typing.fieldFor(hit);
-  if (field && !typing.isOpaque(field)) typing.mayEdit(field, false);
+  if (field && !isOpaque(field)) typing.mayEdit(field, false);
 }
 
 function onInput(event: Event, hit: Element): void {
   if (hit instanceof HTMLSelectElement) return selected(hit);
   const field = typing.fieldFor(hit);
   // A page's own `execCommand` gives a trusted event too, though none comes before it.
-  if (field && !typing.isOpaque(field) && (typing.isEditing(field) || !(event instanceof InputEvent)))
-    typing.edited(field);
+  if (field && !isOpaque(field) && (typing.isEditing(field) || !(event instanceof InputEvent))) typing.edited(field);
 }
 
 function onClick(event: MouseEvent, hit: Element): void {
-  if (hit instanceof HTMLInputElement && hit.type === "radio" && keyNow().startsWith("Arrow")) arrowedTo(hit);
-  else if (!move || performance.now() - move.at > CAUSED_MS) pointer.clickOn(hit);
+  if (hit instanceof HTMLInputElement && hit.type === "radio" && keyBehind(event).startsWith("Arrow")) arrowedTo(hit);
+  else if (event.detail === 0 && (!move || event.timeStamp - move.at > CAUSED_MS)) pointer.clickOn(hit);
   else pointer.onClick(event);
 }
 
@@ -70,9 +71,12 @@ export const HANDLERS: Handlers = {
   pointercancel: pointer.onCancel,
   pointerover(event, hit) {
     if (event.buttons !== 0 || event.pointerType === "touch") return;
-    noteNameAtHover(hit);
-    noteHover(hit, { x: event.clientX, y: event.clientY });
+    const place = { x: event.clientX, y: event.clientY };
+    noteHover(hit, place);
     surveyAfterMove();
+    // The time that the survey took must not count as the page's.
+    noteHover(hit, place);
+    noteNameAtHover(hit);
   },
   click: onClick,
   contextmenu: pointer.onContextMenu,
@@ -88,8 +92,8 @@ export const HANDLERS: Handlers = {
     goOnMoving();
     typed = isCharacter(event) ? event : undefined;
   },
-  focusin(_, hit) {
-    if (keyNow() === "Tab") onTabbedTo(hit);
+  focusin(event, hit) {
+    if (keyBehind(event) === "Tab") onTabbedTo(hit);
   },
   beforeinput(event, hit) {
     // The keys for bold and italic are steps of their own.

@@ -5,6 +5,7 @@ import { markupOf } from "../targets/describe.ts";
 import { changeCounts } from "./changes.ts";
 import { checkableFor, watchChecking } from "./choices.ts";
 import { isFocusUnwritten, keepIfEffect, keepUnlessTyping, noteFocusMoved } from "./effects.ts";
+import { codeEditorAround, isOpaque, textOf } from "./field-text.ts";
 import { hasArrivedLate, hasOpenedPopup, noteCause, prepareFor, writeWaitForChoices } from "./openers.ts";
 import { noteScrolling } from "./scrolls.ts";
 import { see } from "./seen.ts";
@@ -122,14 +123,13 @@ function onTab(event: KeyboardEvent, key: string, focused: Element): void {
     pressIfTaken(event, key, focused, () => event.defaultPrevented && focused.matches(":focus"));
     return noteFocusMoved();
   }
-  const [text, changes] = [typing.textOf(focused), changeCounts.content];
+  const [text, changes] = [textOf(focused), changeCounts.content];
   const step = press(key, focused);
   let isTaken = isChoosing;
   whileAnswering(
     () =>
       void (isTaken ||=
-        event.defaultPrevented ||
-        (focused.matches("[role=combobox],[aria-autocomplete]") && typing.textOf(focused) !== text)),
+        event.defaultPrevented || (focused.matches("[role=combobox],[aria-autocomplete]") && textOf(focused) !== text)),
   );
   beforeNextStep((next) => {
     const takesFocus = next && ["fill", "type", "select", "tab"].includes(next.verb);
@@ -140,29 +140,29 @@ function onTab(event: KeyboardEvent, key: string, focused: Element): void {
 
 /** Enter in a field of several lines, and a comma in a field of tags, may send the text in place of adding to it. */
 function editOrSend(event: KeyboardEvent, key: string, field: Element): void {
-  const before = typing.textOf(field);
+  const before = textOf(field);
   const isSent = (): boolean => {
-    const now = field.isConnected ? typing.textOf(field) : "";
+    const now = field.isConnected ? textOf(field) : "";
     return (
       before.trim() !== "" &&
       (now.trim() === "" ||
         (event.defaultPrevented && now === before && key.endsWith("Enter") && kindOf(field) === "text"))
     );
   };
-  if (before !== "" && !/^[\p{L}\p{N}]$/u.test(event.key) && !isSecretField(field) && !typing.codeEditorAround(field))
+  if (before !== "" && !/^[\p{L}\p{N}]$/u.test(event.key) && !isSecretField(field) && !codeEditorAround(field))
     pressIfTaken(event, key, field, isSent);
   typing.mayEdit(field, false);
 }
 
 function onKeyInField(event: KeyboardEvent, key: string, field: Element): void {
-  const [isMultiline, isCode] = [typing.isMultiline(field), typing.codeEditorAround(field) !== null];
-  const isEmpty = typing.textOf(field) === "";
+  const [isMultiline, isCode] = [typing.isMultiline(field), codeEditorAround(field) !== null];
+  const isEmpty = textOf(field) === "";
   const changes = changeCounts.content;
   if (isCharacter(event) && !(event.altKey && /^[a-z\d]$/.test(event.key)))
     editOrSend(event, key.endsWith("Space") ? "Space" : event.key, field);
   else if (/^(Shift\+)?Enter$/.test(key) && isMultiline) editOrSend(event, key, field);
   else if (key === "Backspace" && isEmpty && !isMultiline)
-    pressIfTaken(event, key, field, () => changeCounts.content > changes && typing.textOf(field) === "");
+    pressIfTaken(event, key, field, () => changeCounts.content > changes && textOf(field) === "");
   else if (DELETING.test(key) || (isCode && key.endsWith("Tab"))) typing.mayEdit(field, true);
   else if (/^(Control|Meta)\+a$/.test(key) && kindOf(field) === "rich" && !isCode)
     keepUnlessTyping(press(key, field, "left-out"));
@@ -207,7 +207,10 @@ function onKeyOutsideField(event: KeyboardEvent, key: string, focused: Element):
   const isTyping = typed?.told.isUnderWay === true;
   if (BROWSERS_OWN.test(key) && !typing.fieldFor(focused)) pressIfTaken(event, key, focused);
   else if (key.endsWith("Tab") && !typing.fieldFor(focused)) onTab(event, key, focused);
-  else if (focused instanceof HTMLSelectElement || (focused.matches("input[type=radio]") && key.includes("Arrow")))
+  else if (
+    (focused instanceof HTMLSelectElement && !/Escape|Control|Meta/.test(key)) ||
+    (focused.matches("input[type=radio]") && key.includes("Arrow"))
+  )
     return;
   else if (control && key === "Space") watchChecking(press(key, focused), control)();
   else if (isCharacter(event) && !event.altKey && (key !== "Space" || isTyping)) typeOutsideField(event, focused);
@@ -231,7 +234,7 @@ export function onKey(event: KeyboardEvent, focused: Element): void {
   const isComposing = event.isComposing || event.key === "Process" || event.key === "Dead";
   if (isComposing && field) typing.mayEdit(field, true);
   if (isComposing || NO_KEY.test(event.key)) return;
-  if (field && !typing.isOpaque(field)) onKeyInField(event, chordOf(event), field);
+  if (field && !isOpaque(field)) onKeyInField(event, chordOf(event), field);
   else onKeyOutsideField(event, chordOf(event), focused);
 }
 

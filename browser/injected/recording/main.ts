@@ -52,6 +52,8 @@ const api: RecordingApi & RecordingObjects<Element, File> = {
       mutated(records) {
         CHANGE_LISTENERS.mutated(records);
         toolbar.stayOnTop(records);
+        // `document.open()` removes every listener.
+        if (records.some(({ target }) => target === document)) api.start(options);
       },
     });
   },

@@ -8,7 +8,7 @@ import { roleOf } from "../targets/roles.ts";
 import type { Appearance } from "./changes.ts";
 import { hasJustScrolled, writeScrollTo } from "./scrolls.ts";
 import { isWeak, meantBy, ownText, see, seeOpener } from "./seen.ts";
-import { begin, keep, latestStep, type Step } from "./steps.ts";
+import { amend, begin, keep, latestStep, type Step } from "./steps.ts";
 
 /** A script that shows something within this time of the pointer's arrival is answering it. */
 const PROMPT_MS = 80;
@@ -75,13 +75,15 @@ function isAround(root: Element, element: Element, levels: number): boolean {
 
 function explains(hover: Hover, { root, wasHidden, scriptedAt }: Appearance): boolean {
   if (hover.element.matches("html,body")) return false;
-  if (scriptedAt === undefined) return wasHidden && isAround(root, hover.element, 4);
+  const isNear = (levels: number): boolean =>
+    isAround(root, hover.element, levels) || (wasHidden && gapBetween(hover.element, root) <= GAP_PX);
+  if (scriptedAt === undefined) return wasHidden && isNear(4);
   const waitedMs = scriptedAt - hover.at;
   if (waitedMs > DELAY_MS || hasJustScrolled() || root.matches(NO_MENU) || contains(root, hover.element)) return false;
   const trigger = meantBy(hover.element);
   const popup = closest(root, (element) => floats(element) || contains(element, trigger));
   const isPopup = popup !== null && !contains(popup, trigger);
-  if (waitedMs < PROMPT_MS && isAround(root, hover.element, 3)) return true;
+  if (waitedMs < PROMPT_MS && isNear(3)) return true;
   if (!isPopup && !trigger.matches("[aria-haspopup],[aria-expanded=true]")) return false;
   // Only a menu that opens at once may lie over its trigger. A later one is more likely the answer to a click.
   const { left, top, right, bottom } = root.getBoundingClientRect();
@@ -117,6 +119,14 @@ function writeOpenersOf(element: Element, done: Set<Element>): void {
     if (!opener || done.has(root)) continue;
     done.add(root);
     if ("told" in opener) {
+      // `:focus-within` has opened its menu before any event tells of the focus.
+      if (
+        opener.told.verb === "focus" &&
+        opener.told.state !== "kept" &&
+        opener.element &&
+        contains(opener.element, root)
+      )
+        amend(opener, { targets: { target: seeOpener(opener.element, root) } });
       if (["click", "focus"].includes(opener.told.verb)) keep(opener);
     } else if (!opener.isWritten && opener.hovered.isConnected) {
       writeOpenersOf(opener.hovered, done);

@@ -10,11 +10,12 @@ import { changeCounts } from "./changes.ts";
 import { checkableFor, filesDropped, watchChecking } from "./choices.ts";
 import { isMiddle, type Layout, layoutNow, offsetIn, wayOf } from "./drags.ts";
 import { keepIfEffect, keepUnlessTyping, noteFocusMoved } from "./effects.ts";
+import { codeEditorAround } from "./field-text.ts";
 import { hasOpenedPopup, noteCause, prepareFor } from "./openers.ts";
 import { noteScrolling } from "./scrolls.ts";
 import { hasOtherInMiddle, isSmall, middleOf, operableAround, ownText, see, seeMeant } from "./seen.ts";
 import { amend, beforeNextStep, begin, keep, latestStep, leaveOut, resume, type Step } from "./steps.ts";
-import { codeEditorAround, editCount, fieldFor, noteReached, seeField, wasEdited } from "./typing.ts";
+import { editCount, fieldFor, noteReached, seeField, wasEdited } from "./typing.ts";
 import { modifiersOf, noteArrival } from "./keys.ts";
 
 const BUTTONS = [undefined, "middle", "right"];

@@ -23,6 +23,7 @@ interface Scroll {
 const places = new WeakMap<Element, Point>();
 /** What each scroll made or rewrote, and the controls that it enabled. */
 const broughtBy = new WeakMap<Element, Scroll>();
+const enabled = new WeakSet<Element>();
 let isScrolling = false;
 let current: Scroll | undefined;
 
@@ -49,7 +50,10 @@ export function noteScroll({ target }: Event): void {
 export function noteScrolledIn(records: MutationRecord[]): void {
   if (!current || performance.now() - current.lastAt > LOADING_MS) return;
   for (const { type, target, addedNodes, attributeName } of records) {
-    if (/^(aria-)?disabled$/.test(attributeName ?? "") && target instanceof Element) broughtBy.set(target, current);
+    if (/^(aria-)?disabled$/.test(attributeName ?? "") && target instanceof Element) {
+      broughtBy.set(target, current);
+      enabled.add(target);
+    }
     for (const node of type === "characterData" ? [target] : addedNodes) {
       const element = node instanceof Element ? node : node.parentElement;
       if (element && contains(current.scroller, element)) broughtBy.set(element, current);
@@ -70,7 +74,7 @@ export function writeScrollTo(element: Element, until: Seen): void {
   const scroll = part && broughtBy.get(part);
   if (!part || !scroll?.scroller.isConnected) return;
   const { scroller, by } = scroll;
-  const isInside = contains(scroller, element) && !part.matches("button,input");
+  const isInside = contains(scroller, element) && !enabled.has(part);
   if (!isInside && scroll.isWritten) return;
   broughtBy.delete(part);
   scroll.isWritten = true;

@@ -10,7 +10,7 @@ import { allElements, childrenOf, closest, contains, elementAt, parentOf, subtre
 import { isVisible } from "../dom/visibility.ts";
 import { isControl, kindOf } from "../input/controls.ts";
 import { operables } from "../reading/operable.ts";
-import { lastingTargets, targetByPosition } from "../targets/durable.ts";
+import { lastingTargets, namesOf, targetByPosition } from "../targets/durable.ts";
 import { captionOf } from "../targets/names.ts";
 import { roleOf } from "../targets/roles.ts";
 import { attributeSelectors } from "../targets/selectors.ts";
@@ -63,9 +63,10 @@ function wordsOf(element: Element): Query[] {
 export function see(element: Element, fits: (query: Query) => boolean = () => true): Seen {
   if (element.matches("html,body")) return seenAs(element, [{ query: { css: element.localName }, positional: false }]);
   const wanted = holdsFrames() ? TARGETS_AMONG_FRAMES : 1;
+  const names = [...namesOf(element), ...wordsOf(element)].filter(fits);
   const unhovered = nameBeforeHover(element);
   const targets: DurableTarget[] = unhovered && fits(unhovered) ? [{ query: unhovered, positional: false }] : [];
-  for (const target of targets.length < wanted ? lastingTargets(element, wordsOf(element)) : [])
+  for (const target of targets.length < wanted ? lastingTargets(element, names) : [])
     if (fits(target.query) && targets.push(target) === wanted) break;
   const [best] = targets;
   // CSS is matched in each document by itself, so this tells the top one from its frames.

@@ -1,17 +1,16 @@
 // However a field is edited, the playbook gets one `fill` with what the field then holds.
 import type { Seen } from "../../recording/recording-api.ts";
 import type { Query } from "../../targets/query.ts";
-import { editorFedBy } from "../dom/editors.ts";
-import { closest, subtree } from "../dom/tree.ts";
+import { closest } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
 import { controlFor, FIELD_KINDS, isEditable, isSecretField, isTextField, kindOf, textIn } from "../input/controls.ts";
 import { isEditingHost } from "../targets/roles.ts";
+import { noteFocusMoved } from "./effects.ts";
+import { codeEditorAround, enteredText, mayBePartlyDrawn, textOf } from "./field-text.ts";
 import { noteCause, noteStillCausing, prepareFor } from "./openers.ts";
 import { goesByText, see } from "./seen.ts";
 import { amend, announce, beforeNextStep, begin, resume, type Step, whileAnswering } from "./steps.ts";
 
-const CODE_EDITOR = ".cm-editor,.CodeMirror,.monaco-editor,.ace_editor";
-const CODE_LINE = ".cm-line,.CodeMirror-line,.view-line,.ace_line";
 const FORMATTING = "b,strong,i,em,u,s,a,img,ul,ol,h1,h2,h3,table,blockquote,[contenteditable=false]";
 /** No field holds this. */
 const UNKNOWN = "\0";
@@ -41,9 +40,6 @@ const fields = new Map<string, WeakRef<Element>>();
 
 export const fieldOfStep = (step: string): Element | undefined => fields.get(step)?.deref();
 
-export const codeEditorAround = (element: Element): Element | null =>
-  closest(element, (part) => part.matches(CODE_EDITOR));
-
 /** The field that takes the text when this element is pressed or has the focus. */
 export function fieldFor(element: Element): Element | undefined {
   const editor = element.matches("input,button,select,a") ? null : codeEditorAround(element);
@@ -53,32 +49,6 @@ export function fieldFor(element: Element): Element | undefined {
 }
 
 export const isMultiline = (field: Element): boolean => !(field instanceof HTMLInputElement);
-
-/** A field that only passes keys on to something whose text cannot be read, such as a terminal. */
-export const isOpaque = (field: Element): boolean => !codeEditorAround(field) && editorFedBy(field) !== null;
-
-export function textOf(field: Element): string {
-  const editor = field instanceof HTMLInputElement ? null : codeEditorAround(field);
-  if (editor) {
-    const lines = subtree(editor).filter((line) => line.matches(CODE_LINE) && line.checkVisibility());
-    const code = (line: Element): string =>
-      line.querySelector(".cm-placeholder") ? "" : line.textContent.replaceAll("\u00a0", " ").replaceAll("\u200b", "");
-    return lines
-      .toSorted((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
-      .map(code)
-      .join("\n");
-  }
-  return isTextField(field) ? field.value : textIn(field).replaceAll("\u00a0", " ").replace(/\n$/, "");
-}
-
-/** Without what the field suggests by itself, which stands selected after the caret. */
-function enteredText(field: Element): string {
-  const { selectionStart: start, selectionEnd: end } = field instanceof HTMLInputElement ? field : {};
-  const text = textOf(field);
-  return start && end === text.length && field.matches("[aria-autocomplete=both],[aria-autocomplete=inline]")
-    ? text.slice(0, start)
-    : text;
-}
 
 export function seeField(field: Element): Seen {
   const editor = isVisible(field) ? null : codeEditorAround(field);
@@ -96,13 +66,6 @@ export function noteReached(field: Element, target: Seen): void {
 
 export const targetOfField = (field: Element): Seen => (reached?.field === field ? reached.target : seeField(field));
 
-function isPartlyDrawn(field: Element): boolean {
-  const editor = codeEditorAround(field);
-  const lines = editor ? subtree(editor).filter((line) => line.matches(CODE_LINE)) : [];
-  const drawn = lines.reduce((sum, line) => sum + line.getBoundingClientRect().height, 0);
-  return lines.length > 0 && drawn >= innerHeight / 2;
-}
-
 function write(edit: Edit, isUnderWay: boolean): void {
   const { field, target, before, text } = edit;
   const isSecret = isSecretField(field) || secrets.has(before) || edit.step?.told.isSecret;
@@ -112,7 +75,7 @@ function write(edit: Edit, isUnderWay: boolean): void {
     verb: append || edit.needsKeys ? "type" : "fill",
     fields: append ? { text: text.slice(before.length), append } : { text },
     state: text === "" && before === "" ? "left-out" : "kept",
-    note: isPartlyDrawn(field) ? PARTLY_DRAWN : undefined,
+    note: mayBePartlyDrawn(field) ? PARTLY_DRAWN : undefined,
     isSecret,
     isUnderWay,
   } as const;
@@ -129,7 +92,20 @@ function follow(edit: Edit): void {
   beforeNextStep(function ends(next) {
     if (open === edit) endEdit();
     if (next?.verb === "tab") beforeNextStep(ends);
-    else if (next?.verb !== "fill" && next?.verb !== "type") run = [];
+    else if (next?.verb !== "fill" && next?.verb !== "type") {
+      run = [];
+      if (next && edit.step?.told.isSecret) goOnIfRevealed(edit);
+    }
+  });
+}
+
+/** "Show password" does not end the entering of a password. */
+function goOnIfRevealed(edit: Edit): void {
+  const type = edit.field.getAttribute("type");
+  whileAnswering(() => {
+    if (edit.field.getAttribute("type") === type) return false;
+    follow(edit);
+    return true;
   });
 }
 
@@ -158,6 +134,8 @@ function editOf(field: Element): Edit {
   if (earlier?.step && !isEmptied(earlier)) {
     announce({ verb: "fill", element: field });
     resume(earlier.step);
+    // Its step keeps its place, so a replay may have gone on to another field.
+    noteFocusMoved();
     noteCause(earlier.step);
     follow(earlier);
     return (open = earlier);

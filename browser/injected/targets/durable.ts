@@ -22,7 +22,7 @@ const ROW_ROLES = new Set(["row", "listitem", "article", "treeitem"]);
 
 const fits = (text: string | null | undefined): text is string => Boolean(text) && (text?.length ?? 0) <= LONGEST_TEXT;
 
-function namesOf(element: Element): Query[] {
+export function namesOf(element: Element): Query[] {
   const [role, name] = [roleOf(element), collapseSpace(withoutIcons(captionOf(element)))];
   const [placeholder, testid] = ["placeholder", testIdAttribute()].map((key) => element.getAttribute(key)?.trim());
   const label = collapseSpace(withoutIcons(labelTexts(element)[0] ?? ""));
@@ -110,10 +110,9 @@ function* scopesOf(element: Element, around: Element[]): Generator<Query> {
   }
 }
 
-function* candidatesOf(element: Element, moreNames: Query[]): Generator<Omit<DurableTarget, "positional">> {
+function* candidatesOf(element: Element, names: Query[]): Generator<Omit<DurableTarget, "positional">> {
   const hidden = isVisible(element) ? {} : { includeHidden: true };
   const own = (queries: Query[]): { query: Query }[] => queries.map((query) => ({ query: { ...query, ...hidden } }));
-  const names = [...namesOf(element), ...moreNames];
   yield* own(names);
   const [role, attributes, kinds] = [roleOf(element), attributeSelectors(element, "stable"), kindSelectors(element)];
   // With no name to show a reader, its own id says more than what lies around it.
@@ -143,8 +142,8 @@ function* candidatesOf(element: Element, moreNames: Query[]): Generator<Omit<Dur
 }
 
 /** The targets of which the element is the one match in this document, best first, apart from its position. */
-export function* lastingTargets(element: Element, moreNames: Query[] = []): Generator<DurableTarget> {
-  for (const candidate of candidatesOf(element, moreNames))
+export function* lastingTargets(element: Element, names: Query[] = namesOf(element)): Generator<DurableTarget> {
+  for (const candidate of candidatesOf(element, names))
     if (isOnlyMatch(element, candidate.query)) yield { ...candidate, positional: false };
 }
 
