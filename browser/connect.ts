@@ -1,4 +1,4 @@
-// The two ways to reach a browser. This is where a driver is chosen.
+// The ways to reach a browser. This is where a driver is chosen.
 import { Deadline } from "../base/index.ts";
 import { CdpBrowser } from "./cdp/browser.ts";
 import type { Connection } from "./cdp/connection.ts";
@@ -16,6 +16,14 @@ export function browserOnPipe(process: Pick<BrowserProcess, "pipe">): Promise<Br
 /** `endpoint` is a browser's WebSocket URL, or its `http://host:port`. A `remote` one may not share our files. */
 export async function browserAt(endpoint: string, { remote = false }: { remote?: boolean } = {}): Promise<Browser> {
   return attach(await connectToEndpoint(endpoint), remote);
+}
+
+/** A Firefox that we launched. It cannot be connected to again. */
+export function firefoxAt(endpoint: string): Promise<Browser> {
+  return Deadline.run(CONNECT_TIMEOUT_MS, "connecting to the browser", async () => {
+    const { BidiBrowser } = await import("./bidi/browser.ts");
+    return new Browser(await BidiBrowser.at(endpoint));
+  });
 }
 
 async function attach(connection: Connection, remote: boolean): Promise<Browser> {

@@ -1,10 +1,19 @@
 // What other folders may use of browser/.
 export { clipboardText } from "./clipboard/clipboard-api.ts";
 export { clipboardNow } from "./clipboard/offering.ts";
-export { browserAt, browserOnPipe } from "./connect.ts";
+export { browserAt, browserOnPipe, firefoxAt } from "./connect.ts";
 export type { LoadedScript, ScriptCounts } from "./driver/coverage.ts";
 export type { PersonEvents } from "./driver/tab.ts";
-export { unsupported } from "./driver/errors.ts";
+export {
+  type Ability,
+  BROWSER_NAMES,
+  type BrowserName,
+  CHROMIUM_ONLY,
+  notInFirefox,
+  requireAbility,
+  unsupported,
+} from "./driver/abilities.ts";
+export { insertText } from "./input/text/entry.ts";
 export type { Button, Key } from "./driver/input.ts";
 export type { FileChooser } from "./driver/tab.ts";
 export type { PausedRequest, WholeAnswer } from "./driver/network.ts";

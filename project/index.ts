@@ -1,7 +1,13 @@
 // What other folders may use of project/.
 export { Application, originRules, type RunningServer } from "./application.ts";
 export { type Attempted, type AttemptOrder, attemptPlaybook } from "./attempt.ts";
-export { type BrowserChoice, launchChosen, type LaunchedBrowser, machineChoice } from "./browsers/launch.ts";
+export {
+  type BrowserChoice,
+  browserFromEnvironment,
+  launchChosen,
+  type LaunchedBrowser,
+  machineChoice,
+} from "./browsers/launch.ts";
 export { ANSWER_TIMEOUT_MS, type BrowserLink, BrowserSource, linkTo } from "./browsers/source.ts";
 export { findConfig } from "./config/find.ts";
 export { FLAGS, FLAGS_SCHEMA, grepPattern, parseShard } from "./config/flags.ts";

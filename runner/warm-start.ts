@@ -2,11 +2,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { Deadline, listOf, SnaprefError } from "../base/index.ts";
-import { findConfig, type RunOptions } from "../project/index.ts";
+import { browserFromEnvironment, findConfig, type RunOptions } from "../project/index.ts";
 import { discoverPlaybooks } from "./plan/discovery.ts";
 import { Pool } from "./pool/pool.ts";
 
-const BROWSER_KEYS = /\b(runtime|browserVersion|headful|sandbox|launchArgs|connect|allowOrigins)\b/;
+const BROWSER_KEYS = /\b(firefox|runtime|browserVersion|headful|sandbox|launchArgs|connect|allowOrigins)\b/;
 
 /** A guess made before the config is read. A wrong one costs time only. */
 async function likelyPlaybooks(options: RunOptions): Promise<string[]> {
@@ -38,7 +38,11 @@ export async function withWarmPool<T>(
   try {
     const files = await likelyPlaybooks(options).catch(() => []);
     if (files.length > 0) {
-      pool.choose({ ...options, fast: options.fast ?? /\bfast"?\s*:\s*true/.test(configText(options)) });
+      pool.choose({
+        ...options,
+        browser: options.browser ?? browserFromEnvironment(),
+        fast: options.fast ?? /\bfast"?\s*:\s*true/.test(configText(options)),
+      });
       pool.slots(1)[0]?.warm(files.some((file) => !/\.star$/i.test(file)));
     }
     return await work(pool, stop);

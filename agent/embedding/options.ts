@@ -70,6 +70,7 @@ const atLeast = (minimum: number): Schema => ({ type: "number", minimum });
 
 /** Unknown keys are refused, because a misspelt `allowOrigins` or `beforeSideEffect` would silently protect nothing. */
 const OPTIONS = {
+  browser: ANY,
   runtime: ANY,
   browserVersion: ANY,
   headful: ANY,

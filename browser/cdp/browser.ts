@@ -1,6 +1,6 @@
 import type { Protocol } from "devtools-protocol";
 import type { SnaprefError } from "../../base/index.ts";
-import type { BrowserDriver, ContextDriver, ReuseNeeds } from "../driver/browser.ts";
+import type { BrowserDriver, ContextDriver, ContextNeeds } from "../driver/browser.ts";
 import type { RawProtocol } from "../driver/tab.ts";
 import type { Connection } from "./connection.ts";
 import { CdpContext } from "./context/context.ts";
@@ -11,11 +11,11 @@ import { autoAttach, type CdpSession } from "./session.ts";
 
 /** Chrome, over the DevTools protocol. It hands each new tab and worker to its context, paused, before any script runs. */
 export class CdpBrowser implements BrowserDriver {
+  readonly name = "chromium";
   readonly connection: Connection;
   readonly root: CdpSession;
   readonly remote: boolean;
   readonly userAgent: string;
-  readonly hasMobileLayout: boolean = true;
   readonly failureNames: BrowserDriver["failureNames"] = FAILURE_NAMES;
   /** The full browser calls its product Chrome even when it is headless. */
   readonly isHeadlessShell: boolean;
@@ -58,7 +58,7 @@ export class CdpBrowser implements BrowserDriver {
     return new CdpContext(this, await this.#createContext(proxy));
   }
 
-  async reusableContext({ proxy, ignoresCertificates }: ReuseNeeds): Promise<ContextDriver> {
+  async reusableContext({ proxy, ignoresCertificates }: ContextNeeds): Promise<ContextDriver> {
     // The full browser remembers more than can be wiped, such as the answers to its prompts.
     if (!this.isHeadlessShell || this.remote) return this.newContext({ proxy });
     // Idle connections stay open, also those that were made past a bad certificate.

@@ -1,4 +1,4 @@
-import { SnaprefError } from "../../base/index.ts";
+import { connectionLost } from "../driver/session.ts";
 import { callError, CdpSession } from "./session.ts";
 
 export interface CdpEvent {
@@ -14,9 +14,6 @@ export interface Transport {
   listen(listener: { event(event: CdpEvent): void; closed(): void }): void;
   close(): void;
 }
-
-export const connectionLost = (): SnaprefError =>
-  new SnaprefError("transport", "the browser crashed or its connection was lost");
 
 /** One connection to a browser, and the sessions of its targets. */
 export class Connection {

@@ -1,7 +1,8 @@
 import type { Readable, Writable } from "node:stream";
 import type CDP from "chrome-remote-interface";
 import { EnvironmentError, messageOf, type SnaprefError } from "../../base/index.ts";
-import { Connection, connectionLost, type CdpEvent, type Transport } from "./connection.ts";
+import { connectionLost } from "../driver/session.ts";
+import { Connection, type CdpEvent, type Transport } from "./connection.ts";
 import { callError } from "./session.ts";
 
 const CONNECT_TIMEOUT_MS = 30_000;

@@ -3,25 +3,24 @@
 import type { SnaprefError } from "../../base/index.ts";
 import type { ConsoleEntry } from "../evidence/evidence.ts";
 import type { Cookie, Emulation } from "../model/options.ts";
+import type { BrowserName } from "./abilities.ts";
 import type { CoverageWatcher } from "./coverage.ts";
 import type { Credentials, FailureKind, NetworkEvents, PausedRequest } from "./network.ts";
 import type { RawProtocol, TabDriver, TabEvents } from "./tab.ts";
 
 export interface BrowserDriver {
+  readonly name: BrowserName;
   readonly userAgent: string;
   /** It may be on another machine, which does not share our files. */
   readonly remote: boolean;
-  /** Whether it can lay a page out as a phone does. */
-  readonly hasMobileLayout: boolean;
   /** What this browser calls a network failure, for those that our proxy meets in its place. */
   readonly failureNames: Partial<Record<FailureKind, string>>;
   /** Why the connection has ended, once it has. `closed` resolves with the same error. */
   readonly ended: SnaprefError | undefined;
   readonly closed: Promise<SnaprefError>;
-  /** `proxy` carries all of the context's traffic, loopback included. */
-  newContext(options: { proxy?: string }): Promise<ContextDriver>;
+  newContext(needs: ContextNeeds): Promise<ContextDriver>;
   /** As `newContext`, but it may be one that an earlier test had, with nothing of that test left but compiled code. */
-  reusableContext?(needs: ReuseNeeds): Promise<ContextDriver>;
+  reusableContext?(needs: ContextNeeds): Promise<ContextDriver>;
   /** The context of the profile on disk. Its cookies can be used without starting it. */
   profileContext(): ContextDriver;
   /** The browser's own protocol, which only users' verbs use. */
@@ -30,7 +29,8 @@ export interface BrowserDriver {
   disconnect(): void;
 }
 
-export interface ReuseNeeds extends Pick<ContextSetup, "ignoresCertificates"> {
+export interface ContextNeeds extends Pick<ContextSetup, "ignoresCertificates"> {
+  /** It carries all of the context's traffic, loopback included. */
   proxy?: string;
 }
 

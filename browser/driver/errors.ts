@@ -23,8 +23,3 @@ export function crashError(what: "the page" | "a frame of the page"): SnaprefErr
     hint: "its renderer process died; running out of memory is the usual cause",
   });
 }
-
-/** For an optional ability that the driver lacks. `what` completes "this browser cannot". */
-export function unsupported(what: string): SnaprefError {
-  return new SnaprefError("usage", `this browser cannot ${what}`, { hint: "run this in Chrome" });
-}

@@ -44,8 +44,8 @@ export interface InputDriver {
   press(key: Key, held: Key[], frameId?: string): Promise<unknown>;
   /** As `press`, as if no other key were down. For the shortcuts by which a step does its own work. */
   pressAlone(key: Key, held: Key[], frameId?: string): Promise<unknown>;
-  /** Enters text as an input method does, with no key events. */
-  insertText(text: string, frameId?: string): Promise<unknown>;
+  /** Enters text as an input method does, with no key events. Without this, a script in the page has to. */
+  insertText?(text: string, frameId?: string): Promise<unknown>;
   /** A key that is already down repeats. */
   keyDown(key: Key): Promise<unknown>;
   keyUp(key: Key): Promise<unknown>;

@@ -47,7 +47,7 @@ export interface Credentials {
   password: string;
 }
 
-interface RequestHead {
+export interface RequestHead {
   method: string;
   url: string;
   headers: Record<string, string>;

@@ -34,6 +34,8 @@ export interface TabDriver {
   /** Resolves once the tab has closed or failed. */
   close(): Promise<void>;
 
+  /** For a browser in which only the front tab has the focus. It is called before each step that uses the tab. */
+  comeToFront?(): Promise<void>;
   /** For a driver that saves time by not drawing the whole viewport until it must. True if it had not been drawn. */
   drawWhole?(): Promise<boolean>;
   /** Ends a script that is running. */

@@ -1,6 +1,6 @@
 import { SnaprefError } from "../../base/index.ts";
+import { requireAbility } from "../driver/abilities.ts";
 import type { EmulatedDevice } from "../driver/browser.ts";
-import { unsupported } from "../driver/errors.ts";
 import type { BrowserContext } from "../model/context.ts";
 import { unlessDialog } from "../model/dialogs.ts";
 import type { Emulation } from "../model/options.ts";
@@ -62,7 +62,7 @@ export class Emulator {
   }
 
   #checkMobile(mobile: boolean): void {
-    if (mobile && !this.#context.browser.driver.hasMobileLayout) throw unsupported("lay a page out as a phone does");
+    if (mobile) requireAbility(this.#context.browser.name, "phones");
   }
 
   async #grant(name: string): Promise<void> {

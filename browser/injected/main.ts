@@ -31,7 +31,7 @@ import {
   selectOptions,
   setPicker,
 } from "./input/fields.ts";
-import { endGuard, guard, listenForInput } from "./input/guard.ts";
+import { endGuard, guard, insertText, listenForInput } from "./input/guard.ts";
 import { followSecret, reportHeldSecrets } from "./input/held-secrets.ts";
 import { identify, list } from "./reading/listing.ts";
 import { noteListeners } from "./reading/operable.ts";
@@ -107,6 +107,7 @@ const api: PageApi = {
   beginTyping,
   editorDrawing,
   laterValue,
+  insertText,
   paste,
   followSecret,
   focused,

@@ -133,7 +133,7 @@ export interface FlagOptions extends LaunchSettings {
   args?: readonly string[];
 }
 
-function checkLaunchArgs(launchArgs: readonly string[]): void {
+export function checkLaunchArgs(launchArgs: readonly string[]): void {
   for (const flag of launchArgs) {
     const refuse = (why: string, hint: string): never => {
       throw new SnaprefError("usage", `launchArgs has ${quote(flag)}, ${why}`, { hint });
@@ -168,7 +168,6 @@ function languageFlags(launchArgs: readonly string[]): string[] {
 /** Every flag but the profile's. */
 export function browserFlags(options: FlagOptions): string[] {
   const { launchArgs = [], args = [] } = options;
-  checkLaunchArgs(launchArgs);
   const extensions = options.extensions?.join(",");
   return [
     // Chrome exits when this pipe closes, so it ends with us even after SIGKILL.

@@ -3,10 +3,12 @@ import { spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
 import { listOf, messageOf, signalProcess } from "../../base/index.ts";
 import { askVersion, endpointIn } from "../cdp/handshake.ts";
+import type { BrowserName } from "../driver/abilities.ts";
 import { versionWarnings } from "../runtimes/versions.ts";
 import { scheduleAsBatch } from "./batch.ts";
 import { launchFailure } from "./failure.ts";
-import { browserFlags, type FlagOptions } from "./flags.ts";
+import { FIREFOX } from "./firefox.ts";
+import { browserFlags, checkLaunchArgs, type FlagOptions } from "./flags.ts";
 import { abandonedProfiles, createTemporaryProfile, removeTemporaryProfile } from "./temporary-profile.ts";
 
 const START_TIMEOUT_MS = 60_000;
@@ -16,6 +18,8 @@ const IS_WINDOWS = process.platform === "win32";
 
 export interface LaunchOptions extends FlagOptions {
   executable: string;
+  /** What the executable is. Firefox always has a port, and takes none of the flags that are Chrome's. */
+  browser?: BrowserName;
   /** A profile to keep. Without it the browser gets a temporary one, which is removed when it ends. */
   profileDir?: string;
 
@@ -41,18 +45,49 @@ export interface BrowserProcess {
   kill(): void;
 }
 
+type Started = Pick<BrowserProcess, "version" | "endpoint" | "warnings">;
+
+/** What differs between browsers in how one is started. */
+export interface Engine {
+  command(options: LaunchOptions, profile: string): { words: string[]; env: NodeJS.ProcessEnv };
+  endpointIn(log: string): string | undefined;
+  /** Resolves once the browser is up. `endpoint` never resolves for one that has no port. */
+  started(
+    signs: BrowserProcess["pipe"] & { endpoint: Promise<string> },
+    profile: string,
+    options: LaunchOptions,
+  ): Promise<Started>;
+}
+
+const CHROMIUM: Engine = {
+  command: (options, profile) => ({
+    words: [options.executable, `--user-data-dir=${profile}`, ...browserFlags(options)],
+    // On Linux this takes the place of --lang. LANG stays, because it also decides how file names are encoded.
+    env: { LANGUAGE: "en_US" },
+  }),
+  endpointIn,
+  async started({ input, output, endpoint: announced }, _profile, { transport }) {
+    const [version, endpoint] = await Promise.all([
+      askVersion(input, output),
+      transport === "port" ? announced : undefined,
+    ]);
+    return { version, endpoint, warnings: versionWarnings(version) };
+  },
+};
+
 /** What `process.exit` must still do, for each browser that is running. */
 const pendingCleanUps = new Set<() => void>();
 const cleanUpAll = (): void => pendingCleanUps.forEach((cleanUp) => cleanUp());
 
 /** Spawns the browser before it returns, and resolves once the browser answers. */
 export async function launchBrowser(options: LaunchOptions): Promise<BrowserProcess> {
-  const flags = browserFlags(options);
+  const engine = options.browser === "firefox" ? FIREFOX : CHROMIUM;
+  if (engine === CHROMIUM) checkLaunchArgs(options.launchArgs ?? []);
   const isTemporary = options.profileDir === undefined;
   const profileDir = options.profileDir ?? createTemporaryProfile();
-  const child = spawn(options.executable, [`--user-data-dir=${profileDir}`, ...flags], {
-    // On Linux this takes the place of --lang. LANG stays, because it also decides how file names are encoded.
-    env: { ...process.env, LANGUAGE: "en_US" },
+  const { words, env } = engine.command(options, profileDir);
+  const child = spawn(words[0] ?? "", words.slice(1), {
+    env: { ...process.env, ...env },
     stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"],
     // A process group (on Windows, a console) of its own keeps Ctrl-C from it, so teardown still has a browser.
     detached: !IS_WINDOWS,
@@ -79,13 +114,13 @@ export async function launchBrowser(options: LaunchOptions): Promise<BrowserProc
     child.on("exit", (code, signal) => resolve(signal ? `it was ended by ${signal}` : `it exited with code ${code}`));
   });
   const exited = ended.then(cleanUp);
-  const log = followLog(stderr);
+  const log = followLog(stderr, engine);
   if (isTemporary) abandonedProfiles().forEach(removeTemporaryProfile);
 
-  const ready = Promise.all([askVersion(input, output), options.transport === "port" ? log.endpoint : undefined]);
+  const ready = engine.started({ input, output, endpoint: log.endpoint }, profileDir, options);
   const unwanted = listOf(options.unwanted?.then(() => "it was closed"));
   const started = await within(START_TIMEOUT_MS, Promise.race([ready, ended, ...unwanted]));
-  if (!Array.isArray(started) || child.pid === undefined) {
+  if (typeof started !== "object" || child.pid === undefined) {
     kill();
     await Promise.all([exited, within(500, log.closed)]);
     const outcome = typeof started === "string" ? started : `it gave no answer in ${START_TIMEOUT_MS / 1000}s`;
@@ -102,12 +137,9 @@ export async function launchBrowser(options: LaunchOptions): Promise<BrowserProc
     kill();
     await exited;
   };
-  const [version, endpoint] = started;
   return {
+    ...started,
     pid: child.pid,
-    version,
-    warnings: versionWarnings(version),
-    endpoint,
     pipe: { input, output },
     exited,
     close,
@@ -121,12 +153,15 @@ async function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
   return Promise.race([work, late]).finally(() => clearTimeout(timer));
 }
 
-function followLog(stderr: Readable): { text: () => string; endpoint: Promise<string>; closed: Promise<void> } {
+function followLog(
+  stderr: Readable,
+  engine: Engine,
+): { text: () => string; endpoint: Promise<string>; closed: Promise<void> } {
   let text = "";
   const endpoint = new Promise<string>((resolve) => {
     stderr.setEncoding("utf8").on("data", (chunk: string) => {
       if (process.env.SNAPREF_DEBUG) process.stderr.write(chunk);
-      const url = endpointIn(text + chunk);
+      const url = engine.endpointIn(text + chunk);
       if (url) resolve(url);
       text = (text + chunk).slice(-KEPT_LOG_LENGTH);
     });

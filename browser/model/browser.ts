@@ -1,6 +1,6 @@
 import { Deadline, SnaprefError } from "../../base/index.ts";
 import type { BrowserDriver } from "../driver/browser.ts";
-import { unsupported } from "../driver/errors.ts";
+import { type BrowserName, unsupported } from "../driver/abilities.ts";
 import type { RawProtocol } from "../driver/tab.ts";
 import { BrowserContext } from "./context.ts";
 import type { ContextOptions } from "./options.ts";
@@ -10,6 +10,7 @@ const START_TIMEOUT_MS = 60_000;
 /** A connected browser. */
 export class Browser {
   readonly driver: BrowserDriver;
+  readonly name: BrowserName;
   /** It may be on another machine, which does not share our files. */
   readonly remote: boolean;
   readonly userAgent: string;
@@ -18,6 +19,7 @@ export class Browser {
 
   constructor(driver: BrowserDriver) {
     this.driver = driver;
+    this.name = driver.name;
     this.remote = driver.remote;
     this.userAgent = driver.userAgent;
     this.closed = driver.closed;
@@ -25,7 +27,7 @@ export class Browser {
 
   /** @deprecated The browser's raw DevTools session, which only Chrome has. */
   get connection(): { root: RawProtocol } {
-    if (!this.driver.protocol) throw unsupported("take raw protocol commands");
+    if (!this.driver.protocol) throw unsupported("rawProtocol");
     return { root: this.driver.protocol };
   }
 

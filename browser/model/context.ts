@@ -126,7 +126,11 @@ export class BrowserContext {
   async page(deadline: Deadline): Promise<Page> {
     if (this.broken) throw this.broken;
     if (!this.#current) this.#opening ??= this.newPage(deadline).finally(() => (this.#opening = undefined));
-    return this.#current ?? (await deadline.race(this.#opening ?? this.newPage(deadline)));
+    const page = this.#current ?? (await deadline.race(this.#opening ?? this.newPage(deadline)));
+    // A tab behind a dialog stays where it is, and the step says what is wrong with one that has ended.
+    if (page.driver.comeToFront && !this.dialogs.current)
+      await deadline.race(page.driver.comeToFront().catch(() => {}));
+    return page;
   }
 
   /** Opens a tab and makes it the current one. */

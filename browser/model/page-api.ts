@@ -382,6 +382,8 @@ export interface PageApi {
   editorDrawing(node: NodeId): Promise<string | NotReady>;
   /** What a field holds once the page has answered the last input. */
   laterValue(node: NodeId): Promise<string | NotReady>;
+  /** If the focus is in this document and the guard lets it, enters text there. The page gets `input`, but no `beforeinput`. */
+  insertText(text: string): void;
   /** Offers text to the focused field's handlers, without the clipboard. True if one of them took it. */
   paste(node: NodeId, text: string): boolean | NotReady;
   /** From now on, reports each new value of a field that was given a secret. */

@@ -1,5 +1,5 @@
 import { type Deadline, SnaprefError } from "../../base/index.ts";
-import { unsupported } from "../driver/errors.ts";
+import { unsupported } from "../driver/abilities.ts";
 import type { RawProtocol, TabDriver, TabEvents } from "../driver/tab.ts";
 import type { BrowserContext } from "./context.ts";
 import { FrameTree } from "./frame-tree.ts";
@@ -41,7 +41,7 @@ export class Page {
 
   /** @deprecated The tab's raw DevTools session, which only Chrome has. Use the methods of `VerbContext`. */
   get session(): RawProtocol {
-    if (!this.driver.protocol) throw unsupported("take raw protocol commands");
+    if (!this.driver.protocol) throw unsupported("rawProtocol");
     return this.driver.protocol;
   }
 

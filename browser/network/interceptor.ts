@@ -1,4 +1,5 @@
 import { messageOf, textOf } from "../../base/index.ts";
+import { requireAbility } from "../driver/abilities.ts";
 import type { InterceptScope } from "../driver/browser.ts";
 import type { WholeAnswer, PausedAnswer, PausedRequest } from "../driver/network.ts";
 import type { BrowserContext } from "../model/context.ts";
@@ -48,6 +49,7 @@ export class Interceptor {
 
   /** Puts a mock in force, ahead of older ones. Returns a function that takes it away without a trace. */
   async add(mock: Mock): Promise<() => Promise<void>> {
+    if (mock.change) requireAbility(this.#context.browser.name, "changedAnswers");
     const active = this.#mocks.add(mock);
     if (this.mocks.length === 1) await this.#context.dialogs.race(this.update());
     return () => this.remove([active], { forget: true });

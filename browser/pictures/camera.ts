@@ -1,6 +1,6 @@
 import type { Deadline } from "../../base/index.ts";
+import { requireAbility } from "../driver/abilities.ts";
 import type { StartScript } from "../driver/browser.ts";
-import { unsupported } from "../driver/errors.ts";
 import type { BrowserContext } from "../model/context.ts";
 import { ENTRY_NAME, isNotReady } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
@@ -32,6 +32,7 @@ export class Camera {
   }
 
   async start(deadline: Deadline): Promise<Film> {
+    requireAbility(this.#context.browser.name, "video");
     const film = new Film(this.#context.options.limits);
     await this.show(film, deadline).catch((error: unknown) => {
       film.discard();
@@ -43,7 +44,6 @@ export class Camera {
   /** Until `release`, the viewer gets the pictures, in which fields that hold a secret show dots. */
   async show(viewer: Viewer, deadline: Deadline): Promise<void> {
     const context = this.#context;
-    if (context.pages.some(({ driver }) => !driver.screencast)) throw unsupported("record a video");
     this.#viewers.add(viewer);
     try {
       this.#concealing ??= context.driver.setStartScript("conceal", CONCEAL);

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import path from "node:path";
 import { EnvironmentError, SnaprefError } from "../../base/index.ts";
+import type { BrowserName } from "../driver/abilities.ts";
 import type { LaunchSettings } from "../launch/flags.ts";
 import { launchBrowser } from "../launch/launch.ts";
 import { fileState, type InstalledRuntime, installedRuntimes, RUNTIME_KINDS, type RuntimeKind } from "./manifest.ts";
@@ -11,6 +12,7 @@ export const RUNTIME_CHOICES = ["auto", ...RUNTIME_KINDS, "external"] as const;
 export type RuntimeChoice = (typeof RUNTIME_CHOICES)[number];
 
 export interface RuntimeRequest extends LaunchSettings {
+  browser?: BrowserName;
   /** One of RUNTIME_CHOICES; `auto` by default. */
   runtime?: string;
   /** A milestone or a full version. No other browser is chosen. */
@@ -34,6 +36,13 @@ const needsFullBrowser = ({ headful, extensions }: RuntimeRequest): boolean => B
 /** Chooses the browser to launch. It never looks for a personal browser. */
 export async function resolveRuntime(request: RuntimeRequest = {}, pin?: Pin): Promise<ResolvedRuntime> {
   pin ??= pinOf(request);
+  if (request.browser === "firefox")
+    return {
+      kind: "custom",
+      path: process.env.SNAPREF_FIREFOX ?? "/usr/bin/firefox-esr",
+      version: undefined,
+      managed: false,
+    };
   const { runtime = "auto" } = request;
   if (!RUNTIME_CHOICES.some((choice) => choice === runtime)) {
     throw new SnaprefError("usage", `unknown runtime "${runtime}"`, { hint: `use ${RUNTIME_CHOICES.join(", ")}` });

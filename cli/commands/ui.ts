@@ -40,6 +40,7 @@ export function define(command: Command): void {
     "project",
     "grep",
     "tag",
+    "browser",
     "runtime",
     "connect",
   ]);

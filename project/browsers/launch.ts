@@ -1,5 +1,8 @@
 // The runner starts a browser while the rest of the program loads, so this file imports as little as it can.
+import { quote, SnaprefError } from "../../base/index.ts";
 import {
+  BROWSER_NAMES,
+  type BrowserName,
   type BrowserProcess,
   launchBrowser,
   type LaunchOptions,
@@ -9,6 +12,8 @@ import {
 
 /** Which browser to use, and how to start it. The config has the same keys. */
 export interface BrowserChoice {
+  /** `chromium`, the default, or `firefox`. SNAPREF_BROWSER wins over the config. */
+  browser?: BrowserName;
   /** `auto`, the default, a kind of installed runtime, or `external` for SNAPREF_CHROME. */
   runtime?: string;
   /** The browser to install and run, as a milestone (`"150"`) or a full version. */
@@ -25,6 +30,15 @@ export interface BrowserChoice {
 
 export interface LaunchedBrowser extends BrowserProcess {
   runtime: ResolvedRuntime;
+}
+
+export function browserFromEnvironment(): BrowserName | undefined {
+  const setting = process.env.SNAPREF_BROWSER;
+  const name = BROWSER_NAMES.find((each) => each === setting?.toLowerCase());
+  if (name || !setting) return name;
+  throw new SnaprefError("usage", `SNAPREF_BROWSER is ${quote(setting)}, which is not a browser that snapref drives`, {
+    hint: `use ${BROWSER_NAMES.join(" or ")}`,
+  });
 }
 
 /** Finds the chosen browser and starts it. Every front end launches through here. */

@@ -6,6 +6,7 @@ import {
   browserOnPipe,
   type ContextOptions,
   type FilteringProxy,
+  firefoxAt,
   type HttpSettings,
   type LaunchOptions,
   type Onward,
@@ -63,7 +64,9 @@ export class BrowserSource {
       const proxied = proxy && { proxiedOnly: true, args: proxy.launchArgs };
       const launched = await launchChosen(choice, { transport: "pipe", unwanted, ...options, ...proxied });
       for (const warning of launched.warnings) process.emitWarning(warning, "SnaprefWarning");
-      const browser = await browserOnPipe(launched).catch(async (error: unknown) => {
+      const browser = await (
+        choice.browser === "firefox" ? firefoxAt(launched.endpoint ?? "") : browserOnPipe(launched)
+      ).catch(async (error: unknown) => {
         await launched.close();
         throw error;
       });

@@ -1,6 +1,6 @@
 // The one table of the runner's flags: the command line, the config's keys and `run()` are all read through it.
 import { escapeRegExp, isMap, listOf, mapEntries, quote, SnaprefError, someLeaf } from "../../base/index.ts";
-import { RUNTIME_CHOICES } from "../../browser/index.ts";
+import { BROWSER_NAMES, RUNTIME_CHOICES } from "../../browser/index.ts";
 import { type Schema, shownValue, suggestion } from "../../dsl/index.ts";
 import { REPORTER_NAMES } from "../../reporters/index.ts";
 import * as is from "./shapes.ts";
@@ -168,6 +168,11 @@ export const FLAGS: Record<keyof RunFlags, Flag> = {
         /.:[1-9]\d*(:\d+)?$/.test(String(value)),
       ),
     },
+  },
+  browser: {
+    usage: "--browser <name>",
+    summary: `${BROWSER_NAMES.join(" or ")} (default: chromium)`,
+    shape: { type: "string", enum: BROWSER_NAMES },
   },
   runtime: {
     usage: "--runtime <kind>",

@@ -1,6 +1,7 @@
 import path from "node:path";
 import { DEFAULT_LIMITS, type Limits, listOf, SnaprefError, withoutUnset } from "../../base/index.ts";
 import { readHttp } from "../../dsl/index.ts";
+import { browserFromEnvironment } from "../browsers/launch.ts";
 import { CONFIG_NAMES, findConfig } from "./find.ts";
 import { chosenProjects, layProject } from "./projects.ts";
 import type { ChangeRules, CommandServer, Config, FolderServer } from "./types.ts";
@@ -128,6 +129,7 @@ function resolveProject(
     ...merged,
     ...place,
     named: [],
+    browser: flags.browser ?? browserFromEnvironment() ?? defaults.browser,
     paths: listOf(merged.paths ?? path.join(folder, "playbooks")),
     output: merged.output ?? path.join(folder, "snapref-results"),
     webServer: serversToStart(listOf(merged.webServer), flags.baseUrl),

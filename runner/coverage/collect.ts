@@ -47,7 +47,7 @@ export class CoverageCollector {
         else this.#isExact = false;
       },
     });
-    if (!take) throw unsupported("measure coverage");
+    if (!take) throw unsupported("coverage");
     this.#takers.push(take);
   }
 

@@ -64,7 +64,10 @@ async function runLocked(
   const idle = selection.tests.filter((test) => !playbookToRun(test));
   const runnable = repeated(selection.tests.filter(playbookToRun), project.repeat ?? 1);
   const fixed = project.workers ?? (project.headful || project.pauseOnFailure || project.pauseAt ? 1 : undefined);
-  const range = workerRange();
+  const range = workerRange(
+    undefined,
+    runnable.some((test) => test.project.browser === "firefox"),
+  );
   const workers = Math.max(1, Math.min(fixed ?? range.usual, runnable.length));
   const adapts = fixed === undefined && Math.min(runnable.length, range.most) > range.least;
   const queue = inRunningOrder(runnable, adapts ? Math.max(2, range.least) : workers, project, selection);

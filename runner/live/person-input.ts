@@ -6,6 +6,7 @@ import {
   type DropDownOption,
   type ElementHandle,
   type FileChooser,
+  insertText,
   isNotReady,
   type Key,
   letGo,
@@ -92,7 +93,7 @@ export class PersonInput {
       case "keyup":
         return this.#keyUp(keyOf(event), event.key === "Meta");
       case "text":
-        return input.insertText(event.text);
+        return insertText(this.page, event.text);
       case "release":
         return letGo(this.page, deadline);
     }

@@ -38,14 +38,21 @@ export class BrowserSupply {
   }
 
   async address(broken?: { endpoint: string; reason: string }): Promise<BrowserAddress> {
-    const { connect, headful = false } = this.choice;
+    const { connect, headful = false, browser: name = "chromium" } = this.choice;
     if (connect && broken) {
       throw new EnvironmentError(
         broken.reason,
         "check that it is running with --remote-debugging-port, and that --connect gives its address",
       );
     }
-    if (connect) return { endpoint: connect, remote: true, runtime: { name: "remote", version: "unknown" }, headful };
+    if (connect)
+      return {
+        browser: name,
+        endpoint: connect,
+        remote: true,
+        runtime: { name: "remote", version: "unknown" },
+        headful,
+      };
     try {
       const current = broken && (await this.#current);
       if (current && endpointOf(current) === broken.endpoint) void this.discard();
@@ -53,7 +60,7 @@ export class BrowserSupply {
       this.warnings = browser.warnings;
       this.used = { name: browser.runtime.kind, version: browser.version };
       const relay = this.choice.isConfined ? relayOf(browser) : undefined;
-      return { endpoint: endpointOf(browser), relay, remote: false, runtime: this.used, headful };
+      return { browser: name, endpoint: endpointOf(browser), relay, remote: false, runtime: this.used, headful };
     } catch (error) {
       this.#current = undefined;
       throw error;

@@ -4,6 +4,7 @@ import path from "node:path";
 
 const MIB = 1024 * 1024;
 const MEMORY_FOR_RUNNER = 400 * MIB;
+const MEMORY_PER_FIREFOX = 700 * MIB;
 export const MEMORY_PER_PLAYBOOK: number = 250 * MIB;
 /** Past this, one application server is rarely able to keep up. */
 const MOST_USUALLY = 16;
@@ -72,7 +73,15 @@ export interface WorkerRange {
   most: number;
 }
 
-export function workerRange({ cores, memoryBytes }: Machine = thisMachine()): WorkerRange {
+/** `withFirefox`, each playbook has a browser to itself, which takes seconds to start and keeps a core busy. */
+export function workerRange({ cores, memoryBytes }: Machine = thisMachine(), withFirefox = false): WorkerRange {
+  if (withFirefox) {
+    const count = Math.max(
+      1,
+      Math.floor(Math.min(cores, (memoryBytes - MEMORY_FOR_RUNNER) / MEMORY_PER_FIREFOX, MOST_USUALLY)),
+    );
+    return { least: count, usual: count, unproven: count, most: count };
+  }
   const byMemory = (memoryBytes - MEMORY_FOR_RUNNER) / MEMORY_PER_PLAYBOOK;
   const roomFor = (perCore: number, most: number): number =>
     Math.max(1, Math.floor(Math.min(cores * perCore, byMemory, most)));

@@ -51,10 +51,30 @@ export class Lane {
   }
 }
 
+/** Lanes that each run one job at a time, as Firefox must. A job takes one that is free, or else a new one. */
+class SingleLanes {
+  readonly all: Lane[];
+  readonly #choice: RunnerChoice;
+  readonly #busy = new Set<Lane>();
+
+  constructor(choice: RunnerChoice, all: Lane[] = []) {
+    this.#choice = choice;
+    this.all = all;
+  }
+
+  async run(job: Job, stop: Deadline, progress?: Progress): Promise<JobResult> {
+    const lane = this.all.find((each) => !this.#busy.has(each)) ?? new Lane(this.#choice);
+    if (!this.all.includes(lane)) this.all.push(lane);
+    this.#busy.add(lane);
+    return lane.run(job, stop, progress).finally(() => this.#busy.delete(lane));
+  }
+}
+
 /** The lanes of one command. They are made on demand and stay warm until `close`. */
 export class Pool {
   readonly #lanes: Lane[] = [];
   readonly #twins = new Map<string, Lane>();
+  readonly #singles = new Map<string, SingleLanes>();
   readonly #ending: Promise<void>[] = [];
   readonly #isConfined: boolean;
   #choice: RunnerChoice = {};
@@ -64,7 +84,8 @@ export class Pool {
   }
 
   get #all(): Lane[] {
-    return [...this.#lanes, ...this.#twins.values()];
+    const singles = [...this.#singles.values()].flatMap(({ all }) => all);
+    return [...new Set([...this.#lanes, ...this.#twins.values(), ...singles])];
   }
 
   /** The browser that was used, if one was. */
@@ -84,12 +105,19 @@ export class Pool {
     for (const lane of this.#all) this.#end(lane);
     this.#lanes.length = 0;
     this.#twins.clear();
+    this.#singles.clear();
   }
 
   /** `lane` itself, or its twin for a project that wants another browser. */
-  laneFor(lane: Lane, wanted: RunnerChoice): Lane {
+  laneFor(lane: Lane, wanted: RunnerChoice): Pick<Lane, "run"> {
     const choice = this.#choiceOf(wanted);
-    if (JSON.stringify(choice) === JSON.stringify(this.#choice)) return lane;
+    const isUsual = JSON.stringify(choice) === JSON.stringify(this.#choice);
+    if (choice.browser === "firefox") {
+      const singles = this.#singles.get(JSON.stringify(choice)) ?? new SingleLanes(choice, isUsual ? this.#lanes : []);
+      this.#singles.set(JSON.stringify(choice), singles);
+      return singles;
+    }
+    if (isUsual) return lane;
     const key = JSON.stringify([this.#lanes.indexOf(lane), choice]);
     const twin = this.#twins.get(key) ?? new Lane(choice);
     this.#twins.set(key, twin);
@@ -98,7 +126,9 @@ export class Pool {
 
   /** One entry for each of `count` playbooks that run at once: the lane that it runs in. */
   slots(count: number): Lane[] {
-    const lanes = this.#choice.connect ? 1 : Math.ceil(count / PLAYBOOKS_PER_THREAD);
+    const lanes = this.#choice.connect
+      ? 1
+      : Math.ceil(count / (this.#choice.browser === "firefox" ? 1 : PLAYBOOKS_PER_THREAD));
     return Array.from({ length: count }, (_, slot) => (this.#lanes[slot % lanes] ??= new Lane(this.#choice)));
   }
 
@@ -112,10 +142,19 @@ export class Pool {
   }
 
   #choiceOf(wanted: RunnerChoice): RunnerChoice {
-    const { runtime = "auto", headful = false, connect, allowOrigins = [] } = wanted;
+    const { browser = "chromium", runtime = "auto", headful = false, connect, allowOrigins = [] } = wanted;
     // Tabs that share a renderer would take each other's coverage counts.
-    const fast = wanted.fast === true && !connect && !headful && !wanted.coverage && !wanted.recordImpact;
-    return { ...machineChoice(wanted), runtime, headful, connect, allowOrigins, fast, isConfined: this.#isConfined };
+    const fast = wanted.fast === true && browser === "chromium" && !connect && !headful && !wanted.coverage && !wanted.recordImpact;
+    return {
+      ...machineChoice(wanted),
+      browser,
+      runtime,
+      headful,
+      connect,
+      allowOrigins,
+      fast,
+      isConfined: this.#isConfined,
+    };
   }
 
   #end(lane: Lane): void {

@@ -1,6 +1,7 @@
 // What passes between the main thread and a worker thread. All of it can be posted as a message.
 import type { MessagePort } from "node:worker_threads";
 import type { ErrorData } from "../../base/index.ts";
+import type { BrowserName } from "../../browser/index.ts";
 import type { Pausing, StepResult } from "../../dsl/index.ts";
 import type { Attempted, AttemptOrder } from "../../project/index.ts";
 import type { TestState } from "../../sessions/index.ts";
@@ -37,6 +38,7 @@ export interface MachineFault {
 }
 
 export interface BrowserAddress {
+  browser: BrowserName;
   endpoint: string;
   /** The way to a browser that has no port. `endpoint` then only tells it from other browsers. */
   relay?: MessagePort;

@@ -1,15 +1,15 @@
 import { Deadline, EnvironmentError, messageOf, type SnaprefError } from "../../base/index.ts";
-import { browserOnPipe } from "../../browser/index.ts";
+import { browserOnPipe, firefoxAt } from "../../browser/index.ts";
 import { ANSWER_TIMEOUT_MS, type BrowserLink, linkTo } from "../../project/index.ts";
 import type { BrowserAddress, FromWorker, ToWorker } from "../pool/protocol.ts";
 import { streamOver } from "../pool/relay.ts";
 
 const TRIES = 4;
 
-async function linkAt({ endpoint, relay, remote }: BrowserAddress): Promise<BrowserLink> {
-  if (!relay) return linkTo(endpoint, remote);
-  const stream = streamOver(relay);
-  const browser = await browserOnPipe({ pipe: { input: stream, output: stream } });
+async function linkAt({ browser: name, endpoint, relay, remote }: BrowserAddress): Promise<BrowserLink> {
+  if (name === "chromium" && !relay) return linkTo(endpoint, remote);
+  const stream = relay && streamOver(relay);
+  const browser = await (stream ? browserOnPipe({ pipe: { input: stream, output: stream } }) : firefoxAt(endpoint));
   return { browser, close: async () => browser.disconnect() };
 }
 

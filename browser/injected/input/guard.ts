@@ -2,13 +2,13 @@
 // element it all goes through, anywhere else it is swallowed before the page sees it.
 import type { GuardKind, GuardReport, NodeId } from "../../model/page-api.ts";
 import { listenForClipboard } from "../clipboard/pasting.ts";
-import { isControl, isEnabled, textIn } from "./controls.ts";
+import { isControl, isEnabled, isTextField, textIn } from "./controls.ts";
 import { liesAt, reaches } from "./hit.ts";
 import { tellNode } from "./tell-node.ts";
 import { newLook } from "../dom/look.ts";
 import { knownElement } from "../dom/nodes.ts";
 import { roleOf } from "../targets/roles.ts";
-import { closest, contains } from "../dom/tree.ts";
+import { closest, contains, focusedElement } from "../dom/tree.ts";
 import { isCheckbox, isVisible } from "../dom/visibility.ts";
 
 const CLICK = ["click", "auxclick", "dblclick", "contextmenu"];
@@ -162,6 +162,17 @@ export function guard(kind: GuardKind, node: NodeId | null, beforeFirstInput?: (
     pressHandled: false,
     beforeFirstInput,
   };
+}
+
+/** The command raises no event that could be swallowed, so the guard decides first. */
+export function insertText(text: string): void {
+  const focused = focusedElement();
+  if (!focused || !document.hasFocus() || "contentWindow" in focused) return;
+  if (active?.kind === "keys" && active.seen.outcome === "none") decide(active, focused);
+  const takesText = isTextField(focused) || (focused instanceof HTMLElement && focused.isContentEditable);
+  // Elsewhere it would write wherever the selection last was.
+  if (takesText && (active?.kind !== "keys" || active.seen.outcome === "hit"))
+    document.execCommand("insertText", false, text);
 }
 
 export function endGuard(): GuardReport {

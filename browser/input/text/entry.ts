@@ -22,6 +22,14 @@ function charactersOf(text: string): string[] {
   return [...new Intl.Segmenter().segment(text.replace(/\r\n?/g, "\n"))].map(({ segment }) => segment);
 }
 
+/** Enters text at the focus, with no key events. `frameId` is the frame that has the focus, if that is known. */
+export async function insertText(page: Page, text: string, frameId?: string): Promise<unknown> {
+  const { input } = page.driver;
+  if (input.insertText) return input.insertText(text, frameId);
+  const frames = page.frames.all().filter(({ id }) => id === (frameId ?? id));
+  return Promise.all(frames.map((frame) => frame.call("insertText", text.toWellFormed())));
+}
+
 /** Types key by key. `progress.left` counts the keys not sent yet. */
 export async function sendKeys(
   page: Page,
@@ -38,7 +46,7 @@ export async function sendKeys(
     // Emoji and composed characters come from an input method, and the Tab key would move the focus.
     const hasKey = character.length === 1 && character !== "\t";
     await dispatch(page, deadline, () =>
-      hasKey ? input.press(keyForCharacter(character), [], guardedFrame) : input.insertText(character, guardedFrame),
+      hasKey ? input.press(keyForCharacter(character), [], guardedFrame) : insertText(page, character, guardedFrame),
     );
   }
 }
@@ -51,7 +59,7 @@ export async function sendText(
 ): Promise<void> {
   const { page, id } = element.world.frame;
   if (entry.keys) await sendKeys(page, entry, deadline, progress, id);
-  else if (entry.text !== "") await page.driver.input.insertText(entry.text, id);
+  else if (entry.text !== "") await insertText(page, entry.text, id);
 }
 
 /** A dialog ends a step well only if all its text was typed. */

@@ -1,0 +1,30 @@
+// The browsers, and what one of them cannot do. Playbooks are checked against this when they load, and steps when they run.
+import { SnaprefError } from "../../base/index.ts";
+
+export const BROWSER_NAMES = ["chromium", "firefox"] as const;
+export type BrowserName = (typeof BROWSER_NAMES)[number];
+
+/** What only Chromium can do, each in the words of its refusal. */
+export const CHROMIUM_ONLY = {
+  nativeDrag: "native drag and drop",
+  phones: "a phone's layout",
+  video: "video",
+  coverage: "coverage",
+  changedAnswers: "changing a server's answer",
+  rawProtocol: "the raw DevTools protocol",
+  printMedia: "print media",
+} as const;
+export type Ability = keyof typeof CHROMIUM_ONLY;
+
+/** `what` is a thing or a doing, such as "the key F13". */
+export function notInFirefox(what: string): SnaprefError {
+  return new SnaprefError("usage", `${what} is not supported in Firefox`, {
+    hint: "run it in Chromium; `browsers: [chromium]` in a playbook skips it elsewhere",
+  });
+}
+
+export const unsupported = (ability: Ability): SnaprefError => notInFirefox(CHROMIUM_ONLY[ability]);
+
+export function requireAbility(browser: BrowserName, ability: Ability): void {
+  if (browser !== "chromium") throw unsupported(ability);
+}
