@@ -2,7 +2,7 @@
 import { collapseSpace } from "../../../base/text.ts";
 import type { NodeId, NotReady, PageApi } from "../../model/page-api.ts";
 import { coverOver, INERT } from "./aim.ts";
-import { controlFor, FIELD_KINDS, isEnabled, isSecretField, isTextField, textIn } from "./controls.ts";
+import { controlFor, FIELD_KINDS, isEnabled, isSecretField, isTextField, type TextField, textIn } from "./controls.ts";
 import { bounded, markupOf } from "../targets/describe.ts";
 import { editorFedBy, ownText } from "../dom/editors.ts";
 import { answered } from "./effects.ts";
@@ -66,9 +66,17 @@ function selectContent(element: Element, append: boolean): void {
   if (isTextField(element)) element.select();
   else getSelection()?.selectAllChildren(element);
   if (!append) return;
-  // Email and number fields have no setSelectionRange.
-  if (isTextField(element)) getSelection()?.modify("move", "forward", "documentboundary");
+  if (isTextField(element)) moveToEnd(element);
   else getSelection()?.modify("move", "forward", "character");
+}
+
+function moveToEnd(field: TextField): void {
+  const { value, selectionStart } = field;
+  if (selectionStart !== null) return field.setSelectionRange(value.length, value.length);
+  // Email and number fields have no setSelectionRange. In Firefox the document's selection does not reach into them either.
+  if (!CSS.supports("-moz-appearance: none")) return getSelection()?.modify("move", "forward", "documentboundary");
+  field.value = "";
+  field.value = value;
 }
 
 /** An editor that is still drawing its focused state may put its own selection back. */
