@@ -26,8 +26,11 @@ inputs:
   working-directory:
     description: The folder to run in. The other paths start here.
     default: .
+  browser:
+    description: chromium or firefox. It wins over the config's browser.
+    default: ""
   browser-version:
-    description: A Chrome milestone or full version. It wins over the config's browserVersion. With neither, the stable one, renewed each week.
+    description: A milestone or full version of the browser. It wins over the config's browserVersion. With neither, the stable one, renewed each week.
     default: ""
   artifact-name:
     description: The name of the uploaded results, to which a shard adds its number. Empty uploads nothing.
@@ -52,6 +55,7 @@ runs:
       id: build
       shell: bash
       env:
+        INPUT_BROWSER: ${{ inputs.browser }}
         INPUT_BROWSER_VERSION: ${{ inputs.browser-version }}
       run: bash "$GITHUB_ACTION_PATH/scripts/action.sh" build
 
@@ -69,6 +73,7 @@ runs:
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
+        INPUT_BROWSER: ${{ inputs.browser }}
         INPUT_BROWSER_VERSION: ${{ inputs.browser-version }}
         INPUT_ARGS: ${{ inputs.args }}
       run: bash "$GITHUB_ACTION_PATH/scripts/action.sh" install
@@ -86,6 +91,7 @@ runs:
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
+        INPUT_BROWSER: ${{ inputs.browser }}
         INPUT_BROWSER_VERSION: ${{ inputs.browser-version }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_BASE_URL: ${{ inputs.base-url }}

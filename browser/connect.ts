@@ -18,6 +18,11 @@ export async function browserAt(endpoint: string, { remote = false }: { remote?:
   return attach(await connectToEndpoint(endpoint), remote);
 }
 
+/** A browser that we launched, by whichever way it offers. */
+export function connectTo(launched: BrowserProcess): Promise<Browser> {
+  return launched.name === "firefox" ? firefoxAt(launched.endpoint ?? "") : browserOnPipe(launched);
+}
+
 /** A Firefox that we launched. It cannot be connected to again. */
 export function firefoxAt(endpoint: string): Promise<Browser> {
   return Deadline.run(CONNECT_TIMEOUT_MS, "connecting to the browser", async () => {

@@ -1,7 +1,7 @@
 // What other folders may use of browser/.
 export { clipboardText } from "./clipboard/clipboard-api.ts";
 export { clipboardNow } from "./clipboard/offering.ts";
-export { browserAt, browserOnPipe, firefoxAt } from "./connect.ts";
+export { browserAt, browserOnPipe, connectTo, firefoxAt } from "./connect.ts";
 export type { LoadedScript, ScriptCounts } from "./driver/coverage.ts";
 export type { PersonEvents } from "./driver/tab.ts";
 export {
@@ -10,6 +10,7 @@ export {
   type BrowserName,
   CHROMIUM_ONLY,
   notInFirefox,
+  PRODUCTS,
   requireAbility,
   unsupported,
 } from "./driver/abilities.ts";
@@ -17,6 +18,7 @@ export { insertText } from "./input/text/entry.ts";
 export type { Button, Key } from "./driver/input.ts";
 export type { FileChooser } from "./driver/tab.ts";
 export type { PausedRequest, WholeAnswer } from "./driver/network.ts";
+export { lackedBy } from "./emulation/emulation.ts";
 export { emulationProblem } from "./emulation/rules.ts";
 export {
   type ConsoleEntry,
@@ -113,6 +115,7 @@ export { BUTTONS, checkBrowser } from "./runtimes/acceptance.ts";
 export { benchmarkRuntime } from "./runtimes/benchmark.ts";
 export { installRuntime } from "./runtimes/install.ts";
 export {
+  browserOf,
   fileState,
   type InstalledRuntime,
   installedRuntimes,
@@ -123,7 +126,7 @@ export { removeRuntime, surplusRuntimes } from "./runtimes/prune.ts";
 export { type ResolvedRuntime, resolveRuntime, RUNTIME_CHOICES } from "./runtimes/resolve.ts";
 export { installMissingLibraries } from "./runtimes/system-packages.ts";
 export { verifyRuntime } from "./runtimes/verify.ts";
-export { isBrowserVersion, type Pin, pinOf, satisfies, VERSION_HINT } from "./runtimes/versions.ts";
+export { isBrowserVersion, type Pin, pinOf, pinTo, satisfies, VERSION_HINT } from "./runtimes/versions.ts";
 export { restoreSessionCookies } from "./storage/session-cookies.ts";
 export { describeQuery } from "./targets/describe-query.ts";
 export { type Picker, PICKER_NAME } from "./model/picker-api.ts";

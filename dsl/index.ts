@@ -16,6 +16,7 @@ export { readDataFile } from "./formats/read-data.ts";
 export { withDetails } from "./formats/source-file.ts";
 export { readSettings } from "./playbook/keys.ts";
 export { httpOf, readHttp } from "./playbook/http.ts";
+export { browserRefusals, playbookIn } from "./playbook/in-browser.ts";
 export { layEmulation, layKey } from "./playbook/lay.ts";
 export { maskQuotedSecrets } from "./playbook/load-error.ts";
 export { loadPlaybookFile } from "./playbook/load.ts";

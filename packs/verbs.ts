@@ -17,6 +17,7 @@ export const PACK_FIELDS = {
 
 export const shot = defineVerb({
   name: "shot",
+  needs: { ability: "phones", when: ({ mobile }) => String(mobile) === "true" },
   summary: "Save a pack of framed screenshots, for a README or a launch post.",
   notes: "The value is the pack's manifest, with its folder as `path`. See [Packs and recordings](packs.md).",
   fields: { ...PACK_FIELDS, url: OPTIONAL_URL, mask: MASK },
@@ -31,6 +32,7 @@ export const shot = defineVerb({
 
 export const record = defineVerb({
   name: "record",
+  needs: { ability: "video", when: () => true },
   summary: "Start a recording, or stop it and save it in a pack as MP4 and GIF.",
   notes:
     "Stopping needs `ffmpeg` on PATH, and its value is as for `shot`. The other fields may be given with either action. See [Packs and recordings](packs.md).",

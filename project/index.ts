@@ -7,6 +7,8 @@ export {
   launchChosen,
   type LaunchedBrowser,
   machineChoice,
+  portRefusal,
+  withEnvironment,
 } from "./browsers/launch.ts";
 export { ANSWER_TIMEOUT_MS, type BrowserLink, BrowserSource, linkTo } from "./browsers/source.ts";
 export { findConfig } from "./config/find.ts";

@@ -5,13 +5,13 @@ import type { HttpSettings, OriginRules, StorageState } from "../browser/index.t
 import { layKey, type VerbRegistry } from "../dsl/index.ts";
 import { Application, type RunningServer } from "./application.ts";
 import { attemptPlaybook } from "./attempt.ts";
-import { type BrowserChoice, machineChoice } from "./browsers/launch.ts";
+import { type BrowserChoice, machineChoice, portRefusal } from "./browsers/launch.ts";
 import { BrowserSource } from "./browsers/source.ts";
 import { loadProject } from "./config/project.ts";
 import type { SessionSetup } from "./create-session.ts";
 import { createRegistry } from "./verbs.ts";
 
-export interface ProjectRequest extends Pick<BrowserChoice, "runtime" | "headful"> {
+export interface ProjectRequest extends Pick<BrowserChoice, "browser" | "runtime" | "headful"> {
   /** The config file; by default the nearest one, if there is any. */
   config?: string;
   baseUrl?: string;
@@ -38,8 +38,9 @@ export interface OpenProject {
 
 /** `files` takes the screenshots and downloads that are given no path. */
 export async function openProject(request: ProjectRequest, files: string, deadline: Deadline): Promise<OpenProject> {
-  const { config, baseUrl, runtime, headful, login, origins, servers } = request;
-  const project = await deadline.race(loadProject({ config, baseUrl, runtime }));
+  const { config, baseUrl, browser, runtime, headful, login, origins, servers } = request;
+  const project = await deadline.race(loadProject({ config, baseUrl, browser, runtime }));
+  if (project.browser === "firefox") throw portRefusal();
   const [application, verbs] = [new Application(project, servers), createRegistry(project.verbs)];
   try {
     const storage = login === undefined ? undefined : await signIn(application, login, origins, files, deadline);

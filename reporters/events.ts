@@ -24,13 +24,15 @@ export interface TestInfo {
   line?: number;
   /** The config's project that it ran under. */
   project?: string;
+  /** Absent for Chromium. */
+  browser?: "firefox";
   /** The `each` row, counted from 0. */
   row?: number;
   /** Which run of `--repeat` this is, counted from 1. Absent when the test runs once. */
   repeat?: number;
   tags: string[];
   description?: string;
-  /** The playbook's format and hash. Absent when it is invalid. */
+  /** The playbook's format and hash. Absent when its file is invalid. */
   source?: "yaml" | "json" | "star";
   hash?: string;
 }
@@ -83,6 +85,8 @@ export interface RunOutcome {
   workers?: number;
   /** The browser. Absent when none was needed. */
   runtime?: { name: string; version: string };
+  /** The other browsers, when projects have used several. */
+  other_runtimes?: { name: string; version: string }[];
   /** The tests that `--bail`, an interrupt or an error left out. Older reports only count them. */
   not_run?: TestInfo[];
   /** Errors outside any test, such as an app that did not start. */

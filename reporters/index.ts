@@ -18,7 +18,15 @@ export { OutputFolder, writtenInto } from "./output-folder.ts";
 export { withOutputLock } from "./output-lock.ts";
 export { readReport } from "./read-report.ts";
 export { createReporters, type Reporters } from "./reporters.ts";
-export { blamesMachine, errorsIn, errorsOf, passedOnlyWithoutFast, titleOf, verdictOf } from "./results.ts";
+export {
+  blamesMachine,
+  errorsIn,
+  errorsOf,
+  passedOnlyWithoutFast,
+  titleOf,
+  verdictOf,
+  withEachRuntimeOnce,
+} from "./results.ts";
 export { errorLines, formatErrors } from "./terminal/error.ts";
 export { circumstanceLines, commandLines, type FailureStyle, stepLine } from "./terminal/failure.ts";
 export { pauseCommandLines, pauseLines, resumedLines } from "./terminal/paused.ts";

@@ -2,7 +2,7 @@
 import { type ErrorData, formatDuration } from "../base/index.ts";
 import type { RequestEntry } from "../browser/index.ts";
 import type { Attachment, AttemptResult, StepResult } from "../dsl/index.ts";
-import type { Counts, KnownTest, TestInfo, TestResult, TestStatus } from "./events.ts";
+import type { Counts, KnownTest, RunOutcome, TestInfo, TestResult, TestStatus } from "./events.ts";
 
 /** A test's status, with a failure in quarantine told apart. */
 export type Verdict = TestStatus | "quarantined";
@@ -142,4 +142,18 @@ export function waitInWords(
 export function passedOnlyWithoutFast(attempts: AttemptResult[]): boolean {
   const [first, second] = attempts;
   return first?.fast !== undefined && second?.ok === true && !second.resumed;
+}
+
+/** The browsers of a run, as in `headless-shell 150.0.1 and firefox 153.0`. Empty if it needed none. */
+export function runtimesInWords({ runtime, other_runtimes = [] }: RunOutcome): string {
+  return [...(runtime ? [runtime] : []), ...other_runtimes]
+    .map(({ name, version }) => `${name} ${version}`)
+    .join(" and ");
+}
+
+export function withEachRuntimeOnce(
+  used: NonNullable<RunOutcome["runtime"]>[],
+): Pick<RunOutcome, "runtime" | "other_runtimes"> {
+  const [runtime, ...others] = used.filter(({ name }, at) => used.findIndex((other) => other.name === name) === at);
+  return { runtime, other_runtimes: others.length > 0 ? others : undefined };
 }

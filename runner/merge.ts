@@ -12,6 +12,7 @@ import {
   REPORT_FILE,
   type ReporterName,
   withOutputLock,
+  withEachRuntimeOnce,
 } from "../reporters/index.ts";
 import { readCoverage, writeCoverage } from "./coverage/report.ts";
 import type { RunResult } from "./execute/run-tests.ts";
@@ -161,7 +162,9 @@ async function writeMerged(parts: Part[], project: Project): Promise<RunResult> 
   const report = await reporters.runEnd({
     ok,
     interrupted: reports.some(({ interrupted }) => interrupted),
-    runtime: reports.find(({ runtime }) => runtime)?.runtime,
+    ...withEachRuntimeOnce(
+      reports.flatMap(({ runtime, other_runtimes = [] }) => [...(runtime ? [runtime] : []), ...other_runtimes]),
+    ),
     not_run: reports.flatMap((part) => part.not_run ?? []),
     errors: [...missing, ...reports.flatMap(({ errors }) => errors)],
     warnings: [...warnings],

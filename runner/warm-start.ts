@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { Deadline, listOf, SnaprefError } from "../base/index.ts";
-import { browserFromEnvironment, findConfig, type RunOptions } from "../project/index.ts";
+import { findConfig, type RunOptions, withEnvironment } from "../project/index.ts";
 import { discoverPlaybooks } from "./plan/discovery.ts";
 import { Pool } from "./pool/pool.ts";
 
@@ -39,8 +39,7 @@ export async function withWarmPool<T>(
     const files = await likelyPlaybooks(options).catch(() => []);
     if (files.length > 0) {
       pool.choose({
-        ...options,
-        browser: options.browser ?? browserFromEnvironment(),
+        ...withEnvironment(options),
         fast: options.fast ?? /\bfast"?\s*:\s*true/.test(configText(options)),
       });
       pool.slots(1)[0]?.warm(files.some((file) => !/\.star$/i.test(file)));

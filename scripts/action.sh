@@ -4,8 +4,9 @@ set -euo pipefail
 
 snapref=(node "$GITHUB_ACTION_PATH/dist/snapref.js")
 
-# This pin wins over the config's, for the install and for the run.
+# These win over the config's, for the install and for the run.
 if [[ -n ${INPUT_BROWSER_VERSION:-} ]]; then export SNAPREF_BROWSER_VERSION=$INPUT_BROWSER_VERSION; fi
+if [[ -n ${INPUT_BROWSER:-} ]]; then export SNAPREF_BROWSER=$INPUT_BROWSER; fi
 
 refuse() {
   echo "::error title=snapref::$1"
@@ -39,7 +40,7 @@ build() {
   (cd "$GITHUB_ACTION_PATH" && npm ci --include=dev --ignore-scripts=false --no-audit --no-fund)
   # Only the browsers are cached. The rest of the home folder holds saved logins.
   set_output runtimes "$(node -p 'path.resolve(process.env.SNAPREF_HOME || path.join(os.homedir(), ".snapref/browser"), "runtimes")')"
-  set_output cache-key "snapref-browser-$RUNNER_OS-$RUNNER_ARCH-${SNAPREF_BROWSER_VERSION:-$(date -u +%G-week%V)}"
+  set_output cache-key "snapref-browser-$RUNNER_OS-$RUNNER_ARCH-${SNAPREF_BROWSER:+$SNAPREF_BROWSER-}${SNAPREF_BROWSER_VERSION:-$(date -u +%G-week%V)}"
 }
 
 install() {
@@ -52,10 +53,10 @@ install() {
   local words=() choice=(--with-deps --if-missing) word previous=""
   add_args
   for word in ${words[@]+"${words[@]}"}; do
-    case $previous in --config | --runtime) word=$previous=$word ;; esac
+    case $previous in --config | --browser | --runtime) word=$previous=$word ;; esac
     case $word in
       --runtime=external) return 0 ;;
-      --config=* | --runtime=* | --headful) choice+=("$word") ;;
+      --config=* | --browser=* | --runtime=* | --headful) choice+=("$word") ;;
     esac
     previous=$word
   done

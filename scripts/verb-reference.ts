@@ -1,3 +1,4 @@
+import { CHROMIUM_ONLY } from "../browser/driver/abilities.ts";
 import { formatDuration } from "../base/time/duration.ts";
 import type { FieldSchema } from "../dsl/schema/fields.ts";
 import type { VerbRegistry } from "../dsl/step/registry.ts";
@@ -59,6 +60,8 @@ function entry(verb: Verb): string {
     [verb.summary, ...facts].filter(Boolean).join(" "),
     fields.length > 0 && table(["Field", "Type", "Meaning"], fields),
     verb.notes?.trim(),
+    verb.needs &&
+      `[Firefox](../guide/firefox.md#what-firefox-cannot-do) does not support ${CHROMIUM_ONLY[verb.needs.ability]}.`,
     ...(verb.examples ?? []).map((example) => `\`\`\`yaml\n${example.trim()}\n\`\`\``),
   ]
     .filter(Boolean)

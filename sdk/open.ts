@@ -1,5 +1,5 @@
 import type { Verb } from "../dsl/index.ts";
-import { type BrowserChoice, BrowserSource } from "../project/index.ts";
+import { type BrowserChoice, BrowserSource, withEnvironment } from "../project/index.ts";
 import { type BrowserSession, type SessionOptions, sessionWithMethods } from "./session.ts";
 
 /** One browser for many sessions, which share no cookies or storage. */
@@ -13,7 +13,7 @@ export interface SharedBrowser {
 
 /** Launches a browser, or connects to one. */
 export async function openBrowser(choice: BrowserChoice = {}): Promise<SharedBrowser> {
-  const browsers = BrowserSource.of(choice);
+  const browsers = BrowserSource.of(withEnvironment(choice));
   await browsers.link();
   const open = new Set<{ close(): Promise<void> }>();
   return {
@@ -34,7 +34,7 @@ export async function openBrowser(choice: BrowserChoice = {}): Promise<SharedBro
 export async function openSession<const Verbs extends readonly Verb[] = []>(
   options: SessionOptions<Verbs> & BrowserChoice = {},
 ): Promise<BrowserSession<Verbs>> {
-  const browsers = BrowserSource.of(options);
+  const browsers = BrowserSource.of(withEnvironment(options));
   const session = sessionWithMethods(options, browsers, () => browsers.close());
   await browsers.link();
   return session;

@@ -3,7 +3,7 @@ import path from "node:path";
 import { fileError, quote, SnaprefError } from "../../base/index.ts";
 import { createTemporaryProfile, removeTemporaryProfile } from "../../browser/index.ts";
 import { DEFAULT_TIMEOUT_MS } from "../../dsl/index.ts";
-import { BrowserSource, createRegistry } from "../../project/index.ts";
+import { BrowserSource, createRegistry, withEnvironment } from "../../project/index.ts";
 import type { Checkpoint, CheckpointLedger, PageState } from "./ledger.ts";
 import { HostNetwork } from "./network.ts";
 import { type ManagerOptions, readOptions } from "./options.ts";
@@ -33,7 +33,7 @@ class Manager implements BrowserManager {
   constructor(given: ManagerOptions) {
     const options = readOptions(given);
     const network = new HostNetwork(options);
-    const browsers = BrowserSource.of(options, { proxiedOnly: true, args: network.launchArgs });
+    const browsers = BrowserSource.of(withEnvironment(options), { proxiedOnly: true, args: network.launchArgs });
     this.#host = {
       options,
       network,

@@ -11,6 +11,7 @@ export const CHROMIUM_ONLY = {
   video: "video",
   coverage: "coverage",
   changedAnswers: "changing a server's answer",
+  recording: "recording a playbook",
   rawProtocol: "the raw DevTools protocol",
   printMedia: "print media",
 } as const;
@@ -28,3 +29,9 @@ export const unsupported = (ability: Ability): SnaprefError => notInFirefox(CHRO
 export function requireAbility(browser: BrowserName, ability: Ability): void {
   if (browser !== "chromium") throw unsupported(ability);
 }
+
+/** What messages call each browser, and the variable that names a build of the user's own. */
+export const PRODUCTS: Record<BrowserName, { title: string; variable: string; executable: string }> = {
+  chromium: { title: "Chrome", variable: "SNAPREF_CHROME", executable: "a Chrome or Chromium executable" },
+  firefox: { title: "Firefox", variable: "SNAPREF_FIREFOX", executable: "a Firefox executable" },
+};

@@ -1,11 +1,22 @@
-import { SnaprefError } from "../../base/index.ts";
-import { requireAbility } from "../driver/abilities.ts";
+import { SnaprefError, withoutUnset } from "../../base/index.ts";
+import { type Ability, type BrowserName, unsupported } from "../driver/abilities.ts";
 import type { EmulatedDevice } from "../driver/browser.ts";
 import type { BrowserContext } from "../model/context.ts";
 import { unlessDialog } from "../model/dialogs.ts";
 import type { Emulation } from "../model/options.ts";
 import { DESKTOP, type Device, DEVICES } from "./devices.ts";
 import { emulationProblem } from "./rules.ts";
+
+function settingsOf(emulate: Emulation): Emulation & Device {
+  return { ...(DEVICES[emulate.device ?? ""] ?? DESKTOP), ...withoutUnset(emulate) };
+}
+
+/** What the browser lacks in order to pretend this, if anything. */
+export function lackedBy(browser: BrowserName, emulate: Emulation): Ability | undefined {
+  const { mobile, media } = settingsOf(emulate);
+  if (browser === "chromium") return undefined;
+  return mobile ? "phones" : media === "print" ? "printMedia" : undefined;
+}
 
 /** The device, language, time zone and place that a context's tabs and frames believe in. */
 export class Emulator {
@@ -16,10 +27,9 @@ export class Emulator {
     const { emulate = {} } = context.options;
     const problem = emulationProblem(emulate);
     if (problem) throw new SnaprefError("usage", problem.message, { hint: problem.hint });
-    const given = Object.entries(emulate).filter(([, value]) => value !== undefined);
     this.#context = context;
-    this.#settings = { ...(DEVICES[emulate.device ?? ""] ?? DESKTOP), ...Object.fromEntries(given) };
-    this.#checkMobile(this.#settings.mobile);
+    this.#settings = settingsOf(emulate);
+    this.#check(emulate);
   }
 
   get settings(): Readonly<Emulation & Device> {
@@ -42,13 +52,14 @@ export class Emulator {
   }
 
   async resize(width: number, height: number, mobile = this.#settings.mobile): Promise<void> {
-    this.#checkMobile(mobile);
+    this.#check({ mobile });
     Object.assign(this.#settings, { width, height, mobile });
     await this.#context.dialogs.race(this.#context.driver.resize({ width, height, mobile }));
     await this.#drawn();
   }
 
   async change(changes: Emulation): Promise<void> {
+    this.#check(changes);
     Object.assign(this.#settings, changes);
     if (changes.geolocation) await this.#grant("geolocation");
     await this.#context.dialogs.race(this.#context.driver.emulate(this.device));
@@ -61,8 +72,9 @@ export class Emulator {
     if (page && !page.ended && !page.main.pending) await page.nextDrawn().catch(unlessDialog);
   }
 
-  #checkMobile(mobile: boolean): void {
-    if (mobile) requireAbility(this.#context.browser.name, "phones");
+  #check(wanted: Emulation): void {
+    const lacked = lackedBy(this.#context.browser.name, wanted);
+    if (lacked) throw unsupported(lacked);
   }
 
   async #grant(name: string): Promise<void> {

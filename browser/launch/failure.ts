@@ -10,7 +10,7 @@ const SANDBOX_FIX = [
 /** Patterns in the end of Chrome's output, each with what it means and its fix. `$1` is the pattern's group. */
 const KNOWN_CAUSES: [sign: RegExp, cause: string, hint: string][] = [
   [
-    /error while loading shared libraries: ([^:\s]+)/,
+    /(?:error while loading shared libraries: |^(?=\S+: cannot open shared object))([^:\s]+)/m,
     "the system library $1 is missing",
     "run `snapref runtime install --with-deps`, or install the package that holds it",
   ],
@@ -20,7 +20,7 @@ const KNOWN_CAUSES: [sign: RegExp, cause: string, hint: string][] = [
     SANDBOX_FIX,
   ],
   [
-    /Missing X server|cannot open display|Failed to connect to Wayland|platform failed to initialize/i,
+    /Missing X server|cannot open display|no DISPLAY environment|Failed to connect to Wayland|platform failed to initialize/i,
     "there is no display for a headful browser",
     "leave out --headful, or run the command under `xvfb-run`",
   ],
@@ -30,7 +30,7 @@ const KNOWN_CAUSES: [sign: RegExp, cause: string, hint: string][] = [
     "close that browser first",
   ],
   [/No space left on device/, "the disk is full", "free some space, or set TMPDIR to a folder on another disk"],
-  [/\bENOENT$/, "there is no such file", "check SNAPREF_CHROME, or run `snapref runtime install`"],
+  [/\bENOENT$/, "there is no such file", "check SNAPREF_CHROME or SNAPREF_FIREFOX, or run `snapref runtime install`"],
   [/\bEACCES$/, "it may not be executed", "check the file's mode, and that its disk is not mounted noexec"],
 ];
 

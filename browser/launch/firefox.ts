@@ -1,6 +1,7 @@
 // How Firefox is started, and how it shows that it has.
 import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { versionWarnings } from "../runtimes/versions.ts";
 import type { Engine } from "./launch.ts";
 
 const all = <Value>(value: Value, names: string[]): Record<string, Value> =>
@@ -106,6 +107,7 @@ export const FIREFOX: Engine = {
   async started({ endpoint }, profile) {
     const address = await endpoint;
     const noted = readFileSync(path.join(profile, "compatibility.ini"), "utf8");
-    return { endpoint: address, version: /^LastVersion=([\d.]+)/m.exec(noted)?.[1] ?? "unknown", warnings: [] };
+    const version = /^LastVersion=([\d.]+)/m.exec(noted)?.[1] ?? "unknown";
+    return { endpoint: address, version, warnings: versionWarnings(version, "firefox") };
   },
 };

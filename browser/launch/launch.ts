@@ -28,6 +28,7 @@ export interface LaunchOptions extends FlagOptions {
 }
 
 export interface BrowserProcess {
+  name: BrowserName;
   pid: number;
   /** Such as `156.0.8000.10`, as the running browser gives it. */
   version: string;
@@ -139,6 +140,7 @@ export async function launchBrowser(options: LaunchOptions): Promise<BrowserProc
   };
   return {
     ...started,
+    name: options.browser ?? "chromium",
     pid: child.pid,
     pipe: { input, output },
     exited,

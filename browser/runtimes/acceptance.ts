@@ -4,7 +4,8 @@ import http from "node:http";
 import type { AddressInfo } from "node:net";
 import os from "node:os";
 import { Deadline, DEFAULT_LIMITS, messageOf, Redactor } from "../../base/index.ts";
-import { browserOnPipe } from "../connect.ts";
+import { connectTo } from "../connect.ts";
+import type { BrowserName } from "../driver/abilities.ts";
 import { click } from "../input/pointer.ts";
 import { enterText } from "../input/text/typing.ts";
 import type { LaunchSettings } from "../launch/flags.ts";
@@ -41,10 +42,14 @@ export interface CheckOutcome {
 }
 
 /** Throws only if the browser does not start. */
-export async function checkBrowser(executable: string, { sandbox, launchArgs }: LaunchSettings): Promise<CheckOutcome> {
+export async function checkBrowser(
+  executable: string,
+  { browser, sandbox, launchArgs }: LaunchSettings & { browser?: BrowserName },
+): Promise<CheckOutcome> {
   const began = performance.now();
-  const chrome = await launchBrowser({
+  const running = await launchBrowser({
     executable,
+    browser,
     sandbox,
     launchArgs,
     transport: "pipe",
@@ -59,12 +64,12 @@ export async function checkBrowser(executable: string, { sandbox, launchArgs }: 
   const error = await Deadline.run(TIMEOUT_MS, "the acceptance check", async (deadline) => {
     await once(server.listen(0, "127.0.0.1"), "listening");
     const { port } = server.address() as AddressInfo;
-    await drive(await browserOnPipe(chrome), `http://127.0.0.1:${port}/`, clicked, deadline);
+    await drive(await connectTo(running), `http://127.0.0.1:${port}/`, clicked, deadline);
   }).then(() => undefined, messageOf);
   const checkMs = performance.now() - launched;
   server.close();
-  await chrome.close();
-  return { version: chrome.version, warnings: chrome.warnings, launchMs: launched - began, checkMs, clicked, error };
+  await running.close();
+  return { version: running.version, warnings: running.warnings, launchMs: launched - began, checkMs, clicked, error };
 }
 
 async function drive(browser: Browser, url: string, clicked: string[], deadline: Deadline): Promise<void> {

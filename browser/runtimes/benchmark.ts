@@ -1,7 +1,7 @@
 import { messageOf } from "../../base/index.ts";
 import type { LaunchSettings } from "../launch/flags.ts";
 import { type CheckOutcome, checkBrowser } from "./acceptance.ts";
-import type { InstalledRuntime } from "./manifest.ts";
+import { browserOf, type InstalledRuntime } from "./manifest.ts";
 import { acceptanceOf, updateManifest } from "./record.ts";
 import { verifyRuntime } from "./verify.ts";
 
@@ -30,7 +30,9 @@ export async function benchmarkRuntime(
   const passes: CheckOutcome[] = [];
   let error: string | undefined;
   for (let sample = 0; sample < samples; sample += 1) {
-    const outcome = await checkBrowser(runtime.path, settings).catch(messageOf);
+    const outcome = await checkBrowser(runtime.path, { ...settings, browser: browserOf(runtime.manifest.kind) }).catch(
+      messageOf,
+    );
     if (typeof outcome === "string") error ??= outcome;
     else if (outcome.error) error ??= outcome.error;
     else passes.push(outcome);

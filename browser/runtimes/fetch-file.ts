@@ -3,6 +3,7 @@ import { Browser, BrowserPlatform, install } from "@puppeteer/browsers";
 import { messageOf } from "../../base/index.ts";
 
 const STALL_TIMEOUT_MS = 60_000;
+const UNPACK_TIMEOUT_MS = 600_000;
 
 /** The library puts the URL into its errors and its debug log, so this one prints without its login. */
 class DiscreetUrl extends URL {
@@ -27,14 +28,19 @@ export class FetchFailure extends Error {
   }
 }
 
-/** Saves `address` somewhere below `folder`, and returns its path. */
-export async function fetchFile(address: string, folder: string, firstByteMs: number): Promise<string> {
+/** Saves `address` somewhere below `folder`, and returns its path. With `unpack`, that is of a folder of its contents. */
+export async function fetchFile(
+  address: string,
+  folder: string,
+  firstByteMs: number,
+  unpack?: { holding: string },
+): Promise<string> {
   const url = new DiscreetUrl(address);
   const source = {
     getName: () => "Source",
     supports: () => true,
     getDownloadUrl: () => url,
-    getExecutablePath: () => "",
+    getExecutablePath: () => unpack?.holding ?? "",
   };
   let hasBegun = false;
   let timer: NodeJS.Timeout | undefined;
@@ -51,21 +57,23 @@ export async function fetchFile(address: string, folder: string, firstByteMs: nu
   process.setUncaughtExceptionCaptureCallback((error) => fail(error));
   allow(firstByteMs);
   try {
-    const saved = install({
+    const options = {
       providers: [source],
       // After a failure the library tries its own layout at `baseUrl`, which it cannot do if that is no URL.
       baseUrl: "nowhere",
-      unpack: false,
       cacheDir: folder,
       // With a source of our own, these three only name the saved file.
-      browser: Browser.CHROME,
+      browser: Browser.FIREFOX,
       platform: BrowserPlatform.LINUX,
       buildId: "download",
-      downloadProgressCallback() {
+      downloadProgressCallback(bytes: number, total: number): void {
         hasBegun = true;
-        allow(STALL_TIMEOUT_MS);
+        allow(unpack && bytes === total ? UNPACK_TIMEOUT_MS : STALL_TIMEOUT_MS);
       },
-    });
+    };
+    const saved = unpack
+      ? install({ ...options, unpack: true }).then(({ path }) => path)
+      : install({ ...options, unpack: false });
     return await Promise.race([saved, failure]);
   } catch (error) {
     throw new FetchFailure(url, error, hasBegun);

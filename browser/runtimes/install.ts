@@ -13,12 +13,14 @@ import {
   SnaprefError,
 } from "../../base/index.ts";
 import type { LaunchSettings } from "../launch/flags.ts";
-import { download, DownloadUnreachable, lookUpVersion } from "./download.ts";
+import { CHROME_SOURCE } from "./chrome-download.ts";
+import { download, DownloadUnreachable } from "./download.ts";
+import { FIREFOX_SOURCE } from "./firefox-download.ts";
 import { type InstalledRuntime, readRuntime, type RuntimeKind, STAGING_PREFIX } from "./manifest.ts";
 import { type CheckedRuntime, checkRuntime, describeBuild, describeSystemBuild, saveManifest } from "./record.ts";
 import { installMissingLibraries, installSystemBuild } from "./system-packages.ts";
 import { problemWith } from "./verify.ts";
-import type { Pin } from "./versions.ts";
+import { type Pin, withoutChannel } from "./versions.ts";
 
 /** A virus scanner may hold a new browser's files for this long. */
 const RENAME_PATIENCE_MS = 60_000;
@@ -38,7 +40,7 @@ export async function installRuntime(options: InstallOptions): Promise<CheckedRu
   const { kind, channel, pin, withDeps, report } = options;
   const runtime = await placeDownload(options).catch(async (error: unknown) => {
     // The distribution has only a stable build.
-    if (!(error instanceof DownloadUnreachable && withDeps && channel === "stable")) throw error;
+    if (!(error instanceof DownloadUnreachable && withDeps && ["stable", "esr"].includes(channel))) throw error;
     report(`${error.message}\nTrying the distribution's build instead`);
     const executable = installSystemBuild(kind, pin);
     const folder = ensureHomeFolder("runtimes", `snapref-${kind}-system`);
@@ -58,7 +60,9 @@ async function placeDownload({ kind, channel, pin, report }: InstallOptions): Pr
   try {
     abandonedFolders(path.join(runtimes, STAGING_PREFIX)).forEach(removeClaimedFolder);
     staging = claimFolder(path.join(runtimes, STAGING_PREFIX));
-    const version = await lookUpVersion(pin?.version ?? channel, staging);
+    const source = kind === "firefox" ? FIREFOX_SOURCE : CHROME_SOURCE;
+    const release = await source.lookUp(pin?.version ?? channel, staging);
+    const version = withoutChannel(release);
     const folder = path.join(runtimes, `snapref-${kind}-${version}`);
     const present = readRuntime(folder);
     if (present && !(await problemWith(present))) return present;
@@ -69,14 +73,14 @@ async function placeDownload({ kind, channel, pin, report }: InstallOptions): Pr
     report(`Downloading ${kind} ${version}`);
     const unpacked = path.join(staging, "runtime");
     mkdirSync(unpacked);
-    const executable = await download(kind, version, staging, unpacked);
+    const executable = await download(source, { kind, version: release, scratch: staging, folder: unpacked });
     const { manifest } = saveManifest(await describeBuild(unpacked, { kind, source: "download", version, executable }));
     if (present) renamePatiently(folder, path.join(staging, "replaced"), RENAME_PATIENCE_MS);
     // Another install of the same version may have been quicker.
     const theirs = readRuntime(folder);
     if (theirs) return theirs;
     renamePatiently(unpacked, folder, RENAME_PATIENCE_MS);
-    allowSandboxOnWindows(path.dirname(path.join(folder, executable)));
+    if (kind !== "firefox") allowSandboxOnWindows(path.dirname(path.join(folder, executable)));
     return { folder, path: path.join(folder, executable), manifest };
   } catch (error) {
     throw errorCode(error) ? homeError("install into", runtimes, error) : error;

@@ -1,10 +1,13 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import { errorCode, homeError, homePath } from "../../base/index.ts";
+import type { BrowserName } from "../driver/abilities.ts";
 import { compareVersions } from "./versions.ts";
 
-export const RUNTIME_KINDS = ["headless-shell", "chrome-for-testing"] as const;
+export const RUNTIME_KINDS = ["headless-shell", "chrome-for-testing", "firefox"] as const;
 export type RuntimeKind = (typeof RUNTIME_KINDS)[number];
+
+export const browserOf = (kind: RuntimeKind): BrowserName => (kind === "firefox" ? kind : "chromium");
 
 export const MANIFEST_NAME = "snapref-runtime.json";
 export const MANIFEST_FORMAT = "snapref.runtime.v1";

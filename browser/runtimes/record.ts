@@ -5,7 +5,14 @@ import { pipeline } from "node:stream/promises";
 import { fileError, writeWhole } from "../../base/index.ts";
 import type { LaunchSettings } from "../launch/flags.ts";
 import { type CheckOutcome, checkBrowser } from "./acceptance.ts";
-import { type InstalledRuntime, type Manifest, MANIFEST_FORMAT, MANIFEST_NAME, type RuntimeKind } from "./manifest.ts";
+import {
+  browserOf,
+  type InstalledRuntime,
+  type Manifest,
+  MANIFEST_FORMAT,
+  MANIFEST_NAME,
+  type RuntimeKind,
+} from "./manifest.ts";
 import { systemBuildVersion } from "./system-packages.ts";
 
 export async function sha256Of(file: string): Promise<string> {
@@ -58,6 +65,6 @@ export interface CheckedRuntime {
 
 /** Runs the acceptance check and records its outcome. If the browser does not start, it throws and records nothing. */
 export async function checkRuntime(runtime: InstalledRuntime, settings: LaunchSettings): Promise<CheckedRuntime> {
-  const outcome = await checkBrowser(runtime.path, settings);
+  const outcome = await checkBrowser(runtime.path, { ...settings, browser: browserOf(runtime.manifest.kind) });
   return { runtime: updateManifest(runtime, { acceptance: acceptanceOf(outcome) }), warnings: outcome.warnings };
 }

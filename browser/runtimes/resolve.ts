@@ -1,13 +1,20 @@
 import { existsSync, statSync } from "node:fs";
 import path from "node:path";
 import { EnvironmentError, SnaprefError } from "../../base/index.ts";
-import type { BrowserName } from "../driver/abilities.ts";
+import { type BrowserName, PRODUCTS } from "../driver/abilities.ts";
 import type { LaunchSettings } from "../launch/flags.ts";
 import { launchBrowser } from "../launch/launch.ts";
-import { fileState, type InstalledRuntime, installedRuntimes, RUNTIME_KINDS, type RuntimeKind } from "./manifest.ts";
+import {
+  browserOf,
+  fileState,
+  type InstalledRuntime,
+  installedRuntimes,
+  RUNTIME_KINDS,
+  type RuntimeKind,
+} from "./manifest.ts";
 import { type Pin, pinOf, satisfies } from "./versions.ts";
 
-/** `external` is the browser that SNAPREF_CHROME names. */
+/** `external` is the browser that SNAPREF_CHROME or SNAPREF_FIREFOX names. */
 export const RUNTIME_CHOICES = ["auto", ...RUNTIME_KINDS, "external"] as const;
 export type RuntimeChoice = (typeof RUNTIME_CHOICES)[number];
 
@@ -22,7 +29,7 @@ export interface RuntimeRequest extends LaunchSettings {
 }
 
 export interface ResolvedRuntime {
-  /** `custom` is the browser that SNAPREF_CHROME names. */
+  /** `custom` is the browser that SNAPREF_CHROME or SNAPREF_FIREFOX names. */
   kind: RuntimeKind | "custom";
   path: string;
   /** A custom browser's is known only once it has run. */
@@ -36,26 +43,23 @@ const needsFullBrowser = ({ headful, extensions }: RuntimeRequest): boolean => B
 /** Chooses the browser to launch. It never looks for a personal browser. */
 export async function resolveRuntime(request: RuntimeRequest = {}, pin?: Pin): Promise<ResolvedRuntime> {
   pin ??= pinOf(request);
-  if (request.browser === "firefox")
-    return {
-      kind: "custom",
-      path: process.env.SNAPREF_FIREFOX ?? "/usr/bin/firefox-esr",
-      version: undefined,
-      managed: false,
-    };
-  const { runtime = "auto" } = request;
-  if (!RUNTIME_CHOICES.some((choice) => choice === runtime)) {
-    throw new SnaprefError("usage", `unknown runtime "${runtime}"`, { hint: `use ${RUNTIME_CHOICES.join(", ")}` });
+  const { runtime: wanted = "auto", browser = "chromium" } = request;
+  if (!RUNTIME_CHOICES.some((choice) => choice === wanted)) {
+    throw new SnaprefError("usage", `unknown runtime "${wanted}"`, { hint: `use ${RUNTIME_CHOICES.join(", ")}` });
   }
+  const ofBrowser = RUNTIME_KINDS.filter((kind) => browserOf(kind) === browser);
+  // A config's kind of Chrome says nothing about which Firefox to take.
+  const runtime = wanted === "external" || ofBrowser.some((kind) => kind === wanted) ? wanted : "auto";
+  const { variable } = PRODUCTS[browser];
   if (runtime === "headless-shell" && needsFullBrowser(request)) {
     throw new SnaprefError("usage", "Headless Shell has no window and loads no extensions", {
       hint: "leave out --runtime, or use --runtime chrome-for-testing",
     });
   }
-  const mayBeCustom = runtime === "external" || (runtime === "auto" && Boolean(process.env.SNAPREF_CHROME));
+  const mayBeCustom = runtime === "external" || (runtime === "auto" && Boolean(process.env[variable]));
   if (mayBeCustom && !pin) return customRuntime(request);
 
-  const kinds = RUNTIME_KINDS.filter((kind) =>
+  const kinds = ofBrowser.filter((kind) =>
     runtime === "auto" ? kind !== "headless-shell" || !needsFullBrowser(request) : kind === runtime,
   );
   const installed = installedRuntimes();
@@ -77,12 +81,12 @@ export async function resolveRuntime(request: RuntimeRequest = {}, pin?: Pin): P
     // Only a running browser tells its version on every platform.
     const custom = customRuntime(request);
     const { sandbox, launchArgs } = request;
-    const browser = await launchBrowser({ sandbox, launchArgs, executable: custom.path, transport: "pipe" });
-    await browser.close();
-    if (satisfies(browser.version, pin)) return { ...custom, version: browser.version };
-    passedOver.push(`SNAPREF_CHROME names version ${browser.version}`);
+    const running = await launchBrowser({ browser, sandbox, launchArgs, executable: custom.path, transport: "pipe" });
+    await running.close();
+    if (satisfies(running.version, pin)) return { ...custom, version: running.version };
+    passedOver.push(`${variable} names version ${running.version}`);
   }
-  throw launchError ?? noBrowser(kinds, passedOver, pin);
+  throw launchError ?? noBrowser(browser, kinds, passedOver, pin);
 }
 
 /**
@@ -105,35 +109,42 @@ function objectionTo(runtime: InstalledRuntime, isAuto: boolean): string | undef
   return undefined;
 }
 
-function noBrowser(kinds: RuntimeKind[], passedOver: string[], pin: Pin | undefined): EnvironmentError {
+function noBrowser(
+  browser: BrowserName,
+  kinds: RuntimeKind[],
+  passedOver: string[],
+  pin: Pin | undefined,
+): EnvironmentError {
+  const { title, variable, executable } = PRODUCTS[browser];
   const kind = kinds.length === 1 ? kinds.join() : undefined;
   const install = `snapref runtime install${kind ? ` --runtime ${kind}` : ""}`;
   const state = passedOver.length > 0 ? `can be used: ${passedOver.join("; ")}` : "is installed";
   if (!pin) {
-    const hint = `run \`${install}\`, or set SNAPREF_CHROME to a Chrome or Chromium executable`;
+    const hint = `run \`${install}\`, or set ${variable} to ${executable}`;
     return new EnvironmentError(`no ${kind ?? "browser"} ${state}`, hint);
   }
-  const fix = kinds.length > 0 ? `run \`${install} --version ${pin.version}\`` : "point SNAPREF_CHROME at that version";
+  const fix = kinds.length > 0 ? `run \`${install} --version ${pin.version}\`` : `point ${variable} at that version`;
   return new EnvironmentError(
-    `${pin.setting} asks for Chrome ${pin.version}, and no such ${kind ?? "browser"} ${state}`,
+    `${pin.setting} asks for ${title} ${pin.version}, and no such ${kind ?? "browser"} ${state}`,
     `${fix}, or change ${pin.setting}`,
   );
 }
 
 function customRuntime(request: RuntimeRequest): ResolvedRuntime {
-  const setting = process.env.SNAPREF_CHROME;
+  const { variable, executable } = PRODUCTS[request.browser ?? "chromium"];
+  const setting = process.env[variable];
   if (!setting) {
     throw new EnvironmentError(
-      "the runtime `external` is the browser that SNAPREF_CHROME names, and that variable is not set",
-      "set it to a Chrome or Chromium executable, or use --runtime auto",
+      `the runtime \`external\` is the browser that ${variable} names, and that variable is not set`,
+      `set it to ${executable}, or use --runtime auto`,
     );
   }
   const folders = setting === path.basename(setting) ? (process.env.PATH ?? "").split(path.delimiter) : [];
   const file = [...folders, "."].map((folder) => path.resolve(folder, setting)).find(existsSync);
   if (!file || !statSync(file).isFile()) {
     throw new EnvironmentError(
-      `SNAPREF_CHROME names ${setting}, which ${file ? "is a folder" : "does not exist"}`,
-      "set it to a Chrome or Chromium executable, or unset it and run `snapref runtime install`",
+      `${variable} names ${setting}, which ${file ? "is a folder" : "does not exist"}`,
+      `set it to ${executable}, or unset it and run \`snapref runtime install${request.browser === "firefox" ? " --runtime firefox" : ""}\``,
     );
   }
   if (needsFullBrowser(request) && /headless[-_]shell/.test(path.basename(file))) {

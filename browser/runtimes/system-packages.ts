@@ -3,10 +3,17 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { EnvironmentError } from "../../base/index.ts";
-import type { RuntimeKind } from "./manifest.ts";
+import { PRODUCTS } from "../driver/abilities.ts";
+import { browserOf, type RuntimeKind } from "./manifest.ts";
 import { type Pin, satisfies } from "./versions.ts";
 
-const DEBIAN_PACKAGES = { "headless-shell": "chromium-headless-shell", "chrome-for-testing": "chromium" };
+const DEBIAN_PACKAGES = {
+  "headless-shell": "chromium-headless-shell",
+  "chrome-for-testing": "chromium",
+  firefox: "firefox-esr",
+};
+/** Mozilla's archive does not list what it needs. The first name of a pair is that of later distributions. */
+const FIREFOX_NEEDS = ["libgtk-3-0t64 | libgtk-3-0", "libasound2t64 | libasound2", "libx11-xcb1", "libdbus-1-3"];
 
 /**
  * Installs Debian's build if it is missing and its version is the pinned one.
@@ -14,21 +21,25 @@ const DEBIAN_PACKAGES = { "headless-shell": "chromium-headless-shell", "chrome-f
  */
 export function installSystemBuild(kind: RuntimeKind, pin: Pin | undefined): string {
   const name = DEBIAN_PACKAGES[kind];
-  const executable = path.join("/usr/lib/chromium", name);
+  const executable = path.join("/usr/lib", kind === "firefox" ? name : "chromium", name);
   const refuse = (why: string): never => {
     throw new EnvironmentError(
       `the download cannot be reached, and ${why}`,
-      "set HTTPS_PROXY, or SNAPREF_DOWNLOAD_URL to a mirror, or SNAPREF_CHROME to a browser you have",
+      `set HTTPS_PROXY, or SNAPREF_DOWNLOAD_URL to a mirror, or ${PRODUCTS[browserOf(kind)].variable} to a browser you have`,
     );
   };
   const isPresent = existsSync(executable);
-  if (!isPresent && !hasOwnChromium()) refuse("only Debian has a build that can stand in for it");
+  if (!isPresent && !hasOwnBuilds()) refuse("only Debian has a build that can stand in for it");
   if (!isPresent) aptUpdate();
   const version = pin && (isPresent ? systemBuildVersion(executable) : versionPrintedBy("apt-cache", "policy", name));
   if (version && !satisfies(version, pin))
     refuse(`Debian's build is ${version}, while ${pin.setting} asks for ${pin.version}`);
   if (!isPresent)
-    aptGet("install", [name, "fonts-liberation", ...(process.getuid?.() === 0 ? [] : ["chromium-sandbox"])]);
+    aptGet("install", [
+      name,
+      "fonts-liberation",
+      ...(process.getuid?.() === 0 || kind === "firefox" ? [] : ["chromium-sandbox"]),
+    ]);
   return executable;
 }
 
@@ -39,21 +50,24 @@ export function systemBuildVersion(executable: string): string {
 
 function versionPrintedBy(program: string, ...args: string[]): string {
   const { stdout } = spawnSync(program, args, { encoding: "utf8", timeout: 60_000 });
-  return /\d+(\.\d+){3}/.exec(stdout ?? "")?.[0] ?? "unknown";
+  return /\d+(\.\d+){1,3}/.exec(stdout ?? "")?.[0] ?? "unknown";
 }
 
-/** Ubuntu's `chromium` is a snap, which cannot be given a profile or a pipe. */
-function hasOwnChromium(): boolean {
+/** Ubuntu's browsers are snaps, which cannot be given a profile or a pipe. */
+function hasOwnBuilds(): boolean {
   return existsSync("/etc/debian_version") && !/ubuntu/i.test(readIfPresent("/etc/os-release"));
 }
 
 /** Installs the libraries that a downloaded build needs, if any is missing. */
 export function installMissingLibraries(executable: string): void {
   if (process.platform !== "linux") return;
-  const needs = readIfPresent(path.join(path.dirname(executable), "deb.deps"))
-    .split("\n")
-    .filter(Boolean);
-  const linked = spawnSync("ldd", [executable], { encoding: "utf8" });
+  const folder = path.dirname(executable);
+  // Firefox's executable only loads this.
+  const engine = path.join(folder, "libxul.so");
+  const isFirefox = existsSync(engine);
+  const needs = isFirefox ? FIREFOX_NEEDS : readIfPresent(path.join(folder, "deb.deps")).split("\n").filter(Boolean);
+  const env = { ...process.env, ...(isFirefox && { LD_LIBRARY_PATH: folder }) };
+  const linked = spawnSync("ldd", [isFirefox ? engine : executable], { encoding: "utf8", env });
   if (needs.length === 0 || !linked.stdout?.includes("not found")) return;
   aptUpdate();
   aptGet("satisfy", [needs.join(", ")]);

@@ -1,12 +1,13 @@
 import { type Command, Option } from "commander";
 import { callerFrom, Connection, type GrantFlags } from "../../agent/index.ts";
+import { portRefusal, withEnvironment } from "../../project/index.ts";
 import type { OpenOptions } from "../../sessions/index.ts";
 import { exitSoon, listenForInterrupts } from "../interrupts.ts";
 import { configOption } from "../options/config.ts";
-import { runtimeOption } from "../options/runtime.ts";
+import { browserOption, runtimeOption } from "../options/runtime.ts";
 import { repeated } from "../options/values.ts";
 
-type Flags = GrantFlags & Pick<OpenOptions, "headful" | "runtime" | "baseUrl"> & { tools?: "tests" };
+type Flags = GrantFlags & Pick<OpenOptions, "headful" | "browser" | "runtime" | "baseUrl"> & { tools?: "tests" };
 
 export function define(command: Command): void {
   command
@@ -21,6 +22,7 @@ export function define(command: Command): void {
     .option("--allow-resources <list>", "further ones, for anything but a tab's own document", repeated)
     .option("--root <folder>", "where paths must stay (default: the working folder, unless it is / or your home)")
     .option("--headful", "show the browser's window")
+    .addOption(browserOption("only chromium, since Firefox cannot be driven without an open port"))
     .addOption(runtimeOption())
     .option("--base-url <url>", "where relative URLs start")
     .addOption(configOption())
@@ -32,8 +34,9 @@ export function define(command: Command): void {
 }
 
 async function serve(flags: Flags): Promise<void> {
-  const { headful, runtime, baseUrl, config } = flags;
-  const plain = { caller: callerFrom(flags, process.env), opening: { headful, runtime, baseUrl, config } };
+  const { headful, browser, runtime, baseUrl, config } = flags;
+  if (withEnvironment(flags).browser === "firefox") throw portRefusal();
+  const plain = { caller: callerFrom(flags, process.env), opening: { headful, browser, runtime, baseUrl, config } };
   const { tools, ...options } = flags.tools
     ? (await import("../../agent/index.ts")).withTests(plain)
     : { ...plain, tools: [] };

@@ -6,8 +6,9 @@ import {
   installedRuntimes,
   installMissingLibraries,
   isBrowserVersion,
-  type Pin,
   pinOf,
+  pinTo,
+  PRODUCTS,
   removeRuntime,
   resolveRuntime,
   RUNTIME_KINDS,
@@ -20,7 +21,7 @@ import {
 import type { BrowserChoice } from "../../project/index.ts";
 import { type BrowserFlags, withBrowserChoice } from "../options/browser-choice.ts";
 import { configOption } from "../options/config.ts";
-import { installedKindOption } from "../options/runtime.ts";
+import { browserOption, installedKindOption } from "../options/runtime.ts";
 import { wholeNumber } from "../options/values.ts";
 import { EXIT, printJson, printLine, printWarning } from "../output.ts";
 import { formatTable } from "../table.ts";
@@ -36,13 +37,15 @@ export function define(command: Command): void {
   const subcommand = (name: string, description: string): Command =>
     command.command(name).description(description).addOption(configOption());
   subcommand("install", "Download a browser and check it")
-    .addOption(installedKindOption("the kind to install; by default Headless Shell"))
+    .addOption(browserOption())
+    .addOption(installedKindOption("the kind to install; by default Headless Shell, or for Firefox, firefox"))
     .addOption(
       new Option("--channel <name>", "the release channel; by default the config's browserVersion, or stable").choices([
         "stable",
         "beta",
         "dev",
         "canary",
+        "esr",
       ]),
     )
     .addOption(
@@ -51,7 +54,7 @@ export function define(command: Command): void {
     .option("--headful", "for runs with a window, which need the full browser")
     .option("--if-missing", "download nothing when a run already has its browser")
     .option("--with-deps", "allow apt: for missing libraries, and for Debian's build if the download is out of reach")
-    .action(withBrowserChoice(install));
+    .action(withBrowserChoice(installAll));
   subcommand("list", "List the installed browsers").action(withBrowserChoice(list));
   subcommand("verify", "Hash the browser in use and compare it with its manifest")
     .addOption(installedKindOption("verify the newest of this kind"))
@@ -70,7 +73,7 @@ export function define(command: Command): void {
 
 function version(text: string): string {
   if (isBrowserVersion(text)) return text;
-  throw new InvalidArgumentError(`It is not a version of Chrome: ${VERSION_HINT}.`);
+  throw new InvalidArgumentError(`It is not a version of a browser: ${VERSION_HINT}.`);
 }
 
 const kindNamed = (runtime: string | undefined): RuntimeKind | undefined =>
@@ -85,9 +88,16 @@ function title({ manifest }: InstalledRuntime): string {
   return `${manifest.kind} ${manifest.version}${manifest.source === "system" ? " (system)" : ""}`;
 }
 
+/** A version or a channel is of one browser, and JSON tells of one. */
+async function installAll(flags: InstallFlags, choice: BrowserChoice, other?: BrowserChoice): Promise<void> {
+  await install(flags, choice);
+  if (other && !(flags.version ?? flags.channel ?? flags.json)) await install(flags, other);
+}
+
 async function install(flags: InstallFlags, choice: BrowserChoice): Promise<void> {
   const runsWith = pinOf(choice);
-  const asked: Pin | undefined = flags.version ? { version: flags.version, setting: "--version" } : undefined;
+  const { browser = "chromium" } = choice;
+  const asked = flags.version ? pinTo(flags.version, "--version", browser) : undefined;
   const present = flags.ifMissing ? await resolveRuntime(choice, asked).catch(() => undefined) : undefined;
   if (present) {
     // A browser that was restored from a cache may be on a machine that lacks its libraries.
@@ -104,7 +114,8 @@ async function install(flags: InstallFlags, choice: BrowserChoice): Promise<void
     checked.warnings.forEach(printWarning);
     return checked.runtime;
   };
-  const chosen = kindNamed(choice.runtime) ?? (choice.headful ? "chrome-for-testing" : undefined);
+  const named = choice.runtime === "firefox" ? undefined : kindNamed(choice.runtime);
+  const chosen = browser === "firefox" ? browser : (named ?? (choice.headful ? "chrome-for-testing" : undefined));
   let runtime = await installKind(chosen ?? "headless-shell");
   if (!chosen && !runtime.manifest.acceptance?.passed) {
     report(`${title(runtime)} failed its acceptance check, so the full browser is installed too`);
@@ -118,11 +129,13 @@ async function install(flags: InstallFlags, choice: BrowserChoice): Promise<void
     );
   }
   if (runsWith && !satisfies(runtime.manifest.version, runsWith))
-    printWarning(`runs here will not use it, because ${runsWith.setting} asks for Chrome ${runsWith.version}`);
+    printWarning(
+      `runs here will not use it, because ${runsWith.setting} asks for ${PRODUCTS[browser].title} ${runsWith.version}`,
+    );
   if (flags.json) return printJson({ ...facts(runtime), installed: true });
   printLine(`Installed ${title(runtime)} at ${runtime.path}`);
   const sandboxOff = whySandboxIsOff(choice);
-  if (sandboxOff) report(`Its sandbox is off, because ${sandboxOff}.`);
+  if (sandboxOff && browser === "chromium") report(`Its sandbox is off, because ${sandboxOff}.`);
 }
 
 async function list({ json }: BrowserFlags, choice: BrowserChoice): Promise<void> {
@@ -142,7 +155,7 @@ async function list({ json }: BrowserFlags, choice: BrowserChoice): Promise<void
   printLine(formatTable([["KIND", "VERSION", "SOURCE", "CHECK", "AUTO", "PATH"], ...rows]));
   if (pin)
     printLine(
-      `\n${pin.setting} asks for Chrome ${pin.version}${inUse ? "" : ", but no usable browser has that version"}.`,
+      `\n${pin.setting} asks for ${PRODUCTS[choice.browser ?? "chromium"].title} ${pin.version}${inUse ? "" : ", but no usable browser has that version"}.`,
     );
 }
 

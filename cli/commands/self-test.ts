@@ -4,13 +4,14 @@ import { exitSoon } from "../interrupts.ts";
 import { EXIT, printJson, printWarning } from "../output.ts";
 import { type BrowserFlags, readBrowserChoice } from "../options/browser-choice.ts";
 import { configOption } from "../options/config.ts";
-import { runtimeOption } from "../options/runtime.ts";
+import { browserOption, runtimeOption } from "../options/runtime.ts";
 import { logged } from "../session-command.ts";
 
 export function define(command: Command): void {
   command
     .description("Prove that a click lands on a late-rendered, a shadow and a framed button")
     .addOption(configOption())
+    .addOption(browserOption())
     .addOption(runtimeOption())
     .action((flags: BrowserFlags) =>
       logged("self-test", {}, async () => {
@@ -22,6 +23,7 @@ export function define(command: Command): void {
           ok: error === undefined,
           schema: "snapref.self-test.v1",
           runtime_kind: kind,
+          browser: choice.browser ?? "chromium",
           runtime_version: version,
           clicked: Object.fromEntries(BUTTONS.map((name) => [name.toLowerCase(), clicked.includes(name)])),
           duration_ms: Math.round(launchMs + checkMs),

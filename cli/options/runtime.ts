@@ -1,7 +1,11 @@
 import { Option } from "commander";
-import { RUNTIME_CHOICES } from "../../browser/index.ts";
+import { BROWSER_NAMES, RUNTIME_CHOICES } from "../../browser/index.ts";
 
-export function runtimeOption(description = "the browser to use"): Option {
+export function browserOption(description = "by default the config's, or chromium"): Option {
+  return new Option("--browser <name>", description).choices(BROWSER_NAMES);
+}
+
+export function runtimeOption(description = "which build of the browser to use"): Option {
   return new Option("--runtime <kind>", description).choices(RUNTIME_CHOICES);
 }
 

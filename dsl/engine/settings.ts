@@ -1,6 +1,6 @@
 // What steps know about where they run. A key that is added to `StepConfig` reaches every step with no further code.
 import type { Limits } from "../../base/index.ts";
-import type { Emulation, HttpSettings } from "../../browser/index.ts";
+import type { BrowserName, Emulation, HttpSettings } from "../../browser/index.ts";
 import type { ScreenshotMode } from "../results/result.ts";
 import type { Target } from "../schema/fields.ts";
 
@@ -8,6 +8,8 @@ import type { Target } from "../schema/fields.ts";
 export interface StepFlags {
   /** Where relative URLs start. */
   baseUrl?: string;
+  /** `chromium`, the default, or `firefox`. SNAPREF_BROWSER wins over the config. */
+  browser?: BrowserName;
   /** Starting variables. A playbook's own win over these. */
   vars?: Record<string, unknown>;
   /** Multiplies every timeout, for a slow machine. */

@@ -1,5 +1,5 @@
 import { isMap } from "../../base/index.ts";
-import { type Emulation, emulationProblem } from "../../browser/index.ts";
+import { BROWSER_NAMES, type Emulation, emulationProblem } from "../../browser/index.ts";
 import { coerceMap } from "../schema/coerce.ts";
 import type { Fields, FieldSchema } from "../schema/fields.ts";
 import { Mistake, within } from "../schema/mistake.ts";
@@ -57,6 +57,11 @@ export const PLAYBOOK_FIELDS = {
   description: { type: "string", description: "What the test is for." },
   tags: { ...TEXTS, description: "Names for --tag to select." },
   skip: { type: "string", description: "Why the test is not run." },
+  browsers: {
+    type: "array",
+    items: { type: "string", enum: BROWSER_NAMES },
+    description: "The browsers that the test is for. In any other it is skipped.",
+  },
   retries: { type: "integer", minimum: 0, description: "How many more times a failed test is tried." },
   timeout: { kind: "duration", description: "How long the steps may take in all. By default 120s." },
   vars: { type: "object", kind: "variables", description: "Starting variables." },
@@ -98,7 +103,18 @@ export type PlaybookSettings = Omit<
 interface ParsedKeys extends Partial<
   Pick<
     Playbook,
-    "name" | "description" | "tags" | "skip" | "retries" | "secrets" | "login" | "session" | "users" | "locks" | "http"
+    | "name"
+    | "description"
+    | "tags"
+    | "skip"
+    | "browsers"
+    | "retries"
+    | "secrets"
+    | "login"
+    | "session"
+    | "users"
+    | "locks"
+    | "http"
   >
 > {
   timeout?: number;
@@ -128,6 +144,8 @@ export function readSettings(written: Record<string, unknown>): PlaybookSettings
       "locks do not read variables, because they are needed before a test starts",
       "write the name out",
     );
+  if (parsed.browsers?.length === 0)
+    throw new Mistake(["browsers"], "browsers is empty, so the test would never run", "name one, or use skip");
   const problem = emulationProblem(emulate ?? {});
   if (problem) throw new Mistake(["emulate", problem.key], problem.message, problem.hint);
   within(["http"], () => checkHttp(parsed.http ?? {}, { variablesPending: true }));
@@ -137,6 +155,7 @@ export function readSettings(written: Record<string, unknown>): PlaybookSettings
     description,
     tags: namesOf(tags),
     skip: isSkipped ? skip.replace(/^(true|yes)$/i, "no reason given") : undefined,
+    browsers: parsed.browsers,
     retries,
     timeoutMs: timeout,
     session,

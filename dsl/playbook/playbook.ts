@@ -1,5 +1,5 @@
 import type { ErrorData, SourcePosition, Warning } from "../../base/index.ts";
-import type { Emulation, HttpSettings } from "../../browser/index.ts";
+import type { BrowserName, Emulation, HttpSettings } from "../../browser/index.ts";
 import type { Call } from "../engine/call.ts";
 import type { ScreenshotMode } from "../results/result.ts";
 
@@ -54,6 +54,8 @@ export interface Playbook {
   tags: string[];
   /** The reason, when it is skipped. */
   skip?: string;
+  /** In any other it is skipped. */
+  browsers?: BrowserName[];
   retries?: number;
   timeoutMs?: number;
   session?: string;

@@ -76,5 +76,5 @@ function laidOver(file: PlaybookSettings, own: PlaybookSettings): PlaybookSettin
     Array.isArray(outer) && Array.isArray(inner) ? [...new Set([...outer, ...inner])] : layKey(key, outer, inner);
   const keys = Object.keys({ ...file, ...own }) as (keyof PlaybookSettings)[];
   const all = Object.fromEntries(keys.map((key) => [key, joined(key, file[key], own[key])])) as PlaybookSettings;
-  return { ...all, name: [file.name, own.name].filter(Boolean).join(" › ") };
+  return { ...all, browsers: own.browsers ?? file.browsers, name: [file.name, own.name].filter(Boolean).join(" › ") };
 }

@@ -1,4 +1,4 @@
-import type { Query } from "../../browser/index.ts";
+import type { Ability, Query } from "../../browser/index.ts";
 import type { Fields, FieldValues } from "../schema/fields.ts";
 import type { StepContext, VerbContext } from "./context.ts";
 
@@ -73,6 +73,8 @@ export interface VerbDefinition<
   includes?: string;
   /** The field that holds steps, which are read with the playbook. They are recorded in place of this one. */
   groups?: string;
+  /** What it needs that only Chromium has. `when` tells that from the step as written; without it, only the page can. */
+  needs?: { ability: Ability; when?(fields: Readonly<Record<string, unknown>>): boolean };
   /** Rules between fields, checked before any browser starts: what is wrong and its fix, or undefined. */
   validate?(fields: Readonly<Record<string, unknown>>): string | undefined;
   /** What is probably a slip in the step, or undefined. It is asked at load, when it may hold `${…}`, and as the step runs. */

@@ -9,6 +9,7 @@ const SIDE = { type: "integer", minimum: 1, maximum: 16_384 } as const;
 
 export const viewport = defineVerb({
   name: "viewport",
+  needs: { ability: "phones", when: ({ mobile }) => String(mobile) === "true" },
   summary: "Resize the viewport of every tab.",
   hasValue: false,
   notes: "The short form is `viewport: 390x844`.",
@@ -32,6 +33,7 @@ const { color_scheme, reduced_motion, forced_colors, media, user_agent, geolocat
 
 export const emulate = defineVerb({
   name: "emulate",
+  needs: { ability: "printMedia", when: ({ media }) => media === "print" },
   summary: "Change what every tab believes about its user, from here on.",
   hasValue: false,
   notes: "The device, the language and the time zone are set only by the playbook's own `emulate` key.",

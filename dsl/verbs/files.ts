@@ -45,6 +45,7 @@ export const upload = defineVerb({
 
 export const drop = defineVerb({
   name: "drop",
+  needs: { ability: "nativeDrag", when: () => true },
   summary: "Drop files on an element, as if they were dragged in from the desktop.",
   hasValue: false,
   notes:

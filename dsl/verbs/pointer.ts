@@ -128,6 +128,7 @@ export const scroll = defineVerb({
 
 export const drag = defineVerb({
   name: "drag",
+  needs: { ability: "nativeDrag" },
   summary: "Drag an element onto another, or by a distance.",
   hasValue: false,
   notes:

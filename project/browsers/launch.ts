@@ -41,6 +41,27 @@ export function browserFromEnvironment(): BrowserName | undefined {
   });
 }
 
+/** For a front end that reads no config. */
+export function withEnvironment<Choice extends BrowserChoice>(choice: Choice): Choice {
+  return { ...choice, browser: browserNamedBy(choice) ?? browserFromEnvironment() };
+}
+
+/** `runtime: firefox` says the same as `browser: firefox`. */
+export function browserNamedBy({ browser, runtime }: BrowserChoice): BrowserName | undefined {
+  return browser ?? (runtime === "firefox" ? runtime : undefined);
+}
+
+/** For whatever may hold a person's real logins. */
+export function portRefusal(): SnaprefError {
+  return new SnaprefError(
+    "usage",
+    "a session is not supported in Firefox, which can be driven only through a port that other programs can reach",
+    {
+      hint: "named sessions, MCP, codegen and the SDK open no port: choose Chromium for this command, as with SNAPREF_BROWSER=chromium",
+    },
+  );
+}
+
 /** Finds the chosen browser and starts it. Every front end launches through here. */
 export async function launchChosen(
   choice: BrowserChoice,

@@ -3,17 +3,16 @@ import {
   Browser,
   browserAt,
   type BrowserContext,
-  browserOnPipe,
+  connectTo,
   type ContextOptions,
   type FilteringProxy,
-  firefoxAt,
   type HttpSettings,
   type LaunchOptions,
   type Onward,
   type OriginRules,
   readProxy,
 } from "../../browser/index.ts";
-import { type BrowserChoice, launchChosen, type LaunchedBrowser } from "./launch.ts";
+import { type BrowserChoice, launchChosen, type LaunchedBrowser, portRefusal } from "./launch.ts";
 
 /** A browser that takes longer than this to answer is frozen. */
 export const ANSWER_TIMEOUT_MS = 30_000;
@@ -41,6 +40,8 @@ export interface SourceOptions extends Pick<LaunchOptions, "profileDir" | "exten
   origins?: OriginRules;
   /** Its `proxy` is for the profile's own context too. */
   http?: HttpSettings;
+  /** It runs tests, so it may be a Firefox, which has an open port. */
+  isForTests?: boolean;
 }
 
 /** Where a session gets its browser contexts. The browser starts when it is first needed, and again if it has been lost. */
@@ -56,7 +57,8 @@ export class BrowserSource {
   }
 
   /** Connects to the chosen browser, or launches it on a pipe, so that no other program can reach it. */
-  static of(choice: BrowserChoice, { origins, http, ...options }: SourceOptions = {}): BrowserSource {
+  static of(choice: BrowserChoice, { origins, http, isForTests, ...options }: SourceOptions = {}): BrowserSource {
+    if (choice.browser === "firefox" && !isForTests) throw portRefusal();
     const source: BrowserSource = new BrowserSource(async () => {
       if (choice.connect !== undefined) return linkTo(choice.connect, true);
       const unwanted = source.#closing.next();
@@ -64,9 +66,7 @@ export class BrowserSource {
       const proxied = proxy && { proxiedOnly: true, args: proxy.launchArgs };
       const launched = await launchChosen(choice, { transport: "pipe", unwanted, ...options, ...proxied });
       for (const warning of launched.warnings) process.emitWarning(warning, "SnaprefWarning");
-      const browser = await (
-        choice.browser === "firefox" ? firefoxAt(launched.endpoint ?? "") : browserOnPipe(launched)
-      ).catch(async (error: unknown) => {
+      const browser = await connectTo(launched).catch(async (error: unknown) => {
         await launched.close();
         throw error;
       });

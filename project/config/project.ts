@@ -1,7 +1,7 @@
 import path from "node:path";
 import { DEFAULT_LIMITS, type Limits, listOf, SnaprefError, withoutUnset } from "../../base/index.ts";
 import { readHttp } from "../../dsl/index.ts";
-import { browserFromEnvironment } from "../browsers/launch.ts";
+import { browserNamedBy, withEnvironment } from "../browsers/launch.ts";
 import { CONFIG_NAMES, findConfig } from "./find.ts";
 import { chosenProjects, layProject } from "./projects.ts";
 import type { ChangeRules, CommandServer, Config, FolderServer } from "./types.ts";
@@ -120,6 +120,7 @@ function resolveProject(
   place: Pick<Project, "cwd" | "folder" | "configFile" | "configFiles" | "given">,
 ): Project {
   const [merged, { folder }] = [{ ...defaults, ...flags }, place];
+  const browser = withEnvironment(flags).browser ?? browserNamedBy(defaults);
   if (merged.connect && merged.allowOrigins?.length) {
     throw new SnaprefError("usage", "allowOrigins cannot be enforced in a browser that --connect names", {
       hint: "let snapref launch the browser, or limit that browser's network where it runs and remove allowOrigins",
@@ -129,7 +130,12 @@ function resolveProject(
     ...merged,
     ...place,
     named: [],
-    browser: flags.browser ?? browserFromEnvironment() ?? defaults.browser,
+    browser,
+    // A version is of the browser that it was written beside.
+    browserVersion:
+      (browser ?? "chromium") === (browserNamedBy(defaults) ?? "chromium")
+        ? merged.browserVersion
+        : flags.browserVersion,
     paths: listOf(merged.paths ?? path.join(folder, "playbooks")),
     output: merged.output ?? path.join(folder, "snapref-results"),
     webServer: serversToStart(listOf(merged.webServer), flags.baseUrl),

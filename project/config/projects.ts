@@ -9,8 +9,10 @@ export function layProject(config: Config, own: Config): Config {
   const laid = mapEntries<unknown, unknown>({ ...own }, (value, key) =>
     layKey(key, config[key as keyof Config], value),
   );
+  const isOtherBrowser = own.browser !== undefined && own.browser !== (config.browser ?? "chromium");
   return {
     ...config,
+    ...(isOtherBrowser && { browserVersion: undefined }),
     ...(withoutUnset(laid) as Config),
     secrets: [...listOf(config.secrets), ...listOf(own.secrets)],
     overlays: [...listOf(own.overlays), ...listOf(config.overlays)],

@@ -67,7 +67,7 @@ export interface ChangeRules {
 }
 
 /** The flags of `snapref run`. The config gives their defaults. */
-export interface RunFlags extends StepFlags, Pick<BrowserChoice, "browser" | "headful" | "runtime" | "connect"> {
+export interface RunFlags extends StepFlags, Pick<BrowserChoice, "headful" | "runtime" | "connect"> {
   output?: string;
   workers?: number;
   /** Wipes a browser context for the next test in place of making a new one, and finishes CSS animations at once. */

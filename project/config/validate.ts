@@ -113,7 +113,7 @@ const OWN_KEYS: Record<Exclude<keyof Config, keyof RunFlags | "projects">, Schem
   limits: is.keys(mapEntries(DEFAULT_LIMITS, () => is.wholeNumber(1))),
   quarantine: is.list(is.keys({ test: is.text, reason: is.text, until: { check: day } }, "test", "reason", "until")),
   verbs: is.list({ check: verb }),
-  browserVersion: { check: is.rule("a version of Chrome", isBrowserVersion, VERSION_HINT) },
+  browserVersion: { check: is.rule("a version of a browser", (value) => isBrowserVersion(value), VERSION_HINT) },
   sandbox: is.yesOrNo,
   launchArgs: is.list(is.text),
   junit: is.keys({ classname: { type: "string", enum: ["file", "dotted"] } }),

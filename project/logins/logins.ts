@@ -59,7 +59,12 @@ export class Logins {
       const project = firstAlike(name, asking, this.#application.project);
       const login = project.logins?.[name] ?? {};
       const playbook = login.playbook === undefined ? undefined : await this.#load(login.playbook, project);
-      const key = [name, project.projectName, playbook && readsWorker(playbook) ? `worker ${worker}` : undefined]
+      const key = [
+        name,
+        project.projectName,
+        project.browser === "firefox" ? "in Firefox" : undefined,
+        playbook && readsWorker(playbook) ? `worker ${worker}` : undefined,
+      ]
         .filter((part) => part !== undefined)
         .join(", ");
       const made = this.#made.get(key) ?? this.#obtain(key, { name, login, playbook, project, run });
@@ -148,7 +153,8 @@ const SIGNING_IN = "while signing in";
 
 /** Projects that would sign the same person in at the same place share that login, since a second may end the first. */
 function firstAlike(name: string, project: Project, config: Project): Project {
-  const who = ({ baseUrl, vars, logins, http }: Project): string => hashOf([baseUrl, vars, logins?.[name], http]);
+  const who = ({ baseUrl, vars, logins, http, browser = "chromium" }: Project): string =>
+    hashOf([baseUrl, vars, logins?.[name], http, browser]);
   return project === config
     ? config
     : ([config, ...config.named].find((other) => who(other) === who(project)) ?? project);

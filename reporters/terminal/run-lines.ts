@@ -13,6 +13,7 @@ import {
   titleOf,
   verdictOf,
   wordsFor,
+  runtimesInWords,
 } from "../results.ts";
 import { warningFailure, warningsIn, warningsOfTest } from "../warnings.ts";
 import type { FailureStyle } from "./failure.ts";
@@ -78,9 +79,7 @@ export async function problemBlocks(report: Report, style: FailureStyle): Promis
 
 export function summaryLines(report: Report, output: string, colors: Colors): string[] {
   const page = path.join(output, "report.html");
-  const browser = report.runtime
-    ? colors.dim(` on ${printable(`${report.runtime.name} ${report.runtime.version}`)}`)
-    : "";
+  const browser = report.runtime ? colors.dim(` on ${printable(runtimesInWords(report))}`) : "";
   const workers = report.workers_adapt ? colors.dim(` with up to ${count(report.workers, "worker")}`) : "";
   const [warnings, [failure]] = [warningsIn(report).length, warningFailure(report)];
   const verdict = failure

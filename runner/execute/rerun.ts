@@ -1,7 +1,7 @@
 import { Redactor, shellWord } from "../../base/index.ts";
 import type { AttemptResult } from "../../dsl/index.ts";
 import type { TestInfo } from "../../reporters/index.ts";
-import type { Project } from "../../project/index.ts";
+import { browserFromEnvironment, type Project } from "../../project/index.ts";
 
 /** A variable is written out only if the attempt itself showed it unmasked. A secret one is read from the environment. */
 function variableWord(name: string, value: unknown, attempt: AttemptResult): string {
@@ -22,6 +22,7 @@ export function rerunCommand({ given }: Project, test: TestInfo, attempt: Attemp
   const flags = {
     "--config": given.config,
     "--base-url": given.baseUrl && new Redactor().url(given.baseUrl),
+    "--browser": given.browser ?? browserFromEnvironment(),
     "--runtime": given.runtime,
     "--timeout-scale": given.timeoutScale?.toString(),
   };

@@ -1,7 +1,14 @@
 import { type Deadline, EXIT, exitCodeOf, listOf, Redactor, SnaprefError } from "../../base/index.ts";
 import { lookTimeout } from "../../dsl/index.ts";
 import type { Project } from "../../project/index.ts";
-import { createReporters, OutputFolder, type Report, type Reporter, withOutputLock } from "../../reporters/index.ts";
+import {
+  createReporters,
+  OutputFolder,
+  type Report,
+  type Reporter,
+  withOutputLock,
+  withEachRuntimeOnce,
+} from "../../reporters/index.ts";
 import { rememberedDurations } from "../plan/history.ts";
 import { removeNotBegunMark } from "../plan/not-begun.ts";
 import { stepAt } from "../plan/pause-at.ts";
@@ -135,7 +142,7 @@ async function runLocked(
     ok: exitCode === EXIT.ok,
     interrupted: Boolean(stop.reason),
     workers: (adapts && scheduler.mostAtOnce) || workers,
-    runtime: pool.runtime,
+    ...withEachRuntimeOnce(pool.runtimes),
     not_run: queue.filter((test) => !scheduler.reported.has(test)).map(({ info }) => info),
     errors: [...listOf(error), ...scheduler.hookErrors].map((each) => each.toData()),
     fail_on_warning: project.failOnWarning,

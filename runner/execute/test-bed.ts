@@ -2,6 +2,7 @@ import type { Deadline } from "../../base/index.ts";
 import { resolveRuntime } from "../../browser/index.ts";
 import { type Grants, type Playbook, policyFor } from "../../dsl/index.ts";
 import { Application, type KeptLogins, type Project } from "../../project/index.ts";
+import { refuseWhatFirefoxLacks } from "../plan/browser-limits.ts";
 import { Loader, type Test } from "../plan/suite.ts";
 import type { Pool } from "../pool/pool.ts";
 import type { Job } from "../pool/protocol.ts";
@@ -29,6 +30,7 @@ export class TestBed {
   /** Starts the application, unless it is up. A missing browser is reported first, as that takes no time to see. */
   async prepare(tests: Test[], stop: Deadline): Promise<void> {
     if (tests.length === 0) return;
+    refuseWhatFirefoxLacks(tests, this.grants !== undefined);
     const needBrowser = tests.filter(({ playbook, project }) => playbook?.source !== "star" && !project.connect);
     for (const project of new Set(needBrowser.map((test) => test.project))) await resolveRuntime(project);
     await this.application.start(stop);

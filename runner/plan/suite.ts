@@ -3,10 +3,12 @@ import path from "node:path";
 import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { type ErrorData, escapeRegExp, listOf, readText, type Warning } from "../../base/index.ts";
 import {
+  browserRefusals,
   type LoadedFile,
   loadPlaybookFile,
   mayLearnNames,
   type Playbook,
+  playbookIn,
   type Policy,
   type VerbRegistry,
 } from "../../dsl/index.ts";
@@ -16,7 +18,7 @@ import { discoverPlaybooks } from "./discovery.ts";
 import { filterTests } from "./filters.ts";
 import { readPlace } from "./place.ts";
 
-/** A test, or a file that could not be loaded and has `errors` in place of a playbook. */
+/** A test, or with `errors` in place of a playbook, a file that could not be loaded or a test that its browser refuses. */
 export interface Test {
   info: TestInfo;
   /** Absolute. */
@@ -90,7 +92,7 @@ export class Loader {
         ? takers
         : projects.filter((each) => !each.project.scope?.hasOwnPaths))
         ofFile.push(...filterTests(await this.testsOf(file, project), project.scope ?? {}));
-      const invalid = ofFile.find(({ playbook }) => !playbook);
+      const invalid = ofFile.find(({ info }) => !info.hash);
       tests.push(invalid ? [invalid] : ofFile);
       // Yields to the event loop, so that the starting browser's messages and Ctrl-C are handled while files load.
       await yieldToEvents();
@@ -106,7 +108,8 @@ export class Loader {
       const info = { id: testId({ file: shown }), name: path.basename(file), file: shown, tags: [] };
       return [{ info, file, project, errors: faults, dependencies }];
     }
-    return playbooks.map((playbook) => {
+    return playbooks.map((loaded) => {
+      const playbook = playbookIn(loaded, project);
       const { name, tags, description, source, hash, entry, row } = playbook;
       const place = {
         file: shown,
@@ -115,8 +118,17 @@ export class Loader {
         row: row?.index,
         project: project.projectName,
       };
-      const info = { id: testId(place), name, ...place, tags, description, source, hash };
-      return { info, file, playbook, project, errors: [], dependencies };
+      const browser = project.browser === "firefox" ? project.browser : undefined;
+      const info = { id: testId(place), name, ...place, browser, tags, description, source, hash };
+      const refusals = browserRefusals(playbook, project, this.#verbs);
+      return {
+        info,
+        file,
+        playbook: refusals.length > 0 ? undefined : playbook,
+        project,
+        errors: refusals,
+        dependencies,
+      };
     });
   }
 }

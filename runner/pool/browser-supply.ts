@@ -58,7 +58,7 @@ export class BrowserSupply {
       if (current && endpointOf(current) === broken.endpoint) void this.discard();
       const browser = await (this.#current ??= this.#launch());
       this.warnings = browser.warnings;
-      this.used = { name: browser.runtime.kind, version: browser.version };
+      this.used = { name: name === "firefox" ? name : browser.runtime.kind, version: browser.version };
       const relay = this.choice.isConfined ? relayOf(browser) : undefined;
       return { browser: name, endpoint: endpointOf(browser), relay, remote: false, runtime: this.used, headful };
     } catch (error) {

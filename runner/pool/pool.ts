@@ -88,9 +88,9 @@ export class Pool {
     return [...new Set([...this.#lanes, ...this.#twins.values(), ...singles])];
   }
 
-  /** The browser that was used, if one was. */
-  get runtime(): { name: string; version: string } | undefined {
-    return this.#all.find((lane) => lane.browser.used)?.browser.used;
+  /** The browsers that were used. A kind is named again for each lane that had it. */
+  get runtimes(): { name: string; version: string }[] {
+    return this.#all.flatMap((lane) => lane.browser.used ?? []);
   }
 
   get warnings(): string[] {

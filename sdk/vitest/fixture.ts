@@ -2,7 +2,7 @@
 import path from "node:path";
 import { isMainThread } from "node:worker_threads";
 import { test as base, type TestAPI } from "vitest";
-import { hashOf, ownerOf, SnaprefError } from "../../base/index.ts";
+import { hashOf, ownerOf, Queue, SnaprefError } from "../../base/index.ts";
 import { readHttp, type Verb } from "../../dsl/index.ts";
 import { BrowserSource, type Config, findConfig, machineChoice, readEmulation } from "../../project/index.ts";
 import { printable } from "../../reporters/index.ts";
@@ -57,9 +57,9 @@ for (const [name, ms] of Object.entries(VITEST_DEFAULTS_MS))
 type Browsers = Map<string, BrowserSource>;
 
 async function browserFor({ setup }: Prepared, browsers: Browsers): Promise<BrowserSource> {
-  const { runtime, headful, connect, origins } = setup;
-  const key = hashOf([machineChoice(setup), runtime, headful, connect, origins]);
-  const source = browsers.get(key) ?? BrowserSource.of(setup, { origins });
+  const { browser, runtime, headful, connect, origins } = setup;
+  const key = hashOf([machineChoice(setup), browser, runtime, headful, connect, origins]);
+  const source = browsers.get(key) ?? BrowserSource.of(setup, { origins, isForTests: true });
   browsers.set(key, source);
   await source.link();
   return source;
@@ -83,6 +83,8 @@ async function prepare(
   return prepared;
 }
 
+/** Only Firefox's front tab has the focus, so even concurrent tests take turns in it. */
+const firefoxTurns = new Queue();
 const varsOf = new WeakMap<object, TestFixtures["vars"]>();
 
 export const test: TestAPI<TestFixtures> = base.extend<TestFixtures & { snaprefBrowsers: Browsers }>({
@@ -110,17 +112,22 @@ export const test: TestAPI<TestFixtures> = base.extend<TestFixtures & { snaprefB
         browsers: await browserFor(prepared, snaprefBrowsers),
       };
     };
-    await attemptTest({
-      ...(await start().catch((thrown: unknown) => Promise.reject(forVitest([SnaprefError.from(thrown).toData()])))),
-      task,
-      signal,
-      onTestFinished,
-      timeoutMs: task.timeout > 0 && task.timeout !== LAST_RESORT_MS ? task.timeout : undefined,
-      use(session, vars) {
-        varsOf.set(session, vars);
-        return use(session as TestSession);
-      },
-    });
+    const started = await start().catch((thrown: unknown) =>
+      Promise.reject(forVitest([SnaprefError.from(thrown).toData()])),
+    );
+    const attempt = (): Promise<void> =>
+      attemptTest({
+        ...started,
+        task,
+        signal,
+        onTestFinished,
+        timeoutMs: task.timeout > 0 && task.timeout !== LAST_RESORT_MS ? task.timeout : undefined,
+        use(session, vars) {
+          varsOf.set(session, vars);
+          return use(session as TestSession);
+        },
+      });
+    await (started.prepared.setup.browser === "firefox" ? firefoxTurns.inTurn(attempt) : attempt());
   },
   vars: ({ session }, use) => use(varsOf.get(session) ?? {}),
 });

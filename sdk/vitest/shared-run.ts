@@ -97,7 +97,7 @@ export class SharedRun {
       const name = `${path.parse(playbook.file).name}-${++this.#sideRuns}`;
       const artifactFolder = path.join(project.output, "vitest", "_shared", name);
       const setup = { ...application.setup(project.output, project), artifactFolder, worker, trace: false };
-      const browsers = BrowserSource.of(project, { origins: setup.origins });
+      const browsers = BrowserSource.of(project, { origins: setup.origins, isForTests: true });
       const parts = { parent, browsers, verbs: createRegistry(project.verbs) };
       return attemptPlaybook({ playbook, setup, ...extras }, parts).finally(() => browsers.close());
     };

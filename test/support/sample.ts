@@ -1,3 +1,5 @@
+import { createHash } from "node:crypto";
+
 import { beforeEach } from "vitest";
 
 /** Set by `npm run test:full`: exhaustive and soak tests run whole instead of a seeded sample. */
@@ -18,3 +20,7 @@ beforeEach(({ onTestFailed }) =>
 
 /** fast-check options: the same cases for the same seed. A full run tries many more. */
 export const seeded = (runs = 200) => ({ seed: SEED, numRuns: FULL ? runs * 50 : runs });
+
+/** Whether the thing of this name is among the share of its kind that `npm test` takes. */
+export const isInSample = (name: string, share: number) =>
+  FULL || createHash("sha256").update(`${SEED} ${name}`).digest().readUInt16BE() < share * 2 ** 16;

@@ -3,6 +3,8 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import type { ErrorClass } from "../../base/errors.ts";
 import { project, readJson, readReceipts, snapref, writeFiles } from "./cli.ts";
+import { DIFFERENT, REFUSED } from "./firefox-differences.ts";
+import { isInSample } from "./sample.ts";
 import { serve, type Route } from "./site.ts";
 
 type Json = ReturnType<typeof readJson>;
@@ -37,14 +39,20 @@ interface Options {
   env?: Record<string, string>;
 }
 
+const FIREFOX_SHARE = 1 / 6;
+
 const hasFrame = ({ page = "", routes = {} }: Scenario) => /<iframe/.test([page, ...Object.values(routes)].join());
 
 /**
  * One test per scenario, judged by its receipt and by what its page saw. A scenario with a frame also runs on the full
- * browser, because the two browsers differ in which frames get a process of their own.
+ * browser, because the two browsers differ in which frames get a process of their own. Firefox is slow to start and
+ * to open a tab, so `npm test` runs only a sample of the files in it.
  */
 export function scenarios(all: Record<string, Scenario>, options: Options = {}) {
-  inOneRun(all, options);
+  describe("in Chromium", () => inOneRun(all, options));
+  const alike = Object.entries(all).filter(([name]) => !Object.hasOwn(DIFFERENT, name));
+  if (alike.length > 0 && isInSample(Object.keys(all).join(), FIREFOX_SHARE))
+    describe("in Firefox", () => inOneRun(Object.fromEntries(alike), options, "firefox"));
   const framed = Object.entries(all).filter(([, scenario]) => hasFrame(scenario));
   if (framed.length > 0)
     describe("on the full browser", () => inOneRun(Object.fromEntries(framed), options, "chrome-for-testing"));
@@ -68,15 +76,28 @@ function inOneRun(all: Record<string, Scenario>, options: Options, runtime?: str
       writeFiles(path.join(folder, "playbooks", String(index)), { "playbook.yaml": playbook, ...files });
     }
     const flags = runtime ? ["--runtime", runtime] : [];
-    printed = (await snapref(["run", "--workers", "4", ...flags], { cwd: folder, env: options.env })).text;
+    printed = (
+      await snapref(["run", "--workers", runtime === "firefox" ? "1" : "4", ...flags], {
+        cwd: folder,
+        env: options.env,
+      })
+    ).text;
     // SNAPREF_CHROME stands in for every runtime.
     if (runtime && !process.env.SNAPREF_CHROME)
       expect(readJson(output, "report.json").runtime?.name, printed).toBe(runtime);
   });
 
   test.for(Object.entries(all))("%s", async ([name, { seen, fails, failsAt, check }]) => {
+    const result = readJson(output, "report.json").tests.find((each) => each.name === name);
+    if (runtime === "firefox" && REFUSED.includes(name)) {
+      const errors = result.errors ?? result.attempts.at(-1).steps.flatMap(({ error }) => error ?? []);
+      return expect(errors[0]).toMatchObject({
+        class: "usage",
+        message: expect.stringContaining("not supported in Firefox"),
+      });
+    }
     const receipt = readReceipts(output).find(({ plan }) => plan === name);
-    expect(receipt, printed).toBeDefined();
+    expect(receipt, result?.errors?.[0].message ?? printed).toBeDefined();
     const last = stepCounts.get(name)!;
     const failures = receipt.steps.filter((step) => !step.ok);
     const errors = failures.map(({ index, error }) => `step ${index}: ${error}`).join("\n");
@@ -89,8 +110,7 @@ function inOneRun(all: Record<string, Scenario>, options: Options, runtime?: str
     expect(receipt.steps.length, "every step must run").toBeGreaterThan(last);
     expect(receipt.ok).toBe(!fails);
     if (seen) expect(sites.get(name)!.seen).toEqual(seen);
-    const { attempts } = readJson(output, "report.json").tests.find((result) => result.name === name);
-    await check?.({ receipt, attempt: attempts.at(-1), output, seen: sites.get(name)!.seen });
+    await check?.({ receipt, attempt: result.attempts.at(-1), output, seen: sites.get(name)!.seen });
   });
 }
 

@@ -15,6 +15,7 @@ import {
   withPlainLineEnds,
   writeWhole,
 } from "../../base/index.ts";
+import { requireAbility } from "../../browser/index.ts";
 import { holdsVariable, parseTarget } from "../../dsl/index.ts";
 import { type Project, redactorFor, unknownLogin } from "../../project/index.ts";
 import {
@@ -136,6 +137,7 @@ export class Editing {
   /** Returns the id of the new test. */
   async create({ file: given, name, url, login }: RequestOf<"recordNew">): Promise<string> {
     const { project } = this.#workspace;
+    requireAbility(project.browser ?? "chromium", "recording");
     const file = newPlaybookPlace(given, project);
     const unknown = login ? unknownLogin(project, login) : undefined;
     if (unknown) throw unknown;
@@ -154,9 +156,10 @@ export class Editing {
   }
 
   /** Refuses early, so that nobody waits for a test to run only to be told no. */
-  requireRecordable({ file, playbook, errors }: Test): void {
+  requireRecordable({ file, playbook, errors, project: own }: Test): void {
     const { project } = this.#workspace;
     if (errors[0]) throw SnaprefError.fromData(errors[0]);
+    requireAbility(own.browser ?? "chromium", "recording");
     requireWritable(file, project);
     if (playbook?.skip !== undefined)
       throw new SnaprefError("usage", "a skipped test does not run, so it cannot be given more steps here", {

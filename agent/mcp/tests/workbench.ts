@@ -30,9 +30,18 @@ export class Workbench {
 
   /** Reads the config again, because the agent may have changed it by other means. */
   async project(options: RunOptions = {}): Promise<Project> {
-    const { config, baseUrl, runtime, headful } = this.#opening;
+    const { config, baseUrl, browser, runtime, headful } = this.#opening;
     const paths = [options.paths ?? []].flat().map((given) => this.#insideRoot(given));
-    const project = await loadProject({ cwd: this.#caller.cwd, config, baseUrl, runtime, headful, ...options, paths });
+    const project = await loadProject({
+      cwd: this.#caller.cwd,
+      config,
+      baseUrl,
+      browser,
+      runtime,
+      headful,
+      ...options,
+      paths,
+    });
     for (const each of [project, ...project.named]) {
       each.trace ??= "on-failure";
       // Neither the origin list nor the closed port would hold in a browser that someone else started.

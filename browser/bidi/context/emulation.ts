@@ -1,4 +1,4 @@
-import { notInFirefox, unsupported } from "../../driver/abilities.ts";
+import { notInFirefox } from "../../driver/abilities.ts";
 import type { EmulatedDevice, Viewport } from "../../driver/browser.ts";
 import type { PreferenceValues } from "../preferences.ts";
 import type { BidiContext } from "./context.ts";
@@ -49,8 +49,7 @@ export class BidiEmulation {
     ]);
   }
 
-  async change(changes: Partial<EmulatedDevice>): Promise<unknown> {
-    if ((changes.media ?? this.device.media) === "print") throw unsupported("printMedia");
+  change(changes: Partial<EmulatedDevice>): Promise<unknown> {
     const [{ session, scope }, { geolocation: coordinates }] = [this.#context, Object.assign(this.device, changes)];
     return Promise.all([
       this.claimProcess(),

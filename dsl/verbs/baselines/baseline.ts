@@ -25,7 +25,7 @@ const proposals = new WeakMap<SnaprefError, NewBaseline>();
 
 export const newBaselineOf = (error: SnaprefError): NewBaseline | undefined => proposals.get(error);
 
-/** `_baselines/PLAYBOOK/NAME.SUFFIX`, beside the file that holds the step. Each project has a folder of its own in there. */
+/** `_baselines/PLAYBOOK/NAME.SUFFIX`, beside the file that holds the step. Each project has a folder of its own in there, and Firefox has its own files. */
 export class Baseline {
   readonly file: string;
   /** The name without its suffix, for the files that a mismatch leaves. */
@@ -39,8 +39,9 @@ export class Baseline {
     this.stem = fileNameFor(name.replace(/\.(png|txt)$/i, ""));
     const owner = context.file === undefined ? "" : path.parse(context.file).name;
     const project = context.settings.projectName ?? "";
+    const browser = context.settings.browser === "firefox" ? ".firefox" : "";
     this.file = context.policy.checkPath(
-      path.join(context.folder, "_baselines", owner, project, this.stem + suffix),
+      path.join(context.folder, "_baselines", owner, project, this.stem + browser + suffix),
       "read",
     );
     try {

@@ -48,6 +48,10 @@ function mockProblem(fields: Readonly<Record<string, unknown>>): string | undefi
 
 export const mock = defineVerb({
   name: "mock",
+  needs: {
+    ability: "changedAnswers",
+    when: (fields) => String(fields.pass) === "true" && ["patch", "status", "headers"].some((key) => key in fields),
+  },
   summary: "Answer the page's requests to a URL in the server's place.",
   hasValue: false,
   notes:

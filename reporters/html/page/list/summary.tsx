@@ -2,14 +2,14 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { count, formatDuration } from "../../../../base/index.ts";
 import type { Report } from "../../../events.ts";
-import { countsInWords } from "../../../results.ts";
+import { countsInWords, runtimesInWords } from "../../../results.ts";
 import { warningFailure, warningsIn } from "../../../warnings.ts";
 import { Mark } from "../parts/badges.tsx";
 import { ErrorView } from "../parts/error.tsx";
 import { ThemeButton } from "../parts/theme.tsx";
 
 function detailsOf(report: Report): string[] {
-  const { runtime, shard } = report;
+  const { shard } = report;
   const warnings = warningsIn(report).length;
   return [
     new Date(report.started_at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }),
@@ -17,7 +17,7 @@ function detailsOf(report: Report): string[] {
     warnings > 0 && count(warnings, "warning"),
     `${report.workers_adapt ? "up to " : ""}${count(report.workers, "worker")}`,
     shard && `shard ${shard.index}/${shard.total}`,
-    runtime && `${runtime.name} ${runtime.version}`,
+    runtimesInWords(report),
     report.base_url,
   ].filter((detail) => typeof detail === "string");
 }
