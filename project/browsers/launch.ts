@@ -53,13 +53,9 @@ export function browserNamedBy({ browser, runtime }: BrowserChoice): BrowserName
 
 /** For whatever may hold a person's real logins. */
 export function portRefusal(): SnaprefError {
-  return new SnaprefError(
-    "usage",
-    "a session is not supported in Firefox, which can be driven only through a port that other programs can reach",
-    {
-      hint: "named sessions, MCP, codegen and the SDK open no port: choose Chromium for this command, as with SNAPREF_BROWSER=chromium",
-    },
-  );
+  return new SnaprefError("usage", "a session is not supported in Firefox", {
+    hint: "named sessions, MCP, codegen and the SDK open no port, and Firefox needs one: set SNAPREF_BROWSER=chromium for this command",
+  });
 }
 
 /** Finds the chosen browser and starts it. Every front end launches through here. */

@@ -176,7 +176,7 @@ export const FLAGS: Record<keyof RunFlags, Flag> = {
   },
   runtime: {
     usage: "--runtime <kind>",
-    summary: `the browser to launch: ${RUNTIME_CHOICES.join(", ")} (default: auto)`,
+    summary: `which build to launch: ${RUNTIME_CHOICES.join(", ")} (default: auto)`,
     shape: { type: "string", enum: RUNTIME_CHOICES },
   },
   connect: {

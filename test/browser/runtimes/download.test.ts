@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { CHROME_SOURCE } from "../../../browser/runtimes/chrome-download.ts";
 import { download } from "../../../browser/runtimes/download.ts";
 import { unzip } from "../../../browser/runtimes/unzip.ts";
 import { project } from "../../support/cli.ts";
@@ -53,6 +54,13 @@ describe.runIf(CAN_PUBLISH)("on Unix", () => {
     });
     vi.stubEnv("SNAPREF_DOWNLOAD_URL", mirror.origin).stubEnv("no_proxy", "*");
     vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
-    expect(await download("headless-shell", "140.0.1.1", project(), project()).catch(String)).toContain(outcome);
+    expect(
+      await download(CHROME_SOURCE, {
+        kind: "headless-shell",
+        version: "140.0.1.1",
+        scratch: project(),
+        folder: project(),
+      }).catch(String),
+    ).toContain(outcome);
   });
 });

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { afterAll, expect, test, vi } from "vitest";
+import { CHROME_SOURCE } from "../../../browser/runtimes/chrome-download.ts";
 import { download, DownloadUnreachable } from "../../../browser/runtimes/download.ts";
 import { project } from "../../support/cli.ts";
 import { serve } from "../../support/site.ts";
@@ -28,13 +29,21 @@ test.for([
   ["chrome-for-testing", "chrome for linux-arm64"],
 ] as const)("Linux on Arm gets its own build of %s", async ([kind, content]) => {
   const folder = project();
-  expect(fs.readFileSync(path.join(folder, await download(kind, "153.0.1.1", project(), folder)), "utf8")).toBe(
-    content,
-  );
+  expect(
+    fs.readFileSync(
+      path.join(folder, await download(CHROME_SOURCE, { kind, version: "153.0.1.1", scratch: project(), folder })),
+      "utf8",
+    ),
+  ).toBe(content);
 });
 
 test("a version without one is out of reach, and the x64 build is not taken", async () => {
-  const downloading = download("headless-shell", "140.0.1.1", project(), project());
+  const downloading = download(CHROME_SOURCE, {
+    kind: "headless-shell",
+    version: "140.0.1.1",
+    scratch: project(),
+    folder: project(),
+  });
   await expect(downloading).rejects.toThrow(DownloadUnreachable);
   await expect(downloading).rejects.toThrow("140.0.1.1 has no build for Linux on Arm");
 });

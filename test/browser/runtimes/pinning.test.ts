@@ -11,7 +11,7 @@ const pinned = (version: string) => ({ "snapref.config.mjs": `export default { b
 
 test("a version is a milestone or has four parts, and matches by whole parts", () => {
   const values = [150, "150", "150.0.1.1", "150.0", 150.5, "stable", "", "0150", ["150"], "../150"];
-  expect(values.filter(isBrowserVersion)).toEqual([150, "150", "150.0.1.1"]);
+  expect(values.filter((value) => isBrowserVersion(value, "chromium"))).toEqual([150, "150", "150.0.1.1"]);
   const pins = ["15", "150", "150.0.1.1", "150.0.1.10"];
   expect(pins.filter((version) => satisfies("150.0.1.10", { version }))).toEqual(["150", "150.0.1.10"]);
 });
