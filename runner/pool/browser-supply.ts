@@ -12,7 +12,8 @@ const LAUNCH_TRIES = 3;
  */
 const FEWER_PROCESSES = ["--in-process-gpu", "--enable-features=NetworkServiceInProcess2"];
 
-export interface RunnerChoice extends BrowserChoice, Pick<Config, "allowOrigins" | "fast" | "coverage" | "recordImpact"> {
+export interface RunnerChoice
+  extends BrowserChoice, Pick<Config, "allowOrigins" | "fast" | "coverage" | "recordImpact"> {
   /** The playbooks are an agent's. Their browser has no debugging port, and no way out but our proxy. */
   isConfined?: boolean;
 }

@@ -144,7 +144,13 @@ export class Pool {
   #choiceOf(wanted: RunnerChoice): RunnerChoice {
     const { browser = "chromium", runtime = "auto", headful = false, connect, allowOrigins = [] } = wanted;
     // Tabs that share a renderer would take each other's coverage counts.
-    const fast = wanted.fast === true && browser === "chromium" && !connect && !headful && !wanted.coverage && !wanted.recordImpact;
+    const fast =
+      wanted.fast === true &&
+      browser === "chromium" &&
+      !connect &&
+      !headful &&
+      !wanted.coverage &&
+      !wanted.recordImpact;
     return {
       ...machineChoice(wanted),
       browser,

@@ -41,8 +41,8 @@ describe("a suite with a project for each browser", () => {
       ),
       "playbooks/login.yaml": `login: ada\n${steps(`{ eval: 'navigator.userAgent.includes("Firefox") === (localStorage.who === "firefox")', equals: true }`)}`,
       "playbooks/looks.yaml": steps("{ assert_snapshot: title, target: heading }"),
-      "playbooks/chosen.yaml": `browsers: [chromium]\n${steps("viewport: { width: 400, height: 800, mobile: true }")}`,
-      "playbooks/phone.yaml": steps("viewport: { width: 400, height: 800, mobile: true }"),
+      "playbooks/chosen.yaml": `browsers: [chromium]\n${steps("{ viewport: 400x800, mobile: true }")}`,
+      "playbooks/phone.yaml": steps("{ viewport: 400x800, mobile: true }"),
       "playbooks/secret.yaml": steps(
         '{ fill: label "Name", text: "${env.API_TOKEN}" }',
         'click: button "Next"',

@@ -52,3 +52,11 @@ test("the CDP driver is reached only to connect to a browser and to launch one",
     "browser/launch/launch.ts",
   ]);
 });
+
+test("only the BiDi driver names a method, a type or an error text of that protocol, and only connect.ts reaches it", () => {
+  const bidi =
+    /["'`](browsingContext|script|network|emulation|storage|input)\.[a-z]+[A-Z]\w+["'`]|webdriver-bidi|NS_ERROR|\/bidi\//;
+  const files = globSync("**/*.ts", { cwd: PACKAGE_ROOT, ignore: NOT_SOURCE }).filter((file) => bidi.test(read(file)));
+  expect(files).toContain("browser/bidi/tab/tab.ts");
+  expect(files.filter((file) => !file.startsWith("browser/bidi/"))).toEqual(["browser/connect.ts"]);
+});

@@ -40,7 +40,7 @@ test.runIf(process.platform === "linux" && process.arch === "x64")(
       source: "download",
       acceptance: { passed: true },
     });
-    expect((await install("--if-missing", "--json")).stdout).toContain('"installed": false');
+    expect((await install("--if-missing", "--json")).stdout).toContain('"installed":false');
 
     home.env.SNAPREF_BROWSER_VERSION = "157";
     expect((await home.run("doctor", "--browser", "firefox")).text).toContain("asks for Firefox 157");
