@@ -23,7 +23,10 @@ function copyProject(folder: string): void {
   fs.copyFileSync(own("snapref.config.ts"), path.join(folder, "snapref.config.ts"));
   const browse = path.join(folder, "playbooks/browse.yaml");
   const broken = fs.readFileSync(browse, "utf8").replace("Add to basket", "Add to cart");
-  fs.writeFileSync(browse, `${broken}emulate: { width: ${SHOP.width}, height: ${SHOP.height} }\n`);
+  fs.writeFileSync(
+    browse,
+    broken.replace("steps:", `emulate: { width: ${SHOP.width}, height: ${SHOP.height} }\nsteps:`),
+  );
 }
 
 async function stage(page: BrowserSession, url: string): Promise<void> {
@@ -35,7 +38,14 @@ async function stage(page: BrowserSession, url: string): Promise<void> {
   await page.click('button "Pick"');
   const scale = Number(await page.eval("document.querySelector('.tab').style.getPropertyValue('--scale')"));
   await page.hover(LIVE, { position: { x: SHOP.button.x * scale, y: SHOP.button.y * scale } });
-  await page.assert_text(".pointed-target", { equals: 'button "Add to basket"', timeout: "20s" });
+  await page.assert_text(".pointed-target", { equals: 'button "Add to basket"' });
+}
+
+/** Fewer shades make the file smaller, and hardly show. */
+function shrink(file: string): void {
+  const png = PNG.sync.read(fs.readFileSync(file));
+  png.data.set(png.data.map((value) => Math.round(value / 5) * 5));
+  fs.writeFileSync(file, PNG.sync.write(png, { colorType: 2, filterType: 0, deflateStrategy: 0 }));
 }
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "snapref-picture-"));
@@ -48,16 +58,12 @@ const ui = spawn(process.execPath, [builtFile("snapref.js"), "ui", "--no-open"],
 const page = await openSession({
   emulate: { width: 1360, height: 820 },
   output: scratch,
-  launchArgs: ["--disable-lcd-text"],
   timeouts: { step: "3m" },
 });
 try {
   await stage(page, String(await once(ui.stdout, "data")).trim());
   await page.screenshot({ path: PICTURE, screenshot_mode: "viewport" });
-  fs.writeFileSync(
-    PICTURE,
-    PNG.sync.write(PNG.sync.read(fs.readFileSync(PICTURE)), { colorType: 2, filterType: 0, deflateStrategy: 0 }),
-  );
+  shrink(PICTURE);
 } finally {
   ui.kill("SIGINT");
   await Promise.all([once(ui, "exit"), page.close()]);

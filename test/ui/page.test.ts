@@ -42,7 +42,7 @@ const site = await serve({
   ),
 });
 
-const LOST = '  - click: button "Buy" # kept\n    timeout: 300ms\n  - assert_title: Ordered\n';
+const LOST = '  - click: button "Buy" # kept\n    timeout: 1500ms\n  - assert_title: Ordered\n';
 const FILES = {
   "snapref.config.ts": `export default { baseUrl: "${site.origin}" };`,
   "playbooks/mend/pick.yaml": `name: Picked\nsteps:\n  - navigate: /shop\n${LOST}`,

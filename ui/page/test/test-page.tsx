@@ -104,6 +104,8 @@ export function TestPage({ suite, test, address, onChange }: TestPageProps): VNo
   });
   const pane = result && address.pane !== "source" && !wasRecorded ? "Trace" : "Source";
   const failure = failureIn(details);
+  const isMendOffered =
+    standing.status === "failed" && !standing.outdated && (failure?.meant ?? failure?.mendable?.baseline) !== undefined;
 
   function actions(): VNode {
     if (doing === "recording") {
@@ -141,7 +143,7 @@ export function TestPage({ suite, test, address, onChange }: TestPageProps): VNo
           Record more steps
         </Action>
         <Action
-          look="primary"
+          look={isMendOffered ? "" : "primary"}
           icon="play"
           shortcut="r"
           title="Run it alone. If it fails, it waits there with its page open"
