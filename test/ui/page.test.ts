@@ -354,7 +354,9 @@ describe("the editor", () => {
 test("a new project says what to do, a large suite is listed, and the end is told", async () => {
   const cwd = project();
   const own = await startUi([], { cwd });
-  onTestFinished(async () => void (await own.stop()));
+  onTestFinished(async () => {
+    await own.stop();
+  });
   await page.navigate(own.url);
   await page.assert_visible('heading "No tests yet"');
   const rows = Array.from({ length: 2000 }, (_, at) => `n${at}`).join("\n");
