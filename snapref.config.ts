@@ -17,5 +17,5 @@ export default defineConfig({
   logins: { customer: loginAs("customer"), editor: loginAs("editor") },
   setup: "playbooks/_run/stock-display.yaml",
   teardown: "playbooks/_run/clear-display.yaml",
-  projects: [{ name: "desktop" }, { name: "phone", emulate: { device: "Pixel 7" }, tag: "smoke" }],
+  projects: [{ name: "desktop" }, { name: "phone", browser: "chromium", emulate: { device: "Pixel 7" }, tag: "smoke" }],
 });

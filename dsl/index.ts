@@ -54,6 +54,7 @@ export {
 } from "./step/step-keys.ts";
 export { defineOwnVerb, defineVerb, type Effect, type Verb } from "./step/verb.ts";
 export { parseSelector, parseTarget } from "./targets/parse.ts";
+export { readPastedTarget, targetToPaste } from "./targets/pasted.ts";
 export { writeTarget } from "./targets/write.ts";
 export {
   type Content,

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../schemas/playbook.schema.json
 name: Drop a file
+browsers: [chromium]
 tags: [labels]
 steps:
   - navigate: /labels

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../schemas/playbook.schema.json
 name: A German phone in Tokyo
+browsers: [chromium]
 emulate: { width: 390, height: 844, mobile: true, touch: true, locale: de-DE, timezone: Asia/Tokyo }
 steps:
   - clock: 2030-03-04T14:30:00Z

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../schemas/playbook.schema.json
 name: A tea that is sold out cannot be bought
+browsers: [chromium]
 steps:
   - mock: "**/api/stock"
     pass: true

@@ -7,6 +7,7 @@ import { DOCUMENT_GONE, type ElementHandle, type World } from "../model/world.ts
 import { withElement } from "../targets/element.ts";
 import { askAllFrames, askFrame } from "../targets/frames.ts";
 import { locate } from "../targets/locate.ts";
+import { inTab } from "../targets/pointing.ts";
 import type { Query } from "../targets/query.ts";
 import { incomplete } from "../targets/visibility.ts";
 
@@ -68,24 +69,15 @@ async function posed<T>(
   }
 }
 
-/** Turns a rectangle of a frame's viewport into one of the tab's. */
-async function inTab(frame: Frame, rect: Rect): Promise<Rect | NotReady> {
-  if (!frame.parent) return rect;
-  const [metrics, place] = await Promise.all([frame.call("metrics"), frame.parent.call("frameRect", frame.id)]);
-  if (isNotReady(metrics) || isNotReady(place)) return DOCUMENT_GONE;
-  const scale = place.w / metrics.viewport.width;
-  return inTab(frame.parent, {
-    x: place.x + rect.x * scale,
-    y: place.y + rect.y * scale,
-    w: rect.w * scale,
-    h: rect.h * scale,
-  });
+async function placeInTab(frame: Frame, rect: Rect): Promise<Rect | NotReady> {
+  const placed = await inTab(frame, [rect]);
+  return isNotReady(placed) ? placed : (placed[0] ?? DOCUMENT_GONE);
 }
 
 /** Scrolling to a fixed element moves nothing around its frame, and another site's frame is not drawn while out of view. */
 async function showInTab(frame: Frame, rect: Rect): Promise<Rect | NotReady> {
   if (!frame.parent) return rect;
-  const [placed, metrics] = await Promise.all([inTab(frame, rect), frame.page.main.call("metrics")]);
+  const [placed, metrics] = await Promise.all([placeInTab(frame, rect), frame.page.main.call("metrics")]);
   if (isNotReady(placed) || isNotReady(metrics)) return DOCUMENT_GONE;
   const { width, height } = metrics.viewport;
   if (placed.x < width && placed.y < height && placed.x + placed.w > 0 && placed.y + placed.h > 0) return placed;
@@ -95,7 +87,7 @@ async function showInTab(frame: Frame, rect: Rect): Promise<Rect | NotReady> {
   }
   await frame.page.nextDrawn();
   await frame.call("drawn");
-  return inTab(frame, rect);
+  return placeInTab(frame, rect);
 }
 
 async function withResizesHidden<T>(page: Page, deadline: Deadline, work: () => Promise<T>): Promise<T> {

@@ -46,7 +46,7 @@ export async function closestTo(candidates: Located, near: Query, anchors: Locat
   const boxes = await askAbout(all, async (world, nodes) => {
     const words = near.text === undefined ? 0 : anchors.elements.filter((anchor) => anchor.world === world).length;
     const own = await world.call("boxes", nodes.slice(0, words), nodes.slice(words));
-    return isNotReady(own) ? own : inTab(world, own);
+    return isNotReady(own) ? own : inTab(world.frame, own);
   });
   if (!boxes) return { elements: [], complete: false };
   const anchorBoxes = boxes.splice(0, anchors.elements.length);

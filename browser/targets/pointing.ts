@@ -1,14 +1,15 @@
 // Between places on a tab's screen and the elements that are there, in whichever frame.
 import type { Deadline } from "../../base/index.ts";
 import type { Place } from "../driver/input.ts";
+import type { Frame } from "../model/frame.ts";
 import { isNotReady, type NotReady, type Point, type Rect } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
-import type { ElementHandle, World } from "../model/world.ts";
+import type { ElementHandle } from "../model/world.ts";
 import { askAbout, askFrame } from "./frames.ts";
 
 /** Turns boxes in a frame's viewport into boxes in the tab's. */
-export async function inTab(world: World, boxes: Rect[]): Promise<Rect[] | NotReady> {
-  for (let frame = world.frame; frame.parent; frame = frame.parent) {
+export async function inTab(own: Frame, boxes: Rect[]): Promise<Rect[] | NotReady> {
+  for (let frame = own; frame.parent; frame = frame.parent) {
     const [place, metrics] = await Promise.all([frame.parent.call("frameRect", frame.id), frame.call("metrics")]);
     if (isNotReady(place)) return place;
     if (isNotReady(metrics)) return metrics;
@@ -37,7 +38,7 @@ export async function boxesOnScreen(page: Page, elements: ElementHandle[]): Prom
     screenOf(page),
     askAbout(elements, async (world, nodes) => {
       const own = await world.call("boxes", [], nodes);
-      return isNotReady(own) ? own : inTab(world, own);
+      return isNotReady(own) ? own : inTab(world.frame, own);
     }),
   ]);
   return screen && boxes?.map((box) => ({ ...box, x: box.x - screen.x, y: box.y - screen.y }));

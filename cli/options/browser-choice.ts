@@ -1,6 +1,6 @@
 import { listOf } from "../../base/index.ts";
 import { type BrowserName, browserOf, RUNTIME_KINDS } from "../../browser/index.ts";
-import { type BrowserChoice, loadProject, machineChoice, type Project } from "../../project/index.ts";
+import { type BrowserChoice, chosenProjects, loadProject, machineChoice, type Project } from "../../project/index.ts";
 import { exitSoon } from "../interrupts.ts";
 
 export interface BrowserFlags {
@@ -32,7 +32,7 @@ export async function readBrowserChoices(flags: BrowserFlags): Promise<[BrowserC
     runtime: flags.runtime ?? project.runtime,
     headful: flags.headful ?? project.headful,
   });
-  const other = config.named.find(({ browser = "chromium" }) => browser !== (config.browser ?? "chromium"));
+  const other = chosenProjects(config).find(({ browser = "chromium" }) => browser !== (config.browser ?? "chromium"));
   return [choiceOf(config), ...listOf(other).map(choiceOf)];
 }
 

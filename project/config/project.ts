@@ -105,7 +105,9 @@ export async function loadProject(given: RunOptions): Promise<Project> {
       paths: listOf(paths ?? defaults.paths ?? path.join(folder, "playbooks")),
       hasOwnPaths: paths !== undefined,
     };
-    return { ...resolveProject(layProject(defaults, own), flags, place), projectName: name, scope };
+    // A project that names its browser keeps it. `chosenProjects` leaves it out of a run that is for the other one.
+    const above = own.browser ? { ...flags, browser: own.browser } : flags;
+    return { ...resolveProject(layProject(defaults, own), above, place), projectName: name, scope };
   });
   const wanted = chosenProjects({ ...project, named }).flatMap(({ scope }) => scope?.paths ?? project.paths);
   return { ...project, named, paths: flags.paths ? project.paths : [...new Set(wanted)] };

@@ -1,6 +1,7 @@
 // The config's `projects`: the same suite under other keys.
 import { listOf, mapEntries, quote, SnaprefError, withoutUnset } from "../../base/index.ts";
 import { layKey, suggestion } from "../../dsl/index.ts";
+import { withEnvironment } from "../browsers/launch.ts";
 import type { Project } from "./project.ts";
 import type { Config } from "./types.ts";
 
@@ -19,7 +20,7 @@ export function layProject(config: Config, own: Config): Config {
   };
 }
 
-/** What the tests run under: the projects that `--project` names, or all of them, or without any the config itself. */
+/** What the tests run under: the projects that `--project` names, or all that run in the browser which the command asks for, or without any the config itself. */
 export function chosenProjects(config: Project): Project[] {
   const [{ named }, wanted] = [config, listOf(config.project)];
   const names = named.flatMap(({ projectName }) => projectName ?? []);
@@ -30,5 +31,11 @@ export function chosenProjects(config: Project): Project[] {
     });
   }
   if (named.length === 0) return [config];
-  return named.filter(({ projectName = "" }) => wanted.length === 0 || wanted.includes(projectName));
+  if (wanted.length > 0) return named.filter(({ projectName = "" }) => wanted.includes(projectName));
+  const { browser } = withEnvironment(config.given);
+  const inBrowser = named.filter((project) => browser === undefined || project.browser === browser);
+  if (inBrowser.length > 0) return inBrowser;
+  throw new SnaprefError("usage", `no project of the config runs in ${browser}`, {
+    hint: "add one with that browser, or take browser out of a project that may run in either",
+  });
 }

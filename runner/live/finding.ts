@@ -1,5 +1,5 @@
 // From a place in the live view to a target, and from a target to its places.
-import { type Deadline, mapLeaves } from "../../base/index.ts";
+import type { Deadline } from "../../base/index.ts";
 import {
   boxesOnScreen,
   durableTarget,
@@ -11,8 +11,7 @@ import {
   pointedAt,
   type Query,
 } from "../../browser/index.ts";
-import { type Call, parseTarget, writeTarget } from "../../dsl/index.ts";
-import { readTargetText, targetText } from "../repair/editing/target-text.ts";
+import { type Call, parseTarget, readPastedTarget, targetToPaste } from "../../dsl/index.ts";
 import { UNIQUE } from "../repair/step-targets.ts";
 import type { Box, LiveCommands, Picked } from "./protocol.ts";
 
@@ -25,9 +24,7 @@ export async function boxesOf(page: Page, elements: ElementHandle[]): Promise<Bo
 
 /** Undefined if it would have to spell out a secret. */
 function written(query: Query, { session, variables }: Call): string | undefined {
-  const literal = (leaf: unknown): unknown =>
-    typeof leaf === "string" ? leaf.replaceAll("${", () => "$${").replaceAll(variables.unique, () => UNIQUE) : leaf;
-  const text = targetText(mapLeaves(writeTarget(query), literal));
+  const text = targetToPaste(query, "yaml", (literal) => literal.replaceAll(variables.unique, () => UNIQUE));
   return session.redactor.text(text) === text ? text : undefined;
 }
 
@@ -50,7 +47,7 @@ export async function match(
   deadline: Deadline,
 ): Promise<ReturnType<LiveCommands["match"]>> {
   const reading = { substitution: call.variables.substitution(call.policy), live: false };
-  const query = parseTarget(readTargetText(target), reading);
+  const query = parseTarget(readPastedTarget(target), reading);
   const { elements } = await locate(page, query, deadline, { inReach: true, prefersLines: true });
   const [first] = elements;
   if (reveal) await first?.world.call("scrollIntoView", first.node);

@@ -16,11 +16,10 @@ import {
   writeWhole,
 } from "../../base/index.ts";
 import { requireAbility } from "../../browser/index.ts";
-import { holdsVariable, parseTarget } from "../../dsl/index.ts";
+import { holdsVariable, parseTarget, readPastedTarget } from "../../dsl/index.ts";
 import { type Project, redactorFor, unknownLogin } from "../../project/index.ts";
 import {
   type FailedStep,
-  readTargetText,
   relativeName,
   targetEdit,
   type Test,
@@ -183,7 +182,7 @@ export class Editing {
 function writtenTarget(text: string, { field, position }: NonNullable<FailedStep["target"]>): unknown {
   if (text.includes(REDACTED))
     throw new SnaprefError("usage", "a part of this target is masked", { hint: "write its variable in that place" });
-  const written = readTargetText(text);
+  const written = readPastedTarget(text);
   // With a variable in it, it is checked when the playbook is loaded.
   const query = holdsVariable(written) ? undefined : parseTarget(written);
   if (field === "selector" && query && (query.css === undefined || typeof written !== "string"))

@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { parseTarget, readPastedTarget, targetToPaste } from "../../../../dsl/index.ts";
 import { count, SnaprefError } from "../../../../base/index.ts";
 import type { TestInfo } from "../../../events.ts";
 import { Badge } from "../parts/badges.tsx";
 import { type Copier, CopyButton, useCopier } from "../parts/copy.tsx";
 import { Icon } from "../parts/icon.tsx";
 import type { ReplayedTab } from "./replayed-tab.ts";
-import { readTargetText, targetText } from "./target-text.ts";
 
 interface Chosen {
   text: string;
@@ -27,7 +27,8 @@ export interface TriedTarget extends Chosen {
 function lookUp(text: string, tab: ReplayedTab | undefined, language: TestInfo["source"]): Partial<TriedTarget> {
   if (!tab || text.trim() === "") return {};
   try {
-    return { matches: tab.matchesOf(readTargetText(text, language)) };
+    const literal = language === "star" ? text : text.replaceAll("$${", "${");
+    return { matches: tab.matchesOf(parseTarget(readPastedTarget(literal))) };
   } catch (thrown) {
     const { message, details } = SnaprefError.from(thrown);
     return { problem: [message.split("\n")[0], details.hint].filter(Boolean).join(": ") };
@@ -40,7 +41,7 @@ export function useTriedTarget(tab: ReplayedTab | undefined, language: TestInfo[
   async function pick(element: Element): Promise<void> {
     const target = await tab?.targetOf(element).catch(() => undefined);
     if (!target) return setChosen({ text: "", remark: "No target finds this element alone." });
-    const text = targetText(target.query, language);
+    const text = targetToPaste(target.query, language);
     setChosen({ text, remark: target.positional ? "by position" : undefined });
     copier.copy(text);
   }
