@@ -40,6 +40,7 @@ export class Footprint {
   /** Why the context cannot be proved clean. It completes "the context was not kept, because". */
   doubt: string | undefined;
   hadWorkers = false;
+  hadDedicatedWorkers = false;
   /** Fires when a request has been answered. */
   readonly changes: Signal = new Signal();
   /** The origin of each document, and its site. */
@@ -81,6 +82,7 @@ export class Footprint {
 
   noteTarget(target: Target): void {
     const { session, info } = target;
+    this.hadDedicatedWorkers ||= info.type === "worker";
     if (info.type === "worker") return;
     this.#targets.add(target);
     session.onEnd(() => {

@@ -5,6 +5,7 @@ import { unlessGone } from "../../driver/errors.ts";
 import type { CdpBrowser } from "../browser.ts";
 import type { CdpSession } from "../session.ts";
 import type { Footprint } from "./footprint.ts";
+import { clearStorage, emptyStorage } from "./storage.ts";
 
 const WIPE_TIMEOUT_MS = 3000;
 /** A new context costs about this much. */
@@ -108,29 +109,24 @@ export class KeptContext {
           .filter(({ session }) => !session.ended)
           .map(({ info: { targetId } }) => root.send("Target.closeTarget", { targetId }).catch(unlessGone)),
       );
-    const clearStorage = (): Promise<unknown> =>
-      Promise.all(
-        footprint
-          .storageKeys()
-          .map((storageKey) =>
-            holder.session.send("Storage.clearDataForStorageKey", { storageKey, storageTypes: "all" }),
-          ),
-      );
     await closeAll();
     await Promise.all(sessionsOf("page").map(endOf));
     // A service worker ends only with its registration, and may store something until then.
-    if (sessionsOf("service_worker").length > 0) await clearStorage().then(closeAll);
+    if (sessionsOf("service_worker").length > 0)
+      await clearStorage(holder.session, footprint.storageKeys()).then(closeAll);
     await Promise.all(targets.map(({ session }) => endOf(session)));
     if (footprint.hadWorkers) await workersStopped(holder.session, deadline);
     if (footprint.awaitsAnswer) return "a request that can outlive its page had no answer yet";
 
     // This empties the renderer's own cache of scripts, styles and images. By its answer, the pages' last writes are in.
     await holder.session.send("Network.setCacheDisabled", { cacheDisabled: true });
-    await Promise.all([
-      clearStorage(),
+    const [hadStored] = await Promise.all([
+      emptyStorage(holder.session, footprint.storageKeys(), deadline),
       holder.session.send("Network.clearBrowserCache"),
       root.send("Browser.resetPermissions", { browserContextId: this.id }),
     ]);
+    // On a busy machine, the last request of a worker that has stopped can still arrive after the wipe.
+    if (hadStored && footprint.hadDedicatedWorkers) return "it had both a web worker and a database, cache or file";
     await root.send("Storage.clearCookies", { browserContextId: this.id });
     return footprint.doubt ?? (this.isUntouched ? undefined : "a tab or a worker started after the test had ended");
   }

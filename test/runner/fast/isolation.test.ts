@@ -62,6 +62,12 @@ test("tests that leave traces of random kinds in random places find none of an e
   expect(contexts.filter(({ reused }) => reused).length).toBeGreaterThan(tests.length / 3);
 });
 
+test("requests to open a database that are still queued when a test ends do not bring it back", async () => {
+  const queue = { eval: `for (let n = 0; n < 500; n++) indexedDB.open("a")` };
+  const playbooks = [0, 1, 2, 3].map(() => ({ steps: [OPEN, visit({ place: "", look: ["database"] }), queue] }));
+  expect((await runInTurn(playbooks)).filter(({ reused }) => reused)).not.toEqual([]);
+});
+
 test("a context is not kept after what cannot be wiped", async () => {
   const playbooks = [...notWiped.map((kind) => [kind]), []].map((leave) => ({
     steps: [OPEN, lookAt(""), visit({ place: "", leave })],
@@ -70,6 +76,7 @@ test("a context is not kept after what cannot be wiped", async () => {
     { reused: false, not_kept: "an address held a username or a password" },
     { reused: false, not_kept: "the browser remembers the header accept-ch" },
     { reused: false, not_kept: "a request that can outlive its page had no answer yet" },
+    { reused: false, not_kept: "it had both a web worker and a database, cache or file" },
     { reused: false, not_kept: "a page called fetchLater" },
     { reused: false },
   ]);

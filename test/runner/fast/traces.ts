@@ -35,7 +35,6 @@ export const WIPED = {
     `new Promise((done) => navigator.locks.request("a", () => new Promise(done)))`,
     `(await navigator.locks.query()).held.length`,
   ],
-  worker: [`new Promise((done) => (new Worker("/busy.js?worker").onmessage = done))`, `hasDatabase("worker")`],
   sharedWorker: [
     `new Promise((done) => (new SharedWorker("/busy.js?shared", { extendedLifetime: true }).port.onmessage = done))`,
     `hasDatabase("shared")`,
@@ -67,6 +66,7 @@ export const NOT_WIPED = {
     `void fetch("/late", { keepalive: true })`,
     `await ask("/release"), /l=1/.test((await ask("/headers")).cookie)`,
   ],
+  worker: [`new Promise((done) => (new Worker("/busy.js?worker").onmessage = done))`, `hasDatabase("worker")`],
   deferred: [`fetchLater("/cookie?d")`, `/d=1/.test((await ask("/headers")).cookie)`],
 } as const;
 
