@@ -28,16 +28,7 @@ export function define(command: Command): void {
     .addOption(runtimeOption())
     .option("--base-url <url>", "where relative URLs start")
     .addOption(configOption())
-    .action((url: string | undefined, flags: Flags) => {
-      const signal = listenForInterrupts();
-      return record(url, flags, signal)
-        .catch((thrown: unknown) => {
-          if (!signal.aborted) throw explained(SnaprefError.from(thrown));
-          printNotice("interrupted before the recording began");
-          process.exitCode = EXIT.interrupted;
-        })
-        .finally(exitSoon);
-    });
+    .action((url: string | undefined, flags: Flags) => record(url, flags).finally(exitSoon));
 }
 
 const noDisplay = (): SnaprefError =>
@@ -50,7 +41,9 @@ const noDisplay = (): SnaprefError =>
 const explained = (error: SnaprefError): SnaprefError =>
   error.message.includes("there is no display") ? noDisplay() : error;
 
-async function record(url: string | undefined, flags: Flags, signal: AbortSignal): Promise<void> {
+async function record(url: string | undefined, flags: Flags): Promise<void> {
+  const signal = listenForInterrupts();
+  let hasBegun = false;
   const { output, append = false, name, login, json, ...options } = flags;
   const project = await loadProject(options);
   const place = readPlace(output);
@@ -66,8 +59,11 @@ async function record(url: string | undefined, flags: Flags, signal: AbortSignal
           throw noDisplay();
         if (hasSteps) say(`Running the steps that ${shown(file)} has.`);
       },
-      ready: () =>
-        say(`Recording to ${shown(file)}. Close the ${project.connect ? "tab" : "window"} or press Ctrl-C to finish.`),
+      ready() {
+        hasBegun = true;
+
+        say(`Recording to ${shown(file)}. Close the ${project.connect ? "tab" : "window"} or press Ctrl-C to finish.`);
+      },
       picked: (target) => (json ? say(target) : printLine(target)),
       trouble(error, what) {
         const { position } = error.details;
@@ -76,7 +72,11 @@ async function record(url: string | undefined, flags: Flags, signal: AbortSignal
         );
       },
     },
-  );
+  ).catch((thrown: unknown) => {
+    if (hasBegun || !signal.aborted) throw explained(SnaprefError.from(thrown));
+    process.exitCode = EXIT.interrupted;
+  });
+  if (!generated) return printNotice("interrupted before the recording began");
   const { steps, secrets } = generated.recorded;
   const env = secrets.map((secret) => secret.env);
   if (json) printJson({ file: generated.file, steps: steps.length, env });

@@ -5,6 +5,7 @@ import { Deadline, hashOf, quote, shownPath, SnaprefError, unusedPath } from "..
 import { type Call, loadPlaybookFile, type Playbook } from "../../dsl/index.ts";
 import { createRegistry, type Project, unknownLogin } from "../../project/index.ts";
 import type { JournalData } from "../export/journal.ts";
+import { stepText } from "../export/playbook-text.ts";
 import { RecordedFile } from "./recorded-file.ts";
 import { Recorder } from "./recorder.ts";
 import { afterSteps } from "./stage.ts";
@@ -78,8 +79,13 @@ function saveBeside(file: string, recorded: JournalData, name: string | undefine
   const { dir, name: own, ext } = path.parse(file);
   // A run leaves out files whose names begin with an underscore.
   const spare = unusedPath((number) => path.join(dir, `_${own}.recorded${number > 1 ? `-${number}` : ""}${ext}`));
-  new RecordedFile(spare, { name, append: false }).write(recorded);
-  return spare;
+  try {
+    new RecordedFile(spare, { name, append: false }).write(recorded);
+    return spare;
+  } catch (thrown) {
+    const steps = recorded.steps.map((step) => stepText(step)).join("");
+    throw SnaprefError.fromData({ ...SnaprefError.from(thrown).toData(), hint: `save the steps yourself:\n${steps}` });
+  }
 }
 
 export async function codegen(order: CodegenOrder, events: CodegenEvents): Promise<Generated> {
@@ -87,7 +93,7 @@ export async function codegen(order: CodegenOrder, events: CodegenEvents): Promi
   const output = new RecordedFile(file, { name, append, line, limits: project.limits });
   const playbook = await playbookToFollow(order, output.isNew);
   const starting = new Deadline(Infinity);
-  const started = starting.endOn(signal, () => new SnaprefError("usage", "interrupted before the recording began"));
+  const started = starting.endOn(signal, () => new SnaprefError("usage", "interrupted"));
   let refusal: SnaprefError | undefined;
   function write(recorded: JournalData): void {
     try {

@@ -1,10 +1,11 @@
 // Keeps a YAML playbook up to date with a recording, while its owner may be editing it too.
-import { existsSync, readFileSync } from "node:fs";
+import { accessSync, constants, existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import {
   decodeText,
   DEFAULT_LIMITS,
   editedBytes,
+  fileError,
   type Limits,
   mapLeaves,
   readText,
@@ -37,6 +38,17 @@ function nameFrom(file: string): string {
     .name.replace(/[-_\s]+/g, " ")
     .trim();
   return words.charAt(0).toUpperCase() + words.slice(1) || "Recording";
+}
+
+/** A file is replaced by a new one beside it, and missing folders are made. */
+function refuseClosedFolder(file: string): void {
+  let folder = path.dirname(file);
+  while (!existsSync(folder) && folder !== path.dirname(folder)) folder = path.dirname(folder);
+  try {
+    accessSync(folder + path.sep, constants.W_OK);
+  } catch (thrown) {
+    throw fileError("write", file, thrown);
+  }
 }
 
 /** With other names for the secrets whose names the playbook uses for something else. */
@@ -85,6 +97,7 @@ export class RecordedFile {
         hint: "give a file whose name ends in .yaml",
       });
     }
+    refuseClosedFolder(this.#file);
     if (!existsSync(this.#file)) return;
     if (!append) {
       throw new SnaprefError("usage", `${shownPath(process.cwd(), this.#file)} exists already`, {

@@ -16,6 +16,7 @@ test("what cannot be recorded is refused before anything starts", async () => {
   const refusals: [string[], number, RegExp][] = [
     [["a.yaml"], 2, /a.yaml exists already\nhint: add to it with --append/],
     [["a.yaml", "--append"], 2, /it has 2 tests[^]*a.yaml:3 "Two"/],
+    [["a.yaml/b.yaml"], 2, /cannot write/],
     [["b.star"], 2, /a recording is written as YAML/],
   ];
   if (process.platform === "linux") refusals.push([["b.yaml"], 3, /no display[^]*`snapref ui`.*--connect/]);

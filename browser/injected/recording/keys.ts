@@ -63,10 +63,7 @@ export function noteArrival(step: Step): void {
 function targetsFor(focused: Element, key: string): PageStep["targets"] {
   const isThere = latestStep()?.element === focused && !isFocusUnwritten();
   const isAimed =
-    isFocusUnwritten() ||
-    (/^(Enter|Space)$/.test(key) && isControl(focused)) ||
-    window !== top ||
-    hasArrivedLate(focused);
+    isFocusUnwritten() || (key !== "Escape" && isControl(focused)) || window !== top || hasArrivedLate(focused);
   if (isThere || !isAimed || focused.matches("html,body")) return {};
   const target = typing.fieldFor(focused) ? typing.targetOfField(focused) : see(focused);
   prepareFor(focused, target);

@@ -16,6 +16,8 @@ const strictPage: Route = ({ html }) =>
     <dialog id=thanks><p role=status>Thank you</p></dialog>
     <script>
       order.onclick = () => thanks.showModal();
+      document.body.style.boxSizing = "border-box";
+      document.querySelector("h1").style.boxSizing = "inherit";
       const heard = [];
       onload = () => {
         new MutationObserver((records) => heard.push(...records.map((record) => record.attributeName ?? record.type)))
@@ -23,7 +25,8 @@ const strictPage: Route = ({ html }) =>
         for (const type of ["pointerdown", "mouseup", "click", "keydown", "focusout", "toggle"])
           addEventListener(type, () => heard.push(type), true);
       };
-      const found = () => [heard.splice(0), document.querySelectorAll("body *, html > *").length, document.body.shadowRoot, document.activeElement.id];
+      const found = () => [heard.splice(0), document.querySelectorAll("body *, html > *").length, document.body.shadowRoot, document.activeElement.id,
+        document.body.innerText.replace(/\\s/g, ""), getComputedStyle(document.querySelector("h1")).boxSizing];
     </script>`,
     200,
     { "content-security-policy": "default-src 'none'; script-src 'unsafe-inline'; require-trusted-types-for 'script'" },
@@ -36,7 +39,7 @@ test("the toolbar picks, checks, takes back and moves, above a modal dialog too,
   await act(`[${use("value")}, ${on("#field")}, ${use("visible")}, press: Escape, ${use("text")}, ${on("h1")},
     ${use("visible")}, ${on("#order")}, ${use("undo")}]`);
   await expect.poll(() => versions.at(-2)).toContain("assert_visible");
-  await act(`[{eval: found(), equals: [[], 9, null, field]},
+  await act(`[{eval: found(), equals: [[], 9, null, field, TeaNameOrder, border-box]},
     {mouse: down, position: {x: 1412, y: 360}}, {mouse: move, position: {x: 300, y: 360}}, mouse: up,
     click: "#order", ${use("text", 300)}, ${on("p")}]`);
   expect((await finish()).text).toMatchInlineSnapshot(`

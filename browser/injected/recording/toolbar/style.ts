@@ -1,4 +1,6 @@
+/** The body's children now inherit from the slot, so it must pass on even what `box-sizing: inherit` asks for. */
 export const STYLE = `
+slot { all: inherit; display: contents; animation: none; transition: none; zoom: 1; }
 .layer { all: initial; display: none; position: fixed; inset: 0; pointer-events: none; user-select: none; direction: ltr;
   font: 500 12px/16px system-ui, sans-serif; color: #f4f6f8; }
 .layer:popover-open { display: block; }
