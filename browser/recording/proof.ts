@@ -7,6 +7,7 @@ import { askFrame, isFrameMark } from "../targets/frames.ts";
 import { locate } from "../targets/locate.ts";
 import { inside } from "../targets/proven.ts";
 import { type Query, withInnerTargets } from "../targets/query.ts";
+import { TOP_DOCUMENT } from "./recording-api.ts";
 
 /** The target of the element that holds a frame. */
 export async function frameTarget(frame: Frame, deadline: Deadline): Promise<DurableTarget | undefined> {
@@ -28,7 +29,8 @@ async function hasRival(query: Query, own: Frame, deadline: Deadline): Promise<b
   if (lists.flat().every(isFrameMark)) return lists.length === answers.length ? false : undefined;
   // A frame's match may be hidden, or outside the scope. If the page has moved on, it has to count.
   const { elements } = await locate(page, { ...query, nth: undefined }, deadline).catch(() => ({ elements: [] }));
-  return elements.length === 0 || elements.some(({ world }) => world.frame !== own);
+  const hasLostFrame = others.some((frame) => !frame.currentWorld);
+  return hasLostFrame || elements.length === 0 || elements.some(({ world }) => world.frame !== own);
 }
 
 export const showsPartOfSecret = (query: Query, { page }: Frame): boolean =>
@@ -50,7 +52,10 @@ export async function provenInTab(
     hasRival(target.query, frame, deadline).catch(() => undefined);
   if (!frame.parent) {
     const rivals = await Promise.all(fit.map(rivalled));
-    const unrivalled = fit.find((_, index) => rivals[index] !== true);
+    // A frame that went before it could answer may have had a match.
+    const unrivalled =
+      fit.find(({ query }, index) => (rivals[index] ?? query.css !== TOP_DOCUMENT) === false) ??
+      fit.find((_, index) => rivals[index] === undefined);
     if (unrivalled) return unrivalled;
     const { elements } = await locate(frame.page, { ...best.query, nth: undefined }, deadline);
     const before = Math.max(

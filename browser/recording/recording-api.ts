@@ -6,6 +6,9 @@ export const RECORDING_NAME = "snaprefRecording";
 /** Dispatched on the window when a script goes back or forward. */
 export const HISTORY_EVENT = "snapref-history";
 
+/** CSS is matched in each document by itself, so this tells the top one from its frames. */
+export const TOP_DOCUMENT = "body:has(iframe) *";
+
 export type CheckKind = "visible" | "text" | "value";
 
 /** An element, as it was at the moment of an event. */

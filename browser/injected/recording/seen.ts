@@ -1,7 +1,7 @@
 // Which element a person means, and its targets at this very moment.
 import { collapseSpace } from "../../../base/text.ts";
 import type { DurableTarget } from "../../model/page-api.ts";
-import type { Seen } from "../../recording/recording-api.ts";
+import { type Seen, TOP_DOCUMENT } from "../../recording/recording-api.ts";
 import { basisOfCss } from "../../targets/lasting.ts";
 import { type Query, withInnerTargets } from "../../targets/query.ts";
 import { styleOf } from "../dom/look.ts";
@@ -69,8 +69,7 @@ export function see(element: Element, fits: (query: Query) => boolean = () => tr
   for (const target of targets.length < wanted ? lastingTargets(element, names) : [])
     if (fits(target.query) && targets.push(target) === wanted) break;
   const [best] = targets;
-  // CSS is matched in each document by itself, so this tells the top one from its frames.
-  const inTop = wanted > 1 && best && best.query.css === undefined && { ...best.query, css: "body:has(iframe) *" };
+  const inTop = wanted > 1 && best && best.query.css === undefined && { ...best.query, css: TOP_DOCUMENT };
   if (inTop && isOnlyMatch(element, inTop)) {
     const byClass = targets.findIndex(({ query }) => query.css !== undefined && basisOfCss(query.css) !== "stable");
     targets.splice(byClass < 0 ? targets.length : byClass, 0, { ...best, query: inTop });

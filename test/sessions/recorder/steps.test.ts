@@ -44,7 +44,7 @@ test("a target is proven before the page answers, in frames and shadow roots too
     <p ondblclick="saw('twice')" oncontextmenu="saw('menu'); return false">Rename me</p>
     <button onmousedown="saw(event.shiftKey); remove()">Vanish</button>
     <button onmouseenter="textContent = 'Unfollow'" onclick="saw('left'); other.click()">Following</button>
-    <input type=checkbox id=other><div id=host></div><iframe title=Billing src="$OTHER/frame"></iframe>${button("Save", "top")}
+    <input type=checkbox id=other><div id=host></div><iframe title=Billing src="$OTHER/frame"></iframe><button onclick="saw('top'); previousSibling.remove()">Save</button>
     <a href=/next>Next</a>
     <script>host.attachShadow({ mode: "open" }).innerHTML = \`${button("Inner")}\`</script>`,
     `[click: "li:last-child button", {click: p, clicks: 2}, {click: p, button: right},
