@@ -82,3 +82,4 @@ export { type Look, poll, Unmet } from "./time/poll.ts";
 export { Queue } from "./time/queue.ts";
 export { Signal } from "./time/signal.ts";
 export { matchWithin, SLOW_PATTERN_HINT } from "./time/slow-pattern.ts";
+export { Stopwatch } from "./time/stopwatch.ts";

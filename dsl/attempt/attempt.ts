@@ -1,4 +1,4 @@
-import { Deadline, listOf, mapEntries, textOf } from "../../base/index.ts";
+import { Deadline, listOf, mapEntries, Stopwatch, textOf } from "../../base/index.ts";
 import { letGo, unblock, WorkWaiter } from "../../browser/index.ts";
 import { type Call, type CallOptions, createCall } from "../engine/call.ts";
 import type { Observer } from "../engine/observer.ts";
@@ -25,16 +25,17 @@ export class Attempt {
   /** Every step passed, and the page's error came after the last. */
   hasLateError = false;
   readonly watcher: PageWatcher;
+  /** It stands still while the test is paused. */
+  readonly stopwatch: Stopwatch = new Stopwatch();
   readonly #startedAt = new Date();
-  readonly #began: number;
+  readonly #began = performance.now();
   readonly #recorder: TraceRecorder | undefined;
   #vars: Record<string, unknown> = {};
 
   private constructor(playbook: Playbook, session: Session, options: CallOptions, Recorder?: typeof TraceRecorder) {
     this.playbook = playbook;
-    this.#began = performance.now();
     this.watcher = new PageWatcher(session, playbook.pageErrors);
-    this.#recorder = Recorder && new Recorder(session, this.#began, session.settings.limits);
+    this.#recorder = Recorder && new Recorder(session, this.stopwatch, session.settings.limits);
     session.work = new WorkWaiter();
     session.hars.begin(playbook, session.settings.projectName);
     this.call = createCall(session, {
@@ -113,7 +114,7 @@ export class Attempt {
   async result(): Promise<AttemptResult> {
     const { playbook, program, call } = this;
     const { session, log } = call;
-    const [runId, duration] = [newRunId(this.#startedAt), Math.round(performance.now() - this.#began)];
+    const [runId, now] = [newRunId(this.#startedAt), performance.now()];
     const keepsTrace = session.settings.trace === true || !log.ok || this.isResumed;
     const { warning: lostTrace, ...traced } = (keepsTrace ? await this.#recorder?.save(call) : undefined) ?? {};
     const outputs = program?.outputs?.map((row) => maskRow(row, log.masking));
@@ -127,8 +128,8 @@ export class Attempt {
       ok: log.ok,
       ...(this.isResumed && { resumed: true }),
       started_at: this.#startedAt.toISOString(),
-      ended_at: new Date(this.#startedAt.getTime() + duration).toISOString(),
-      duration_ms: duration,
+      ended_at: new Date(this.#startedAt.getTime() + Math.round(now - this.#began)).toISOString(),
+      duration_ms: this.stopwatch.at(now),
       steps: log.results(),
       ...(outputs?.length && { outputs }),
       ...(Object.keys(this.#vars).length > 0 && {

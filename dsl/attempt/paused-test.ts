@@ -50,8 +50,9 @@ export interface Resumption {
 export async function runWithPauses(attempt: Attempt, pausing: Pausing): Promise<void> {
   const trail = new Trail(pausing.at);
   await attempt.runSteps(async (call) => attempt.program?.run({ ...call, trail }));
-  if (trail.hasStopped || pausing.atEnd || (pausing.onFailure && !attempt.call.log.ok))
-    await pausing.hold(new PausedTest(attempt, trail));
+  if (!(trail.hasStopped || pausing.atEnd || (pausing.onFailure && !attempt.call.log.ok))) return;
+  attempt.stopwatch.stop();
+  await pausing.hold(new PausedTest(attempt, trail)).finally(() => attempt.stopwatch.goOn());
 }
 
 export class PausedTest {
@@ -84,7 +85,13 @@ export class PausedTest {
   }
 
   /** Runs the rest of the steps, and says whether one of them failed. Throws, with nothing run, if it cannot go on. */
-  async resume({ playbook, stop, policy, observer }: Resumption): Promise<boolean> {
+  resume(resumption: Resumption): Promise<boolean> {
+    const { stopwatch } = this.#attempt;
+    stopwatch.goOn();
+    return this.#runRest(resumption).finally(() => stopwatch.stop());
+  }
+
+  async #runRest({ playbook, stop, policy, observer }: Resumption): Promise<boolean> {
     const [attempt, trail] = [this.#attempt, this.#trail];
     const { session, log, observers, settings } = attempt.call;
     const call = { ...attempt.call, policy, overlays: [...(playbook.overlays ?? []), ...session.overlays] };

@@ -1,6 +1,6 @@
 // Makes a trace of what was recorded. All masking happens here, at the end, when every secret is known.
 import { isUtf8 } from "node:buffer";
-import { count, cut, head, type Redactor, withoutUnset } from "../../base/index.ts";
+import { count, cut, head, type Redactor, withoutUnset, type Stopwatch } from "../../base/index.ts";
 import type { Answer, BrowserContext, LoggedRequest, PageState } from "../../browser/index.ts";
 import { Assets } from "./assets.ts";
 import { Contents } from "./contents.ts";
@@ -29,7 +29,7 @@ export interface RecordedStep extends Omit<TraceStep, "before" | "after"> {
 }
 
 export interface Recording {
-  began: number;
+  stopwatch: Stopwatch;
   steps: RecordedStep[];
   traffic: Traffic;
   users: Map<BrowserContext, string | undefined>;
@@ -108,7 +108,7 @@ class Assembly {
   }
 
   #time(moment: number): number {
-    return Math.max(0, Math.round(moment - this.#recording.began));
+    return this.#recording.stopwatch.at(moment);
   }
 
   #line(text: string): string {

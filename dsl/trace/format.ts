@@ -18,7 +18,7 @@ export interface Content {
 export interface TracePage {
   url: string;
   title: string;
-  /** In milliseconds since the attempt began, as are all times in a trace. */
+  /** In milliseconds since the attempt began, without its pauses, as are all times in a trace. */
   time: number;
   viewport: { width: number; height: number };
   /** The tab's document with its frames. Only the replay reads it. */

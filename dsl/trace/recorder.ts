@@ -1,7 +1,7 @@
 import path from "node:path";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
-import { Deadline, type Limits, messageOf, shownPath, writeWhole } from "../../base/index.ts";
+import { Deadline, type Limits, messageOf, shownPath, type Stopwatch, writeWhole } from "../../base/index.ts";
 import {
   type BrowserContext,
   keyOf,
@@ -37,7 +37,7 @@ interface Running extends Pick<RecordedStep, "before" | "element" | "point"> {
 /** Records an attempt's pages, requests and console. The costly work waits for `save`, which a passed attempt may skip. */
 export class TraceRecorder implements Observer {
   readonly #session: Session;
-  readonly #began: number;
+  readonly #stopwatch: Stopwatch;
   readonly #history: PageHistory;
   readonly #traffic: Traffic;
   readonly #running = new WeakMap<ReadyStep, Running>();
@@ -48,9 +48,9 @@ export class TraceRecorder implements Observer {
   #outer: StepWatcher | undefined;
   #user: string | undefined;
 
-  constructor(session: Session, began: number, { maxTraceBytes }: Limits) {
+  constructor(session: Session, stopwatch: Stopwatch, { maxTraceBytes }: Limits) {
     this.#session = session;
-    this.#began = began;
+    this.#stopwatch = stopwatch;
     this.#history = new PageHistory(maxTraceBytes / 2);
     this.#traffic = new Traffic({ assetBytes: maxTraceBytes / 4, bodyBytes: maxTraceBytes / 4 });
     for (const context of session.contexts.values()) this.contextOpened(context);
@@ -110,7 +110,7 @@ export class TraceRecorder implements Observer {
     try {
       const { assembleTrace } = await import("./assemble.ts");
       const recording = {
-        began: this.#began,
+        stopwatch: this.#stopwatch,
         steps: this.#steps,
         traffic: this.#traffic,
         users: new Map([...contexts].map(([user, context]) => [context, user])),

@@ -1,4 +1,4 @@
-import { Deadline } from "../../base/index.ts";
+import { Deadline, readText } from "../../base/index.ts";
 import { locate, type Page } from "../../browser/index.ts";
 import { type Call, newBaselineOf, type Outcome } from "../../dsl/index.ts";
 import { targetText } from "../repair/editing/target-text.ts";
@@ -16,6 +16,14 @@ async function targetAtFault(targets: StepTarget[], page: Page | undefined): Pro
   return targets[counts.findIndex((count) => count !== 1)] ?? targets[0];
 }
 
+function textNow(file: string, { settings }: Call): string | undefined {
+  try {
+    return readText(file, settings.limits);
+  } catch {
+    return undefined;
+  }
+}
+
 export async function failedStep({ result, ready, error, step, user }: Outcome, call: Call): Promise<FailedStep> {
   const { index } = result;
   const baseline = error && newBaselineOf(error);
@@ -25,5 +33,6 @@ export async function failedStep({ result, ready, error, step, user }: Outcome, 
   if (!target || !step.position) return { index };
   const { field, order, written } = target;
   const shown = call.session.redactor.text(targetText(written));
-  return { index, target: { position: step.position, verb: step.verb, field, order, written, shown } };
+  const fileText = textNow(step.position.file, call);
+  return { index, target: { position: step.position, verb: step.verb, field, order, written, shown, fileText } };
 }

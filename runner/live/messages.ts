@@ -25,7 +25,8 @@ export type Doer<Commands extends Record<keyof Commands, (request: never) => unk
 /** What it takes to mend a step that has failed. Only `shown` is masked. */
 export interface FailedStep {
   index: number;
-  target?: WrittenTarget & { shown: string };
+  /** `fileText` is the text of the step's file that its position is for. */
+  target?: WrittenTarget & { shown: string; fileText?: string };
   baseline?: NewBaseline;
 }
 

@@ -23,6 +23,7 @@ const MODIFIERS = ["Shift", "Control", "Alt", "AltGraph", "Meta"];
 const OPENS_LIST = [" ", "Enter", "F4"];
 
 type KeyInput = Extract<LiveInput, { key: string }>;
+type Place = Parameters<Page["driver"]["input"]["hover"]>[0];
 type ButtonInput = Extract<LiveInput, { button: string }>;
 
 export interface OpenList {
@@ -43,6 +44,8 @@ export class PersonInput {
   chooser: FileChooser | undefined;
   list: OpenList | undefined;
   #stopCatching: (() => void) | undefined;
+  /** Where the page was last given a press. */
+  #pressed: Place | undefined;
 
   constructor(page: Page) {
     this.page = page;
@@ -99,7 +102,7 @@ export class PersonInput {
     }
   }
 
-  async #placeAt({ x, y }: Point, deadline: Deadline): Promise<Parameters<Page["driver"]["input"]["hover"]>[0]> {
+  async #placeAt({ x, y }: Point, deadline: Deadline): Promise<Place> {
     return (
       (await pointedAt(this.page, { x, y }, deadline))?.place ?? { x, y, frameId: this.page.id, inFrame: { x, y } }
     );
@@ -110,9 +113,18 @@ export class PersonInput {
     this.list = undefined;
     // Its release was lost, as when the press opened a dialog.
     if (input.buttonsDown.includes(button)) await input.buttonUp(button, { cancel: true });
+    // Applications time a double click themselves, so its second press must not wait for a look at a busy page.
+    const first = this.#pressed;
+    if (clicks > 1 && first) {
+      const isStill = input.pointer.x === x && input.pointer.y === y;
+      const inFrame = { x: first.inFrame.x + x - first.x, y: first.inFrame.y + y - first.y };
+      return input.buttonDown(button, isStill ? undefined : { ...first, x, y, inFrame }, clicks);
+    }
+    this.#pressed = undefined;
     const [pointed] = await Promise.all([pointedAt(this.page, { x, y }, deadline), this.#catchChoosers()]);
     if (button === "left" && pointed && (await this.#opensList(pointed.element))) return undefined;
-    return input.buttonDown(button, pointed?.place ?? (await this.#placeAt({ x, y }, deadline)), clicks);
+    this.#pressed = pointed?.place ?? (await this.#placeAt({ x, y }, deadline));
+    return input.buttonDown(button, this.#pressed, clicks);
   }
 
   async #keyDown(key: Key, deadline: Deadline): Promise<unknown> {

@@ -48,7 +48,7 @@ function progressOf(id: number): Observer {
 async function attemptJob(id: number, job: Job): Promise<JobResult> {
   const verbs = await (registry ??= registryFrom(job.verbsFrom));
   // The time that the browser takes to start does not count against the playbook's timeout.
-  if (job.playbook.source !== "star" || job.pause?.at) await browsers.link();
+  if (job.playbook.source !== "star" || job.pause?.at || (job.pause && job.live)) await browsers.link();
   const coverage = job.coverage && new (await import("../coverage/collect.ts")).CoverageCollector(job.coverage);
   const videos = job.setup.video ? new (await import("./videos.ts")).FailureVideos() : undefined;
   const replay = job.memory?.replays ? new (await import("../repair/replay.ts")).Replay(job.memory) : undefined;

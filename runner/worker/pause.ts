@@ -40,9 +40,11 @@ function sessionName({ file }: Playbook): string {
   return `paused-${words.slice(0, 40)}-${randomBytes(2).toString("hex")}`;
 }
 
-/** With every browser lost, or after Ctrl-C, there is nothing to look at. */
-function canWait({ call: { session, parent }, isAtLine }: PausedTest): boolean {
-  return !parent.reason && (isAtLine || [...session.contexts.values()].some((context) => !context.broken));
+/** With every browser lost, or after Ctrl-C, there is nothing to look at. Someone who follows a test needs no page. */
+function canWait({ call: { session, parent }, isAtLine }: PausedTest, { live }: Job): boolean {
+  const contexts = [...session.contexts.values()];
+  const needsNoPage = isAtLine || (live !== undefined && contexts.length === 0);
+  return !parent.reason && (needsNoPage || contexts.some((context) => !context.broken));
 }
 
 async function readAgain({ playbook, call: { session, settings } }: PausedTest, policy: Policy): Promise<Playbook> {
@@ -94,7 +96,7 @@ export class Pause {
 
   async #hold(test: PausedTest, journal: Journal): Promise<void> {
     const { session, variables, parent, policy } = test.call;
-    if (!this.#browser.address || !canWait(test)) return;
+    if (!this.#browser.address || !canWait(test, this.#job)) return;
     const [{ runtime, headful }, { origins }] = [this.#browser.address, this.#job.setup];
     const served = (this.#served = await serveSession({
       name: this.#name,
@@ -109,9 +111,7 @@ export class Pause {
         ...(origins && { origins, served: this.#order.served }),
       },
     }));
-    const close = (): void => void served.close();
-    parent.onEnd(close);
-    for (const context of session.contexts.values()) void context.browser.closed.then(close);
+    parent.onEnd(() => void served.close());
     await this.#tellPaused(test);
     await Promise.race([served.closed, new Promise((resolve) => this.#holding.onEnd(resolve))]);
     await this.#resuming.catch(() => {});
@@ -132,13 +132,16 @@ export class Pause {
       this.#listener.resuming(() => test.resume({ playbook, stop, policy, observer })),
     );
     this.#resuming = resuming;
-    if (((await resuming) || this.#order.atEnd) && canWait(test) && !this.#served?.isClosing)
+    if (((await resuming) || this.#order.atEnd) && canWait(test, this.#job) && !this.#served?.isClosing)
       return this.#tellPaused(test);
     this.#holding.abort(new SnaprefError("usage", "the test has ended"));
     return this.#state((await this.#attempted)?.attempt ?? (await test.result()));
   }
 
   async #tellPaused(test: PausedTest): Promise<TestState> {
+    // At each pause, since its first page may have been opened after an earlier one.
+    for (const { browser } of test.call.session.contexts.values())
+      void browser.closed.then(() => this.#served?.close());
     const state = { ...this.#state(await test.result()), paused: test.isAtLine ? "at-line" : "on-failure" } as const;
     this.#listener.paused(this.#name, state);
     return state;

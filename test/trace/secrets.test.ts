@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Redactor } from "../../base/secrets/redactor.ts";
 import { RecordedParts } from "../../browser/trace/page-history.ts";
+import { Stopwatch } from "../../base/time/stopwatch.ts";
 import { assembleTrace } from "../../dsl/trace/assemble.ts";
 import type { Trace } from "../../dsl/trace/format.ts";
 import { LONGEST_BODY, Traffic } from "../../dsl/trace/traffic.ts";
@@ -123,7 +124,10 @@ function traceOf(secret: string, elements: object[], { text = "", answer = Buffe
   const steps = [{ index: 0, firstStart: 0, start: 0, end: 0, after, waits: [{ time: 0, for: text }] }];
   const redactor = new Redactor();
   redactor.add(secret);
-  return assembleTrace({ began: 0, steps, traffic, users: new Map(), hasDroppedPages: false }, redactor);
+  return assembleTrace(
+    { stopwatch: new Stopwatch(0), steps, traffic, users: new Map(), hasDroppedPages: false },
+    redactor,
+  );
 }
 
 // Nothing else in these traces has a Q, a Z or an Ж, so any that is left is a leak.

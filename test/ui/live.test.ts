@@ -4,19 +4,19 @@ import jpeg from "jpeg-js";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { project } from "../support/cli.ts";
 import { serve } from "../support/site.ts";
-import { connect, startUi } from "./socket.ts";
+import { connect, givePatience, startUi } from "./socket.ts";
 
 const SECRET = "lantern-9981";
 const stuck = (page: string, head = "") =>
   `${head}steps:\n  - navigate: ${page}\n  - { click: button "Gone", timeout: 1ms }\n`;
 const FILES = {
   "playbooks/renamed.yaml":
-    '# Kept.\r\nsteps:\r\n  - navigate: /shop\r\n  - click: button "Buy" # and this\r\n    timeout: 2s\r\n  - assert_title: Bought\r\n',
+    '# Kept.\r\nsteps:\r\n  - navigate: /shop\r\n  - click: button "Buy" # and this\r\n    timeout: 1ms\r\n  - assert_title: Bought\r\n',
   "playbooks/script.star": `navigate("/shop")\nclick('button "Buy"', timeout = "1ms")\n`,
   "playbooks/controls.yaml": stuck("/controls"),
   "playbooks/phone.yaml": stuck("/shop", "emulate: { device: iPhone 15 }\n"),
   "playbooks/secret.yaml": `steps:\n  - navigate: /secret\n  - { fill: label "Note", text: "\${env.API_TOKEN}" }\n  - { click: button "Gone", timeout: 1ms }\n`,
-  "playbooks/outline.yaml": "steps:\n  - navigate: /shop\n  - { assert_snapshot: shop, timeout: 2s }\n",
+  "playbooks/outline.yaml": "steps:\n  - navigate: /shop\n  - { assert_snapshot: shop, timeout: 1ms }\n",
   "playbooks/_baselines/outline/shop.txt": '# snapref outline 1\n- button "Old"\n',
   "playbooks/waits.yaml":
     'steps:\n  - navigate: /shop\n  - wait: button "Never"\nteardown:\n  - eval: saw("torn down")\n',
@@ -27,7 +27,8 @@ const ROUTES = {
   "/secret": `<label>Note <input style="font:40px monospace;width:600px" oninput="echo.textContent=value"></label><p><button id=echo></button>
     <button onclick="saw(getComputedStyle(document.querySelector('input')).webkitTextSecurity)">Look</button>`,
   "/controls": `<label>Name <input onchange="saw(value)"></label>
-    <p ondblclick="saw('twice')">Twice</p>
+    <p ondblclick="saw('twice')" onmousedown="event.detail > 1 && saw('then ' + last)">Twice</p>
+    <script>for (const type of ["mouseup", "mousemove"]) addEventListener(type, () => (last = type))</script>
     <label>Size <select onchange="saw(value)"><option>Small<option>Large<option disabled>Huge</select></label>
     <button onclick="saw(prompt('Your name?', 'Ada'))">Ask</button>
     <label>Papers <input type=file onchange="files[0].text().then(saw)"></label>
@@ -68,6 +69,7 @@ test("a test that runs alone pauses at its failure, takes a picked target, and g
   await expect(page.ask("retarget", { id, step: 1, target: "{ rol: button }" })).rejects.toThrow(/"rol" is not/);
   await page.ask("retarget", { id, step: 1, target: picked!.target! });
   expect(read(id)).toBe(FILES[id].replace("Buy", "Order now"));
+  givePatience(folder, id);
   await page.ask("resume");
   await page.idle();
   expect(page.now.standings[id]).toMatchObject({ status: "resumed" });
@@ -95,6 +97,8 @@ test("the live view takes keys, double clicks, lists, dialogs, files, drags, fra
   await page.ask("input", [{ type: "text", text: " 李" }]);
   await page.click('text "Twice"', 2);
   await Promise.all([site.sees("Zoë 李"), site.sees("twice")]);
+  // Nothing that would hold it up comes between the halves of a double click.
+  await site.sees("then mouseup");
 
   await page.click('label "Size"');
   await expect.poll(() => page.now.live?.list?.options.map(({ disabled }) => disabled)).toEqual([false, false, true]);
@@ -164,6 +168,7 @@ test("a new baseline is what the failed step saw", async () => {
   fs.writeFileSync(path.join(folder, file), FILES[file]);
   await page.ask("acceptBaseline", { id, step: 1 });
   expect(read(file)).toContain('button "Order now"');
+  givePatience(folder, id);
   await page.ask("resume");
   await page.idle();
   expect(page.now.standings[id]!.status).toBe("resumed");
@@ -199,6 +204,7 @@ test("a new playbook is recorded in the live view, takes more steps later, and t
   await page.ask("chooseFiles", { paths: ["notes.txt"] });
   await expect.poll(() => page.now.live?.recorded?.at(-1)).toContain("notes.txt");
   await page.ask("stop");
+  expect(read(id)).toContain("option: Large\n");
 
   await page.ask("recordMore", { id });
   await page.doing(id, "recording");

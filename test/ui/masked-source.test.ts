@@ -1,10 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { redactorForFile } from "../../base/index.ts";
-import { MaskedSource } from "../../ui/server/masked-source.ts";
+import { SourceMasks } from "../../ui/server/masked-source.ts";
 import { seeded } from "../support/sample.ts";
 
-const masked = (text: string, isCode = false) => new MaskedSource(text, [redactorForFile(text, isCode, () => false)]);
+function masked(source: string, isCode = false) {
+  const masks = new SourceMasks();
+  const text = masks.masked(source, [redactorForFile(source, isCode, () => false)]);
+  return { text, withSecrets: (edited: string) => masks.withSecrets(edited) };
+}
 
 const HOLDERS = [
   (secret: string) => `vars:\n  password: ${secret}`,

@@ -6,7 +6,7 @@ import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFin
 import { type BrowserSession, openSession } from "../../index.ts";
 import { project, writeFiles } from "../support/cli.ts";
 import { serve } from "../support/site.ts";
-import { startUi } from "./socket.ts";
+import { givePatience, startUi } from "./socket.ts";
 
 const LIVE = 'application "Live page"';
 const EDITOR = "textbox /^Source of/";
@@ -42,17 +42,17 @@ const site = await serve({
   ),
 });
 
-const LOST = '  - click: button "Buy" # kept\n    timeout: 1500ms\n  - assert_title: Ordered\n';
+const LOST = '  - click: button "Buy" # kept\n    timeout: 1ms\n  - assert_title: Ordered\n';
 const FILES = {
   "snapref.config.ts": `export default { baseUrl: "${site.origin}" };`,
   "playbooks/mend/pick.yaml": `name: Picked\nsteps:\n  - navigate: /shop\n${LOST}`,
   "playbooks/mend/keys.yaml": `name: By keyboard\nsteps:\n  - navigate: /shop\n${LOST}`,
   "playbooks/mend/edit.yaml": "name: Edited\nsteps:\n  - navigate: /shop\n  - include: ../_check.yaml\n",
-  "playbooks/_check.yaml": "steps:\n  - { assert_text: p, equals: Nothing, timeout: 300ms }\n",
+  "playbooks/_check.yaml": "steps:\n  - { assert_text: p, equals: Nothing, timeout: 1ms }\n",
   "playbooks/mend/repair.yaml":
-    'name: Repaired\nsteps:\n  - navigate: /renamed\n  - { click: button "Send", timeout: 2s }\n',
+    'name: Repaired\nsteps:\n  - navigate: /renamed\n  - { click: button "Send", timeout: 60s }\n',
   "playbooks/mend/baseline.yaml":
-    "name: Outlined\nsteps:\n  - navigate: /shop\n  - { assert_snapshot: shop, timeout: 2s }\n",
+    "name: Outlined\nsteps:\n  - navigate: /shop\n  - { assert_snapshot: shop, timeout: 1ms }\n",
   "playbooks/mend/_baselines/baseline/shop.txt": '# snapref outline 1\n- button "Old"\n',
   "playbooks/controls.yaml": "name: Controls\nsteps:\n  - navigate: /controls\n  - { assert_that: a, equals: b }\n",
   "playbooks/sums/rows.yaml":
@@ -100,6 +100,11 @@ async function onPicture({ x, y }: { x: number; y: number }) {
 }
 const clickBand = async (at: number, more = {}) => page.click(LIVE, { ...(await onPicture(band(at))), ...more });
 
+async function waitLonger(file: string) {
+  givePatience(folder, `playbooks/${file}`);
+  await page.assert_text(EDITOR, { contains: "timeout: 60s" });
+}
+
 async function append(text: string) {
   await page.press("Mod+End", { target: EDITOR });
   await page.paste({ text });
@@ -129,10 +134,13 @@ describe("mending", () => {
     await page.assert_accessible({});
     expect(site.seen).toEqual([]);
 
+    await waitLonger("mend/pick.yaml");
     await page.click('button "Use in step 2 and resume"');
     await standsAs("passed after resume");
     expect(site.seen).toEqual(["ordered"]);
-    expect(read("playbooks/mend/pick.yaml")).toBe(FILES["playbooks/mend/pick.yaml"].replace("Buy", "Order now"));
+    expect(read("playbooks/mend/pick.yaml")).toBe(
+      FILES["playbooks/mend/pick.yaml"].replace("Buy", "Order now").replace("1ms", "60s"),
+    );
 
     await page.click('button "Run from the start"');
     await standsAs("passed");
@@ -150,6 +158,7 @@ describe("mending", () => {
     await page.assert_state("treeitem /By keyboard/", { state: "focused" });
     await page.press("r");
     await page.assert_visible('text "0 matches"');
+    await waitLonger("mend/keys.yaml");
     await page.press("p");
     await page.press("Shift+ArrowRight", { times: 4 });
     await page.press("Shift+ArrowUp", { times: 4 });
@@ -165,6 +174,11 @@ describe("mending", () => {
   test("a step in a fragment is changed in the editor, and the page's text stays text", async () => {
     await runToPause("mend/edit.yaml");
     await page.assert_text(".value.actual", { equals: MARKUP });
+    writeFiles(folder, {
+      "playbooks/_check.yaml": FILES["playbooks/_check.yaml"].replace("  - ", "  - reload:\n  - "),
+    });
+    await page.assert_text(EDITOR, { contains: "reload" });
+    await page.assert_text(".cm-line.failed", { contains: "Nothing" });
     await page.fill('textbox "Source of playbooks/_check.yaml"', {
       text: "steps:\n  - { assert_text: p, contains: img }\n",
     });
@@ -178,8 +192,10 @@ describe("mending", () => {
     await page.click('button "Run"');
     await standsAs("passed");
     label = "Send it";
+    writeFiles(folder, { "playbooks/mend/repair.yaml": FILES["playbooks/mend/repair.yaml"].replace("60s", "1ms") });
     await page.click('button "Run"');
     await page.assert_text('group "Repair"', { contains: 'button "Send it"' });
+    await waitLonger("mend/repair.yaml");
     await page.click('button "Accept and resume"');
     await standsAs("passed after resume");
     expect(read("playbooks/mend/repair.yaml")).toContain('click: button "Send it"');

@@ -21,6 +21,11 @@ const FILES = {
   "playbooks/named.yaml": 'steps:\n  - navigate: /\n  - { click: "${targets.buy}", timeout: 1ms }\n',
   "playbooks/download.yaml": 'steps:\n  - navigate: /\n  - download: link "Get"\n',
   "playbooks/secret.yaml": `\ufeff# Signs in.\r\nvars:\r\n  password: ${SECRET}\r\nsteps:\r\n  - include: ../shared/open.yaml\n`,
+  "playbooks/twice.yaml": 'steps:\n  - navigate: /\n  - { assert_visible: link "Got", timeout: 1ms }\n',
+  "playbooks/rows.yaml":
+    'each: [{ word: Got }]\nsteps:\n  - navigate: /\n  - assert_visible: link "${word}"\n    timeout: 1ms\n',
+  "playbooks/pageless.yaml": "steps:\n  - { assert_that: a, equals: b }\n",
+  "playbooks/pageless.star": 'assert_that("a", equals = "b")\n',
   "shared/open.yaml": "steps:\n  - navigate: /\n",
 };
 
@@ -103,6 +108,12 @@ describe("a running snapref ui", () => {
     writeFiles(folder, { [file]: `${FILES[file]}# From an editor.\n` });
     await expect(page.ask("save", { ...saved, text: "steps: []" })).rejects.toThrow("has been changed since");
     expect(read(file)).toContain("From an editor");
+
+    // As with "Save mine over it" or an undo, the text is of an older version, in which the first secret was another.
+    writeFiles(folder, { [file]: FILES[file].replace(`password: ${SECRET}`, "api_token: beacon-7720") });
+    const theirs = await page.ask("read", { file });
+    await page.ask("save", { ...theirs, text: source.text });
+    expect(read(file)).toBe(FILES[file]);
     expect(page.now.heard).not.toContain(SECRET);
   });
 
@@ -127,6 +138,59 @@ describe("a running snapref ui", () => {
       FILES["shared/open.yaml"],
       FILES["snapref.config.ts"],
     ]);
+  });
+
+  test("replaces the target of the step that failed, though a step like it has taken its line", async () => {
+    const id = "playbooks/twice.yaml";
+    await page.runToPause(id);
+    const [head, open, step] = FILES[id].split(/(?<=\n)/) as [string, string, string];
+    writeFiles(folder, { [id]: head + step.replace("1ms", "2ms").repeat(2) + open + step });
+    await page.ask("retarget", { id, step: 1, target: "link" });
+    await page.ask("retarget", { id, step: 1, target: 'link "Get"' });
+    expect(read(id).match(/G.t/g)).toEqual(["Got", "Got", "Get"]);
+    await page.ask("stop");
+  });
+
+  test("does not put one row's value in the place of its variable", async () => {
+    const [file, id] = ["playbooks/rows.yaml", "playbooks/rows.yaml#0"] as const;
+    await page.runToPause(id);
+    await expect(page.ask("retarget", { id, step: 1, target: 'link "Get"' })).rejects.toThrow("keep ${word} in");
+    await page.ask("retarget", { id, step: 1, target: 'text "${word}"' });
+    expect(read(file)).toBe(FILES[file].replace("link", "text"));
+    await page.ask("stop");
+  });
+
+  test.each(["playbooks/pageless.yaml", "playbooks/pageless.star"] as const)(
+    "%s pauses though it has no page, and its pause is no part of its duration",
+    async (id) => {
+      await page.runToPause(id);
+      const pausedAt = Date.now();
+      const source = await page.ask("read", { file: id });
+      await page.ask("save", { ...source, text: source.text.replace(/\bb\b/, "a") });
+      const paused = Date.now() - pausedAt;
+      await page.ask("resume");
+      await page.idle();
+      const { status, attempts } = page.now.details.result!;
+      const { started_at, ended_at, duration_ms } = attempts[0]!;
+      expect(status).toBe("resumed");
+      // Each of the times is rounded.
+      expect(Date.parse(ended_at) - Date.parse(started_at) - duration_ms).toBeGreaterThanOrEqual(paused - 2);
+    },
+  );
+
+  test("a result that is out of date stays so when the next run is stopped", async () => {
+    const id = "playbooks/slow.yaml";
+    writeFiles(folder, { [id]: "steps:\n  - navigate: /\n" });
+    await expect.poll(() => page.now.suite.tests.map((each) => each.id)).toContain(id);
+    await page.ask("show", { id });
+    await page.ask("run", { ids: [id] });
+    await page.idle();
+    const source = await page.ask("read", { file: id });
+    await page.ask("save", { ...source, text: `${source.text}  - wait: button\n` });
+    await page.ask("run", { ids: [id] });
+    await expect.poll(() => page.now.details.current?.title).toBe("wait button");
+    await page.ask("stop");
+    expect(page.now.standings[id]).toMatchObject({ status: "passed", outdated: true });
   });
 
   test("while watching, a save in an editor ends the pause and runs the test again", async () => {

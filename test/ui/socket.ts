@@ -1,5 +1,7 @@
 // Speaks to `snapref ui` as its page does.
 import { once } from "node:events";
+import fs from "node:fs";
+import path from "node:path";
 import { expect } from "vitest";
 import { WebSocket } from "ws";
 import type {
@@ -21,6 +23,12 @@ export async function startUi(args: string[], options: CliOptions) {
   const url = server.seen.stdout.trim();
   const stop = () => (server.child.kill("SIGINT"), server.done);
   return { ...server, url, stop };
+}
+
+/** A step that is to fail has a millisecond, so that no test waits for it. This gives it time to pass once it is mended. */
+export function givePatience(folder: string, file: string): void {
+  const place = path.join(folder, file);
+  fs.writeFileSync(place, fs.readFileSync(place, "utf8").replace("timeout: 1ms", "timeout: 60s"));
 }
 
 export async function connect(url: string) {

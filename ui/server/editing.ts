@@ -9,6 +9,7 @@ import {
   mapLeaves,
   readText,
   REDACTED,
+  type Redactor,
   redactorForFile,
   shownPath,
   SnaprefError,
@@ -16,7 +17,7 @@ import {
   writeWhole,
 } from "../../base/index.ts";
 import { requireAbility } from "../../browser/index.ts";
-import { holdsVariable, parseTarget, readPastedTarget } from "../../dsl/index.ts";
+import { holdsVariable, parseTarget, readPastedTarget, variablesIn } from "../../dsl/index.ts";
 import { type Project, redactorFor, unknownLogin } from "../../project/index.ts";
 import {
   type FailedStep,
@@ -29,17 +30,20 @@ import {
 } from "../../runner/index.ts";
 import { RecordedFile } from "../../sessions/index.ts";
 import type { RequestOf, Source } from "../protocol.ts";
-import { MaskedSource } from "./masked-source.ts";
+import { SourceMasks } from "./masked-source.ts";
+import { movedLine } from "./moved-line.ts";
 import { knownPlaybook, newPlaybookPlace, requireWritable, whyReadOnly } from "./places.ts";
 import type { Workspace } from "./workspace.ts";
+
+type FailedTarget = NonNullable<FailedStep["target"]>;
 
 /** A page gets this in place of the text's hash, from which a short secret could be guessed. */
 const VERSION_KEY = crypto.randomUUID();
 const versionOf = (text: string): string => hashOf([VERSION_KEY, text]);
 
-function masked(file: string, text: string, { vars, given, secrets = [] }: Project): MaskedSource {
+function redactorsFor(file: string, text: string, { vars, given, secrets = [] }: Project): Redactor[] {
   const own = redactorForFile(text, /\.star$/i.test(file), (name) => secrets.includes(name));
-  return new MaskedSource(text, [own, redactorFor([vars, given.vars], secrets)]);
+  return [own, redactorFor([vars, given.vars], secrets)];
 }
 
 /** Only the lines that differ, so that the others keep their own line ends. */
@@ -62,6 +66,7 @@ function editsBetween(before: string, after: string): TextEdit[] {
 
 export class Editing {
   readonly #workspace: Workspace;
+  readonly #masks = new SourceMasks();
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
@@ -73,7 +78,7 @@ export class Editing {
     const text = readText(file, project.limits);
     return {
       file: relativeName(project.cwd, file),
-      text: masked(file, text, project).text,
+      text: this.#masks.masked(text, redactorsFor(file, text, project)),
       version: versionOf(text),
       readOnly: whyReadOnly(file, project),
     };
@@ -89,7 +94,7 @@ export class Editing {
       throw new SnaprefError("usage", `${shownPath(project.cwd, file)} has been changed since it was opened here`, {
         hint: "nothing was saved: look at the file as it is now, and make your change there",
       });
-    const after = masked(file, before, project).withSecrets(withPlainLineEnds(text));
+    const after = this.#masks.withSecrets(withPlainLineEnds(text));
     writeChanges([{ file, hash: hashOf(before), edits: editsBetween(before, after) }]);
     const saved = this.read(file);
     await this.#workspace.wrote(file);
@@ -101,9 +106,11 @@ export class Editing {
     const { target } = this.#failed(id, step);
     if (!target) throw new SnaprefError("usage", `step ${step + 1} has no target that can be replaced here`);
     const written = writtenTarget(text, target);
+    followEdits(target, project);
     try {
       const { file, text: before, edits, name } = targetEdit(target, written, project);
-      requireWritable(file, project, name && `in your editor, set targets.${name} to ${text}`);
+      requireWritable(file, project, name && `in your editor, set targets.${name} to ${text}, and restart the test`);
+      if (this.#isShared(id, file)) requireSameVariables(target, written);
       writeChanges([{ file, hash: hashOf(before), edits }]);
       Object.assign(target, { written, shown: text });
       this.#workspace.board.update(id);
@@ -173,13 +180,43 @@ export class Editing {
     return knownPlaybook(given, project, [...tests, ...(run?.tests ?? [])]);
   }
 
+  /** Whether a step in this file also runs with other values: in other rows, or for other includes. */
+  #isShared(id: string, file: string): boolean {
+    const { run, tests } = this.#workspace;
+    const test = [...(run?.tests ?? []), ...tests].find(({ info }) => info.id === id);
+    return file !== test?.file || test.playbook?.row !== undefined;
+  }
+
   #failed(id: string, step: number): Partial<FailedStep> {
     return this.#workspace.board.outcomeOf(id)?.failed.get(step) ?? {};
   }
 }
 
+/** Lines may have been put in or taken out above the step since it failed. */
+function followEdits(target: FailedTarget, { limits }: Project): void {
+  const { position, fileText } = target;
+  target.fileText = readText(position.file, limits);
+  if (fileText !== undefined)
+    target.position = { ...position, line: movedLine(fileText, target.fileText, position.line) };
+}
+
+/** A picked target spells out one row's value, and would make every row look at that. */
+function requireSameVariables({ written: before, position }: FailedTarget, written: unknown): void {
+  const kept = variablesIn(written);
+  const lost = variablesIn(before).find((name) => !kept.includes(name));
+  if (lost === undefined || path.extname(position.file) === ".star") return;
+  throw new SnaprefError(
+    "usage",
+    `the step's target is made with \${${lost}}, which may differ where else the step runs`,
+    {
+      position: { ...position, source: undefined },
+      hint: `keep \${${lost}} in the new target, or change its value or the step in the source`,
+    },
+  );
+}
+
 /** Throws unless the step could take it. */
-function writtenTarget(text: string, { field, position }: NonNullable<FailedStep["target"]>): unknown {
+function writtenTarget(text: string, { field, position }: FailedTarget): unknown {
   if (text.includes(REDACTED))
     throw new SnaprefError("usage", "a part of this target is masked", { hint: "write its variable in that place" });
   const written = readPastedTarget(text);

@@ -1,4 +1,4 @@
-// A playbook's text with its secrets masked, in such a way that an edited copy can have them back.
+// Masks the secrets in a playbook's text, in such a way that an edited copy can have them back.
 import { type Redactor, type Span } from "../../base/index.ts";
 
 const MASK = /\[redacted (\d+)\]/g;
@@ -6,12 +6,11 @@ const URL_PASSWORD = /(?<=:\/\/[^\s/?#@:"']*:)[^\s/?#"']+(?=@)/g;
 /** A variable is named there, and its value is not. */
 const ONLY_VARIABLE = /^\$\{[^}]*\}$/;
 
-export class MaskedSource {
-  /** Each secret has a number, so a line can be moved or copied and still get its own. */
-  readonly text: string;
+/** Each secret keeps one number, so a line gets its own back wherever it is moved, and whichever version it is from. */
+export class SourceMasks {
   readonly #secrets: string[] = [];
 
-  constructor(source: string, redactors: Redactor[]) {
+  masked(source: string, redactors: Redactor[]): string {
     const matches = (pattern: RegExp): Span[] =>
       [...source.matchAll(pattern)].map(({ index, 0: found }) => [index, index + found.length]);
     // A text that only looks like a mask is hidden too, so that it comes back as it was.
@@ -26,7 +25,7 @@ export class MaskedSource {
       const masked = source.slice(start, end).replace(/\S.*/g, (part) => this.#maskOf(part));
       [text, done] = [text + source.slice(done, start) + masked, end];
     }
-    this.text = text + source.slice(done);
+    return text + source.slice(done);
   }
 
   withSecrets(edited: string): string {

@@ -13,7 +13,7 @@ import {
   type TestNews,
 } from "../../runner/index.ts";
 import type { Activity } from "../protocol.ts";
-import type { Board, Going, Outcome } from "./board.ts";
+import type { Board, Entry, Going, Outcome } from "./board.ts";
 
 export interface RunOrder {
   bed: TestBed;
@@ -39,6 +39,8 @@ export class Run {
   readonly #failed = new Map<string, Outcome["failed"]>();
   /** The tests that were cut off, which says nothing about them. */
   readonly #cutOff = new Set<string>();
+  /** The tests whose last result was already out of date, which it stays if they are cut off. */
+  readonly #wereOutdated = new Set<string>();
   #isStopping = false;
   #hasRecorded = false;
   #done = 0;
@@ -85,7 +87,7 @@ export class Run {
     const from = steps.findLastIndex(({ ok }) => ok) + 1;
     const failed = new Map([...going.failed].filter(([index]) => index < from));
     Object.assign(going, { pause: undefined, current: undefined, steps: steps.slice(0, from), failed });
-    this.#board.update(id, { doing: "running", outdated: false });
+    this.#takeUp(id);
     const caller = { cwd: this.#order.bed.project.cwd, grants: OWN_GRANTS };
     await callSession(pause.session, "resume", caller).catch((refusal: unknown) => {
       if (this.#board.entries.get(id)?.going === going) {
@@ -112,7 +114,13 @@ export class Run {
       this.#note(thrown);
     }
     for (const { info } of tests)
-      if (this.#board.entries.get(info.id)?.doing) this.#board.update(info.id, { doing: undefined });
+      if (this.#board.entries.get(info.id)?.doing) this.#board.update(info.id, { doing: undefined, going: undefined });
+  }
+
+  /** The test runs as its files are now. */
+  #takeUp(id: string, more: Entry = {}): void {
+    if (this.#board.entries.get(id)?.outdated) this.#wereOutdated.add(id);
+    this.#board.update(id, { ...more, doing: "running", outdated: false });
   }
 
   async #endRecording(): Promise<void> {
@@ -130,7 +138,7 @@ export class Run {
     const served = this.#order.bed.application.servers.map(({ url }) => url);
     const pause = this.tests.length === 1 ? { id, served, onFailure: true, atEnd: this.records } : undefined;
     const going: Going = { line: new LiveLine((news) => this.#hear(id, going, news)), steps: [], failed: new Map() };
-    this.#board.update(id, { doing: "running", going, outdated: false });
+    this.#takeUp(id, { going });
     try {
       return await run({ ...job, pause, live: going.line.name });
     } finally {
@@ -196,8 +204,9 @@ export class Run {
     const { id } = result;
     const last = { result, run: this.#order.number, failed: this.#failed.get(id) ?? new Map() };
     const isCutOff = this.#cutOff.has(id) && result.status === "failed";
+    const asBefore = this.#wereOutdated.has(id) ? { outdated: true } : {};
     // After a recording, what has run is only the start of the playbook.
-    const outcome = this.#hasRecorded ? { last: undefined } : isCutOff ? {} : { last };
+    const outcome = this.#hasRecorded ? { last: undefined } : isCutOff ? asBefore : { last };
     this.#board.update(id, { doing: undefined, going: undefined, ...outcome });
     this.#done += 1;
     this.#onProgress();

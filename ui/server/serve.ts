@@ -2,6 +2,7 @@ import type { Deadline } from "../../base/index.ts";
 import type { RunOptions } from "../../project/index.ts";
 import { loadProject } from "../../project/index.ts";
 import { type Pool, TestBed } from "../../runner/index.ts";
+import { Editing } from "./editing.ts";
 import { openDoor } from "./http.ts";
 import { Viewer } from "./viewer.ts";
 import { Workspace } from "./workspace.ts";
@@ -21,11 +22,11 @@ export async function serveUi({ run, port, onReady }: UiOptions, pool: Pool, sto
   const workspace = new Workspace(new TestBed(await loadProject({ ...run, ...FOR_THE_PAGE }), pool));
   try {
     await workspace.load();
-    const viewers = new Set<Viewer>();
+    const [editing, viewers] = [new Editing(workspace), new Set<Viewer>()];
     const door = await openDoor({
       port,
       files: workspace.folders.root,
-      onPage: (socket) => new Viewer(socket, workspace, viewers),
+      onPage: (socket) => new Viewer(socket, workspace, editing, viewers),
     });
     onReady(door.url);
     await new Promise((resolve) => stop.onEnd(resolve));

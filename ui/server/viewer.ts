@@ -3,7 +3,7 @@ import type { WebSocket } from "ws";
 import { entryOf, jsonIn, SnaprefError } from "../../base/index.ts";
 import type { Doer, LiveCommands } from "../../runner/index.ts";
 import type { Commands, ToPage, ToServer } from "../protocol.ts";
-import { Editing } from "./editing.ts";
+import type { Editing } from "./editing.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** With this much unsent, a picture waits, and a newer one takes its place. */
@@ -19,11 +19,11 @@ export class Viewer {
   #films = false;
   #waitingPicture: ToPage | undefined;
 
-  constructor(socket: WebSocket, workspace: Workspace, viewers: Set<Viewer>) {
+  constructor(socket: WebSocket, workspace: Workspace, editing: Editing, viewers: Set<Viewer>) {
     this.#socket = socket;
     this.#workspace = workspace;
     this.#viewers = viewers.add(this);
-    this.#commands = this.#allCommands();
+    this.#commands = this.#allCommands(editing);
     const { board, suite, activity } = workspace;
     board.on("news", this.#pass).on("changed", this.#showDetails);
     socket.on("message", (data: Buffer) => void this.#answer(jsonIn(data.toString()) as Partial<ToServer> | undefined));
@@ -38,8 +38,8 @@ export class Viewer {
     this.#send({ type: "activity", activity });
   }
 
-  #allCommands(): Doer<Commands> {
-    const [workspace, editing] = [this.#workspace, new Editing(this.#workspace)];
+  #allCommands(editing: Editing): Doer<Commands> {
+    const workspace = this.#workspace;
     const live =
       <Name extends keyof LiveCommands>(command: Name) =>
       (request?: unknown): Promise<ReturnType<LiveCommands[Name]>> => {

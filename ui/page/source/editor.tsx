@@ -20,6 +20,11 @@ function changeBetween(old: string, text: string): ChangeSpec {
     expected: [same, removed],
     actual: [, insert],
   } = markDifference({ expected: old, actual: text });
+  const lineEnd = same.lastIndexOf("\n");
+  const begun = same.slice(lineEnd);
+  // New lines go in above a line that begins as they do, not into it, so that it keeps its mark.
+  if (removed === "" && lineEnd >= 0 && insert.endsWith(begun))
+    return { from: lineEnd, insert: begun + insert.slice(0, -begun.length) };
   return { from: same.length, to: same.length + removed.length, insert };
 }
 

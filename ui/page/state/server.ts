@@ -34,7 +34,11 @@ function take(news: News): void {
     server.standings.value = new Map([...server.standings.value, ...Object.entries(news.standings)]);
   else if (news.type === "details" && news.details.id === shownId) server.details.value = news.details;
   else if (news.type === "picture" && news.id === shownId) server.picture.value = news.jpeg;
-  else if (news.type === "live" && news.id === shownId) server.live.value = news.state;
+  else if (news.type === "live" && news.id === shownId) {
+    server.live.value = news.state;
+    // The next run must not begin with this one's last picture.
+    if (!news.state) server.picture.value = undefined;
+  }
 }
 
 export function connect(): void {
