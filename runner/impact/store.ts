@@ -23,6 +23,8 @@ export interface RecordedSource {
   parents: number[];
   hashes: string[];
   ran: Group[];
+  /** The parts that no script shows, so that `ran` is a cautious guess. */
+  untraced?: number[];
   styles?: string;
 }
 

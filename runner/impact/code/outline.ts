@@ -266,3 +266,13 @@ export function changedParts(recorded: { parents: number[]; hashes: string[] }, 
       : [old];
   return compare(0, 0);
 }
+
+/** The part of `now` that stands where a recorded one stood, given that the parts around it are unchanged. */
+export function counterpartOf(part: number, parents: number[], now: Outline): Part | undefined {
+  const [before, after] = [childrenOf(parents), childrenOf(now.parts.map(({ parent }) => parent))];
+  const find = (old: number): number => {
+    const parent = parents[old] ?? -1;
+    return parent < 0 ? 0 : (after[find(parent)]?.[before[parent]?.indexOf(old) ?? -1] ?? -1);
+  };
+  return now.parts[find(part)];
+}

@@ -14,6 +14,15 @@ export interface Work {
   reads: string[];
 }
 
+/** For each file that a script holds, the parts whose code was found in one. */
+function locatedIn(works: Work[]): Map<string, Set<number>> {
+  const found = new Map<string, Set<number>>();
+  for (const script of new Set(works.flatMap(({ scripts }) => scripts.map((each) => each.script))))
+    for (const { names, located } of script.runOf(undefined).script.sources)
+      for (const name of names) found.set(name, new Set([...(found.get(name) ?? []), ...located]));
+  return found;
+}
+
 /** Turns what each test did into who did each thing, which is far smaller, as most things are done by the same tests. */
 export function buildRecord(
   tests: Map<string, Work>,
@@ -22,7 +31,8 @@ export function buildRecord(
 ): ImpactRecord {
   const table = (): Map<string, TestSet> => new Map();
   const [reads, opaque, stale, failed] = [table(), table(), table(), new TestSet(tests.size)];
-  const [parts, seen, finder] = [new Map<string, TestSet[]>(), new Set<string>(), new ReachFinder(code)];
+  const [parts, finder] = [new Map<string, TestSet[]>(), new ReachFinder(code)];
+  const located = locatedIn([...tests.values()]);
   [...tests.values()].forEach((work, index) => {
     const addIn = (sets: Map<string, TestSet>, name: string): void => {
       if (!sets.has(name)) sets.set(name, new TestSet(tests.size));
@@ -33,7 +43,6 @@ export function buildRecord(
     for (const { origins, shown } of work.scripts.map(({ script }) => script)) {
       if (origins.isOpaque) addIn(opaque, shown);
       if (origins.stale) addIn(stale, origins.stale);
-      for (const source of origins.sources) for (const name of source?.names ?? []) seen.add(name);
     }
     for (const [name, indexes] of finder.reachOf(work.scripts.map(({ script, ran }) => script.runOf(ran)))) {
       const sets =
@@ -51,10 +60,11 @@ export function buildRecord(
   const sourceOf = (sets: TestSet[], name: string): RecordedSource => {
     const outline = code.outline(name);
     return {
-      seen: seen.has(name),
+      seen: located.has(name),
       parents: outline?.parts.map(({ parent }) => parent) ?? [-1],
       hashes: outline?.parts.map(({ hash }) => hash) ?? [],
       ran: sets.map(groupOf),
+      untraced: [...sets.keys()].filter((part) => !located.get(name)?.has(part)),
       styles: outline?.styles,
     };
   };

@@ -4,8 +4,8 @@ import { addTo, closureOf, type CodeFiles } from "../code/files.ts";
 import type { Reference } from "../code/names.ts";
 import { childrenOf, type Outline } from "../code/outline.ts";
 
-/** A name in one file. */
-interface Binding {
+/** A name in one file, or the calls that are gone from one of its parts. */
+export interface Binding {
   file: string;
   /** The parts of that name, and all those inside them. */
   parts: number[];
@@ -44,6 +44,7 @@ export class FoldedCalls {
   readonly #code: CodeFiles;
   readonly #named = new Map<string, Binding[]>();
   readonly #inFile = new Map<string, Map<string, Binding>>();
+  readonly #next = new Map<Binding, Binding[]>();
 
   /** `loaded` are the source files that a test's scripts hold. */
   constructor(loaded: string[], code: CodeFiles) {
@@ -58,12 +59,15 @@ export class FoldedCalls {
     }
   }
 
-  /** All that the references in each file may have run. */
-  reachedBy(references: [string, Reference][]): Iterable<Pick<Binding, "file" | "parts">> {
-    return closureOf(
-      references.flatMap(([file, reference]) => this.#meantBy(reference, file)),
-      (binding) => binding.references.flatMap((reference) => this.#meantBy(reference, binding.file)),
-    );
+  /** All that these may have run. */
+  reachedBy(callers: Binding[]): Iterable<Binding> {
+    return closureOf(callers, (binding) => {
+      const next = this.#next.get(binding) ?? [
+        ...new Set(binding.references.flatMap((reference) => this.#meantBy(reference, binding.file))),
+      ];
+      this.#next.set(binding, next);
+      return next;
+    });
   }
 
   #meantBy({ name, root = "" }: Reference, file: string): Binding[] {

@@ -15,8 +15,8 @@ const ASSET = /\.(html|css|s[ac]ss|less|styl|json|svg|png|jpe?g|gif|webp|avif|wo
 export interface Origin {
   /** More than one when files have the same name and the same text. */
   names: string[];
-  /** As the script's positions count it. Absent when the map does not hold it. */
-  text?: string;
+  /** As the script's positions count it. */
+  text: string;
 }
 
 export interface Origins {
@@ -30,12 +30,10 @@ export interface Origins {
   stale?: string;
 }
 
-function originOf(url: string, text: string | undefined, files: CodeFiles): Origin | undefined {
-  const parts = namesIn(url);
-  const plain = text === undefined ? undefined : withPlainLineEnds(text.replace(/^\ufeff/, ""));
-  const holdsText = (name: string): boolean =>
-    plain === undefined || withPlainLineEnds(files.text(name) ?? "") === plain;
-  const names = files.endingIn(parts.at(-1) ?? "").filter(holdsText);
+function originOf(url: string, text: string, files: CodeFiles): Origin | undefined {
+  const plain = withPlainLineEnds(text.replace(/^\ufeff/, ""));
+  const namesakes = files.endingIn(namesIn(url).at(-1) ?? "");
+  const names = namesakes.filter((name) => withPlainLineEnds(files.text(name) ?? "") === plain);
   return names.length > 0 ? { names, text } : undefined;
 }
 
@@ -61,13 +59,13 @@ export async function originsOf(
   map.sources.forEach((entry, index) => {
     const [name, text] = [String(entry), texts[index]];
     const isPackage = PACKAGE.test(name);
-    const origin = isPackage ? undefined : originOf(name, typeof text === "string" ? text : undefined, files);
+    const origin = isPackage || typeof text !== "string" ? undefined : originOf(name, text, files);
     origins.sources.push(origin);
     if (origin || isPackage || !isCode(pathOf(name))) return;
     if (BUNDLERS_SOURCE.test(pathOf(name)) || isOthers(name) || isOthers(script.url)) return;
     origins.isOpaque = true;
     // A part of a component's file, as in `App.vue?type=style`, never has the text of the whole.
-    if (!name.includes("?")) origins.stale ??= files.endingIn(pathOf(name))[0];
+    if (typeof text === "string" && !name.includes("?")) origins.stale ??= files.endingIn(pathOf(name))[0];
   });
   return origins;
 }

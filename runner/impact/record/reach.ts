@@ -1,7 +1,6 @@
 // Which parts of which source files a test has run. A doubt always counts as run.
 import type { CodeFiles } from "../code/files.ts";
-import type { Reference } from "../code/names.ts";
-import { FoldedCalls } from "./folded.ts";
+import { type Binding, FoldedCalls } from "./folded.ts";
 import type { Span, TracedScript, TracedSource } from "./trace.ts";
 
 export interface ScriptRun {
@@ -16,6 +15,7 @@ export type Reach = Map<string, Set<number>>;
 export class ReachFinder {
   readonly #code: CodeFiles;
   readonly #loaded = new Map<string, FoldedCalls>();
+  readonly #goneCalls = new Map<TracedSource, Binding[][]>();
 
   constructor(code: CodeFiles) {
     this.#code = code;
@@ -29,18 +29,33 @@ export class ReachFinder {
         for (let at = index; at > 0 && !marked.has(at); at = parts[at]?.parent ?? 0) marked.add(at);
       reach.set(file, marked);
     };
-    const folded: [string, Reference][] = [];
+    const folded: Binding[] = [];
     for (const { script, ran } of runs) {
       const counted = partsCounted(script, ran ?? []);
       for (const source of script.sources) {
-        const parts = partsRun(source, ran && (counted.get(source) ?? new Set()), folded);
-        for (const file of source.names) mark(file, parts ?? this.#code.outline(file)?.parts.keys() ?? []);
+        const parts = partsRun(source, ran && (counted.get(source) ?? new Set()));
+        const gone = this.#goneFrom(source);
+        for (const part of parts?.calling ?? []) folded.push(...(gone[part] ?? []));
+        for (const file of source.names) mark(file, parts?.ran ?? this.#code.outline(file)?.parts.keys() ?? []);
       }
     }
     const calls = this.#foldedIn([...reach.keys()].sort());
     for (const file of calls.files) mark(file, []);
     for (const { file, parts } of calls.reachedBy(folded)) mark(file, parts);
     return reach;
+  }
+
+  /** For each part, what is named in the calls that it no longer makes. */
+  #goneFrom(source: TracedSource): Binding[][] {
+    const { names, outline, keptCalls } = source;
+    const gone =
+      this.#goneCalls.get(source) ??
+      (outline?.parts ?? []).map(({ calls }) => {
+        const references = calls.filter((call) => !keptCalls.has(call)).flatMap((call) => call.references);
+        return references.length > 0 ? names.map((file) => ({ file, parts: [], references })) : [];
+      });
+    this.#goneCalls.set(source, gone);
+    return gone;
   }
 
   /** Many tests load the same files. */
@@ -64,23 +79,18 @@ function partsCounted({ partsIn }: TracedScript, ran: Span[]): Map<TracedSource,
   return counted;
 }
 
-/** Undefined for all of them. Adds to `folded` what is named in the calls that those parts no longer make. */
+/** Undefined for all of them. */
 function partsRun(
-  source: TracedSource,
+  { outline, located }: TracedSource,
   counted: Set<number> | undefined,
-  folded: [string, Reference][],
-): Set<number> | undefined {
-  const { outline, located, keptCalls } = source;
+): { ran: Set<number>; calling: Set<number> } | undefined {
   const ran = new Set<number>();
   /** Not those that are only absent: one with a name runs through a call, which is then gone too. */
   const calling = new Set<number>();
-  outline?.parts.forEach(({ parent, names, calls }, index) => {
+  outline?.parts.forEach(({ parent, names }, index) => {
     const isCounted = index === 0 || (counted?.has(index) ?? true);
     if (isCounted || (!located.has(index) && ran.has(parent))) ran.add(index);
-    if (!isCounted && !(ran.has(index) && names.length === 0 && calling.has(parent))) return;
-    calling.add(index);
-    for (const { references } of calls.filter((call) => !keptCalls.has(call)))
-      for (const file of source.names) folded.push(...references.map((each): [string, Reference] => [file, each]));
+    if (isCounted || (ran.has(index) && names.length === 0 && calling.has(parent))) calling.add(index);
   });
-  return outline && ran;
+  return outline && { ran, calling };
 }

@@ -51,13 +51,13 @@ class SourceIndex {
   readonly #functions: Uint32Array;
   readonly #callees: Uint32Array;
 
-  constructor(names: string[], text: string | undefined) {
+  constructor(names: string[], text: string) {
     // Tools do not agree on whether these two characters end a line.
-    const outline = text === undefined || /[\u2028\u2029]/.test(text) ? undefined : outlineOf(names[0] ?? "", text);
-    const length = text?.length ?? 0;
+    const outline = /[\u2028\u2029]/.test(text) ? undefined : outlineOf(names[0] ?? "", text);
+    const { length } = text;
     this.traced = { names, outline, located: new Set([0]), keptCalls: new Set() };
-    this.#text = text ?? "";
-    this.lines = lineStarts(text ?? "");
+    this.#text = text;
+    this.lines = lineStarts(text);
     this.#parts = outline?.parts ?? [];
     this.#calls = this.#parts.flatMap(({ calls }) => calls);
     this.#bodies = innermostAt(length, this.#parts);

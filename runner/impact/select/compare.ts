@@ -1,7 +1,7 @@
 // Which of one record's tests the changes since then can reach.
 import { entryOf } from "../../../base/index.ts";
 import type { Test } from "../../plan/suite.ts";
-import { changedParts, type Outline, outlineOf } from "../code/outline.ts";
+import { changedParts, counterpartOf, type Outline, outlineOf } from "../code/outline.ts";
 import { fingerprintOf, placesAbove, type Repository } from "../repository.ts";
 import { type Group, type ImpactRecord, type RecordedSource, TestSet } from "../store.ts";
 import { type Judge, RunEverything } from "./judge.ts";
@@ -41,13 +41,13 @@ async function differingParts(
 }
 
 function describe(part: number, name: string, source: RecordedSource, { repository, judge }: Comparison): string {
-  const parts = judge.code.outline(name)?.parts ?? [];
-  // The indexes still hold as long as no function before it was added or removed.
-  const isSame = parts.length === source.parents.length && parts[part]?.parent === source.parents[part];
-  const called = (isSame && parts[part]?.names[0]) || "a function";
-  return part === 0
-    ? `loaded ${repository.shown(name)}, which changed outside its functions`
-    : `ran ${called} in ${repository.shown(name)}, which changed`;
+  const shown = repository.shown(name);
+  if (part === 0) return `loaded ${shown}, which changed outside its functions`;
+  const now = judge.code.outline(name);
+  const found = now && counterpartOf(part, source.parents, now);
+  const line = found && `:${judge.code.text(name)?.slice(0, found.head).split("\n").length}`;
+  const called = found?.names[0] ? `${found.names[0]} in ${shown}` : `a function in ${shown}${line ?? ""}`;
+  return `${source.untraced?.includes(part) ? "may have run" : "ran"} ${called}, which changed`;
 }
 
 /** The reason for each of `tests` that has to run. They are given by their indexes in the record. */
@@ -76,6 +76,9 @@ export async function compareWith(
       if (tests.has(test) && !reasons.has(test)) reasons.set(test, `changed.map gives it ${shown}`);
     if (!isSource) continue;
     const source = entryOf(record.sources, name);
+    // Only a later record knows it. A glob or a router may have brought it to these tests with no other change.
+    if (!source && !Object.hasOwn(record.dirty, name) && (await repository.textAt(record.commit, name)) === undefined)
+      throw new RunEverything(`${shown} is newer than the record`);
     const parts = source && (await differingParts(name, source, comparison));
     if (source) for (const part of parts ?? []) select(source.ran[part], describe(part, name, source, comparison));
     for (const [script, group] of parts?.length === 0 ? [] : Object.entries(record.opaque))

@@ -1,7 +1,7 @@
 // What one changed file means for a run, before any test is looked at.
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { isInside, listOf } from "../../../base/index.ts";
+import { listOf } from "../../../base/index.ts";
 import type { Project } from "../../../project/index.ts";
 import { readPlace, testsAt } from "../../plan/place.ts";
 import type { Test } from "../../plan/suite.ts";
@@ -9,11 +9,10 @@ import { CodeFiles, isCode } from "../code/files.ts";
 import { type Matcher, matcherOf } from "../globs.ts";
 import { BASELINE, placesAbove, type Repository } from "../repository.ts";
 import type { ImpactRecord } from "../store.ts";
+import { MARKDOWN, OtherUse } from "./other-use.ts";
 import { ServerUse } from "./server-use.ts";
 
-const MARKDOWN = /\.(md|markdown)$/i;
-/** Folders whose name says that they are for tests. */
-const FOR_TESTS = /(^|\/)(_[^/]*|(playbooks|tests?|specs?|e2e|fixtures?|mocks?|test-?data|fragments)\/)|\.(har|star)$/;
+const TEST_FILE = /\.(test|spec)\.\w+$/;
 
 /** It is thrown where it turns out that no test can be left out. Its message says why. */
 export class RunEverything extends Error {}
@@ -45,6 +44,7 @@ export class Judge {
   readonly #playbooks: Set<string>;
   readonly #config: Set<string>;
   readonly #meanings = new Map<string, Promise<Meaning>>();
+  readonly #otherUse: OtherUse;
   #serverUse: ServerUse | undefined;
 
   constructor(known: Knowledge, files: string[]) {
@@ -59,6 +59,14 @@ export class Judge {
     this.#reads = new Set([...records.flatMap(({ reads }) => Object.keys(reads)), ...namesOf([...new Set(inputs)])]);
     this.#playbooks = namesOf([...new Set(tests.map(({ file }) => file))]);
     this.#config = namesOf(project.configFiles);
+    this.#otherUse = new OtherUse({
+      project,
+      repository,
+      code: this.code,
+      reads: this.#reads,
+      playbooks: this.#playbooks,
+      isIgnored: this.#isIgnored,
+    });
   }
 
   /** Rejects with RunEverything if the file may reach tests of which nothing says so. */
@@ -93,41 +101,9 @@ export class Judge {
     }
     if (this.#playbooks.has(name) || BASELINE.test(name)) return undefined;
     const isRead = placesAbove(name).some((place) => this.#reads.has(place));
-    if (!isRead && !MARKDOWN.test(name)) return "the record does not say which tests it can reach";
-    const isForTests = this.#isForTests(name);
-    if (this.#isServed(name, isForTests || !isRead) || (isRead && !isForTests && !/\.ya?ml$/.test(name)))
-      return "the application may read it";
-    const user = await this.#userOf(name, isRead);
-    return user && `${repository.shown(user)} names it`;
-  }
-
-  #isForTests(name: string): boolean {
-    const folder = path.posix.dirname(name);
-    const besideTests = (playbook: string): boolean =>
-      path.posix.dirname(playbook) !== (this.#folder || ".") &&
-      placesAbove(folder).includes(path.posix.dirname(playbook));
-    return FOR_TESTS.test(path.posix.relative(this.#folder, name)) || [...this.#playbooks].some(besideTests);
-  }
-
-  /** With `onlyApart`, a folder that holds the whole project does not count. */
-  #isServed(name: string, onlyApart: boolean): boolean {
-    const { project, repository } = this.#known;
-    return project.webServer
-      .flatMap((server) => [...("folder" in server ? [server.folder] : []), ...listOf(server.watch)])
-      .map((place) => path.resolve(project.folder, place))
-      .filter((place) => !onlyApart || !isInside(place, project.folder))
-      .some((place) => isInside(repository.fileOf(repository.nameOf(place)), repository.fileOf(name)));
-  }
-
-  /** A file of the application that has this one's name in it, as a server that seeds itself from a test's table does. */
-  async #userOf(name: string, isRead: boolean): Promise<string | undefined> {
-    const base = path.posix.basename(name);
-    const holders = await this.#known.repository.holding(['"', "'", "`", "?"].map((end) => base + end));
-    return holders.find((other) => {
-      if (this.#isIgnored(other) || this.#reads.has(other) || this.#playbooks.has(other)) return false;
-      const isProgram = isCode(other) || /\.(html?|py|rb|php|go|java|cs|rs|sh)$/.test(other);
-      return isProgram || (isRead && path.posix.basename(other) === "package.json");
-    });
+    if (isRead || MARKDOWN.test(name) || (isCode(name) && TEST_FILE.test(name)))
+      return this.#otherUse.signOf(name, isRead);
+    return "the record does not say which tests it can reach (changed.ignore or changed.map can)";
   }
 
   #testsOf(selector: string): Test[] {

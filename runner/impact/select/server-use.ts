@@ -12,7 +12,10 @@ const IMPORT = /(?:\bfrom|\bimport\s*\(?|\brequire\s*\()\s*["'`]([^"'`\n]+)["'`]
 const COMPUTED_IMPORT =
   /\b(?:import|require)\s*\(\s*[\w$][^;\n]{0,200}?["'`][./]*([^"'`\n]{1,200}\.[cm]?[jt]sx?)["'`]/g;
 const TYPE_IMPORT = /\b(?:import|export)\s+type\s[^"';]*?from\s*["'][^"'\n]+["']/g;
-const UNIT_TEST = /\.(test|spec|stories|story|cy|bench|d)\.\w+$|(^|\/)(__tests__|__mocks__|\.storybook)\//;
+export const UNIT_TEST: RegExp =
+  /\.(test|spec|stories|story|cy|bench|d)\.\w+$|(^|\/)(__tests__|__mocks__|\.storybook)\//;
+/** What the helpers of unit tests import. */
+const TEST_LIBRARY = /["'](vitest|@jest\/globals|@testing-library\/[\w/-]+|@vue\/test-utils)["']/;
 /** These run the application's own components on the server, with no import to show it. */
 const RENDERERS = [
   "next",
@@ -43,7 +46,10 @@ export class ServerUse {
       return found.flatMap(([, written = ""]) => code.imported(written, name));
     };
     const browsers = closureOf(inBrowser, importsOf);
-    const outside = code.names.filter((name) => !browsers.has(name) && !UNIT_TEST.test(name) && !isIgnored(name));
+    const isForUnitTests = (name: string): boolean =>
+      UNIT_TEST.test(name) ||
+      [...(code.text(name) ?? "").matchAll(IMPORT)].some(([written]) => TEST_LIBRARY.test(written));
+    const outside = code.names.filter((name) => !browsers.has(name) && !isIgnored(name) && !isForUnitTests(name));
     const started = project.webServer.flatMap((server) =>
       "command" in server
         ? server.command.split(/[\s"'=]+/).map((word) => repository.nameOf(path.resolve(server.cwd ?? ".", word)))
@@ -60,7 +66,8 @@ export class ServerUse {
   /** Why the server may run a file, if there is a sign of that. */
   signOf(name: string): string | undefined {
     const importer = this.#importers.get(name);
-    if (importer) return `${this.#repository.shown(importer)} imports it and ran in no browser`;
+    if (importer)
+      return `${this.#repository.shown(importer)} imports it and ran in no browser (if no server runs that, list it in changed.ignore)`;
     for (const folder of [...placesAbove(name).slice(1), "."]) {
       const manifest = jsonIn(textIfAny(this.#repository.fileOf(`${folder}/package.json`)) ?? "");
       const lists = isMap(manifest) ? [manifest.dependencies, manifest.devDependencies].filter(isMap) : [];

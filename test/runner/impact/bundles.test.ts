@@ -2,6 +2,7 @@ import path from "node:path";
 import { build } from "esbuild";
 import { build as roll } from "rolldown";
 import { beforeAll, describe, expect, test } from "vitest";
+import { FULL } from "../../support/sample.ts";
 import { type Edits, EVERYTHING, repository } from "./repository.ts";
 
 const NAMES = ["basket", "help", "lazy", "search"];
@@ -75,7 +76,8 @@ const BUNDLERS: Record<string, (cwd: string) => Promise<unknown>> = {
 
 const parts = (from: string, to: string): Edits => ({ "src/parts.ts": [from, to] });
 
-describe.each(Object.keys(BUNDLERS))("a bundle that %s has minified", (bundler) => {
+// Vite builds with rolldown.
+describe.each(FULL ? Object.keys(BUNDLERS) : ["rolldown"])("a bundle that %s has minified", (bundler) => {
   const app = repository(FILES);
   beforeAll(async () => {
     await BUNDLERS[bundler]!(app.cwd);
@@ -120,6 +122,13 @@ describe.each(Object.keys(BUNDLERS))("a bundle that %s has minified", (bundler) 
     ["a deleted source", { "src/lazy.tsx": null }, EVERYTHING],
   ])("a change of %s", async (_, edits, expected) => {
     expect(await app.chosen(edits)).toBe(expected);
+  });
+
+  test.each<[Edits, string]>([
+    [{ "src/main.ts": ["(await import", "(await  import"] }, "ran lazy in src/main.ts, which changed"],
+    [{ "src/tools/track.ts": ["shaken", "stirred"] }, "may have run unused in src/tools/track.ts, which changed"],
+  ])("the reason for %j says only what is known", async (edits, reason) => {
+    expect(new Set((await app.selection(edits)).reasons!.values())).toEqual(new Set([reason]));
   });
 
   test("a constant that was inlined from a file with no code left", async () => {

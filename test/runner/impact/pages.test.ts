@@ -33,15 +33,19 @@ const PLAYBOOKS = {
   unmapped: "steps:\n- navigate: /built.html\n",
 };
 
+const BARE_MAP = { version: 3, sources: ["../src/index.js"], names: [], mappings: "AAAA" };
+
 const app = repository({
-  ".gitignore": "www/built.js\n",
+  ".gitignore": "www/b*.js\n",
   "snapref.config.mjs": `export default {
     webServer: { folder: "www" },
     setup: "playbooks/_setup.yaml",
     logins: { ada: { playbook: "playbooks/_ada.yaml", maxAge: "1h" } },
   };`,
   "www/index.html": "<h1>Home</h1><script src=code.js></script>",
-  "www/built.html": "<script src=built.js></script>",
+  "www/built.html": "<script src=built.js></script><script src=bare.js></script>",
+  "www/bare.js": `0\n//# sourceMappingURL=data:application/json;base64,${btoa(JSON.stringify(BARE_MAP))}`,
+  "backend/index.js": "export const price = 1;\n",
   "www/built.js": "(()=>'nobody ran')",
   "www/code.js": `${SPOTS.map((name) => `function ${name}() {\n  return "${name} ran";\n}\n`).join("")}
 var elsewhere = location.origin.replace("127.0.0.1", "localhost") + "/";
@@ -62,7 +66,7 @@ beforeAll(async () => {
   // This saves the login, which the recording must not take in place of signing in.
   expect((await app.run("playbooks/member.yaml")).code).toBe(0);
   const { code, text } = await app.run("--record-impact", "--coverage", "--fast");
-  expect(text).toContain("no source map explains: /built.js");
+  expect(text).toContain("no source map explains: /bare.js, /built.js");
   expect(code, text).toBe(0);
 });
 
@@ -118,6 +122,20 @@ test("a source that the server imports runs everything, unless the config knows 
   } finally {
     undo();
   }
+});
+
+test("a name in a source map without the text does not make a file the browser's", async () => {
+  expect(await app.chosen({ "backend/index.js": ["1", "2"] })).toBe(EVERYTHING);
+});
+
+test("a helper of unit tests is no sign of the server", async () => {
+  const edits = {
+    "www/code.js": ["second ran", "changed"] as [string, string],
+    "support/render.js": 'import { render } from "@testing-library/dom";\nimport "../www/code.js";',
+  };
+  const chosen = (await app.chosen(edits, { changed: { map: { support: [] } } })).split(" ");
+  expect(chosen).toContain("users");
+  expect(chosen).not.toContain("plain");
 });
 
 test("coverage is reported beside the record", () => {

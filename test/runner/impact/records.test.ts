@@ -2,7 +2,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
+import { type ImpactRecord, recordText } from "../../../runner/impact/store.ts";
 import { project, readJson, snapref } from "../../support/cli.ts";
+import { FULL } from "../../support/sample.ts";
 import { type Edits, EVERYTHING, repository } from "./repository.ts";
 
 const SECRET = "hunter2-oolong";
@@ -36,6 +38,14 @@ describe("a project in a subfolder of its repository", () => {
       "www/help.md": "Help\n",
       "www/prices.json": "[]",
       "seed.py": 'open("playbooks/_seed.csv")\n',
+      "public/faq.md": "Questions\n",
+      "eslint.config.js": 'export default [{ ignores: ["**/*.md"] }];',
+      "api/one.js": 'require("../fixtures/users");\nread(`e2e/orders/${name}.json`);\nimport "./shop.spec";',
+      "api/shop.spec.js": "export default {};\n",
+      "api/one.test.js": 'import "../playbooks/_body.json";\n',
+      "fixtures/users.json": "[]",
+      "fixtures/teas.json": "[]",
+      "e2e/orders/first.json": "[]",
       "playbooks/_seed.csv": "tea\nassam\n",
       "playbooks/_steps.yaml": "steps:\n- wait_text: Home\n",
       "playbooks/_late.yaml": "steps:\n- wait_text: Home\n",
@@ -57,7 +67,9 @@ describe("a project in a subfolder of its repository", () => {
         "vars: { name: thé vert }\n",
       ),
       "playbooks/mock.yaml": opening(
-        '- { mock: "**/a", file: _body.json }\n- { mock: "**/b", file: ../www/prices.json }',
+        ["_body", "../www/prices", "../fixtures/users", "../fixtures/teas", "../e2e/orders/first"]
+          .map((file, index) => `- { mock: "**/${index}", file: ${file}.json }`)
+          .join("\n"),
       ),
       "playbooks/looks.yaml": opening("- assert_snapshot: home"),
       "playbooks/secret.yaml": opening(
@@ -70,7 +82,7 @@ describe("a project in a subfolder of its repository", () => {
     "apps/[shop]",
   );
   beforeAll(async () => {
-    expect((await app.run("--list", "--changed")).stdout).toContain("runs every test, because there is no record yet");
+    expect((await app.selection()).notices?.[0]).toContain("runs every test, because there is no record yet");
     const { code, text } = await app.run("--record-impact");
     expect(code, text).toBe(0);
   });
@@ -89,6 +101,12 @@ describe("a project in a subfolder of its repository", () => {
     ["playbooks/_baselines/looks/home.txt", "looks"],
     ["README.md", ""],
     ["../../docs/guide.md", ""],
+    ["api/one.test.js", ""],
+    ["fixtures/teas.json", "mock"],
+    ["api/shop.spec.js", EVERYTHING],
+    ["fixtures/users.json", EVERYTHING],
+    ["e2e/orders/first.json", EVERYTHING],
+    ["public/faq.md", EVERYTHING],
     ["www/help.md", EVERYTHING],
     ["www/prices.json", EVERYTHING],
     ["playbooks/_seed.csv", EVERYTHING],
@@ -109,6 +127,23 @@ describe("a project in a subfolder of its repository", () => {
     expect(await app.chosen({ "playbooks/_steps.yaml": null })).toBe("fragment.yaml");
     expect(await app.chosen({ "playbooks/one.yaml": null })).toBe("");
     expect(await app.chosen({ "notes.txt": "untracked" })).toBe(EVERYTHING);
+  });
+
+  test.each([
+    ['import.meta.glob("./posts/*.md")', EVERYTHING],
+    ['glob("posts/*.{txt,md}")', EVERYTHING],
+    ["fetch(`/help/${slug}.md`)", EVERYTHING],
+    ['read(slug + ".md")', EVERYTHING],
+    ['require.context("./posts", true, /\\.md$/)', EVERYTHING],
+    ['types = { ".md": "text/markdown" }; theme.md', ""],
+  ])("beside a program with %s, Markdown selects: %s", async (code, expected) => {
+    const changed = { map: { "api/pages.js": [] } };
+    expect(await app.chosen({ "api/pages.js": code, "posts/new.md": "New\n" }, { changed })).toBe(expected);
+  });
+
+  test("a test's file that the server's command names runs everything", async () => {
+    const webServer = { command: "node api --seed playbooks/_rows.csv", url: "http://127.0.0.1:1" };
+    expect(await app.chosen(grown("playbooks/_rows.csv"), { webServer })).toBe(EVERYTHING);
   });
 
   test("the config's rules say more", async () => {
@@ -138,6 +173,14 @@ describe("a project in a subfolder of its repository", () => {
       expect((await app.selection({ [name]: change })).notices?.[0]).toMatch(new RegExp(`every test.*${why}`));
   });
 
+  test("a new source that only a later record knows may reach the tests of an earlier one", async () => {
+    const { format: _, version: __, checksum: ___, ...earlier } = readJson(app.cwd, recordsOf(app.cwd)[0]!);
+    const sources = { "apps/[shop]/www/new.js": earlier.sources["apps/[shop]/www/code.js"] };
+    const later: ImpactRecord = { ...earlier, tests: [], sources, recorded_at: new Date().toISOString() };
+    const { notices } = await app.selection({ ".snapref/impact/later.json": recordText(later), "www/new.js": CODE });
+    expect(notices).toEqual(["--changed runs every test, because www/new.js is newer than the record"]);
+  });
+
   test("--list gives the reasons, and a path after the flag is no revision", async () => {
     const undo = app.edit(IN_ONE!);
     const listed = await app.run("--list", "--changed", "playbooks/one.yaml", "playbooks/two.yaml").finally(undo);
@@ -164,7 +207,7 @@ describe("a project in a subfolder of its repository", () => {
   });
 });
 
-test("records of shards, of other commits and of a dirty tree add up", async () => {
+test("records of shards and of a dirty tree add up, also in other clones", async () => {
   const app = repository({ ...SITE, ".gitignore": "snapref-results\n" });
   app.edit({ "server.py": ["API", "new API"] });
   await Promise.all(
@@ -180,6 +223,26 @@ test("records of shards, of other commits and of a dirty tree add up", async () 
   app.commit();
   expect(await app.chosen(IN_TWO)).toBe("two");
 
+  const [shallow, worktree] = [project(), path.join(project(), "tree")];
+  app.edit(IN_TWO!);
+  app.commit();
+  app.edit(IN_ONE!);
+  app.commit();
+  app.git("clone", "--depth=1", `file://${app.top}`, shallow);
+  app.git("worktree", "add", worktree, "HEAD~1");
+  for (const cwd of [shallow, worktree])
+    fs.cpSync(path.join(app.cwd, ".snapref"), path.join(cwd, ".snapref"), { recursive: true });
+  expect((await app.selection({}, { cwd: shallow })).notices?.[0]).toMatch(/selected 2 of 2 .* is not in this clone/);
+  expect(await app.chosen({}, { cwd: worktree })).toBe("two");
+  expect(await app.chosen({}, { cwd: worktree, changed: "main" })).toBe("one two");
+});
+
+test.runIf(FULL)("a later record replaces an earlier one, test by test", async () => {
+  const app = repository({ ...SITE, ".gitignore": "snapref-results\n" });
+  app.edit({ "server.py": ["API", "new API"] });
+  app.commit();
+  await app.run("--record-impact");
+
   // Only one test is recorded again, after a commit that breaks the other.
   app.edit(IN_TWO!);
   app.commit();
@@ -193,41 +256,36 @@ test("records of shards, of other commits and of a dirty tree add up", async () 
   expect([...(await app.selection({}, { output: "elsewhere" })).reasons!.values()]).toEqual([
     "did not pass when it was recorded",
   ]);
-
-  const [shallow, worktree] = [project(), path.join(project(), "tree")];
-  app.edit(IN_ONE!);
-  app.commit();
-  app.git("clone", "--depth=1", `file://${app.top}`, shallow);
-  app.git("worktree", "add", worktree, "HEAD~1");
-  for (const cwd of [shallow, worktree])
-    fs.cpSync(path.join(app.cwd, ".snapref"), path.join(cwd, ".snapref"), { recursive: true });
-  expect((await app.selection({}, { cwd: shallow })).notices?.[0]).toMatch(/selected 2 of 2 .* is not in this clone/);
-  expect(await app.chosen({}, { cwd: worktree })).toBe("two");
-  expect(await app.chosen({}, { cwd: worktree, changed: "main" })).toBe("one two");
 });
 
-test("a test that failed in the last run is selected, and so is one that was recorded on a stale build", async () => {
-  const map = { version: 3, sources: ["../src/old.js"], sourcesContent: ["old()"], names: [], mappings: "AAAA" };
-  const app = repository({
-    ...SITE,
-    "src/old.js": "mended()",
-    "www/old.html": "<script src=old.min.js></script>",
-    "www/old.min.js": `0\n//# sourceMappingURL=data:application/json;base64,${btoa(JSON.stringify(map))}`,
-    "playbooks/stale.yaml": "steps:\n- navigate: /old.html\n",
-    "playbooks/_good.yaml": "steps:\n- wait_text: Home\n",
-    "playbooks/moody.yaml": opening("- include: _${mood}.yaml", "vars: { mood: good }\n"),
-  });
-  expect((await app.run("--record-impact")).stdout).toContain("built from another version of src/old.js");
-  expect(await app.chosen()).toBe("stale");
-  expect((await app.run("playbooks/moody.yaml", "--var", "mood=bad")).code).toBe(1);
-  expect(await app.chosen()).toBe("moody stale");
-});
+test.runIf(FULL)(
+  "a test that failed in the last run is selected, and so is one that was recorded on a stale build",
+  async () => {
+    const map = { version: 3, sources: ["../src/old.js"], sourcesContent: ["old()"], names: [], mappings: "AAAA" };
+    const app = repository({
+      ...SITE,
+      "src/old.js": "mended()",
+      "www/old.html": "<script src=old.min.js></script>",
+      "www/old.min.js": `0\n//# sourceMappingURL=data:application/json;base64,${btoa(JSON.stringify(map))}`,
+      "playbooks/stale.yaml": "steps:\n- navigate: /old.html\n",
+      "playbooks/_good.yaml": "steps:\n- wait_text: Home\n",
+      "playbooks/moody.yaml": opening("- include: _${mood}.yaml", "vars: { mood: good }\n"),
+    });
+    expect((await app.run("--record-impact")).stdout).toContain("built from another version of src/old.js");
+    expect(await app.chosen()).toBe("stale");
+    expect((await app.run("playbooks/moody.yaml", "--var", "mood=bad")).code).toBe(1);
+    expect(await app.chosen()).toBe("moody stale");
+  },
+);
 
-test("without git, or in a folder that git ignores, everything runs", async () => {
+test("in a folder that git ignores, everything runs", async () => {
   const app = repository({ ...SITE, "../.gitignore": "hidden\n" }, "hidden");
   expect((await app.selection()).notices).toEqual([
     "--changed runs every test, because git ignores the project's folder",
   ]);
+});
+
+test.runIf(FULL)("without git, everything runs and nothing is recorded", async () => {
   const { code, stdout } = await snapref(["run", "--changed", "--record-impact"], { cwd: project(SITE) });
   expect(stdout).toMatch(/runs every test, because git failed: not a git repository[^]*recorded nothing[^]*2 passed/);
   expect(code).toBe(0);
