@@ -39,6 +39,8 @@ export interface Outline {
   parts: Part[];
   /** What it imports values from, as written. Not `import()`. */
   imports: string[];
+  /** Those of `imports` from which only types are used, so that TypeScript drops them. */
+  typeImports: string[];
   /** The names in it that stand for something of another file. */
   foreign: Set<string>;
   /** Each is a second name for something, as in `import { first as second }` or `const second = first`. */
@@ -90,10 +92,13 @@ class OutlineReader {
   /** The nodes around the one being read, the nearest last. */
   readonly #around: Node[] = [];
   readonly #imported = new Set<string>();
+  /** For each module, the names that its imports give. A bare import gives an empty one. */
+  readonly #namesFrom = new Map<string, string[]>();
   readonly #constants = new Set<string>();
   readonly #used = new Set<string>();
   readonly #assigned = new Set<string>();
   readonly #builtFrom = new Set<string>();
+  #hasDecorators = false;
 
   constructor(file: string, text: string) {
     this.#file = file;
@@ -108,6 +113,14 @@ class OutlineReader {
       [...this.#imported].filter((name) => this.#used.has(name)),
       [...this.#imported, ...this.#constants].filter((name) => this.#assigned.has(name)),
     ];
+  }
+
+  get typeImports(): string[] {
+    // Where there are decorators, TypeScript may turn a type into a value for them.
+    const modules = /\.[cm]?tsx?$/.test(this.#file) && !this.#hasDecorators ? [...this.#namesFrom] : [];
+    return modules
+      .filter(([, names]) => names.every((name) => name && !this.#used.has(name)))
+      .map(([module]) => module);
   }
 
   read(node: Node, part: number): void {
@@ -144,12 +157,18 @@ class OutlineReader {
     this.foreign.add(second);
   }
 
+  #noteImport(module: string, names: string[]): void {
+    this.imports.push(module);
+    this.#namesFrom.set(module, [...(this.#namesFrom.get(module) ?? []), ...(names.length > 0 ? names : [""])]);
+  }
+
   #noteCall(call: Node, callee: Node, given: Node[], part: number): void {
     const [start, end] = [callee.start ?? 0, callee.end ?? 0];
     const isForBundler =
       callee.type === "Import" || /^(require\b|import\.meta\.)/.test(this.#text.slice(start, start + 12));
     if (isForBundler || given.some((each) => each.type === "MemberExpression" && each.object.type === "MetaProperty"))
       this.#builtFrom.add(withPlainLineEnds(this.#text.slice(call.start ?? 0, call.end ?? 0)));
+    if (isForBundler && given[0]?.type === "StringLiteral") this.#namesFrom.set(given[0].value, [""]);
     const references = [callee, ...given].flatMap(referencesIn);
     const name = referencesIn(callee)[0]?.name;
     if (name) this.parts[part]?.calls.push({ start, end, name, references });
@@ -160,6 +179,8 @@ class OutlineReader {
       case "Identifier":
       case "JSXIdentifier":
         return void this.#used.add(node.name);
+      case "Decorator":
+        return void (this.#hasDecorators = true);
       case "MetaProperty":
         return void this.#builtFrom.add(node.meta.name);
       case "RegExpLiteral":
@@ -178,11 +199,15 @@ class OutlineReader {
           const exported = each.type === "ImportSpecifier" ? nameOf(each.imported) : "default";
           this.#link(each.local.name, exported, node.source.value);
         }
-        return void this.imports.push(node.source.value);
+        this.#noteImport(
+          node.source.value,
+          node.specifiers.map(({ local }) => local.name),
+        );
+        return;
       case "ExportAllDeclaration":
       case "ExportNamedDeclaration":
         if (!node.source || node.exportKind === "type") return;
-        this.imports.push(node.source.value);
+        this.#noteImport(node.source.value, []);
         for (const each of "specifiers" in node ? node.specifiers : [])
           if (each.type === "ExportSpecifier") this.#link(nameOf(each.exported), nameOf(each.local), node.source.value);
         return;
@@ -226,7 +251,7 @@ function readOutline(name: string, text: string, dialect: ParserOptions): Outlin
   const isComponent = COMPONENT_FILE.test(name);
   const reader = new OutlineReader(name, text);
   reader.read(parse(isComponent ? scriptsOnly(text) : text, { ...dialect, attachComment: false }).program, 0);
-  const { parts, imports, aliases, foreign, fileWide } = reader;
+  const { parts, imports, typeImports, aliases, foreign, fileWide } = reader;
   aliases.push([defaultOf(name), { name: "default", root: undefined }]);
   const children = childrenOf(parts.map(({ parent }) => parent));
   parts.forEach((part, index) => {
@@ -239,6 +264,7 @@ function readOutline(name: string, text: string, dialect: ParserOptions): Outlin
   return {
     parts,
     imports,
+    typeImports,
     aliases,
     foreign,
     styles: shortHash([blocks, imports.filter((each) => STYLE_FILE.test(each))]),

@@ -9,8 +9,9 @@ const PACKAGE = /(^|\/)(node_modules|\.yarn)\//;
 const BUNDLERS_SCRIPT =
   /(^|\/)(@vite\/|@id\/|@react-refresh$|(rolldown-runtime|preload-helper|modulepreload-polyfill)(-[\w-]{8})?\.js$)/;
 const BUNDLERS_SOURCE = /(^|\/)((webpack|rolldown|vite|@oxc-project[^/]*)\/|__vite|\0)/;
-/** A dev server wraps these in scripts. They are no source files, so a change in one runs everything. */
-const ASSET = /\.(html|css|s[ac]ss|less|styl|json|svg|png|jpe?g|gif|webp|avif|woff2?)$/;
+/** A dev server wraps these in scripts. They are no source files, so a change in one is judged as any other file's. */
+const ASSET =
+  /\.(html|css|s[ac]ss|less|styl|json|ya?ml|md|txt|csv|svg|png|jpe?g|gif|webp|avif|ico|mp[34]|webm|pdf|woff2?|[ot]tf)$/;
 
 export interface Origin {
   /** More than one when files have the same name and the same text. */

@@ -40,12 +40,17 @@ export class ServerUse {
   /** `inBrowser` are the files that scripts were made from. */
   constructor(repository: Repository, code: CodeFiles, inBrowser: Set<string>, isIgnored: Matcher, project: Project) {
     this.#repository = repository;
-    const importsOf = (name: string): string[] => {
+    /** Parsing is slow, so only an import of a file that `matters` is checked for being of types alone. */
+    const importsOf = (name: string, matters: Matcher): string[] => {
       const text = (code.text(name) ?? "").replace(TYPE_IMPORT, "");
       const found = [...text.matchAll(IMPORT), ...text.matchAll(COMPUTED_IMPORT)];
-      return found.flatMap(([, written = ""]) => code.imported(written, name));
+      return found.flatMap(([, written = ""]) =>
+        code
+          .imported(written, name)
+          .filter((other) => !matters(other) || !code.outline(name)?.typeImports.includes(written)),
+      );
     };
-    const browsers = closureOf(inBrowser, importsOf);
+    const browsers = closureOf(inBrowser, (name) => importsOf(name, (other) => !inBrowser.has(other)));
     const isForUnitTests = (name: string): boolean =>
       UNIT_TEST.test(name) ||
       [...(code.text(name) ?? "").matchAll(IMPORT)].some(([written]) => TEST_LIBRARY.test(written));
@@ -58,7 +63,8 @@ export class ServerUse {
     // A command that builds the application names its entry too, and that is no program of the server.
     const programs = started.filter((name) => code.names.includes(name) && !inBrowser.has(name));
     for (const first of [...programs, ...outside]) {
-      const unseen = (name: string): string[] => importsOf(name).filter((other) => !this.#importers.has(other));
+      const unseen = (name: string): string[] =>
+        importsOf(name, (other) => browsers.has(other)).filter((other) => !this.#importers.has(other));
       for (const name of closureOf(unseen(first), unseen)) this.#importers.set(name, first);
     }
   }

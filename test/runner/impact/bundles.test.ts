@@ -131,6 +131,27 @@ describe.each(FULL ? Object.keys(BUNDLERS) : ["rolldown"])("a bundle that %s has
     expect(new Set((await app.selection(edits)).reasons!.values())).toEqual(new Set([reason]));
   });
 
+  test("a server of which the browser imports only a type is still a server", async () => {
+    const edits = {
+      ...parts("search is open", "search is shut"),
+      "src/main.ts": ["const all", 'import { Api } from "../api/app.ts";\nlet api: Api;\nconst all'] as [
+        string,
+        string,
+      ],
+      "api/app.ts": 'import { search } from "../src/parts.ts";\nexport type Api = {};\nsearch();',
+    };
+    const { notices } = await app.selection(edits, { changed: { map: { api: [] } } });
+    expect(notices?.[0]).toMatch(/every test, because .* api\/app.ts imports it/);
+  });
+
+  test("a file that imports only a type from the browser's code is no server", async () => {
+    const edits = {
+      ...parts("search is open", "search is shut"),
+      "src/types.ts": 'import { search } from "./parts.ts";\nexport type Search = typeof search;',
+    };
+    expect(await app.chosen(edits, { changed: { map: { "src/types.ts": [] } } })).toBe("search");
+  });
+
   test("a constant that was inlined from a file with no code left", async () => {
     expect(await app.chosen({ "src/wörds & more.ts": ["open", "shut"] })).toMatch(/^(lazy|everything)$/);
   });

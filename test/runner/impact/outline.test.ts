@@ -62,3 +62,14 @@ test("a component's template is its top level", () => {
   expect(changed(file, file.replace("one", "two"), "a.vue")).toEqual([1]);
   expect(changed(file, file.replace("Go", "Stop"), "a.vue")).toEqual([0]);
 });
+
+test.each([
+  ["a.ts", "let a: A;", ["./a"]],
+  ["a.ts", "new A();", []],
+  ["a.ts", 'import "./a"; let a: A;', []],
+  ["a.ts", 'let a: A = await import("./a");', []],
+  ["a.ts", "class B { add(@Body() a: A) {} }", []],
+  ["a.js", "", []],
+])("in %s, before `%s`, the imports of types alone are %j", (name, rest, expected) => {
+  expect(outlineOf(name, `import { A } from "./a"; ${rest}`)!.typeImports).toEqual(expected);
+});

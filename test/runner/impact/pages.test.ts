@@ -43,7 +43,9 @@ const app = repository({
     logins: { ada: { playbook: "playbooks/_ada.yaml", maxAge: "1h" } },
   };`,
   "www/index.html": "<h1>Home</h1><script src=code.js></script>",
-  "www/built.html": "<script src=built.js></script><script src=bare.js></script>",
+  "www/built.html": "<script src=built.js></script><script src=bare.js></script><script src=notes.txt></script>",
+  // A dev server makes a script of an imported text, and that holds no source file.
+  "www/notes.txt": "0",
   "www/bare.js": `0\n//# sourceMappingURL=data:application/json;base64,${btoa(JSON.stringify(BARE_MAP))}`,
   "backend/index.js": "export const price = 1;\n",
   "www/built.js": "(()=>'nobody ran')",
@@ -66,7 +68,7 @@ beforeAll(async () => {
   // This saves the login, which the recording must not take in place of signing in.
   expect((await app.run("playbooks/member.yaml")).code).toBe(0);
   const { code, text } = await app.run("--record-impact", "--coverage", "--fast");
-  expect(text).toContain("no source map explains: /bare.js, /built.js");
+  expect(text).toContain("no source map explains: /bare.js, /built.js, a blob:");
   expect(code, text).toBe(0);
 });
 
