@@ -85,7 +85,7 @@ export class Scheduler {
   async run(tests: Test[], slots: Slots<Lane>): Promise<void> {
     const [{ bed, stop }, [lane]] = [this.#options, slots.lanes];
     if (!lane || stop.reason) return;
-    const slot = { lane, worker: 0, stepEnded() {} };
+    const slot = { lane, worker: 0, began() {}, stepEnded() {} };
     const hooks = (this.#hooks = new RunHooks(bed.application, (until) => this.#sidePlaybooksIn(slot, until)));
     if (await hooks.setUp(stop)) {
       this.mostAtOnce = await runInSlots(tests, slots, {
@@ -122,6 +122,7 @@ export class Scheduler {
     });
     // The run may have ended while the test waited for its login.
     if (this.#isOver()) return;
+    slot.began();
     reporters.testStart(info);
     const attempts: AttemptResult[] = [];
     let tries = 1 + (playbook.retries ?? project.retries ?? 0);

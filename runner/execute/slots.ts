@@ -1,8 +1,6 @@
 // Decides which test starts next, and when.
 import type { Load } from "../pool/load.ts";
-import type { Pace } from "./pace.ts";
-
-const REVIEW_MS = 100;
+import { type Pace, REVIEW_MS } from "./pace.ts";
 
 export interface Slots<Lane> {
   /** One entry for each test that runs at once. Under `adapting`, more or fewer tests share them. */
@@ -15,6 +13,8 @@ export interface Slot<Lane> {
   lane: Lane;
   /** The lowest number that no other running test has. */
   worker: number;
+  /** The test has its logins, and its own steps begin. */
+  began: () => void;
   stepEnded: (title: string, ms: number) => void;
 }
 
@@ -24,6 +24,12 @@ export interface Work<Test, Lane> {
   isOver(): boolean;
   /** It must not reject. */
   run(test: Test, slot: Slot<Lane>): Promise<void>;
+}
+
+interface Running<Lane> {
+  lane: Lane;
+  locks: readonly string[];
+  stepBeganAt?: number;
 }
 
 /**
@@ -36,7 +42,7 @@ export function runInSlots<Test, Lane>(
   work: Work<Test, Lane>,
 ): Promise<number> {
   const waiting = new Set(tests);
-  const running = new Map<number, { lane: Lane; locks: readonly string[]; stepBeganAt: number }>();
+  const running = new Map<number, Running<Lane>>();
   const pace = adapting?.pace;
   let most = 0;
 
@@ -56,16 +62,17 @@ export function runInSlots<Test, Lane>(
     if (test === undefined || lane === undefined) return false;
     let [worker, longestStepMs] = [0, 0];
     while (running.has(worker)) worker++;
-    const state = { lane, locks: work.locksOf(test), stepBeganAt: performance.now() };
+    const state: Running<Lane> = { lane, locks: work.locksOf(test) };
     waiting.delete(test);
     running.set(worker, state);
     most = Math.max(most, running.size);
+    const began = (): void => void (state.stepBeganAt = performance.now());
     const stepEnded = (title: string, ms: number): void => {
-      state.stepBeganAt = performance.now();
+      began();
       longestStepMs = Math.max(longestStepMs, ms);
       pace?.stepEnded(title, ms, running.size);
     };
-    void work.run(test, { lane, worker, stepEnded }).then(() => {
+    void work.run(test, { lane, worker, began, stepEnded }).then(() => {
       running.delete(worker);
       pace?.testEnded(longestStepMs);
       fill();
@@ -74,8 +81,11 @@ export function runInSlots<Test, Lane>(
   }
 
   function review({ pace, readLoad }: NonNullable<typeof adapting>): void {
-    const longestStepMs = performance.now() - Math.min(...[...running.values()].map((test) => test.stepBeganAt));
-    pace.review({ ...readLoad(), running: running.size, longestStepMs });
+    const load = readLoad();
+    const stepStarts = [...running.values()].flatMap(({ stepBeganAt }) => stepBeganAt ?? []);
+    // Tests that wait for a login leave the CPU idle, and then all begin at once.
+    if (stepStarts.length < running.size) return;
+    pace.review({ ...load, running: running.size, longestStepMs: performance.now() - Math.min(...stepStarts) });
     fill();
   }
 

@@ -3,8 +3,8 @@ import os from "node:os";
 import { containerLimits, controlGroups, readWords } from "./capacity.ts";
 
 export interface Load {
-  /** Since the last reading. */
-  idleCores: number;
+  /** Since the last reading. Undefined where the system does not tell, as in some sandboxes. */
+  idleCores: number | undefined;
   freeBytes: number;
 }
 
@@ -14,6 +14,8 @@ interface Ticks {
 }
 
 const sum = (numbers: number[]): number => numbers.reduce((total, each) => total + each, 0);
+const leastKnown = (...numbers: number[]): number =>
+  Math.max(0, Math.min(...numbers.filter((each) => !Number.isNaN(each))));
 
 /** The number after `name` in a file of names and numbers. NaN if there is none. */
 function numberAfter(name: string, words: string[]): number {
@@ -68,13 +70,14 @@ export function watchLoad(root = "/", now = (): number => performance.now()): ()
     const [before, after] = [last, (last = read())];
     const gained = (key: keyof Ticks): number =>
       sum(after.cores.map((core) => core[key])) - sum(before.cores.map((core) => core[key]));
-    const idle = (gained("idle") / gained("all")) * after.cores.length || 0;
-    const least = (known: number, ...others: number[]): number =>
-      Math.max(0, Math.min(known, ...others.filter((other) => !Number.isNaN(other))));
+    const ofMachine = (gained("idle") / gained("all")) * after.cores.length;
+    const ofQuota = limits.cores - (after.cpuMs - before.cpuMs) / (after.at - before.at);
+    // An idle machine says nothing of what is left of a quota.
+    const isKnown = Number.isFinite(ofQuota) || (Number.isFinite(ofMachine) && limits.cores >= after.cores.length);
     return {
-      idleCores: least(idle, limits.cores - (after.cpuMs - before.cpuMs) / (after.at - before.at)),
+      idleCores: isKnown ? leastKnown(ofMachine, ofQuota) : undefined,
       // macOS counts its caches as used, so there the number says nothing.
-      freeBytes: least(process.platform === "darwin" ? Infinity : os.freemem(), limits.memoryBytes - after.bytes),
+      freeBytes: leastKnown(process.platform === "darwin" ? Infinity : os.freemem(), limits.memoryBytes - after.bytes),
     };
   };
 }

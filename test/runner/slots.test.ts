@@ -1,6 +1,6 @@
 import { setImmediate as settle } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Pace } from "../../runner/execute/pace.ts";
+import { Pace, REVIEW_MS } from "../../runner/execute/pace.ts";
 import { runInSlots, type Slot, type Slots } from "../../runner/execute/slots.ts";
 import { workerRange } from "../../runner/pool/capacity.ts";
 import { project, readJson, snapref } from "../support/cli.ts";
@@ -22,6 +22,13 @@ function start(
   return {
     workers: () => [...running.values()].map(({ worker }) => worker),
     state,
+    /** Lets time pass, in which no test waits for a login. */
+    runFor(ms: number) {
+      for (let passed = 0; passed < ms; passed += REVIEW_MS) {
+        for (const { began } of running.values()) began();
+        vi.advanceTimersByTime(REVIEW_MS);
+      }
+    },
     running: () => [...running].map(([number, { lane }]) => `${lane}${number}`).join(" "),
     async end(...numbers: number[]) {
       for (const number of numbers) {
@@ -39,15 +46,24 @@ test("further tests start in the emptiest lane while the CPU has room, with thei
   const load = { idleCores: 0, freeBytes: Infinity };
   const pace = new Pace({ least: 2, usual: 4, unproven: 5, most: 8 }, Infinity);
   const run = start(7, ["a", "b", "a", "b"], { 0: ["x"], 2: ["x"] }, { pace, readLoad: () => load });
-  vi.advanceTimersByTime(5000);
+  run.runFor(5000);
   expect(run.running()).toBe("a0 b1");
   load.idleCores = 2;
-  vi.advanceTimersByTime(5000);
+  run.runFor(5000);
   expect([run.running(), run.workers()]).toEqual(["a0 b1 a3 b4 a5", [0, 1, 2, 3, 4]]);
   await run.end(1, 0);
   expect([run.running(), run.workers()]).toEqual(["a3 b4 a5 b6 a2", [2, 3, 4, 1, 0]]);
   await run.end(2, 3, 4, 5, 6);
   expect([run.state.most, vi.getTimerCount()]).toEqual([5, 0]);
+});
+
+test("no further test starts on a CPU that is idle because tests wait for their login", () => {
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const pace = new Pace({ least: 2, usual: 4, unproven: 5, most: 8 }, Infinity);
+  const run = start(7, ["a"], {}, { pace, readLoad: () => ({ idleCores: 2, freeBytes: Infinity }) });
+  vi.advanceTimersByTime(5000);
+  expect(run.running()).toBe("a0 a1");
 });
 
 test("a test whose lock is held lets later ones go first, and takes the lowest free worker number", async () => {
