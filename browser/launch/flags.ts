@@ -120,6 +120,7 @@ export interface LaunchSettings {
 export interface FlagOptions extends LaunchSettings {
   /** Every context will use the filtering proxy, and nothing may go round it. */
   proxiedOnly?: boolean;
+  executable?: string;
   headful?: boolean;
   /** It will run many tests at once, so work done per second matters more than a quick answer. */
   batch?: boolean;
@@ -165,6 +166,18 @@ function languageFlags(launchArgs: readonly string[]): string[] {
   return [`--lang=${language}`, `--accept-lang=${language}`];
 }
 
+export function isNamedHeadlessShell(executable: string): boolean {
+  return /headless[-_]shell[^/\\]*$/.test(executable);
+}
+
+/** Headless Shell keeps no sites apart, except those that send `Origin-Agent-Cluster`, as many servers do by default. */
+function sharingFlags({ executable = "" }: FlagOptions): string[] {
+  return [
+    "--renderer-process-limit=1",
+    ...(isNamedHeadlessShell(executable) ? ["--disable-site-isolation-trials"] : []),
+  ];
+}
+
 /** Every flag but the profile's. */
 export function browserFlags(options: FlagOptions): string[] {
   const { launchArgs = [], args = [] } = options;
@@ -184,7 +197,7 @@ export function browserFlags(options: FlagOptions): string[] {
       ? [`--disable-extensions-except=${extensions}`, `--load-extension=${extensions}`]
       : ["--disable-extensions"]),
     ...(options.batch ? [COMPILE_LATER] : []),
-    ...(options.sharesRenderers ? ["--renderer-process-limit=1"] : []),
+    ...(options.sharesRenderers ? sharingFlags(options) : []),
     ...launchArgs,
     ...(options.proxiedOnly ? PROXIED_ONLY : []),
     ...args,

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import path from "node:path";
 import { EnvironmentError, SnaprefError } from "../../base/index.ts";
+import { isNamedHeadlessShell } from "../launch/flags.ts";
 import { type BrowserName, PRODUCTS } from "../driver/abilities.ts";
 import type { LaunchSettings } from "../launch/flags.ts";
 import { launchBrowser } from "../launch/launch.ts";
@@ -147,7 +148,7 @@ function customRuntime(request: RuntimeRequest): ResolvedRuntime {
       `set it to ${executable}, or unset it and run \`snapref runtime install${request.browser === "firefox" ? " --runtime firefox" : ""}\``,
     );
   }
-  if (needsFullBrowser(request) && /headless[-_]shell/.test(path.basename(file))) {
+  if (needsFullBrowser(request) && isNamedHeadlessShell(file)) {
     throw new EnvironmentError(
       `SNAPREF_CHROME names a Headless Shell (${setting}), which has no window and loads no extensions`,
       "set it to a full Chrome or Chromium, or unset it and run `snapref runtime install --runtime chrome-for-testing`",

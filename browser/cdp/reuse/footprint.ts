@@ -20,10 +20,15 @@ const BINDING = "snaprefOutlivesPage";
 const WATCH_FETCHES = `{
   const tell = globalThis.${BINDING};
   delete globalThis.${BINDING};
+  const Address = URL;
+  const pathOf = (asked) => {
+    try { return new Address(asked.url ?? asked, document.baseURI).pathname; } catch { return ""; }
+  };
   for (const name of tell ? ["fetch", "fetchLater"] : [])
     if (globalThis[name]) globalThis[name] = new Proxy(globalThis[name], {
       apply(call, self, given) {
-        if (name === "fetchLater" || given[1]?.keepalive || given[0]?.keepalive) tell(name);
+        if (name === "fetchLater") tell(name);
+        else if (given[1]?.keepalive || given[0]?.keepalive) tell(pathOf(given[0]));
         return Reflect.apply(call, self, given);
       },
     });
@@ -50,9 +55,10 @@ export class Footprint {
   /** A popup or a blob page has the site of whatever made it. */
   #mayBeAnyTop = false;
   #tabs = 0;
-  /** The requests that have no answer yet, and whether each is a page's own `fetch`. */
-  readonly #unanswered = new Map<string, boolean>();
-  #usesKeepalive = false;
+  /** The requests that have no answer yet. For a page's own `fetch`, the path that it first asked for. */
+  readonly #unanswered = new Map<string, string | undefined>();
+  /** The paths that were fetched with `keepalive`. An empty one stands for any. */
+  readonly #keptAlive = new Set<string>();
   /** The tabs, and the workers that can outlive them. */
   readonly #targets = new Set<Target>();
 
@@ -62,7 +68,9 @@ export class Footprint {
 
   /** Whether a request that may outlive its page has no answer yet. */
   get awaitsAnswer(): boolean {
-    return [...this.#unanswered.values()].some((isFetch) => !isFetch || this.#usesKeepalive);
+    return [...this.#unanswered.values()].some(
+      (path) => path === undefined || this.#keptAlive.has(path) || this.#keptAlive.has(""),
+    );
   }
 
   /**
@@ -108,8 +116,8 @@ export class Footprint {
     session.on("Page.frameNavigated", ({ frame }) => this.#noteDocument(frame));
     session.on("Runtime.bindingCalled", ({ name, payload }) => {
       if (name !== BINDING) return;
-      if (payload === "fetch") this.#usesKeepalive = true;
-      else this.distrust("a page called fetchLater");
+      if (payload === "fetchLater") this.distrust("a page called fetchLater");
+      else this.#keptAlive.add(payload);
     });
     return Promise.all([
       session.send("Runtime.addBinding", { name: BINDING }),
@@ -136,8 +144,9 @@ export class Footprint {
     session.on("Network.requestWillBeSent", ({ requestId, request, type, redirectResponse }) => {
       this.#noteAddress(request.url);
       this.#noteHeaders(redirectResponse?.headers ?? {});
-      if (/^https?:/.test(request.url) && !ENDS_WITH_PAGE.test(type ?? ""))
-        this.#unanswered.set(requestId, type === "Fetch" && kind !== "worker");
+      if (!/^https?:/.test(request.url) || ENDS_WITH_PAGE.test(type ?? "") || this.#unanswered.has(requestId)) return;
+      const isOwnFetch = type === "Fetch" && kind !== "worker";
+      this.#unanswered.set(requestId, isOwnFetch && !redirectResponse ? URL.parse(request.url)?.pathname : undefined);
     });
     session.on("Fetch.authRequired", () => this.distrust("a server asked for a username and a password"));
     session.on("Network.webSocketCreated", ({ url }) => this.#noteAddress(url));

@@ -1,7 +1,12 @@
 // Under `--fast`, ends CSS animations and transitions as they begin. The browser then fires their events as usual.
 // Speeding the document's timeline up would be simpler, but scripts read their time from it in each animation frame.
+import { newLook } from "./look.ts";
 import { shadowRoots } from "./tree.ts";
 import { nextFrame } from "./waits.ts";
+
+const SWEEP_MS = 250;
+/** On a large page sweeps come less often, down to one a second, to take only this share of the time. */
+const SWEEP_SHARE = 0.01;
 
 let isOn = false;
 /** Resolves once the page has had the events of what was last ended. */
@@ -45,9 +50,20 @@ function listen(root: Window | ShadowRoot): void {
   for (const type of ["transitionrun", "animationstart"]) root.addEventListener(type, onStart, true);
 }
 
+/** For the steps that wait without looking for an element, as for a title or an address. */
+function sweep(): void {
+  const began = performance.now();
+  newLook();
+  hurry();
+  newLook();
+  setTimeout(sweep, Math.min(Math.max(SWEEP_MS, (performance.now() - began) / SWEEP_SHARE), 4 * SWEEP_MS));
+}
+
 export function finishAnimationsAtOnce(): void {
+  if (isOn) return;
   isOn = true;
   listen(window);
+  setTimeout(sweep, SWEEP_MS);
 }
 
 /** No event tells of an animation in its delay, or leaves its shadow root, so each look at the page ends those. */

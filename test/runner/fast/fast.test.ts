@@ -1,8 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import type { Report } from "../../../reporters/index.ts";
-import { project, readJson, snapref } from "../../support/cli.ts";
+import { project, readJson, snapref, startSnapref, writeFiles } from "../../support/cli.ts";
+import { FULL } from "../../support/sample.ts";
 import { serve } from "../../support/site.ts";
 
 const MOVING = `<style>
@@ -29,6 +30,14 @@ const site = await serve({
   "/": "<title>Plain</title>",
   "/moving": MOVING,
   "/framed": `<iframe src="$OTHER/moving" width=600 height=400></iframe>`,
+  "/unseen": `<style>@keyframes fade { to { opacity: 0 } }</style>
+    <p style="animation: fade 999s 999s" onanimationend="document.title += 'late '; host.attachShadow({ mode: 'open' }).innerHTML = inner.innerHTML">
+    <div id=host></div>
+    <template id=inner><style>@keyframes fade { to { opacity: 0 } }</style>
+      <p style="animation: fade 999s" onanimationend="document.title += ' shadow'"></template>`,
+  "/guarded": ({ html }) =>
+    html("<title>Guarded</title>", 200, { "origin-agent-cluster": "?1", "cross-origin-opener-policy": "same-origin" }),
+  "/never": () => {},
   "/opens": `<a href=/moving target=_blank>Open</a>`,
   "/toast": `<style>@keyframes run { to { width: 0 } }</style>
     <p style="animation: run 999s" onanimationend="this.remove(); saw('gone')">Saved</p>`,
@@ -56,6 +65,7 @@ test("animations end with their events in pages, frames and popups, and the page
     `steps:\n- navigate: /moving\n${ends}\n- {eval: "${states}", equals: "running,paused,running"}\n- {eval: "${frameTime}", equals: true}`,
     `steps:\n- navigate: /framed\n${ends}`,
     `steps:\n- navigate: /opens\n- click: link "Open"\n- select_page: 1\n${ends}`,
+    "steps:\n- navigate: /unseen\n- assert_title: late shadow",
   ]);
   expect(code, text).toBe(0);
 });
@@ -91,6 +101,29 @@ steps:
   expect(site.seen).toEqual([site.seen[0], site.seen[0], site.seen[0]]);
 });
 
+test("a context is kept after common security headers, and after a long poll beside a keepalive fetch", async () => {
+  const polls = `fetch('/never'), fetch('/headers', { keepalive: true }).then(() => originAgentCluster)`;
+  const playbook = `steps:\n- navigate: /guarded\n- {eval: "${polls}", equals: true}`;
+  const { code, text, fast } = await run([playbook, playbook], { waitForWork: false });
+  expect(code, text).toBe(0);
+  expect(fast.flat()).toEqual([{ reused: false }, { reused: true }]);
+});
+
+test.runIf(FULL)("watch mode runs a script that has changed", async () => {
+  const cwd = project({
+    "snapref.config.mjs": `export default { webServer: { folder: "site" } };`,
+    "site/index.html": "<script src=app.js></script>",
+    "site/app.js": `document.title = localStorage.word ??= "old"`,
+    "playbooks/a.yaml": "steps:\n- navigate: /\n- {assert_title: old, timeout: 1s}",
+  });
+  const { child, seen } = startSnapref(["watch", "--fast"], { cwd });
+  onTestFinished(() => void child.kill("SIGKILL"));
+  await expect.poll(() => seen.text).toMatch(/1 passed[^]*Waiting for changes/);
+  writeFiles(cwd, { "site/app.js": `document.title = localStorage.word ??= "new"` });
+  await expect.poll(() => seen.text).toMatch(/actual +"?new[^]*Waiting for changes/);
+  expect(readJson(cwd, "snapref-results/report.json").tests[0].attempts[0].fast).toEqual({ reused: true });
+});
+
 test("a failed test's context is dropped, a retry runs without --fast, and a test that needs that says so", async () => {
   const plain = "steps:\n- navigate: /\n- assert_title: Plain";
   const toast = `steps:\n- navigate: /toast\n- eval: new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame))\n- {assert_count: text "Saved", equals: 1, timeout: 200ms}`;
@@ -105,7 +138,7 @@ test("a failed test's context is dropped, a retry runs without --fast, and a tes
   expect(await run([toast], {}, "--no-fast")).toMatchObject({ code: 0, fast: [[undefined]] });
 });
 
-test("the summary says why contexts were not reused", async () => {
+test.runIf(FULL)("the summary says why contexts were not reused", async () => {
   const { text, fast } = await run(["steps:\n- navigate: /", "steps:\n- navigate: /"], {
     runtime: "chrome-for-testing",
   });

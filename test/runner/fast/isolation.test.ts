@@ -76,6 +76,7 @@ test("a context is not kept after what cannot be wiped", async () => {
     { reused: false, not_kept: "an address held a username or a password" },
     { reused: false, not_kept: "the browser remembers the header accept-ch" },
     { reused: false, not_kept: "a request that can outlive its page had no answer yet" },
+    { reused: false, not_kept: "a request that can outlive its page had no answer yet" },
     { reused: false, not_kept: "it had both a web worker and a database, cache or file" },
     { reused: false, not_kept: "a page called fetchLater" },
     { reused: false },

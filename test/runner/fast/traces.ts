@@ -66,6 +66,10 @@ export const NOT_WIPED = {
     `void fetch("/late", { keepalive: true })`,
     `await ask("/release"), /l=1/.test((await ask("/headers")).cookie)`,
   ],
+  lateRedirected: [
+    `void fetch(new Request("/to-late#here", { keepalive: true }))`,
+    `await ask("/release"), /l=1/.test((await ask("/headers")).cookie)`,
+  ],
   worker: [`new Promise((done) => (new Worker("/busy.js?worker").onmessage = done))`, `hasDatabase("worker")`],
   deferred: [`fetchLater("/cookie?d")`, `/d=1/.test((await ask("/headers")).cookie)`],
 } as const;
@@ -150,6 +154,7 @@ export function serveTraces() {
       json({}, request.headers.authorization ? 200 : 401, { "www-authenticate": "Basic realm=a" }),
     "/hints": ({ json }) => json({}, 200, { "accept-ch": "sec-ch-ua-arch" }),
     "/late": ({ json }) => held.push(() => json({}, 200, cookie("l"))),
+    "/to-late": ({ json }) => json({}, 302, { location: "/late" }),
     "/release"({ json }) {
       for (const answer of held.splice(0)) answer();
       json({});
