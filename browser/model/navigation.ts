@@ -47,8 +47,9 @@ async function arrive(page: Page, waitUntil: WaitUntil, deadline: Deadline): Pro
     if (waitUntil === "commit") break;
     deadline.waitingFor(`the ${waitUntil} event of ${context.showUrl(main.url)}`, () => stillLoading(page));
     const world = await deadline.race(main.world());
+    // Firefox's error page has no load event.
     const state = world
-      ? await deadline.race(world.call("loaded", waitUntil))
+      ? await deadline.race(world.call("loaded", main.unreachable ? "domcontentloaded" : waitUntil))
       : await deadline.sleep(10).then(() => undefined);
     if (state && !isNotReady(state) && world?.isCurrent && !main.pending) break;
   }

@@ -29,7 +29,7 @@ scenarios({
   "a script's redirect to a dead server fails": {
     routes: { "/hop": `<script>location="/dead"</script>`, "/dead": ({ response }) => response.destroy() },
     steps: `- navigate: $HERE/hop`,
-    fails: ["transport", "/dead", "net::ERR_"],
+    fails: ["transport", "/dead", /net::ERR_|NS_ERROR_/],
   },
   "a load that never ends names what it waits for": {
     routes: { "/slow": `<h1>Slow</h1><img src=/stuck.png>`, "/stuck.png": never },
@@ -255,6 +255,6 @@ scenarios({
     page: `<a href=/broken>Go</a>`,
     routes: { "/broken": ({ response }) => response.destroy() },
     steps: `- click: link\n- {click: button "Pay", timeout: 1s}`,
-    fails: ["selector", "/broken did not load: net::ERR_"],
+    fails: ["selector", /\/broken did not load: (net::ERR_|NS_ERROR_)/],
   },
 });

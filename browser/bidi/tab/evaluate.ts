@@ -3,7 +3,7 @@ import type * as Bidi from "webdriver-bidi-protocol";
 import { unlessGone } from "../../driver/errors.ts";
 import type { Evaluated, UserCode } from "../../driver/tab.ts";
 import type { BidiSession } from "../connection.ts";
-import { SHALLOW, thrownBy } from "./world.ts";
+import { asException, SHALLOW, thrownBy } from "./world.ts";
 
 /** Gives JSON, or for what has none, the words that a console would show. */
 const AS_JSON = `function() {
@@ -51,7 +51,7 @@ export async function evaluate(session: BidiSession, context: string, code: User
     const { handle = "" } = result;
     handles.push(handle);
     const call = (functionDeclaration: string): Promise<Bidi.Script.EvaluateResult> =>
-      session.send("script.callFunction", { ...how, functionDeclaration, this: { handle } });
+      session.send("script.callFunction", { ...how, functionDeclaration, this: { handle } }).catch(asException);
     if (result.type === "symbol") return plain(await call("function() { return this.toString() }"));
     if (result.type === "function" && callIf) {
       const [leading, argument] = [callIf.leading ? `${callIf.leading}, ` : "", JSON.stringify(callIf.argument)];
@@ -64,7 +64,7 @@ export async function evaluate(session: BidiSession, context: string, code: User
 
   try {
     const expression = code.hasTopLevelAwait ? asAsyncFunction(code.source) : code.source;
-    const answer = await session.send("script.evaluate", { ...how, expression });
+    const answer = await session.send("script.evaluate", { ...how, expression }).catch(asException);
     // The code has run. If it left the page, only its value is lost.
     return (await plain(answer, code.callIf).catch(unlessGone)) ?? { value: null };
   } finally {

@@ -2,7 +2,7 @@ import type * as Bidi from "webdriver-bidi-protocol";
 import type { FrameDriver, FrameEvents, Thrown } from "../../driver/tab.ts";
 import type { BidiSession } from "../connection.ts";
 import type { BidiTab } from "./tab.ts";
-import { BidiWorld, SHALLOW, thrownBy } from "./world.ts";
+import { asException, BidiWorld, SHALLOW, thrownBy } from "./world.ts";
 
 const ERROR_PAGE = /^about:(neterror|certerror|blocked|httpsonlyerror)/;
 const CRASH_PAGE = /^about:(tab|frame)crashed/;
@@ -49,7 +49,7 @@ export class BidiFrame implements FrameDriver {
       target: { context: this.id },
       awaitPromise: true,
       serializationOptions: SHALLOW,
-    });
+    }).catch(asException);
     return answer.type === "exception" ? thrownBy(answer.exceptionDetails) : undefined;
   }
 }

@@ -8,6 +8,7 @@ import type { BidiTab } from "./tab.ts";
 import { SANDBOX } from "./world.ts";
 
 const BUTTONS = { left: 0, middle: 1, right: 2 };
+const SHIFT: Key = { key: "Shift", code: "ShiftLeft", keyCode: 16 };
 const FOCUSED_FRAME = `() => {
   let element = document.activeElement;
   while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
@@ -79,7 +80,9 @@ export class BidiInput implements InputDriver {
   }
 
   async press(key: Key, held: Key[], frameId?: string): Promise<unknown> {
-    const all = [...this.#notDown(held), key];
+    // Firefox says that Shift is down only if it was pressed.
+    const needsShift = key.shifted && !held.some((other) => other.key === "Shift");
+    const all = [...this.#notDown(needsShift ? [...held, SHIFT] : held), key];
     return this.#perform(
       frameId ?? (await this.#focusedFrame()),
       keys([...all.map(down), ...all.toReversed().map(up)]),

@@ -1,4 +1,5 @@
 import type * as Bidi from "webdriver-bidi-protocol";
+import { messageOf } from "../../../base/index.ts";
 import type { ContextSetup } from "../../driver/browser.ts";
 import { GoneError } from "../../driver/errors.ts";
 import type { ElementDriver, Outcome, Thrown, WorldDriver } from "../../driver/tab.ts";
@@ -27,6 +28,13 @@ export const worldPreload = (setup: ContextSetup): string => `(tell) => { ${list
 
 export function thrownBy({ text }: Bidi.Script.ExceptionDetails): Thrown {
   return { name: /^\w*Error(?=:)/.exec(text)?.[0], text };
+}
+
+/** For `.catch`. Firefox cannot report a rejection whose stack it does not know, and refuses the call in its place. */
+export function asException(error: unknown): Bidi.Script.EvaluateResult {
+  const [, text] = /Missing stack, unable to build exceptionDetails for exception: (.*)/s.exec(messageOf(error)) ?? [];
+  if (text === undefined) throw error;
+  return { type: "exception", exceptionDetails: { text } } as Bidi.Script.EvaluateResult;
 }
 
 let lastId = 0;
@@ -110,7 +118,7 @@ export class BidiWorld implements WorldDriver {
       target: { context: frame.id, sandbox: SANDBOX },
       awaitPromise: true,
       serializationOptions: SHALLOW,
-    });
+    }).catch(asException);
     this.#isMarked = true;
     if (answer.type === "exception" || answer.result.type !== "boolean") return answer;
     if (frame.world === this) frame.renewWorld();

@@ -112,7 +112,8 @@ function intercept(event: Event): void {
     report(guard, isCheckbox(element) ? { checked: element.checked } : { value: textIn(element) });
   }
   if (!EVENTS[guard.kind].includes(event.type)) return;
-  if (guard.seen.outcome === "none") decide(guard, hit);
+  // A release that comes first had its press in another frame, which has gone since.
+  if (guard.seen.outcome === "none") decide(guard, guard.kind === "press" && event.type === "pointerup" ? null : hit);
   // A tap's mouse events, which make its click, follow only once the finger is up.
   else if (event.type === (guard.kind === "tap" ? "mouseup" : "pointerup") && guard.seen.outcome === "hit") {
     if (event instanceof MouseEvent && isClickLost(guard, event, hit)) report(guard, { outcome: "lost" });

@@ -2,7 +2,7 @@
 import type { Point } from "../../model/page-api.ts";
 import { isControl } from "./controls.ts";
 import { styleOf } from "../dom/look.ts";
-import { drawnBox } from "../dom/shapes.ts";
+import { drawnBox, imageOf } from "../dom/shapes.ts";
 import { childrenOf, closest, contains, elementAt } from "../dom/tree.ts";
 import { hasArea, labelsOf, textRects } from "../dom/visibility.ts";
 
@@ -124,7 +124,8 @@ export function findPoint(element: Element, position: Point | undefined, centreO
       : [...spotsOn(surface), ...spotsAlong(surface)];
     for (const spot of centreOnly ? spots.slice(0, 1) : spots) {
       const hit = elementAt(spot.x, spot.y);
-      if (reaches(element, hit)) return spot;
+      // Over an image map Firefox names the image, though it sends the press to the area. The guard sees which.
+      if (reaches(element, hit) || (element instanceof HTMLAreaElement && hit === imageOf(element))) return spot;
       cover ??= hit;
     }
   }
