@@ -4,9 +4,10 @@ import type { BrowserDriver, ContextDriver, ContextNeeds } from "../driver/brows
 import { type BidiSession, Connection } from "./connection.ts";
 import { BidiContext } from "./context/context.ts";
 import { FAILURE_NAMES } from "./context/network.ts";
-import { Preferences } from "./preferences.ts";
+import { OwnWindow } from "./own-window.ts";
 import type { BidiTab } from "./tab/tab.ts";
 
+const TOOLBARS_PX = 100;
 const EVENTS = ["browsingContext", "input.fileDialogOpened", "log", "network", "script.message"];
 
 /** Firefox, over WebDriver BiDi. Only its front tab gets the focus, so it must run one test at a time. */
@@ -18,18 +19,19 @@ export class BidiBrowser implements BrowserDriver {
   readonly remote: boolean = false;
   readonly failureNames: BrowserDriver["failureNames"] = FAILURE_NAMES;
   readonly closed: Promise<SnaprefError>;
-  readonly preferences: Preferences;
+  readonly ownWindow: OwnWindow;
   /** Those that have been started, oldest first. */
   readonly contexts: BidiContext[] = [];
   /** The tab that was last brought to the front, unless another has opened since. */
   front: BidiTab | undefined;
+  #window = { width: 0, height: 0 };
 
   private constructor(connection: Connection, userAgent: string) {
     const root = (this.root = connection.root);
     this.connection = connection;
     this.userAgent = userAgent;
     this.closed = new Promise((resolve) => root.onEnd(resolve));
-    this.preferences = new Preferences(root);
+    this.ownWindow = new OwnWindow(root);
     // A request that is paused just as its context ends has no one else to let it go.
     root.on("network.beforeRequestSent", ({ isBlocked, context, request: { request } }) => {
       if (isBlocked && !this.ownerOf(context)) root.post("network.continueRequest", { request });
@@ -73,6 +75,20 @@ export class BidiBrowser implements BrowserDriver {
       proxy: host ? { proxyType: "manual", httpProxy: host, sslProxy: host } : undefined,
     });
     return new BidiContext(this, userContext);
+  }
+
+  /** What lies outside the window is not drawn, and another site's frame there takes itself to be out of view. */
+  async makeRoomFor(viewport: { width: number; height: number }): Promise<void> {
+    const [width, height] = [viewport.width, viewport.height + TOOLBARS_PX];
+    if (width <= this.#window.width && height <= this.#window.height) return;
+    const size = (this.#window = {
+      width: Math.max(width, this.#window.width),
+      height: Math.max(height, this.#window.height),
+    });
+    const { clientWindows } = await this.root.send("browser.getClientWindows", {});
+    const resize = ({ clientWindow }: { clientWindow: string }): Promise<unknown> =>
+      this.root.send("browser.setClientWindowState", { clientWindow, state: "normal", ...size });
+    await Promise.all(clientWindows.map(resize));
   }
 
   profileContext(): ContextDriver {

@@ -189,6 +189,8 @@ export interface FileChooser {
 export interface PictureRequest {
   /** In CSS pixels, from the top left corner of the whole document. */
   area: Point & { width: number; height: number };
+  /** Where the viewport is, counted in the same way. */
+  scroll: Point;
   /** The picture's pixels for each CSS pixel. */
   scale: number;
   beyondViewport: boolean;

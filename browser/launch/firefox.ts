@@ -9,6 +9,7 @@ const all = <Value>(value: Value, names: string[]): Record<string, Value> =>
 
 const FINE_POINTER_THAT_HOVERS = 6;
 const LIGHT = 1;
+const LARGEST_WINDOW_PX = "4096";
 
 const LIKE_CHROMIUM = {
   // Otherwise a script that a navigation interrupts runs again in the next document.
@@ -86,14 +87,18 @@ export const FIREFOX: Engine = {
       ([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`,
     );
     writeFileSync(path.join(profile, "user.js"), lines.join(""));
-    // The driver sets preferences while it runs, for which it needs the system access.
+    // The driver needs the system access for the few things that BiDi has no command for.
     const flags = ["--no-remote", "--profile", profile, "--remote-debugging-port=0", "--remote-allow-system-access"];
-    const words = [executable, ...(headful ? [] : ["--headless"]), ...flags];
+    const words = [executable, ...(headful ? [] : ["--headless", "--width=1440", "--height=1000"]), ...flags];
     return {
       words: process.platform === "win32" ? words : ["/bin/sh", "-c", WITH_WATCHER, "sh", ...words],
       env: {
         // A window needs the user's own home, which holds the key to the display.
-        ...(!headful && { HOME: profile }),
+        ...(!headful && {
+          HOME: profile,
+          MOZ_HEADLESS_WIDTH: LARGEST_WINDOW_PX,
+          MOZ_HEADLESS_HEIGHT: LARGEST_WINDOW_PX,
+        }),
         MOZ_CRASHREPORTER_DISABLE: "1",
         MOZ_REMOTE_SETTINGS_DEVTOOLS: "1",
       },

@@ -133,7 +133,7 @@ async function capture(
     mobile && request.mode === "viewport" && !element ? Math.max(width / area.width, height / area.height) : 1;
   const scale = Math.min(zoom, (request.maxSide ?? Infinity) / Math.max(area.width, area.height));
   const shoot = (): Promise<Buffer> =>
-    page.context.dialogs.unblocked(() => page.driver.screenshot({ area, scale, beyondViewport: !fits }));
+    page.context.dialogs.unblocked(() => page.driver.screenshot({ area, scroll, scale, beyondViewport: !fits }));
   const png = await (fits ? shoot() : withResizesHidden(page, deadline, shoot));
   if (png.length === 0)
     throw new SnaprefError("product", `the browser could not draw ${area.width}x${area.height} pixels`, {

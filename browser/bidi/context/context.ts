@@ -13,7 +13,7 @@ import { BidiEmulation } from "./emulation.ts";
 import { BidiInterception } from "./interception.ts";
 import { BidiNetwork } from "./network.ts";
 
-const CLOSE_TIMEOUT_MS = 5000;
+const CLOSE_TIMEOUT_MS = 15_000;
 
 /** A user context. Firefox keeps most settings for the whole of one, so they hold in a popup from its first request. */
 export class BidiContext implements driver.ContextDriver {
@@ -33,7 +33,7 @@ export class BidiContext implements driver.ContextDriver {
   /** Frames that have gone count too: a popup that only downloads closes at once. */
   readonly #tabsByFrame = new Map<string, BidiTab>();
   readonly #scripts = new Map<string, Promise<{ script: string }>>();
-  #endDownloads: (() => void) | undefined;
+  #endDownloads: (() => Promise<void>) | undefined;
 
   constructor(browser: BidiBrowser, id: string) {
     this.browser = browser;
@@ -103,7 +103,9 @@ export class BidiContext implements driver.ContextDriver {
 
   setStartScript(name: string, script: driver.StartScript | undefined): Promise<unknown> {
     // A user's script may declare globals, which inside a function would be its own.
-    const body = script?.onlyLater ? `(0, eval)(${JSON.stringify(script.source)})` : script?.source;
+    // As in Chromium, it passes over a new tab's empty page.
+    const isNewTab = 'location.href === "about:blank" && top === window && !opener';
+    const body = script?.onlyLater ? `if (!(${isNewTab})) (0, eval)(${JSON.stringify(script.source)})` : script?.source;
     const sandbox = script?.world === "isolated" ? SANDBOX : undefined;
     return this.#putScript(name, script && { functionDeclaration: `() => { ${body}\n}`, sandbox });
   }
@@ -134,10 +136,10 @@ export class BidiContext implements driver.ContextDriver {
       );
     const closed = new SnaprefError("transport", "the browser context was closed");
     for (const session of [...this.tabs.map((tab) => tab.session), this.session]) session.end(closed);
-    const remove = (): Promise<unknown> => root.send("browser.removeUserContext", { userContext: this.id });
+    const remove = (): Promise<unknown> =>
+      Promise.all([this.#endDownloads?.(), root.send("browser.removeUserContext", { userContext: this.id })]);
     // Its pages would take the focus from the next test's, so a browser that cannot end them is given up.
     await Deadline.run(CLOSE_TIMEOUT_MS, "closing the context", remove).catch(() => this.browser.disconnect());
-    this.#endDownloads?.();
   }
 
   forget(tab: BidiTab): void {

@@ -1,38 +1,59 @@
 import fs from "node:fs";
 import path from "node:path";
+import { sizeOnDisk } from "../../../base/index.ts";
 import type { Download } from "../../driver/browser.ts";
 import type { BidiContext } from "./context.ts";
 
-/** Firefox tells of no progress and cannot cancel, so a file that is too large is noticed only when it has come. */
-export function watchDownloads(context: BidiContext): { ready: Promise<unknown>; end: () => void } {
-  const { session, scope, setup, events } = context;
+const PROGRESS_MS = 200;
+
+/** Firefox tells only of a download's beginning and end, so its progress is read from the disk. */
+export function watchDownloads(context: BidiContext): { ready: Promise<unknown>; end: () => Promise<void> } {
+  const { session, scope, setup, events, browser } = context;
   const folder = path.join(setup.downloadFolder, `.incoming-${context.id}`);
-  const running: { download: Download; key: string }[] = [];
-  session.on("browsingContext.downloadWillBegin", ({ context: frameId, navigation, url, suggestedFilename }) => {
+  const [coming, finished] = [path.join(folder, "coming"), path.join(folder, "finished")];
+  const running = new Map<Download, string>();
+  let progress: NodeJS.Timeout | undefined;
+  const cancelAll = (): Promise<void> => browser.ownWindow.cancelDownloadsInto(coming).catch(() => {});
+  const change = (download: Download, changes: Partial<Download>): void =>
+    events.downloadChanged(Object.assign(download, changes));
+
+  /** With several at once, nothing says which file is whose. */
+  function tellProgress(): void {
+    const [download, other] = running.keys();
+    if (download && !other) change(download, { bytes: sizeOnDisk(coming) });
+  }
+
+  session.on("browsingContext.downloadWillBegin", ({ context: frameId, navigation, url, suggestedFilename: name }) => {
     if (!context.owns(frameId)) return;
-    const download: Download = { name: suggestedFilename, frameId, state: "running", bytes: 0, file: "", cancel() {} };
-    running.push({ download, key: `${navigation} ${url}` });
+    const cancel = (): void => {
+      if (running.delete(download)) void cancelAll().then(() => change(download, { state: "cancelled" }));
+    };
+    const download: Download = { name, frameId, state: "running", bytes: 0, file: "", cancel };
+    running.set(download, `${navigation} ${url}`);
+    progress ??= setInterval(tellProgress, PROGRESS_MS).unref();
     events.downloadChanged(download);
   });
   session.on("browsingContext.downloadEnd", (end) => {
-    const at = running.findIndex(({ key }) => key === `${end.navigation} ${end.url}`);
-    const [{ download } = {}] = at < 0 ? [] : running.splice(at, 1);
-    if (!download) return;
-    if (end.status !== "complete" || !end.filepath)
-      return events.downloadChanged(Object.assign(download, { state: "cancelled" }));
-    // Otherwise Firefox would call the next file of this name `a(1).csv`.
-    const file = path.join(folder, crypto.randomUUID());
+    const [download] = [...running].find(([, key]) => key === `${end.navigation} ${end.url}`) ?? [];
+    if (!download || !running.delete(download)) return;
+    // It is moved at once, or Firefox would call the next file of this name `a(1).csv`.
+    const file = path.join(finished, crypto.randomUUID());
     try {
-      fs.renameSync(end.filepath, file);
-      Object.assign(download, { state: "completed", file, bytes: fs.statSync(file).size });
+      fs.mkdirSync(finished, { recursive: true });
+      fs.renameSync((end.status === "complete" && end.filepath) || "", file);
     } catch {
-      Object.assign(download, { state: "cancelled" });
+      return change(download, { state: "cancelled" });
     }
-    events.downloadChanged(download);
+    change(download, { state: "completed", file, bytes: fs.statSync(file).size });
   });
-  const downloadBehavior = { type: "allowed", destinationFolder: folder } as const;
+  const downloadBehavior = { type: "allowed", destinationFolder: coming } as const;
   return {
     ready: session.send("browser.setDownloadBehavior", { downloadBehavior, ...scope }),
-    end: () => fs.rm(folder, { recursive: true, force: true }, () => {}),
+    async end() {
+      clearInterval(progress);
+      // A download would outlast its context.
+      if (running.size > 0) await cancelAll();
+      fs.rm(folder, { recursive: true, force: true }, () => {});
+    },
   };
 }

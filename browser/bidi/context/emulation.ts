@@ -1,6 +1,6 @@
 import { notInFirefox } from "../../driver/abilities.ts";
 import type { EmulatedDevice, Viewport } from "../../driver/browser.ts";
-import type { PreferenceValues } from "../preferences.ts";
+import type { PreferenceValues } from "../own-window.ts";
 import type { BidiContext } from "./context.ts";
 
 /** The protocol grants a permission to one origin. These grant it to all. */
@@ -44,6 +44,7 @@ export class BidiEmulation {
     const [{ session, scope }, size] = [this.#context, { width, height }];
     const devicePixelRatio = Object.assign(this.device, size).device_scale_factor;
     return Promise.all([
+      this.#context.browser.makeRoomFor(size),
       session.send("browsingContext.setViewport", { viewport: size, devicePixelRatio, ...scope }),
       session.send("emulation.setScreenSettingsOverride", { screenArea: size, ...scope }),
     ]);
@@ -69,7 +70,7 @@ export class BidiEmulation {
   /** Puts in force what Firefox keeps for the whole process. Call when one of this context's tabs comes to the front. */
   claimProcess(): Promise<unknown> {
     const { color_scheme, reduced_motion, forced_colors, touch } = this.device;
-    return this.#context.browser.preferences.become({
+    return this.#context.browser.ownWindow.prefer({
       "layout.css.prefers-color-scheme.content-override": color_scheme === "dark" ? 0 : undefined,
       "ui.prefersReducedMotion": reduced_motion === "reduce" ? 1 : undefined,
       "browser.display.document_color_use": forced_colors === "active" ? 2 : undefined,

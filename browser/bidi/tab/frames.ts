@@ -44,12 +44,14 @@ export class BidiFrame implements FrameDriver {
   }
 
   async runInPage(expression: string): Promise<Thrown | undefined> {
-    const answer = await this.session.send("script.evaluate", {
-      expression,
-      target: { context: this.id },
-      awaitPromise: true,
-      serializationOptions: SHALLOW,
-    }).catch(asException);
+    const answer = await this.session
+      .send("script.evaluate", {
+        expression,
+        target: { context: this.id },
+        awaitPromise: true,
+        serializationOptions: SHALLOW,
+      })
+      .catch(asException);
     return answer.type === "exception" ? thrownBy(answer.exceptionDetails) : undefined;
   }
 }

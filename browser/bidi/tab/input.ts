@@ -8,6 +8,7 @@ import type { BidiTab } from "./tab.ts";
 import { SANDBOX } from "./world.ts";
 
 const BUTTONS = { left: 0, middle: 1, right: 2 };
+const NUDGE_PX = 0.01;
 const SHIFT: Key = { key: "Shift", code: "ShiftLeft", keyCode: 16 };
 const FOCUSED_FRAME = `() => {
   let element = document.activeElement;
@@ -59,7 +60,9 @@ export class BidiInput implements InputDriver {
   }
 
   hover(place: Place): Promise<unknown> {
-    return this.#perform(place.frameId, mouse([moveTo(this.#placed(place))]));
+    // Firefox sends no event for a move to where the mouse is already.
+    const { x, y } = this.#placed(place);
+    return this.#perform(place.frameId, mouse([moveTo({ x: x + NUDGE_PX, y }), moveTo({ x, y })]));
   }
 
   tap({ frameId, inFrame }: Place): Promise<unknown> {

@@ -1,7 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type * as Bidi from "webdriver-bidi-protocol";
+import { notInFirefox } from "../../driver/abilities.ts";
 import type { PictureRequest, Screencast } from "../../driver/tab.ts";
+import type { Point } from "../../model/page-api.ts";
 import { isRefusal } from "../connection.ts";
 import type { BidiTab } from "./tab.ts";
+
+type CaptureParameters = Bidi.BrowsingContext.CaptureScreenshotParameters;
 
 const PAUSE_BETWEEN_PICTURES_MS = 120;
 
@@ -28,10 +33,26 @@ async function resized(png: Buffer, width: number, height: number): Promise<Buff
   return PNG.sync.write(to);
 }
 
+/** Firefox counts from where the scrolling starts, and cuts off what lies to the left of that or above it. */
+async function clipFor(
+  tab: BidiTab,
+  { area, scroll, beyondViewport }: PictureRequest,
+): Promise<Pick<CaptureParameters, "origin" | "clip">> {
+  if (!beyondViewport)
+    return { origin: "viewport", clip: { type: "box", ...area, x: area.x - scroll.x, y: area.y - scroll.y } };
+  const { x, y } = JSON.parse(
+    (await tab.inSandbox("() => JSON.stringify({ x: scrollX, y: scrollY })")) ?? "{}",
+  ) as Point;
+  if (Math.abs(x - scroll.x) + Math.abs(y - scroll.y) >= 1)
+    throw notInFirefox("a picture beyond the viewport of a page that overflows to the left or the top");
+  return { origin: "document", clip: { type: "box", ...area } };
+}
+
 /** Firefox pictures in device pixels, and has no option to scale. */
-export async function screenshot({ session, id: context }: BidiTab, { area, scale }: PictureRequest): Promise<Buffer> {
-  const { data } = await session
-    .send("browsingContext.captureScreenshot", { context, origin: "document", clip: { type: "box", ...area } })
+export async function screenshot(tab: BidiTab, request: PictureRequest): Promise<Buffer> {
+  const { area, scale } = request;
+  const { data } = await tab.session
+    .send("browsingContext.captureScreenshot", { context: tab.id, ...(await clipFor(tab, request)) })
     .catch((error: unknown) =>
       isRefusal(error, /^unable to capture screen|^unsupported operation/) ? { data: "" } : Promise.reject(error),
     );

@@ -106,7 +106,7 @@ export class BidiTab implements driver.TabDriver {
   }
 
   stopLoading(): void {
-    this.#inSandbox("() => window.stop()").catch(() => {});
+    this.inSandbox("() => window.stop()").catch(() => {});
   }
 
   bypassCache(bypass: boolean): void {
@@ -154,11 +154,11 @@ export class BidiTab implements driver.TabDriver {
 
   /** The last one that was read, if the page does not answer. */
   async title(): Promise<string> {
-    const reading = this.#inSandbox("() => document.title").catch(() => undefined);
+    const reading = this.inSandbox("() => document.title").catch(() => undefined);
     return (this.#title = (await new Deadline(Infinity).atMost(TITLE_PATIENCE_MS, reading)) ?? this.#title);
   }
 
-  async #inSandbox(functionDeclaration: string): Promise<string | undefined> {
+  async inSandbox(functionDeclaration: string): Promise<string | undefined> {
     const target = { context: this.id, sandbox: SANDBOX };
     const answer = await this.session.send("script.callFunction", { functionDeclaration, target, awaitPromise: false });
     return answer.type === "success" && answer.result.type === "string" ? answer.result.value : undefined;

@@ -1,8 +1,10 @@
 import type * as Bidi from "webdriver-bidi-protocol";
 import { messageOf } from "../../../base/index.ts";
+import { notInFirefox } from "../../driver/abilities.ts";
 import type { ContextSetup } from "../../driver/browser.ts";
 import { GoneError } from "../../driver/errors.ts";
 import type { ElementDriver, Outcome, Thrown, WorldDriver } from "../../driver/tab.ts";
+import { isRefusal } from "../connection.ts";
 import type { BidiFrame } from "./frames.ts";
 
 export const SANDBOX = "snapref";
@@ -92,7 +94,10 @@ export class BidiWorld implements WorldDriver {
           target: { context },
           awaitPromise: false,
         }),
-      setFiles: (files) => session.send("input.setFiles", { context, element, files }),
+      setFiles: (files) =>
+        session.send("input.setFiles", { context, element, files }).catch((error: unknown) => {
+          throw isRefusal(error, /NS_ERROR_FILE_IS_DIRECTORY/) ? notInFirefox("uploading a folder") : error;
+        }),
       // Firefox holds a node weakly.
       release() {},
     };
@@ -108,17 +113,19 @@ export class BidiWorld implements WorldDriver {
     const mark = `globalThis["${this.id}"]`;
     // A frame's first, empty document may have run no start scripts.
     const entry = this.#isMarked ? `if (!${mark}) return false;` : `${mark} = true; ${listening(setup)}`;
-    const answer = await frame.session.send("script.callFunction", {
-      functionDeclaration: `(json, tell, ...own) => { ${entry} return (${source})(...own, ...JSON.parse(json)) }`,
-      arguments: [
-        { type: "string", value: JSON.stringify(args) },
-        this.#isMarked ? { type: "null" } : channelOf(channel),
-        ...(element ? [element] : []),
-      ],
-      target: { context: frame.id, sandbox: SANDBOX },
-      awaitPromise: true,
-      serializationOptions: SHALLOW,
-    }).catch(asException);
+    const answer = await frame.session
+      .send("script.callFunction", {
+        functionDeclaration: `(json, tell, ...own) => { ${entry} return (${source})(...own, ...JSON.parse(json)) }`,
+        arguments: [
+          { type: "string", value: JSON.stringify(args) },
+          this.#isMarked ? { type: "null" } : channelOf(channel),
+          ...(element ? [element] : []),
+        ],
+        target: { context: frame.id, sandbox: SANDBOX },
+        awaitPromise: true,
+        serializationOptions: SHALLOW,
+      })
+      .catch(asException);
     this.#isMarked = true;
     if (answer.type === "exception" || answer.result.type !== "boolean") return answer;
     if (frame.world === this) frame.renewWorld();

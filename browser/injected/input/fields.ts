@@ -136,9 +136,14 @@ export const laterValue: PageApi["laterValue"] = async (node) => {
 };
 
 export const paste: PageApi["paste"] = onElement((field, text: string) => {
-  const clipboardData = new DataTransfer();
-  clipboardData.setData("text/plain", text);
-  const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
+  const event = new ClipboardEvent("paste", {
+    clipboardData: new DataTransfer(),
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+  });
+  // Firefox gives the event a DataTransfer of its own in place of ours.
+  event.clipboardData?.setData("text/plain", text);
   return focusedElement() === field && !field.dispatchEvent(event);
 });
 

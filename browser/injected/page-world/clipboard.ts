@@ -69,9 +69,8 @@ function replacePasted<Paste extends Event>(owner: Paste, name: string, isPaste:
     apply(_, event: Paste) {
       const given = apply(native, event, []);
       if (!given || !event.isTrusted || !isPaste(event)) return given;
-      const clipboardData = new DataTransfer();
-      if (!own.has(event) && !send(new ClipboardEvent(EVENTS.pasting, { clipboardData, cancelable: true })))
-        own.set(event, clipboardData);
+      const asking = new ClipboardEvent(EVENTS.pasting, { clipboardData: new DataTransfer(), cancelable: true });
+      if (!own.has(event) && !send(asking) && asking.clipboardData) own.set(event, asking.clipboardData);
       return own.get(event) ?? given;
     },
   });

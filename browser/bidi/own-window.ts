@@ -1,3 +1,5 @@
+// What BiDi has no command for, and a script in the browser's own window can do.
+import { SnaprefError } from "../../base/index.ts";
 import type { BidiSession } from "./connection.ts";
 
 /** Undefined gives a preference the value that Firefox started with. */
@@ -15,11 +17,13 @@ const SET = `(changes) => {
   }
 }`;
 
-/**
- * BiDi has no command for the colour scheme, touch and a few more. They are preferences of the whole process, which
- * can follow the test because Firefox runs one at a time. They are set by a script in the browser's own window.
- */
-export class Preferences {
+const CANCEL_DOWNLOADS = `async (folder) => {
+  const { Downloads } = ChromeUtils.importESModule("resource://gre/modules/Downloads.sys.mjs");
+  const all = await (await Downloads.getList(Downloads.ALL)).getAll();
+  await Promise.all(all.filter(({ stopped, target }) => !stopped && target.path.startsWith(folder)).map((each) => each.finalize(true)));
+}`;
+
+export class OwnWindow {
   readonly #root: BidiSession;
   #now: PreferenceValues = {};
   #setting: Promise<unknown> = Promise.resolve();
@@ -29,26 +33,38 @@ export class Preferences {
     this.#root = root;
   }
 
-  /** Any that were set before, and are not among these, are taken back. */
-  become(wanted: PreferenceValues): Promise<unknown> {
+  /**
+   * The colour scheme, touch and a few more are preferences of the whole process, which can follow the test because
+   * Firefox runs one at a time. Any that were set before, and are not among these, are taken back.
+   */
+  prefer(wanted: PreferenceValues): Promise<unknown> {
     const changes = Object.keys({ ...this.#now, ...wanted })
       .filter((name) => this.#now[name] !== wanted[name])
       .map((name) => [name, wanted[name] ?? null]);
     this.#now = wanted;
-    if (changes.length > 0) this.#setting = this.#set(JSON.stringify(changes));
+    if (changes.length > 0) this.#setting = this.#run(SET, JSON.stringify(changes));
     return this.#setting;
   }
 
-  async #set(changes: string): Promise<void> {
+  cancelDownloadsInto(folder: string): Promise<void> {
+    return this.#run(CANCEL_DOWNLOADS, folder);
+  }
+
+  async #run(functionDeclaration: string, value: string): Promise<void> {
     const ownWindows = { maxDepth: 0, "moz:scope": "chrome" };
     this.#window ??= this.#root
       .send("browsingContext.getTree", ownWindows)
       .then(({ contexts }) => contexts[0]?.context ?? "");
-    await this.#root.send("script.callFunction", {
-      functionDeclaration: SET,
-      arguments: [{ type: "string", value: changes }],
+    const answer = await this.#root.send("script.callFunction", {
+      functionDeclaration,
+      arguments: [{ type: "string", value }],
       target: { context: await this.#window },
-      awaitPromise: false,
+      awaitPromise: true,
     });
+    if (answer.type === "exception")
+      throw new SnaprefError(
+        "internal",
+        `snapref's script in Firefox's own window failed: ${answer.exceptionDetails.text}`,
+      );
   }
 }
