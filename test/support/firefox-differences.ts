@@ -46,6 +46,7 @@ export const DIFFERENT: Record<string, string> = {
   "a mock reaches what a service worker fetches": "Firefox does not pause a service worker's requests",
   "a page, its frame, its popup and its workers get in":
     "Firefox does not pause the requests of a service worker or a shared worker",
+  "console takes the kinds js and all, and the level all": "Firefox logs nothing for a 404",
   "a WebGL canvas is drawn": "Firefox has no WebGL on a machine without a graphics driver",
   "a body that is streamed or left unread": "Firefox holds a second request for a URL back until the first has ended",
   "look and behave as before": "Firefox prints a native function on three lines",
