@@ -104,7 +104,7 @@ export class BidiContext implements driver.ContextDriver {
   setStartScript(name: string, script: driver.StartScript | undefined): Promise<unknown> {
     // A user's script may declare globals, which inside a function would be its own.
     // As in Chromium, it passes over a new tab's empty page.
-    const isNewTab = 'location.href === "about:blank" && top === window && !opener';
+    const isNewTab = 'origin === "null" && ["", "about:blank"].includes(location.href)';
     const body = script?.onlyLater ? `if (!(${isNewTab})) (0, eval)(${JSON.stringify(script.source)})` : script?.source;
     const sandbox = script?.world === "isolated" ? SANDBOX : undefined;
     return this.#putScript(name, script && { functionDeclaration: `() => { ${body}\n}`, sandbox });

@@ -51,7 +51,8 @@ export function reaches(element: Element, hit: Element | null): boolean {
 
 /** One box per line of a wrapped link; for an element with no box of its own, those of its content. */
 export function boxesOf(element: Element): DOMRect[] {
-  const own = [...element.getClientRects()].filter(hasArea);
+  // Firefox gives an image map's area the box of its whole image.
+  const own = element instanceof HTMLAreaElement ? [] : [...element.getClientRects()].filter(hasArea);
   const drawn = own.length === 0 && drawnBox(element);
   if (drawn) return [drawn];
   if (own.length > 0) return own;
