@@ -29,6 +29,7 @@ const ROUTES = {
   "/controls": `<label>Name <input onchange="saw(value)"></label>
     <p ondblclick="saw('twice')" onmousedown="event.detail > 1 && saw('then ' + last)">Twice</p>
     <script>for (const type of ["mouseup", "mousemove"]) addEventListener(type, () => (last = type))</script>
+    <script>addEventListener("keyup", ({ key }) => key === "Control" && saw("Control let go"))</script>
     <label>Size <select onchange="saw(value)"><option>Small<option>Large<option disabled>Huge</select></label>
     <button onclick="saw(prompt('Your name?', 'Ada'))">Ask</button>
     <label>Papers <input type=file onchange="files[0].text().then(saw)"></label>
@@ -92,6 +93,12 @@ test("a script's target is replaced too, and a resume that is refused leaves the
 
 test("the live view takes keys, double clicks, lists, dialogs, files, drags, frames and new tabs", async () => {
   await page.runToPause("playbooks/controls.yaml");
+  const closed = await connect(ui.url);
+  await closed.ask("show", { id: "playbooks/controls.yaml" });
+  await closed.ask("input", [{ type: "keydown", key: "Control", code: "ControlLeft", keyCode: 17, location: 1 }]);
+  closed.socket.terminate();
+  await site.sees("Control let go");
+
   await page.click('label "Name"');
   await page.type("Zoë");
   await page.ask("input", [{ type: "text", text: " 李" }]);

@@ -57,6 +57,7 @@ const FILES = {
   "playbooks/controls.yaml": "name: Controls\nsteps:\n  - navigate: /controls\n  - { assert_that: a, equals: b }\n",
   "playbooks/sums/rows.yaml":
     'name: Sum\ntags: [sums]\neach: [{ n: one }, { n: two }]\nsteps:\n  - navigate: /shop\n  - { assert_that: "${n}", equals: one }\n',
+  "playbooks/pageless.yaml": "steps:\n  - { assert_that: a, equals: b }\n",
   "playbooks/draft.yaml": "name: Draft\nsteps:\n  - navigate: /shop\n",
   "playbooks/invalid.yaml": "name: Typo\nsteps:\n  - navigate: /shop\n",
   "playbooks/watched.yaml": "name: Watched\nsteps:\n  - navigate: /shop\n",
@@ -321,6 +322,14 @@ describe("the suite", () => {
     await page.assert_accessible({});
     await page.press("s");
     await standsAs("failed");
+  });
+
+  test("a test with no page pauses too, and one can be opened for it", async () => {
+    await runToPause("pageless.yaml");
+    await page.fill('textbox "Address"', { text: "/shop" });
+    await page.press("Enter");
+    await page.fill('textbox "Target"', { text: "button" });
+    await page.assert_visible('text "2 matches"');
   });
 
   test("is watched", async () => {

@@ -193,6 +193,15 @@ describe("a running snapref ui", () => {
     expect(page.now.standings[id]).toMatchObject({ status: "passed", outdated: true });
   });
 
+  test("runs a playbook as it is at that moment, and a stop may overtake a resume", async () => {
+    const id = "playbooks/good.yaml";
+    writeFiles(folder, { [id]: opens("Elsewhere") });
+    await page.runToPause(id);
+    writeFiles(folder, { [id]: FILES[id] });
+    await Promise.all([page.ask("resume"), page.ask("stop")]);
+    expect([page.now.standings[id]!.doing, page.now.activity.errors]).toEqual([undefined, []]);
+  });
+
   test("while watching, a save in an editor ends the pause and runs the test again", async () => {
     const id = "playbooks/bad.yaml";
     await page.ask("watch", { on: true });

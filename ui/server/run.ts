@@ -90,6 +90,7 @@ export class Run {
     this.#takeUp(id);
     const caller = { cwd: this.#order.bed.project.cwd, grants: OWN_GRANTS };
     await callSession(pause.session, "resume", caller).catch((refusal: unknown) => {
+      if (this.#isStopping) return;
       if (this.#board.entries.get(id)?.going === going) {
         Object.assign(going, { pause, failed: pause.failed });
         this.#board.update(id, { doing: "paused" });

@@ -1,7 +1,7 @@
 // One open page: what it is sent, and what it asks for.
 import type { WebSocket } from "ws";
 import { entryOf, jsonIn, SnaprefError } from "../../base/index.ts";
-import type { Doer, LiveCommands } from "../../runner/index.ts";
+import type { Doer, LiveCommands, LiveLine } from "../../runner/index.ts";
 import type { Commands, ToPage, ToServer } from "../protocol.ts";
 import type { Editing } from "./editing.ts";
 import type { Workspace } from "./workspace.ts";
@@ -17,6 +17,8 @@ export class Viewer {
   readonly #commands: Doer<Commands>;
   #shown: string | undefined;
   #films = false;
+  /** The test to whose page this one has sent input. */
+  #operated: LiveLine | undefined;
   #waitingPicture: ToPage | undefined;
 
   constructor(socket: WebSocket, workspace: Workspace, editing: Editing, viewers: Set<Viewer>) {
@@ -31,6 +33,8 @@ export class Viewer {
     socket.on("close", () => {
       board.off("news", this.#pass).off("changed", this.#showDetails);
       viewers.delete(this);
+      // A page that is closed with Ctrl+W never tells that Ctrl was let go.
+      this.#operated?.ask("input", [{ type: "release" }]).catch(() => {});
       this.#askForPictures(this.#shown);
     });
     this.#send({ type: "suite", suite });
@@ -45,6 +49,7 @@ export class Viewer {
       (request?: unknown): Promise<ReturnType<LiveCommands[Name]>> => {
         const going = workspace.board.entries.get(this.#shown ?? "")?.going;
         if (!going?.pause) throw new SnaprefError("usage", "the test is not paused, so its page takes no input");
+        if (command === "input") this.#operated = going.line;
         return going.line.ask(command, request) as Promise<ReturnType<LiveCommands[Name]>>;
       };
     const record = (id: string): Promise<void> => {

@@ -1,5 +1,5 @@
 // The project behind the page: its tests as the files now have them, and the run that is going on.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { type ErrorData, hashOf, listOf, Queue, Redactor, SnaprefError } from "../../base/index.ts";
 import type { Project } from "../../project/index.ts";
 import { filterTests, relativeName, type Test, type TestBed, WatchedProject } from "../../runner/index.ts";
@@ -20,6 +20,8 @@ export class Workspace {
   readonly #starting = new Queue();
   /** What was last written to each file from the page. */
   readonly #ownWrites = new Map<string, string | undefined>();
+  /** When each file had last changed, as of the last run that used it. */
+  readonly #changedAt = new Map<string, number>();
   /** The tests that watching will run next. */
   readonly #touched = new Set<string>();
   #problem: ErrorData | undefined;
@@ -94,7 +96,9 @@ export class Workspace {
       await this.#run?.stop();
       await this.#takeChanges();
       const wanted = new Set(ids);
-      const tests = this.tests.filter(({ info }) => wanted.has(info.id));
+      const chosen = (): Test[] => this.tests.filter(({ info }) => wanted.has(info.id));
+      await this.#readAgain(chosen());
+      const tests = chosen();
       if (tests.length === 0) this.testWith(ids[0] ?? "among none");
       if (!this.#isClosed) this.#begin(tests, records);
     });
@@ -139,6 +143,16 @@ export class Workspace {
       // A config that changed meanwhile is read now.
       this.#runTouched(await this.#takeChanges());
     });
+  }
+
+  /** The watcher tells of a change a moment later, and in a folder that is shared with a container maybe never. */
+  async #readAgain(tests: Test[]): Promise<void> {
+    for (const file of new Set(tests.flatMap((test) => [test.file, ...test.dependencies]))) {
+      const changedAt = statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? Infinity;
+      if (changedAt > performance.timeOrigin && changedAt !== this.#changedAt.get(file)) this.#watched.note([file]);
+      this.#changedAt.set(file, changedAt);
+    }
+    await this.#takeChanges({ isKnown: true });
   }
 
   async #changedOnDisk(files: string[]): Promise<void> {

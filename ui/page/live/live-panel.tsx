@@ -38,7 +38,8 @@ interface LivePanelProps {
 
 export function LivePanel({ id, doing, mendable, meant, compared, children }: LivePanelProps): VNode {
   const [live, isConnected] = [useValue(server.live), useIsConnected()];
-  const isOperable = isConnected && live !== undefined && (doing === "paused" || doing === "recording");
+  const isWaiting = isConnected && (doing === "paused" || doing === "recording");
+  const isOperable = isWaiting && live !== undefined;
   useLayoutEffect(() => {
     if (!isConnected) return undefined;
     const film = (on: boolean): void => tell("film", { on });
@@ -96,7 +97,7 @@ export function LivePanel({ id, doing, mendable, meant, compared, children }: Li
             ? "Waiting for its turn…"
             : doing === "running"
               ? "Opening the page…"
-              : "This test has no page open."}
+              : "This test has no page open. To open one, type its address above."}
         </p>
       );
     return (
@@ -116,7 +117,7 @@ export function LivePanel({ id, doing, mendable, meant, compared, children }: Li
         {compared.length > 0 && (
           <Tabs label="View" tabs={[{ name: LIVE }, ...compared]} chosen={picture?.name ?? LIVE} onChoose={setView} />
         )}
-        {picture ? <span class="grows" /> : <AddressBar live={live} isOperable={isOperable} />}
+        {picture ? <span class="grows" /> : <AddressBar live={live} isOperable={isWaiting} />}
         {live && !picture && <span class="count size">{`${live.viewport.width} × ${live.viewport.height}`}</span>}
         {children}
       </div>
