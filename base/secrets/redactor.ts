@@ -93,6 +93,14 @@ export class Redactor {
     return [...this.#known, ...this.#words].some(isBegun);
   }
 
+  /** Whether the text breaks off in the middle of a secret. */
+  endsInSecret(text: string): boolean {
+    return [...this.#known].some((secret) => {
+      const start = text.lastIndexOf(secret.slice(0, SHORTEST_START));
+      return start >= 0 && !text.endsWith(secret) && secret.startsWith(text.slice(start));
+    });
+  }
+
   /** Whether `text` holds a secret in any of its forms. */
   reveals(text: string): boolean {
     return this.spans(text).length > 0;

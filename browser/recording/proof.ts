@@ -7,7 +7,7 @@ import { askFrame, isFrameMark } from "../targets/frames.ts";
 import { locate } from "../targets/locate.ts";
 import { inside } from "../targets/proven.ts";
 import { type Query, withInnerTargets } from "../targets/query.ts";
-import { TOP_DOCUMENT } from "./recording-api.ts";
+import { TOP_DOCUMENT, wordsIn } from "./recording-api.ts";
 
 /** The target of the element that holds a frame. */
 export async function frameTarget(frame: Frame, deadline: Deadline): Promise<DurableTarget | undefined> {
@@ -17,19 +17,39 @@ export async function frameTarget(frame: Frame, deadline: Deadline): Promise<Dur
   return world && owner && !isNotReady(owner) ? durableTarget({ world, node: owner.node }, deadline) : undefined;
 }
 
+const wordsOfFrames = new WeakMap<Frame, Set<string>>();
+
+export function noteWords(frame: Frame, words: string[]): void {
+  if (frame.parent) wordsOfFrames.set(frame, new Set(words));
+}
+
+/** Whether the frame, when it last told of its words, lacked one that a match must have. */
+function lacksWordOf({ name, text, label, placeholder, testid }: Query, frame: Frame): boolean {
+  const held = wordsOfFrames.get(frame);
+  const needed = [name, text, label, placeholder, testid].flatMap((one) =>
+    typeof one === "string" ? wordsIn(one) : [],
+  );
+  return held !== undefined && needed.some((word) => !held.has(word));
+}
+
 /** The page is already answering the event, so all frames are asked at once, and the slower whole search only if need be. */
 async function hasRival(query: Query, own: Frame, deadline: Deadline): Promise<boolean | undefined> {
   const { page } = own;
   const { within: _within, nth: _nth, ...level } = query;
   const others = page.frames.all().filter((frame) => frame !== own);
   const answers = await Promise.all(
-    others.map((frame) => askFrame(frame, deadline, (world) => world.call("query", level, null))),
+    others.map(async (frame) => {
+      const answer = await askFrame(frame, deadline, (world) => world.call("query", level, null)).catch(
+        () => undefined,
+      );
+      return !Array.isArray(answer) && lacksWordOf(level, frame) ? [] : answer;
+    }),
   );
   const lists = answers.filter((answer) => Array.isArray(answer));
   if (lists.flat().every(isFrameMark)) return lists.length === answers.length ? false : undefined;
   // A frame's match may be hidden, or outside the scope. If the page has moved on, it has to count.
   const { elements } = await locate(page, { ...query, nth: undefined }, deadline).catch(() => ({ elements: [] }));
-  const hasLostFrame = others.some((frame) => !frame.currentWorld);
+  const hasLostFrame = others.some((frame) => !frame.currentWorld && !lacksWordOf(level, frame));
   return hasLostFrame || elements.length === 0 || elements.some(({ world }) => world.frame !== own);
 }
 

@@ -9,6 +9,8 @@ export const HISTORY_EVENT = "snapref-history";
 /** CSS is matched in each document by itself, so this tells the top one from its frames. */
 export const TOP_DOCUMENT = "body:has(iframe) *";
 
+export const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+
 export type CheckKind = "visible" | "text" | "value";
 
 /** An element, as it was at the moment of an event. */
@@ -62,6 +64,10 @@ export type RecordingReport =
   | { toolbar: Partial<ToolbarState> }
   | { say: { title: string; text: string } }
   | { undo: true }
+  /** All that a frame's texts and attributes now hold. */
+  | { words: string[] }
+  /** The recorder's own code threw this while it looked at an event. */
+  | { failed: string }
   /** The document is going away. `itself` says that a script closed its tab. */
   | { leaving: { url: string; itself: boolean } }
   /** The tab is going back or forward because a script said so. */

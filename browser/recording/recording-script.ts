@@ -6,7 +6,7 @@ import type { BrowserContext } from "../model/context.ts";
 import type { Frame } from "../model/frame.ts";
 import { type DurableTarget, ENTRY_NAME } from "../model/page-api.ts";
 import { type ElementHandle, injectedSource, type World } from "../model/world.ts";
-import { frameTarget, provenInTab, showsPartOfSecret } from "./proof.ts";
+import { frameTarget, noteWords, provenInTab, showsPartOfSecret } from "./proof.ts";
 import {
   type CheckKind,
   type PageStep,
@@ -47,7 +47,8 @@ export class RecordingScript {
 
   async start(onReport: (report: RecordingReport, frame: Frame) => void): Promise<void> {
     const { changes } = this.#context;
-    this.#context.onRecorded = onReport;
+    this.#context.onRecorded = (report, frame) =>
+      "words" in report ? noteWords(frame, report.words) : onReport(report, frame);
     await Promise.all([
       this.#setScript("recording", { source: this.#source, world: "isolated" }),
       this.#setScript("history", { source: injectedSource("history"), world: "page" }),

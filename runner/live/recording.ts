@@ -25,6 +25,7 @@ export class LiveRecording {
     recording.recorder = await Recorder.start(session, {
       toolbar: false,
       onChange: (recorded) => onChange(recording.#write(recorded)),
+      onLost: (error) => onChange(error.toData()),
     });
     onChange();
     return recording;

@@ -9,10 +9,7 @@ import {
   visit,
   type YAMLSeq,
 } from "yaml";
-import type { Query } from "../../browser/index.ts";
-import { writeTarget } from "../../dsl/index.ts";
 import type { JournalData, RecordedStep } from "./journal.ts";
-import { KeptTarget } from "./template.ts";
 
 /** Texts that need quotes: `#` would look like a comment, and YAML 1.1 reads `yes` or `off` as a boolean. */
 const NEEDS_QUOTES = /#|^(y|n|yes|no|on|off)$/i;
@@ -90,11 +87,6 @@ export function stepText(step: RecordedStep, flow = false): string {
   if (flow) return textOf(document, { doubleQuotedMinMultiLineLength: Infinity }).trim().slice(1, -1).trim();
   layOut(document.contents as YAMLSeq<Node>, [step]);
   return textOf(document);
-}
-
-/** As it would stand after a verb. */
-export function targetText(query: Query): string {
-  return textOf(new Document(writeTarget(new KeptTarget(query).query), { flow: true })).trim();
 }
 
 function textOf(document: Document, options?: ToStringOptions): string {

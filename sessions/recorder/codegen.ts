@@ -118,6 +118,7 @@ export async function codegen(order: CodegenOrder, events: CodegenEvents): Promi
     const recorder = await Recorder.start(call.session, {
       toolbar: true,
       onChange: write,
+      onLost: (error) => events.trouble(error, "a step may be missing"),
       onPick: (target) => events.picked(target),
     });
     await starting.race(openStart(recorder, call, page.url, order.url));

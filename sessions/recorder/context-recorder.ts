@@ -48,6 +48,7 @@ export class ContextRecorder {
   #latestFrame: Frame | undefined;
   #downloads: number;
   #request: LoggedRequest | undefined;
+  #isStopping = false;
   #isStopped = false;
 
   constructor(context: BrowserContext, user: string | undefined, parts: RecordingParts) {
@@ -72,6 +73,7 @@ export class ContextRecorder {
   }
 
   async stop(): Promise<void> {
+    this.#isStopping = true;
     await this.script.stop();
     this.#isStopped = true;
     for (const watch of this.#watches.values()) watch.stop();
@@ -99,7 +101,8 @@ export class ContextRecorder {
 
   #take(report: RecordingReport, frame: Frame): void {
     this.#notice();
-    if (!("step" in report)) {
+    if ("failed" in report) this.#parts.steps.lost(report.failed);
+    else if (!("step" in report)) {
       if (!this.#watches.get(frame.page)?.takes(report)) this.#parts.onToolbar(report, frame, this.script);
     } else if (this.#told.has(report.step.id) || !this.#parts.isMuted()) this.#takeStep(report.step, frame);
   }
@@ -109,7 +112,10 @@ export class ContextRecorder {
     const earlier = this.#told.get(told.id);
     // The document does not know that a request has answered its step.
     const wasAnswered = told.state === "if-effect" && earlier?.step.state === "kept" && earlier.step.verb === told.verb;
-    const step: PageStep = wasAnswered ? { ...told, state: "kept" } : told;
+    const { text } = told.fields;
+    // The end of the recording has cut it short, and half a secret could not be masked.
+    const isCut = this.#isStopping && typeof text === "string" && session.redactor.endsInSecret(text);
+    const step: PageStep = { ...told, ...(wasAnswered && { state: "kept" }), ...(isCut && { isSecret: true }) };
     const slot = earlier?.slot ?? steps.add(frame.page);
     if (!earlier && frame !== this.#latestFrame) void this.script.interrupt((this.#latestFrame = frame));
     const proofs = Object.entries(step.targets).map(
@@ -123,7 +129,6 @@ export class ContextRecorder {
     if (step.isUnderWay) this.#typing.set(step.id, frame.currentWorld);
     else this.#typing.delete(step.id);
 
-    const { text } = step.fields;
     if (typeof text === "string" && step.isSecret && !step.isUnderWay) session.redactor.add(text);
     steps.change(async () => {
       if (step.state !== "kept") return this.fill(slot, []);

@@ -51,10 +51,9 @@ function refuseClosedFolder(file: string): void {
   }
 }
 
-/** With other names for the secrets whose names the playbook uses for something else. */
-function withFreeNames(place: TestInText, { steps, secrets }: JournalData): JournalData {
-  const names = new Map<string, string>();
-  for (const { name, env } of secrets) {
+/** With other names for the secrets whose names the playbook uses for something else. `names` has those given so far. */
+function withFreeNames(place: TestInText, { steps, secrets }: JournalData, names: Map<string, string>): JournalData {
+  for (const { name, env } of secrets.filter(({ name }) => !names.has(name))) {
     const isTaken = (own: string): boolean =>
       ![undefined, `\${env.${env}}`].includes(variableIn(place, own) as string | undefined) ||
       (own !== name && secrets.some((other) => other.name === own));
@@ -85,6 +84,8 @@ export class RecordedFile {
   #ours: RecordedStep[] = [];
   /** The texts of the recorded steps that have become a part of `#base`, because they or later lines were edited. */
   readonly #handedOver: string[] = [];
+  /** What the file calls each secret. The variable stays that secret's, whatever value an editor gives it. */
+  readonly #names = new Map<string, string>();
 
   /** Throws if the file cannot be recorded to. It writes nothing yet. */
   constructor(file: string, { name, append, line, limits = DEFAULT_LIMITS }: RecordedFileOptions) {
@@ -122,6 +123,7 @@ export class RecordedFile {
     const { bytes, steps } = this.#base
       ? this.#added(this.#base, recorded)
       : { bytes: Buffer.from(playbookText({ name: this.#name }, recorded)), steps: recorded.steps };
+    if (!this.#base) for (const { name } of recorded.secrets) this.#names.set(name, name);
     if (!now) writeWhole(this.#file, bytes);
     else if (!now.equals(bytes)) rewriterOf(this.#file)(bytes);
     [this.#known, this.#ours] = [bytes, steps];
@@ -151,7 +153,7 @@ export class RecordedFile {
 
   #added(base: Buffer, recorded: JournalData): { bytes: Buffer; steps: RecordedStep[] } {
     const place = this.#find(base);
-    const { steps: all, secrets } = withFreeNames(place, recorded);
+    const { steps: all, secrets } = withFreeNames(place, recorded, this.#names);
     const handedOver = [...this.#handedOver];
     const steps = all.filter((step) => {
       const index = handedOver.indexOf(stepText(step));

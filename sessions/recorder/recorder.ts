@@ -2,17 +2,17 @@
 import { Deadline, SnaprefError } from "../../base/index.ts";
 import {
   type CheckKind,
+  type DurableTarget,
   type ElementHandle,
   type Frame,
   type RecordingReport,
   type RecordingScript,
-  type Seen,
   type ToolbarState,
 } from "../../browser/index.ts";
-import { createCall, type Observer, readStep, runStep, type Session } from "../../dsl/index.ts";
+import { createCall, type Observer, readStep, runStep, type Session, targetToPaste } from "../../dsl/index.ts";
 import { journalEntry } from "../export/entry.ts";
 import type { JournalData, RecordedStep } from "../export/journal.ts";
-import { stepText, targetText } from "../export/playbook-text.ts";
+import { stepText } from "../export/playbook-text.ts";
 import { proveTargets } from "../export/proof.ts";
 import { ContextRecorder } from "./context-recorder.ts";
 import { StepList } from "./step-list.ts";
@@ -22,6 +22,8 @@ export interface RecorderOptions {
   toolbar: boolean;
   /** Gets the whole recording whenever it has changed. */
   onChange(recorded: JournalData): void;
+  /** Something that the person did could not be written down. The recording goes on. */
+  onLost(error: SnaprefError): void;
   /** Gets each target that is picked with the toolbar, as a playbook writes it. */
   onPick?(target: string): void;
 }
@@ -39,14 +41,17 @@ export class Recorder {
     this.#session = session;
     this.#options = options;
     this.#toolbar = options.toolbar ? { steps: 0 } : undefined;
-    this.#steps = new StepList(session.redactor, (recorded) => {
-      const added = recorded.steps.slice(this.#toolbar?.steps);
-      this.#tellOf(
-        "Added",
-        added.filter(({ asserts }) => asserts),
-      );
-      this.#show({ steps: recorded.steps.length });
-      options.onChange(recorded);
+    this.#steps = new StepList(session.redactor, {
+      changed: (recorded) => {
+        const checks = recorded.steps.slice(this.#toolbar?.steps).filter(({ asserts }) => asserts);
+        this.#tellOf("Added", checks);
+        this.#show({ steps: recorded.steps.length });
+        options.onChange(recorded);
+      },
+      lost: (reason) => {
+        this.#say("A step may be missing", reason);
+        options.onLost(new SnaprefError("internal", `the recorder failed: ${reason}`));
+      },
     });
   }
 
@@ -137,13 +142,15 @@ export class Recorder {
     if ("undo" in report) this.undo();
     else if ("toolbar" in report) this.#show({ tool: undefined, ...report.toolbar });
     else if ("say" in report) this.#say(report.say.title, this.#session.redactor.text(report.say.text));
-    else if ("picked" in report) this.#steps.change(() => this.#picked(report.picked, frame, script));
+    else if ("picked" in report) {
+      const proof = script.prove(report.picked, frame);
+      this.#steps.change(async () => this.#picked(await proof, frame, script));
+    }
   }
 
-  async #picked(seen: Seen, frame: Frame, script: RecordingScript): Promise<void> {
-    const found = await script.prove(seen, frame);
+  async #picked(found: DurableTarget | undefined, frame: Frame, script: RecordingScript): Promise<void> {
     if (!found) return;
-    const target = this.#session.redactor.text(targetText(found.query));
+    const target = this.#session.redactor.text(targetToPaste(found.query));
     this.#options.onPick?.(target);
     this.#say((await script.copy(target, frame)) ? "Copied" : "Picked", target);
   }

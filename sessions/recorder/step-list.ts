@@ -1,5 +1,5 @@
 // The steps of a recording, in the order in which they began. A step keeps its place while more is learnt about it.
-import type { Redactor } from "../../base/index.ts";
+import { messageOf, type Redactor } from "../../base/index.ts";
 import type { Page } from "../../browser/index.ts";
 import { type Entry, recordedStep } from "../export/entry.ts";
 import type { JournalData } from "../export/journal.ts";
@@ -21,16 +21,23 @@ export interface Slot {
   isUndone?: boolean;
 }
 
+export interface StepListeners {
+  changed(recorded: JournalData): void;
+  /** Gets each reason once, masked. */
+  lost(reason: string): void;
+}
+
 export class StepList {
   readonly slots: Slot[] = [];
   readonly #redactor: Redactor;
-  readonly #onChange: (recorded: JournalData) => void;
+  readonly #listeners: StepListeners;
+  readonly #reasons = new Set<string>();
   #queue: Promise<unknown> = Promise.resolve();
   #told = JSON.stringify({ steps: [], secrets: [] });
 
-  constructor(redactor: Redactor, onChange: (recorded: JournalData) => void) {
+  constructor(redactor: Redactor, listeners: StepListeners) {
     this.#redactor = redactor;
-    this.#onChange = onChange;
+    this.#listeners = listeners;
   }
 
   /** Takes the next place. */
@@ -45,7 +52,13 @@ export class StepList {
     this.#queue = this.#queue
       .then(work)
       .then(() => this.#tell())
-      .catch((error: unknown) => process.emitWarning(`recording: ${this.#redactor.text(String(error))}`));
+      .catch((error: unknown) => this.lost(messageOf(error)));
+  }
+
+  /** Something that the person did could not be written down. */
+  lost(reason: string): void {
+    if (!this.#reasons.has(reason)) this.#listeners.lost(this.#redactor.text(reason));
+    this.#reasons.add(reason);
   }
 
   /** Resolves when no change is waiting. */
@@ -82,6 +95,6 @@ export class StepList {
     const text = JSON.stringify(recorded);
     if (text === this.#told) return;
     this.#told = text;
-    this.#onChange(recorded);
+    this.#listeners.changed(recorded);
   }
 }

@@ -9,8 +9,9 @@ import { createSession } from "../../project/create-session.ts";
 import { BrowserSource } from "../../project/browsers/source.ts";
 import { act } from "../sessions/recorder/person.ts";
 import { project, snapref, startSnapref } from "../support/cli.ts";
+import { FULL } from "../support/sample.ts";
 
-test("what cannot be recorded is refused before anything starts", async () => {
+test.runIf(FULL)("what cannot be recorded is refused before anything starts", async () => {
   const tests = "tests:\n  - {name: One, steps: [reload]}\n  - {name: Two, steps: [reload]}\n";
   const cwd = project({ "a.yaml": tests });
   const refusals: [string[], number, RegExp][] = [

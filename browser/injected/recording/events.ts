@@ -5,10 +5,11 @@ import { changeCounts, type ChangeListeners, surveyAfterMove, surveyIfDue, surve
 import { arrowedTo, onFilesEvent, selected, watchFiles } from "./choices.ts";
 import { isOpaque } from "./field-text.ts";
 import { isCharacter, onKey, onTabbedTo } from "./keys.ts";
-import { forgetOpener, hasHovered, noteAppearances, noteHover } from "./openers.ts";
+import { forgetOpener, hasHovered, noteAppearances, noteHover, noteMoved } from "./openers.ts";
 import * as pointer from "./pointer.ts";
 import { noteScroll, noteScrolledIn, noteScrolling } from "./scrolls.ts";
 import { noteNameAtHover, noteRenaming } from "./seen.ts";
+import { noteTransition } from "./sliding.ts";
 import { settle, tell } from "./steps.ts";
 import * as typing from "./typing.ts";
 
@@ -63,7 +64,10 @@ export const HANDLERS: Handlers = {
     pointer.onPress(event, hit, focusedElement());
     noteNameAtHover(undefined);
   },
-  pointermove: pointer.onMove,
+  pointermove(event) {
+    noteMoved();
+    pointer.onMove(event);
+  },
   pointerup(event, hit) {
     goOnMoving();
     pointer.onRelease(event, hit);
@@ -107,7 +111,10 @@ export const HANDLERS: Handlers = {
     if (hit instanceof HTMLInputElement) onFilesEvent(event, hit);
   },
   wheel: () => noteScrolling(true),
-  transitionrun: surveySoon,
+  transitionrun(_, hit) {
+    noteTransition(hit);
+    surveySoon();
+  },
   transitionend: surveySoon,
   animationend: surveySoon,
   toggle: surveySoon,

@@ -9,6 +9,7 @@ import { codeEditorAround, isOpaque, textOf } from "./field-text.ts";
 import { hasArrivedLate, hasOpenedPopup, noteCause, prepareFor, writeWaitForChoices } from "./openers.ts";
 import { noteScrolling } from "./scrolls.ts";
 import { see } from "./seen.ts";
+import { writeWaitForDialog } from "./sliding.ts";
 import {
   amend,
   announce,
@@ -73,6 +74,7 @@ function targetsFor(focused: Element, key: string): PageStep["targets"] {
 function press(key: string, focused: Element, state: PageStep["state"] = "kept"): Step {
   if (arrival?.element === focused && hasOpenedPopup(arrival) && state === "kept" && key !== "Tab") keep(arrival);
   if (state === "kept" && /^(Arrow(Up|Down)|Enter|Escape)$/.test(key)) writeWaitForChoices(focused);
+  if (state === "kept" && key === "Escape") writeWaitForDialog();
   const earlier = latestStep();
   const times = Number(earlier?.told.fields.times ?? 1) + 1;
   const isRepeat = earlier?.told.verb === "press" && earlier.told.fields.key === key && !isFocusUnwritten();

@@ -11,6 +11,7 @@ import { followChanges, stopFollowingChanges, surveyIfDue } from "./changes.ts";
 import { check } from "./checks.ts";
 import { fileOfStep, watchFiles } from "./choices.ts";
 import { CHANGE_LISTENERS, HANDLERS, onAnyEvent } from "./events.ts";
+import { tellWordsSoon } from "./frame-words.ts";
 import { hitOf } from "./seen.ts";
 import { announce, settle, tell } from "./steps.ts";
 import * as toolbar from "./toolbar/toolbar.ts";
@@ -21,13 +22,21 @@ const PASSIVE = new Set(["wheel", "scroll"]);
 
 let listening: AbortController | undefined;
 
-function onEvent(event: Event): void {
+function handle(event: Event): void {
   newLook();
   if (event.isTrusted && toolbar.takes(event)) return;
   const hit = hitOf(event);
   const handler = HANDLERS[event.type as keyof WindowEventMap] as ((event: Event, hit: Element) => void) | undefined;
   if (event.isTrusted && hit) handler?.(event, hit);
   onAnyEvent(event, hit);
+}
+
+function onEvent(event: Event): void {
+  try {
+    handle(event);
+  } catch (thrown) {
+    tell({ failed: String(thrown) });
+  }
 }
 
 const onHistory = (): void => tell({ scriptedHistory: true });
@@ -46,12 +55,15 @@ const api: RecordingApi & RecordingObjects<Element, File> = {
     const types = [...Object.keys(HANDLERS), "scroll", "pagehide", ...(options.toolbar ? toolbar.EVENTS : [])];
     for (const type of types) addEventListener(type, onEvent, { capture: true, passive: PASSIVE.has(type), signal });
     addEventListener(HISTORY_EVENT, onHistory, { signal });
+    addEventListener("DOMContentLoaded", tellWordsSoon, { signal });
+    tellWordsSoon();
     newLook();
     followChanges({
       ...CHANGE_LISTENERS,
       mutated(records) {
         CHANGE_LISTENERS.mutated(records);
         toolbar.stayOnTop(records);
+        tellWordsSoon();
         // `document.open()` removes every listener.
         if (records.some(({ target }) => target === document)) api.start(options);
       },

@@ -7,7 +7,7 @@ import { isVisible } from "../dom/visibility.ts";
 import { roleOf } from "../targets/roles.ts";
 import type { Appearance } from "./changes.ts";
 import { hasJustScrolled, writeScrollTo } from "./scrolls.ts";
-import { isWeak, meantBy, ownText, see, seeOpener } from "./seen.ts";
+import { fillsViewport, isWeak, meantBy, ownText, see, seeOpener } from "./seen.ts";
 import { amend, begin, keep, latestStep, type Step } from "./steps.ts";
 
 /** A script that shows something within this time of the pointer's arrival is answering it. */
@@ -21,6 +21,8 @@ const NO_MENU = "dialog,[role=alertdialog],[role=alert],[role=status],[aria-moda
 interface Hover extends Point {
   element: Element;
   at: number;
+  /** Unset while the pointer rests, and only the page has moved under it. */
+  hasMoved?: boolean;
 }
 
 interface HoverOpener {
@@ -43,6 +45,11 @@ let arrivals: { root: Element; isLate: boolean }[] = [];
 export function noteHover(element: Element, { x, y }: Point): void {
   const at = performance.now();
   trail = [...trail.filter((hover) => at - hover.at < DELAY_MS), { element, at, x, y }];
+}
+
+export function noteMoved(): void {
+  const latest = trail.at(-1);
+  if (latest) latest.hasMoved = true;
 }
 
 /** What appears from now on is put down to this step, unless a hover explains it better. */
@@ -74,12 +81,14 @@ function isAround(root: Element, element: Element, levels: number): boolean {
 }
 
 function explains(hover: Hover, { root, wasHidden, scriptedAt }: Appearance): boolean {
-  if (hover.element.matches("html,body")) return false;
+  if (hover.element.matches("html,body") || fillsViewport(hover.element)) return false;
   const isNear = (levels: number): boolean =>
     isAround(root, hover.element, levels) || (wasHidden && gapBetween(hover.element, root) <= GAP_PX);
   if (scriptedAt === undefined) return wasHidden && isNear(4);
   const waitedMs = scriptedAt - hover.at;
   if (waitedMs > DELAY_MS || hasJustScrolled() || root.matches(NO_MENU) || contains(root, hover.element)) return false;
+  // Something may have appeared by chance, unless it is a part of what came under the pointer, as a row's buttons are.
+  if (!hover.hasMoved) return waitedMs < PROMPT_MS && isAround(root, hover.element, 2);
   const trigger = meantBy(hover.element);
   const popup = closest(root, (element) => floats(element) || contains(element, trigger));
   const isPopup = popup !== null && !contains(popup, trigger);

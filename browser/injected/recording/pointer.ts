@@ -2,8 +2,8 @@
 import type { Point } from "../../model/page-api.ts";
 import type { PageStep } from "../../recording/recording-api.ts";
 import { styleOf } from "../dom/look.ts";
-import { closest, contains } from "../dom/tree.ts";
-import { isControl, kindOf } from "../input/controls.ts";
+import { closest, contains, elementAt } from "../dom/tree.ts";
+import { controlFor, isControl, kindOf, opensList } from "../input/controls.ts";
 import { liesAt } from "../input/hit.ts";
 import { roleOf } from "../targets/roles.ts";
 import { changeCounts } from "./changes.ts";
@@ -13,7 +13,8 @@ import { keepIfEffect, keepUnlessTyping, noteFocusMoved } from "./effects.ts";
 import { codeEditorAround } from "./field-text.ts";
 import { hasOpenedPopup, noteCause, prepareFor } from "./openers.ts";
 import { noteScrolling } from "./scrolls.ts";
-import { hasOtherInMiddle, isSmall, middleOf, operableAround, ownText, see, seeMeant } from "./seen.ts";
+import { writeWaitForDialog } from "./sliding.ts";
+import { fillsViewport, hasOtherInMiddle, isSmall, middleOf, operableAround, ownText, see, seeMeant } from "./seen.ts";
 import { amend, beforeNextStep, begin, keep, latestStep, leaveOut, resume, type Step } from "./steps.ts";
 import { editCount, fieldFor, noteReached, seeField, wasEdited } from "./typing.ts";
 import { modifiersOf, noteArrival } from "./keys.ts";
@@ -21,6 +22,7 @@ import { modifiersOf, noteArrival } from "./keys.ts";
 const BUTTONS = [undefined, "middle", "right"];
 /** A hand moves a little during a click, and more while it stays on one button. */
 const SLIP_PX = { noted: 3, anywhere: 6, onControl: 30 };
+const TALLEST_FIELD_PX = 64;
 
 interface Press {
   step: Step;
@@ -74,6 +76,15 @@ function placeMatters(element: Element, hit: Element): boolean {
   );
 }
 
+/** A combobox's field may be no wider than its caret, in a box that passes presses on. A press on the field reaches both. */
+function comboboxIn(hit: Element): Element | undefined {
+  const isBox = !isControl(hit) && ownText(hit) === "" && hit.getBoundingClientRect().height <= TALLEST_FIELD_PX;
+  const field = isBox ? fieldFor(controlFor(hit, ["text"], true)) : undefined;
+  if (!field || !opensList(field) || !isSmall(field)) return undefined;
+  const { x, y } = middleOf(field);
+  return elementAt(x, y) === field ? field : undefined;
+}
+
 function pressField(field: Element, fields: PageStep["fields"]): Step {
   const [target, edits] = [seeField(field), editCount()];
   const step = begin("click", field, { targets: { target }, fields, state: "left-out" });
@@ -97,7 +108,7 @@ export function onPress(event: PointerEvent, hit: Element, focused: Element | nu
     button: BUTTONS[event.button],
     modifiers: modifiersOf(event).length > 0 ? modifiersOf(event) : undefined,
   };
-  const field = hit.closest("select") ?? fieldFor(hit);
+  const field = hit.closest("select") ?? fieldFor(hit) ?? comboboxIn(hit);
   const press = { from, changesBefore: { ...changeCounts }, inField: field !== undefined };
   if (field) held = { ...press, step: pressField(field, fields), element: field, box: field.getBoundingClientRect() };
   else {
@@ -107,6 +118,7 @@ export function onPress(event: PointerEvent, hit: Element, focused: Element | nu
     // Leaving a field is what makes the page take its text.
     const isIdle = isBlank(element) && !(focused && wasEdited(focused));
     const verb = event.pointerType === "touch" ? "tap" : "click";
+    if (fillsViewport(element)) writeWaitForDialog();
     prepareFor(element, target);
     const step = begin(verb, element, {
       targets: { target },

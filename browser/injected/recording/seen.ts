@@ -21,9 +21,11 @@ import { newId } from "./steps.ts";
 const TARGETS_AMONG_FRAMES = 4;
 const LARGEST_ICON_PX = 64;
 const WIDEST_BUTTON_PX = 240;
+const SCROLLBAR_PX = 20;
 const LONGEST_NAME = 200;
 const LONGEST_WORDS = 120;
 const RENAMING_MS = 80;
+const REGION = /^(banner|navigation|main|complementary|contentinfo|search|form|toolbar|menu|dialog|alertdialog)$/;
 /** A part of a tab or a tree's item that does something of its own. */
 const OWN_ACTION = /close|remove|delete|trash|clear|edit|toggle|expand|collapse|twist|switcher|caret|arrow|chevron/i;
 
@@ -40,6 +42,14 @@ export const hitOf = (event: Event): Element | undefined =>
 export function isSmall(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
   return Math.max(width, height) <= LARGEST_ICON_PX;
+}
+
+/** As the backdrop of a dialog does. */
+export function fillsViewport(element: Element): boolean {
+  const { width, height } = element.getBoundingClientRect();
+  return (
+    styleOf(element).position === "fixed" && width >= innerWidth - SCROLLBAR_PX && height >= innerHeight - SCROLLBAR_PX
+  );
 }
 
 /** Whether the target goes by what the element says, which a step or a check may be about to change. */
@@ -59,6 +69,25 @@ function wordsOf(element: Element): Query[] {
     : [];
 }
 
+/** The same target, kept out of the page's frames: by a part of the page that has none, or else by CSS. */
+function apartFromFrames(element: Element, target: DurableTarget): DurableTarget[] {
+  const [{ query }, frames] = [target, allElements().filter(isFrame)];
+  const around: Element[] = [];
+  for (let above = parentOf(element); above && !holdsAny(above, frames); above = parentOf(above)) around.push(above);
+  const scopes = query.within ? [] : around.flatMap(plainScopesOf);
+  const within = scopes.find((scope) => isOnlyMatch(element, { ...query, within: scope }));
+  const inTop = { ...query, css: TOP_DOCUMENT };
+  const queries = [...(within ? [{ ...query, within }] : []), ...(isOnlyMatch(element, inTop) ? [inTop] : [])];
+  return queries.map((own) => ({ ...target, query: own }));
+}
+
+const holdsAny = (outer: Element, parts: Element[]): boolean => parts.some((part) => contains(outer, part));
+
+function plainScopesOf(scope: Element): Query[] {
+  const role = roleOf(scope);
+  return [...(REGION.test(role) ? [{ role }] : []), ...attributeSelectors(scope, "stable").map((css) => ({ css }))];
+}
+
 /** `fits` rules targets out. */
 export function see(element: Element, fits: (query: Query) => boolean = () => true): Seen {
   if (element.matches("html,body")) return seenAs(element, [{ query: { css: element.localName }, positional: false }]);
@@ -69,17 +98,18 @@ export function see(element: Element, fits: (query: Query) => boolean = () => tr
   for (const target of targets.length < wanted ? lastingTargets(element, names) : [])
     if (fits(target.query) && targets.push(target) === wanted) break;
   const [best] = targets;
-  const inTop = wanted > 1 && best && best.query.css === undefined && { ...best.query, css: TOP_DOCUMENT };
-  if (inTop && isOnlyMatch(element, inTop)) {
+  if (wanted > 1 && best && best.query.css === undefined) {
     const byClass = targets.findIndex(({ query }) => query.css !== undefined && basisOfCss(query.css) !== "stable");
-    targets.splice(byClass < 0 ? targets.length : byClass, 0, { ...best, query: inTop });
+    targets.splice(byClass < 0 ? targets.length : byClass, 0, ...apartFromFrames(element, best));
   }
   // A text that was cut may turn out to be half a secret.
   const isSure = targets.some(({ query }) => withInnerTargets(query).every(({ cutFrom }) => cutFrom === undefined));
   return seenAs(element, isSure ? targets : [...targets, targetByPosition(element)]);
 }
 
-export const holdsFrames = (): boolean => window === top && allElements().some((one) => one.matches("iframe,frame"));
+const isFrame = (element: Element): boolean => element.matches("iframe,frame");
+
+export const holdsFrames = (): boolean => window === top && allElements().some(isFrame);
 
 /** The control under the pointer, and its name as the pointer came. */
 let hovered: { control: Element; name: string; at: number; isRenamed?: boolean } | undefined;

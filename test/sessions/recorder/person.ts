@@ -42,10 +42,11 @@ export async function startRecording(page: Route, { routes, toolbar = false, set
   const newSession = () => createSession({ outputFolder: folder, baseUrl: site.origin, ...setup }, { browsers });
   const [session, file] = [newSession(), path.join(folder, "playbooks/a.yaml")];
   const output = new RecordedFile(file, { append: false });
-  const [versions, picked] = [[] as string[], [] as string[]];
+  const [versions, picked, lost] = [[] as string[], [] as string[], [] as string[]];
   await (await session.browser()).page(new Deadline(Infinity));
   const recorder = await Recorder.start(session, {
     toolbar,
+    onLost: (error) => lost.push(error.message),
     onPick: (target) => picked.push(target),
     onChange(recorded) {
       versions.push(JSON.stringify(recorded));
@@ -58,6 +59,7 @@ export async function startRecording(page: Route, { routes, toolbar = false, set
   async function finish() {
     const { steps } = await recorder.stop();
     await session.close();
+    expect(lost, "what the recorder said that it lost").toEqual([]);
     const [seen, fresh] = [site.seen.splice(0), newSession()];
     const policy = { ...ALLOW_ALL, readEnv: (name: string) => env[name] };
     const { playbooks, errors } = await loadPlaybookFile(file, { ...fresh.settings, verbs: fresh.verbs, policy });
@@ -80,6 +82,7 @@ export async function startRecording(page: Route, { routes, toolbar = false, set
     file,
     versions,
     picked,
+    lost,
     finish,
     act: (steps: string) => act(session, steps, folder),
   };

@@ -49,6 +49,18 @@ test("a password's variable joins those that are there, under a name that is fre
   });
 });
 
+test.each(["", "steps:\n  - reload\n"])(
+  "a password's variable may be given another value meanwhile, in %j",
+  (start) => {
+    const { write, edit } = open(start);
+    write(SIGN_IN);
+    edit("TEST_PASSWORD}", "MINE}");
+    const { vars, steps } = parse(write({ ...SIGN_IN, steps: [...SIGN_IN.steps, click("x")] }));
+    expect(vars).toEqual({ password: "${env.MINE}" });
+    expect(steps.slice(start ? 1 : 0)).toEqual([{ fill: "input", text: "${password}" }, { click: "x" }]);
+  },
+);
+
 test("of several tests, the one at the line gets the steps, wherever an editor moves it", () => {
   const tests = "tests:\n  - steps:\n      - a\n    name: One\n  - name: Two\n    steps:\n      - b\n";
   expect(() => open(tests)).toThrow("it has 2 tests");

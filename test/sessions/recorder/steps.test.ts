@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { record } from "./person.ts";
+import { FULL } from "../../support/sample.ts";
+import { record, startRecording } from "./person.ts";
 
 const button = (name: string, says = name) => `<button onclick="saw('${says}')">${name}</button>`;
 
@@ -42,7 +43,7 @@ test("a target is proven before the page answers, in frames and shadow roots too
   const { text } = await record(
     `<ul>${["Sencha", "Assam"].map((tea) => `<li>${tea} <button class=css-1x9z8q onclick="saw('${tea}'); parentNode.remove()">Add</button>`).join("")}</ul>
     <p ondblclick="saw('twice')" oncontextmenu="saw('menu'); return false">Rename me</p>
-    <button onmousedown="saw(event.shiftKey); remove()">Vanish</button>
+    <div style="height: 30px"><button onmousedown="saw(event.shiftKey); this.remove()">Vanish</button></div>
     <button onmouseenter="textContent = 'Unfollow'" onclick="saw('left'); other.click()">Following</button>
     <input type=checkbox id=other><div id=host></div><iframe title=Billing src="$OTHER/frame"></iframe><button onclick="saw('top'); previousSibling.remove()">Save</button>
     <a href=/next>Next</a>
@@ -101,7 +102,7 @@ test("only the hovers, field clicks and scrolls that a later step needs are writ
   `);
 });
 
-test("keys that choose, send or command are steps, and a replay waits for late suggestions", async () => {
+test.runIf(FULL)("keys that choose, send or command are steps, and a replay waits for late suggestions", async () => {
   const { text, seen } = await record(
     `<label>City <input id=city></label><ul id=cities role=listbox hidden></ul><textarea id=chat aria-label=Chat></textarea>
     <label>Old <input onkeyup="echo.textContent = value"></label><p id=echo></p><div id=body contenteditable aria-label=Body></div>
@@ -141,10 +142,52 @@ test("keys that choose, send or command are steps, and a replay waits for late s
   `);
 });
 
-test("drags, files and dialogs", async () => {
-  const { text, file } = await record(
+test("widgets get the steps that a person would write, and a replay waits for a dialog that slides in", async () => {
+  const { text, seen } = await record(
+    `<style>.cover { position: fixed; inset: 0 } #panel { width: 200px; transform: translateY(90px); transition: transform .4s } .in #panel { transform: none }</style>
+    <div id=box style="width: 300px" onmousedown="teas.hidden = false"><input role=combobox aria-label=Tea style="width: 2px"></div>
+    <p id=teas hidden>${button("Oolong")}</p>
+    <button onclick="shade.hidden = false; setTimeout(() => { modal.hidden = false; modal.offsetTop; modal.className += ' in' }, 300)">Open</button>
+    <div id=shade class=cover hidden></div>
+    <div id=modal class=cover role=dialog aria-modal=true hidden><div id=panel ontransitionend="title = 'Still'"><h2>About</h2><input aria-label=Note></div></div>
+    <script>onkeydown = ({ key }) => { if (key === "Escape") saw(panel.title) }</script>`,
+    `[click: "#box", click: button "Oolong", click: button "Open", wait: "#shade", {mouse: move, position: {x: 150, y: 20}},
+      wait: "[title=Still]", {type: label "Note", text: a}, press: Escape]`,
+  );
+  expect(seen).toEqual(["Oolong", "Still"]);
+  expect(text).toMatchInlineSnapshot(`
+    "- click: combobox "Tea"
+    - click: button "Oolong"
+    - click: button "Open"
+    - fill: textbox "Note"
+      text: a
+    # Waits until the dialog has stopped moving.
+    - hover: heading "About"
+    - press: Escape"
+  `);
+});
+
+test("a page that moves under a resting pointer is not hovered, and a frame that leaves does not spoil a target", async () => {
+  const leaves = (frame: string) => `<button onpointerdown="saw('${frame}'); ${frame}.remove()">`;
+  const { text } = await record(
+    `<div><button onclick="this.remove()">Begin</button><span onmouseenter="late.hidden = false">Under the pointer</span>
+      <div><div><b id=late hidden>${button("Late")}</b></div></div></div>
+    <iframe id=ad src=/ad></iframe>${leaves("ad")}Dismiss</button><iframe src=/form></iframe><nav>${button("Save")}</nav>`,
+    `[wait: text "Advert", click: button "Begin", wait: button "Late", click: button "Late", click: button "Dismiss", click: nav button]`,
+    { routes: { "/ad": "<p>Advert</p>", "/form": button("Save", "frame") } },
+  );
+  expect(text).toMatchInlineSnapshot(`
+    "- click: button "Begin"
+    - click: button "Late"
+    - click: button "Dismiss"
+    - click: { role: button, name: Save, within: { role: navigation } }"
+  `);
+});
+
+test.runIf(FULL)("drags, files and dialogs", async () => {
+  const { text, file, seen } = await record(
     `<p draggable=true id=card>Card</p>
-    ${["Doing", "Done"].map((name) => `<div class=column><h2>${name}</h2><div class=cards style="height: 40px" ondragover="return false" ondrop="append(card); saw('${name}')"></div></div>`).join("")}
+    ${["Doing", "Done"].map((name) => `<div class=column><h2>${name}</h2><div class=cards style="height: 40px" ondragover="return false" ondrop="this.append(card); saw('${name}')"></div></div>`).join("")}
     <div role=slider aria-label=Price style="width: 20px; height: 20px" onpointerdown="setPointerCapture(event.pointerId)"
       onpointermove="if (event.buttons) style.marginLeft = event.x - 18 + 'px'" onpointerup="saw(event.x)"></div>
     <input type=file id=hidden hidden onchange="saw(files[0].name)"><button onclick="document.all.hidden.click()">Attach</button>
@@ -166,10 +209,19 @@ test("drags, files and dialogs", async () => {
     - dialog: accept
       text: Ada"
   `);
+  expect(seen).toMatchInlineSnapshot(`
+    [
+      "Done",
+      "138",
+      "note.txt",
+      "false",
+      "Ada",
+    ]
+  `);
   expect(readFileSync(file, "utf8")).toContain("files: ../files/note.txt");
 });
 
-test("tabs and the address bar are steps, and the navigations that a page makes are not", async () => {
+test.runIf(FULL)("tabs and the address bar are steps, and the navigations that a page makes are not", async () => {
   const { text } = await record(
     `<a href=/help target=_blank>Help</a><button onclick="window.open('/pay')">Pay</button><a href=/two>Two</a>${button("Main")}`,
     `[click: link "Help", select_page: help, click: button "Thanks", close_page, click: button "Pay", select_page: pay, click: button,
@@ -221,4 +273,20 @@ test("no part of a password or of the project's secret is ever told", async () =
     - press: Enter
       target: textbox "Word""
   `);
+});
+
+test("a step that cannot be written is told of, later ones are kept, and the end leaves no half of a secret", async () => {
+  const { session, act, lost, finish } = await startRecording(`<p>Text</p>${button("Next")}<input aria-label=Key>`, {
+    setup: { vars: { api_key: "zq7-harbour-key" } },
+    env: { TEST_KEY: "any" },
+  });
+  await act("[hover: p]");
+  const world = (await session.browser()).currentPage!.main.currentWorld!;
+  await world.run(`function() {
+    Object.defineProperty(PointerEvent.prototype, "isPrimary", { configurable: true, get() { throw new Error("broken") } }) }`);
+  await act("[click: p, click: p]");
+  await world.run(`function() { Object.defineProperty(PointerEvent.prototype, "isPrimary", { value: true }) }`);
+  await act("[click: button, {type: input, text: zq7-harbour-k}]");
+  expect(lost.splice(0)).toEqual(["the recorder failed: Error: broken"]);
+  expect((await finish()).text).toBe('- click: button "Next"\n- fill: textbox "Key"\n  text: ${key}');
 });
