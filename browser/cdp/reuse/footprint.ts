@@ -21,18 +21,20 @@ const WATCH_FETCHES = `{
   const tell = globalThis.${BINDING};
   delete globalThis.${BINDING};
   const Address = URL;
-  const pathOf = (asked) => {
-    try { return new Address(asked.url ?? asked, document.baseURI).pathname; } catch { return ""; }
+  const addressOf = (asked) => {
+    try { return new Address(asked.url ?? asked, document.baseURI).href; } catch { return ""; }
   };
   for (const name of tell ? ["fetch", "fetchLater"] : [])
     if (globalThis[name]) globalThis[name] = new Proxy(globalThis[name], {
       apply(call, self, given) {
         if (name === "fetchLater") tell(name);
-        else if (given[1]?.keepalive || given[0]?.keepalive) tell(pathOf(given[0]));
+        else if (given[1]?.keepalive || given[0]?.keepalive) tell(addressOf(given[0]));
         return Reflect.apply(call, self, given);
       },
     });
 }`;
+
+const pathOf = (url: string): string => URL.parse(url)?.pathname ?? "";
 
 export interface Target {
   session: CdpSession;
@@ -117,7 +119,7 @@ export class Footprint {
     session.on("Runtime.bindingCalled", ({ name, payload }) => {
       if (name !== BINDING) return;
       if (payload === "fetchLater") this.distrust("a page called fetchLater");
-      else this.#keptAlive.add(payload);
+      else this.#keptAlive.add(pathOf(payload));
     });
     return Promise.all([
       session.send("Runtime.addBinding", { name: BINDING }),
@@ -146,7 +148,7 @@ export class Footprint {
       this.#noteHeaders(redirectResponse?.headers ?? {});
       if (!/^https?:/.test(request.url) || ENDS_WITH_PAGE.test(type ?? "") || this.#unanswered.has(requestId)) return;
       const isOwnFetch = type === "Fetch" && kind !== "worker";
-      this.#unanswered.set(requestId, isOwnFetch && !redirectResponse ? URL.parse(request.url)?.pathname : undefined);
+      this.#unanswered.set(requestId, isOwnFetch && !redirectResponse ? pathOf(request.url) : undefined);
     });
     session.on("Fetch.authRequired", () => this.distrust("a server asked for a username and a password"));
     session.on("Network.webSocketCreated", ({ url }) => this.#noteAddress(url));
