@@ -126,7 +126,8 @@ test.runIf(FULL)("watch mode runs a script that has changed", async () => {
 
 test("a failed test's context is dropped, a retry runs without --fast, and a test that needs that says so", async () => {
   const plain = "steps:\n- navigate: /\n- assert_title: Plain";
-  const toast = `steps:\n- navigate: /toast\n- eval: new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame))\n- {assert_count: text "Saved", equals: 1, timeout: 200ms}`;
+  // A look at the page ends the animation, and its event has come two frames later.
+  const toast = `steps:\n- navigate: /toast\n- assert_hidden: text "Lost"\n- eval: new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame))\n- {assert_count: text "Saved", equals: 1, timeout: 200ms}`;
   const { code, text, cwd, report, fast } = await run([plain, toast, plain], { retries: 1 }, "--reporter", "html");
   expect(code, text).toBe(0);
   expect(fast).toEqual([[{ reused: false }], [{ reused: true }, undefined], [{ reused: false }]]);
