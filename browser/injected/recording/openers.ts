@@ -7,7 +7,8 @@ import { isVisible } from "../dom/visibility.ts";
 import { roleOf } from "../targets/roles.ts";
 import type { Appearance } from "./changes.ts";
 import { hasJustScrolled, writeScrollTo } from "./scrolls.ts";
-import { fillsViewport, isWeak, meantBy, ownText, see, seeOpener } from "./seen.ts";
+import { fillsViewport, meantBy } from "./meant.ts";
+import { isWeak, ownText, see, seeOpener } from "./seen.ts";
 import { amend, begin, keep, latestStep, type Step } from "./steps.ts";
 
 /** A script that shows something within this time of the pointer's arrival is answering it. */

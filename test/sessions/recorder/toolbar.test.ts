@@ -53,6 +53,16 @@ test("the toolbar picks, checks, takes back and moves, above a modal dialog too,
   `);
 });
 
+test("the page gets its hovers again after the toolbar was let go of above a frame", async () => {
+  const { act, finish } = await startRecording(
+    `<button onmouseenter="saw('hovered')">Go</button><iframe style="position: fixed; left: 200px; top: 300px"></iframe>`,
+    { toolbar: true },
+  );
+  await act(`[wait: button, {mouse: down, position: {x: 1412, y: 360}}, {mouse: move, position: {x: 300, y: 360}}, mouse: up,
+    click: button]`);
+  expect(await finish()).toEqual({ text: '- click: button "Go"', seen: ["hovered"] });
+});
+
 test("a program can check an element and run a step for the person, which gets a lasting target", async () => {
   const { recorder, session, act, finish } = await startRecording(
     `<label>Size <select onchange="saw(value)"><option>S<option>L</select></label><input type=password aria-label=Word value=x>

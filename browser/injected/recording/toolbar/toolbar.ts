@@ -6,7 +6,8 @@ import { captionOf } from "../../targets/names.ts";
 import { roleOf } from "../../targets/roles.ts";
 import { surveyIfDue } from "../changes.ts";
 import { check } from "../checks.ts";
-import { hitOf, meantBy, see } from "../seen.ts";
+import { meantBy } from "../meant.ts";
+import { hitOf, see } from "../seen.ts";
 import { settle, tell } from "../steps.ts";
 import { fieldFor } from "../typing.ts";
 import { Bar, type Part } from "./bar.ts";
@@ -123,6 +124,16 @@ function use(tool: NonNullable<ToolbarState["tool"]>, hit: Element): void {
   if (refusal) tell({ say: { title: "Nothing was added", text: refusal } });
 }
 
+/** `part` is where the pointer was let go. */
+function release(part: Part | undefined): void {
+  const pressed = held?.part;
+  held = undefined;
+  if (pressed === "grip") change({ place: state?.place, tool: state?.tool });
+  else if (pressed === "undo" && part === pressed) tell({ undo: true });
+  else if (pressed && pressed !== "undo" && part === pressed)
+    change({ tool: state?.tool === pressed ? undefined : pressed });
+}
+
 function onPointer(event: MouseEvent, part: Part | undefined): void {
   const [hit, point] = [hitOf(event), { x: event.clientX, y: event.clientY }];
   if (event.type === "pointerdown") {
@@ -134,12 +145,7 @@ function onPointer(event: MouseEvent, part: Part | undefined): void {
     state.place = { x: (point.x - held.grab.x) / clientWidth, y: (point.y - held.grab.y) / innerHeight };
     draw();
   } else if (event.type === "pointerup") {
-    const pressed = held?.part;
-    held = undefined;
-    if (pressed === "grip") change({ place: state?.place, tool: state?.tool });
-    else if (pressed === "undo" && part === pressed) tell({ undo: true });
-    else if (pressed && pressed !== "undo" && part === pressed)
-      change({ tool: state?.tool === pressed ? undefined : pressed });
+    release(part);
   }
 }
 
@@ -147,6 +153,8 @@ function takesPointer(event: MouseEvent): boolean {
   const { type, buttons } = event;
   // A click that a key caused has no place.
   if (PRESSES.includes(type) && event instanceof PointerEvent && event.pointerType === "") return false;
+  // A release above a frame goes to that frame.
+  if (held && buttons === 0 && MOVES.includes(type)) release(undefined);
   const isPagesDrag = !ownsPress && type !== "pointerdown" && (buttons !== 0 || PRESSES.includes(type));
   const part = isPagesDrag ? undefined : bar?.partAt({ x: event.clientX, y: event.clientY });
   if (type === "pointerdown") ownsPress = part !== undefined || state?.tool !== undefined;
