@@ -17,6 +17,7 @@ export class BidiBrowser implements BrowserDriver {
   readonly root: BidiSession;
   readonly userAgent: string;
   readonly remote: boolean = false;
+  readonly requestLagMs: number = 100;
   readonly failureNames: BrowserDriver["failureNames"] = FAILURE_NAMES;
   readonly closed: Promise<SnaprefError>;
   readonly ownWindow: OwnWindow;

@@ -13,6 +13,8 @@ export interface BrowserDriver {
   readonly userAgent: string;
   /** It may be on another machine, which does not share our files. */
   readonly remote: boolean;
+  /** For a browser that follows requests outside the page: how far its events may be from what the page has seen. */
+  readonly requestLagMs?: number;
   /** What this browser calls a network failure, for those that our proxy meets in its place. */
   readonly failureNames: Partial<Record<FailureKind, string>>;
   /** Why the connection has ended, once it has. `closed` resolves with the same error. */

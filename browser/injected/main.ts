@@ -1,5 +1,6 @@
 // Runs in an isolated world at the start of every document: the page can neither see it nor patch what it uses.
 import { appeared } from "./work/appeared.ts";
+import { listenForScripts } from "./work/scripts.ts";
 import { pendingWork } from "./work/work.ts";
 import { ENTRY_NAME, isNotReady, type PageApi } from "../model/page-api.ts";
 import {
@@ -159,6 +160,7 @@ if (!Object.hasOwn(globalThis, ENTRY_NAME)) {
 
   listenForInput();
   listenForResizes();
+  listenForScripts();
   watchForMotion();
   noteListeners();
 }

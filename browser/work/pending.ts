@@ -22,13 +22,16 @@ export async function pendingIn(
 ): Promise<PendingWork[]> {
   if (page.ended) return [];
   const askedAt = performance.now();
+  const { requestLagMs = 0 } = page.context.browser.driver;
   const inFrame = async (frame: Frame): Promise<PendingWork[]> => {
     // A frame answers nothing until its new document has come.
     if (frame.pending?.started) return [{ kind: "document", name: frame.pending.url }];
     // A frame that never loaded anything has no work. One whose document has only just come may have no world yet.
     if (frame.busy || !(frame.currentWorld ?? frame.documentId)) return [];
     // A frame that has crashed must not end the wait for the others. The step reports it, if it needs that frame.
-    const asking = frame.call("pendingWork", question, nextAction).catch(() => []);
+    const asking = frame
+      .call("pendingWork", { ...question, withScripts: requestLagMs > 0 }, nextAction)
+      .catch(() => []);
     const answer = await (frame.driver.isSeparate ? deadline.atMost(FRAME_PATIENCE_MS, asking) : asking);
     return answer === undefined || isNotReady(answer) ? [{ kind: "document", name: frame.url }] : answer;
   };
@@ -39,7 +42,7 @@ export async function pendingIn(
     .filter((frame) => frame.pending?.started || frame.documentId !== asked.get(frame))
     .map(({ pending, url }): PendingWork => ({ kind: "document", name: pending?.url ?? url }));
   // Read after the answers, so that the log has every request that the page had made by then.
-  const all = [...answers.flat(), ...begunMeanwhile, ...loadingScripts(page, askedAt - COMPILING_MS)];
+  const all = [...answers.flat(), ...begunMeanwhile, ...loadingScripts(page, askedAt - COMPILING_MS - requestLagMs)];
   const { delayed } = page.context.interceptor;
   return all.filter(({ kind, name }) => !delayed.includes(kind === "request" ? name : `GET ${name}`));
 }

@@ -10,6 +10,8 @@ export const WORK_SCRIPT_URL = "snapref-work";
 export const LONGEST_TIMER_MS = { usual: 100, absence: 600 };
 
 export interface WorkQuestion {
+  /** The document is to tell of the scripts that it has just asked for, since the browser may not have yet. */
+  withScripts?: boolean;
   longestTimerMs: number;
   /** The wait is over. What is still unfinished, and whatever it starts, no longer counts. */
   giveUp?: boolean;

@@ -9,6 +9,7 @@ import {
   type WorkQuestion,
 } from "../../work/work-api.ts";
 import { expectAction } from "./appeared.ts";
+import { startingScripts } from "./scripts.ts";
 
 /** A page that still posts messages to itself after this many tasks is reported as busy with them. */
 const MOST_TASKS = 10;
@@ -50,7 +51,8 @@ export async function pendingWork(question: WorkQuestion, nextAction: number): P
     const before = answer.messages;
     await nextTask(answer);
     answer = ask(question);
-    if (answer?.messages === before) return [...answer.pending, ...parsing()];
+    if (answer?.messages === before)
+      return [...answer.pending, ...parsing(), ...(question.withScripts ? startingScripts() : [])];
   }
   return [];
 }
