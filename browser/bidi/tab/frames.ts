@@ -31,7 +31,7 @@ export class BidiFrame implements FrameDriver {
     const parent = this.parentId === undefined ? undefined : this.tab.frames.get(this.parentId);
     return (
       parent !== undefined &&
-      (parent.isSeparate || (/^http/.test(this.url) && originOf(this.url) !== originOf(parent.url)))
+      (parent.isSeparate || (this.url.startsWith("http") && originOf(this.url) !== originOf(parent.url)))
     );
   }
 
