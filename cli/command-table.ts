@@ -62,7 +62,11 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
     { name: "skill", summary: "Extract a page's fields with a skill", load: () => import("./commands/skill.ts") },
     { name: "job-posting", summary: "Extract a job posting", load: () => import("./commands/job-posting.ts") },
     { name: "shot", summary: "Make a pack of framed screenshots", load: () => import("./commands/shot.ts") },
-    { name: "record", summary: "Record a session as MP4 and GIF", load: () => import("./commands/record.ts") },
+    {
+      name: "record",
+      summary: "Make a video of a session, as MP4 and GIF",
+      load: () => import("./commands/record.ts"),
+    },
   ],
   "Browsers:": [
     {

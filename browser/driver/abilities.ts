@@ -18,13 +18,19 @@ export const CHROMIUM_ONLY = {
 export type Ability = keyof typeof CHROMIUM_ONLY;
 
 /** `what` is a thing or a doing, such as "the key F13". */
-export function notInFirefox(what: string): SnaprefError {
-  return new SnaprefError("usage", `${what} is not supported in Firefox`, {
-    hint: "run it in Chromium; `browsers: [chromium]` in a playbook skips it elsewhere",
-  });
+export function notInFirefox(
+  what: string,
+  hint = "run it in Chromium; `browsers: [chromium]` in a playbook skips it elsewhere",
+): SnaprefError {
+  return new SnaprefError("usage", `${what} is not supported in Firefox`, { hint });
 }
 
-export const unsupported = (ability: Ability): SnaprefError => notInFirefox(CHROMIUM_ONLY[ability]);
+/** For what no playbook asks for, so that skipping one would not help. */
+const HINTS: Partial<Record<Ability, string>> = {
+  recording: "record with --browser chromium, or under a project that runs in Chromium; Firefox can run the result",
+};
+
+export const unsupported = (ability: Ability): SnaprefError => notInFirefox(CHROMIUM_ONLY[ability], HINTS[ability]);
 
 export function requireAbility(browser: BrowserName, ability: Ability): void {
   if (browser !== "chromium") throw unsupported(ability);

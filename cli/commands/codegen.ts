@@ -6,10 +6,10 @@ import { readPlace } from "../../runner/index.ts";
 import { codegen, NO_ASSERTION } from "../../sessions/index.ts";
 import { exitSoon, listenForInterrupts } from "../interrupts.ts";
 import { configOption } from "../options/config.ts";
-import { runtimeOption } from "../options/runtime.ts";
+import { chromiumOnlyOption, runtimeOption } from "../options/runtime.ts";
 import { EXIT, printJson, printLine, printNotice, printWarning } from "../output.ts";
 
-interface Flags extends Pick<RunOptions, "config" | "connect" | "runtime" | "baseUrl"> {
+interface Flags extends Pick<RunOptions, "config" | "connect" | "browser" | "runtime" | "baseUrl"> {
   output: string;
   append?: boolean;
   name?: string;
@@ -24,7 +24,8 @@ export function define(command: Command): void {
     .option("--append", "run the playbook's steps first, and add to them")
     .option("--name <text>", "the name of a new test (default: from the file's name)")
     .option("--login <name>", "start from a login of the config")
-    .option("--connect <endpoint>", "record in a new tab of the browser at this CDP endpoint")
+    .option("--connect <url>", "record in a new tab of a running browser, by its CDP URL")
+    .addOption(chromiumOnlyOption())
     .addOption(runtimeOption())
     .option("--base-url <url>", "where relative URLs start")
     .addOption(configOption())
@@ -61,7 +62,6 @@ async function record(url: string | undefined, flags: Flags): Promise<void> {
       },
       ready() {
         hasBegun = true;
-
         say(`Recording to ${shown(file)}. Close the ${project.connect ? "tab" : "window"} or press Ctrl-C to finish.`);
       },
       picked: (target) => (json ? say(target) : printLine(target)),

@@ -18,6 +18,7 @@ export function define(command: Command): void {
     "grep",
     "tag",
     "workers",
+    "browser",
     "runtime",
     "connect",
     "headful",

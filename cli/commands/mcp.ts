@@ -4,7 +4,7 @@ import { portRefusal, withEnvironment } from "../../project/index.ts";
 import type { OpenOptions } from "../../sessions/index.ts";
 import { exitSoon, listenForInterrupts } from "../interrupts.ts";
 import { configOption } from "../options/config.ts";
-import { browserOption, runtimeOption } from "../options/runtime.ts";
+import { chromiumOnlyOption, runtimeOption } from "../options/runtime.ts";
 import { repeated } from "../options/values.ts";
 
 type Flags = GrantFlags & Pick<OpenOptions, "headful" | "browser" | "runtime" | "baseUrl"> & { tools?: "tests" };
@@ -22,7 +22,7 @@ export function define(command: Command): void {
     .option("--allow-resources <list>", "further ones, for anything but a tab's own document", repeated)
     .option("--root <folder>", "where paths must stay (default: the working folder, unless it is / or your home)")
     .option("--headful", "show the browser's window")
-    .addOption(browserOption("only chromium, since Firefox cannot be driven without an open port"))
+    .addOption(chromiumOnlyOption())
     .addOption(runtimeOption())
     .option("--base-url <url>", "where relative URLs start")
     .addOption(configOption())

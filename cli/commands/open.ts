@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { type OpenOptions, openSession } from "../../sessions/index.ts";
 import { configOption } from "../options/config.ts";
-import { browserOption, runtimeOption } from "../options/runtime.ts";
+import { chromiumOnlyOption, runtimeOption } from "../options/runtime.ts";
 import { repeated } from "../options/values.ts";
 import { printJson, printWarning } from "../output.ts";
 import { logged } from "../session-command.ts";
@@ -11,7 +11,7 @@ export function define(command: Command): void {
     .argument("<name>", "up to 64 of a-z, 0-9, _ and -")
     .option("--headful", "show the browser's window")
     .option("--extension <folder>", "load an unpacked extension; repeatable", repeated)
-    .addOption(browserOption("only chromium, since Firefox cannot be driven without an open port"))
+    .addOption(chromiumOnlyOption())
     .addOption(runtimeOption())
     .option("--login <name>", "start from a login of the config")
     .option("--idle-timeout <duration>", "close it after this long without an operation (default: 10m)")

@@ -5,6 +5,11 @@ export function browserOption(description = "by default the config's, or chromiu
   return new Option("--browser <name>", description).choices(BROWSER_NAMES);
 }
 
+/** For the commands that start a session. It lets them run where the config or SNAPREF_BROWSER names Firefox. */
+export function chromiumOnlyOption(): Option {
+  return browserOption("only chromium, since Firefox cannot be driven without an open port");
+}
+
 export function runtimeOption(description = "which build of the browser to use"): Option {
   return new Option("--runtime <kind>", description).choices(RUNTIME_CHOICES);
 }

@@ -1,5 +1,4 @@
-import { SnaprefError } from "../../base/index.ts";
-import { CHROMIUM_ONLY } from "../../browser/index.ts";
+import { CHROMIUM_ONLY, notInFirefox } from "../../browser/index.ts";
 import { portRefusal, type Project } from "../../project/index.ts";
 import type { Test } from "./suite.ts";
 
@@ -15,11 +14,10 @@ export function refuseWhatFirefoxLacks(tests: Test[], isAgents: boolean): void {
   for (const project of new Set(tests.map((test) => test.project))) {
     if (project.browser !== "firefox") continue;
     if (isAgents) throw portRefusal();
-    const [key, what, flag] = ONLY_IN_CHROMIUM.find(([name]) => project[name]) ?? [];
-    if (!key) continue;
+    const asked = ONLY_IN_CHROMIUM.find(([name]) => project[name]);
+    if (!asked) continue;
+    const [key, what, flag] = asked;
     const choose = project.projectName === undefined ? "--browser chromium" : "a --project that runs in Chromium";
-    throw new SnaprefError("usage", `${what} is not supported in Firefox`, {
-      hint: `leave out ${flag}, and ${key} in the config, or choose ${choose}`,
-    });
+    throw notInFirefox(what, `leave out ${flag}, and ${key} in the config, or choose ${choose}`);
   }
 }

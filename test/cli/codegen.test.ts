@@ -46,7 +46,11 @@ test("it starts from the config's server and login, ends on Ctrl-C or with its t
   const context = await person.browser();
   const own = await context.page(new Deadline(Infinity));
   async function startCodegen(...args: string[]) {
-    const env = { SNAPREF_HOME: project(), TEST_PASSWORD: args.includes("--append") ? "lantern-9981" : undefined };
+    const env = {
+      SNAPREF_HOME: project(),
+      SNAPREF_BROWSER: args.includes("--browser") ? "firefox" : undefined,
+      TEST_PASSWORD: args.includes("--append") ? "lantern-9981" : undefined,
+    };
     const running = startSnapref(["codegen", "--connect", chrome.endpoint!, "--output", "sign-in.yaml", ...args], {
       cwd,
       env,
@@ -57,7 +61,7 @@ test("it starts from the config's server and login, ends on Ctrl-C or with its t
   }
   const read = () => fs.readFileSync(path.join(cwd, "sign-in.yaml"), "utf8");
 
-  const first = await startCodegen("--login", "ada");
+  const first = await startCodegen("--login", "ada", "--browser", "chromium");
   await act(person, `[click: button, {type: input, text: lantern-9981}]`);
   await expect.poll(read).toContain("${password}");
   first.child.kill("SIGINT");

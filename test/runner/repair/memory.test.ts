@@ -73,6 +73,11 @@ test("a paused test says what is meant, and a negative check of the old target i
   await run.printed(/PAUSED[^]*probably +button "Update" is meant[^]*snapref close \S+\n/);
   await cli("close", /snapref close (\S+)/.exec(run.seen.text)[1]);
   await run.done;
+  const elsewhere = await snapref(["fix", "--browser", "firefox"], {
+    cwd,
+    env: { SNAPREF_FIREFOX: path.join(cwd, "none") },
+  });
+  expect([elsewhere.code, elsewhere.text]).toEqual([3, expect.stringContaining("SNAPREF_FIREFOX")]);
   const { code, stdout } = await cli("fix", "--apply");
   expect(stdout).toContain('warning: playbooks/a.yaml:4 still has button "Save" in a negative check');
   expect(code).toBe(0);
