@@ -13,9 +13,9 @@ import {
   SnaprefError,
 } from "../../base/index.ts";
 import type { LaunchSettings } from "../launch/flags.ts";
-import { CHROME_SOURCE } from "./chrome-download.ts";
-import { download, DownloadUnreachable } from "./download.ts";
-import { FIREFOX_SOURCE } from "./firefox-download.ts";
+import { CHROME_SOURCE } from "./download/chrome.ts";
+import { download, DownloadUnreachable } from "./download/download.ts";
+import { FIREFOX_SOURCE } from "./download/firefox.ts";
 import { type InstalledRuntime, readRuntime, type RuntimeKind, STAGING_PREFIX } from "./manifest.ts";
 import { type CheckedRuntime, checkRuntime, describeBuild, describeSystemBuild, saveManifest } from "./record.ts";
 import { installMissingLibraries, installSystemBuild } from "./system-packages.ts";

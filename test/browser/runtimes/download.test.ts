@@ -2,9 +2,9 @@ import { randomBytes } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { CHROME_SOURCE } from "../../../browser/runtimes/chrome-download.ts";
-import { download } from "../../../browser/runtimes/download.ts";
-import { unzip } from "../../../browser/runtimes/unzip.ts";
+import { CHROME_SOURCE } from "../../../browser/runtimes/download/chrome.ts";
+import { download } from "../../../browser/runtimes/download/download.ts";
+import { unzip } from "../../../browser/runtimes/download/unzip.ts";
 import { project } from "../../support/cli.ts";
 import { CAN_PUBLISH, serveMirror, zipOf } from "./mirror.ts";
 

@@ -4,7 +4,7 @@ import path from "node:path";
 import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { openPromise } from "yauzl";
-import { isInside } from "../../base/index.ts";
+import { isInside } from "../../../base/index.ts";
 
 const FILE_TYPE = 0o170000;
 const SYMBOLIC_LINK = 0o120000;

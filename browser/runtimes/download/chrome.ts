@@ -2,9 +2,9 @@
 import { Browser, BrowserPlatform, DefaultProvider, detectBrowserPlatform } from "@puppeteer/browsers";
 import { DownloadUnreachable, fetchList, mirror, type Source, unknownVersion } from "./download.ts";
 import { fetchFile, FetchFailure } from "./fetch-file.ts";
-import type { RuntimeKind } from "./manifest.ts";
+import type { RuntimeKind } from "../manifest.ts";
 import { unzip } from "./unzip.ts";
-import { FULL_VERSION, satisfies } from "./versions.ts";
+import { FULL_VERSION, satisfies } from "../versions.ts";
 
 const LISTS = "https://googlechromelabs.github.io/chrome-for-testing";
 

@@ -1,10 +1,10 @@
 // Downloading a browser, from its makers or from a mirror with the same layout.
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { EnvironmentError, errorCode, messageOf, SnaprefError } from "../../base/index.ts";
-import { type BrowserName, PRODUCTS } from "../driver/abilities.ts";
+import { EnvironmentError, errorCode, messageOf, SnaprefError } from "../../../base/index.ts";
+import { type BrowserName, PRODUCTS } from "../../driver/abilities.ts";
 import { fetchFile, FetchFailure } from "./fetch-file.ts";
-import { browserOf, type RuntimeKind } from "./manifest.ts";
+import { browserOf, type RuntimeKind } from "../manifest.ts";
 
 const LIST_FIRST_BYTE_MS = 60_000;
 /** A caching mirror or a scanning proxy may fetch the whole archive before it sends any of it. */

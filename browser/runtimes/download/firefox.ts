@@ -2,10 +2,10 @@
 import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { Browser, DefaultProvider, detectBrowserPlatform } from "@puppeteer/browsers";
-import { renamePatiently } from "../../base/index.ts";
+import { renamePatiently } from "../../../base/index.ts";
 import { DownloadUnreachable, fetchList, mirror, type Source, unknownVersion } from "./download.ts";
 import { fetchFile } from "./fetch-file.ts";
-import { FULL_FIREFOX_VERSION, satisfies } from "./versions.ts";
+import { FULL_FIREFOX_VERSION, satisfies } from "../versions.ts";
 
 const LISTS = "https://product-details.mozilla.org/1.0";
 const CHANNELS: Record<string, string> = { stable: "LATEST_FIREFOX_VERSION", esr: "FIREFOX_ESR" };

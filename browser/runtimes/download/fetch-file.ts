@@ -1,6 +1,6 @@
 // Downloads one file with @puppeteer/browsers, which follows redirects and honours HTTPS_PROXY and NO_PROXY.
 import { Browser, BrowserPlatform, install } from "@puppeteer/browsers";
-import { messageOf } from "../../base/index.ts";
+import { messageOf } from "../../../base/index.ts";
 
 const STALL_TIMEOUT_MS = 60_000;
 const UNPACK_TIMEOUT_MS = 600_000;
