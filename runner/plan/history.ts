@@ -47,11 +47,8 @@ function isIncomplete({ tests, counts, errors, not_run: leftOut = [] }: Report):
   return neverBegan || leftOut.length < counts.not_run || (errors.length > 0 && leftOut.length === 0);
 }
 
-/**
- * The tests that failed or were left out in the output folder's last run, each with its absolute file.
- * Undefined when that run never began or was killed, so that everything has to run.
- */
-export async function lastFailures({ output, cwd, failOnFlaky }: Project): Promise<TestInfo[] | undefined> {
+/** The report of the output folder's last run. Undefined when that run never began or was killed, so that everything has to run. */
+export async function finishedReport({ output, cwd }: Project): Promise<Report | undefined> {
   if (hasNotBegunMark(output)) return undefined;
   if (!existsSync(path.join(output, REPORT_FILE))) {
     if (writtenInto(output).length > 0) return undefined;
@@ -60,16 +57,17 @@ export async function lastFailures({ output, cwd, failOnFlaky }: Project): Promi
     });
   }
   const report = await readChecked(output);
-  return isIncomplete(report) ? undefined : failuresIn(report, { cwd, failOnFlaky });
+  return isIncomplete(report) ? undefined : report;
 }
 
-/** As `lastFailures`, but only those that a readable report names. */
+/** The failures that the last report names, if it can be read, even when its run did not finish. */
 export async function knownFailures(project: Project): Promise<TestInfo[]> {
   const report = await readChecked(project.output).catch(() => undefined);
   return report ? failuresIn(report, project) : [];
 }
 
-function failuresIn(report: Report, { cwd, failOnFlaky }: Pick<Project, "cwd" | "failOnFlaky">): TestInfo[] {
+/** The tests that failed or were left out, each with its absolute file. */
+export function failuresIn(report: Report, { cwd, failOnFlaky }: Project): TestInfo[] {
   // A report from CI has a root folder that does not exist on this machine.
   const root = existsSync(report.root) ? report.root : cwd;
   const failed = report.tests.filter(

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { count, hashOf, listOf, nearestName, shownPath, SnaprefError } from "../../base/index.ts";
 import { parseShard, type Project } from "../../project/index.ts";
-import { type RunInfo, testId } from "../../reporters/index.ts";
+import { type Report, type RunInfo, testId } from "../../reporters/index.ts";
 import { filterTests } from "./filters.ts";
-import { type Durations, lastFailures, statedDurations } from "./history.ts";
+import { type Durations, failuresIn, finishedReport, statedDurations } from "./history.ts";
 import { splitTests } from "./shards.ts";
 import { type Loader, locksOf, type Test } from "./suite.ts";
 import { emptyProjects, unmatchedWarnings } from "./unmatched.ts";
@@ -35,9 +35,13 @@ export function nothingMatched(all: Test[], { paths, cwd, grep, tag }: Project):
   });
 }
 
-/** Loads the tests that this command should run. It is an error to match none, but not for a shard to get none. */
-export async function selectTests(project: Project, loader: Loader): Promise<Selection> {
-  const failures = project.lastFailed ? await lastFailures(project) : undefined;
+/**
+ * Loads the tests that this command should run. It is an error to match none, but not for a shard to get none.
+ * `lastReport` is for a caller that has already read it.
+ */
+export async function selectTests(project: Project, loader: Loader, lastReport?: Report): Promise<Selection> {
+  const report = project.lastFailed ? (lastReport ?? (await finishedReport(project))) : undefined;
+  const failures = report && failuresIn(report, project);
   const files =
     failures && listOf(project.given.paths).length === 0
       ? [...new Set(failures.map(({ file }) => file))].filter((file) => existsSync(file))

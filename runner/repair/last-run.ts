@@ -3,9 +3,9 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { listOf, shownPath, SnaprefError } from "../../base/index.ts";
 import { type Playbook, stepsOf } from "../../dsl/index.ts";
-import { readReport, REPORT_FILE, testId, type TestResult } from "../../reporters/index.ts";
+import { REPORT_FILE, testId, type TestResult } from "../../reporters/index.ts";
 import type { TestBed } from "../execute/test-bed.ts";
-import { hasFailed, lastFailures } from "../plan/history.ts";
+import { finishedReport, hasFailed } from "../plan/history.ts";
 import { selectTests } from "../plan/selection.ts";
 import type { Test } from "../plan/suite.ts";
 import type { PlannedRepair } from "./settle.ts";
@@ -21,12 +21,12 @@ export interface LastRun {
 
 export async function readLastRun({ project, loader }: TestBed): Promise<LastRun> {
   const { output, cwd } = project;
-  if (!existsSync(path.join(output, REPORT_FILE)) || !(await lastFailures(project))) {
+  const report = existsSync(path.join(output, REPORT_FILE)) ? await finishedReport(project) : undefined;
+  if (!report) {
     throw new SnaprefError("usage", `there is no finished run in ${shownPath(cwd, output)}, so no failure to fix`, {
       hint: "run the tests first, or name that run's folder with --output",
     });
   }
-  const report = await readReport(output);
   const root = existsSync(report.root) ? report.root : cwd;
   const results = new Map<string, TestResult>();
   for (const result of report.tests) {
@@ -35,7 +35,7 @@ export async function readLastRun({ project, loader }: TestBed): Promise<LastRun
     if (!results.has(id) || hasFailed(result)) results.set(id, result);
   }
   const resultOf = ({ info, file }: Test): TestResult | undefined => results.get(testId({ ...info, file }));
-  const { tests, warnings } = await selectTests({ ...project, lastFailed: true }, loader);
+  const { tests, warnings } = await selectTests({ ...project, lastFailed: true }, loader, report);
   // A test that the last run never came to has not failed, and nobody has asked for its effects.
   const failed = tests.filter((test) => !test.playbook || resultOf(test) || results.has(test.file));
   const allTests = async (): Promise<Test[]> => {

@@ -8,7 +8,7 @@ import { targetText } from "./editing/target-text.ts";
 import { namedTargetIn } from "./matching/rewrite.ts";
 import { explainLoss, findsAny, suggest, type Suggestion } from "./matching/suggest.ts";
 import { type MemoryOrder, readMemory, type Remembered } from "./memory.ts";
-import { recall, type StepTarget, targetsOfStep, textsEnteredBy } from "./step-targets.ts";
+import { recall, StepsSoFar, targetsOfStep } from "./step-targets.ts";
 
 const LOOK_MS = 10_000;
 
@@ -34,11 +34,10 @@ export interface TargetUse extends WrittenTarget {
 export class Replay implements Observer {
   readonly uses: TargetUse[] = [];
   readonly #memory: Remembered[];
-  /** As they were before any repair. */
-  readonly #targets: StepTarget[] = [];
+  /** Its targets are as they were before any repair. */
+  readonly #soFar = new StepsSoFar();
   /** For each step and target, when it was first found to be missing. */
   readonly #missedAt = new Map<string, number>();
-  readonly #entered: string[] = [];
   #running: TargetUse[] = [];
   /** What was found out about the running step's target, if that did not repair it. */
   #unrepaired: Suggestion | undefined;
@@ -49,10 +48,9 @@ export class Replay implements Observer {
 
   async beforeStep(ready: ReadyStep, call: Call): Promise<void> {
     const { verb, fields, step, deadline } = ready;
-    this.#entered.push(...textsEnteredBy(ready));
+    this.#soFar.begin(ready, call);
     if (call.inner || !step.position) return;
     this.#unrepaired = undefined;
-    while ((this.#targets.at(-1)?.index ?? -1) >= call.log.length) this.#targets.pop();
     const isAbsence = checksAbsence(verb, fields, step.matchers);
     for (const target of targetsOfStep(ready, call)) {
       const { field, order, written, query } = target;
@@ -65,8 +63,8 @@ export class Replay implements Observer {
         isAbsence,
         shown: describeQuery(query),
       };
-      const seen = isAbsence ? undefined : recall(target, this.#targets, this.#memory, call);
-      if (!isAbsence) this.#targets.push({ ...target, query: { ...query } });
+      const seen = isAbsence ? undefined : recall(target, this.#soFar.targets, this.#memory, call);
+      if (!isAbsence) this.#soFar.targets.push({ ...target, query: { ...query } });
       const page = call.session.contexts.get(ready.user)?.currentPage;
       if (
         seen &&
@@ -77,7 +75,16 @@ export class Replay implements Observer {
       ) {
         const suggestion = await deadline.paused(() =>
           Deadline.run(LOOK_MS, "the page", (look) =>
-            suggest({ target, seen, memory: this.#memory, entered: this.#entered, ready, call, page, deadline: look }),
+            suggest({
+              target,
+              seen,
+              memory: this.#memory,
+              entered: this.#soFar.entered,
+              ready,
+              call,
+              page,
+              deadline: look,
+            }),
           ),
         );
         use.repair = this.#take(suggestion, use, query, ready, call);

@@ -39,6 +39,20 @@ export function textsEnteredBy({ verb, fields }: ReadyStep): string[] {
   );
 }
 
+/** What a test's steps have named and entered so far. */
+export class StepsSoFar<Target extends StepTarget = StepTarget> {
+  readonly targets: Target[] = [];
+  readonly entered: string[] = [];
+
+  /** Call before each step, and then add the step's targets. */
+  begin(ready: ReadyStep, { inner, log }: Call): void {
+    this.entered.push(...textsEnteredBy(ready));
+    if (inner) return;
+    // A `retry` or a resumed test runs steps again under their old indexes.
+    while ((this.targets.at(-1)?.index ?? -1) >= log.length) this.targets.pop();
+  }
+}
+
 /** A copy of plain data that is masked, and reads the same whatever the attempt's `${unique}` is. */
 export function comparable<Data>(data: Data, { session: { redactor }, variables }: Call): Data {
   const change = (leaf: unknown): unknown =>
