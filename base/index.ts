@@ -29,6 +29,7 @@ export {
 export { sizeOnDisk } from "./files/folder-size.ts";
 export { ensureHomeFolder, homeError, homePath } from "./files/home.ts";
 export { decodeText, encodeLike, LINE_ENDS, readText, withPlainLineEnds } from "./files/read-text.ts";
+export { addTo, type Group, groupBy } from "./groups.ts";
 export { hashOf } from "./hash.ts";
 export { DEFAULT_LIMITS, limitError, type Limits } from "./limits.ts";
 export { builtFile, PACKAGE_ROOT, VERSION } from "./package.ts";

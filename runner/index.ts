@@ -26,6 +26,5 @@ export { filterTests } from "./plan/filters.ts";
 export type { Job, JobResult } from "./pool/protocol.ts";
 export { writeChanges } from "./repair/editing/file-change.ts";
 export { targetEdit } from "./repair/editing/target-edit.ts";
-export type { TextEdit } from "../base/index.ts";
 export { Uneditable } from "./repair/editing/written-value.ts";
 export { WatchedProject } from "./watch/watched-project.ts";

@@ -1,6 +1,7 @@
 import type { Deadline } from "../../base/index.ts";
 import type { Place } from "../driver/input.ts";
-import { type Aim, type AimRequest, isNotReady, type NotReady } from "../model/page-api.ts";
+import { isNotReady, type NotReady } from "../model/page-api.ts";
+import type { Aim, AimRequest } from "./input-api.ts";
 import { DOCUMENT_GONE, type ElementHandle } from "../model/world.ts";
 import type { Query } from "../targets/query.ts";
 import { watcherOf } from "../trace/step-watch.ts";

@@ -1,6 +1,7 @@
 // Whether anything came of a drag, judged by how the page differs once it has come to rest.
 import type { Deadline } from "../../base/index.ts";
-import { type DragSigns, isNotReady } from "../model/page-api.ts";
+import { isNotReady } from "../model/page-api.ts";
+import type { DragSigns } from "./input-api.ts";
 import type { ElementHandle } from "../model/world.ts";
 import { askAllFrames } from "../targets/frames.ts";
 import { showsSoon } from "./aftermath.ts";

@@ -1,7 +1,8 @@
 // Files that are dragged in from outside the browser.
 import { type Deadline, SnaprefError, Unmet } from "../../base/index.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
-import { type DropSigns, isNotReady, type NotReady, type Point } from "../model/page-api.ts";
+import { isNotReady, type NotReady, type Point } from "../model/page-api.ts";
+import type { DropSigns } from "./input-api.ts";
 import type { Page } from "../model/page.ts";
 import { describeQuery } from "../targets/describe-query.ts";
 import { summarize, withElement } from "../targets/element.ts";

@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import path from "node:path";
 import { fileError } from "../../base/index.ts";
-import type { FileContent } from "../model/page-api.ts";
+import type { FileContent } from "./input-api.ts";
 
 /** Chrome hands the page an empty file for a path that does not exist, so each is checked first. */
 export function checkFiles(doing: string, files: string[]): void {

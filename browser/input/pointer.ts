@@ -1,7 +1,8 @@
 import type { Deadline } from "../../base/index.ts";
 import type { Button, Place } from "../driver/input.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
-import { type GuardKind, type GuardReport, isNotReady, type NotReady, type Point } from "../model/page-api.ts";
+import { isNotReady, type NotReady, type Point } from "../model/page-api.ts";
+import type { GuardKind, GuardReport } from "./input-api.ts";
 import type { Page } from "../model/page.ts";
 import { describeQuery } from "../targets/describe-query.ts";
 import { summarize, withElement } from "../targets/element.ts";

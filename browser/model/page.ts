@@ -4,7 +4,8 @@ import type { RawProtocol, TabDriver, TabEvents } from "../driver/tab.ts";
 import type { BrowserContext } from "./context.ts";
 import { FrameTree } from "./frame-tree.ts";
 import type { Frame } from "./frame.ts";
-import type { GuardReport, PageReport } from "./page-api.ts";
+import type { GuardReport } from "../input/input-api.ts";
+import type { PageReport } from "./page-api.ts";
 
 /** How long a requested navigation gets to start before it is taken for one that never will. */
 const START_PATIENCE_MS = 300;

@@ -1,6 +1,7 @@
 import { type Deadline, quote, REDACTED } from "../../base/index.ts";
 import type { Frame } from "../model/frame.ts";
-import { isNotReady, type FrameMark, type NodeId, type OutlineNode } from "../model/page-api.ts";
+import { isNotReady, type FrameMark, type NodeId } from "../model/page-api.ts";
+import type { OutlineNode } from "./listing-api.ts";
 import { askFrame, isFrameMark } from "../targets/frames.ts";
 import type { ElementHandle } from "../model/world.ts";
 

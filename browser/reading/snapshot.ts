@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { type Deadline, poll, REDACTED, SnaprefError, Unmet, withoutUnset } from "../../base/index.ts";
 import { LONGEST_SHOWN_URL } from "../evidence/evidence.ts";
-import type { ListedElement, Listing, Rect } from "../model/page-api.ts";
+import type { Rect } from "../model/page-api.ts";
+import type { ListedElement, Listing } from "./listing-api.ts";
 import type { Page } from "../model/page.ts";
 import { retry } from "../model/retry.ts";
 import { missing } from "../targets/explain.ts";

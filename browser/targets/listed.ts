@@ -1,14 +1,8 @@
 // The lines of a whole tab as a snapshot shows them: masked, cut, and no two of them open to confusion.
-import { collapseSpace, type Deadline, REDACTED, withoutIcons } from "../../base/index.ts";
+import { collapseSpace, type Deadline, groupBy, REDACTED, withoutIcons } from "../../base/index.ts";
 import type { BrowserContext } from "../model/context.ts";
-import {
-  isNotReady,
-  type ListedElement,
-  LISTENER_EVENT,
-  type Listing,
-  type ListRequest,
-  type Surrounding,
-} from "../model/page-api.ts";
+import { isNotReady, LISTENER_EVENT } from "../model/page-api.ts";
+import type { ListedElement, Listing, ListRequest, Surrounding } from "../reading/listing-api.ts";
 import type { Page } from "../model/page.ts";
 import type { ElementHandle } from "../model/world.ts";
 import { type Found, gather, scopesIn } from "./frames.ts";
@@ -43,17 +37,6 @@ function shownLine(context: BrowserContext, item: Item, otherTexts: Set<string>)
   if (role === "text" && otherTexts.has(name)) shows.add("plain");
   for (const key of LINE_TEXTS) if (facts[key]) facts[key] = context.show(facts[key], LONGEST_TEXT);
   return { role, name: context.show(name, LONGEST_NAME[item.kind]), facts, shows: [...shows] };
-}
-
-function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }
 
 const factsOn = ({ facts }: Line, keys: DetailKey[]): string => JSON.stringify(keys.map((key) => factOf(facts, key)));

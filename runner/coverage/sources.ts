@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { globSync } from "tinyglobby";
-import { decodeText, isInside, isMap, messageOf } from "../../base/index.ts";
+import { addTo, decodeText, isInside, isMap, messageOf } from "../../base/index.ts";
 import { type Project, servedPath, type WebServer } from "../../project/index.ts";
 import { relativeName } from "../plan/suite.ts";
 import type { RawScript } from "./raw.ts";
@@ -41,8 +41,7 @@ export function placesOf({ folder, output }: Project, servers: WebServer[]): Pla
     followSymbolicLinks: false,
   });
   for (const file of found.sort().map((name) => path.join(folder, name))) {
-    if (!isInside(output, file))
-      codeFiles.set(path.basename(file), [...(codeFiles.get(path.basename(file)) ?? []), file]);
+    if (!isInside(output, file)) addTo(codeFiles, path.basename(file), file);
   }
   return { folder, servers, codeFiles };
 }

@@ -22,8 +22,8 @@ const ALLOWED: Record<string, string> = {
   cli: "base browser dsl packs skills reporters project sessions runner sdk agent ui",
 };
 
-/** Code for a page is type-checked without Node's types, so it takes these two by their own names. */
-const FOR_INJECTED_CODE = ["base/text.ts", "base/secrets/names.ts"];
+/** Code for a page is type-checked without Node's types, so it takes these by their own names. */
+const FOR_INJECTED_CODE = ["base/groups.ts", "base/text.ts", "base/secrets/names.ts"];
 
 /** The page of `snapref ui` is built from the report's. Code for Node cannot load that, so it has an entry of its own. */
 const SHARED_COMPONENTS = "reporters/html/page/index.ts";

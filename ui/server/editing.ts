@@ -13,21 +13,14 @@ import {
   redactorForFile,
   shownPath,
   SnaprefError,
+  type TextEdit,
   withPlainLineEnds,
   writeWhole,
 } from "../../base/index.ts";
 import { requireAbility } from "../../browser/index.ts";
 import { holdsVariable, parseTarget, readPastedTarget, variablesIn } from "../../dsl/index.ts";
 import { type Project, redactorFor, unknownLogin } from "../../project/index.ts";
-import {
-  type FailedStep,
-  relativeName,
-  targetEdit,
-  type Test,
-  type TextEdit,
-  Uneditable,
-  writeChanges,
-} from "../../runner/index.ts";
+import { type FailedStep, relativeName, targetEdit, type Test, Uneditable, writeChanges } from "../../runner/index.ts";
 import { RecordedFile } from "../../sessions/index.ts";
 import type { RequestOf, Source } from "../protocol.ts";
 import { SourceMasks } from "./masked-source.ts";

@@ -1,5 +1,6 @@
 // Actionability: attached, visible, enabled, in view, still and uncovered.
-import type { Aim, AimRequest, ControlKind, NotReady, PageApi, Point, Rect } from "../../model/page-api.ts";
+import type { Aim, AimRequest, ControlKind } from "../../input/input-api.ts";
+import type { NotReady, PageApi, Point, Rect } from "../../model/page-api.ts";
 import {
   controlFor,
   FIELD_KINDS,

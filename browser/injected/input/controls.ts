@@ -1,6 +1,7 @@
 // What kind of control an element is, and its state.
 import { isSecretName } from "../../../base/secrets/names.ts";
-import type { ControlKind, ElementState, FieldValue } from "../../model/page-api.ts";
+import type { ControlKind } from "../../input/input-api.ts";
+import type { ElementState, FieldValue } from "../../model/page-api.ts";
 import { CONTROL_ROLES, isEditingHost, roleOf } from "../targets/roles.ts";
 import { editContextText, fieldBehind, followsCaret, isClippedField } from "../dom/editors.ts";
 import { readableText, shownText } from "../dom/text.ts";

@@ -1,5 +1,6 @@
 // Whether the page accepts files that are dragged over it.
-import type { FileContent, PageApi } from "../../model/page-api.ts";
+import type { FileContent } from "../../input/input-api.ts";
+import type { PageApi } from "../../model/page-api.ts";
 import { elementAt } from "../dom/tree.ts";
 import { nextFrame } from "../dom/waits.ts";
 

@@ -1,5 +1,6 @@
 // What came of a drag or a choice.
-import type { DragSigns, PageApi } from "../../model/page-api.ts";
+import type { DragSigns } from "../../input/input-api.ts";
+import type { PageApi } from "../../model/page-api.ts";
 import { isTextField } from "./controls.ts";
 import { newLook, styleOf } from "../dom/look.ts";
 import { attachedElement, idOf, knownElement } from "../dom/nodes.ts";

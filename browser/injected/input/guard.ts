@@ -1,6 +1,7 @@
 // The check at the press. The page can change between aiming and input, so the first real event decides: on the intended
 // element it all goes through, anywhere else it is swallowed before the page sees it.
-import type { GuardKind, GuardReport, NodeId } from "../../model/page-api.ts";
+import type { GuardKind, GuardReport } from "../../input/input-api.ts";
+import type { NodeId } from "../../model/page-api.ts";
 import { listenForClipboard } from "../clipboard/pasting.ts";
 import { isControl, isEnabled, isTextField, textIn } from "./controls.ts";
 import { liesAt, reaches } from "./hit.ts";

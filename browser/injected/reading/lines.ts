@@ -1,4 +1,5 @@
 // What a snapshot's line says of an element. It must lead a target back to that element.
+import { addTo } from "../../../base/groups.ts";
 import { DETAIL_KEYS, type DetailKey, type Line, type LineDetails } from "../../targets/line.ts";
 import { perLook } from "../dom/look.ts";
 import { drawnChildren } from "../dom/text.ts";
@@ -60,11 +61,8 @@ const byWording = perLook((role: string) => {
   for (const element of shownWithRole(role)) {
     const text = spokenText(element);
     const goesByText = NUMEROUS.has(role) && text !== "" && !element.matches("[aria-label],[aria-labelledby]");
-    for (const wording of new Set([text, ...(goesByText ? [] : captionsOf(element).map(readable))])) {
-      const alike = found.get(wording);
-      if (alike) alike.push(element);
-      else found.set(wording, [element]);
-    }
+    for (const wording of new Set([text, ...(goesByText ? [] : captionsOf(element).map(readable))]))
+      addTo(found, wording, element);
   }
   return found;
 });

@@ -1,5 +1,6 @@
 // The lines of a snapshot, in one document.
-import type { Identity, ListedElement, Listing, ListRequest, NotReady } from "../../model/page-api.ts";
+import type { Identity, NotReady } from "../../model/page-api.ts";
+import type { ListedElement, Listing, ListRequest } from "../../reading/listing-api.ts";
 import type { Line } from "../../targets/line.ts";
 import { checkedState, isControl, kindOf, valueOf } from "../input/controls.ts";
 import { hostSelectors, selectorOf } from "../dom/css.ts";

@@ -1,5 +1,6 @@
 // The page as a tree of roles and names, for `assert_snapshot`.
-import type { FrameMark, NodeId, OutlineNode } from "../../model/page-api.ts";
+import type { FrameMark, NodeId } from "../../model/page-api.ts";
+import type { OutlineNode } from "../../reading/listing-api.ts";
 import { checkedState, isControl, isEnabled } from "../input/controls.ts";
 import { bounded } from "../targets/describe.ts";
 import { styleOf } from "../dom/look.ts";

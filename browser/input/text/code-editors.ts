@@ -1,7 +1,8 @@
 // A code editor's field holds only a part of its text. So it is worked with a person's keys, and judged by what it draws.
 import type { Deadline, Unmet } from "../../../base/index.ts";
 import { unlessDialog } from "../../model/dialogs.ts";
-import { type CodeEditor, isNotReady, type NotReady } from "../../model/page-api.ts";
+import type { CodeEditor } from "../input-api.ts";
+import { isNotReady, type NotReady } from "../../model/page-api.ts";
 import type { ElementHandle } from "../../model/world.ts";
 import type { Query } from "../../targets/query.ts";
 import { showsSoon } from "../aftermath.ts";

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { addTo } from "../../../base/index.ts";
 import { CODE_EXTENSIONS, textIfAny } from "../../coverage/sources.ts";
 import type { Repository } from "../repository.ts";
 import { type Outline, outlineOf } from "./outline.ts";
@@ -15,10 +16,6 @@ function importNamesOf(name: string): string[] {
 }
 
 const endsIn = (name: string, tail: string): boolean => `/${name}`.endsWith(`/${tail}`);
-
-export function addTo<T>(lists: Map<string, T[]>, key: string, item: T): void {
-  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
-}
 
 /** The repository's code, each file read and parsed at most once. */
 export class CodeFiles {

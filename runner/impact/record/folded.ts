@@ -1,6 +1,7 @@
 // A call that is gone from a script was inlined or dropped. It may have left no trace of its function, or of what
 // that function calls, so these are found by their names.
-import { addTo, closureOf, type CodeFiles } from "../code/files.ts";
+import { addTo } from "../../../base/index.ts";
+import { closureOf, type CodeFiles } from "../code/files.ts";
 import type { Reference } from "../code/names.ts";
 import { childrenOf, type Outline } from "../code/outline.ts";
 

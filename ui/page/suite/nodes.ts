@@ -1,4 +1,5 @@
 // The suite as a tree: folders, files, a file's tests, their rows, and the projects that each runs under.
+import { type Group, groupBy } from "../../../base/index.ts";
 import type { ListedTest } from "../../protocol.ts";
 
 export interface TreeNode {
@@ -21,18 +22,6 @@ export interface Row {
   siblings: number;
 }
 
-type Group = [ListedTest, ...ListedTest[]];
-
-function groupBy(tests: ListedTest[], keyOf: (test: ListedTest) => string): [string, Group][] {
-  const groups = new Map<string, Group>();
-  for (const test of tests) {
-    const group = groups.get(keyOf(test));
-    if (group) group.push(test);
-    else groups.set(keyOf(test), [test]);
-  }
-  return [...groups];
-}
-
 /** A name is put together as `Playbook › Test [row]`. */
 function partsOf({ name, entry, row, project }: ListedTest): string[] {
   const rowAt = row === undefined ? -1 : name.lastIndexOf(" [");
@@ -45,21 +34,21 @@ function partsOf({ name, entry, row, project }: ListedTest): string[] {
 const LEVELS = ["file", "entry", "row", "project"] as const;
 
 /** A level at which there is nothing to choose has no node, and adds its part of the name to the one above. */
-function nodeOf(tests: Group, level: number, above: string): TreeNode {
+function nodeOf(tests: Group<ListedTest>, level: number, above: string): TreeNode {
   const [first] = tests;
   const fork = LEVELS.findIndex((field, at) => at > level && tests.some((test) => test[field] !== first[field]));
   const field = LEVELS[fork];
   const end = field ? fork : Math.max(level + 1, LEVELS.indexOf("project"));
   const label = partsOf(first).slice(level, end).filter(Boolean).join(" › ") || first.name;
   const key = field ? `${above}\n${fork}` : first.id;
-  const groups = field ? groupBy(tests, (test) => String(test[field])) : [];
+  const groups = field ? [...groupBy(tests, (test) => String(test[field]))] : [];
   const children = groups.map(([value, group]) => nodeOf(group, fork, `${key}\n${value}`));
   return { key, label, file: level === 0 ? first.file : undefined, tests, children };
 }
 
 export function nodesIn(folder: string, tests: ListedTest[]): TreeNode[] {
   const entryOf = ({ file }: ListedTest): string => /^[^/]*\/?/.exec(file.slice(folder.length))?.[0] ?? "";
-  const nodes = groupBy(tests, entryOf).map(([name, group]): TreeNode => {
+  const nodes = [...groupBy(tests, entryOf)].map(([name, group]): TreeNode => {
     const key = folder + name;
     if (!name.endsWith("/")) return nodeOf(group, 0, key);
     return { key, label: name.slice(0, -1), isFolder: true, tests: group, children: nodesIn(key, group) };
