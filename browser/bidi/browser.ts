@@ -75,7 +75,7 @@ export class BidiBrowser implements BrowserDriver {
       acceptInsecureCerts: ignoresCertificates,
       proxy: host ? { proxyType: "manual", httpProxy: host, sslProxy: host } : undefined,
     });
-    return new BidiContext(this, userContext);
+    return new BidiContext(this, userContext, Boolean(host));
   }
 
   /** What lies outside the window is not drawn, and another site's frame there takes itself to be out of view. */

@@ -24,8 +24,6 @@ const LIKE_CHROMIUM = {
   "general.smoothScroll": false,
   "intl.accept_languages": "en-US, en",
   "dom.event.keypress.dispatch_once_per_surrogate_pair": true,
-  // Otherwise loopback goes round a context's proxy without a word.
-  "network.proxy.allow_hijacking_localhost": true,
   // These show Firefox's own pages in place of the server's answer.
   "devtools.jsonview.enabled": false,
   "pdfjs.disabled": true,

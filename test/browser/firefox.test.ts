@@ -14,6 +14,7 @@ const PAGE = `<h1>Home</h1><label>Name <input onblur="document.title = 'left ' +
 describe("a suite with a project for each browser", () => {
   let [folder, printed, report] = ["", "", undefined as unknown as ReturnType<typeof readJson>];
   const signIns: string[] = [];
+  const proxied: string[] = [];
   const resultOf = (name: string, browser = "firefox") =>
     report.tests.find(({ id }) => id === `playbooks/${name}.yaml@${browser}`);
 
@@ -49,13 +50,21 @@ describe("a suite with a project for each browser", () => {
         "{ assert_title: Other, timeout: 1ms }",
       ),
     });
-    const env = { API_TOKEN: SECRET, CI: undefined };
+    const proxy = await serve({});
+    proxy.server.on("request", ({ url }) => proxied.push(url!));
+    proxy.server.on("connect", ({ url }, socket) => (proxied.push(url!), socket.destroy()));
+    const proxies = { http_proxy: proxy.origin, https_proxy: proxy.origin, no_proxy: undefined, NO_PROXY: undefined };
+    const env = { API_TOKEN: SECRET, CI: undefined, ...proxies };
     printed = (await snapref(["run", "--workers", "1", "--trace"], { cwd: folder, env })).text;
     report = readJson(folder, "snapref-results/report.json");
   });
 
   test("a field is told that it was left, also after another user or a popup had the front", () => {
     expect(resultOf("focus").status, printed).toBe("passed");
+  });
+
+  test("the system's proxy hears nothing: no background request, and none for loopback", () => {
+    expect(proxied).toEqual([]);
   });
 
   test("logins and baselines are kept apart, and Chromium's have the names that they always had", () => {
@@ -99,7 +108,7 @@ test("a page that crashes, or a Firefox that dies, costs one test; and none outl
   await site.sees("b-browser");
   for (const { pid } of started().filter(({ command }) => /--remote-debugging-port/.test(command))) kill(pid);
   await site.sees("c-runner");
-  await run.printed(/the page crashed[^]*the browser crashed|b-browser/);
+  await run.printed(/a-page[^]*crashed[^]*b-browser[^]*crashed/);
   const left = started();
   expect(left.length).toBeGreaterThan(2);
   kill(run.child.pid!);

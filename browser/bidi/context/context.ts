@@ -19,6 +19,7 @@ const CLOSE_TIMEOUT_MS = 15_000;
 export class BidiContext implements driver.ContextDriver {
   readonly browser: BidiBrowser;
   readonly id: string;
+  readonly hasProxy: boolean;
   readonly session: BidiSession;
   /** As the protocol names it in a command. */
   readonly scope: { userContexts: [string] };
@@ -35,9 +36,10 @@ export class BidiContext implements driver.ContextDriver {
   readonly #scripts = new Map<string, Promise<{ script: string }>>();
   #endDownloads: (() => Promise<void>) | undefined;
 
-  constructor(browser: BidiBrowser, id: string) {
+  constructor(browser: BidiBrowser, id: string, hasProxy: boolean) {
     this.browser = browser;
     this.id = id;
+    this.hasProxy = hasProxy;
     this.session = browser.connection.newSession();
     this.scope = { userContexts: [id] };
     this.#cookies = new BidiCookies(this.session, id);

@@ -74,6 +74,8 @@ export class BidiEmulation {
       "layout.css.prefers-color-scheme.content-override": color_scheme === "dark" ? 0 : undefined,
       "ui.prefersReducedMotion": reduced_motion === "reduce" ? 1 : undefined,
       "browser.display.document_color_use": forced_colors === "active" ? 2 : undefined,
+      // Loopback would go round the context's proxy without a word. It should go round the system's.
+      "network.proxy.allow_hijacking_localhost": this.#context.hasProxy || undefined,
       ...(touch && TOUCH),
       ...this.#granted,
     });
