@@ -9,7 +9,6 @@ const SIDE = { type: "integer", minimum: 1, maximum: 16_384 } as const;
 
 export const viewport = defineVerb({
   name: "viewport",
-  needs: { ability: "phones", when: ({ mobile }) => String(mobile) === "true" },
   summary: "Resize the viewport of every tab.",
   hasValue: false,
   notes: "The short form is `viewport: 390x844`.",

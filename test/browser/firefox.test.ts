@@ -42,8 +42,8 @@ describe("a suite with a project for each browser", () => {
       ),
       "playbooks/login.yaml": `login: ada\n${steps(`{ eval: 'navigator.userAgent.includes("Firefox") === (localStorage.who === "firefox")', equals: true }`)}`,
       "playbooks/looks.yaml": steps("{ assert_snapshot: title, target: heading }"),
-      "playbooks/chosen.yaml": `browsers: [chromium]\n${steps("{ viewport: 400x800, mobile: true }")}`,
-      "playbooks/phone.yaml": steps("{ viewport: 400x800, mobile: true }"),
+      "playbooks/chosen.yaml": `browsers: [chromium]\n${steps("emulate: { media: print }")}`,
+      "playbooks/print.yaml": steps("emulate: { media: print }"),
       "playbooks/secret.yaml": steps(
         '{ fill: label "Name", text: "${env.API_TOKEN}" }',
         'click: button "Next"',
@@ -78,13 +78,13 @@ describe("a suite with a project for each browser", () => {
   });
 
   test("what Firefox cannot do is refused at load, at its line, and only there, unless browsers skips it", () => {
-    const message = "a phone's layout is not supported in Firefox";
-    expect(resultOf("phone")).toMatchObject({
+    const message = "print media is not supported in Firefox";
+    expect(resultOf("print")).toMatchObject({
       status: "invalid",
       errors: [{ class: "usage", message, position: { line: 3 } }],
     });
     expect(resultOf("chosen")).toMatchObject({ status: "skipped", skip: "only for chromium" });
-    expect([resultOf("phone", "chromium").status, resultOf("chosen", "chromium").status]).toEqual(["passed", "passed"]);
+    expect([resultOf("print", "chromium").status, resultOf("chosen", "chromium").status]).toEqual(["passed", "passed"]);
   });
 
   test("reports name both browsers, and mask secrets", () => {
