@@ -77,6 +77,13 @@ test("the example passes", async () => {
   expect(run.code).toBe(0);
 });
 
+test("the config's browser is the one that a test gets", async () => {
+  const config = 'export default { browser: "firefox" };';
+  const asks = `${HEAD} test("asks", async ({ session }) => expect(await session.eval("navigator.userAgent")).toMatch(/Firefox/));`;
+  const run = await vitest(suite({ "snapref.config.mjs": config, "a.test.js": asks }));
+  expect(run.tests.asks.status, run.text).toBe("passed");
+});
+
 test("files in several processes share one server, setup and login, and the next run waits for their end", async () => {
   const { folder, log } = await application({ "a.test.js": SIGNED_IN, "deep/b.test.js": SIGNED_IN });
   const first = await vitest(folder, ["--maxWorkers=2"]);
