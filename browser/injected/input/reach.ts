@@ -18,6 +18,17 @@ export function layerOver(element: Element, cover: Element | null): Element | nu
   return closest(cover, (ancestor) => !contains(ancestor, element) && /fixed|sticky/.test(styleOf(ancestor).position));
 }
 
+function fillsScreen(element: Element): boolean {
+  const [box, screen] = [element.getBoundingClientRect(), screenBox()];
+  return box.width >= screen.width && box.height >= screen.height;
+}
+
+/** A dialog's or a menu's backdrop is over every place that scrolling could bring the element to. */
+function isBackdrop(element: Element, cover: Point | Element | null): boolean {
+  const isPlain = cover instanceof HTMLElement && styleOf(cover).clipPath === "none";
+  return isPlain && styleOf(cover).position === "fixed" && !contains(cover, element) && fillsScreen(cover);
+}
+
 export function scrollTo(element: Element, way: number): void {
   const block = ALIGNMENTS[way % ALIGNMENTS.length];
   const boxed =
@@ -54,8 +65,8 @@ export function scrollFromUnder(
   point: () => Point,
   isReached: () => boolean,
 ): void {
-  const [layer, screen] = [layerOver(element, cover)?.getBoundingClientRect(), screenBox()];
-  if (!layer || (layer.width >= screen.width && layer.height >= screen.height)) return;
+  const layer = layerOver(element, cover);
+  if (!layer || fillsScreen(layer)) return;
   for (const scroller of scrollersAround(element)) {
     const { scrollLeft: left, scrollTop: top } = scroller;
     const across = scroller.scrollWidth > scroller.clientWidth ? SHARES : [MIDDLE.x];
@@ -87,6 +98,7 @@ export function bringIntoReach(
     for (let way = 0; way <= ALIGNMENTS.length && !isPoint(place); way++) {
       scrollTo(surface, way);
       place = findPoint(element, position, false);
+      if (isBackdrop(element, place)) break;
     }
   }
   if (position && !isPoint(place)) {
