@@ -13,10 +13,10 @@ import { rememberedDurations } from "../plan/history.ts";
 import { removeNotBegunMark } from "../plan/not-begun.ts";
 import { stepAt } from "../plan/pause-at.ts";
 import type { Selection } from "../plan/selection.ts";
-import { longestFirst } from "../plan/shards.ts";
 import { locksOf, type Test } from "../plan/suite.ts";
 import { workerRange } from "../pool/capacity.ts";
 import { watchLoad } from "../pool/load.ts";
+import { inRunningOrder } from "./order.ts";
 import { Pace } from "./pace.ts";
 import { playbookToRun, Scheduler, type SchedulerOptions } from "./scheduler.ts";
 import type { TestBed } from "./test-bed.ts";
@@ -34,14 +34,11 @@ function repeated(tests: Test[], times: number): Test[] {
   return Array.from({ length: times }, (_, index) => round(index + 1)).flat();
 }
 
-/**
- * Long tests, and long queues for a lock, start first, because one that starts last keeps the whole run waiting. With
- * one worker, or one for each test, the order does not matter.
- */
-function inRunningOrder(tests: Test[], workers: number, project: Project, { durations }: Selection): Test[] {
+/** With one worker, or one for each test, the order does not matter. */
+function queueOf(tests: Test[], workers: number, adapts: boolean, project: Project, { durations }: Selection): Test[] {
   if (workers === 1 || tests.length <= workers) return tests;
   const known = durations ?? rememberedDurations(project);
-  return longestFirst(tests, ({ info }) => known.get(info.id), locksOf).flatMap((group) => group.tests);
+  return inRunningOrder(tests, ({ info }) => known.get(info.id), locksOf, adapts);
 }
 
 interface RunExtras extends Partial<Pick<SchedulerOptions, "updateBaselines" | "runJob">> {
@@ -77,7 +74,7 @@ async function runLocked(
   );
   const workers = Math.max(1, Math.min(fixed ?? range.usual, runnable.length));
   const adapts = fixed === undefined && Math.min(runnable.length, range.most) > range.least;
-  const queue = inRunningOrder(runnable, adapts ? Math.max(2, range.least) : workers, project, selection);
+  const queue = queueOf(runnable, adapts ? Math.max(2, range.least) : workers, adapts, project, selection);
   const playbooks = selection.tests.flatMap((test) => playbookToRun(test) ?? []);
   const lanes = queue.length > 0 ? pool.slots(workers) : [];
   for (const lane of lanes) lane.warm(playbooks.some(({ source }) => source !== "star"));

@@ -7,6 +7,7 @@ import { parseShard } from "../../project/config/flags.ts";
 import { addLoginSecrets } from "../../project/logins/secrets.ts";
 import { OutputFolder } from "../../reporters/output-folder.ts";
 import { discoverPlaybooks } from "../../runner/plan/discovery.ts";
+import { inRunningOrder } from "../../runner/execute/order.ts";
 import { longestFirst, splitTests } from "../../runner/plan/shards.ts";
 import { containerLimits, workerRange } from "../../runner/pool/capacity.ts";
 import { project } from "../support/cli.ts";
@@ -70,6 +71,11 @@ describe("shards", () => {
       () => [],
     );
     expect(groups.flatMap((group) => group.tests)).toEqual(["c", "b", "a"]);
+  });
+
+  test("when workers adapt, long tests take turns with shorter ones, and unknown tests keep their order", () => {
+    const order = (mixes, durationOf = Number) => inRunningOrder([..."1234567"], durationOf, () => [], mixes).join("");
+    expect([order(false), order(true), order(true, () => undefined)]).toEqual(["7654321", "7362514", "1234567"]);
   });
 
   test("tests that share a lock get one shard, and no test is lost", () => {
