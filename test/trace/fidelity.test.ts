@@ -23,7 +23,7 @@ const site = await serve({
     <meta http-equiv=refresh content="9999;url=/away"><link rel=prefetch href=/early>
     <style>* { caret-color: transparent } body { display: flex; flex-wrap: wrap; gap: 12px; align-items: start; height: 1500px; align-content: start; padding-top: 60px }
       .lossy { --line: teal; border: 4px solid var(--line); border-top-color: orange }
-      button { border: 1px solid } button:hover { background: gold } a[href="/away"] { color: green } late-one:not(:defined) { color: red } tea-card:not(:defined) { display: none }
+      button { border: 1px solid } #list button:hover { background: gold } a[href="/away"] { color: green } late-one:not(:defined) { color: red } tea-card:not(:defined) { display: none }
       @keyframes in { from { opacity: 0 } } h1 { animation: in 1ms } @media (scripting: none) { h1 { color: red } }</style>
     <style id=empty></style><style media=print>h1 { color: red }</style><noscript>No scripts</noscript>
     <h1 class=own>Teas</h1><p class=far>Far</p><p class=imported>Imported</p><p class=lossy>Lossy</p><p class=inserted>Inserted</p>
@@ -108,6 +108,7 @@ const tab = await replayTab(await (await startBrowser())(), cwd);
 await tab.load(trace);
 
 // A replay has no caret, nor the shade that the browser gives an unstyled control under the pointer.
+// "Ask" has no style for hovering, because it loses the hover a frame after its dialog opens, between record and picture.
 test.each([1, 5, 8, 9, 11, 12, 14, 15])(
   "the replay after step index %i has the pixels of the live page",
   async (index) => {

@@ -87,6 +87,6 @@ test("launchArgs add to our features, and cannot undo what confines the browser"
 test.for([
   [["--lang", "de"], '"de", which is not a flag'],
   [["--user-data-dir=mine"], "snapref chooses the profile"],
-] as const)("launchArgs of %j are refused", ([launchArgs, words]) => {
-  expect(() => browserFlags({ transport: "pipe", launchArgs })).toThrow(words);
+] as const)("launchArgs of %j are refused", async ([launchArgs, words]) => {
+  await expect(launchBrowser({ executable: real, transport: "pipe", launchArgs })).rejects.toThrow(words);
 });

@@ -17,7 +17,7 @@ test("a version is a milestone or has four parts, and matches by whole parts", (
 });
 
 test("only a Chrome below the oldest supported one gets a warning", () => {
-  expect(["133.0.1.1", "134.0.1.1", "unknown"].map(versionWarnings)).toEqual([
+  expect(["133.0.1.1", "134.0.1.1", "unknown"].map((version) => versionWarnings(version))).toEqual([
     [expect.stringContaining("134")],
     [],
     [],
