@@ -7,7 +7,7 @@ export function browserOption(description = "by default the config's, or chromiu
 
 /** For the commands that start a session. It lets them run where the config or SNAPREF_BROWSER names Firefox. */
 export function chromiumOnlyOption(): Option {
-  return browserOption("only chromium, since Firefox cannot be driven without an open port");
+  return browserOption("only chromium can do this; name it when the config names firefox");
 }
 
 export function runtimeOption(description = "which build of the browser to use"): Option {
