@@ -19,6 +19,8 @@ export interface Key {
   shifted?: boolean;
 }
 
+export const isSameKey = (one: Key, other: Key): boolean => (one.code || one.key) === (other.code || other.key);
+
 export type Button = "left" | "middle" | "right";
 
 export interface Click {

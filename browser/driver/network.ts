@@ -22,6 +22,16 @@ export interface NetworkFailure {
   message: string;
 }
 
+/** A browser's words for each kind of failure. The first that fits counts. */
+export type FailureWords = [FailureKind, RegExp][];
+
+export function failureBy(words: FailureWords, message: string): NetworkFailure {
+  return { kind: words.find(([, pattern]) => pattern.test(message))?.[0] ?? "other", message };
+}
+
+/** As a document gives it: "null" for an address that has none. */
+export const documentOrigin = (url: string): string => (URL.canParse(url) ? new URL(url).origin : "null");
+
 /** Each hop of a redirect is a request that starts, is answered and finishes. The hops may share an id. */
 export interface NetworkEvents {
   /** Not for the browser's own requests, such as preflights and favicons. It may come twice for one request. */

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { type Deadline, poll, REDACTED, SnaprefError, Unmet, withoutUnset } from "../../base/index.ts";
+import { documentOrigin } from "../driver/network.ts";
 import { LONGEST_SHOWN_URL } from "../evidence/evidence.ts";
 import type { Rect } from "../model/page-api.ts";
 import type { ListedElement, Listing } from "./listing-api.ts";
@@ -219,8 +220,6 @@ export function shortenedTexts({ url, title, elements }: Snapshot): string[] {
   ];
 }
 
-const originOf = (url: string): string => (URL.canParse(url) ? new URL(url).origin : "null");
-
 /** Lists what a person can operate, and mints its refs. With `textOnly`, `text` has the same view as lines. */
 export async function takeSnapshot(
   page: Page,
@@ -252,8 +251,9 @@ export async function takeSnapshot(
     elements: [...shown.values()],
     shadow_roots: documents.reduce((sum, { shadowRoots }) => sum + shadowRoots, 0),
     frames: frames.length,
-    cross_origin_frames: frames.filter(({ url }) => !url.startsWith("about:") && originOf(url) !== originOf(top.url))
-      .length,
+    cross_origin_frames: frames.filter(
+      ({ url }) => !url.startsWith("about:") && documentOrigin(url) !== documentOrigin(top.url),
+    ).length,
     ...readiness,
     duration_ms: Math.round(performance.now() - began),
   };

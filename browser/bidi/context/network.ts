@@ -1,5 +1,11 @@
 import type * as Bidi from "webdriver-bidi-protocol";
-import type { FailureKind, NetworkFailure, RequestHead } from "../../driver/network.ts";
+import {
+  failureBy,
+  type FailureKind,
+  type FailureWords,
+  type NetworkFailure,
+  type RequestHead,
+} from "../../driver/network.ts";
 import type { BidiContext } from "./context.ts";
 
 /** A larger body cannot be read. */
@@ -11,7 +17,7 @@ export const FAILURE_NAMES: Partial<Record<FailureKind, string>> = {
   "timed-out": "NS_ERROR_NET_TIMEOUT",
   "hung-up": "NS_ERROR_NET_RESET",
 };
-const FAILURE_KINDS: [FailureKind, RegExp][] = [
+const FAILURE_KINDS: FailureWords = [
   ["no-listener", /NS_ERROR_CONNECTION_REFUSED/],
   ["unknown-host", /NS_ERROR_UNKNOWN_HOST/],
   ["timed-out", /NS_ERROR_NET_TIMEOUT/],
@@ -34,7 +40,7 @@ const TYPES: Record<string, string> = {
 };
 
 export function failureOf(message: string): NetworkFailure {
-  return { kind: FAILURE_KINDS.find(([, pattern]) => pattern.test(message))?.[0] ?? "other", message };
+  return failureBy(FAILURE_KINDS, message);
 }
 
 export const bytesOf = ({ type, value }: Bidi.Network.BytesValue): Buffer =>

@@ -1,4 +1,5 @@
 import type * as Bidi from "webdriver-bidi-protocol";
+import { documentOrigin } from "../../driver/network.ts";
 import type { FrameDriver, FrameEvents, Thrown } from "../../driver/tab.ts";
 import type { BidiSession } from "../connection.ts";
 import type { BidiTab } from "./tab.ts";
@@ -6,8 +7,6 @@ import { asException, BidiWorld, SHALLOW, thrownBy } from "./world.ts";
 
 const ERROR_PAGE = /^about:(neterror|certerror|blocked|httpsonlyerror)/;
 const CRASH_PAGE = /^about:(tab|frame)crashed/;
-
-const originOf = (url: string): string => (URL.canParse(url) ? new URL(url).origin : "null");
 
 export class BidiFrame implements FrameDriver {
   readonly id: string;
@@ -31,7 +30,7 @@ export class BidiFrame implements FrameDriver {
     const parent = this.parentId === undefined ? undefined : this.tab.frames.get(this.parentId);
     return (
       parent !== undefined &&
-      (parent.isSeparate || (this.url.startsWith("http") && originOf(this.url) !== originOf(parent.url)))
+      (parent.isSeparate || (this.url.startsWith("http") && documentOrigin(this.url) !== documentOrigin(parent.url)))
     );
   }
 
@@ -128,7 +127,7 @@ export class BidiFrames {
     for (const child of this.#childrenOf(frame.id)) this.#remove(child.id);
     Object.assign(frame, { url, navigation: undefined });
     frame.renewWorld();
-    this.#events.committed(frame.id, { id, url, origin: unreachable ? "null" : originOf(url), unreachable });
+    this.#events.committed(frame.id, { id, url, origin: unreachable ? "null" : documentOrigin(url), unreachable });
   }
 
   #childrenOf(id: string): BidiFrame[] {

@@ -1,7 +1,7 @@
 import type * as Bidi from "webdriver-bidi-protocol";
 import { unsupported } from "../../driver/abilities.ts";
 import { unlessGone } from "../../driver/errors.ts";
-import type { Button, Click, InputDriver, Key, Place } from "../../driver/input.ts";
+import { type Button, type Click, type InputDriver, isSameKey, type Key, type Place } from "../../driver/input.ts";
 import type { Point } from "../../model/page-api.ts";
 import { valueOfKey } from "./keys.ts";
 import type { BidiTab } from "./tab.ts";
@@ -160,7 +160,7 @@ export class BidiInput implements InputDriver {
   }
 
   #heldAs(key: Key): Key | undefined {
-    return this.keysDown.find((other) => (other.code || other.key) === (key.code || key.key));
+    return this.keysDown.find((other) => isSameKey(key, other));
   }
 
   #notDown(modifiers: Key[]): Key[] {

@@ -1,5 +1,5 @@
 import type { ContextEvents } from "../../driver/browser.ts";
-import type { FailureKind, NetworkFailure } from "../../driver/network.ts";
+import { failureBy, type FailureKind, type FailureWords, type NetworkFailure } from "../../driver/network.ts";
 import type { CdpSession } from "../session.ts";
 import { AnswerBodies } from "./answer-bodies.ts";
 
@@ -13,7 +13,7 @@ export const FAILURE_NAMES: Partial<Record<FailureKind, string>> = {
   "timed-out": "net::ERR_CONNECTION_TIMED_OUT",
   "hung-up": "net::ERR_CONNECTION_RESET",
 };
-const FAILURE_KINDS: [FailureKind, RegExp][] = [
+const FAILURE_KINDS: FailureWords = [
   ["no-listener", /ERR_CONNECTION_REFUSED/],
   ["unknown-host", /ERR_NAME_NOT_RESOLVED/],
   ["timed-out", /ERR_CONNECTION_TIMED_OUT/],
@@ -25,7 +25,7 @@ const FAILURE_KINDS: [FailureKind, RegExp][] = [
 ];
 
 export function failureOf(message: string): NetworkFailure {
-  return { kind: FAILURE_KINDS.find(([, pattern]) => pattern.test(message))?.[0] ?? "other", message };
+  return failureBy(FAILURE_KINDS, message);
 }
 
 export function watchRequests(session: CdpSession, isWorker: boolean, context: ContextEvents): Promise<unknown> {

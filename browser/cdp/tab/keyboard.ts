@@ -1,4 +1,4 @@
-import type { Key } from "../../driver/input.ts";
+import { isSameKey, type Key } from "../../driver/input.ts";
 import type { CdpSession } from "../session.ts";
 import { MAC_COMMANDS } from "./mac-editing.ts";
 
@@ -7,7 +7,6 @@ const NUMBER_PAD = 3;
 const MODIFIER_BITS: Record<string, number> = { Alt: 1, Control: 2, Meta: 4, Shift: SHIFT };
 
 const isModifier = ({ key }: Key): boolean => Object.hasOwn(MODIFIER_BITS, key);
-const areSame = (one: Key, other: Key): boolean => (one.code || one.key) === (other.code || other.key);
 
 export const bitsOf = (held: readonly Key[]): number =>
   held.reduce((bits, { key }) => bits | (MODIFIER_BITS[key] ?? 0), 0);
@@ -22,13 +21,13 @@ export class CdpKeyboard {
   }
 
   down(key: Key): Promise<unknown> {
-    const repeats = this.keysDown.some((other) => areSame(key, other));
+    const repeats = this.keysDown.some((other) => isSameKey(key, other));
     if (!repeats) this.keysDown = [...this.keysDown, key];
     return this.#send("down", key, this.keysDown, repeats);
   }
 
   up(key: Key): Promise<unknown> {
-    this.keysDown = this.keysDown.filter((other) => !areSame(key, other));
+    this.keysDown = this.keysDown.filter((other) => !isSameKey(key, other));
     return this.#send("up", key, this.keysDown);
   }
 
