@@ -56,9 +56,11 @@ export * as tab from "./model/navigation.ts";
 export { reload } from "./model/navigation.ts";
 export type { ContextOptions, Cookie, Emulation, OriginStorage, StorageState, StoredItem } from "./model/options.ts";
 export {
+  type CallOf,
   type DropDownOption,
   type DurableTarget,
   type Rect,
+  type ElementMethod,
   type ElementState,
   isNotReady,
   type PageNews,
@@ -68,7 +70,7 @@ export {
 export { Page } from "./model/page.ts";
 export { awaitReadyTarget, retry } from "./model/retry.ts";
 export { unblock } from "./model/unblock.ts";
-export { type ElementHandle, keyOf } from "./model/world.ts";
+export { type AnswerOf, type ElementHandle, keyOf } from "./model/world.ts";
 export { describeFile, type DownloadedFile } from "./network/downloads.ts";
 export { headerProblem, isHeaderName, isRedirect, lowerCased, withoutTransport } from "./network/headers.ts";
 export {
@@ -132,7 +134,7 @@ export { describeQuery } from "./targets/describe-query.ts";
 export { type Picker, PICKER_NAME } from "./model/picker-api.ts";
 export { provenTarget } from "./targets/proven.ts";
 export { durableTarget } from "./targets/durable.ts";
-export { summarize, withElement } from "./targets/element.ts";
+export { summarize, withAnswer, withElement } from "./targets/element.ts";
 export { listElements, missing } from "./targets/explain.ts";
 export { boxesOnScreen, pointedAt, screenOf } from "./targets/pointing.ts";
 export { askAbout, askAllFrames } from "./targets/frames.ts";

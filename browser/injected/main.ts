@@ -40,23 +40,32 @@ import { finishAnimationsAtOnce, hurry } from "./dom/hurry.ts";
 import { newLook } from "./dom/look.ts";
 import { scrollEnded, watchForMotion } from "./dom/motion.ts";
 import { dialogInFront, news } from "./reading/news.ts";
-import { attachedElement, DETACHED, frameOwner, idOf, linkFrame, onElement } from "./dom/nodes.ts";
+import { attachedElement, DETACHED, frameOwner, idOf, knownElement, linkFrame, onElement } from "./dom/nodes.ts";
 import { outline } from "./reading/outline.ts";
 import { fieldValues, hideResizes, listenForResizes, metrics, pose, unpose } from "./pictures/pose.ts";
 import { dropDownOptions, pointedAt } from "./targets/pointing.ts";
 import { runQuery } from "./targets/query.ts";
 import { boxes, holds } from "./targets/relations.ts";
-import { sighted, sightedLike, withSighting } from "./targets/sighting.ts";
+import { sighted, sightedLike } from "./targets/sighting.ts";
 import { useTestIdAttribute } from "./targets/test-id.ts";
 import { attribute, html, lastState, readers } from "./reading/reading.ts";
 import { recordDocument } from "./trace/record.ts";
 import { changed, drawn, isAnimating, loaded, nextFrame } from "./dom/waits.ts";
 
 const api: PageApi = {
-  query(query, scopes, sightsOnlyMatch) {
+  query(query, scopes, { sights, call } = {}) {
     hurry();
     const items = runQuery(query, scopes);
-    return sightsOnlyMatch && Array.isArray(items) ? withSighting(items) : items;
+    const [match, other] = Array.isArray(items) ? items.filter((item) => "node" in item) : [];
+    const element = match && !other && knownElement(match.node);
+    if (!element) return items;
+    if (sights) match.sighting = sighted(element).sighting;
+    if (!call) return items;
+    const [method, ...rest] = call;
+    return whenThere(Reflect.apply(api[method], undefined, [match.node, ...rest]), (answer) => {
+      match.answer = answer;
+      return items;
+    });
   },
   sighted: onElement(sighted),
   sightedLike,
@@ -93,9 +102,13 @@ const api: PageApi = {
   scrollEnded,
   isAtScrollEnd,
   scrollerHeight: onElement(scrollerHeight),
-  async aim(request) {
-    const result = await aim(request);
-    if (request.guard && !isNotReady(result)) guard(request.guard, result.face);
+  async aim(node, request) {
+    const result = await aim(node, request);
+    if (isNotReady(result)) return result;
+    if (request.guard) guard(request.guard, result.face);
+    // The focus can open a dialog and so end the step, and by then Node must know that its text is a secret.
+    if (request.typing && !result.secret && (result.kind === "text" || result.kind === "rich"))
+      result.typing = await beginTyping(result.node, request.typing.append);
     return result;
   },
   aimAtFrame,
@@ -137,6 +150,11 @@ const api: PageApi = {
   endConcealing,
 };
 
+/** A result that is there already is not made to wait for a promise. */
+function whenThere<T>(result: unknown, use: (value: unknown) => T): T | Promise<T> {
+  return result instanceof Promise ? result.then(use) : use(result);
+}
+
 /** One JSON text crosses the protocol much faster than a tree of values. */
 function toJson(result: unknown): string {
   newLook();
@@ -146,8 +164,7 @@ function toJson(result: unknown): string {
 
 function call(method: keyof PageApi, json: string): string | Promise<string> {
   newLook();
-  const result: unknown = Reflect.apply(api[method], undefined, JSON.parse(json) as unknown[]);
-  return result instanceof Promise ? result.then(toJson) : toJson(result);
+  return whenThere(Reflect.apply(api[method], undefined, JSON.parse(json) as unknown[]), toJson);
 }
 
 if (!Object.hasOwn(globalThis, ENTRY_NAME)) {

@@ -1,8 +1,10 @@
-import type { Deadline } from "../../base/index.ts";
+import type { Deadline, Unmet } from "../../base/index.ts";
 import type { Place } from "../driver/input.ts";
 import { isNotReady, type NotReady } from "../model/page-api.ts";
 import type { Aim, AimRequest } from "./input-api.ts";
-import { DOCUMENT_GONE, type ElementHandle } from "../model/world.ts";
+import { callOn, DOCUMENT_GONE, type ElementHandle } from "../model/world.ts";
+import type { Page } from "../model/page.ts";
+import { withElement } from "../targets/element.ts";
 import type { Query } from "../targets/query.ts";
 import { watcherOf } from "../trace/step-watch.ts";
 
@@ -38,17 +40,18 @@ async function throughFrames(element: ElementHandle, aim: Aim, mayScroll: boolea
 export async function aimAt(
   element: ElementHandle,
   query: Query,
-  request: Pick<AimRequest, "purpose" | "position" | "guard">,
+  request: AimRequest,
   deadline: Deadline,
 ): Promise<Spot | NotReady> {
-  const { world, node } = element;
+  const { world } = element;
   const { page } = world.frame;
-  // With no further check to make, the guard can go up without a call of its own.
-  const guard = world.frame.parent || query.ref !== undefined ? undefined : request.guard;
+  // With no further check to make, what follows needs no call of its own.
+  const isLastCheck = !world.frame.parent && query.ref === undefined;
+  const own = isLastCheck ? request : { ...request, guard: undefined, typing: undefined };
   let result: (Aim & Place) | NotReady = DOCUMENT_GONE;
   for (let way = -1; way < SCROLL_WAYS; way++) {
     deadline.throwIfEnded();
-    const aim = await world.call("aim", { ...request, guard, node, scroll: way < 0 ? undefined : way });
+    const aim = await callOn(element, ["aim", way < 0 ? own : { ...own, scroll: way }]);
     if (isNotReady(aim)) return aim;
     result = await throughFrames(element, aim, way === SCROLL_WAYS - 1);
     if (!isNotReady(result) || result.gone) break;
@@ -62,6 +65,20 @@ export async function aimAt(
     ...result,
     element: { world, node: result.node },
     surface: { world, node: result.face },
-    armed: guard !== undefined,
+    armed: own.guard !== undefined,
   };
+}
+
+/** As `withElement`, for work that begins once the element is ready for input. */
+export function withSpot<T>(
+  page: Page,
+  query: Query,
+  deadline: Deadline,
+  { waitingTo, ...request }: AimRequest & { waitingTo: string },
+  work: (spot: Spot, element: ElementHandle) => T | Promise<T | NotReady | Unmet>,
+): Promise<T> {
+  return withElement(page, query, deadline, { waitingTo, acting: true, firstCall: ["aim", request] }, async (element) => {
+    const spot = await aimAt(element, query, request, deadline);
+    return isNotReady(spot) ? spot : work(spot, element);
+  });
 }

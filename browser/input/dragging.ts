@@ -1,11 +1,11 @@
 import type { Deadline } from "../../base/index.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
-import { isNotReady, type Point } from "../model/page-api.ts";
+import type { Point } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
 import type { Query } from "../targets/query.ts";
 import { describeQuery } from "../targets/describe-query.ts";
-import { summarize, withElement } from "../targets/element.ts";
-import { aimAt } from "./aiming.ts";
+import { summarize } from "../targets/element.ts";
+import { withSpot } from "./aiming.ts";
 import { deliver, type Warn } from "./delivery.ts";
 import { watchEffect } from "./drag-effect.ts";
 import { destinationOf, glide, MOVES, pressSpot, refuseHeldButton } from "./mouse.ts";
@@ -33,14 +33,12 @@ export async function drag(
   refuseHeldButton(page, "left");
   await page.drawWhole();
   try {
-    const { from, summary, hadEffect } = await withElement(
+    const { from, summary, hadEffect } = await withSpot(
       page,
       query,
       deadline,
-      { waitingTo: "to be picked up", acting: true },
-      async (element) => {
-        const spot = await aimAt(element, query, { purpose: "press", position }, deadline);
-        if (isNotReady(spot)) return spot;
+      { waitingTo: "to be picked up", purpose: "press", position },
+      async (spot, element) => {
         const hadEffect = await watchEffect(element, !to, deadline);
         return (
           (await pressSpot(spot, "left", deadline)) ?? { from: spot, summary: summarize(element, spot), hadEffect }

@@ -5,11 +5,11 @@ import { isNotReady, type NotReady, type Point } from "../model/page-api.ts";
 import type { DropSigns } from "./input-api.ts";
 import type { Page } from "../model/page.ts";
 import { describeQuery } from "../targets/describe-query.ts";
-import { summarize, withElement } from "../targets/element.ts";
+import { summarize } from "../targets/element.ts";
 import { askAllFrames } from "../targets/frames.ts";
 import type { Query } from "../targets/query.ts";
 import { showsSoon } from "./aftermath.ts";
-import { aimAt, type Spot } from "./aiming.ts";
+import { type Spot, withSpot } from "./aiming.ts";
 import { deliver, dispatch } from "./delivery.ts";
 import { checkFiles, contentsOf } from "./local-files.ts";
 
@@ -63,9 +63,7 @@ export async function dropFiles(
 ): Promise<ElementSummary> {
   checkFiles("drop", files);
   await page.drawWhole();
-  return withElement(page, query, deadline, { waitingTo: "to take files", acting: true }, async (element) => {
-    const spot = await aimAt(element, query, { purpose: "press", position }, deadline);
-    if (isNotReady(spot)) return spot;
+  return withSpot(page, query, deadline, { waitingTo: "to take files", purpose: "press", position }, async (spot, element) => {
     const accepted = await (page.context.browser.remote ? dropByScript : dropAt)(page, spot, files, deadline);
     if (accepted) return isNotReady(accepted) ? accepted : summarize(element, spot);
     const hint = "a drop zone cancels the dragover event; for a button that opens the file chooser, use upload";

@@ -5,7 +5,6 @@ import type { NodeId, NotReady, Point, Rect } from "../model/page-api.ts";
 export type ControlKind = "text" | "rich" | "picker" | "select" | "file" | "checkable" | "other";
 
 export interface AimRequest {
-  node: NodeId;
   /** Decides which control a label or wrapper stands for, and which states are required. */
   purpose: "press" | "hover" | "drop" | "fill" | "type" | "select" | "check";
   position?: Point;
@@ -13,7 +12,11 @@ export interface AimRequest {
   scroll?: number;
   /** Put the guard up in the same call, once the element is ready. */
   guard?: GuardKind;
+  /** Do `beginTyping` in the same call, once the element is ready, if it takes keys and is not secret. */
+  typing?: { append: boolean };
 }
+
+export type TypingStart = { before: string; editor?: CodeEditor } | { focusOn: string } | NotReady;
 
 export interface Aim extends Point {
   /** The control that will take the input. */
@@ -28,6 +31,8 @@ export interface Aim extends Point {
   role: string;
   name: string;
   viewport: { width: number; height: number };
+  /** Set if `typing` has begun. */
+  typing?: TypingStart;
 }
 
 /** The editor that a field passes its keys to. */
@@ -91,7 +96,7 @@ export interface DragSigns {
 }
 
 export interface InputCalls {
-  aim(request: AimRequest): Promise<Aim | NotReady>;
+  aim(node: NodeId, request: AimRequest): Promise<Aim | NotReady>;
   /** Turns a place in a child frame's viewport, from 0 to 1 each way, into this frame's point, if nothing covers it. */
   aimAtFrame(frame: string, place: Point, mayScroll: boolean): Promise<Pick<Aim, "x" | "y" | "viewport"> | NotReady>;
   scrollIntoView(node: NodeId): Promise<{ rect: Rect } | NotReady>;
@@ -109,10 +114,7 @@ export interface InputCalls {
     forKeys: boolean,
   ): { focused: boolean; guarded: boolean; role: string; name: string; secret: boolean } | NotReady;
   /** Focuses a field and selects its content, or moves to its end. In a code editor, only keys can do that. */
-  beginTyping(
-    node: NodeId,
-    append: boolean,
-  ): Promise<{ before: string; editor?: CodeEditor } | { focusOn: string } | NotReady>;
+  beginTyping(node: NodeId, append: boolean): Promise<TypingStart>;
   /** What a field's code editor shows, once it has answered the last input. */
   editorDrawing(node: NodeId): Promise<string | NotReady>;
   /** What a field holds once the page has answered the last input. */

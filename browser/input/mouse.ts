@@ -5,10 +5,10 @@ import type { ElementSummary } from "../evidence/evidence.ts";
 import { isNotReady, type NotReady, type Point } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
 import { retry } from "../model/retry.ts";
-import { summarize, withElement } from "../targets/element.ts";
+import { summarize } from "../targets/element.ts";
 import { askAllFrames } from "../targets/frames.ts";
 import type { Query } from "../targets/query.ts";
-import { aimAt, type Spot } from "./aiming.ts";
+import { type Spot, withSpot } from "./aiming.ts";
 import { deliver, deliverTo, dispatch, MISSED, type Warn } from "./delivery.ts";
 
 export const MOVES = 8;
@@ -60,9 +60,7 @@ export function destinationOf(
   position: Point | undefined,
   deadline: Deadline,
 ): Promise<Spot> {
-  return withElement(page, target, deadline, { waitingTo: "to take the drop", acting: true }, (element) =>
-    aimAt(element, target, { purpose: "drop", position }, deadline),
-  );
+  return withSpot(page, target, deadline, { waitingTo: "to take the drop", purpose: "drop", position }, (spot) => spot);
 }
 
 /** With nothing, where the mouse is. Without `target`, `position` is in the viewport. */
@@ -77,9 +75,7 @@ async function pointOf(page: Page, place: MousePlace, deadline: Deadline): Promi
   const { pointer, buttonsDown } = page.driver.input;
   if (target && buttonsDown.length > 0) return destinationOf(page, target, position, deadline);
   if (target)
-    return withElement(page, target, deadline, { waitingTo: "to take the pointer", acting: true }, (element) =>
-      aimAt(element, target, { purpose: "hover", position }, deadline),
-    );
+    return withSpot(page, target, deadline, { waitingTo: "to take the pointer", purpose: "hover", position }, (spot) => spot);
   await retry(page, deadline, "the page", () => Promise.resolve());
   return by ? { x: pointer.x + (by.x ?? 0), y: pointer.y + (by.y ?? 0) } : position;
 }
@@ -123,9 +119,9 @@ export async function mouseDown(
     return undefined;
   }
   await page.drawWhole();
-  return withElement(page, target, deadline, { waitingTo: "to take a press", acting: true }, async (element) => {
-    const spot = await aimAt(element, target, { purpose: "press", position }, deadline);
-    return isNotReady(spot) ? spot : ((await pressSpot(spot, button, deadline)) ?? summarize(element, spot));
+  const need = { waitingTo: "to take a press", purpose: "press", position } as const;
+  return withSpot(page, target, deadline, need, async (spot, element) => {
+    return (await pressSpot(spot, button, deadline)) ?? summarize(element, spot);
   });
 }
 

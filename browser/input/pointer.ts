@@ -1,13 +1,13 @@
 import type { Deadline } from "../../base/index.ts";
 import type { Button, Place } from "../driver/input.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
-import { isNotReady, type NotReady, type Point } from "../model/page-api.ts";
+import type { NotReady, Point } from "../model/page-api.ts";
 import type { GuardKind, GuardReport } from "./input-api.ts";
 import type { Page } from "../model/page.ts";
 import { describeQuery } from "../targets/describe-query.ts";
-import { summarize, withElement } from "../targets/element.ts";
+import { summarize } from "../targets/element.ts";
 import type { Query } from "../targets/query.ts";
-import { aimAt, type Spot } from "./aiming.ts";
+import { type Spot, withSpot } from "./aiming.ts";
 import { deliverTo, MISSED, type Warn } from "./delivery.ts";
 import { modifierNamed } from "./keys.ts";
 import { moveMouse, refuseHeldButton } from "./mouse.ts";
@@ -44,14 +44,8 @@ function pointerAction(
   { kind, waitingTo, position, warn }: { kind: GuardKind; waitingTo: string; position?: Point; warn?: Warn },
   send: (place: Place) => Promise<unknown>,
 ): Promise<ElementSummary> {
-  return withElement(page, query, deadline, { waitingTo, acting: true }, async (element) => {
-    const spot = await aimAt(
-      element,
-      query,
-      { purpose: kind === "hover" ? "hover" : "press", position, guard: kind },
-      deadline,
-    );
-    if (isNotReady(spot)) return spot;
+  const need = { waitingTo, purpose: kind === "hover" ? "hover" : "press", position, guard: kind } as const;
+  return withSpot(page, query, deadline, need, async (spot, element) => {
     const { outcome, unclicked } = await deliverTo(spot.surface, { kind, armed: spot.armed }, deadline, () =>
       send(spot),
     );

@@ -10,7 +10,7 @@ import { summarize, withElement } from "../targets/element.ts";
 import { missing } from "../targets/explain.ts";
 import { locate } from "../targets/locate.ts";
 import type { Query } from "../targets/query.ts";
-import { aimAt } from "./aiming.ts";
+import { withSpot } from "./aiming.ts";
 import { deliver } from "./delivery.ts";
 
 /** Each turn of the wheel leaves some of the last view in sight, so that no row is skipped. */
@@ -53,9 +53,7 @@ function wheelPlace(page: Page, query: Query | undefined, deadline: Deadline): P
       return { point: { ...centre, frameId: page.id, inFrame: centre }, height };
     });
   }
-  return withElement(page, query, deadline, { waitingTo: "to take the wheel", acting: true }, async (element) => {
-    const spot = await aimAt(element, query, { purpose: "hover" }, deadline);
-    if (isNotReady(spot)) return spot;
+  return withSpot(page, query, deadline, { waitingTo: "to take the wheel", purpose: "hover" }, async (spot, element) => {
     const height = await element.world.call("scrollerHeight", element.node);
     return isNotReady(height) ? height : { point: spot, height, element, summary: summarize(element, spot) };
   });

@@ -5,11 +5,11 @@ import type { Page } from "../model/page.ts";
 import { retry } from "../model/retry.ts";
 import type { ElementHandle } from "../model/world.ts";
 import { describeQuery } from "../targets/describe-query.ts";
-import { summarize, withElement } from "../targets/element.ts";
+import { summarize } from "../targets/element.ts";
 import { ambiguous, listElements, missing } from "../targets/explain.ts";
 import { locate, type LocateOptions } from "../targets/locate.ts";
 import type { Query } from "../targets/query.ts";
-import { aimAt, type Spot } from "./aiming.ts";
+import { aimAt, type Spot, withSpot } from "./aiming.ts";
 import { deliver, type Warn } from "./delivery.ts";
 import { keyNamed } from "./keys.ts";
 import { clickSpot } from "./pointer.ts";
@@ -165,9 +165,7 @@ async function clickOption(list: List, { by, warn }: Choice, text: string, deadl
 
 export async function select(page: Page, query: Query, choice: Choice, deadline: Deadline): Promise<ElementSummary> {
   const open = (): Promise<{ summary: ElementSummary; list?: List }> =>
-    withElement(page, query, deadline, { waitingTo: "to offer the option", acting: true }, async (element) => {
-      const spot = await aimAt(element, query, { purpose: "select" }, deadline);
-      if (isNotReady(spot)) return spot;
+    withSpot(page, query, deadline, { waitingTo: "to offer the option", purpose: "select" }, async (spot, element) => {
       const summary = summarize(element, spot);
       if (spot.kind === "select") return (await selectNative(spot, query, choice, deadline)) ?? { summary };
       if (!spot.opensList && spot.role !== "listbox") return { notReady: "is not a select, combobox or listbox" };

@@ -56,7 +56,26 @@ export interface Match {
   /** It lacks the name that was asked for, and only a snapshot calls it so. Any match in another frame comes first. */
   lastResort?: boolean;
   sighting?: Sighting;
+  /** To the `call` that was asked of an only match. */
+  answer?: unknown;
 }
+
+export type ElementMethod = "aim" | "text" | "value" | "attribute" | "style" | "state";
+
+type ArgumentsAfterNode<Method extends ElementMethod> =
+  Parameters<PageApi[Method]> extends [NodeId, ...infer Rest] ? Rest : never;
+
+/** A call about one element, without that element. */
+export type CallOf<Method extends ElementMethod> = [Method, ...ArgumentsAfterNode<Method>];
+export type ElementCall = [ElementMethod, ...unknown[]];
+
+/** What a query goes on to do if it has exactly one match, which saves a call for each. */
+export interface ForOnlyMatch {
+  sights?: boolean;
+  call?: ElementCall;
+}
+
+export type Matches = (Match | FrameMark)[] | { invalid: string } | NotReady;
 
 export interface Sighted {
   node: NodeId;
@@ -147,8 +166,8 @@ export interface PageApi extends InputCalls {
   query(
     query: Query,
     scopes: NodeId[] | null,
-    sightsOnlyMatch?: boolean,
-  ): (Match | FrameMark)[] | { invalid: string } | NotReady;
+    forOnlyMatch?: ForOnlyMatch,
+  ): Matches | Promise<Matches>;
   /** For each of `nodes`, whether one of `parts` or of the child frames lies inside it. */
   holds(nodes: NodeId[], parts: NodeId[], frames: string[]): boolean[] | NotReady;
   /** The boxes around the text of each of `words`, then those of `nodes`. */

@@ -5,7 +5,7 @@ import type { ElementDriver, Outcome, WorldDriver } from "../driver/tab.ts";
 import type { Sighting } from "../targets/sighting-api.ts";
 import type { Frame } from "./frame.ts";
 import type { ContextOptions } from "./options.ts";
-import { ENTRY_NAME, type NodeId, type NotReady, type PageApi } from "./page-api.ts";
+import { type CallOf, type ElementCall, type ElementMethod, ENTRY_NAME, type NodeId, type NotReady, type PageApi } from "./page-api.ts";
 
 export const DOCUMENT_GONE: NotReady = { notReady: "is in a page that has been left", gone: true };
 const CALL = `function(method, json) { return globalThis.${ENTRY_NAME}?.call?.(null, method, json) }`;
@@ -39,12 +39,28 @@ export interface ElementHandle {
   node: NodeId;
   /** How it looked when it was found, if that was asked for. */
   sighting?: Sighting;
+  /** The call that was made as it was found. */
+  answered?: { call: ElementCall; answer: unknown };
 }
 
 /** The same for every handle of one element. */
 export const keyOf = ({ world, node }: ElementHandle): string => `${world.id}/${node}`;
 
 type Result<Method extends keyof PageApi> = Awaited<ReturnType<PageApi[Method]>>;
+export type AnswerOf<Method extends ElementMethod> = Exclude<Result<Method>, NotReady>;
+
+/** Makes a call about an element. The one that was made as it was found, with these very arguments, is not made again. */
+export async function callOn<Method extends ElementMethod>(
+  element: ElementHandle,
+  call: CallOf<Method>,
+): Promise<AnswerOf<Method> | NotReady> {
+  const { world, node, answered } = element;
+  const [method, ...args] = call;
+  element.answered = undefined;
+  if (answered?.call.length === call.length && answered.call.every((part, index) => part === call[index]))
+    return answered.answer as AnswerOf<Method>;
+  return world.call(method, ...([node, ...args] as unknown[] as Parameters<PageApi[Method]>)) as Promise<AnswerOf<Method>>;
+}
 
 /** Our isolated world in one document. It ends with that document, and so does every element handle from it. */
 export class World {

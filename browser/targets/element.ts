@@ -1,9 +1,9 @@
 import { collapseSpace, type Deadline, type ErrorClass, SnaprefError, Unmet, withoutIcons } from "../../base/index.ts";
 import type { ElementSummary } from "../evidence/evidence.ts";
-import { isNotReady, type NotReady } from "../model/page-api.ts";
+import { type CallOf, type ElementCall, type ElementMethod, isNotReady, type NotReady } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
 import { retry } from "../model/retry.ts";
-import type { ElementHandle } from "../model/world.ts";
+import { type AnswerOf, callOn, type ElementHandle } from "../model/world.ts";
 import { watcherOf } from "../trace/step-watch.ts";
 import { describeQuery } from "./describe-query.ts";
 import { ambiguous, dialogHint, missing } from "./explain.ts";
@@ -23,6 +23,8 @@ export interface ElementNeed {
   forKeys?: boolean;
   /** The class of the error when the element is missing or not ready. */
   errorClass?: ErrorClass;
+  /** What `work` does first, through `callOn`. Where it can be, it is done in the call that finds the element. */
+  firstCall?: ElementCall;
 }
 
 /**
@@ -33,16 +35,16 @@ export function withElement<T>(
   page: Page,
   query: Query,
   deadline: Deadline,
-  { waitingTo, acting, orHidden, forKeys, errorClass = "selector" }: ElementNeed,
+  { waitingTo, acting, orHidden, forKeys, errorClass = "selector", firstCall }: ElementNeed,
   work: (element: ElementHandle, tries: number) => Promise<T | NotReady | Unmet>,
 ): Promise<T> {
   const target = describeQuery(query);
-  const find = async (relaxed: Query): Promise<ElementHandle[]> =>
-    (await locate(page, relaxed, deadline, { inReach: true, prefersLines: true, acting, sights: isFollowed(deadline) }))
-      .elements;
+  const clearWay = takeClearWay(deadline);
+  const call = clearWay ? undefined : firstCall;
+  const how = { inReach: true, prefersLines: true, acting, sights: isFollowed(deadline), call };
+  const find = async (relaxed: Query): Promise<ElementHandle[]> => (await locate(page, relaxed, deadline, how)).elements;
   // A page that redraws all the time often loses the element at the last look; the reason before that says more.
   let lastReason: NotReady | undefined;
-  const clearWay = takeClearWay(deadline);
   const impatience = impatienceOf(deadline);
   let hasRested = false;
   return retry(page, deadline, `${target} ${waitingTo}`, async (tries): Promise<T | Unmet> => {
@@ -66,6 +68,21 @@ export function withElement<T>(
     const { notReady, detail } = (lastReason = result.gone && lastReason ? lastReason : result);
     const message = (): string => `${target} ${notReady}${detail ? ` ${page.context.show(detail, 400)}` : ""}`;
     return new Unmet(async () => new SnaprefError(errorClass, message(), { hint: await dialogHint(page, element) }));
+  });
+}
+
+/** As `withElement`, for work that needs the answer to one call about the element. */
+export function withAnswer<Method extends ElementMethod, T>(
+  page: Page,
+  query: Query,
+  deadline: Deadline,
+  need: ElementNeed,
+  call: CallOf<Method>,
+  work: (answer: AnswerOf<Method>, element: ElementHandle) => T | Promise<T | NotReady | Unmet>,
+): Promise<T> {
+  return withElement(page, query, deadline, { ...need, firstCall: call }, async (element) => {
+    const answer = await callOn(element, call);
+    return isNotReady(answer) ? answer : work(answer, element);
   });
 }
 

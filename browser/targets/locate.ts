@@ -1,9 +1,9 @@
 import { type Deadline, SnaprefError } from "../../base/index.ts";
 import { describeQuery } from "./describe-query.ts";
-import { isNotReady, type Match } from "../model/page-api.ts";
+import { type ElementCall, isNotReady, type Match } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
 import type { Query } from "./query.ts";
-import type { ElementHandle } from "../model/world.ts";
+import type { ElementHandle, World } from "../model/world.ts";
 import { type Found, gather, scopesIn } from "./frames.ts";
 import { elementsOfLine, mayBeOnlyShown, readsLikeLine } from "./by-line.ts";
 import { holding } from "./holding.ts";
@@ -29,6 +29,8 @@ export interface LocateOptions {
   scopes?: ElementHandle[];
   /** A document's only match comes with its `sighting`. */
   sights?: boolean;
+  /** Made of the match in the same call, if that is sure to be the only element of the answer. */
+  call?: ElementCall;
 }
 
 async function locateRef(
@@ -58,7 +60,7 @@ export async function locate(
   page: Page,
   query: Query,
   deadline: Deadline,
-  { sights, prefersLines, ...options }: LocateOptions = {},
+  { sights, call, prefersLines, ...options }: LocateOptions = {},
 ): Promise<Located> {
   if (query.ref !== undefined) return locateRef(page, query.ref, query, options);
   const { within, has, near, nth, ...level } = query;
@@ -75,11 +77,15 @@ export async function locate(
   const scopes = outer?.elements ?? options.scopes;
   if (query.details) return elementsOfLine(page, query, scopes, deadline);
 
+  // The call may scroll or take the focus, so nothing may be left that could choose another element.
+  const isDecidedInPage = (world: World): boolean =>
+    !has && !near && nth === undefined && !world.frame.parent && world.frame.children.size === 0;
   const { found: all, complete } = await gather<Match>(
     page,
     deadline,
     async (world, path) => {
-      const answer = await world.call("query", level, scopesIn(world, path, scopes), sights);
+      const forOnlyMatch = { sights, call: isDecidedInPage(world) ? call : undefined };
+      const answer = await world.call("query", level, scopesIn(world, path, scopes), forOnlyMatch);
       if ("invalid" in answer) throw invalidTarget(query, answer.invalid);
       return answer;
     },
@@ -87,10 +93,11 @@ export async function locate(
   );
   const isFirstChoice = ({ item }: Found<Match>): boolean => !item.lastResort;
   const found = all.some(isFirstChoice) ? all.filter(isFirstChoice) : all;
-  const candidates: ElementHandle[] = found.map(({ item: { node, sighting }, world }) => ({
+  const candidates: ElementHandle[] = found.map(({ item: { node, sighting, answer }, world }) => ({
     world,
     node,
     ...(sighting && { sighting }),
+    ...(call && answer !== undefined && { answered: { call, answer } }),
   }));
   let located: Located = { elements: candidates, complete: complete && outer?.complete !== false };
   if (has && candidates.length > 0) {

@@ -58,9 +58,8 @@ export const assertText = defineVerb({
   examples: ["- assert_text: h1\n  equals: Verbs"],
   async run({ target }, context) {
     let open: string | undefined;
-    const text = await expectOfElement(context, target, "text", async ({ world, node }) => {
-      const reading = await world.call("text", node, true);
-      if (!isNotReady(reading)) open = reading.open;
+    const text = await expectOfElement(context, target, "text", ["text", true], (reading) => {
+      open = reading.open;
       return reading;
     });
     if (open !== undefined && (await context.mismatch(open)))
@@ -81,9 +80,7 @@ export const assertValue = defineVerb({
   needsMatcher: true,
   examples: ['- assert_value: label "Size"\n  equals: m'],
   run: ({ target }, context) =>
-    expectOfElement(context, target, "value", async ({ world, node }) => {
-      const value = await world.call("value", node);
-      if (isNotReady(value)) return value;
+    expectOfElement(context, target, "value", ["value"], (value) => {
       if (!value.read) return { notReady: "is not a field, and has no value; use `assert_text`" };
       if (value.read.secret) guardSecret(context, String(value.read.text));
       return { read: value.read.text };
@@ -103,9 +100,8 @@ export const assertAttribute = defineVerb({
   matchAs: "text-or-absent",
   examples: ['- assert_attribute: link "About"\n  name: href\n  equals: about.html'],
   run: ({ target, name }, context) =>
-    expectOfElement(context, target, `attribute ${name}`, async ({ world, node }) => {
-      const attribute = await world.call("attribute", node, name);
-      if (!isNotReady(attribute) && attribute.secret) guardSecret(context, attribute.read ?? "");
+    expectOfElement(context, target, `attribute ${name}`, ["attribute", name], (attribute) => {
+      if (attribute.secret) guardSecret(context, attribute.read ?? "");
       return attribute;
     }),
 });

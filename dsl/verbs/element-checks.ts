@@ -10,7 +10,7 @@ import {
   locate,
   missing,
   retry,
-  withElement,
+  withAnswer,
 } from "../../browser/index.ts";
 import { refuseUncomputed } from "../checks/computed-style.ts";
 import { itemsOf } from "../matchers/text-lists.ts";
@@ -68,9 +68,7 @@ export const assertState = defineVerb({
   examples: ['- assert_state: button "Publish"\n  state: disabled'],
   async run({ target, state: expected }, context) {
     const need = { waitingTo: `to be ${expected}`, errorClass: "assertion", orHidden: true } as const;
-    await withElement(await context.page(), target, context.deadline, need, async (element) => {
-      const state = await element.world.call("state", element.node);
-      if (isNotReady(state)) return state;
+    await withAnswer(await context.page(), target, context.deadline, need, ["state"], async (state, element) => {
       if (!state.read.shown && !target.includeHidden) return { notReady: "is in the page, but not visible" };
       const actual = await STATES[expected](state.read, element);
       if (actual === expected) return undefined;
@@ -99,9 +97,7 @@ export const assertCss = defineVerb({
   needsMatcher: true,
   examples: ["- assert_css: h1\n  name: display\n  equals: block"],
   run: ({ target, name }, context) =>
-    expectOfElement(context, target, `CSS property ${name}`, async ({ world, node }) => {
-      const style = await world.call("style", node, propertyName(name));
-      if (isNotReady(style)) return style;
+    expectOfElement(context, target, `CSS property ${name}`, ["style", propertyName(name)], (style) => {
       if (style.read === null) {
         throw new SnaprefError("usage", `the browser has no CSS property named ${quote(name)}`, {
           hint: "write it as a stylesheet does, such as background-color",

@@ -1,13 +1,17 @@
 // Retrying a reading until the step's matchers hold.
 import { SnaprefError, Unmet } from "../../base/index.ts";
 import {
+  type AnswerOf,
+  type CallOf,
   describeQuery,
   type ElementHandle,
+  type ElementMethod,
   isNotReady,
   type Page,
   type Query,
   type Reading,
   retry,
+  withAnswer,
   withElement,
 } from "../../browser/index.ts";
 import type { StepContext } from "../step/context.ts";
@@ -18,16 +22,17 @@ export async function matched<T>(context: StepContext, value: T, subject: string
   return error ? new Unmet(() => error) : value;
 }
 
-/** Reads `what` from the target's one element until the matchers hold. */
-export async function expectOfElement<T>(
+/** Makes `call` of the target's one element until the matchers hold for `what`, which `read` takes from the answer. */
+export async function expectOfElement<Method extends ElementMethod, T>(
   context: StepContext,
   target: Query,
   what: string,
-  read: (element: ElementHandle) => Promise<Reading<T>>,
+  call: CallOf<Method>,
+  read: (answer: AnswerOf<Method>) => Reading<T>,
 ): Promise<T> {
   const need = { waitingTo: `to have the expected ${what}`, errorClass: "assertion" } as const;
-  const { value } = await withElement(await context.page(), target, context.deadline, need, async (element) => {
-    const reading = await read(element);
+  const { value } = await withAnswer(await context.page(), target, context.deadline, need, call, async (answer) => {
+    const reading = read(answer);
     if (isNotReady(reading)) return reading;
     const result = await matched(context, reading.read, `the ${what} of ${describeQuery(target)}`);
     return result instanceof Unmet ? result : { value: result };

@@ -13,6 +13,7 @@ import {
   takeSnapshot,
   waitUntilHidden,
   waitUntilVisible,
+  withAnswer,
   withElement,
 } from "../../browser/index.ts";
 import { hasLoadedNothing } from "../checks/absence-on-page.ts";
@@ -86,14 +87,8 @@ export const text = defineVerb({
   valueName: "text",
   examples: ["- text: h1\n  capture: title\n- assert_that: ${title}\n  equals: Verbs"],
   async run({ target }, context) {
-    const reading = await withElement(
-      await context.page(),
-      target,
-      context.deadline,
-      { waitingTo: "to be visible" },
-      ({ world, node }) => world.call("text", node),
-    );
-    return reading.read;
+    const need = { waitingTo: "to be visible" };
+    return withAnswer(await context.page(), target, context.deadline, need, ["text"], ({ read }) => read);
   },
 });
 

@@ -1,6 +1,6 @@
 // Actionability: attached, visible, enabled, in view, still and uncovered.
 import type { Aim, AimRequest, ControlKind } from "../../input/input-api.ts";
-import type { NotReady, PageApi, Point, Rect } from "../../model/page-api.ts";
+import type { NodeId, NotReady, PageApi, Point, Rect } from "../../model/page-api.ts";
 import {
   controlFor,
   FIELD_KINDS,
@@ -118,7 +118,7 @@ export function frameInertness(frame: string): NotReady | null {
   return owner && isInert(owner) ? INERT : null;
 }
 
-export async function aim({ node, purpose, position, scroll }: AimRequest): Promise<Aim | NotReady> {
+export async function aim(node: NodeId, { purpose, position, scroll }: AimRequest): Promise<Aim | NotReady> {
   const target = attachedElement(node);
   if (!target) return DETACHED;
   const element = takerOf(target, purpose);

@@ -1,9 +1,9 @@
 // Every step of a test pays for this, so it reads markup where it can, and only so much of it.
 import { collapseSpace, cut } from "../../../base/text.ts";
-import type { FrameMark, Match, Sighted } from "../../model/page-api.ts";
+import type { Sighted } from "../../model/page-api.ts";
 import type { Sighting } from "../../targets/sighting-api.ts";
 import { perLook } from "../dom/look.ts";
-import { idOf, knownElement } from "../dom/nodes.ts";
+import { idOf } from "../dom/nodes.ts";
 import { allElements, closest, parentOf } from "../dom/tree.ts";
 import { isInert, isVisible, labelsOf } from "../dom/visibility.ts";
 import { isControl, kindOf } from "../input/controls.ts";
@@ -174,14 +174,6 @@ export function sighted(found: Element): Sighted {
     twins: twinsOf(element, kind === "content"),
   };
   return { node: idOf(element), sighting };
-}
-
-/** Adds its sighting to a query's only match, which saves the step a call. */
-export function withSighting(items: (Match | FrameMark)[]): (Match | FrameMark)[] {
-  const [match, other] = items.filter((item) => "node" in item);
-  const element = match && !other && knownElement(match.node);
-  if (element) match.sighting = sighted(element).sighting;
-  return items;
 }
 
 /** The elements that may be the one seen earlier. On a large page, those that share the most with it. */

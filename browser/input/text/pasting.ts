@@ -82,7 +82,7 @@ export async function paste(
   if (!query) return atFocus().then(() => undefined);
   const need = { waitingTo: "to take a paste", acting: true, forKeys: true };
   const pasting = withElement(page, query, deadline, need, async (element) => {
-    const spot = await aimForText(element, query, "fill", text, deadline);
+    const spot = await aimForText(element, query, { purpose: "fill" }, text, deadline);
     if (isNotReady(spot)) return spot;
     if (spot.kind !== "text" && spot.kind !== "rich") {
       const clicked = await clickSpot(spot, deadline);

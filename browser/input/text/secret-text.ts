@@ -8,6 +8,7 @@ import { describeQuery } from "../../targets/describe-query.ts";
 import { askAllFrames } from "../../targets/frames.ts";
 import type { Query } from "../../targets/query.ts";
 import { aimAt, type Spot } from "../aiming.ts";
+import type { AimRequest } from "../input-api.ts";
 
 /** What the page makes of a secret later, as when the field loses the focus, must be masked too. */
 export function followSecret({ world, node }: ElementHandle, text: string): void {
@@ -42,11 +43,11 @@ export async function enterAtFocus(
 export async function aimForText(
   element: ElementHandle,
   query: Query,
-  purpose: "fill" | "type",
+  request: AimRequest,
   text: string,
   deadline: Deadline,
 ): Promise<Spot | NotReady> {
-  const spot = await aimAt(element, query, { purpose }, deadline);
+  const spot = await aimAt(element, query, request, deadline);
   const field = isNotReady(spot) ? await element.world.call("value", element.node) : { read: spot };
   if (!isNotReady(field) && field.read?.secret) element.world.frame.page.context.options.redactor.add(text);
   return spot;

@@ -10,7 +10,9 @@ import { describeQuery } from "../../targets/describe-query.ts";
 import { summarize, withElement } from "../../targets/element.ts";
 import { askAllFrames } from "../../targets/frames.ts";
 import type { Query } from "../../targets/query.ts";
+import { watcherOf } from "../../trace/step-watch.ts";
 import type { Spot } from "../aiming.ts";
+import type { AimRequest } from "../input-api.ts";
 import { enterInEditor } from "./code-editors.ts";
 import { deliver, deliverTo } from "../delivery.ts";
 import { type Entry, focusMoved, refused, sendKeys, sendText, throwIfCutShort, undelivered } from "./entry.ts";
@@ -64,7 +66,7 @@ async function enterInField(
 ): Promise<NotReady | Unmet | undefined> {
   const { element } = spot;
   const { page, id: frameId } = element.world.frame;
-  const start = await element.world.call("beginTyping", element.node, entry.append === true);
+  const start = spot.typing ?? (await element.world.call("beginTyping", element.node, entry.append === true));
   if (isNotReady(start)) return start;
   if ("focusOn" in start) return focusMoved(page, query, start.focusOn);
   await page.context.camera?.beforeTyping(page, entry.text, deadline);
@@ -134,13 +136,18 @@ export async function enterText(
 }
 
 function enterInTarget(page: Page, query: Query, entry: Entry, deadline: Deadline): Promise<ElementSummary> {
+  const request: AimRequest = {
+    purpose: entry.keys ? "type" : "fill",
+    // A trace shows the field as it was before it had the focus.
+    typing: watcherOf(deadline) ? undefined : { append: entry.append === true },
+  };
   return withElement(
     page,
     query,
     deadline,
-    { waitingTo: "to take text", acting: true, forKeys: true },
+    { waitingTo: "to take text", acting: true, forKeys: true, firstCall: ["aim", request] },
     async (element) => {
-      const spot = await aimForText(element, query, entry.keys ? "type" : "fill", entry.text, deadline);
+      const spot = await aimForText(element, query, request, entry.text, deadline);
       if (isNotReady(spot)) return spot;
       const summary = summarize(element, spot);
       if (spot.kind === "picker") return (await setPicker(spot, query, entry, deadline)) ?? summary;
