@@ -61,7 +61,9 @@ export function frameIn(owner: Element): string | undefined {
   return frameIds.get(owner);
 }
 
+export const hasFrames = (): boolean => frameOwners.size > 0;
+
 export function frameMark(element: Element, inScope: boolean): FrameMark | undefined {
-  const frame = frameOwners.size > 0 ? frameIds.get(element) : undefined;
+  const frame = hasFrames() ? frameIds.get(element) : undefined;
   return frame === undefined ? undefined : { frame, inScope, inert: isInert(element), visible: isVisible(element) };
 }

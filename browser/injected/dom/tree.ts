@@ -42,15 +42,28 @@ export function subtree(root: Element): Element[] {
   return found;
 }
 
-const elementsOf = perLook((root: Element | null) => (root ? subtree(root) : []));
+/** Most pages have no shadow root, and for those the browser's own walk is several times as quick. */
+const wholePage = perLook<void, { elements: Element[]; roots: ShadowRoot[] }>(() => {
+  const elements: Element[] = [];
+  const walker = document.createTreeWalker(document, NodeFilter.SHOW_ELEMENT);
+  for (let element; (element = walker.nextNode() as Element | null); elements.push(element)) {
+    if (!element.shadowRoot) continue;
+    const rendered = subtree(document.documentElement);
+    return { elements: rendered, roots: rendered.flatMap((each) => each.shadowRoot ?? []) };
+  }
+  return { elements, roots: [] };
+});
 
-export function allElements(): Element[] {
-  return elementsOf(document.documentElement);
-}
+export const allElements = (): Element[] => wholePage().elements;
 
-export function shadowRoots(): ShadowRoot[] {
-  return allElements().flatMap((element) => element.shadowRoot ?? []);
-}
+export const shadowRoots = (): ShadowRoot[] => wholePage().roots;
+
+/** Those of `allElements` that match a selector. */
+export const elementsMatching: (selector: string) => readonly Element[] = perLook((selector) =>
+  shadowRoots().length === 0
+    ? Array.from(document.querySelectorAll(selector))
+    : allElements().filter((element) => element.matches(selector)),
+);
 
 /** The elements that an attribute such as `aria-labelledby` names. */
 export function referencedBy(element: Element, attribute: string): Element[] {

@@ -1,6 +1,6 @@
 import { perLook, styleOf } from "./look.ts";
 import { drawnBox, imageOf } from "./shapes.ts";
-import { allElements, childrenOf, contains, elementAt, parentOf, subtree } from "./tree.ts";
+import { childrenOf, contains, elementAt, elementsMatching, parentOf, subtree } from "./tree.ts";
 
 export function textRects(text: Text): DOMRect[] {
   const range = document.createRange();
@@ -127,7 +127,7 @@ export const isAriaHidden: (element: Element) => boolean = perLook((element) => 
 });
 
 const topModal = perLook<void, Element | undefined>((): Element | undefined => {
-  const modals = allElements().filter((element) => element instanceof HTMLDialogElement && element.matches(":modal"));
+  const modals = elementsMatching("dialog:modal");
   if (modals.length < 2) return modals[0];
   // Only the topmost one takes the pointer, and its backdrop fills the viewport.
   const hit = elementAt(0, 0);

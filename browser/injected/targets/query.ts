@@ -5,11 +5,12 @@ import { cssTest } from "../dom/css.ts";
 import { isClippedField } from "../dom/editors.ts";
 import { styleOf } from "../dom/look.ts";
 import { captionOf, captionsOf, labelTexts } from "./names.ts";
-import { attachedElement, DETACHED, frameMark, idOf } from "../dom/nodes.ts";
-import { canonicalRole, roleOf } from "./roles.ts";
+import { attachedElement, DETACHED, frameMark, hasFrames, idOf } from "../dom/nodes.ts";
+import { canonicalRole, mayHaveRole, roleOf } from "./roles.ts";
 import { spokenNames } from "./spoken-names.ts";
 import { levelOf, TARGET_STATES } from "./states.ts";
 import { testIdAttribute } from "./test-id.ts";
+import { holdersOfText } from "./text-holders.ts";
 import { shownText, textTest, wholeText, writtenText, type TextTest } from "../dom/text.ts";
 import { allElements, childrenOf, parentOf, shadowRoots, subtree } from "../dom/tree.ts";
 import { isAriaHidden, isInert, isVisible } from "../dom/visibility.ts";
@@ -53,10 +54,17 @@ export function bestNamed(matches: Element[], name: TextPattern): Element[] {
   return matches.filter((match) => !around.has(match));
 }
 
+/** False of an element only if neither it nor anything in it has the text. */
+function mayHoldTest(pattern: TextPattern, part: boolean | undefined, hidden: boolean | undefined): ElementTest {
+  if (typeof pattern !== "string") return () => true;
+  const holders = part || hidden ? undefined : holdersOfText(pattern);
+  return holders ? (element) => holders.has(element) : textOf(textTest(pattern, true), hidden);
+}
+
 function innermostWithText(pattern: TextPattern, part: boolean | undefined, hidden: boolean | undefined): ElementTest {
   const found = new Set<Element>();
   const matches = textOf(textTest(pattern, part), hidden);
-  const mayHold = typeof pattern === "string" ? textOf(textTest(pattern, true), hidden) : () => true;
+  const mayHold = mayHoldTest(pattern, part, hidden);
   const search = (element: Element): boolean => {
     if (element.matches(TEXTLESS) || (!hidden && styleOf(element).display === "none") || !mayHold(element))
       return false;
@@ -168,10 +176,10 @@ export function runQuery(
       return { invalid: error.message };
     throw error;
   }
-  const isBelowScope = (element: Element): boolean =>
-    scopes === null || inScope(query.orScope ? element : (parentOf(element) ?? element));
+  const isBelowScope: ElementTest = (element) => inScope(query.orScope ? element : (parentOf(element) ?? element));
+  const candidates = query.role === undefined || query.orTag ? allElements() : mayHaveRole(query.role);
   const passing = (all: ElementTest[]): Element[] =>
-    allElements().filter((element) => isBelowScope(element) && all.every((test) => test(element)));
+    (scopes === null ? all : [isBelowScope, ...all]).reduce((left, test) => left.filter(test), [...candidates]);
   let matches = passing(tests);
   if (matches.length > 1 && (query.label ?? query.placeholder) !== undefined) matches = withoutEchoingHosts(matches);
   if (matches.length > 1 && query.name !== undefined) matches = bestNamed(matches, query.name);
@@ -183,7 +191,7 @@ export function runQuery(
   }
   const matched = new Set(matches);
   const items: (Match | FrameMark)[] = [];
-  for (const element of allElements()) {
+  for (const element of hasFrames() ? allElements() : matches) {
     if (matched.has(element))
       items.push({ node: idOf(element), inert: isInert(element) || undefined, lastResort: isLastResort || undefined });
     const mark = frameMark(element, inScope(element));

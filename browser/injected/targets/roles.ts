@@ -2,7 +2,7 @@
 import { getRole } from "dom-accessibility-api";
 import { ROLES } from "../../targets/query.ts";
 import { perLook } from "../dom/look.ts";
-import { closest, parentOf } from "../dom/tree.ts";
+import { allElements, closest, elementsMatching, parentOf } from "../dom/tree.ts";
 
 const MORE_TAGS: Record<string, string> = {
   address: "group",
@@ -35,6 +35,29 @@ export const CONTROL_ROLES: ReadonlySet<string> = new Set(
 );
 
 export const CELL_ROLES: ReadonlySet<string> = new Set(["cell", "gridcell", "columnheader", "rowheader"]);
+
+/** For the roles that targets use most, what can have them without a `role` attribute. */
+const NATIVE_BEARERS: ReadonlyMap<string, string> = new Map([
+  ["button", "button,input,summary"],
+  ["link", "a,area,link"],
+  ["textbox", "input,textarea,[contenteditable]"],
+  ["heading", "h1,h2,h3,h4,h5,h6"],
+  ["listitem", "li"],
+  ["option", "option"],
+  ["row", "tr"],
+  ["dialog", "dialog"],
+  ["status", "output"],
+  ...[...CELL_ROLES].map((role) => [role, "td,th"] as const),
+  ...["combobox", "listbox"].map((role) => [role, "input,select,datalist"] as const),
+  ...["checkbox", "radio", "switch", "searchbox", "slider", "spinbutton"].map((role) => [role, "input"] as const),
+  ...["alert", "menu", "menuitem", "tab", "treeitem"].map((role) => [role, "[role]"] as const),
+]);
+
+/** All the elements that have the role, among as few others as a selector can manage. */
+export function mayHaveRole(role: string): readonly Element[] {
+  const native = NATIVE_BEARERS.get(role);
+  return native ? elementsMatching(`${native},[role*=${role} i]`) : allElements();
+}
 
 /** ARIA has two spellings of this role. */
 export const canonicalRole = (role: string): string => (role === "image" ? "img" : role);

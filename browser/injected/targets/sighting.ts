@@ -4,7 +4,7 @@ import type { Sighted } from "../../model/page-api.ts";
 import type { Sighting } from "../../targets/sighting-api.ts";
 import { perLook } from "../dom/look.ts";
 import { idOf } from "../dom/nodes.ts";
-import { allElements, closest, parentOf } from "../dom/tree.ts";
+import { allElements, closest, elementsMatching, parentOf } from "../dom/tree.ts";
 import { isInert, isVisible, labelsOf } from "../dom/visibility.ts";
 import { isControl, kindOf } from "../input/controls.ts";
 import { captionOf } from "./names.ts";
@@ -91,8 +91,6 @@ function peersOf(element: Element, ancestors: Element[], isContent: boolean): st
   return [...new Set(marks)].filter((mark) => !/^[#@]?$/.test(mark));
 }
 
-const alike = perLook((selector: string) => allElements().filter((other) => other.matches(selector)));
-
 function twinsOf(element: Element, isContent: boolean): number {
   if (!isSmall(element)) return 0;
   const [testId, words, text] = [testIdOf(element), wordsOf(element), element.textContent.trim()];
@@ -106,7 +104,7 @@ function twinsOf(element: Element, isContent: boolean): number {
       readsAlike(other) &&
       wordsOf(other) === words);
   const selector = CSS.escape(element.localName) + (isContent || element.matches(FIELDS) ? "" : `,${PRESSED}`);
-  return alike(selector)
+  return elementsMatching(selector)
     .slice(0, MOST.twins)
     .filter((other) => other !== element && isTwin(other)).length;
 }
