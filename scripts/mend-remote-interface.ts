@@ -1,6 +1,7 @@
 // What is changed in chrome-remote-interface as it is bundled.
 import { readFileSync } from "node:fs";
 import type { OnLoadArgs, OnLoadResult, Plugin } from "esbuild";
+import { PACKAGE_ROOT } from "../base/package.ts";
 
 function replacing(text: string, replacement: string): (file: OnLoadArgs) => OnLoadResult {
   return ({ path }) => {
@@ -22,6 +23,10 @@ export const mendRemoteInterface: Plugin = {
     bundler.onLoad(
       { filter: /chrome-remote-interface.index\.js$/ },
       replacing("dns.setDefaultResultOrder('ipv4first');", ""),
+    );
+    // Its own ws is an old one, which asks the system for four random bytes for every message. We bundle the new one anyway.
+    bundler.onResolve({ filter: /^ws$/ }, ({ importer, kind }) =>
+      importer.includes("chrome-remote-interface") ? bundler.resolve("ws", { kind, resolveDir: PACKAGE_ROOT }) : undefined,
     );
     // Node 24 prints a deprecation warning for this, unless the caller lies in node_modules.
     bundler.onLoad(

@@ -9,6 +9,8 @@ import { LONGEST_TIMER_MS, type PendingWork, type Waited, type WorkQuestion } fr
 
 const PAUSES_MS = [4, 8, 8, 16, 16, 16, 30, 30, 30, 50];
 const MOST_NAMED = 4;
+/** Nobody is shown this, and making an error for each step would cost more than the rest of a wait for nothing. */
+const OVER = new SnaprefError("timeout", "the wait for the page's work is over");
 
 export interface WorkWait {
   /** Longer timers count too, because a debounce may still bring what must not be there. */
@@ -89,7 +91,7 @@ export class WorkWaiter {
       );
       return { ...waited, gave_up_on: few(pending.map(inWords)) };
     } finally {
-      limit.abort(new SnaprefError("timeout", "the wait for the page's work is over"));
+      limit.abort(OVER);
     }
   }
 

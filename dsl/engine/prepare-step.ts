@@ -24,6 +24,7 @@ export interface StepOptions {
 
 export function resolveOptions(step: Step, reading: TargetReading): StepOptions {
   const written = mapEntries<FieldSchema, unknown>(OPTION_FIELDS, (_, name) => step[name as keyof StepOptions]);
+  if (Object.values(written).every((value) => value === undefined)) return {};
   const options = coerceMap(OPTIONS_SCHEMA, written, reading.substitution);
   return parseFields(OPTIONS_SCHEMA, options, step.verb, reading);
 }

@@ -51,9 +51,11 @@ export class CdpWorld implements WorldDriver {
   }
 
   #run(source: string, args: unknown[], objectId?: string): Promise<Protocol.Runtime.CallFunctionOnResponse> {
+    // Chrome compiles a script for each value among the arguments, so they are written into the one that it compiles anyway.
+    const values = args.map((value) => JSON.stringify(value) ?? "undefined");
     return this.session.send("Runtime.callFunctionOn", {
-      functionDeclaration: source,
-      arguments: [...(objectId ? [{ objectId }] : []), ...args.map((value) => ({ value }))],
+      functionDeclaration: objectId ? source : `(${source}).bind(undefined, ${values.join()})`,
+      arguments: objectId ? [{ objectId }, ...args.map((value) => ({ value }))] : undefined,
       uniqueContextId: this.id,
       awaitPromise: true,
     });

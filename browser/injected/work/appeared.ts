@@ -1,5 +1,5 @@
 // Tells what an action made appear from what was there before it, or was only drawn again.
-import { newLook, perLook } from "../dom/look.ts";
+import { newLook } from "../dom/look.ts";
 import { allElements, closest } from "../dom/tree.ts";
 import { testIdOf } from "../targets/test-id.ts";
 
@@ -11,21 +11,21 @@ const MOST_ELEMENTS = 20_000;
 /** How an element is drawn. It is cheap to read for every element, and `shows` draws the conclusion for a few. */
 type Drawn = "not" | "flat" | "outside" | "in view";
 
-/** Its kind, and the words that it shows or is named by. */
-type Likeness = { kind: string; words: string };
-
 let expected: number | undefined;
-/** The elements that were drawn as the numbered action began. */
-let before: { action: number; elements: Map<Element, { drawn: Drawn; likeness: Likeness }> } | undefined;
+/** The elements that were drawn as the numbered action began, with their boxes and words. */
+let before: { action: number; view: DOMRect; elements: Map<Element, { box: DOMRect; words: string }> } | undefined;
 
-/** Each read of these checks anew that the layout is current. */
-const viewport = perLook<void, { width: number; height: number }>(() => ({ width: innerWidth, height: innerHeight }));
+const viewNow = (): DOMRect => new DOMRect(0, 0, innerWidth, innerHeight);
 
-function drawnNow(element: Element): Drawn {
-  if (!element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return "not";
-  const { width, height, top, right, bottom, left } = element.getBoundingClientRect();
+const SEEN = { visibilityProperty: true, opacityProperty: true };
+const boxNow = (element: Element): DOMRect | undefined =>
+  element.checkVisibility(SEEN) ? element.getBoundingClientRect() : undefined;
+
+function drawnAt(box: DOMRect | undefined, view: DOMRect): Drawn {
+  if (!box) return "not";
+  const { width, height, top, right, bottom, left } = box;
   if (width < 1 || height < 1) return "flat";
-  return bottom <= 0 || right <= 0 || top >= viewport().height || left >= viewport().width ? "outside" : "in view";
+  return bottom <= 0 || right <= 0 || top >= view.height || left >= view.width ? "outside" : "in view";
 }
 
 function shows(element: Element, drawn: (element: Element) => Drawn): boolean {
@@ -40,34 +40,37 @@ function shows(element: Element, drawn: (element: Element) => Drawn): boolean {
   return own !== "not" && own !== "flat" && !closest(element, hides);
 }
 
-function likenessOf(element: Element): Likeness {
+/** The words that it shows or is named by. */
+function wordsOf(element: Element): string {
   const hasOwnWords = element.childElementCount === 0 || element.matches(CONTROLS);
-  const words =
+  const text = hasOwnWords && element.textContent.trim();
+  if (!element.hasAttributes()) return text || "";
+  return (
     element.getAttribute("aria-label") ??
-    ((hasOwnWords && element.textContent.trim()) ||
+    (text ||
       element.getAttribute("title") ||
       element.getAttribute("alt") ||
       element.getAttribute("value") ||
       testIdOf(element) ||
-      element.getAttribute("class"));
-  return { kind: `${element.localName} ${element.getAttribute("type")}`, words: words?.slice(0, 80) ?? "" };
+      (element.getAttribute("class") ?? ""))
+  );
 }
 
-/** True of an element and the one that replaces it when the page draws it again: they share their kind and first word. */
-function areAlike(one: Likeness, other: Likeness): boolean {
-  const firstWord = ({ words }: Likeness): string | undefined => /\p{L}+/u.exec(words)?.[0];
-  return one.kind === other.kind && firstWord(one) === firstWord(other);
+/** The same for an element and the one that replaces it when the page draws it again: its kind and its first word. */
+function likenessOf(element: Element, words: string): string {
+  return `${element.localName} ${element.getAttribute("type")} ${/\p{L}+/u.exec(words.slice(0, 80))?.[0]}`;
 }
 
+/** Every action pays for this and few need it, so it keeps only what cannot be read later. */
 function noteDrawn(): void {
   if (expected === undefined) return;
   newLook();
   const all = allElements();
-  before = all.length > MOST_ELEMENTS ? undefined : { action: expected, elements: new Map() };
+  before = all.length > MOST_ELEMENTS ? undefined : { action: expected, view: viewNow(), elements: new Map() };
   expected = undefined;
   for (const element of before ? all : []) {
-    const drawn = drawnNow(element);
-    if (drawn !== "not") before?.elements.set(element, { drawn, likeness: likenessOf(element) });
+    const box = boxNow(element);
+    if (box) before?.elements.set(element, { box, words: wordsOf(element) });
   }
 }
 
@@ -80,11 +83,13 @@ export function expectAction(action: number): void {
 
 /** Whether it shows now, did not before that action, and has not taken the place of one like it that did. */
 export function appeared(element: Element, action: number): boolean {
+  const view = viewNow();
+  const drawnNow = (each: Element): Drawn => drawnAt(boxNow(each), view);
   if (before?.action !== action || !shows(element, drawnNow)) return false;
-  const [{ elements }, likeness] = [before, likenessOf(element)];
-  const drawnThen = (each: Element): Drawn => elements.get(each)?.drawn ?? "not";
-  const alike = [...elements].flatMap(([old, was]) =>
-    areAlike(was.likeness, likeness) && shows(old, drawnThen) ? [old] : [],
+  const [then, likeness] = [before, likenessOf(element, wordsOf(element))];
+  const drawnThen = (each: Element): Drawn => drawnAt(then.elements.get(each)?.box, then.view);
+  const alike = [...then.elements].flatMap(([old, { words }]) =>
+    old.localName === element.localName && likenessOf(old, words) === likeness && shows(old, drawnThen) ? [old] : [],
   );
   return alike.every((old) => old !== element && shows(old, drawnNow));
 }
