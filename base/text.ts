@@ -17,7 +17,7 @@ export function lettersAndDigits(text: string): string {
 
 /** The first `max` UTF-16 units, never ending inside a character. */
 export function head(text: string, max: number): string {
-  const splitsPair = /[\ud800-\udbff]/.test(text.charAt(max - 1)) && text.length > max;
+  const splitsPair = text.length > max && /[\ud800-\udbff]/.test(text.charAt(max - 1));
   return text.slice(0, splitsPair ? max - 1 : max).toWellFormed();
 }
 

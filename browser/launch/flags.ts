@@ -37,8 +37,14 @@ const DISABLED_IN_BATCH = ["ThreadedPreloadScanner", "ThreadedBodyLoader"];
 const DISABLED_WHEN_SHARING = ["ScriptStreaming"];
 
 /** A test's page lives for seconds, so V8 should spend its time only on functions that are called very often. */
-const COMPILE_LATER =
-  "--js-flags=--invocation-count-for-maglev=30000 --invocation-count-for-turbofan=100000 --invocation-count-for-feedback-allocation=32";
+const OPTIMISE_LATER = ["--invocation-count-for-maglev=30000", "--invocation-count-for-turbofan=100000"];
+const FOR_ONE_TEST = ["--invocation-count-for-feedback-allocation=32"];
+/** V8 would drop the code of functions that have not run lately, which the next test needs again. */
+const FOR_MANY_TESTS = ["--no-flush-bytecode", "--no-flush-baseline-code"];
+
+function scriptFlags({ sharesRenderers }: FlagOptions): string {
+  return `--js-flags=${[...OPTIMISE_LATER, ...(sharesRenderers ? FOR_MANY_TESTS : FOR_ONE_TEST)].join(" ")}`;
+}
 
 const NO_PROMPTS = [
   "--no-first-run",
@@ -196,7 +202,7 @@ export function browserFlags(options: FlagOptions): string[] {
     ...(extensions
       ? [`--disable-extensions-except=${extensions}`, `--load-extension=${extensions}`]
       : ["--disable-extensions"]),
-    ...(options.batch ? [COMPILE_LATER] : []),
+    ...(options.batch ? [scriptFlags(options)] : []),
     ...(options.sharesRenderers ? sharingFlags(options) : []),
     ...launchArgs,
     ...(options.proxiedOnly ? PROXIED_ONLY : []),

@@ -21,7 +21,7 @@ const CONTROLS = `${FIELDS},${PRESSED},summary,[onclick]`;
 const UNREAD = "script,style,template,select,textarea,[contenteditable],[hidden]";
 const HEADINGS = "h1,h2,h3,h4,legend,caption,[role=heading]";
 
-const short = (text: string | null | undefined): string => cut(collapseSpace(text ?? ""), LONGEST_TEXT);
+const short = (text: string | null | undefined): string => (text ? cut(collapseSpace(text), LONGEST_TEXT) : "");
 const isSmall = (element: Element): boolean => !element.getElementsByTagName("*")[MOST.parts];
 const isPressedInput = (element: Element): boolean =>
   element.matches("input:is([type=submit],[type=button],[type=reset],[type=image])");
@@ -78,17 +78,24 @@ const titleOf = perLook((scope: Element): string => {
 
 function peersOf(element: Element, ancestors: Element[], isContent: boolean): string[] {
   const selector = isContent ? `[id],[${CSS.escape(testIdAttribute())}],${CSS.escape(element.localName)}` : CONTROLS;
-  let found: Element[] = [];
+  const withOwnKind = `${selector},${CSS.escape(element.localName)}`;
+  let nearest: ArrayLike<Element> = [];
   for (const scope of ancestors) {
-    found = [...(scope.shadowRoot ?? scope).querySelectorAll(`${selector},${CSS.escape(element.localName)}`)];
-    if (found.length > MOST.peers) break;
+    nearest = (scope.shadowRoot ?? scope).querySelectorAll(withOwnKind);
+    if (nearest.length > MOST.peers) break;
   }
+  const found = Array.from(nearest);
   const from = Math.max(0, found.indexOf(element) - MOST.peers / 2);
-  const marks = found
-    .slice(from, from + MOST.peers + 1)
-    .filter((peer) => !peer.contains(element) && !element.contains(peer))
-    .flatMap((peer) => [wordsOf(peer), short(`#${peer.getAttribute("id") ?? ""}`), short(`@${testIdOf(peer) ?? ""}`)]);
-  return [...new Set(marks)].filter((mark) => !/^[#@]?$/.test(mark));
+  const marks = new Set<string>();
+  for (const peer of found.slice(from, from + MOST.peers + 1)) {
+    if (peer.contains(element) || element.contains(peer)) continue;
+    const [id, testId] = [peer.getAttribute("id"), testIdOf(peer)];
+    marks.add(wordsOf(peer));
+    if (id) marks.add(short(`#${id}`));
+    if (testId) marks.add(short(`@${testId}`));
+  }
+  for (const empty of ["", "#", "@"]) marks.delete(empty);
+  return [...marks];
 }
 
 function twinsOf(element: Element, isContent: boolean): number {
@@ -112,7 +119,7 @@ function twinsOf(element: Element, isContent: boolean): number {
 function attributesOf(element: Element): Record<string, string> {
   const picture = isSmall(element) ? element.querySelector("use,img,i,svg:not(:has(use))") : null;
   const pairs = [
-    ...[...element.attributes].filter(({ name }) => KEPT.test(name)).map(({ name, value }) => [name, value]),
+    ...element.getAttributeNames().filter((name) => KEPT.test(name)).map((name) => [name, element.getAttribute(name)]),
     ["testid", testIdOf(element)],
     ["value", element.matches("button,[type=radio],[type=checkbox]") ? element.getAttribute("value") : ""],
     ["icon", picture && (picture.getAttribute("href") ?? picture.getAttribute("src") ?? picture.getAttribute("class"))],
@@ -122,7 +129,8 @@ function attributesOf(element: Element): Record<string, string> {
 
 function signatureOf(element: Element): string {
   const id = element.getAttribute("id");
-  return short(`${element.localName}${id ? `#${id}` : ""}${[...element.classList].map((name) => `.${name}`).join("")}`);
+  const classes = new Set(element.getAttribute("class")?.match(/[^ \t\n\f\r]+/g));
+  return short([`${element.localName}${id ? `#${id}` : ""}`, ...classes].join("."));
 }
 
 /** A target that goes by text finds the `<span>` in a button, and the button is what can be recognised. */
@@ -163,7 +171,7 @@ export function sighted(found: Element): Sighted {
     region: region ? titleOf(region) : "",
     ...(dialog && { dialog: short(captionOf(dialog)) || titleOf(dialog) }),
     path: ancestors.slice(0, MOST.path).map(signatureOf),
-    index: [...(element.parentNode?.children ?? [])].indexOf(element),
+    index: Array.prototype.indexOf.call(element.parentNode?.children ?? [], element),
     before: textBeside(element, true),
     after: textBeside(element, false),
     around: textsAround(element, ancestors, row),
