@@ -26,7 +26,9 @@ export const mendRemoteInterface: Plugin = {
     );
     // Its own ws is an old one, which asks the system for four random bytes for every message. We bundle the new one anyway.
     bundler.onResolve({ filter: /^ws$/ }, ({ importer, kind }) =>
-      importer.includes("chrome-remote-interface") ? bundler.resolve("ws", { kind, resolveDir: PACKAGE_ROOT }) : undefined,
+      importer.includes("chrome-remote-interface")
+        ? bundler.resolve("ws", { kind, resolveDir: PACKAGE_ROOT })
+        : undefined,
     );
     // Node 24 prints a deprecation warning for this, unless the caller lies in node_modules.
     bundler.onLoad(

@@ -77,8 +77,14 @@ export function withSpot<T>(
   { waitingTo, ...request }: AimRequest & { waitingTo: string },
   work: (spot: Spot, element: ElementHandle) => T | Promise<T | NotReady | Unmet>,
 ): Promise<T> {
-  return withElement(page, query, deadline, { waitingTo, acting: true, firstCall: ["aim", request] }, async (element) => {
-    const spot = await aimAt(element, query, request, deadline);
-    return isNotReady(spot) ? spot : work(spot, element);
-  });
+  return withElement(
+    page,
+    query,
+    deadline,
+    { waitingTo, acting: true, firstCall: ["aim", request] },
+    async (element) => {
+      const spot = await aimAt(element, query, request, deadline);
+      return isNotReady(spot) ? spot : work(spot, element);
+    },
+  );
 }

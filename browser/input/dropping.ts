@@ -63,12 +63,18 @@ export async function dropFiles(
 ): Promise<ElementSummary> {
   checkFiles("drop", files);
   await page.drawWhole();
-  return withSpot(page, query, deadline, { waitingTo: "to take files", purpose: "press", position }, async (spot, element) => {
-    const accepted = await (page.context.browser.remote ? dropByScript : dropAt)(page, spot, files, deadline);
-    if (accepted) return isNotReady(accepted) ? accepted : summarize(element, spot);
-    const hint = "a drop zone cancels the dragover event; for a button that opens the file chooser, use upload";
-    return new Unmet(
-      () => new SnaprefError("product", `${describeQuery(query)} does not accept dropped files`, { hint }),
-    );
-  });
+  return withSpot(
+    page,
+    query,
+    deadline,
+    { waitingTo: "to take files", purpose: "press", position },
+    async (spot, element) => {
+      const accepted = await (page.context.browser.remote ? dropByScript : dropAt)(page, spot, files, deadline);
+      if (accepted) return isNotReady(accepted) ? accepted : summarize(element, spot);
+      const hint = "a drop zone cancels the dragover event; for a button that opens the file chooser, use upload";
+      return new Unmet(
+        () => new SnaprefError("product", `${describeQuery(query)} does not accept dropped files`, { hint }),
+      );
+    },
+  );
 }

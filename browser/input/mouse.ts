@@ -75,7 +75,13 @@ async function pointOf(page: Page, place: MousePlace, deadline: Deadline): Promi
   const { pointer, buttonsDown } = page.driver.input;
   if (target && buttonsDown.length > 0) return destinationOf(page, target, position, deadline);
   if (target)
-    return withSpot(page, target, deadline, { waitingTo: "to take the pointer", purpose: "hover", position }, (spot) => spot);
+    return withSpot(
+      page,
+      target,
+      deadline,
+      { waitingTo: "to take the pointer", purpose: "hover", position },
+      (spot) => spot,
+    );
   await retry(page, deadline, "the page", () => Promise.resolve());
   return by ? { x: pointer.x + (by.x ?? 0), y: pointer.y + (by.y ?? 0) } : position;
 }

@@ -53,10 +53,16 @@ function wheelPlace(page: Page, query: Query | undefined, deadline: Deadline): P
       return { point: { ...centre, frameId: page.id, inFrame: centre }, height };
     });
   }
-  return withSpot(page, query, deadline, { waitingTo: "to take the wheel", purpose: "hover" }, async (spot, element) => {
-    const height = await element.world.call("scrollerHeight", element.node);
-    return isNotReady(height) ? height : { point: spot, height, element, summary: summarize(element, spot) };
-  });
+  return withSpot(
+    page,
+    query,
+    deadline,
+    { waitingTo: "to take the wheel", purpose: "hover" },
+    async (spot, element) => {
+      const height = await element.world.call("scrollerHeight", element.node);
+      return isNotReady(height) ? height : { point: spot, height, element, summary: summarize(element, spot) };
+    },
+  );
 }
 
 function turnWheel(

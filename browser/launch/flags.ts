@@ -38,12 +38,14 @@ const DISABLED_WHEN_SHARING = ["ScriptStreaming"];
 
 /** A test's page lives for seconds, so V8 should spend its time only on functions that are called very often. */
 const OPTIMISE_LATER = ["--invocation-count-for-maglev=30000", "--invocation-count-for-turbofan=100000"];
+/** A page that is loading fills V8's usual first heap at once, and is then stopped to collect it again and again. */
+const ROOMY_HEAP = "--min-semi-space-size=8";
 const FOR_ONE_TEST = ["--invocation-count-for-feedback-allocation=32"];
 /** V8 would drop the code of functions that have not run lately, which the next test needs again. */
 const FOR_MANY_TESTS = ["--no-flush-bytecode", "--no-flush-baseline-code"];
 
 function scriptFlags({ sharesRenderers }: FlagOptions): string {
-  return `--js-flags=${[...OPTIMISE_LATER, ...(sharesRenderers ? FOR_MANY_TESTS : FOR_ONE_TEST)].join(" ")}`;
+  return `--js-flags=${[...OPTIMISE_LATER, ROOMY_HEAP, ...(sharesRenderers ? FOR_MANY_TESTS : FOR_ONE_TEST)].join(" ")}`;
 }
 
 const NO_PROMPTS = [

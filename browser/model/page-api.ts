@@ -163,11 +163,7 @@ export type LoadState = "domcontentloaded" | "load";
 
 export interface PageApi extends InputCalls {
   /** One level of a query: `within`, `has`, `near` and `nth` span frames, so Node applies them. Null scopes mean the whole document. */
-  query(
-    query: Query,
-    scopes: NodeId[] | null,
-    forOnlyMatch?: ForOnlyMatch,
-  ): Matches | Promise<Matches>;
+  query(query: Query, scopes: NodeId[] | null, forOnlyMatch?: ForOnlyMatch): Matches | Promise<Matches>;
   /** For each of `nodes`, whether one of `parts` or of the child frames lies inside it. */
   holds(nodes: NodeId[], parts: NodeId[], frames: string[]): boolean[] | NotReady;
   /** The boxes around the text of each of `words`, then those of `nodes`. */

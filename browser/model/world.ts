@@ -5,7 +5,15 @@ import type { ElementDriver, Outcome, WorldDriver } from "../driver/tab.ts";
 import type { Sighting } from "../targets/sighting-api.ts";
 import type { Frame } from "./frame.ts";
 import type { ContextOptions } from "./options.ts";
-import { type CallOf, type ElementCall, type ElementMethod, ENTRY_NAME, type NodeId, type NotReady, type PageApi } from "./page-api.ts";
+import {
+  type CallOf,
+  type ElementCall,
+  type ElementMethod,
+  ENTRY_NAME,
+  type NodeId,
+  type NotReady,
+  type PageApi,
+} from "./page-api.ts";
 
 export const DOCUMENT_GONE: NotReady = { notReady: "is in a page that has been left", gone: true };
 const CALL = `function(method, json) { return globalThis.${ENTRY_NAME}?.call?.(null, method, json) }`;
@@ -59,7 +67,9 @@ export async function callOn<Method extends ElementMethod>(
   element.answered = undefined;
   if (answered?.call.length === call.length && answered.call.every((part, index) => part === call[index]))
     return answered.answer as AnswerOf<Method>;
-  return world.call(method, ...([node, ...args] as unknown[] as Parameters<PageApi[Method]>)) as Promise<AnswerOf<Method>>;
+  return world.call(method, ...([node, ...args] as unknown[] as Parameters<PageApi[Method]>)) as Promise<
+    AnswerOf<Method>
+  >;
 }
 
 /** Our isolated world in one document. It ends with that document, and so does every element handle from it. */

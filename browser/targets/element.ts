@@ -42,7 +42,8 @@ export function withElement<T>(
   const clearWay = takeClearWay(deadline);
   const call = clearWay ? undefined : firstCall;
   const how = { inReach: true, prefersLines: true, acting, sights: isFollowed(deadline), call };
-  const find = async (relaxed: Query): Promise<ElementHandle[]> => (await locate(page, relaxed, deadline, how)).elements;
+  const find = async (relaxed: Query): Promise<ElementHandle[]> =>
+    (await locate(page, relaxed, deadline, how)).elements;
   // A page that redraws all the time often loses the element at the last look; the reason before that says more.
   let lastReason: NotReady | undefined;
   const impatience = impatienceOf(deadline);

@@ -73,9 +73,9 @@ describe("shards", () => {
     expect(groups.flatMap((group) => group.tests)).toEqual(["c", "b", "a"]);
   });
 
-  test("when workers adapt, long tests take turns with shorter ones, and unknown tests keep their order", () => {
+  test("when workers adapt, long tests take turns with shorter ones, the shortest come last, and unknown tests keep their order", () => {
     const order = (mixes, durationOf = Number) => inRunningOrder([..."1234567"], durationOf, () => [], mixes).join("");
-    expect([order(false), order(true), order(true, () => undefined)]).toEqual(["7654321", "7362514", "1234567"]);
+    expect([order(false), order(true), order(true, () => undefined)]).toEqual(["7654321", "7463521", "1234567"]);
   });
 
   test("tests that share a lock get one shard, and no test is lost", () => {

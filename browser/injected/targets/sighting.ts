@@ -119,7 +119,10 @@ function twinsOf(element: Element, isContent: boolean): number {
 function attributesOf(element: Element): Record<string, string> {
   const picture = isSmall(element) ? element.querySelector("use,img,i,svg:not(:has(use))") : null;
   const pairs = [
-    ...element.getAttributeNames().filter((name) => KEPT.test(name)).map((name) => [name, element.getAttribute(name)]),
+    ...element
+      .getAttributeNames()
+      .filter((name) => KEPT.test(name))
+      .map((name) => [name, element.getAttribute(name)]),
     ["testid", testIdOf(element)],
     ["value", element.matches("button,[type=radio],[type=checkbox]") ? element.getAttribute("value") : ""],
     ["icon", picture && (picture.getAttribute("href") ?? picture.getAttribute("src") ?? picture.getAttribute("class"))],
