@@ -172,4 +172,4 @@ export { type WorkWait, WorkWaiter } from "./work/waiter.ts";
 export type { Waited } from "./work/work-api.ts";
 export { type Exchange, exchangeOf, LONGEST_SHOWN_BODY } from "./evidence/exchange.ts";
 export { failAmbiguousAtRest } from "./targets/rest.ts";
-export { scheduleAsBatch } from "./launch/batch.ts";
+export { scheduleOwnThreadAsBatch } from "./launch/batch.ts";

@@ -16,7 +16,6 @@ export { fixText } from "./repair/fix-text.ts";
 export { applyRepairs, type FixOptions, fixTests } from "./repair/fix.ts";
 export { run } from "./run.ts";
 export { traceMoment } from "./trace-moment.ts";
-export { dedicateProcess } from "./pool/own-process.ts";
 export { interruption, withWarmPool } from "./warm-start.ts";
 export { watchTests } from "./watch/watch.ts";
 export type { Box, CheckKind, LiveCommands, LiveInput, LiveState, Picked } from "./live/protocol.ts";

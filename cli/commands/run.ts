@@ -1,14 +1,15 @@
 import type { Command } from "commander";
 import type { RunOptions } from "../../project/index.ts";
-import { dedicateProcess, withWarmPool } from "../../runner/index.ts";
+import { withWarmPool } from "../../runner/index.ts";
 import { exitSoon, listenForInterrupts } from "../interrupts.ts";
+import { optimiseLater } from "../optimise-later.ts";
 import { printJson } from "../output.ts";
 import { addRunFlags, ALL_FLAGS } from "../options/run.ts";
 
 async function runCommand(options: RunOptions, json: boolean): Promise<number> {
   const list = async (): Promise<number> => (await import("../list-tests.ts")).listTests(options, json);
   if (options.list) return list();
-  if (!options.headful) dedicateProcess();
+  optimiseLater();
   return withWarmPool({ ...options, signal: listenForInterrupts() }, async (pool, stop) => {
     const { openTestBed, runOnce } = await import("../../runner/index.ts");
     const bed = await openTestBed({ ...options, quiet: json && !options.watch }, pool);

@@ -1,6 +1,7 @@
 // The entry of a worker thread: it runs several playbooks at once, each in a fresh context of the thread's browser.
 import type { MessagePort } from "node:worker_threads";
 import { Deadline, listOf, SnaprefError } from "../../base/index.ts";
+import { scheduleOwnThreadAsBatch } from "../../browser/index.ts";
 import type { Observer, VerbRegistry } from "../../dsl/index.ts";
 import { attemptPlaybook, BrowserSource, registryFrom } from "../../project/index.ts";
 import {
@@ -32,6 +33,7 @@ function receive(message: ToWorker): void {
 
 /** The thread's first task, which gives it its channel to the main thread. */
 export function connect(toMain: MessagePort): void {
+  scheduleOwnThreadAsBatch();
   port = toMain.on("message", receive);
   setInterval(() => send({ type: "alive" }), HEARTBEAT_MS);
 }

@@ -10,14 +10,12 @@ import { canonicalRole, mayHaveRole, roleOf } from "./roles.ts";
 import { spokenNames } from "./spoken-names.ts";
 import { levelOf, TARGET_STATES } from "./states.ts";
 import { testIdAttribute } from "./test-id.ts";
-import { holdersOfText } from "./text-holders.ts";
+import { holdersOfText, TEXTLESS } from "./text-holders.ts";
 import { shownText, textTest, wholeText, writtenText, type TextTest } from "../dom/text.ts";
 import { allElements, childrenOf, parentOf, shadowRoots, subtree } from "../dom/tree.ts";
 import { isAriaHidden, isInert, isVisible } from "../dom/visibility.ts";
 
 type ElementTest = (element: Element) => boolean;
-
-const TEXTLESS = "head,script,style,noscript,template,textarea,title";
 
 /** People write a text as they see it or as the markup has it, which `text-transform` can make differ. */
 function textOf(test: TextTest, hidden: boolean | undefined): ElementTest {

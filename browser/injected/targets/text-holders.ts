@@ -4,6 +4,7 @@ import { styleOf } from "../dom/look.ts";
 import { isReadAsText, shownText, writtenText } from "../dom/text.ts";
 import { elementsMatching, parentOf, shadowRoots } from "../dom/tree.ts";
 
+export const TEXTLESS = "head,script,style,noscript,template,textarea,title";
 const FIRST_LETTERS = /[^\s\u200b\u00ad]{1,12}/;
 
 /** The same for a text and for whatever `text-transform` makes of it. */
@@ -18,7 +19,7 @@ function beginnings(wanted: string): Element[] {
     for (let text; (text = walker.nextNode() as Text | null);) {
       const letters = FIRST_LETTERS.exec(text.data)?.[0];
       const parent = letters !== undefined && whole.startsWith(folded(letters)) && parentOf(text);
-      if (parent && isReadAsText(parent)) found.push(parent);
+      if (parent && !parent.matches(TEXTLESS)) found.push(parent);
     }
   }
   return found;
