@@ -10,6 +10,7 @@ import { fewChunks } from "./few-chunks.ts";
 import { mendRemoteInterface } from "./mend-remote-interface.ts";
 import { bundledPackages, NOTICES_FILE, noticesFor } from "./notices.ts";
 import { skipEntryFiles } from "./skip-entry-files.ts";
+import { buildInjected } from "./split-injected.ts";
 import { unshadowForms } from "./unshadow-forms.ts";
 
 const NODE_ENTRIES = {
@@ -30,7 +31,6 @@ const PAGE_ENTRIES = {
   ui: "ui/page/main.tsx",
   "ui-style": "ui/page/style.css",
   replay: "reporters/replay/standalone.ts",
-  injected: "browser/injected/main.ts",
   clipboard: "browser/injected/page-world/clipboard.ts",
   clock: "browser/injected/page-world/clock.ts",
   work: "browser/injected/page-world/work/main.ts",
@@ -60,6 +60,7 @@ const forPages = {
   plugins: [unshadowForms, skipEntryFiles],
 } satisfies BuildOptions;
 const pages = await build({ ...forPages, entryPoints: PAGE_ENTRIES });
+const injected = await buildInjected(forPages);
 // The report calls this for each frame of a replayed page. `with` gives the code that frame's globals for its own.
 await build({
   ...forPages,
@@ -104,7 +105,7 @@ const re2 = await build({
   platform: "node",
   minify: true,
 });
-const bundled = bundledPackages([pages.metafile, program.metafile, re2.metafile]).map((folder) =>
+const bundled = bundledPackages([pages.metafile, injected, program.metafile, re2.metafile]).map((folder) =>
   path.join(PACKAGE_ROOT, folder),
 );
 writeFileSync(builtFile(NOTICES_FILE), noticesFor(bundled));

@@ -244,3 +244,50 @@ export interface PageApi extends InputCalls {
   concealFocused(): void;
   endConcealing(): void;
 }
+
+/** The calls that every document can answer from its start. Each tab pays for their code, so the others are sent later. */
+export const START_METHODS = [
+  "query",
+  "sighted",
+  "text",
+  "texts",
+  "style",
+  "inViewport",
+  "value",
+  "state",
+  "visible",
+  "attribute",
+  "lastState",
+  "document",
+  "frameElement",
+  "loaded",
+  "changed",
+  "pendingWork",
+  "appeared",
+  "isAnimating",
+  "nextFrame",
+  "drawn",
+  "scrollEnded",
+  "aim",
+  "guard",
+  "endGuard",
+  "focus",
+  "beginTyping",
+  "editorDrawing",
+  "laterValue",
+  "insertText",
+  "paste",
+  "followSecret",
+  "focused",
+  "answered",
+  "isCopying",
+  "offerPaste",
+  "hasPasted",
+  "answerRead",
+  "hideResizes",
+  "concealSecrets",
+  "concealFocused",
+  "endConcealing",
+] as const;
+
+export type StartMethod = (typeof START_METHODS)[number];

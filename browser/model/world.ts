@@ -13,16 +13,22 @@ import {
   type NodeId,
   type NotReady,
   type PageApi,
+  START_METHODS,
 } from "./page-api.ts";
 
 export const DOCUMENT_GONE: NotReady = { notReady: "is in a page that has been left", gone: true };
-const CALL = `function(method, json) { return globalThis.${ENTRY_NAME}?.call?.(null, method, json) }`;
+const FROM_THE_START: ReadonlySet<string> = new Set(START_METHODS);
+
+/** The source of a function that runs `script` and then makes a call. */
+const callAfter = (script: string): string =>
+  `function(method, json) { ${script}; return globalThis.${ENTRY_NAME}?.call?.(null, method, json) }`;
 
 const sources = new Map<string, string>();
 
 /** A bundle of `browser/injected/`. */
 export function injectedSource(
-  name: "injected" | "clipboard" | "clock" | "work" | "storage" | "framing" | "recording" | "history",
+  name:
+    "injected" | "injected-later" | "clipboard" | "clock" | "work" | "storage" | "framing" | "recording" | "history",
 ): string {
   const source = sources.get(name) ?? readFileSync(builtFile(`${name}.js`), "utf8");
   sources.set(name, source);
@@ -78,6 +84,7 @@ export class World {
   readonly id: string;
   readonly driver: WorldDriver;
   readonly #linked = new Map<Frame, Promise<void>>();
+  #hasLaterScript = false;
 
   constructor(frame: Frame, driver: WorldDriver) {
     this.frame = frame;
@@ -95,11 +102,14 @@ export class World {
   ): Promise<Result<Method> | NotReady> {
     const text = toArguments(args);
     try {
-      let json = await this.run(CALL, method, text);
+      const send = async (): Promise<string | undefined> =>
+        ownResult(await this.frame.page.context.dialogs.unblocked(() => this.#send(method, text)));
+      let json = await send();
       if (json === undefined) {
         // A frame's first, empty document runs no start-up scripts.
         await this.run(`function() { ${worldScript(this.frame.page.context.options)} }`);
-        json = await this.run(CALL, method, text);
+        this.#hasLaterScript = false;
+        json = await send();
       }
       return JSON.parse(String(json)) as Result<Method>;
     } catch (error) {
@@ -110,7 +120,17 @@ export class World {
 
   /** Sends a call without waiting: it runs when the page can, after an open dialog too. */
   post<Method extends keyof PageApi>(method: Method, ...args: Parameters<PageApi[Method]>): void {
-    this.driver.call(CALL, [method, toArguments(args)]).catch(() => {});
+    this.#send(method, toArguments(args)).catch(() => {});
+  }
+
+  /** The script goes with the first call that needs it, so that calls keep their order. */
+  #send(method: keyof PageApi, json: string): Promise<Outcome<string | undefined>> {
+    const needsScript = !this.#hasLaterScript && !FROM_THE_START.has(method);
+    this.#hasLaterScript ||= needsScript;
+    const script = needsScript
+      ? `if (globalThis.${ENTRY_NAME}?.call) (() => { ${injectedSource("injected-later")} })()`
+      : "";
+    return this.driver.call(callAfter(script), [method, json]);
   }
 
   /** Calls a function, given as source, in this world. It returns a text or nothing. */

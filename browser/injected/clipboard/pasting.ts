@@ -8,7 +8,7 @@ import {
 } from "../../clipboard/clipboard-api.ts";
 import type { PageApi } from "../../model/page-api.ts";
 import { focusedElement } from "../dom/tree.ts";
-import { fileOf } from "../input/drops.ts";
+import { fileOf } from "../dom/files.ts";
 import { tellNode } from "../input/tell-node.ts";
 import { isCopying, listenForCopies, stage } from "./copying.ts";
 

@@ -1,6 +1,6 @@
 // Whether the page accepts files that are dragged over it.
-import type { FileContent } from "../../input/input-api.ts";
 import type { PageApi } from "../../model/page-api.ts";
+import { fileOf } from "../dom/files.ts";
 import { elementAt } from "../dom/tree.ts";
 import { nextFrame } from "../dom/waits.ts";
 
@@ -30,10 +30,6 @@ export const dropSigns: PageApi["dropSigns"] = () => {
   const isRefused = over?.event.dataTransfer?.dropEffect === "none";
   return { isAccepted: over !== undefined && (over.event.defaultPrevented ? !isRefused : over.isNative), isDropped };
 };
-
-export function fileOf({ name, type, base64 }: FileContent): File {
-  return new File([Uint8Array.from(atob(base64), (character) => character.charCodeAt(0))], name, { type });
-}
 
 export const dropFiles: PageApi["dropFiles"] = async ({ x, y }, contents) => {
   const dataTransfer = new DataTransfer();

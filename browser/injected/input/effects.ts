@@ -2,24 +2,13 @@
 import type { DragSigns } from "../../input/input-api.ts";
 import type { PageApi } from "../../model/page-api.ts";
 import { isTextField } from "./controls.ts";
-import { newLook, styleOf } from "../dom/look.ts";
+import { styleOf } from "../dom/look.ts";
 import { attachedElement, idOf, knownElement } from "../dom/nodes.ts";
 import { roleOf } from "../targets/roles.ts";
 import { allElements, childrenOf, closest, parentOf } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
-import { nextFrame } from "../dom/waits.ts";
-import { hasShortTimers } from "../work/work.ts";
 
-const LONGEST_ANSWER_MS = 150;
 const DIGITS = /\p{Nd}+/gu;
-
-/** Lets the page answer an event in its next frame or with a short timer. It does not wait for a server. */
-export async function answered(): Promise<void> {
-  const until = performance.now() + LONGEST_ANSWER_MS;
-  do await nextFrame();
-  while (hasShortTimers() && performance.now() < until);
-  newLook();
-}
 
 const ownText = (element: Element): string =>
   isTextField(element)

@@ -6,7 +6,7 @@ import { drawnChildren } from "../dom/text.ts";
 import { allElements, parentOf } from "../dom/tree.ts";
 import { isInert, isVisible } from "../dom/visibility.ts";
 import { checkedState, isControl, isEnabled, isTextField } from "../input/controls.ts";
-import { bounded } from "../targets/describe.ts";
+import { bounded } from "../dom/quoting.ts";
 import { captionOf, captionsOf, nameOf } from "../targets/names.ts";
 import { bestNamed, namedTest } from "../targets/query.ts";
 import { CELL_ROLES, roleOf } from "../targets/roles.ts";

@@ -4,7 +4,8 @@ import type { ListedElement, Listing, ListRequest } from "../../reading/listing-
 import type { Line } from "../../targets/line.ts";
 import { checkedState, isControl, kindOf, valueOf } from "../input/controls.ts";
 import { hostSelectors, selectorOf } from "../dom/css.ts";
-import { bounded, identityOf, inTableRow, rowOf } from "../targets/describe.ts";
+import { bounded } from "../dom/quoting.ts";
+import { identityOf, inTableRow, rowOf } from "../targets/describe.ts";
 import { captionOf } from "../targets/names.ts";
 import { DETACHED, frameMark, idOf } from "../dom/nodes.ts";
 import { scopeTest } from "../targets/query.ts";

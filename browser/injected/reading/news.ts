@@ -1,5 +1,5 @@
 import type { PageApi, PageNews } from "../../model/page-api.ts";
-import { bounded } from "../targets/describe.ts";
+import { bounded } from "../dom/quoting.ts";
 import { findPoint } from "../input/hit.ts";
 import { captionOf } from "../targets/names.ts";
 import { attachedElement } from "../dom/nodes.ts";

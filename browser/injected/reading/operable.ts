@@ -1,17 +1,12 @@
 // Which elements a person can operate.
-import { LISTENER_EVENT } from "../../model/page-api.ts";
 import { perLook, styleOf } from "../dom/look.ts";
 import { allElements, parentOf } from "../dom/tree.ts";
 import { isAriaHidden, isInert, isVisible } from "../dom/visibility.ts";
 import { isControl } from "../input/controls.ts";
 import { isEditingHost, roleOf } from "../targets/roles.ts";
+import { hasListener } from "./listeners.ts";
 
 const HAND_CURSORS = new Set(["pointer", "move", "grab"]);
-const hasListener = new WeakSet<EventTarget>();
-
-export function noteListeners(): void {
-  addEventListener(LISTENER_EVENT, (event) => hasListener.add(event.composedPath()[0] ?? window), true);
-}
 
 export const isShown = (element: Element): boolean => isVisible(element) && !isAriaHidden(element);
 

@@ -2,7 +2,7 @@
 import type { FrameMark, NodeId } from "../../model/page-api.ts";
 import type { OutlineNode } from "../../reading/listing-api.ts";
 import { checkedState, isControl, isEnabled } from "../input/controls.ts";
-import { bounded } from "../targets/describe.ts";
+import { bounded } from "../dom/quoting.ts";
 import { styleOf } from "../dom/look.ts";
 import { nameOf } from "../targets/names.ts";
 import { attachedElement, frameMark } from "../dom/nodes.ts";

@@ -1,7 +1,7 @@
 // Which keys are steps of their own, and which only edit a field, move the focus or work the browser.
 import type { PageStep } from "../../recording/recording-api.ts";
 import { isControl, isSecretField, kindOf } from "../input/controls.ts";
-import { markupOf } from "../targets/describe.ts";
+import { markupOf } from "../dom/quoting.ts";
 import { changeCounts } from "./changes.ts";
 import { checkableFor, watchChecking } from "./choices.ts";
 import { isFocusUnwritten, keepIfEffect, keepUnlessTyping, noteFocusMoved } from "./effects.ts";

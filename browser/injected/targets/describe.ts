@@ -1,28 +1,18 @@
 // Elements in words, for refs to remember and for errors to show.
-import { collapseSpace, head } from "../../../base/text.ts";
+import { head } from "../../../base/text.ts";
 import type { Description, Identity } from "../../model/page-api.ts";
 import type { Query } from "../../targets/query.ts";
 import { isControl } from "../input/controls.ts";
+import { bounded, LONGEST_TEXT, markupOf } from "../dom/quoting.ts";
 import { perLook } from "../dom/look.ts";
 import { captionOf, labelTexts, nameOf } from "./names.ts";
 import { canonicalRole, roleOf } from "./roles.ts";
-import { testIdAttribute, testIdOf } from "./test-id.ts";
+import { testIdOf } from "./test-id.ts";
 import { shownText, wholeText } from "../dom/text.ts";
 import { allElements, childrenOf, closest, parentOf } from "../dom/tree.ts";
 import { isAriaHidden, isVisible } from "../dom/visibility.ts";
 
-/** Far longer than anything is shown, so that Node can mask a secret whole before it cuts the text. */
-const LONGEST_TEXT = 10_000;
 const MOST_LOOKALIKES = 1500;
-
-export const bounded = (text: string): string => head(collapseSpace(text), LONGEST_TEXT);
-
-export function markupOf(element: Element): string {
-  const attributes = ["id", "class", "role", testIdAttribute(), "type", "name"]
-    .filter((name) => element.getAttribute(name))
-    .map((name) => ` ${name}="${element.getAttribute(name)}"`);
-  return bounded(`<${element.localName}${attributes.join("")}>`);
-}
 
 const isTableRow = (element: Element): boolean => element.localName === "tr" || roleOf(element) === "row";
 const isItem = (element: Element): boolean => element.localName === "li" || roleOf(element) === "listitem";

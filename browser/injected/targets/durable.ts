@@ -4,7 +4,7 @@ import type { DurableTarget } from "../../model/page-api.ts";
 import { lastingOf } from "../../targets/lasting.ts";
 import { type Query, ROLES, type TextPattern } from "../../targets/query.ts";
 import { isControl } from "../input/controls.ts";
-import { bounded } from "./describe.ts";
+import { bounded } from "../dom/quoting.ts";
 import { captionOf, labelTexts } from "./names.ts";
 import { roleOf } from "./roles.ts";
 import { attributeSelectors, classSelectors, contentSelectors, kindSelectors, pathTo } from "./selectors.ts";
