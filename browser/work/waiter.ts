@@ -17,6 +17,8 @@ export interface WorkWait {
   forAbsence?: boolean;
   /** The wait ends once this is something that the last action made appear. */
   clickTarget?: { page: Page; query: Query; onFound(): void };
+  /** Nobody will ask what the coming action made appear. */
+  hasNoClickNext?: boolean;
   /** For a session, which may last all day and is no one test: a request that was slow once is waited for again. */
   forgetsAnswered?: boolean;
   /** Called once, if there is something to wait for. */
@@ -43,7 +45,10 @@ export class WorkWaiter {
   /** Never fails, unless `deadline` is aborted. Gives undefined if there was nothing to wait for. */
   async wait(pages: Page[], how: WorkWait, deadline: Deadline): Promise<Waited | undefined> {
     const began = performance.now();
-    const question = { longestTimerMs: LONGEST_TIMER_MS[how.forAbsence ? "absence" : "usual"] };
+    const question = {
+      longestTimerMs: LONGEST_TIMER_MS[how.forAbsence ? "absence" : "usual"],
+      hasNoClickNext: how.hasNoClickNext,
+    };
     /** Each piece of work in words, and when it was first seen. */
     const seen = new Map<string, { words: string; at: number }>();
     let pending: PendingWork[] = [];

@@ -13,6 +13,8 @@ export interface WorkQuestion {
   /** The document is to tell of the scripts that it has just asked for, since the browser may not have yet. */
   withScripts?: boolean;
   longestTimerMs: number;
+  /** Nobody will ask what the next action made appear. */
+  hasNoClickNext?: boolean;
   /** The wait is over. What is still unfinished, and whatever it starts, no longer counts. */
   giveUp?: boolean;
 }

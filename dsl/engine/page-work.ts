@@ -1,8 +1,10 @@
 // Which steps wait for the work that earlier steps set off, and in which tabs.
 import type { Deadline } from "../../base/index.ts";
 import { awaitReadyTarget, type Waited, type WorkWait } from "../../browser/index.ts";
+import type { Step } from "../playbook/playbook.ts";
 import { checksAbsence } from "../step/absence.ts";
-import type { Effect } from "../step/verb.ts";
+import type { VerbRegistry } from "../step/registry.ts";
+import { type Effect, runsParts } from "../step/verb.ts";
 import type { Call } from "./call.ts";
 import type { ReadyStep } from "./observer.ts";
 
@@ -24,13 +26,27 @@ export interface Waiter {
 }
 
 /** Whether the step is an action or a navigation. */
-export function acts({ verb, grant }: ReadyStep): boolean {
+export function acts({ verb, grant }: Pick<ReadyStep, "verb" | "grant">): boolean {
   return grant === "drive" && verb.waitsForWork === undefined && [...ACTING, ...LEAVING].includes(verb.effect);
 }
 
 /** Whether the step acts on the page that is there, where something may be in its way. */
 export function actsOnPage(ready: ReadyStep): boolean {
   return acts(ready) && ACTING.includes(ready.verb.effect);
+}
+
+const withNoClickNext = new WeakSet<Step>();
+
+/** Only a click asks what the action before it made appear. Knowing that takes a look at every element, so others are spared it. */
+export function foreseeClicks(steps: readonly Step[], verbs: VerbRegistry): void {
+  let mayClickNext = true;
+  for (const step of steps.toReversed()) {
+    if (!mayClickNext) withNoClickNext.add(step);
+    const verb = verbs.get(step.verb);
+    if (verb?.isCheck && !verb.isUsers) continue;
+    const isPlain = verb && !verb.isUsers && !runsParts(verb) && !step.when && verb.grant === undefined;
+    mayClickNext = !isPlain || verb.clicks !== undefined || !acts({ verb, grant: "drive" });
+  }
 }
 
 interface StepCheck {
@@ -58,6 +74,7 @@ export async function awaitWorkBefore(
   const query = verb.clicks?.(fields as never);
   const waited = await awaitWork(waiter, {
     onPage: ACTING.includes(verb.effect),
+    hasNoClickNext: withNoClickNext.has(ready.step),
     clickTarget: page && query && { page, query, onFound: () => (hint = FOUND_BEFORE_HINT) },
   });
   session.work.noteAction(page, LEAVING.includes(verb.effect));

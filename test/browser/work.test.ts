@@ -297,6 +297,20 @@ describe("a click", () => {
       steps,
       check: gaveUp(0),
     },
+    ...Object.fromEntries(
+      [
+        'assert_visible: button "Start"',
+        'text: button "Start"',
+        "{ press: Enter, when: { visible: dialog }, wait_for_work: false }",
+      ].map((between) => [
+        `goes at once after a step that is no action: ${between}`,
+        {
+          ...pending(`box.innerHTML = cancel`),
+          steps: steps.replace("\n", `\n- ${between}\n`),
+          check: gaveUp(0),
+        },
+      ]),
+    ),
     "goes at once beside a twin that was there": {
       ...pending(`box.insertAdjacentHTML("beforeend", cancel)`, old),
       steps,

@@ -74,8 +74,8 @@ function noteDrawn(): void {
   }
 }
 
-/** The next input to this document is the beginning of the action with this number. */
-export function expectAction(action: number): void {
+/** The next input to this document is the beginning of the action with this number, or of one that need not be noted. */
+export function expectAction(action: number | undefined): void {
   expected = action;
   // Added each time, because `document.open` removes every listener.
   for (const type of FIRST_INPUT) addEventListener(type, noteDrawn, { capture: true, passive: true });

@@ -44,7 +44,7 @@ function nextTask({ messages }: WorkAnswer): Promise<unknown> {
 }
 
 export async function pendingWork(question: WorkQuestion, nextAction: number): Promise<PendingWork[]> {
-  expectAction(nextAction);
+  expectAction(question.hasNoClickNext ? undefined : nextAction);
   let answer = ask(question);
   for (let tasks = 0; answer; tasks++) {
     if (tasks === MOST_TASKS) return [...answer.pending, { kind: "messages", name: "" }];
