@@ -73,6 +73,8 @@ export async function connect(url: string) {
     await ask("show", { id });
     await ask("run", { ids: [id] });
     await doing(id, "paused");
+    // The details come in a message of their own.
+    await expect.poll(() => now.details.pause).toBeDefined();
   }
   async function middleOf(target: string) {
     const { boxes } = await ask("match", { target, reveal: true });
