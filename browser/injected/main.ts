@@ -24,14 +24,14 @@ import { hideResizes, listenForResizes } from "./pictures/resizes.ts";
 import { call, offerCalls, withResult } from "./entry.ts";
 
 const calls: Pick<PageApi, StartMethod> = {
-  query(query, scopes, { sights, call: sequel } = {}) {
+  query(query, scopes, { sights, call: sequel, callBy = 0 } = {}) {
     hurry();
     const items = runQuery(query, scopes);
     const [match, other] = Array.isArray(items) ? items.filter((item) => "node" in item) : [];
     const element = match && !other && knownElement(match.node);
     if (!element) return items;
     if (sights) match.sighting = sighted(element).sighting;
-    if (!sequel) return items;
+    if (!sequel || Date.now() >= callBy) return items;
     const [method, ...rest] = sequel;
     return withResult(method, [match.node, ...rest], (answer) => {
       match.answer = answer;

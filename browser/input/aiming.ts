@@ -50,7 +50,8 @@ export async function aimAt(
   const own = isLastCheck ? request : { ...request, guard: undefined, typing: undefined };
   let result: (Aim & Place) | NotReady = DOCUMENT_GONE;
   for (let way = -1; way < SCROLL_WAYS; way++) {
-    deadline.throwIfEnded();
+    // An aim that has been made may have put the guard up, which only the delivery takes down.
+    if (!element.answered) deadline.throwIfEnded();
     const aim = await callOn(element, ["aim", way < 0 ? own : { ...own, scroll: way }]);
     if (isNotReady(aim)) return aim;
     result = await throughFrames(element, aim, way === SCROLL_WAYS - 1);

@@ -73,6 +73,8 @@ export type ElementCall = [ElementMethod, ...unknown[]];
 export interface ForOnlyMatch {
   sights?: boolean;
   call?: ElementCall;
+  /** By `Date.now`. A page that was blocked until after this must not scroll or move the focus for a step that has ended. */
+  callBy?: number;
 }
 
 export type Matches = (Match | FrameMark)[] | { invalid: string } | NotReady;

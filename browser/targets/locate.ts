@@ -9,6 +9,9 @@ import { elementsOfLine, mayBeOnlyShown, readsLikeLine } from "./by-line.ts";
 import { holding } from "./holding.ts";
 import { closestTo } from "./nearness.ts";
 
+/** A step can also be interrupted, long before its time is up. */
+const CALL_PATIENCE_MS = 1000;
+
 export interface Located {
   /** In document order, across frames. */
   elements: ElementHandle[];
@@ -80,11 +83,12 @@ export async function locate(
   // The call may scroll or take the focus, so nothing may be left that could choose another element.
   const isDecidedInPage = (world: World): boolean =>
     !has && !near && nth === undefined && !world.frame.parent && world.frame.children.size === 0;
+  const callBy = call && Date.now() + Math.min(deadline.remainingMs, CALL_PATIENCE_MS);
   const { found: all, complete } = await gather<Match>(
     page,
     deadline,
     async (world, path) => {
-      const forOnlyMatch = { sights, call: isDecidedInPage(world) ? call : undefined };
+      const forOnlyMatch = { sights, call: isDecidedInPage(world) ? call : undefined, callBy };
       const answer = await world.call("query", level, scopesIn(world, path, scopes), forOnlyMatch);
       if ("invalid" in answer) throw invalidTarget(query, answer.invalid);
       return answer;
