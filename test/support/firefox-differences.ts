@@ -37,6 +37,8 @@ export const DIFFERENT: Record<string, string> = {
   "console gives entries by level and kind":
     "Firefox fills in %s itself and splits the text at %c, and gives no length for an inner list",
   "teardown is not blocked by a script without end": "BiDi cannot stop a script",
+  "a step that ended while the page was blocked neither takes the focus nor swallows later keys":
+    "Firefox answers calls during a synchronous request",
   "type sends each key as a keyboard would": "the page also hears the Shift key that a capital letter needs",
   "a page cannot tell how little of it is drawn": "outerWidth is the real window's, and all of the page is drawn",
   "a snapshot lists what is clickable without a role": "Firefox cannot list an element's listeners",
