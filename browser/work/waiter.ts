@@ -9,7 +9,7 @@ import { LONGEST_TIMER_MS, type PendingWork, type Waited, type WorkQuestion } fr
 
 const PAUSES_MS = [4, 8, 8, 16, 16, 16, 30, 30, 30, 50];
 const MOST_NAMED = 4;
-/** Nobody is shown this, and making an error for each step would cost more than the rest of a wait for nothing. */
+/** Nobody is shown this, so no step need pay for making it and its stack. */
 const OVER = new SnaprefError("timeout", "the wait for the page's work is over");
 
 export interface WorkWait {

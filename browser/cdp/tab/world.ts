@@ -52,10 +52,13 @@ export class CdpWorld implements WorldDriver {
 
   #run(source: string, args: unknown[], objectId?: string): Promise<Protocol.Runtime.CallFunctionOnResponse> {
     // Chrome compiles a script for each value among the arguments, so they are written into the one that it compiles anyway.
-    const values = args.map((value) => JSON.stringify(value) ?? "undefined");
+    const call = objectId
+      ? { functionDeclaration: source, arguments: [{ objectId }, ...args.map((value) => ({ value }))] }
+      : {
+          functionDeclaration: `(${source}).bind(undefined, ${args.map((value) => JSON.stringify(value) ?? "undefined").join()})`,
+        };
     return this.session.send("Runtime.callFunctionOn", {
-      functionDeclaration: objectId ? source : `(${source}).bind(undefined, ${values.join()})`,
-      arguments: objectId ? [{ objectId }, ...args.map((value) => ({ value }))] : undefined,
+      ...call,
       uniqueContextId: this.id,
       awaitPromise: true,
     });

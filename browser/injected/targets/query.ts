@@ -174,10 +174,11 @@ export function runQuery(
       return { invalid: error.message };
     throw error;
   }
-  const isBelowScope: ElementTest = (element) => inScope(query.orScope ? element : (parentOf(element) ?? element));
+  const isBelowScope: ElementTest = (element) =>
+    scopes === null || inScope(query.orScope ? element : (parentOf(element) ?? element));
   const candidates = query.role === undefined || query.orTag ? allElements() : mayHaveRole(query.role);
   const passing = (all: ElementTest[]): Element[] =>
-    (scopes === null ? all : [isBelowScope, ...all]).reduce((left, test) => left.filter(test), [...candidates]);
+    candidates.filter((element) => isBelowScope(element) && all.every((test) => test(element)));
   let matches = passing(tests);
   if (matches.length > 1 && (query.label ?? query.placeholder) !== undefined) matches = withoutEchoingHosts(matches);
   if (matches.length > 1 && query.name !== undefined) matches = bestNamed(matches, query.name);

@@ -132,8 +132,7 @@ function attributesOf(element: Element): Record<string, string> {
 
 function signatureOf(element: Element): string {
   const id = element.getAttribute("id");
-  const classes = new Set(element.getAttribute("class")?.match(/[^ \t\n\f\r]+/g));
-  return short([`${element.localName}${id ? `#${id}` : ""}`, ...classes].join("."));
+  return short([`${element.localName}${id ? `#${id}` : ""}`, ...element.classList].join("."));
 }
 
 /** A target that goes by text finds the `<span>` in a button, and the button is what can be recognised. */

@@ -43,11 +43,9 @@ function shows(element: Element, drawn: (element: Element) => Drawn): boolean {
 /** The words that it shows or is named by. */
 function wordsOf(element: Element): string {
   const hasOwnWords = element.childElementCount === 0 || element.matches(CONTROLS);
-  const text = hasOwnWords && element.textContent.trim();
-  if (!element.hasAttributes()) return text || "";
   return (
     element.getAttribute("aria-label") ??
-    (text ||
+    ((hasOwnWords && element.textContent.trim()) ||
       element.getAttribute("title") ||
       element.getAttribute("alt") ||
       element.getAttribute("value") ||
@@ -61,7 +59,7 @@ function likenessOf(element: Element, words: string): string {
   return `${element.localName} ${element.getAttribute("type")} ${/\p{L}+/u.exec(words.slice(0, 80))?.[0]}`;
 }
 
-/** Every action pays for this and few need it, so it keeps only what cannot be read later. */
+/** Few clicks go on to ask, so it keeps only what cannot be worked out later. */
 function noteDrawn(): void {
   if (expected === undefined) return;
   newLook();
