@@ -339,6 +339,11 @@ describe("a click", () => {
       steps,
       check: gaveUp(0),
     },
+    "goes at once on a button that is given another type": {
+      ...pending(`old.type = "reset"`, old),
+      steps,
+      check: gaveUp(0),
+    },
     "waits on what was there all along, though transparent": {
       ...pending("", old.replace("id=old", "style=opacity:0")),
       steps,

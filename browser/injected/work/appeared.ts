@@ -11,9 +11,12 @@ const MOST_ELEMENTS = 20_000;
 /** How an element is drawn. It is cheap to read for every element, and `shows` draws the conclusion for a few. */
 type Drawn = "not" | "flat" | "outside" | "in view";
 
+/** What a page can change on an element that it keeps. */
+type Likeness = { type: string | null; words: string };
+
 let expected: number | undefined;
-/** The elements that were drawn as the numbered action began, with their boxes and words. */
-let before: { action: number; view: DOMRect; elements: Map<Element, { box: DOMRect; words: string }> } | undefined;
+/** The elements that were drawn as the numbered action began, with their boxes and likenesses. */
+let before: { action: number; view: DOMRect; elements: Map<Element, { box: DOMRect; likeness: Likeness }> } | undefined;
 
 const viewNow = (): DOMRect => new DOMRect(0, 0, innerWidth, innerHeight);
 
@@ -54,9 +57,12 @@ function wordsOf(element: Element): string {
   );
 }
 
-/** The same for an element and the one that replaces it when the page draws it again: its kind and its first word. */
-function likenessOf(element: Element, words: string): string {
-  return `${element.localName} ${element.getAttribute("type")} ${/\p{L}+/u.exec(words.slice(0, 80))?.[0]}`;
+const likenessOf = (element: Element): Likeness => ({ type: element.getAttribute("type"), words: wordsOf(element) });
+
+/** True of an element and the one of its tag that replaces it when the page draws it again: they share their type and first word. */
+function areAlike(one: Likeness, other: Likeness): boolean {
+  const firstWord = ({ words }: Likeness): string | undefined => /\p{L}+/u.exec(words.slice(0, 80))?.[0];
+  return one.type === other.type && firstWord(one) === firstWord(other);
 }
 
 /** Few clicks go on to ask, so it keeps only what cannot be worked out later. */
@@ -68,7 +74,7 @@ function noteDrawn(): void {
   expected = undefined;
   for (const element of before ? all : []) {
     const box = boxNow(element);
-    if (box) before?.elements.set(element, { box, words: wordsOf(element) });
+    if (box) before?.elements.set(element, { box, likeness: likenessOf(element) });
   }
 }
 
@@ -84,10 +90,10 @@ export function appeared(element: Element, action: number): boolean {
   const view = viewNow();
   const drawnNow = (each: Element): Drawn => drawnAt(boxNow(each), view);
   if (before?.action !== action || !shows(element, drawnNow)) return false;
-  const [then, likeness] = [before, likenessOf(element, wordsOf(element))];
+  const [then, likeness] = [before, likenessOf(element)];
   const drawnThen = (each: Element): Drawn => drawnAt(then.elements.get(each)?.box, then.view);
-  const alike = [...then.elements].flatMap(([old, { words }]) =>
-    old.localName === element.localName && likenessOf(old, words) === likeness && shows(old, drawnThen) ? [old] : [],
+  const alike = [...then.elements].flatMap(([old, was]) =>
+    old.localName === element.localName && areAlike(was.likeness, likeness) && shows(old, drawnThen) ? [old] : [],
   );
   return alike.every((old) => old !== element && shows(old, drawnNow));
 }
