@@ -24,7 +24,7 @@ export function connectTo(launched: BrowserProcess): Promise<Browser> {
 }
 
 /** A Firefox that we launched. It cannot be connected to again. */
-export function firefoxAt(endpoint: string): Promise<Browser> {
+function firefoxAt(endpoint: string): Promise<Browser> {
   return Deadline.run(CONNECT_TIMEOUT_MS, "connecting to the browser", async () => {
     const { BidiBrowser } = await import("./bidi/browser.ts");
     return new Browser(await BidiBrowser.at(endpoint));

@@ -1,7 +1,7 @@
 // What other folders may use of browser/.
 export { clipboardText } from "./clipboard/clipboard-api.ts";
 export { clipboardNow } from "./clipboard/offering.ts";
-export { browserAt, browserOnPipe, connectTo, firefoxAt } from "./connect.ts";
+export { browserAt, connectTo } from "./connect.ts";
 export type { LoadedScript, ScriptCounts } from "./driver/coverage.ts";
 export type { PersonEvents } from "./driver/tab.ts";
 export {
@@ -46,6 +46,7 @@ export { paste } from "./input/text/pasting.ts";
 export * as typing from "./input/text/typing.ts";
 export { setFiles, upload } from "./input/uploading.ts";
 export { type BrowserProcess, launchBrowser, type LaunchOptions } from "./launch/launch.ts";
+export { type Remains, RemainsWatch } from "./launch/remains.ts";
 export { runsWithoutSandbox, whySandboxIsOff } from "./launch/sandbox.ts";
 export { abandonedProfiles, createTemporaryProfile, removeTemporaryProfile } from "./launch/temporary-profile.ts";
 export { Browser } from "./model/browser.ts";

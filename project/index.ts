@@ -10,7 +10,7 @@ export {
   portRefusal,
   withEnvironment,
 } from "./browsers/launch.ts";
-export { ANSWER_TIMEOUT_MS, type BrowserLink, BrowserSource, linkTo } from "./browsers/source.ts";
+export { ANSWER_TIMEOUT_MS, type BrowserLink, BrowserSource, linkTo, linkToLaunched } from "./browsers/source.ts";
 export { findConfig } from "./config/find.ts";
 export { FLAGS, FLAGS_SCHEMA, grepPattern, parseShard } from "./config/flags.ts";
 export { importConfig } from "./config/import.ts";

@@ -4,6 +4,7 @@ import path from "node:path";
 import { Deadline, listOf, SnaprefError } from "../base/index.ts";
 import { findConfig, type RunOptions, withEnvironment } from "../project/index.ts";
 import { discoverPlaybooks } from "./plan/discovery.ts";
+import { PLAYBOOKS_PER_THREAD } from "./pool/capacity.ts";
 import { Pool } from "./pool/pool.ts";
 
 const BROWSER_KEYS = /\b(firefox|runtime|browserVersion|headful|sandbox|launchArgs|connect|allowOrigins)\b/;
@@ -42,7 +43,8 @@ export async function withWarmPool<T>(
         ...withEnvironment(options),
         fast: options.fast ?? /\bfast"?\s*:\s*true/.test(configText(options)),
       });
-      pool.slots(1)[0]?.warm(files.some((file) => !/\.star$/i.test(file)));
+      const atOnce = Math.min(files.length, options.workers ?? PLAYBOOKS_PER_THREAD, PLAYBOOKS_PER_THREAD);
+      pool.slots(1)[0]?.warm(files.some((file) => !/\.star$/i.test(file)) ? atOnce : 0);
     }
     return await work(pool, stop);
   } finally {

@@ -12,6 +12,7 @@ const HOT_ENTRIES = [
   "cli/commands/run.ts",
   "runner/execute/run-once.ts",
   "runner/worker/main.ts",
+  "runner/worker/jobs.ts",
   "cli/commands/exec.ts",
 ];
 const NAMESPACE = "whole-groups";

@@ -9,6 +9,11 @@ import { KeptContext } from "./reuse/kept-context.ts";
 import { Shelf } from "./reuse/shelf.ts";
 import { autoAttach, type CdpSession } from "./session.ts";
 
+const USUAL_NEEDS: ContextNeeds = { ignoresCertificates: false };
+
+/** Idle connections stay open, also those that were made past a bad certificate. */
+const kindOf = ({ proxy, ignoresCertificates }: ContextNeeds): string => JSON.stringify([proxy, ignoresCertificates]);
+
 /** Chrome, over the DevTools protocol. It hands each new tab and worker to its context, paused, before any script runs. */
 export class CdpBrowser implements BrowserDriver {
   readonly name = "chromium";
@@ -28,6 +33,7 @@ export class CdpBrowser implements BrowserDriver {
   });
   /** A user's verb has had the browser's own protocol, with which it may have changed any context in any way. */
   wasHandedOut = false;
+  #hasMadeKeptContext = false;
 
   private constructor(connection: Connection, remote: boolean, version: Protocol.Browser.GetVersionResponse) {
     this.connection = connection;
@@ -58,14 +64,30 @@ export class CdpBrowser implements BrowserDriver {
     return new CdpContext(this, await this.#createContext(proxy));
   }
 
-  async reusableContext({ proxy, ignoresCertificates }: ContextNeeds): Promise<ContextDriver> {
-    // The full browser remembers more than can be wiped, such as the answers to its prompts.
-    if (!this.isHeadlessShell || this.remote) return this.newContext({ proxy });
-    // Idle connections stay open, also those that were made past a bad certificate.
-    const kind = JSON.stringify([proxy, ignoresCertificates]);
-    const waiting = this.wasHandedOut ? undefined : this.shelf.take(kind);
-    const kept = waiting ?? new KeptContext(this, await this.#createContext(proxy), kind);
+  async reusableContext(needs: ContextNeeds): Promise<ContextDriver> {
+    if (!this.#canKeepContexts) return this.newContext(needs);
+    const waiting = this.wasHandedOut ? undefined : await this.shelf.take(kindOf(needs));
+    const kept = waiting ?? (await this.#newKeptContext(needs));
     return new CdpContext(this, kept.id, kept);
+  }
+
+  expectReusableContexts(count: number): void {
+    if (!this.#canKeepContexts || this.#hasMadeKeptContext) return;
+    for (let made = 0; made < count; made++)
+      this.shelf.order(
+        kindOf(USUAL_NEEDS),
+        this.#newKeptContext(USUAL_NEEDS).then((kept) => kept.startRenderer()),
+      );
+  }
+
+  /** The full browser remembers more than can be wiped, such as the answers to its prompts. */
+  get #canKeepContexts(): boolean {
+    return this.isHeadlessShell && !this.remote;
+  }
+
+  async #newKeptContext(needs: ContextNeeds): Promise<KeptContext> {
+    this.#hasMadeKeptContext = true;
+    return new KeptContext(this, await this.#createContext(needs.proxy), kindOf(needs));
   }
 
   async #createContext(proxy: string | undefined): Promise<string> {

@@ -1,14 +1,14 @@
 // The runner starts the browser while the rest of the program loads, so this file imports as little as it can.
 import { spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
-import { listOf, messageOf, signalProcess } from "../../base/index.ts";
+import { listOf, messageOf } from "../../base/index.ts";
 import { askVersion, endpointIn } from "../cdp/handshake.ts";
 import type { BrowserName } from "../driver/abilities.ts";
 import { versionWarnings } from "../runtimes/versions.ts";
-import { scheduleAsBatch } from "./batch.ts";
 import { launchFailure } from "./failure.ts";
 import { FIREFOX } from "./firefox.ts";
 import { browserFlags, checkLaunchArgs, type FlagOptions } from "./flags.ts";
+import { type Remains, RemainsWatch } from "./remains.ts";
 import { abandonedProfiles, createTemporaryProfile, removeTemporaryProfile } from "./temporary-profile.ts";
 
 const START_TIMEOUT_MS = 60_000;
@@ -22,9 +22,10 @@ export interface LaunchOptions extends FlagOptions {
   browser?: BrowserName;
   /** A profile to keep. Without it the browser gets a temporary one, which is removed when it ends. */
   profileDir?: string;
-
   /** Ends a browser that is still starting. It does nothing to one that has started. */
   unwanted?: Promise<unknown>;
+  /** For a worker thread, which can be stopped before it has `cleared` what its browser leaves. */
+  onSpawn?(remains: Remains, cleared: Promise<void>): void;
 }
 
 export interface BrowserProcess {
@@ -76,10 +77,6 @@ const CHROMIUM: Engine = {
   },
 };
 
-/** What `process.exit` must still do, for each browser that is running. */
-const pendingCleanUps = new Set<() => void>();
-const cleanUpAll = (): void => pendingCleanUps.forEach((cleanUp) => cleanUp());
-
 /** Spawns the browser before it returns, and resolves once the browser answers. */
 export async function launchBrowser(options: LaunchOptions): Promise<BrowserProcess> {
   const engine = options.browser === "firefox" ? FIREFOX : CHROMIUM;
@@ -94,27 +91,18 @@ export async function launchBrowser(options: LaunchOptions): Promise<BrowserProc
     detached: !IS_WINDOWS,
     windowsHide: !options.headful,
   });
-  if (options.batch) scheduleAsBatch(child.pid);
   const [stderr, input, output] = child.stdio.slice(2) as [Readable, Writable, Readable];
   for (const stream of [stderr, input, output]) stream.on("error", () => {});
 
-  const kill = (): void => {
-    if (pendingCleanUps.has(cleanUp) && child.pid !== undefined) signalProcess(child.pid, "SIGKILL", "group");
-  };
-  const cleanUp = (): void => {
-    kill();
-    pendingCleanUps.delete(cleanUp);
-    if (pendingCleanUps.size === 0) process.off("exit", cleanUpAll);
-    if (isTemporary) removeTemporaryProfile(profileDir);
-  };
-  if (pendingCleanUps.size === 0) process.on("exit", cleanUpAll);
-  pendingCleanUps.add(cleanUp);
-
+  const remains = { pid: child.pid, temporaryProfile: isTemporary ? profileDir : undefined };
+  const watch = new RemainsWatch(remains);
+  const kill = (): void => watch.kill();
   const ended = new Promise<string>((resolve) => {
     child.on("error", (error) => resolve(messageOf(error)));
     child.on("exit", (code, signal) => resolve(signal ? `it was ended by ${signal}` : `it exited with code ${code}`));
   });
-  const exited = ended.then(cleanUp);
+  const exited = ended.then(() => watch.clear());
+  options.onSpawn?.(remains, exited);
   const log = followLog(stderr, engine);
   if (isTemporary) abandonedProfiles().forEach(removeTemporaryProfile);
 

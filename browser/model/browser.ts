@@ -51,6 +51,11 @@ export class Browser {
     });
   }
 
+  /** Uses the time before the first tests to start their renderers. */
+  expectReusableContexts(count: number): void {
+    this.driver.expectReusableContexts?.(count);
+  }
+
   /** The context of the profile on disk. A proxy for it is a launch flag, not an option. */
   defaultContext(options: ContextOptions): Promise<BrowserContext> {
     const context = new BrowserContext(this, this.driver.profileContext(), options);

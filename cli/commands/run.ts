@@ -9,11 +9,11 @@ import { addRunFlags, ALL_FLAGS } from "../options/run.ts";
 async function runCommand(options: RunOptions, json: boolean): Promise<number> {
   const list = async (): Promise<number> => (await import("../list-tests.ts")).listTests(options, json);
   if (options.list) return list();
-  optimiseLater();
   return withWarmPool({ ...options, signal: listenForInterrupts() }, async (pool, stop) => {
     const { openTestBed, runOnce } = await import("../../runner/index.ts");
     const bed = await openTestBed({ ...options, quiet: json && !options.watch }, pool);
     if (bed.project.list) return list();
+    optimiseLater();
     if (bed.project.watch) return (await import("../../runner/index.ts")).watchTests(bed, stop);
     const { exitCode, report } = await runOnce(bed, stop);
     if (json) printJson(report);

@@ -46,13 +46,13 @@ export interface SourceOptions extends Pick<LaunchOptions, "profileDir" | "exten
 
 /** Where a session gets its browser contexts. The browser starts when it is first needed, and again if it has been lost. */
 export class BrowserSource {
-  readonly #connect: (lostBecause?: string) => Promise<BrowserLink>;
+  readonly #connect: () => Promise<BrowserLink>;
   readonly #proxies = new Map<string, Promise<FilteringProxy>>();
   #held: Promise<Held> | undefined;
   #closed = false;
   readonly #closing = new Signal();
 
-  constructor(connect: (lostBecause?: string) => Promise<BrowserLink>) {
+  constructor(connect: () => Promise<BrowserLink>) {
     this.#connect = connect;
   }
 
@@ -66,11 +66,10 @@ export class BrowserSource {
       const proxied = proxy && { proxiedOnly: true, args: proxy.launchArgs };
       const launched = await launchChosen(choice, { transport: "pipe", unwanted, ...options, ...proxied });
       for (const warning of launched.warnings) process.emitWarning(warning, "SnaprefWarning");
-      const browser = await connectTo(launched).catch(async (error: unknown) => {
+      return linkToLaunched(launched).catch(async (error: unknown) => {
         await launched.close();
         throw error;
       });
-      return { browser, launched, close: () => launched.close() };
     });
     return source;
   }
@@ -144,7 +143,7 @@ export class BrowserSource {
 
   async #replace(old?: Held): Promise<Held> {
     await old?.close();
-    const held: Held = await this.#connect(old?.lost);
+    const held: Held = await this.#connect();
     void held.browser.closed.then(() => (held.lost ??= "its connection closed"));
     return held;
   }
@@ -153,6 +152,11 @@ export class BrowserSource {
 async function lazyProxy(rules: OriginRules, onward: Onward): Promise<FilteringProxy> {
   const { startProxy } = await import("../../browser/index.ts");
   return startProxy(rules, undefined, onward);
+}
+
+/** Closing the link ends the browser. */
+export async function linkToLaunched(launched: LaunchedBrowser): Promise<BrowserLink> {
+  return { browser: await connectTo(launched), launched, close: () => launched.close() };
 }
 
 /** A browser that is already running. Closing the link leaves it running. */

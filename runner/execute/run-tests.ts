@@ -77,7 +77,10 @@ async function runLocked(
   const queue = queueOf(runnable, adapts ? Math.max(2, range.least) : workers, adapts, project, selection);
   const playbooks = selection.tests.flatMap((test) => playbookToRun(test) ?? []);
   const lanes = queue.length > 0 ? pool.slots(workers) : [];
-  for (const lane of lanes) lane.warm(playbooks.some(({ source }) => source !== "star"));
+  pool.warm(
+    lanes,
+    playbooks.some(({ source }) => source !== "star"),
+  );
 
   // The files are noted before the application is built from them.
   const impact = project.recordImpact

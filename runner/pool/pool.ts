@@ -1,9 +1,8 @@
 import type { Deadline } from "../../base/index.ts";
 
 import { machineChoice } from "../../project/index.ts";
-import { BrowserSupply, type RunnerChoice } from "./browser-supply.ts";
 import { PLAYBOOKS_PER_THREAD } from "./capacity.ts";
-import type { Job, JobResult } from "./protocol.ts";
+import type { Job, JobResult, RunnerChoice, UsedBrowser } from "./protocol.ts";
 import { type Progress, Thread } from "./thread.ts";
 
 /** How often a job that never began is handed to a new thread before its thread's death counts against it. */
@@ -11,17 +10,19 @@ const HANDOVERS = 2;
 
 /** A worker thread and its own browser. Either is replaced when it dies. */
 export class Lane {
-  browser: BrowserSupply;
+  /** The newest browser that it has had. */
+  used: UsedBrowser | undefined;
+  readonly #choice: RunnerChoice;
   #thread: Thread | undefined;
 
   constructor(choice: RunnerChoice) {
-    this.browser = new BrowserSupply(choice);
+    this.#choice = choice;
   }
 
-  warm(withBrowser: boolean): void {
-    if (withBrowser) this.browser.warm();
+  /** Starts the thread, and its browser if any playbooks are about to need that. */
+  warm(playbooks: number): void {
     const thread = this.#livingThread();
-    if (withBrowser) thread.warm();
+    if (playbooks > 0) thread.warm(playbooks);
   }
 
   async run(job: Job, stop: Deadline, progress?: Progress): Promise<JobResult> {
@@ -35,19 +36,16 @@ export class Lane {
     }
   }
 
-  /** Ends the thread alone. The next job gets a new one, which imports the config afresh. */
-  retireThread(): void {
-    this.#thread?.close();
+  /** Ends the thread and its browser. The next job gets new ones, and the thread imports the config afresh. */
+  async retire(): Promise<void> {
+    const thread = this.#thread;
     this.#thread = undefined;
+    await thread?.close();
   }
 
   #livingThread(): Thread {
-    if (this.#thread?.death) {
-      this.#thread = undefined;
-      // The dead thread's pages are still open in it.
-      void this.browser.discard();
-    }
-    return (this.#thread ??= new Thread(() => this.browser));
+    if (this.#thread?.death) this.#thread = undefined;
+    return (this.#thread ??= new Thread(this.#choice, (used) => (this.used = used)));
   }
 }
 
@@ -90,11 +88,11 @@ export class Pool {
 
   /** The browsers that were used. A kind is named again for each lane that had it. */
   get runtimes(): { name: string; version: string }[] {
-    return this.#all.flatMap((lane) => lane.browser.used ?? []);
+    return this.#all.flatMap(({ used }) => (used && !used.isRemote ? used.runtime : []));
   }
 
   get warnings(): string[] {
-    return this.#all.flatMap((lane) => lane.browser.warnings);
+    return this.#all.flatMap(({ used }) => used?.warnings ?? []);
   }
 
   /** Browsers that were started for another choice are ended. */
@@ -102,7 +100,7 @@ export class Pool {
     const choice = this.#choiceOf(wanted);
     if (JSON.stringify(choice) === JSON.stringify(this.#choice)) return;
     this.#choice = choice;
-    for (const lane of this.#all) this.#end(lane);
+    this.retireThreads();
     this.#lanes.length = 0;
     this.#twins.clear();
     this.#singles.clear();
@@ -132,12 +130,17 @@ export class Pool {
     return Array.from({ length: count }, (_, slot) => (this.#lanes[slot % lanes] ??= new Lane(this.#choice)));
   }
 
+  /** Starts the threads of `slots`, and `withBrowser` their browsers. */
+  warm(slots: Lane[], withBrowser: boolean): void {
+    for (const lane of new Set(slots)) lane.warm(withBrowser ? slots.filter((slot) => slot === lane).length : 0);
+  }
+
   retireThreads(): void {
-    for (const lane of this.#all) lane.retireThread();
+    this.#ending.push(...this.#all.map((lane) => lane.retire()));
   }
 
   async close(): Promise<void> {
-    for (const lane of this.#all) this.#end(lane);
+    this.retireThreads();
     await Promise.all(this.#ending);
   }
 
@@ -161,10 +164,5 @@ export class Pool {
       fast,
       isConfined: this.#isConfined,
     };
-  }
-
-  #end(lane: Lane): void {
-    lane.retireThread();
-    this.#ending.push(lane.browser.close());
   }
 }

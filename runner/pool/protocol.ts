@@ -1,9 +1,9 @@
 // What passes between the main thread and a worker thread. All of it can be posted as a message.
 import type { MessagePort } from "node:worker_threads";
 import type { ErrorData } from "../../base/index.ts";
-import type { BrowserName } from "../../browser/index.ts";
+import type { Remains } from "../../browser/index.ts";
 import type { Pausing, StepResult } from "../../dsl/index.ts";
-import type { Attempted, AttemptOrder } from "../../project/index.ts";
+import type { Attempted, AttemptOrder, BrowserChoice, Config } from "../../project/index.ts";
 import type { TestState } from "../../sessions/index.ts";
 import type { CoverageJob, Footprint } from "../coverage/raw.ts";
 import type { MemoryOrder } from "../repair/memory.ts";
@@ -37,30 +37,44 @@ export interface MachineFault {
   fault: ErrorData;
 }
 
-export interface BrowserAddress {
-  browser: BrowserName;
-  endpoint: string;
-  /** The way to a browser that has no port. `endpoint` then only tells it from other browsers. */
-  relay?: MessagePort;
-  /** It may be on another machine, with other files. */
-  remote: boolean;
+export interface RunnerChoice
+  extends BrowserChoice, Pick<Config, "allowOrigins" | "fast" | "coverage" | "recordImpact"> {
+  /** The playbooks are an agent's. Their browser has no way out but our proxy. */
+  isConfined?: boolean;
+}
+
+/** A thread's first task. */
+export interface Greeting {
+  port: MessagePort;
+  choice: RunnerChoice;
+}
+
+export interface Task {
+  id: number;
+  job: Job;
+  /** With a thread's first job, the environment as the config has left it. The thread may be older than that. */
+  env?: NodeJS.ProcessEnv;
+}
+
+export interface UsedBrowser {
   runtime: { name: string; version: string };
-  headful: boolean;
+  /** It was not launched, and so is not known by name. */
+  isRemote?: boolean;
+  warnings: string[];
 }
 
 export type FromWorker =
   | { type: "alive" }
-  /** `broken` is the browser that the worker had, and why it is of no more use. */
-  | { type: "need-browser"; broken?: { endpoint: string; reason: string } }
+  | { type: "browser-spawned" | "browser-cleared"; remains: Remains }
+  | { type: "browser-used"; used: UsedBrowser }
   | { type: "began"; id: number }
   | { type: "paused"; id: number; session: string; state: TestState }
-  | { type: "step"; id: number; step: StepResult };
+  | { type: "step"; id: number; step: StepResult }
+  /** Its browsers have ended. */
+  | { type: "closed" };
 
 export type ToWorker =
-  /** A playbook will soon need the browser. */
-  | { type: "warm" }
-  | { type: "browser"; address: BrowserAddress }
-  | { type: "no-browser"; error: ErrorData }
-  | { type: "interrupt"; id: number; error: ErrorData };
+  /** This many playbooks will soon need the browser. */
+  { type: "warm"; playbooks: number } | { type: "interrupt"; id: number; error: ErrorData } | { type: "close" };
 
 export const HEARTBEAT_MS = 1000;

@@ -1,21 +1,27 @@
 import { MessageChannel, type MessagePort, receiveMessageOnPort } from "node:worker_threads";
 import Tinypool from "tinypool";
-import { builtFile, type Deadline, formatDuration, listOf, messageOf, SnaprefError } from "../../base/index.ts";
+import { builtFile, Deadline, formatDuration, messageOf, Signal, SnaprefError } from "../../base/index.ts";
+import { RemainsWatch } from "../../browser/index.ts";
 import { type StepResult, testTimeout } from "../../dsl/index.ts";
 import type { TestState } from "../../sessions/index.ts";
-import type { BrowserSupply } from "./browser-supply.ts";
 import {
   type FromWorker,
   HEARTBEAT_MS,
   type Job,
   type JobResult,
   type MachineFault,
+  type Greeting,
+  type RunnerChoice,
+  type Task,
   type ToWorker,
+  type UsedBrowser,
 } from "./protocol.ts";
 
 /** A thread may be silent for its playbooks' timeout and this much more, but never longer than the limit. */
 const SILENCE_GRACE_MS = 5000;
 const SILENCE_LIMIT_MS = 60_000;
+/** How long a thread with no job gets to end its own browsers. */
+const CLOSE_PATIENCE_MS = 3000;
 
 /** What is left of a job whose thread died under it. */
 export interface LostJob {
@@ -38,27 +44,31 @@ interface Running extends Omit<LostJob, "lost"> {
   lose: (job: LostJob) => void;
 }
 
-/** One worker thread. It has a tinypool to itself, because a pool can neither address nor end one of its threads. */
+/** One worker thread, with its browser. It has a tinypool to itself, because a pool can neither address nor end one of its threads. */
 export class Thread {
   /** Why it can run nothing more. */
   death: SnaprefError | undefined;
   readonly #pool: Tinypool;
   readonly #port: MessagePort;
-  readonly #browser: () => BrowserSupply;
+  readonly #onBrowser: (used: UsedBrowser) => void;
+  /** Its browsers that have not ended, by process id. */
+  readonly #browsers = new Map<number | undefined, RemainsWatch>();
+  /** Fires when it has closed or died. */
+  readonly #ended = new Signal();
   readonly #running = new Map<number, Running>();
   readonly #watchdog: NodeJS.Timeout;
   #silentMs = 0;
   #lastId = 0;
 
-  constructor(browser: () => BrowserSupply) {
-    this.#browser = browser;
+  constructor(choice: RunnerChoice, onBrowser: (used: UsedBrowser) => void) {
+    this.#onBrowser = onBrowser;
     this.#pool = new Tinypool({
       filename: builtFile("worker.js"),
       minThreads: 1,
       maxThreads: 1,
       // The scheduler decides how many jobs a thread gets, so tinypool must not queue any.
       concurrentTasksPerWorker: Number.MAX_SAFE_INTEGER,
-      // An idle thread must keep reading its browser's socket, which it cannot do inside Atomics.wait.
+      // An idle thread must keep reading its browser's pipe, which it cannot do inside Atomics.wait.
       useAtomics: false,
       // The host's own flags, such as --input-type, may be ones that a thread refuses.
       execArgv: [],
@@ -70,7 +80,8 @@ export class Thread {
 
     const { port1, port2 } = new MessageChannel();
     this.#port = port1.on("message", (message: FromWorker) => this.#receive(message));
-    this.#pool.run(port2, { name: "connect", transferList: [port2] }).catch((error) => crash(messageOf(error)));
+    const greeting: Greeting = { port: port2, choice };
+    this.#pool.run(greeting, { name: "connect", transferList: [port2] }).catch((error) => crash(messageOf(error)));
     this.#watchdog = setInterval(() => this.#checkPulse(), HEARTBEAT_MS);
   }
 
@@ -79,7 +90,8 @@ export class Thread {
     const id = ++this.#lastId;
     const result = await new Promise<JobResult | MachineFault | LostJob>((resolve) => {
       this.#running.set(id, { job, stop, progress, beganAt: undefined, steps: [], lose: resolve });
-      this.#pool.run({ id, job }).then(resolve, (error: unknown) => {
+      const task: Task = { id, job, env: id === 1 ? { ...process.env } : undefined };
+      this.#pool.run(task).then(resolve, (error: unknown) => {
         this.#die(new SnaprefError("internal", `the worker thread crashed: ${messageOf(error)}`));
       });
     });
@@ -91,23 +103,39 @@ export class Thread {
     return result;
   }
 
-  /** Has it connect to its browser ahead of its first job. */
-  warm(): void {
-    this.#send({ type: "warm" });
+  /** Has it start its browser ahead of this many playbooks. */
+  warm(playbooks: number): void {
+    this.#send({ type: "warm", playbooks });
   }
 
-  close(): void {
+  /** Resolves once its browsers have ended. */
+  async close(): Promise<void> {
+    // Only the thread that started a process can collect it, and this one may be about to start one.
+    if (!this.death && this.#running.size === 0) {
+      this.#send({ type: "close" });
+      await new Deadline(Infinity).atMost(CLOSE_PATIENCE_MS, this.#ended.next());
+    }
     this.#die(new SnaprefError("internal", "the run has ended"));
   }
 
   #send(message: ToWorker): void {
-    this.#port.postMessage(message, message.type === "browser" ? listOf(message.address.relay) : []);
+    this.#port.postMessage(message);
   }
 
   #receive(message: FromWorker): void {
     this.#silentMs = 0;
-    if (message.type === "alive") return;
-    if (message.type === "need-browser") return void this.#supplyBrowser(message);
+    if ("id" in message) this.#hearOfJob(message);
+    else if (message.type === "browser-used") this.#onBrowser(message.used);
+    else if (message.type === "closed") this.#ended.notify();
+    else if (message.type === "browser-spawned")
+      this.#browsers.set(message.remains.pid, new RemainsWatch(message.remains));
+    else if (message.type === "browser-cleared") {
+      this.#browsers.get(message.remains.pid)?.stop();
+      this.#browsers.delete(message.remains.pid);
+    }
+  }
+
+  #hearOfJob(message: Extract<FromWorker, { id: number }>): void {
     const { id } = message;
     const running = this.#running.get(id);
     if (!running) return;
@@ -118,15 +146,6 @@ export class Thread {
     if (message.type === "paused") return running.progress?.onPause(message.session, message.state);
     running.beganAt = new Date();
     running.leaveStop = running.stop.onEnd((reason) => this.#send({ type: "interrupt", id, error: reason.toData() }));
-  }
-
-  async #supplyBrowser({ broken }: Extract<FromWorker, { type: "need-browser" }>): Promise<void> {
-    if (this.death) return;
-    try {
-      this.#send({ type: "browser", address: await this.#browser().address(broken) });
-    } catch (thrown) {
-      this.#send({ type: "no-browser", error: SnaprefError.from(thrown).toData() });
-    }
   }
 
   /**
@@ -156,6 +175,8 @@ export class Thread {
     this.#readWaitingMessages();
     this.#port.close();
     this.#pool.destroy().catch(() => {});
+    for (const browser of this.#browsers.values()) browser.clear();
+    this.#ended.notify();
     for (const { lose, beganAt, steps } of this.#running.values()) lose({ lost: reason, beganAt, steps });
   }
 }

@@ -24,7 +24,7 @@ import {
   type TestState,
 } from "../../sessions/index.ts";
 import type { Job, PauseOrder } from "../pool/protocol.ts";
-import type { BrowserLine } from "./browser-link.ts";
+import type { BrowserSupply } from "./browser-supply.ts";
 
 export interface PauseListener {
   paused(session: string, state: TestState): void;
@@ -62,7 +62,7 @@ async function readAgain({ playbook, call: { session, settings } }: PausedTest, 
 export class Pause {
   readonly #job: Job;
   readonly #order: PauseOrder;
-  readonly #browser: BrowserLine;
+  readonly #browser: BrowserSupply;
   readonly #listener: PauseListener;
   readonly #name: string;
   /** Ends when the test is to be torn down. */
@@ -71,7 +71,7 @@ export class Pause {
   #resuming: Promise<unknown> = Promise.resolve();
   #attempted: Promise<Attempted> | undefined;
 
-  constructor(job: Job, order: PauseOrder, browser: BrowserLine, listener: PauseListener) {
+  constructor(job: Job, order: PauseOrder, browser: BrowserSupply, listener: PauseListener) {
     this.#job = job;
     this.#order = order;
     this.#browser = browser;
@@ -96,8 +96,9 @@ export class Pause {
 
   async #hold(test: PausedTest, journal: Journal): Promise<void> {
     const { session, variables, parent, policy } = test.call;
-    if (!this.#browser.address || !canWait(test, this.#job)) return;
-    const [{ runtime, headful }, { origins }] = [this.#browser.address, this.#job.setup];
+    const { used, choice } = this.#browser;
+    if (!used || !canWait(test, this.#job)) return;
+    const [{ runtime }, { headful = false }, { origins }] = [used, choice, this.#job.setup];
     const served = (this.#served = await serveSession({
       name: this.#name,
       session,

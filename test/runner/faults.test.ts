@@ -7,7 +7,7 @@ import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
 import { BrowserSource, linkTo } from "../../project/browsers/source.ts";
 import { project, readJson, readReceipts, snapref, startSnapref } from "../support/cli.ts";
 import { serve } from "../support/site.ts";
-import { firstError, PASSES, statuses } from "./samples.ts";
+import { firstError, PASSES, profilesIn, statuses } from "./samples.ts";
 
 /** Starts a run whose first playbook waits for ever, and returns once its page is open. */
 async function stuckRun(cleanup: "answers" | "hangs" = "answers") {
@@ -24,12 +24,17 @@ async function stuckRun(cleanup: "answers" | "hangs" = "answers") {
   });
   fs.chmodSync(path.join(cwd, "chrome.sh"), 0o755);
   const { path: real } = await resolveRuntime();
-  const env = { SNAPREF_CHROME: path.join(cwd, "chrome.sh"), REAL_CHROME: real, npm_command: undefined };
+  const TMPDIR = project();
+  const env = { SNAPREF_CHROME: path.join(cwd, "chrome.sh"), REAL_CHROME: real, TMPDIR, npm_command: undefined };
   const run = startSnapref(["run", "--workers", "1", "--base-url", site.origin, "--reporter", "junit"], { cwd, env });
   onTestFinished(() => void run.child.kill("SIGKILL"));
   await site.sees("open");
   const browser = ownerOf(Number(fs.readFileSync(path.join(cwd, "pids"), "utf8")));
-  const browserEnds = () => vi.waitFor(() => expect(ownerState(browser)).toBe("ended"), 30_000);
+  expect(profilesIn(TMPDIR)).toHaveLength(1);
+  const browserEnds = async () => {
+    await vi.waitFor(() => expect(ownerState(browser)).toBe("ended"), 30_000);
+    expect(profilesIn(TMPDIR)).toEqual([]);
+  };
   return { ...run, site, browser, browserEnds, output: path.join(cwd, "snapref-results") };
 }
 

@@ -158,24 +158,6 @@ test("run() returns the report, and lets its caller's process end", async () => 
   expect(JSON.parse(stderr)).toEqual([1, 2]);
 });
 
-test.runIf(process.platform === "linux")(
-  "the worker is batch work, and the thread that starts the application is not",
-  async () => {
-    const cwd = project({
-      "snapref.config.mjs": `import { readFileSync } from "node:fs";
-      const policyOf = (thread) => readFileSync("/proc/" + thread + "/stat", "utf8").split(") ")[1].split(" ")[38];
-      const run = async (_, context) => {
-        await context.waitFor("batch scheduling", () => policyOf("thread-self") === "3");
-        return policyOf(process.pid) === policyOf(process.ppid);
-      };
-      export default { verbs: [{ name: "scheduling", summary: "Looks at the threads.", fields: {}, run }] };`,
-      "playbooks/a.yaml": "steps:\n  - { scheduling: {}, equals: true }",
-    });
-    const { code, text } = await snapref(["run"], { cwd });
-    expect(code, text).toBe(0);
-  },
-);
-
 test("init writes a project that passes, and overwrites nothing", async () => {
   const cwd = project({ ".gitignore": "dist" });
   await snapref(["init"], { cwd });

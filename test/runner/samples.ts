@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import path from "node:path";
 import type { Report } from "../../reporters/events.ts";
 
@@ -13,3 +14,6 @@ export const firstError = (report: Report, name: string) =>
     .find((test) => test.name === name)
     ?.attempts.at(-1)
     ?.steps.find((step) => !step.ok)?.error;
+
+export const profilesIn = (folder: string) =>
+  fs.readdirSync(folder).filter((name) => name.startsWith("snapref-profile-"));

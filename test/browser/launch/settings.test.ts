@@ -44,24 +44,6 @@ test.runIf(process.platform === "linux")("a running browser shows that it has no
   await browser.close();
 });
 
-describe.runIf(process.platform === "linux")("a browser for many tests", () => {
-  const SCHED_BATCH = "3";
-  const policyOf = (pid: number) => fs.readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1]!.split(" ")[38];
-
-  test("is scheduled as batch work", async () => {
-    const browser = await launchBrowser({ executable: real, transport: "pipe", batch: true });
-    await expect.poll(() => policyOf(browser.pid), { timeout: 20_000 }).toBe(SCHED_BATCH);
-    await browser.close();
-  });
-
-  test("starts on a machine without chrt", async () => {
-    vi.stubEnv("PATH", project());
-    const browser = await launchBrowser({ executable: real, transport: "pipe", batch: true });
-    expect(policyOf(browser.pid)).toBe(policyOf(process.pid));
-    await browser.close();
-  });
-});
-
 test("launchArgs win over what suits a browser for many tests", () => {
   const launchArgs = ["--js-flags=--expose-gc", "--enable-features=ThreadedBodyLoader"];
   const flags = browserFlags({ transport: "pipe", batch: true, launchArgs });
