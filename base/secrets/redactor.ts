@@ -226,6 +226,7 @@ function replaceSpans(text: string, spans: Span[]): string {
 }
 
 function maskParameters(text: string): string {
+  if (!text.includes("=")) return text;
   const spans: Span[] = [];
   for (const { 0: start, 1: name = "", index } of text.matchAll(URL_PARAMETER)) {
     if (index < (spans.at(-1)?.[1] ?? 0) || !isSecretName(name.replace(/%[\da-f]{2}/gi, " "))) continue;

@@ -5,14 +5,10 @@ import type { RawProtocol } from "../driver/tab.ts";
 import type { Connection } from "./connection.ts";
 import { CdpContext } from "./context/context.ts";
 import { FAILURE_NAMES } from "./context/network.ts";
+import { Spares } from "./context/spares.ts";
 import { KeptContext } from "./reuse/kept-context.ts";
 import { Shelf } from "./reuse/shelf.ts";
 import { autoAttach, type CdpSession } from "./session.ts";
-
-const USUAL_NEEDS: ContextNeeds = { ignoresCertificates: false };
-
-/** Idle connections stay open, also those that were made past a bad certificate. */
-const kindOf = ({ proxy, ignoresCertificates }: ContextNeeds): string => JSON.stringify([proxy, ignoresCertificates]);
 
 /** Chrome, over the DevTools protocol. It hands each new tab and worker to its context, paused, before any script runs. */
 export class CdpBrowser implements BrowserDriver {
@@ -33,7 +29,7 @@ export class CdpBrowser implements BrowserDriver {
   });
   /** A user's verb has had the browser's own protocol, with which it may have changed any context in any way. */
   wasHandedOut = false;
-  #hasMadeKeptContext = false;
+  readonly #spares = new Spares(this);
 
   private constructor(connection: Connection, remote: boolean, version: Protocol.Browser.GetVersionResponse) {
     this.connection = connection;
@@ -61,45 +57,27 @@ export class CdpBrowser implements BrowserDriver {
   }
 
   async newContext({ proxy }: { proxy?: string }): Promise<ContextDriver> {
-    return new CdpContext(this, await this.#createContext(proxy));
+    return new CdpContext(this, await this.#spares.take(proxy));
   }
 
-  async reusableContext(needs: ContextNeeds): Promise<ContextDriver> {
-    if (!this.#canKeepContexts) return this.newContext(needs);
-    const waiting = this.wasHandedOut ? undefined : await this.shelf.take(kindOf(needs));
-    const kept = waiting ?? (await this.#newKeptContext(needs));
-    return new CdpContext(this, kept.id, kept);
+  async reusableContext({ proxy, ignoresCertificates }: ContextNeeds): Promise<ContextDriver> {
+    // The full browser remembers more than can be wiped, such as the answers to its prompts.
+    if (!this.isHeadlessShell || this.remote) return this.newContext({ proxy });
+    // Idle connections stay open, also those that were made past a bad certificate.
+    const kind = JSON.stringify([proxy, ignoresCertificates]);
+    const waiting = this.wasHandedOut ? undefined : this.shelf.take(kind);
+    if (waiting) return new CdpContext(this, { id: waiting.id }, waiting);
+    const unused = await this.#spares.take(proxy);
+    return new CdpContext(this, unused, new KeptContext(this, unused.id, kind));
   }
 
-  expectReusableContexts(count: number): void {
-    if (!this.#canKeepContexts || this.#hasMadeKeptContext) return;
-    for (let made = 0; made < count; made++)
-      this.shelf.order(
-        kindOf(USUAL_NEEDS),
-        this.#newKeptContext(USUAL_NEEDS).then((kept) => kept.startRenderer()),
-      );
-  }
-
-  /** The full browser remembers more than can be wiped, such as the answers to its prompts. */
-  get #canKeepContexts(): boolean {
-    return this.isHeadlessShell && !this.remote;
-  }
-
-  async #newKeptContext(needs: ContextNeeds): Promise<KeptContext> {
-    this.#hasMadeKeptContext = true;
-    return new KeptContext(this, await this.#createContext(needs.proxy), kindOf(needs));
-  }
-
-  async #createContext(proxy: string | undefined): Promise<string> {
-    const { browserContextId } = await this.root.send("Target.createBrowserContext", {
-      disposeOnDetach: true,
-      ...(proxy && { proxyServer: proxy, proxyBypassList: "<-loopback>" }),
-    });
-    return browserContextId;
+  expectContexts(count: number): void {
+    // The full browser would show their windows.
+    if (this.isHeadlessShell && !this.remote) this.#spares.order(count);
   }
 
   profileContext(): ContextDriver {
-    return new CdpContext(this, undefined);
+    return new CdpContext(this, {});
   }
 
   ping(): Promise<unknown> {

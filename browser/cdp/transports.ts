@@ -27,19 +27,18 @@ function pipeTransport({ input, output }: { input: Writable; output: Readable })
         input.write(`${JSON.stringify({ id: lastId, method, params, sessionId })}\0`);
       }),
     listen(listener) {
-      let partial: Buffer[] = [];
-      output.on("data", (chunk: Buffer) => {
-        for (let end = chunk.indexOf(0); end !== -1; end = chunk.indexOf(0)) {
-          const message = JSON.parse(Buffer.concat([...partial, chunk.subarray(0, end)]).toString()) as
-            Reply | CdpEvent;
-          partial = [];
-          chunk = chunk.subarray(end + 1);
+      let partial = "";
+      output.setEncoding("utf8").on("data", (chunk: string) => {
+        const texts = chunk.split("\0");
+        texts[0] = partial + texts[0];
+        partial = texts.pop() ?? "";
+        for (const text of texts) {
+          const message = JSON.parse(text) as Reply | CdpEvent;
           if ("id" in message) {
             waiting.get(message.id)?.(message);
             waiting.delete(message.id);
           } else listener.event(message);
         }
-        if (chunk.length > 0) partial.push(chunk);
       });
       output.resume();
       for (const stream of [input, output]) stream.on("error", () => listener.closed());

@@ -23,8 +23,8 @@ export interface BrowserDriver {
   newContext(needs: ContextNeeds): Promise<ContextDriver>;
   /** As `newContext`, but it may be one that an earlier test had, with nothing of that test left but compiled code. */
   reusableContext?(needs: ContextNeeds): Promise<ContextDriver>;
-  /** Begins to make what the first `count` calls of `reusableContext` will need. Later calls of this do nothing. */
-  expectReusableContexts?(count: number): void;
+  /** Begins to make the first `count` contexts ahead of need. It does nothing once a context has been asked for. */
+  expectContexts?(count: number): void;
   /** The context of the profile on disk. Its cookies can be used without starting it. */
   profileContext(): ContextDriver;
   /** The browser's own protocol, which only users' verbs use. */

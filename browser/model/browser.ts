@@ -52,8 +52,8 @@ export class Browser {
   }
 
   /** Uses the time before the first tests to start their renderers. */
-  expectReusableContexts(count: number): void {
-    this.driver.expectReusableContexts?.(count);
+  expectContexts(count: number): void {
+    this.driver.expectContexts?.(count);
   }
 
   /** The context of the profile on disk. A proxy for it is a launch flag, not an option. */

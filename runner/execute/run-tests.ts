@@ -9,7 +9,7 @@ import {
   withOutputLock,
   withEachRuntimeOnce,
 } from "../../reporters/index.ts";
-import { rememberedDurations } from "../plan/history.ts";
+import { rememberedRun } from "../plan/history.ts";
 import { removeNotBegunMark } from "../plan/not-begun.ts";
 import { stepAt } from "../plan/pause-at.ts";
 import type { Selection } from "../plan/selection.ts";
@@ -34,11 +34,19 @@ function repeated(tests: Test[], times: number): Test[] {
   return Array.from({ length: times }, (_, index) => round(index + 1)).flat();
 }
 
-/** With one worker, or one for each test, the order does not matter. */
-function queueOf(tests: Test[], workers: number, adapts: boolean, project: Project, { durations }: Selection): Test[] {
+/** `workers` tests start at once. If that number adapts, `usual` is what it is expected to become. */
+function queueOf(
+  tests: Test[],
+  workers: number,
+  usual: number | undefined,
+  project: Project,
+  { durations }: Selection,
+): Test[] {
+  // With one worker, or one for each test, the order does not matter.
   if (workers === 1 || tests.length <= workers) return tests;
-  const known = durations ?? rememberedDurations(project);
-  return inRunningOrder(tests, ({ info }) => known.get(info.id), locksOf, adapts);
+  const last = durations ? { durations, workers } : rememberedRun(project);
+  const atOnce = usual && Math.max(usual, last.workers);
+  return inRunningOrder(tests, ({ info }) => last.durations.get(info.id), locksOf, atOnce);
 }
 
 interface RunExtras extends Partial<Pick<SchedulerOptions, "updateBaselines" | "runJob">> {
@@ -74,7 +82,13 @@ async function runLocked(
   );
   const workers = Math.max(1, Math.min(fixed ?? range.usual, runnable.length));
   const adapts = fixed === undefined && Math.min(runnable.length, range.most) > range.least;
-  const queue = queueOf(runnable, adapts ? Math.max(2, range.least) : workers, adapts, project, selection);
+  const queue = queueOf(
+    runnable,
+    adapts ? Math.max(2, range.least) : workers,
+    adapts ? workers : undefined,
+    project,
+    selection,
+  );
   const playbooks = selection.tests.flatMap((test) => playbookToRun(test) ?? []);
   const lanes = queue.length > 0 ? pool.slots(workers) : [];
   pool.warm(

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { shownPath, SnaprefError } from "../../base/index.ts";
+import type { AttemptResult } from "../../dsl/index.ts";
 import { type Report, REPORT_FILE, type TestInfo, type TestResult, writtenInto } from "../../reporters/index.ts";
 import type { Project } from "../../project/index.ts";
 import { hasNotBegunMark } from "./not-begun.ts";
@@ -9,9 +10,17 @@ import { hasNotBegunMark } from "./not-begun.ts";
 /** Milliseconds by test id. */
 export type Durations = Map<string, number>;
 
-function durationsIn({ tests }: Report): Durations {
+function durationsIn({ tests }: Report, measure: (attempt: AttemptResult) => number): Durations {
   // Retries are left out: a flaky test's last attempt says best what it will take next time.
-  return new Map(tests.flatMap(({ id, attempts }) => attempts.slice(-1).map(({ duration_ms }) => [id, duration_ms])));
+  return new Map(tests.flatMap(({ id, attempts }) => attempts.slice(-1).map((attempt) => [id, measure(attempt)])));
+}
+
+/**
+ * The tests that ran last had the CPU to themselves, and so look short. A wait for the page takes as long there as
+ * anywhere, so it counts twice. Otherwise a test that waits would be put last again, and hold up every run.
+ */
+function withWaitsTwice({ duration_ms, steps }: AttemptResult): number {
+  return steps.reduce((sum, { waited }) => sum + (waited?.duration_ms ?? 0), duration_ms);
 }
 
 async function readChecked(file: string): Promise<Report> {
@@ -22,17 +31,18 @@ async function readChecked(file: string): Promise<Report> {
  * The durations from `--durations`. Only these may split the suite, because each shard's own last report is different.
  */
 export async function statedDurations({ durations }: Project): Promise<Durations | undefined> {
-  return durations === undefined ? undefined : durationsIn(await readChecked(durations));
+  return durations === undefined
+    ? undefined
+    : durationsIn(await readChecked(durations), ({ duration_ms }) => duration_ms);
 }
 
-/**
- * The durations in the output folder's last report. They only decide the order of tests, so a bad report is ignored.
- */
-export function rememberedDurations({ output }: Project): Durations {
+/** What the output folder's last report says. It only decides the order of tests, so a bad report is ignored. */
+export function rememberedRun({ output }: Project): { durations: Durations; workers: number } {
   try {
-    return durationsIn(JSON.parse(readFileSync(path.join(output, REPORT_FILE), "utf8")) as Report);
+    const report = JSON.parse(readFileSync(path.join(output, REPORT_FILE), "utf8")) as Report;
+    return { durations: durationsIn(report, withWaitsTwice), workers: report.workers };
   } catch {
-    return new Map();
+    return { durations: new Map(), workers: 0 };
   }
 }
 

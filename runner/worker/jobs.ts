@@ -51,7 +51,7 @@ export class Jobs {
 
   async #warm(playbooks: number): Promise<void> {
     const { browser } = await this.#browsers.link();
-    if (this.#supply.choice.fast) browser.expectReusableContexts(playbooks);
+    browser.expectContexts(playbooks);
   }
 
   async #attempt(id: number, job: Job): Promise<JobResult> {

@@ -7,7 +7,9 @@ import { parseShard } from "../../project/config/flags.ts";
 import { addLoginSecrets } from "../../project/logins/secrets.ts";
 import { OutputFolder } from "../../reporters/output-folder.ts";
 import { discoverPlaybooks } from "../../runner/plan/discovery.ts";
+import type { Project } from "../../project/index.ts";
 import { inRunningOrder } from "../../runner/execute/order.ts";
+import { rememberedRun } from "../../runner/plan/history.ts";
 import { longestFirst, splitTests } from "../../runner/plan/shards.ts";
 import { containerLimits, workerRange } from "../../runner/pool/capacity.ts";
 import { project } from "../support/cli.ts";
@@ -74,8 +76,28 @@ describe("shards", () => {
   });
 
   test("when workers adapt, long tests take turns with shorter ones, the shortest come last, and unknown tests keep their order", () => {
-    const order = (mixes, durationOf = Number) => inRunningOrder([..."1234567"], durationOf, () => [], mixes).join("");
-    expect([order(false), order(true), order(true, () => undefined)]).toEqual(["7654321", "7463521", "1234567"]);
+    const order = (atOnce, durationOf = Number) =>
+      inRunningOrder([..."1234567"], durationOf, () => [], atOnce).join("");
+    expect([order(undefined), order(2), order(2, () => undefined)]).toEqual(["7654321", "7463521", "1234567"]);
+  });
+
+  test("a few long tests are spread over the run, unless that would make them end after the others", () => {
+    const order = (atOnce) => inRunningOrder([..."111111111111333"], Number, () => [], atOnce).join("");
+    expect([order(2), order(5), order(7)]).toEqual(["311131113111111", "311131311111111", "333111111111111"]);
+  });
+
+  test("a test's waits count twice in the order of the next run", () => {
+    const attempt = (duration_ms, ...waits) => ({
+      duration_ms,
+      steps: [{}, ...waits.map((ms) => ({ waited: { duration_ms: ms } }))],
+    });
+    const tests = [
+      { id: "waits", attempts: [attempt(700, 400, 100)] },
+      { id: "works", attempts: [attempt(50), attempt(900)] },
+    ];
+    const output = project({ "report.json": JSON.stringify({ tests, workers: 5 }) });
+    const { durations, workers } = rememberedRun({ output } as Project);
+    expect([Object.fromEntries(durations), workers]).toEqual([{ waits: 1200, works: 900 }, 5]);
   });
 
   test("tests that share a lock get one shard, and no test is lost", () => {

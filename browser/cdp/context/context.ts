@@ -14,7 +14,7 @@ import type { CoverageWatcher } from "../../driver/coverage.ts";
 import { isGone, unlessGone } from "../../driver/errors.ts";
 import type { Cookie } from "../../model/options.ts";
 import type { CdpBrowser } from "../browser.ts";
-import { Footprint, RAW_PROTOCOL } from "../reuse/footprint.ts";
+import { Footprint, RAW_PROTOCOL, type Target } from "../reuse/footprint.ts";
 import type { KeptContext } from "../reuse/kept-context.ts";
 import { type CdpSession, refusedWith } from "../session.ts";
 import { CdpTab } from "../tab/tab.ts";
@@ -25,6 +25,7 @@ import { type DownloadWatch, watchDownloads } from "./downloads.ts";
 import { CdpEmulation } from "./emulation.ts";
 import { interceptIn, watchPaused } from "./interception.ts";
 import { setOfflineIn, watchRequests } from "./network.ts";
+import type { UnusedContext } from "./spares.ts";
 
 const CLOSE_TIMEOUT_MS = 5000;
 
@@ -55,6 +56,7 @@ export class CdpContext implements ContextDriver {
   readonly #tabIds = new Set<string>();
   readonly #scripts = new Map<string, StartScript>();
   readonly #scriptIds = new WeakMap<CdpSession, Map<string, Promise<{ identifier: string }>>>();
+  #spareTab: Target | undefined;
   #offline = false;
   #coverage: CdpCoverage | undefined;
   #downloads: DownloadWatch | undefined;
@@ -63,10 +65,11 @@ export class CdpContext implements ContextDriver {
   readonly footprint: Footprint | undefined;
   #isKept = false;
 
-  constructor(browser: CdpBrowser, id: string | undefined, kept?: KeptContext) {
+  constructor(browser: CdpBrowser, { id, tab }: Partial<UnusedContext>, kept?: KeptContext) {
     this.browser = browser;
     this.#root = browser.root;
     this.id = id;
+    this.#spareTab = tab;
     if (!kept) return;
     const footprint = (this.footprint = new Footprint());
     this.reuse = { wasKept: kept.tests > 0, keep: () => this.#keep(kept, footprint) };
@@ -89,6 +92,12 @@ export class CdpContext implements ContextDriver {
   }
 
   async newTab(): Promise<string> {
+    const spare = this.#spareTab;
+    this.#spareTab = undefined;
+    if (spare && !spare.session.ended) {
+      this.adopt(spare.session, spare.info);
+      return spare.info.targetId;
+    }
     return (await this.#root.send("Target.createTarget", { url: "about:blank", browserContextId: this.id })).targetId;
   }
 
@@ -157,6 +166,7 @@ export class CdpContext implements ContextDriver {
   async #keep(kept: KeptContext, footprint: Footprint): Promise<string | undefined> {
     if (this.browser.wasHandedOut) footprint.distrust(RAW_PROTOCOL);
     if (this.#downloads?.isRunning()) footprint.distrust("a download was still running");
+    if (this.#spareTab) this.#root.post("Target.closeTarget", { targetId: this.#spareTab.info.targetId });
     const doubt = await kept.wipe(footprint, (tab) => this.emulation.releaseProcess(tab));
     this.#isKept = doubt === undefined;
     if (this.#isKept) this.browser.shelf.put(kept);

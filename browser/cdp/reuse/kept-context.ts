@@ -74,13 +74,6 @@ export class KeptContext {
     this.#latecomers.set(targetId, session);
   }
 
-  /** For a context that is made ahead of its first test. */
-  async startRenderer(): Promise<this> {
-    this.#browser.contexts.set(this.id, this);
-    await this.#hold();
-    return this;
-  }
-
   /** Ends the test's tabs and workers, and wipes what they left. Says why it cannot be kept, if so. */
   async wipe(footprint: Footprint, undo: Undo): Promise<string | undefined> {
     if (footprint.doubt) return footprint.doubt;
@@ -138,7 +131,7 @@ export class KeptContext {
     return footprint.doubt ?? (this.isUntouched ? undefined : "a tab or a worker started after the test had ended");
   }
 
-  /** As a rule it is made after the first test and joins its renderer, so a context that cannot be kept costs no more. */
+  /** Made only now, so that a context that cannot be kept has cost nothing more. It joins the test's renderer. */
   async #hold(): Promise<Holder> {
     if (this.#holder) return this.#holder;
     const blank = { url: "about:blank", browserContextId: this.id, width: 16, height: 16 };
