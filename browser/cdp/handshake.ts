@@ -1,11 +1,6 @@
 // How Chrome shows that it has started. This is loaded before the rest of the program, so it imports nothing.
 import type { Readable, Writable } from "node:stream";
 
-/** The WebSocket URL that Chrome prints when it has a debugging port. */
-export function endpointIn(log: string): string | undefined {
-  return /DevTools listening on (ws:\S+)\s/.exec(log)?.[1];
-}
-
 /** The first answer on the pipe shows that the browser is up. The pipe is left clean for its next reader. */
 export function askVersion(input: Writable, output: Readable): Promise<string> {
   input.write('{"id":0,"method":"Browser.getVersion"}\0');

@@ -134,8 +134,6 @@ export interface FlagOptions extends LaunchSettings {
   batch?: boolean;
   /** The tabs of a context share one renderer, so that what it has compiled serves the next test. */
   sharesRenderers?: boolean;
-  /** `port` adds a debugging port, which every local user can reach. The pipe is always there. */
-  transport: "port" | "pipe";
   /** Absolute folders of unpacked extensions. */
   extensions?: readonly string[];
   /** More flags that snapref itself needs. They come last, so they win. */
@@ -193,7 +191,6 @@ export function browserFlags(options: FlagOptions): string[] {
   return [
     // Chrome exits when this pipe closes, so it ends with us even after SIGKILL.
     "--remote-debugging-pipe",
-    ...(options.transport === "port" ? ["--remote-debugging-port=0"] : []),
     ...(whySandboxIsOff(options) ? ["--no-sandbox"] : []),
     ...NO_PROMPTS,
     ...NO_BACKGROUND_WORK,

@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
 import { listOf, messageOf } from "../../base/index.ts";
-import { askVersion, endpointIn } from "../cdp/handshake.ts";
+import { askVersion } from "../cdp/handshake.ts";
 import type { BrowserName } from "../driver/abilities.ts";
 import { versionWarnings } from "../runtimes/versions.ts";
 import { launchFailure } from "./failure.ts";
@@ -35,8 +35,8 @@ export interface BrowserProcess {
   version: string;
   /** What the user should be told, such as that this Chrome is too old. */
   warnings: string[];
-  /** The WebSocket URL, with the `port` transport. */
-  endpoint: string | undefined;
+  /** Firefox's WebSocket URL. */
+  endpoint?: string;
   /** The driver's messages. Closing `input` ends the browser. */
   pipe: { input: Writable; output: Readable };
   /** Resolves, never rejects, once the browser has ended for any reason and its temporary profile is gone. */
@@ -52,13 +52,9 @@ type Started = Pick<BrowserProcess, "version" | "endpoint" | "warnings">;
 /** What differs between browsers in how one is started. */
 export interface Engine {
   command(options: LaunchOptions, profile: string): { words: string[]; env: NodeJS.ProcessEnv };
-  endpointIn(log: string): string | undefined;
+  endpointIn?(log: string): string | undefined;
   /** Resolves once the browser is up. `endpoint` never resolves for one that has no port. */
-  started(
-    signs: BrowserProcess["pipe"] & { endpoint: Promise<string> },
-    profile: string,
-    options: LaunchOptions,
-  ): Promise<Started>;
+  started(signs: BrowserProcess["pipe"] & { endpoint: Promise<string> }, profile: string): Promise<Started>;
 }
 
 const CHROMIUM: Engine = {
@@ -67,13 +63,9 @@ const CHROMIUM: Engine = {
     // On Linux this takes the place of --lang. LANG stays, because it also decides how file names are encoded.
     env: { LANGUAGE: "en_US" },
   }),
-  endpointIn,
-  async started({ input, output, endpoint: announced }, _profile, { transport }) {
-    const [version, endpoint] = await Promise.all([
-      askVersion(input, output),
-      transport === "port" ? announced : undefined,
-    ]);
-    return { version, endpoint, warnings: versionWarnings(version) };
+  async started({ input, output }) {
+    const version = await askVersion(input, output);
+    return { version, warnings: versionWarnings(version) };
   },
 };
 
@@ -106,7 +98,7 @@ export async function launchBrowser(options: LaunchOptions): Promise<BrowserProc
   const log = followLog(stderr, engine);
   if (isTemporary) abandonedProfiles().forEach(removeTemporaryProfile);
 
-  const ready = engine.started({ input, output, endpoint: log.endpoint }, profileDir, options);
+  const ready = engine.started({ input, output, endpoint: log.endpoint }, profileDir);
   const unwanted = listOf(options.unwanted?.then(() => "it was closed"));
   const started = await within(START_TIMEOUT_MS, Promise.race([ready, ended, ...unwanted]));
   if (typeof started !== "object" || child.pid === undefined) {
@@ -151,7 +143,7 @@ function followLog(
   const endpoint = new Promise<string>((resolve) => {
     stderr.setEncoding("utf8").on("data", (chunk: string) => {
       if (process.env.SNAPREF_DEBUG) process.stderr.write(chunk);
-      const url = engine.endpointIn(text + chunk);
+      const url = engine.endpointIn?.(text + chunk);
       if (url) resolve(url);
       text = (text + chunk).slice(-KEPT_LOG_LENGTH);
     });

@@ -52,7 +52,6 @@ export async function checkBrowser(
     browser,
     sandbox,
     launchArgs,
-    transport: "pipe",
     args: ["--no-proxy-server"],
   });
   const launched = performance.now();

@@ -82,7 +82,7 @@ export async function resolveRuntime(request: RuntimeRequest = {}, pin?: Pin): P
     // Only a running browser tells its version on every platform.
     const custom = customRuntime(request);
     const { sandbox, launchArgs } = request;
-    const running = await launchBrowser({ browser, sandbox, launchArgs, executable: custom.path, transport: "pipe" });
+    const running = await launchBrowser({ browser, sandbox, launchArgs, executable: custom.path });
     await running.close();
     if (satisfies(running.version, pin)) return { ...custom, version: running.version };
     passedOver.push(`${variable} names version ${running.version}`);

@@ -32,7 +32,7 @@ export function define(command: Command): void {
 
 async function diagnose(options: BrowserFlags): Promise<void> {
   const choice = await readBrowserChoice(options);
-  const browser = await launchChosen(choice, { transport: "pipe" });
+  const browser = await launchChosen(choice);
   const { version, warnings, runtime } = browser;
   const { kind, managed, path } = runtime;
   const isChromium = browser.name === "chromium";

@@ -61,7 +61,7 @@ export function portRefusal(): SnaprefError {
 /** Finds the chosen browser and starts it. Every front end launches through here. */
 export async function launchChosen(
   choice: BrowserChoice,
-  how: Omit<LaunchOptions, "executable" | keyof BrowserChoice>,
+  how: Omit<LaunchOptions, "executable" | keyof BrowserChoice> = {},
 ): Promise<LaunchedBrowser> {
   const options = { ...choice, ...how };
   const runtime = await resolveRuntime(options);

@@ -60,11 +60,11 @@ export class BrowserSource {
   static of(choice: BrowserChoice, { origins, http, isForTests, ...options }: SourceOptions = {}): BrowserSource {
     if (choice.browser === "firefox" && !isForTests) throw portRefusal();
     const source: BrowserSource = new BrowserSource(async () => {
-      if (choice.connect !== undefined) return linkTo(choice.connect, true);
+      if (choice.connect !== undefined) return linkTo(choice.connect);
       const unwanted = source.#closing.next();
       const proxy = await source.proxyFor(origins, http);
       const proxied = proxy && { proxiedOnly: true, args: proxy.launchArgs };
-      const launched = await launchChosen(choice, { transport: "pipe", unwanted, ...options, ...proxied });
+      const launched = await launchChosen(choice, { unwanted, ...options, ...proxied });
       for (const warning of launched.warnings) process.emitWarning(warning, "SnaprefWarning");
       return linkToLaunched(launched).catch(async (error: unknown) => {
         await launched.close();
@@ -160,8 +160,8 @@ export async function linkToLaunched(launched: LaunchedBrowser): Promise<Browser
 }
 
 /** A browser that is already running. Closing the link leaves it running. */
-export async function linkTo(endpoint: string, remote: boolean): Promise<BrowserLink> {
-  const browser = await browserAt(endpoint, { remote });
+export async function linkTo(endpoint: string): Promise<BrowserLink> {
+  const browser = await browserAt(endpoint, { remote: true });
   return { browser, close: async () => browser.disconnect() };
 }
 

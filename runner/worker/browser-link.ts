@@ -10,7 +10,7 @@ const inTime = (connect: () => Promise<BrowserLink>): Promise<BrowserLink> =>
 
 async function linkToRemote(address: string, supply: BrowserSupply): Promise<BrowserLink> {
   supply.noteUsed({ runtime: { name: "remote", version: "unknown" }, isRemote: true, warnings: [] });
-  return inTime(() => linkTo(address, true)).catch((thrown: unknown) => {
+  return inTime(() => linkTo(address)).catch((thrown: unknown) => {
     throw new EnvironmentError(
       messageOf(thrown),
       "check that it is running with --remote-debugging-port, and that --connect gives its address",

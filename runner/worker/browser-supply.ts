@@ -74,7 +74,6 @@ export class BrowserSupply {
       const began = performance.now();
       try {
         return await launchChosen(this.choice, {
-          transport: "pipe",
           proxiedOnly: isConfined || allowOrigins.length > 0,
           args: isPlain ? FEWER_PROCESSES : [],
           batch: isPlain,

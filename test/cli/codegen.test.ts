@@ -3,11 +3,10 @@ import path from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { Deadline } from "../../base/time/deadline.ts";
 import { browserAt } from "../../browser/connect.ts";
-import { launchBrowser } from "../../browser/launch/launch.ts";
-import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
 import { createSession } from "../../project/create-session.ts";
 import { BrowserSource } from "../../project/browsers/source.ts";
 import { act } from "../sessions/recorder/person.ts";
+import { chromeWithPort } from "../support/browser.ts";
 import { project, snapref, startSnapref } from "../support/cli.ts";
 import { FULL } from "../support/sample.ts";
 
@@ -28,7 +27,7 @@ test.runIf(FULL)("what cannot be recorded is refused before anything starts", as
   expect([fs.readdirSync(cwd), fs.readFileSync(path.join(cwd, "a.yaml"), "utf8")]).toEqual([["a.yaml"], tests]);
 });
 
-const chrome = await launchBrowser({ executable: (await resolveRuntime({})).path, transport: "port" });
+const chrome = await chromeWithPort();
 afterAll(() => chrome.close());
 
 test("it starts from the config's server and login, ends on Ctrl-C or with its tab, and appends after a replay", async () => {
@@ -38,7 +37,7 @@ test("it starts from the config's server and login, ends on Ctrl-C or with its t
     "site/index.html": `<input type=password aria-label=Password><button onclick="textContent = 'Bye ' + localStorage.user">Go</button>`,
   });
   // The profile's own context is also handed the tabs of other programs' contexts.
-  const browser = await browserAt(chrome.endpoint!, { remote: false });
+  const browser = await browserAt(chrome.endpoint, { remote: false });
   const person = createSession(
     { outputFolder: cwd, waitForWork: false },
     { browsers: BrowserSource.of({}), openMain: (options) => browser.defaultContext(options) },
@@ -51,7 +50,7 @@ test("it starts from the config's server and login, ends on Ctrl-C or with its t
       SNAPREF_BROWSER: args.includes("--browser") ? "firefox" : undefined,
       TEST_PASSWORD: args.includes("--append") ? "lantern-9981" : undefined,
     };
-    const running = startSnapref(["codegen", "--connect", chrome.endpoint!, "--output", "sign-in.yaml", ...args], {
+    const running = startSnapref(["codegen", "--connect", chrome.endpoint, "--output", "sign-in.yaml", ...args], {
       cwd,
       env,
     });

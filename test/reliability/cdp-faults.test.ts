@@ -10,11 +10,10 @@ import { CdpBrowser } from "../../browser/cdp/browser.ts";
 import { Connection, type Transport } from "../../browser/cdp/connection.ts";
 import { CdpError } from "../../browser/cdp/session.ts";
 import { connectToEndpoint, socketTransport } from "../../browser/cdp/transports.ts";
-import { launchBrowser } from "../../browser/launch/launch.ts";
-import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
 import { toReceipt } from "../../dsl/results/receipt.ts";
 import { attemptPlaybook } from "../../project/attempt.ts";
 import { load, settingsIn, verbs } from "../dsl/harness.ts";
+import { chromeWithPort } from "../support/browser.ts";
 import { readJson } from "../support/cli.ts";
 import { FULL, seeded } from "../support/sample.ts";
 import { serve } from "../support/site.ts";
@@ -51,16 +50,16 @@ const [UNANSWERED_MS, OPENING_MS] = [1500, 5000];
 const isReceipt = new Ajv2020({ validateFormats: false }).compile(
   readJson(PACKAGE_ROOT, "schemas/script-run-v2.schema.json"),
 );
-const chrome = await launchBrowser({ executable: (await resolveRuntime()).path, transport: "port" });
+const chrome = await chromeWithPort();
 afterAll(() => chrome.close());
-const witness = await connectToEndpoint(chrome.endpoint!);
+const witness = await connectToEndpoint(chrome.endpoint);
 const openContexts = async () => (await witness.root.send("Target.getBrowserContexts")).browserContextIds;
 const { playbooks, folder } = await load(SAMPLE);
 
 /** Runs the sample with `fault` at call number `at`. */
 async function play(fault?: string, at?: number) {
   const site = await serve(ROUTES);
-  const real = await socketTransport(chrome.endpoint!);
+  const real = await socketTransport(chrome.endpoint);
   const parent = new Deadline(Infinity);
   const calls: string[] = [];
   let [isArmed, contextId, timer] = [false, "", undefined as NodeJS.Timeout | undefined];

@@ -2,9 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { ownerOf, ownerState } from "../../base/process/owner.ts";
-import { type BrowserProcess, launchBrowser } from "../../browser/launch/launch.ts";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
-import { BrowserSource, linkTo } from "../../project/browsers/source.ts";
+import { launchChosen, type LaunchedBrowser } from "../../project/browsers/launch.ts";
+import { BrowserSource, linkToLaunched } from "../../project/browsers/source.ts";
 import { project, readJson, readReceipts, snapref, startSnapref } from "../support/cli.ts";
 import { serve } from "../support/site.ts";
 import { firstError, PASSES, profilesIn, statuses } from "./samples.ts";
@@ -48,12 +48,11 @@ test("a killed browser costs the test that ran in it, and is replaced", async ()
 });
 
 test("a frozen browser is replaced before the next playbook begins", async () => {
-  const { path: executable } = await resolveRuntime();
-  const launched: BrowserProcess[] = [];
+  const launched: LaunchedBrowser[] = [];
   onTestFinished(() => launched.forEach((chrome) => chrome.kill()));
   const browser = new BrowserSource(async () => {
-    launched.push(await launchBrowser({ executable, transport: "port" }));
-    return linkTo(launched.at(-1)!.endpoint!, false);
+    launched.push(await launchChosen({}));
+    return linkToLaunched(launched.at(-1)!);
   });
   const frozen = await browser.link();
   process.kill(-launched[0]!.pid, "SIGSTOP");

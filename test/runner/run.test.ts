@@ -5,8 +5,7 @@ import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { builtFile } from "../../base/package.ts";
-import { launchBrowser } from "../../browser/launch/launch.ts";
-import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
+import { chromeWithPort } from "../support/browser.ts";
 import { project, readJson, snapref } from "../support/cli.ts";
 import { serve } from "../support/site.ts";
 import { FAILS, PASSES, statuses } from "./samples.ts";
@@ -118,8 +117,8 @@ test("without a browser, a playbook is exit 3 and a script that needs none passe
 });
 
 test("--connect uses a running browser and leaves it running", async () => {
-  const browser = await launchBrowser({ executable: (await resolveRuntime()).path, transport: "port" });
-  const address = `http://${new URL(browser.endpoint!).host}`;
+  const browser = await chromeWithPort();
+  const address = `http://${new URL(browser.endpoint).host}`;
   const cwd = project({
     "playbooks/a.yaml": `steps:\n  - navigate: ${site.origin}\n  - {assert_text: h1, equals: Hello}`,
     "_wrong.yaml": "steps:\n  - {eval: '1', equals: 2}",

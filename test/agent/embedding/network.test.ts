@@ -4,9 +4,8 @@ import { pipeline } from "node:stream";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { HostNetwork } from "../../../agent/embedding/network.ts";
 import { readOptions } from "../../../agent/embedding/options.ts";
-import { launchBrowser } from "../../../browser/launch/launch.ts";
-import { resolveRuntime } from "../../../browser/runtimes/resolve.ts";
 import { createBrowserManager, createCheckpointLedger, type ManagerOptions } from "../../../index.ts";
+import { chromeWithPort } from "../../support/browser.ts";
 import { serve } from "../../support/site.ts";
 import { host } from "./host.ts";
 
@@ -58,7 +57,7 @@ test("the origin list holds in a host's own browser, which outlives the manager"
     "/": `<a href="/away">Away</a><img src="${unlisted.origin}/" onerror="saw('no picture')">`,
     "/away": ({ response }) => response.writeHead(302, { location: unlisted.origin }).end(),
   });
-  const chrome = await launchBrowser({ executable: (await resolveRuntime()).path, transport: "port" });
+  const chrome = await chromeWithPort();
   onTestFinished(() => chrome.close());
   const options = { connect: chrome.endpoint, allowOrigins: [site.origin] };
 
@@ -86,8 +85,8 @@ test("an attested proxy carries the traffic, and no request step goes round it",
 
 test("after the browser is lost, browser_open starts afresh, as a resumed run", async () => {
   const site = await serve({ "/": "<button>Pay</button>" });
-  const chrome = await launchBrowser({ executable: (await resolveRuntime()).path, transport: "port" });
-  const endpoint = new URL(chrome.endpoint!);
+  const chrome = await chromeWithPort();
+  const endpoint = new URL(chrome.endpoint);
   const [port, lines] = [Number(endpoint.port), [] as net.Socket[]];
   const relay = net.createServer((line) => {
     const onward = net.connect(port, "127.0.0.1");

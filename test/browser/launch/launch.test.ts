@@ -21,8 +21,8 @@ function ownTemporaryFolder() {
 
 test("a browser starts with no tab, and leaves no process or profile", async () => {
   const profiles = ownTemporaryFolder();
-  const browser = await launchBrowser({ executable, transport: "port" });
-  expect([browser.endpoint, profiles().length]).toEqual([expect.stringMatching(/^ws:\/\/127\.0\.0\.1:/), 1]);
+  const browser = await launchBrowser({ executable });
+  expect(profiles()).toHaveLength(1);
   browser.pipe.input.write('{"id":1,"method":"Target.getTargets"}\0');
   expect(String(await once(browser.pipe.output, "data"))).toMatch(/^(?!.*"page").*"id":1/);
   await browser.close();
@@ -32,7 +32,7 @@ test("a browser starts with no tab, and leaves no process or profile", async () 
 test("the browser ends when its parent is killed, and the next launch reclaims its profile", async () => {
   const profiles = ownTemporaryFolder();
   const script = `const { launchBrowser } = await (await import("jiti")).createJiti(process.cwd() + "/", { fsCache: false }).import("./browser/launch/launch.ts");
-    process.send((await launchBrowser({ executable: process.argv[1], transport: "pipe" })).pid);`;
+    process.send((await launchBrowser({ executable: process.argv[1] })).pid);`;
   const parent = spawn(process.execPath, ["--input-type=module", "-e", script, executable], {
     cwd: PACKAGE_ROOT,
     stdio: ["ignore", "inherit", "inherit", "ipc"],
@@ -42,18 +42,14 @@ test("the browser ends when its parent is killed, and the next launch reclaims i
   parent.kill("SIGKILL");
   await Promise.all([ended(pid), ended(parent.pid!)]);
   expect(profiles()).toEqual([abandoned]);
-  await (await launchBrowser({ executable, transport: "pipe" })).close();
+  await (await launchBrowser({ executable })).close();
   expect(profiles()).toEqual([]);
 });
 
 test("a browser that cannot start is explained, and leaves no profile", async () => {
   const profiles = ownTemporaryFolder();
-  await expect(launchBrowser({ executable: path.join(project(), "none"), transport: "pipe" })).rejects.toThrow(
-    "no such file",
-  );
-  await expect(launchBrowser({ executable: process.execPath, transport: "pipe" })).rejects.toThrow(
-    /code 9 .*\n.*bad option/,
-  );
+  await expect(launchBrowser({ executable: path.join(project(), "none") })).rejects.toThrow("no such file");
+  await expect(launchBrowser({ executable: process.execPath })).rejects.toThrow(/code 9 .*\n.*bad option/);
   expect(profiles()).toEqual([]);
 });
 

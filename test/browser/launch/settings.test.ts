@@ -22,7 +22,7 @@ describe.runIf(process.platform !== "win32")("on Unix", () => {
     vi.spyOn(process, "getuid").mockReturnValue(user);
     vi.stubEnv("SNAPREF_NO_SANDBOX", variable);
     expect(whySandboxIsOff(settings)).toEqual(reason && expect.stringContaining(reason));
-    expect(browserFlags({ ...settings, transport: "pipe" }).includes("--no-sandbox")).toBe(Boolean(reason));
+    expect(browserFlags(settings).includes("--no-sandbox")).toBe(Boolean(reason));
   });
 
   test("doctor launches with the config's settings, and says why the sandbox is off", async () => {
@@ -39,26 +39,26 @@ describe.runIf(process.platform !== "win32")("on Unix", () => {
 });
 
 test.runIf(process.platform === "linux")("a running browser shows that it has no sandbox", async () => {
-  const browser = await launchBrowser({ executable: real, transport: "pipe", sandbox: false });
+  const browser = await launchBrowser({ executable: real, sandbox: false });
   expect([browser.pid, process.pid].map(runsWithoutSandbox)).toEqual([true, false]);
   await browser.close();
 });
 
 test("launchArgs win over what suits a browser for many tests", () => {
   const launchArgs = ["--js-flags=--expose-gc", "--enable-features=ThreadedBodyLoader"];
-  const flags = browserFlags({ transport: "pipe", batch: true, launchArgs });
+  const flags = browserFlags({ batch: true, launchArgs });
   expect(flags.findLast((flag) => flag.startsWith("--js-flags="))).toBe("--js-flags=--expose-gc");
   expect(flags.findLast((flag) => flag.startsWith("--disable-features="))).toMatch(/,ThreadedPreloadScanner$/);
 });
 
 test("a --lang among launchArgs is the language that pages get", () => {
-  const flags = browserFlags({ transport: "pipe", launchArgs: ["--lang=fr-FR"] });
+  const flags = browserFlags({ launchArgs: ["--lang=fr-FR"] });
   expect(flags.filter((flag) => flag.startsWith("--accept-lang="))).toEqual(["--accept-lang=fr-FR"]);
 });
 
 test("launchArgs add to our features, and cannot undo what confines the browser", () => {
   const launchArgs = ["--disable-features=WebGPU", "--enable-features=Translate", "--host-resolver-rules=MAP * a"];
-  const flags = browserFlags({ transport: "pipe", proxiedOnly: true, launchArgs, args: ["--enable-features=Ours"] });
+  const flags = browserFlags({ proxiedOnly: true, launchArgs, args: ["--enable-features=Ours"] });
   const last = (name: string) => flags.findLast((flag) => flag.startsWith(name));
   expect(last("--disable-features=")).toMatch(/BackForwardCache.*WebGPU/);
   expect(last("--disable-features=")).not.toContain("Translate");
@@ -70,5 +70,5 @@ test.for([
   [["--lang", "de"], '"de", which is not a flag'],
   [["--user-data-dir=mine"], "snapref chooses the profile"],
 ] as const)("launchArgs of %j are refused", async ([launchArgs, words]) => {
-  await expect(launchBrowser({ executable: real, transport: "pipe", launchArgs })).rejects.toThrow(words);
+  await expect(launchBrowser({ executable: real, launchArgs })).rejects.toThrow(words);
 });

@@ -1,0 +1,76 @@
+// Contexts that are opened ahead of the first tests must serve as new ones do.
+import { expect, onTestFinished, test } from "vitest";
+import { Deadline, DEFAULT_LIMITS, Redactor } from "../../base/index.ts";
+import type { CdpBrowser } from "../../browser/cdp/browser.ts";
+import { connectTo } from "../../browser/connect.ts";
+import { launchBrowser } from "../../browser/launch/launch.ts";
+import type { BrowserContext } from "../../browser/model/context.ts";
+import type { ContextOptions } from "../../browser/model/options.ts";
+import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
+import { project, snapref } from "../support/cli.ts";
+import { serve } from "../support/site.ts";
+
+const site = await serve({ "/": "<script>window.first = [innerWidth, navigator.language].join()</script>" });
+const forEver = new Deadline(Infinity);
+
+/** A browser with one spare context, whose tab has a running renderer. */
+async function withSpare() {
+  const executable = (await resolveRuntime({})).path;
+  const launched = await launchBrowser({ executable, sharesRenderers: true });
+  onTestFinished(() => launched.close());
+  const browser = await connectTo(launched);
+  const { root } = browser.driver as CdpBrowser;
+  const tabs = async () => (await root.send("Target.getTargets")).targetInfos.map(({ targetId }) => targetId);
+  const renderers = async () =>
+    (await root.send("SystemInfo.getProcessInfo")).processInfo.filter(({ type, id }) => type === "renderer" && id > 0);
+  browser.expectContexts(1);
+  await expect.poll(renderers, { timeout: 30_000 }).toHaveLength(1);
+  const newContext = (options: Partial<ContextOptions> = {}) =>
+    browser.newContext({ redactor: new Redactor(), limits: DEFAULT_LIMITS, downloadFolder: project(), ...options });
+  return { browser, spare: (await tabs())[0], tabs, renderers, newContext };
+}
+
+async function workingTabOf(context: BrowserContext) {
+  const page = await context.page(forEver);
+  await page.ping();
+  return page.id;
+}
+
+test("the spare tab goes to the first context that has no proxy, and to no other", async () => {
+  const { browser, spare, newContext } = await withSpare();
+  expect(await workingTabOf(await newContext({ proxy: site.origin }))).not.toBe(spare);
+  const first = await newContext();
+  expect(await workingTabOf(first)).toBe(spare);
+  expect((await first.newPage(forEver)).id).not.toBe(spare);
+  browser.expectContexts(1);
+  expect(await workingTabOf(await newContext())).not.toBe(spare);
+});
+
+test("a spare tab whose renderer has died is passed over", async () => {
+  const { spare, renderers, newContext } = await withSpare();
+  process.kill((await renderers())[0]!.id, "SIGKILL");
+  await expect.poll(renderers, { timeout: 30_000 }).toEqual([]);
+  expect(await workingTabOf(await newContext())).not.toBe(spare);
+});
+
+test("a context whose test opened no tab is kept without its spare one", async () => {
+  const { spare, tabs, newContext } = await withSpare();
+  const context = await newContext({ isReusable: true });
+  expect(await context.keep()).toBeUndefined();
+  await context.close();
+  await expect.poll(tabs, { timeout: 30_000 }).not.toContain(spare);
+  const next = await newContext({ isReusable: true });
+  expect([next.driver.id, await workingTabOf(next)]).toEqual([context.driver.id, expect.any(String)]);
+});
+
+test.for(["--no-fast", "--fast"])("a run's first test sees what a later one sees: %s", async (flag) => {
+  const playbook = `emulate: { locale: fr-FR, width: 700, height: 500 }
+steps:
+  - { eval: "[location.href, innerWidth, document.hasFocus()].join()", equals: "about:blank,700,true" }
+  - navigate: /
+  - { eval: "[first, history.length].join()", equals: "700,fr-FR,2" }
+`;
+  const cwd = project({ "playbooks/a.yaml": playbook });
+  const { code, text } = await snapref(["run", flag, "--workers=1", "--repeat=2", "--base-url", site.origin], { cwd });
+  expect(code, text).toBe(0);
+});
