@@ -26,6 +26,14 @@ export function contains(ancestor: Element, element: Element | null): boolean {
   return closest(element, (candidate) => candidate === ancestor) !== null;
 }
 
+/** Every element that has one of `parts` somewhere inside. */
+export function holdersOf(parts: Iterable<Element>): Set<Element> {
+  const found = new Set<Element>();
+  for (const part of parts)
+    for (let parent = parentOf(part); parent && !found.has(parent); parent = parentOf(parent)) found.add(parent);
+  return found;
+}
+
 /** `root` and every element below it in rendered order. Children that no slot shows are included, last. */
 export function subtree(root: Element): Element[] {
   const found: Element[] = [];

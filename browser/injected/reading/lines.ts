@@ -3,7 +3,7 @@ import { addTo } from "../../../base/groups.ts";
 import { DETAIL_KEYS, type DetailKey, type Line, type LineDetails } from "../../targets/line.ts";
 import { perLook } from "../dom/look.ts";
 import { drawnChildren } from "../dom/text.ts";
-import { allElements, parentOf } from "../dom/tree.ts";
+import { allElements, holdersOf, parentOf } from "../dom/tree.ts";
 import { isInert, isVisible } from "../dom/visibility.ts";
 import { checkedState, isControl, isEnabled, isTextField } from "../input/controls.ts";
 import { bounded } from "../dom/quoting.ts";
@@ -13,7 +13,7 @@ import { CELL_ROLES, roleOf } from "../targets/roles.ts";
 import { KNOWN_BY_TEXT, readable, spokenText } from "../targets/spoken-names.ts";
 import { TARGET_STATES } from "../targets/states.ts";
 import { testIdOf } from "../targets/test-id.ts";
-import { holdersOf, isShown, operables } from "./operable.ts";
+import { isShown, operables } from "./operable.ts";
 
 const shownOperables = perLook<void, Set<Element>>(() => new Set(operables().filter(isShown)));
 const holders = perLook<void, Set<Element>>(() => holdersOf(shownOperables()));

@@ -1,6 +1,6 @@
 // Which elements a person can operate.
 import { perLook, styleOf } from "../dom/look.ts";
-import { allElements, parentOf } from "../dom/tree.ts";
+import { allElements, holdersOf, parentOf } from "../dom/tree.ts";
 import { isAriaHidden, isInert, isVisible } from "../dom/visibility.ts";
 import { isControl } from "../input/controls.ts";
 import { isEditingHost, roleOf } from "../targets/roles.ts";
@@ -9,14 +9,6 @@ import { hasListener } from "./listeners.ts";
 const HAND_CURSORS = new Set(["pointer", "move", "grab"]);
 
 export const isShown = (element: Element): boolean => isVisible(element) && !isAriaHidden(element);
-
-/** Every element that has one of `parts` somewhere inside. */
-export function holdersOf(parts: Iterable<Element>): Set<Element> {
-  const found = new Set<Element>();
-  for (const part of parts)
-    for (let parent = parentOf(part); parent && !found.has(parent); parent = parentOf(parent)) found.add(parent);
-  return found;
-}
 
 const inControl: (element: Element) => boolean = perLook((element) => {
   const parent = parentOf(element);

@@ -12,7 +12,7 @@ import { levelOf, TARGET_STATES } from "./states.ts";
 import { testIdAttribute } from "./test-id.ts";
 import { holdersOfText, TEXTLESS } from "./text-holders.ts";
 import { shownText, textTest, wholeText, writtenText, type TextTest } from "../dom/text.ts";
-import { allElements, childrenOf, parentOf, shadowRoots, subtree } from "../dom/tree.ts";
+import { allElements, childrenOf, holdersOf, parentOf, shadowRoots, subtree } from "../dom/tree.ts";
 import { isAriaHidden, isInert, isVisible } from "../dom/visibility.ts";
 
 type ElementTest = (element: Element) => boolean;
@@ -47,8 +47,7 @@ export function bestNamed(matches: Element[], name: TextPattern): Element[] {
   const test = nameTest(name);
   const named = matches.filter((match) => captionsOf(match).some(test));
   if (named.length > 0) return named;
-  const around = new Set<Element>();
-  for (const match of matches) for (let outer = parentOf(match); outer; outer = parentOf(outer)) around.add(outer);
+  const around = holdersOf(matches);
   return matches.filter((match) => !around.has(match));
 }
 
