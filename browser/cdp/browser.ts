@@ -23,13 +23,10 @@ export class CdpBrowser implements BrowserDriver {
   readonly closed: Promise<SnaprefError>;
   /** The contexts that have been started. The profile's own has no id. */
   readonly contexts: Map<string | undefined, Pick<CdpContext, "adopt">> = new Map();
-  readonly shelf: Shelf = new Shelf(({ id }) => {
-    this.root.post("Target.disposeBrowserContext", { browserContextId: id });
-    this.contexts.delete(id);
-  });
+  readonly shelf: Shelf = new Shelf(({ id }) => this.dropContext(id));
   /** A user's verb has had the browser's own protocol, with which it may have changed any context in any way. */
   wasHandedOut = false;
-  readonly #spares = new Spares(this);
+  readonly spares: Spares = new Spares(this);
 
   private constructor(connection: Connection, remote: boolean, version: Protocol.Browser.GetVersionResponse) {
     this.connection = connection;
@@ -57,7 +54,7 @@ export class CdpBrowser implements BrowserDriver {
   }
 
   async newContext({ proxy }: { proxy?: string }): Promise<ContextDriver> {
-    return new CdpContext(this, await this.#spares.take(proxy));
+    return new CdpContext(this, await this.spares.take(proxy));
   }
 
   async reusableContext({ proxy, ignoresCertificates }: ContextNeeds): Promise<ContextDriver> {
@@ -67,13 +64,14 @@ export class CdpBrowser implements BrowserDriver {
     const kind = JSON.stringify([proxy, ignoresCertificates]);
     const waiting = this.wasHandedOut ? undefined : this.shelf.take(kind);
     if (waiting) return new CdpContext(this, { id: waiting.id }, waiting);
-    const unused = await this.#spares.take(proxy);
+    const unused = await this.spares.take(proxy);
     return new CdpContext(this, unused, new KeptContext(this, unused.id, kind));
   }
 
-  expectContexts(count: number): void {
-    // The full browser would show their windows.
-    if (this.isHeadlessShell && !this.remote) this.#spares.order(count);
+  /** For a context that no test has. */
+  dropContext(id: string): void {
+    this.root.post("Target.disposeBrowserContext", { browserContextId: id });
+    this.contexts.delete(id);
   }
 
   profileContext(): ContextDriver {

@@ -23,14 +23,21 @@ export interface BrowserDriver {
   newContext(needs: ContextNeeds): Promise<ContextDriver>;
   /** As `newContext`, but it may be one that an earlier test had, with nothing of that test left but compiled code. */
   reusableContext?(needs: ContextNeeds): Promise<ContextDriver>;
-  /** Begins to make the first `count` contexts ahead of need. It does nothing once a context has been asked for. */
-  expectContexts?(count: number): void;
+  readonly spares?: SpareContexts;
   /** The context of the profile on disk. Its cookies can be used without starting it. */
   profileContext(): ContextDriver;
   /** The browser's own protocol, which only users' verbs use. */
   readonly protocol?: RawProtocol;
   ping(): Promise<unknown>;
   disconnect(): void;
+}
+
+/** Contexts that are made ahead of need, and then handed out in place of new ones. */
+export interface SpareContexts {
+  /** Only the first order counts, and only before any context has been asked for: later the CPU has no time to spare. */
+  order(count: number): void;
+  /** Ends those that are left, so that the next context shows whether the browser can still make one. */
+  discard(): void;
 }
 
 export interface ContextNeeds extends Pick<ContextSetup, "ignoresCertificates"> {

@@ -1,5 +1,5 @@
 import { Deadline, SnaprefError } from "../../base/index.ts";
-import type { BrowserDriver } from "../driver/browser.ts";
+import type { BrowserDriver, SpareContexts } from "../driver/browser.ts";
 import { type BrowserName, unsupported } from "../driver/abilities.ts";
 import type { RawProtocol } from "../driver/tab.ts";
 import { BrowserContext } from "./context.ts";
@@ -23,6 +23,10 @@ export class Browser {
     this.remote = driver.remote;
     this.userAgent = driver.userAgent;
     this.closed = driver.closed;
+  }
+
+  get spares(): SpareContexts | undefined {
+    return this.driver.spares;
   }
 
   /** @deprecated The browser's raw DevTools session, which only Chrome has. */
@@ -49,11 +53,6 @@ export class Browser {
         throw error;
       }
     });
-  }
-
-  /** Uses the time before the first tests to start their renderers. */
-  expectContexts(count: number): void {
-    this.driver.expectContexts?.(count);
   }
 
   /** The context of the profile on disk. A proxy for it is a launch flag, not an option. */

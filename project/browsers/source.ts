@@ -168,6 +168,7 @@ export async function linkTo(endpoint: string): Promise<BrowserLink> {
 /** If Chrome loses the process that starts its renderers, it still answers, but every new page crashes. */
 async function tryPage(browser: Browser, options: ContextOptions, deadline: Deadline): Promise<void> {
   const { redactor, limits, downloadFolder } = options;
+  browser.spares?.discard();
   const context = await browser.newContext({ redactor, limits, downloadFolder }, deadline.remainingMs);
   try {
     await deadline.race((await context.page(deadline)).ping());

@@ -58,7 +58,7 @@ export interface Task {
 
 export interface UsedBrowser {
   runtime: { name: string; version: string };
-  /** It was not launched, and so is not known by name. */
+  /** `--connect` names it, and the report does not. */
   isRemote?: boolean;
   warnings: string[];
 }
@@ -74,7 +74,9 @@ export type FromWorker =
   | { type: "closed" };
 
 export type ToWorker =
+  | { type: "interrupt"; id: number; error: ErrorData }
   /** This many playbooks will soon need the browser. */
-  { type: "warm"; playbooks: number } | { type: "interrupt"; id: number; error: ErrorData } | { type: "close" };
+  | { type: "warm"; playbooks: number }
+  | { type: "close" };
 
 export const HEARTBEAT_MS = 1000;

@@ -6,11 +6,11 @@ import { type StepResult, testTimeout } from "../../dsl/index.ts";
 import type { TestState } from "../../sessions/index.ts";
 import {
   type FromWorker,
+  type Greeting,
   HEARTBEAT_MS,
   type Job,
   type JobResult,
   type MachineFault,
-  type Greeting,
   type RunnerChoice,
   type Task,
   type ToWorker,
@@ -44,7 +44,7 @@ interface Running extends Omit<LostJob, "lost"> {
   lose: (job: LostJob) => void;
 }
 
-/** One worker thread, with its browser. It has a tinypool to itself, because a pool can neither address nor end one of its threads. */
+/** A worker thread and its browser. It has a tinypool to itself, because a pool cannot address or end one of its threads. */
 export class Thread {
   /** Why it can run nothing more. */
   death: SnaprefError | undefined;

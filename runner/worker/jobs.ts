@@ -51,7 +51,7 @@ export class Jobs {
 
   async #warm(playbooks: number): Promise<void> {
     const { browser } = await this.#browsers.link();
-    browser.expectContexts(playbooks);
+    browser.spares?.order(playbooks);
   }
 
   async #attempt(id: number, job: Job): Promise<JobResult> {

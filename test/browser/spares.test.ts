@@ -7,6 +7,7 @@ import { launchBrowser } from "../../browser/launch/launch.ts";
 import type { BrowserContext } from "../../browser/model/context.ts";
 import type { ContextOptions } from "../../browser/model/options.ts";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
+import { BrowserSource } from "../../project/browsers/source.ts";
 import { project, snapref } from "../support/cli.ts";
 import { serve } from "../support/site.ts";
 
@@ -23,11 +24,11 @@ async function withSpare() {
   const tabs = async () => (await root.send("Target.getTargets")).targetInfos.map(({ targetId }) => targetId);
   const renderers = async () =>
     (await root.send("SystemInfo.getProcessInfo")).processInfo.filter(({ type, id }) => type === "renderer" && id > 0);
-  browser.expectContexts(1);
+  browser.spares!.order(1);
   await expect.poll(renderers, { timeout: 30_000 }).toHaveLength(1);
-  const newContext = (options: Partial<ContextOptions> = {}) =>
-    browser.newContext({ redactor: new Redactor(), limits: DEFAULT_LIMITS, downloadFolder: project(), ...options });
-  return { browser, spare: (await tabs())[0], tabs, renderers, newContext };
+  const options = { redactor: new Redactor(), limits: DEFAULT_LIMITS, downloadFolder: project() };
+  const newContext = (more: Partial<ContextOptions> = {}) => browser.newContext({ ...options, ...more });
+  return { browser, spare: (await tabs())[0], tabs, renderers, options, newContext };
 }
 
 async function workingTabOf(context: BrowserContext) {
@@ -42,7 +43,7 @@ test("the spare tab goes to the first context that has no proxy, and to no other
   const first = await newContext();
   expect(await workingTabOf(first)).toBe(spare);
   expect((await first.newPage(forEver)).id).not.toBe(spare);
-  browser.expectContexts(1);
+  browser.spares!.order(1);
   expect(await workingTabOf(await newContext())).not.toBe(spare);
 });
 
@@ -51,6 +52,20 @@ test("a spare tab whose renderer has died is passed over", async () => {
   process.kill((await renderers())[0]!.id, "SIGKILL");
   await expect.poll(renderers, { timeout: 30_000 }).toEqual([]);
   expect(await workingTabOf(await newContext())).not.toBe(spare);
+});
+
+test("a browser that is doubted must open a new page, and ends its spares", async () => {
+  const { browser, spare, tabs, options } = await withSpare();
+  const source = new BrowserSource(async () => ({ browser, close: async () => {} }));
+  const before = await source.newContext({ ...options, proxy: site.origin });
+  const opened: string[] = [];
+  (browser.driver as CdpBrowser).root.on("Target.attachedToTarget", ({ targetInfo }) =>
+    opened.push(targetInfo.targetId),
+  );
+  await source.doubt();
+  expect((await source.link()).browser).toBe(before.browser);
+  expect(opened).toHaveLength(1);
+  await expect.poll(tabs, { timeout: 30_000 }).not.toContain(spare);
 });
 
 test("a context whose test opened no tab is kept without its spare one", async () => {

@@ -1,4 +1,5 @@
 // Contexts that are made while the playbooks still load, each with a tab, so that the first tests find a renderer running.
+import type { SpareContexts } from "../../driver/browser.ts";
 import { crashError } from "../../driver/errors.ts";
 import type { CdpBrowser } from "../browser.ts";
 import type { Target } from "../reuse/footprint.ts";
@@ -10,7 +11,7 @@ export interface UnusedContext {
   tab?: Target;
 }
 
-export class Spares {
+export class Spares implements SpareContexts {
   readonly #browser: CdpBrowser;
   /** Undefined for one that could not be made. */
   readonly #ordered: Promise<UnusedContext | undefined>[] = [];
@@ -20,11 +21,16 @@ export class Spares {
     this.#browser = browser;
   }
 
-  /** Only before the first test, and only once: later the CPU has no time to spare. */
   order(count: number): void {
-    if (this.#isTooLate) return;
+    // The full browser would show their windows.
+    if (this.#isTooLate || !this.#browser.isHeadlessShell || this.#browser.remote) return;
     this.#isTooLate = true;
     for (let made = 0; made < count; made++) this.#ordered.push(this.#make().catch(() => undefined));
+  }
+
+  discard(): void {
+    for (const making of this.#ordered.splice(0))
+      void making.then((spare) => spare && this.#browser.dropContext(spare.id));
   }
 
   /** A spare context if one will do, and otherwise a new one. */
