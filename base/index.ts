@@ -47,6 +47,7 @@ export {
   textOf,
   withoutUnset,
 } from "./plain-data.ts";
+export { atExit } from "./process/at-exit.ts";
 export { abandonedFolders, claimFolder, OWNER_FILE, removeClaimedFolder } from "./process/claimed-folder.ts";
 export { withLock } from "./process/lock.ts";
 export { type Owner, ownerOf, ownerState } from "./process/owner.ts";

@@ -13,9 +13,9 @@ export function browserOnPipe(process: Pick<BrowserProcess, "pipe">): Promise<Br
   return attach(connectOverPipe(process.pipe), false);
 }
 
-/** `endpoint` is a browser's WebSocket URL, or its `http://host:port`. A `remote` one may not share our files. */
-export async function browserAt(endpoint: string, { remote = false }: { remote?: boolean } = {}): Promise<Browser> {
-  return attach(await connectToEndpoint(endpoint), remote);
+/** `endpoint` is a browser's WebSocket URL, or its `http://host:port`. It may not share our files. */
+export async function browserAt(endpoint: string): Promise<Browser> {
+  return attach(await connectToEndpoint(endpoint), true);
 }
 
 /** A browser that we launched, by whichever way it offers. */

@@ -46,7 +46,7 @@ export { paste } from "./input/text/pasting.ts";
 export * as typing from "./input/text/typing.ts";
 export { setFiles, upload } from "./input/uploading.ts";
 export { type BrowserProcess, launchBrowser, type LaunchOptions } from "./launch/launch.ts";
-export { type Remains, RemainsWatch } from "./launch/remains.ts";
+export { clearRemains, type Remains } from "./launch/remains.ts";
 export { runsWithoutSandbox, whySandboxIsOff } from "./launch/sandbox.ts";
 export { abandonedProfiles, createTemporaryProfile, removeTemporaryProfile } from "./launch/temporary-profile.ts";
 export { Browser } from "./model/browser.ts";

@@ -43,6 +43,8 @@ function pipeTransport({ input, output }: { input: Writable; output: Readable })
       output.resume();
       for (const stream of [input, output]) stream.on("error", () => listener.closed());
       output.on("close", () => listener.closed());
+      // The browser may have died between its launch and now.
+      if (output.destroyed) listener.closed();
     },
     close: () => void input.end(),
   };

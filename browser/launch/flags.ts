@@ -31,7 +31,7 @@ const DISABLED_FEATURES = [
 ];
 
 /** These hand a document's bytes to further threads, which only adds work when every core is busy. */
-const DISABLED_IN_BATCH = ["ThreadedPreloadScanner", "ThreadedBodyLoader"];
+const DISABLED_FOR_MANY_TESTS = ["ThreadedPreloadScanner", "ThreadedBodyLoader"];
 
 /** A script that is parsed as it arrives is parsed whole, although the renderer has its compiled code already. */
 const DISABLED_WHEN_SHARING = ["ScriptStreaming"];
@@ -42,10 +42,10 @@ const OPTIMISE_LATER = ["--invocation-count-for-maglev=30000", "--invocation-cou
 const ROOMY_HEAP = "--min-semi-space-size=8";
 const FOR_ONE_TEST = ["--invocation-count-for-feedback-allocation=32"];
 /** V8 would drop the code of functions that have not run lately, which the next test needs again. */
-const FOR_MANY_TESTS = ["--no-flush-bytecode", "--no-flush-baseline-code"];
+const FOR_A_KEPT_RENDERER = ["--no-flush-bytecode", "--no-flush-baseline-code"];
 
 function scriptFlags({ sharesRenderers }: FlagOptions): string {
-  return `--js-flags=${[...OPTIMISE_LATER, ROOMY_HEAP, ...(sharesRenderers ? FOR_MANY_TESTS : FOR_ONE_TEST)].join(" ")}`;
+  return `--js-flags=${[...OPTIMISE_LATER, ROOMY_HEAP, ...(sharesRenderers ? FOR_A_KEPT_RENDERER : FOR_ONE_TEST)].join(" ")}`;
 }
 
 const NO_PROMPTS = [
@@ -131,7 +131,7 @@ export interface FlagOptions extends LaunchSettings {
   executable?: string;
   headful?: boolean;
   /** It will run many tests at once, so work done per second matters more than a quick answer. */
-  batch?: boolean;
+  forManyTests?: boolean;
   /** The tabs of a context share one renderer, so that what it has compiled serves the next test. */
   sharesRenderers?: boolean;
   /** Absolute folders of unpacked extensions. */
@@ -201,7 +201,7 @@ export function browserFlags(options: FlagOptions): string[] {
     ...(extensions
       ? [`--disable-extensions-except=${extensions}`, `--load-extension=${extensions}`]
       : ["--disable-extensions"]),
-    ...(options.batch ? [scriptFlags(options)] : []),
+    ...(options.forManyTests ? [scriptFlags(options)] : []),
     ...(options.sharesRenderers ? sharingFlags(options) : []),
     ...launchArgs,
     ...(options.proxiedOnly ? PROXIED_ONLY : []),
@@ -210,7 +210,7 @@ export function browserFlags(options: FlagOptions): string[] {
       [...launchArgs, ...args],
       [
         ...DISABLED_FEATURES,
-        ...(options.batch ? DISABLED_IN_BATCH : []),
+        ...(options.forManyTests ? DISABLED_FOR_MANY_TESTS : []),
         ...(options.sharesRenderers ? DISABLED_WHEN_SHARING : []),
       ],
     ),

@@ -1,14 +1,14 @@
 // The runner starts the browser while the rest of the program loads, so this file imports as little as it can.
 import { spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
-import { listOf, messageOf } from "../../base/index.ts";
+import { atExit, listOf, messageOf } from "../../base/index.ts";
 import { askVersion } from "../cdp/handshake.ts";
 import type { BrowserName } from "../driver/abilities.ts";
 import { versionWarnings } from "../runtimes/versions.ts";
 import { launchFailure } from "./failure.ts";
 import { FIREFOX } from "./firefox.ts";
 import { browserFlags, checkLaunchArgs, type FlagOptions } from "./flags.ts";
-import { type Remains, RemainsWatch } from "./remains.ts";
+import { clearRemains, killProcesses, type Remains } from "./remains.ts";
 import { abandonedProfiles, createTemporaryProfile, removeTemporaryProfile } from "./temporary-profile.ts";
 
 const START_TIMEOUT_MS = 60_000;
@@ -87,13 +87,21 @@ export async function launchBrowser(options: LaunchOptions): Promise<BrowserProc
   for (const stream of [stderr, input, output]) stream.on("error", () => {});
 
   const remains = { pid: child.pid, temporaryProfile: isTemporary ? profileDir : undefined };
-  const watch = new RemainsWatch(remains);
-  const kill = (): void => watch.kill();
+  // Once it has been cleared away, its id may belong to another process.
+  let isCleared = false;
+  const kill = (): void => (isCleared ? undefined : killProcesses(remains));
+  const clear = (): void => {
+    isCleared = true;
+    cancelAtExit();
+    clearRemains(remains);
+  };
+  const cancelAtExit = atExit(clear);
+
   const ended = new Promise<string>((resolve) => {
     child.on("error", (error) => resolve(messageOf(error)));
     child.on("exit", (code, signal) => resolve(signal ? `it was ended by ${signal}` : `it exited with code ${code}`));
   });
-  const exited = ended.then(() => watch.clear());
+  const exited = ended.then(clear);
   options.onSpawn?.(remains, exited);
   const log = followLog(stderr, engine);
   if (isTemporary) abandonedProfiles().forEach(removeTemporaryProfile);

@@ -1,4 +1,3 @@
-// A browser's processes and its temporary profile must not outlive us, however we end.
 import { signalProcess } from "../../base/index.ts";
 import { removeTemporaryProfile } from "./temporary-profile.ts";
 
@@ -9,35 +8,11 @@ export interface Remains {
   temporaryProfile: string | undefined;
 }
 
-const watched = new Set<RemainsWatch>();
-const clearAll = (): void => watched.forEach((watch) => watch.clear());
+export function killProcesses({ pid }: Remains): void {
+  if (pid !== undefined) signalProcess(pid, "SIGKILL", "group");
+}
 
-/** Clears a browser's remains when it is told to, or else when this thread exits. */
-export class RemainsWatch {
-  readonly #remains: Remains;
-
-  constructor(remains: Remains) {
-    this.#remains = remains;
-    if (watched.size === 0) process.on("exit", clearAll);
-    watched.add(this);
-  }
-
-  /** Does nothing once the watch is over, when the id may belong to another process. */
-  kill(): void {
-    const { pid } = this.#remains;
-    if (watched.has(this) && pid !== undefined) signalProcess(pid, "SIGKILL", "group");
-  }
-
-  clear(): void {
-    const { temporaryProfile } = this.#remains;
-    this.kill();
-    this.stop();
-    if (temporaryProfile !== undefined) removeTemporaryProfile(temporaryProfile);
-  }
-
-  /** For when another thread has cleared them. */
-  stop(): void {
-    watched.delete(this);
-    if (watched.size === 0) process.off("exit", clearAll);
-  }
+export function clearRemains(remains: Remains): void {
+  killProcesses(remains);
+  if (remains.temporaryProfile !== undefined) removeTemporaryProfile(remains.temporaryProfile);
 }

@@ -1,4 +1,4 @@
-import { Deadline, messageOf, Signal, SnaprefError } from "../../base/index.ts";
+import { Deadline, Signal, SnaprefError } from "../../base/index.ts";
 import {
   Browser,
   browserAt,
@@ -27,8 +27,8 @@ export interface BrowserLink {
 }
 
 interface Held extends BrowserLink {
-  /** Why it cannot be used any more. */
-  lost?: string;
+  /** It cannot be used any more. */
+  isLost?: boolean;
   /** The latest check that it still answers. */
   checked?: Promise<unknown>;
   /** The options of the newest context that was opened in it. */
@@ -86,9 +86,9 @@ export class BrowserSource {
         held.options = options;
         return await held.browser.newContext(options, ANSWER_TIMEOUT_MS);
       } catch (thrown) {
-        const { errorClass, message } = SnaprefError.from(thrown);
-        if (errorClass === "timeout") held.lost = message;
-        if (tries === TRIES || (errorClass !== "transport" && !held.lost)) throw thrown;
+        const { errorClass } = SnaprefError.from(thrown);
+        if (errorClass === "timeout") held.isLost = true;
+        if (tries === TRIES || (errorClass !== "transport" && !held.isLost)) throw thrown;
       }
     }
   }
@@ -114,9 +114,7 @@ export class BrowserSource {
       await earlier;
       return options ? tryPage(browser, options, deadline) : browser.ping();
     };
-    held.checked = Deadline.run(patienceMs, "waiting for the browser", ask).catch((error: unknown) => {
-      held.lost = messageOf(error);
-    });
+    held.checked = Deadline.run(patienceMs, "waiting for the browser", ask).catch(() => (held.isLost = true));
   }
 
   async close(): Promise<void> {
@@ -132,7 +130,7 @@ export class BrowserSource {
     try {
       const held = await awaited;
       await held.checked;
-      if (!held.lost) return held;
+      if (!held.isLost) return held;
       if (this.#held === awaited && !this.#closed) this.#held = this.#replace(held);
     } catch (error) {
       if (this.#held === awaited) this.#held = undefined;
@@ -144,7 +142,7 @@ export class BrowserSource {
   async #replace(old?: Held): Promise<Held> {
     await old?.close();
     const held: Held = await this.#connect();
-    void held.browser.closed.then(() => (held.lost ??= "its connection closed"));
+    void held.browser.closed.then(() => (held.isLost = true));
     return held;
   }
 }
@@ -161,7 +159,7 @@ export async function linkToLaunched(launched: LaunchedBrowser): Promise<Browser
 
 /** A browser that is already running. Closing the link leaves it running. */
 export async function linkTo(endpoint: string): Promise<BrowserLink> {
-  const browser = await browserAt(endpoint, { remote: true });
+  const browser = await browserAt(endpoint);
   return { browser, close: async () => browser.disconnect() };
 }
 

@@ -34,18 +34,12 @@ function repeated(tests: Test[], times: number): Test[] {
   return Array.from({ length: times }, (_, index) => round(index + 1)).flat();
 }
 
-/** `workers` tests start at once. If that number adapts, `usual` is what it is expected to become. */
-function queueOf(
-  tests: Test[],
-  workers: number,
-  usual: number | undefined,
-  project: Project,
-  { durations }: Selection,
-): Test[] {
-  // With one worker, or one for each test, the order does not matter.
-  if (workers === 1 || tests.length <= workers) return tests;
+/** If the number of workers `adapts`, `workers` is the usual one. */
+function queueOf(tests: Test[], workers: number, adapts: boolean, project: Project, { durations }: Selection): Test[] {
+  // With one worker, or a fixed one for each test, the order does not matter.
+  if (!adapts && (workers === 1 || tests.length <= workers)) return tests;
   const last = durations ? { durations, workers } : rememberedRun(project);
-  const atOnce = usual && Math.max(usual, last.workers);
+  const atOnce = adapts ? Math.max(workers, last.workers) : undefined;
   return inRunningOrder(tests, ({ info }) => last.durations.get(info.id), locksOf, atOnce);
 }
 
@@ -82,13 +76,7 @@ async function runLocked(
   );
   const workers = Math.max(1, Math.min(fixed ?? range.usual, runnable.length));
   const adapts = fixed === undefined && Math.min(runnable.length, range.most) > range.least;
-  const queue = queueOf(
-    runnable,
-    adapts ? Math.max(2, range.least) : workers,
-    adapts ? workers : undefined,
-    project,
-    selection,
-  );
+  const queue = queueOf(runnable, workers, adapts, project, selection);
   const playbooks = selection.tests.flatMap((test) => playbookToRun(test) ?? []);
   const lanes = queue.length > 0 ? pool.slots(workers) : [];
   pool.warm(

@@ -50,7 +50,7 @@ export class TestBed {
 
   /** The test bed for a config that has changed. The application keeps running unless its own settings changed. */
   async replacedBy(project: Project): Promise<TestBed> {
-    if (this.project.verbs?.length || project.verbs?.length) this.pool.retireThreads();
+    if (this.project.verbs?.length || project.verbs?.length) this.pool.retireLanes();
     await this.application.moveTo(project);
     return new TestBed(project, this.pool, this.application, this.grants);
   }

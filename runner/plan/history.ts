@@ -40,7 +40,7 @@ export async function statedDurations({ durations }: Project): Promise<Durations
 export function rememberedRun({ output }: Project): { durations: Durations; workers: number } {
   try {
     const report = JSON.parse(readFileSync(path.join(output, REPORT_FILE), "utf8")) as Report;
-    return { durations: durationsIn(report, withWaitsTwice), workers: report.workers };
+    return { durations: durationsIn(report, withWaitsTwice), workers: Number(report.workers) || 0 };
   } catch {
     return { durations: new Map(), workers: 0 };
   }

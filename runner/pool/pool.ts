@@ -76,6 +76,7 @@ export class Pool {
   readonly #ending: Promise<void>[] = [];
   readonly #isConfined: boolean;
   #choice: RunnerChoice = {};
+  #startedFor: string | undefined;
 
   constructor({ isConfined = false }: Pick<RunnerChoice, "isConfined"> = {}) {
     this.#isConfined = isConfined;
@@ -95,12 +96,20 @@ export class Pool {
     return this.#all.flatMap(({ used }) => used?.warnings ?? []);
   }
 
-  /** Browsers that were started for another choice are ended. */
+  /**
+   * Lanes that were started for another choice are ended. So are those from before the config changed one of our
+   * variables, such as SNAPREF_CHROME, because a thread has its own copy of the environment.
+   */
   choose(wanted: RunnerChoice): void {
     const choice = this.#choiceOf(wanted);
-    if (JSON.stringify(choice) === JSON.stringify(this.#choice)) return;
+    const startedFor = JSON.stringify([
+      choice,
+      Object.entries(process.env).filter(([name]) => name.startsWith("SNAPREF_")),
+    ]);
+    if (startedFor === this.#startedFor) return;
+    this.#startedFor = startedFor;
     this.#choice = choice;
-    this.retireThreads();
+    this.retireLanes();
     this.#lanes.length = 0;
     this.#twins.clear();
     this.#singles.clear();
@@ -135,12 +144,12 @@ export class Pool {
     for (const lane of new Set(slots)) lane.warm(withBrowser ? slots.filter((slot) => slot === lane).length : 0);
   }
 
-  retireThreads(): void {
+  retireLanes(): void {
     this.#ending.push(...this.#all.map((lane) => lane.retire()));
   }
 
   async close(): Promise<void> {
-    this.retireThreads();
+    this.retireLanes();
     await Promise.all(this.#ending);
   }
 

@@ -52,8 +52,6 @@ export interface Greeting {
 export interface Task {
   id: number;
   job: Job;
-  /** With a thread's first job, the environment as the config has left it. The thread may be older than that. */
-  env?: NodeJS.ProcessEnv;
 }
 
 export interface UsedBrowser {

@@ -1,7 +1,7 @@
 import { MessageChannel, type MessagePort, receiveMessageOnPort } from "node:worker_threads";
 import Tinypool from "tinypool";
-import { builtFile, Deadline, formatDuration, messageOf, Signal, SnaprefError } from "../../base/index.ts";
-import { RemainsWatch } from "../../browser/index.ts";
+import { atExit, builtFile, Deadline, formatDuration, messageOf, Signal, SnaprefError } from "../../base/index.ts";
+import { clearRemains, type Remains } from "../../browser/index.ts";
 import { type StepResult, testTimeout } from "../../dsl/index.ts";
 import type { TestState } from "../../sessions/index.ts";
 import {
@@ -22,6 +22,8 @@ const SILENCE_GRACE_MS = 5000;
 const SILENCE_LIMIT_MS = 60_000;
 /** How long a thread with no job gets to end its own browsers. */
 const CLOSE_PATIENCE_MS = 3000;
+
+const runEnded = (): SnaprefError => new SnaprefError("internal", "the run has ended");
 
 /** What is left of a job whose thread died under it. */
 export interface LostJob {
@@ -52,11 +54,13 @@ export class Thread {
   readonly #port: MessagePort;
   readonly #onBrowser: (used: UsedBrowser) => void;
   /** Its browsers that have not ended, by process id. */
-  readonly #browsers = new Map<number | undefined, RemainsWatch>();
+  readonly #browsers = new Map<number | undefined, Remains>();
   /** Fires when it has closed or died. */
   readonly #ended = new Signal();
   readonly #running = new Map<number, Running>();
   readonly #watchdog: NodeJS.Timeout;
+  /** A worker's own exit listeners do not run when the process exits. */
+  readonly #cancelAtExit = atExit(() => this.#die(runEnded()));
   #silentMs = 0;
   #lastId = 0;
 
@@ -90,8 +94,7 @@ export class Thread {
     const id = ++this.#lastId;
     const result = await new Promise<JobResult | MachineFault | LostJob>((resolve) => {
       this.#running.set(id, { job, stop, progress, beganAt: undefined, steps: [], lose: resolve });
-      const task: Task = { id, job, env: id === 1 ? { ...process.env } : undefined };
-      this.#pool.run(task).then(resolve, (error: unknown) => {
+      this.#pool.run({ id, job } satisfies Task).then(resolve, (error: unknown) => {
         this.#die(new SnaprefError("internal", `the worker thread crashed: ${messageOf(error)}`));
       });
     });
@@ -108,14 +111,14 @@ export class Thread {
     this.#send({ type: "warm", playbooks });
   }
 
-  /** Resolves once its browsers have ended. */
+  /** An idle thread ends its own browsers first. Those of any other are killed, and not waited for. */
   async close(): Promise<void> {
     // Only the thread that started a process can collect it, and this one may be about to start one.
     if (!this.death && this.#running.size === 0) {
       this.#send({ type: "close" });
       await new Deadline(Infinity).atMost(CLOSE_PATIENCE_MS, this.#ended.next());
     }
-    this.#die(new SnaprefError("internal", "the run has ended"));
+    this.#die(runEnded());
   }
 
   #send(message: ToWorker): void {
@@ -127,12 +130,8 @@ export class Thread {
     if ("id" in message) this.#hearOfJob(message);
     else if (message.type === "browser-used") this.#onBrowser(message.used);
     else if (message.type === "closed") this.#ended.notify();
-    else if (message.type === "browser-spawned")
-      this.#browsers.set(message.remains.pid, new RemainsWatch(message.remains));
-    else if (message.type === "browser-cleared") {
-      this.#browsers.get(message.remains.pid)?.stop();
-      this.#browsers.delete(message.remains.pid);
-    }
+    else if (message.type === "browser-spawned") this.#browsers.set(message.remains.pid, message.remains);
+    else if (message.type === "browser-cleared") this.#browsers.delete(message.remains.pid);
   }
 
   #hearOfJob(message: Extract<FromWorker, { id: number }>): void {
@@ -175,7 +174,8 @@ export class Thread {
     this.#readWaitingMessages();
     this.#port.close();
     this.#pool.destroy().catch(() => {});
-    for (const browser of this.#browsers.values()) browser.clear();
+    this.#browsers.forEach(clearRemains);
+    this.#cancelAtExit();
     this.#ended.notify();
     for (const { lose, beganAt, steps } of this.#running.values()) lose({ lost: reason, beganAt, steps });
   }

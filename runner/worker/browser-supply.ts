@@ -33,7 +33,7 @@ export class BrowserSupply {
     this.#send = send;
   }
 
-  /** Starts the first browser ahead of need. If that fails, the playbook that needs it tries again. */
+  /** Starts the first browser ahead of need. A failure that nobody has waited for is forgotten. */
   warm(): void {
     if (this.choice.connect || this.#launches.size > 0) return;
     (this.#early = this.#launch()).catch(() => (this.#early = undefined));
@@ -76,7 +76,7 @@ export class BrowserSupply {
         return await launchChosen(this.choice, {
           proxiedOnly: isConfined || allowOrigins.length > 0,
           args: isPlain ? FEWER_PROCESSES : [],
-          batch: isPlain,
+          forManyTests: isPlain,
           sharesRenderers,
           unwanted: this.#closing.next(),
           onSpawn: (remains, cleared) => {

@@ -28,7 +28,6 @@ export function connect({ port, choice }: Greeting): void {
   setInterval(() => send({ type: "alive" }), HEARTBEAT_MS);
 }
 
-export default async function runTask({ id, job, env }: Task): Promise<JobResult | MachineFault> {
-  Object.assign(process.env, env);
+export default async function runTask({ id, job }: Task): Promise<JobResult | MachineFault> {
   return (await jobs).run(id, job);
 }

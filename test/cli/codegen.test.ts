@@ -37,7 +37,7 @@ test("it starts from the config's server and login, ends on Ctrl-C or with its t
     "site/index.html": `<input type=password aria-label=Password><button onclick="textContent = 'Bye ' + localStorage.user">Go</button>`,
   });
   // The profile's own context is also handed the tabs of other programs' contexts.
-  const browser = await browserAt(chrome.endpoint, { remote: false });
+  const browser = await browserAt(chrome.endpoint);
   const person = createSession(
     { outputFolder: cwd, waitForWork: false },
     { browsers: BrowserSource.of({}), openMain: (options) => browser.defaultContext(options) },

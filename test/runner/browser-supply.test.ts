@@ -3,6 +3,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { ownerOf, ownerState } from "../../base/process/owner.ts";
+import { connectTo } from "../../browser/connect.ts";
+import { launchBrowser } from "../../browser/launch/launch.ts";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
 import { project, readJson, snapref, startSnapref, writeFiles } from "../support/cli.ts";
 import { profilesIn, statuses } from "./samples.ts";
@@ -43,6 +45,38 @@ test("a run that is refused while its browser starts leaves nothing", async () =
   });
   expect((await snapref(["run"], options)).code).toBe(2);
   await expectNothingLeft();
+});
+
+test("a config that ends the process after the browser has started leaves nothing", async () => {
+  const { expectNothingLeft, ...options } = watched({
+    "playbooks/a.yaml": OPENS_A_PAGE,
+    // The main thread reads no message while it waits like this. By its first question, the worker has told of the browser.
+    "snapref.config.mjs": `import { readFileSync } from "node:fs";
+      while (!readFileSync("launches", "utf8").includes("asked"));
+      process.exit(7);`,
+  });
+  fs.writeFileSync(options.env.SNAPREF_CHROME, "#!/bin/sh\nhead -c 1 <&3\necho $$ asked >> launches\nexec cat <&3\n");
+  expect((await snapref(["run"], options)).code).toBe(7);
+  await expectNothingLeft();
+});
+
+test("a browser that has died before it is connected to is refused at once", async () => {
+  const launched = await launchBrowser({ executable: real });
+  await launched.close();
+  await vi.waitFor(() => expect(launched.pipe.output.closed).toBe(true));
+  await expect(connectTo(launched)).rejects.toThrow("the browser crashed or its connection was lost");
+});
+
+test("what the setup puts into the environment does not reach a test", async () => {
+  const cwd = project({
+    "snapref.config.mjs": `export default {
+      setup() { process.env.FROM_SETUP = "yes"; },
+      verbs: [{ name: "reads", summary: "", fields: {}, run: () => process.env.FROM_SETUP ?? "no" }],
+    };`,
+    "playbooks/a.yaml": "steps:\n  - {reads: {}, equals: 'no'}",
+  });
+  const { code, text } = await snapref(["run"], { cwd });
+  expect(code, text).toBe(0);
 });
 
 test("the frozen browser of a worker that is stuck is ended, and the next test gets another", async () => {
@@ -86,7 +120,7 @@ test.for([
   const { cwd, env, launches } = watched({ [`playbooks/${name}`]: playbook! });
   const config = `process.env.SNAPREF_CHROME = ${JSON.stringify(env.SNAPREF_CHROME)}; export default {}`;
   writeFiles(cwd, { "snapref.config.mjs": config });
-  const { code, text } = await snapref(["run"], { cwd, env: { SNAPREF_CHROME: path.join(cwd, "none") } });
+  const { code, text } = await snapref(["run"], { cwd, env: { SNAPREF_CHROME: real } });
   expect(code, text).toBe(0);
   expect(launches()).toHaveLength(1);
 });

@@ -46,7 +46,7 @@ test.runIf(process.platform === "linux")("a running browser shows that it has no
 
 test("launchArgs win over what suits a browser for many tests", () => {
   const launchArgs = ["--js-flags=--expose-gc", "--enable-features=ThreadedBodyLoader"];
-  const flags = browserFlags({ batch: true, launchArgs });
+  const flags = browserFlags({ forManyTests: true, launchArgs });
   expect(flags.findLast((flag) => flag.startsWith("--js-flags="))).toBe("--js-flags=--expose-gc");
   expect(flags.findLast((flag) => flag.startsWith("--disable-features="))).toMatch(/,ThreadedPreloadScanner$/);
 });
