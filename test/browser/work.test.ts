@@ -125,6 +125,13 @@ describe("work", () =>
         steps: `- click: button "Start"\n- click: button "Start"\n- click: button "Next"`,
       },
     ),
+    "that begins just after a wait has given up is waited for": thenNext(
+      `if (window.isPressed) return; window.isPressed = true; fetch("/never");
+      addEventListener("${WORK_QUESTION}", ({ detail }) => {
+        if (JSON.parse(detail).giveUp) window.late ??= Promise.resolve().then(() => fetch("/slow")).then(done);
+      })`,
+      { steps: `- click: button "Start"\n- click: button "Start"\n- click: button "Next"` },
+    ),
     "keeps a secret URL masked in the report": thenNext(`fetch("/slow?for=zebra-quokka").then(done)`, {
       keys: `secrets: [hook]\nvars: {hook: "$HERE/slow?for=zebra-quokka"}`,
       check: neverWaitedFor(/zebra/),

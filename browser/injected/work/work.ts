@@ -46,6 +46,8 @@ function nextTask({ messages }: WorkAnswer): Promise<unknown> {
 export async function pendingWork(question: WorkQuestion, nextAction: number): Promise<PendingWork[]> {
   expectAction(question.hasNoClickNext ? undefined : nextAction);
   let answer = ask(question);
+  // Nobody waits for this call, so asking again later could give up on what the next action has started.
+  if (question.giveUp) return [];
   for (let tasks = 0; answer; tasks++) {
     if (tasks === MOST_TASKS) return [...answer.pending, { kind: "messages", name: "" }];
     const before = answer.messages;
