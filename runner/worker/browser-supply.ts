@@ -33,6 +33,12 @@ export class BrowserSupply {
     this.#send = send;
   }
 
+  /** Every context of its browsers goes through our proxy. */
+  get isProxiedOnly(): boolean {
+    const { isConfined = false, allowOrigins = [] } = this.choice;
+    return isConfined || allowOrigins.length > 0;
+  }
+
   /** Starts the first browser ahead of need. A failure that nobody has waited for is forgotten. */
   warm(): void {
     if (this.choice.connect || this.#launches.size > 0) return;
@@ -67,14 +73,14 @@ export class BrowserSupply {
   }
 
   async #launchWithRetries(): Promise<LaunchedBrowser> {
-    const { headful, allowOrigins = [], isConfined, fast: sharesRenderers } = this.choice;
+    const { headful, isConfined, fast: sharesRenderers } = this.choice;
     const isPlain = !headful && !isConfined;
     for (let tries = 1; ; tries++) {
       if (this.#isClosed) throw new EnvironmentError("the run has ended");
       const began = performance.now();
       try {
         return await launchChosen(this.choice, {
-          proxiedOnly: isConfined || allowOrigins.length > 0,
+          proxiedOnly: this.isProxiedOnly,
           args: isPlain ? FEWER_PROCESSES : [],
           forManyTests: isPlain,
           sharesRenderers,

@@ -51,7 +51,8 @@ export class Jobs {
 
   async #warm(playbooks: number): Promise<void> {
     const { browser } = await this.#browsers.link();
-    browser.spares?.order(playbooks);
+    // A spare context has no proxy, so no test could take it.
+    if (!this.#supply.isProxiedOnly) browser.spares?.order(playbooks);
   }
 
   async #attempt(id: number, job: Job): Promise<JobResult> {
