@@ -30,8 +30,13 @@ const DISABLED_FEATURES = [
   "DisableLoadExtensionCommandLineSwitch",
 ];
 
-/** These hand a document's bytes to further threads, which only adds work when every core is busy. */
-const DISABLED_FOR_MANY_TESTS = ["ThreadedPreloadScanner", "ThreadedBodyLoader"];
+/** These hand requests and their bytes to further threads, which only adds work when every core is busy. */
+const DISABLED_FOR_MANY_TESTS = [
+  "ThreadedPreloadScanner",
+  "ThreadedBodyLoader",
+  "BackgroundResourceFetch",
+  "NetworkServiceDedicatedThread",
+];
 
 /** A script that is parsed as it arrives is parsed whole, although the renderer has its compiled code already. */
 const DISABLED_WHEN_SHARING = ["ScriptStreaming"];
