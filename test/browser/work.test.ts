@@ -53,6 +53,21 @@ describe("work", () =>
       thenNext(`const { port1, port2 } = new MessageChannel(); let left = 30;
       port1.onmessage = () => (left-- ? port2.postMessage(0) : fetch("/slow").then(() => setTimeout(done, 100)));
       setTimeout(() => requestAnimationFrame(() => port2.postMessage(0)), 30)`),
+    ...Object.fromEntries(
+      Object.entries({
+        "a request": `fetch("/slow").then(done)`,
+        "a queued event": `onhashchange = () => fetch("/slow").then(done); location.hash = "on"`,
+        messages: `const { port1, port2 } = new MessageChannel(); let left = 3000;
+          port1.onmessage = () => (left-- ? port2.postMessage(0) : done()); port2.postMessage(0)`,
+        "a script": `document.head.append(Object.assign(document.createElement("script"), { src: "/late.js" }))`,
+      }).map(([what, code]) => [
+        `${what}, begun as a check comes to hold`,
+        thenNext(`setTimeout(() => { start.textContent = "Started"; ${code} }, 650)`, {
+          steps: `- click: button "Start"\n- {assert_text: "#start", equals: Started}\n- click: button "Next"`,
+          routes: { "/late.js": script("done()") },
+        }),
+      ]),
+    ),
     "what a long timer goes on to start": thenNext(
       `setTimeout(() => { document.title = "Checking"; fetch("/slow").then(done) }, 650)`,
       { steps: `- click: button "Start"\n- assert_title: Checking\n- click: button "Next"` },
@@ -299,6 +314,11 @@ describe("a click", () => {
   const old = `<button id=old onclick=saw(1)>Cancel</button>`;
   scenarios({
     "goes at once on what the action added": { ...pending(`box.innerHTML = cancel`), steps, check: gaveUp(0) },
+    "goes at once on what an action added that came straight after a check": {
+      ...pending(`box.innerHTML = cancel`),
+      steps: `- assert_visible: button "Start"\n${steps}`,
+      check: gaveUp(0),
+    },
     "goes as soon as that appears": {
       ...pending(`setTimeout(() => (box.innerHTML = cancel), 50)`),
       steps,
