@@ -2,8 +2,8 @@ import { setFlagsFromString } from "node:v8";
 
 /**
  * A run spends its time in thousands of short calls, and optimising those takes more CPU than it saves, while V8's quick
- * compiler is worth it at once. The flags hold for the whole process, so only the command sets them. The first exists
- * in the V8 of Node 20 and in no later one.
+ * compiler is worth it at once. The flags hold for the whole process, so only the command sets them. No V8 after that of
+ * Node 20 has `--interrupt-budget`.
  * Once a flag has changed, V8 refuses the compiled code that Node brings for its own modules, so call this only after
  * the program and its first worker have loaded those.
  */
