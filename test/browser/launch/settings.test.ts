@@ -48,7 +48,9 @@ test("launchArgs win over what suits a browser for many tests", () => {
   const launchArgs = ["--js-flags=--expose-gc", "--enable-features=ThreadedBodyLoader"];
   const flags = browserFlags({ forManyTests: true, launchArgs });
   expect(flags.findLast((flag) => flag.startsWith("--js-flags="))).toBe("--js-flags=--expose-gc");
-  expect(flags.findLast((flag) => flag.startsWith("--disable-features="))).toMatch(/,ThreadedPreloadScanner$/);
+  expect(flags.findLast((flag) => flag.startsWith("--disable-features="))).toMatch(
+    /,ThreadedPreloadScanner,BackgroundResourceFetch,NetworkServiceDedicatedThread$/,
+  );
 });
 
 test("a --lang among launchArgs is the language that pages get", () => {
