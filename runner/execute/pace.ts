@@ -21,6 +21,8 @@ const TELLING_STEP_MS = 250;
 /** If most steps take this many times as long as they have before, the server is queueing our requests. */
 const SLOWDOWN = 1.75;
 const JUDGED_STEPS = 3;
+/** Under `--fast`, one more test at once needs a renderer that compiles everything anew, for about this long. */
+const NEW_RENDERER_MS = 800;
 const MOST_KNOWN_STEPS = 5000;
 
 export interface Reading extends Load {
@@ -46,15 +48,18 @@ export class Pace {
   #isCpuFull = true;
   #hadTrouble = false;
   #hasTestEnded = false;
+  /** How much of the CPU must still go unused before it pays to run more tests than usual. */
+  #unusedFirstMs: number;
   /** By the step's title, the least time that it has taken. */
   readonly #quickest = new Map<string, number>();
   #wereSlower: boolean[] = [];
 
-  constructor(range: WorkerRange, stepTimeoutMs: number) {
+  constructor(range: WorkerRange, stepTimeoutMs: number, keepsRenderers = false) {
     this.#range = range;
     this.#stepTimeoutMs = stepTimeoutMs;
     this.limit = range.least;
     this.#ceiling = range.unproven;
+    this.#unusedFirstMs = keepsRenderers ? NEW_RENDERER_MS : 0;
   }
 
   /** Call every `REVIEW_MS`. */
@@ -109,6 +114,7 @@ export class Pace {
     this.#busyMs = idleCores < least * MOSTLY ? this.#busyMs + REVIEW_MS : 0;
     if (idleCores >= ROOM_CORES) {
       if (this.#averageIdle >= least * MOSTLY) this.#ceiling = Math.max(this.#ceiling, usual);
+      if (running >= usual) this.#unusedFirstMs -= idleCores * REVIEW_MS;
       if (running >= this.limit)
         this.limit = Math.max(this.limit, Math.min(running + Math.ceil(idleCores), this.#allowedByRest()));
     } else if (this.#averageIdle < ROOM_CORES) {
@@ -120,6 +126,7 @@ export class Pace {
   /** Tests that all wait now may all work later, so it takes more than a moment's rest to go far. */
   #allowedByRest(): number {
     const { least, usual, unproven } = this.#range;
+    if (this.#hasTestEnded && this.#unusedFirstMs > 0) return usual;
     if (this.#hasTestEnded) return this.#roomMs > 0 ? this.#ceiling : unproven;
     if (this.#averageIdle >= least * MOSTLY) return this.#ceiling;
     return this.#roomMs >= STEADY_MS ? usual : least;

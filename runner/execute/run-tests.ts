@@ -121,7 +121,8 @@ async function runLocked(
     runJob: impact?.around(runJob) ?? runJob,
   });
   await scheduler.reportIdle(idle);
-  const adapting = adapts ? { pace: new Pace(range, lookTimeout(project)), readLoad: watchLoad() } : undefined;
+  const isFast = queue.some((test) => test.project.fast);
+  const adapting = adapts ? { pace: new Pace(range, lookTimeout(project), isFast), readLoad: watchLoad() } : undefined;
   if (!unprepared) await scheduler.run(queue, { lanes, adapting });
   // Before the coverage report, which removes the scripts that both read.
   const recorded = await impact?.save(queue, output).catch((thrown: unknown) => {

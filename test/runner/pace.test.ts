@@ -22,9 +22,10 @@ function simulate(
     memoryMib = 16_000,
     fixed = 0,
     isLoadKnown = true,
+    isFast = false,
   } = {},
 ) {
-  const pace = new Pace(range, TIMEOUT_MS);
+  const pace = new Pace(range, TIMEOUT_MS, isFast);
   const whole = (at: number) => ({ cpuMs: 0, serverMs: 0, restMs: 0, ...steps[at] });
   let running: { at: number; left: Required<Step>; ms: number; longest: number }[] = [];
   let idleMs = 0;
@@ -122,6 +123,19 @@ describe("the number of tests at once", () => {
   test("does not take the first answers of such a server for a sign that it keeps up", () => {
     const { longestStepMs } = simulate([LOAD, { serverMs: 1500 }], { atOnce: 1, inTurn: true });
     expect(longestStepMs).toBeLessThan(TIMEOUT_MS);
+  });
+
+  test("under --fast, rises past two for each core for a slow server, but not for a moment's rest", () => {
+    expect(gain(asks(1000), { isFast: true })).toBeGreaterThan(2);
+    const afterRests = (isFast: boolean, rests: number) => {
+      const pace = new Pace(range, TIMEOUT_MS, isFast);
+      pace.testEnded(100);
+      const read = (idleCores: number) =>
+        pace.review({ idleCores, freeBytes: 16_000 * MIB, running: 4, longestStepMs: 100 });
+      for (let rest = 0; rest < rests; rest++) [0, 0, 0, 1].forEach(read);
+      return pace.limit;
+    };
+    expect([afterRests(false, 1), afterRests(true, 1), afterRests(true, 20)]).toEqual([5, 4, 5]);
   });
 
   test("leaves memory for one more test, and never falls to none", () => {
