@@ -37,8 +37,7 @@ export interface NetworkEvents {
   /** Not for the browser's own requests, such as preflights and favicons. It may come twice for one request. */
   requestStarted(request: StartedRequest): void;
   requestAnswered(id: string, time: number, response: ResponseHead): void;
-  /** `bytes` is how much came over the network for it. */
-  requestFinished(id: string, bytes?: number): void;
+  requestFinished(id: string): void;
   /** Without `failure`, the page gave the request up, by leaving or by aborting it. */
   requestFailed(id: string, time: number, failure?: NetworkFailure): void;
 }

@@ -33,8 +33,6 @@ export interface LoggedRequest
   /** Undefined until it has been read, and if there are too many to keep. */
   body?: string;
   answerHeaders?: Record<string, string>;
-  /** As it came over the network: compressed, and with its headers. */
-  answerBytes?: number;
   /** Set once the answer's body has been asked for. */
   answerBody?: Promise<Buffer | undefined>;
   /** The body of an answer with an error status, once it has been read. */
@@ -99,11 +97,10 @@ export class RequestLog implements NetworkEvents {
     if (entry.type === "Document") this.#context.downloads.noteDocument(response);
   }
 
-  requestFinished(id: string, bytes?: number): void {
+  requestFinished(id: string): void {
     const entry = this.#open.get(id);
     if (!entry) return;
     entry.finishedAt = performance.now();
-    entry.answerBytes = bytes;
     this.#open.delete(id);
     this.#keepAnswer(entry);
     this.#context.changes.notify();

@@ -11,7 +11,7 @@ import { locate } from "./locate.ts";
 import { takeClearWay } from "./obstacles.ts";
 import type { Query } from "./query.ts";
 import { impatienceOf, isAtRest } from "./rest.ts";
-import { tellFollower, wantsSightings } from "./sightings.ts";
+import { isFollowed, tellFollower } from "./sightings.ts";
 
 export interface ElementNeed {
   /** Completes "waited for TARGET …", such as "to take a click". */
@@ -41,7 +41,7 @@ export function withElement<T>(
   const target = describeQuery(query);
   const clearWay = takeClearWay(deadline);
   const call = clearWay ? undefined : firstCall;
-  const how = { inReach: true, prefersLines: true, acting, sights: wantsSightings(deadline), call };
+  const how = { inReach: true, prefersLines: true, acting, sights: isFollowed(deadline), call };
   const find = async (relaxed: Query): Promise<ElementHandle[]> =>
     (await locate(page, relaxed, deadline, how)).elements;
   // A page that redraws all the time often loses the element at the last look; the reason before that says more.

@@ -7,12 +7,8 @@ import { askAllFrames } from "./frames.ts";
 import type { Query } from "./query.ts";
 import type { Sighting } from "./sighting-api.ts";
 
-export interface TargetFollower {
-  /** Without this it is only told that an element was found, which costs the page nothing. */
-  wantsSightings: boolean;
-  /** Called at each look that finds the element. The promise never rejects. */
-  found(query: Query, seen?: Sighting | Promise<Sighting | undefined>): void;
-}
+/** Called at each look that finds the element. The promise never rejects. */
+export type TargetFollower = (query: Query, seen: Sighting | Promise<Sighting | undefined>) => void;
 
 export interface SightedElement {
   element: ElementHandle;
@@ -26,8 +22,8 @@ export function followTargets(deadline: Deadline, follower: TargetFollower): voi
   followers.set(deadline, follower);
 }
 
-export function wantsSightings(deadline: Deadline): boolean {
-  return followers.get(deadline)?.wantsSightings === true;
+export function isFollowed(deadline: Deadline): boolean {
+  return followers.has(deadline);
 }
 
 export async function sight({ world, node }: ElementHandle): Promise<SightedElement | undefined> {
@@ -37,9 +33,7 @@ export async function sight({ world, node }: ElementHandle): Promise<SightedElem
 
 /** A document's only match came with its sighting. Another's is asked for, and the step does not wait for the answer. */
 export function tellFollower(deadline: Deadline, query: Query, element: ElementHandle): void {
-  const follower = followers.get(deadline);
-  if (!follower?.wantsSightings) return follower?.found(query);
-  follower.found(
+  followers.get(deadline)?.(
     query,
     element.sighting ??
       sight(element).then(

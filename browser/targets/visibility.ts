@@ -6,7 +6,7 @@ import { describeQuery } from "./describe-query.ts";
 import { listElements, missing } from "./explain.ts";
 import { locate, type Located } from "./locate.ts";
 import type { Query } from "./query.ts";
-import { tellFollower, wantsSightings } from "./sightings.ts";
+import { isFollowed, tellFollower } from "./sightings.ts";
 
 const visibleOnly = (query: Query): Query => ({ ...query, includeHidden: false });
 
@@ -41,7 +41,7 @@ export function waitUntilVisible(
   errorClass: ErrorClass,
 ): Promise<Located> {
   return retry(page, deadline, `${describeQuery(query)} to be visible`, async () => {
-    const located = await locate(page, visibleOnly(query), deadline, { sights: wantsSightings(deadline) });
+    const located = await locate(page, visibleOnly(query), deadline, { sights: isFollowed(deadline) });
     const [element] = located.elements;
     if (!element) return new Unmet(() => missing(page, visibleOnly(query), deadline, errorClass));
     watcherOf(deadline)?.found(query, element);

@@ -9,15 +9,11 @@ import { relativeName } from "../plan/suite.ts";
 
 const FORMAT = { format: "snapref.targets", version: 1 };
 const LARGEST_FILE_BYTES = 5_000_000;
-/** Data can change a page whose code stays the same, so no memory is trusted for longer. */
-const RECENT_MS = 60 * 60 * 1000;
 
 export interface MemoryOrder {
   stateFolder: string;
   /** Each test has a file of its own, so workers, shards and runs never have to join what they know. */
   file: string;
-  /** The playbook's hash. */
-  planHash: string;
   /** The job is a replay of `snapref fix`: it tries repairs, and remembers nothing. */
   replays?: boolean;
 }
@@ -31,17 +27,11 @@ export interface Remembered {
   seen: Sighting;
 }
 
-export interface RecentMemory {
-  targets: Remembered[];
-  /** The mark of each document and script that the test had loaded. */
-  code: ReadonlySet<unknown>;
-}
-
-export function memoryOrder({ file, entry, row, hash }: Playbook, project: Project): MemoryOrder {
+export function memoryOrder({ file, entry, row }: Playbook, project: Project): MemoryOrder {
   const test = [relativeName(project.folder, file), entry?.key, row?.index, project.projectName];
   const name = `${safeFileName(path.parse(file).name)}-${hashOf(test).slice(0, 16)}.json`;
   const stateFolder = stateFolderOf(project);
-  return { stateFolder, file: path.join(stateFolder, "targets", name), planHash: hash };
+  return { stateFolder, file: path.join(stateFolder, "targets", name) };
 }
 
 function storedText(file: string): string {
@@ -67,37 +57,16 @@ function isRemembered(entry: unknown): entry is Remembered {
   );
 }
 
-/** Undefined for a file that is missing, damaged or of another version. */
-function storedMemory(file: string): { targets: Remembered[]; source: unknown } | undefined {
-  const stored = jsonIn(storedText(file));
-  if (!isMap(stored) || stored.format !== FORMAT.format || stored.version !== FORMAT.version) return undefined;
-  const { targets, source } = stored;
-  return Array.isArray(targets) && targets.every(isRemembered) ? { targets, source } : undefined;
-}
-
+/** Nothing, for a file that is missing, damaged or of another version. */
 export function readMemory({ file }: MemoryOrder): Remembered[] {
-  return storedMemory(file)?.targets ?? [];
+  const stored = jsonIn(storedText(file));
+  if (!isMap(stored) || stored.format !== FORMAT.format || stored.version !== FORMAT.version) return [];
+  return Array.isArray(stored.targets) && stored.targets.every(isRemembered) ? stored.targets : [];
 }
 
-/** The memory, if it was made a short while ago, of the playbook as it is now. A copied file's own time would not tell. */
-export function recentMemory({ file, planHash }: MemoryOrder): RecentMemory | undefined {
-  const { targets = [], source } = storedMemory(file) ?? {};
-  if (!isMap(source) || source.plan_hash !== planHash || !Array.isArray(source.code)) return undefined;
-  const ageMs = Date.now() - Date.parse(String(source.at));
-  return ageMs >= 0 && ageMs < RECENT_MS ? { targets, code: new Set(source.code) } : undefined;
-}
-
-/**
- * Only a memory that is written with its `code` can be recent. A later release's file is left alone. A failure to write
- * is passed over, since no result depends on it.
- */
-export function writeMemory(
-  { stateFolder, file, planHash }: MemoryOrder,
-  targets: Remembered[],
-  code?: Set<string>,
-): void {
-  const source = code && { at: new Date().toISOString(), plan_hash: planHash, code: [...code] };
-  const [text, earlier] = [`${JSON.stringify({ ...FORMAT, source, targets })}\n`, storedText(file)];
+/** A later release's file is left alone. A failure to write is passed over, since no result depends on it. */
+export function writeMemory({ stateFolder, file }: MemoryOrder, targets: Remembered[]): void {
+  const [text, earlier] = [`${JSON.stringify({ ...FORMAT, targets })}\n`, storedText(file)];
   if (text === earlier || (targets.length === 0 && earlier === "")) return;
   const stored = jsonIn(earlier);
   if (isMap(stored) && Number(stored.version) > FORMAT.version) return;

@@ -1,14 +1,7 @@
 import { Deadline, type SnaprefError } from "../../base/index.ts";
-import {
-  type BrowserContext,
-  describeQuery,
-  followTargets,
-  type Sighting,
-  type TargetFollower,
-} from "../../browser/index.ts";
+import { describeQuery, followTargets, type Sighting, type TargetFollower } from "../../browser/index.ts";
 import { type Call, checksAbsence, type Observer, type ReadyStep } from "../../dsl/index.ts";
 import { type MemoryOrder, readMemory, writeMemory } from "./memory.ts";
-import { Renewal } from "./renewal.ts";
 import { comparable, keyOfTarget, recall, StepsSoFar, type StepTarget, targetsOfStep } from "./step-targets.ts";
 
 const MOST_TARGETS = 1000;
@@ -16,30 +9,18 @@ const MOST_TARGETS = 1000;
 const LOOK_MS = 5000;
 
 interface Followed extends StepTarget {
-  wasFound?: boolean;
   seen?: Sighting | Promise<Sighting | undefined>;
 }
 
 /** Remembers what each target of a passing test found, and says what a target that finds nothing probably means. */
 export class TargetMemory implements Observer {
   readonly #order: MemoryOrder;
-  /** Only under `--fast`. Without it, every run renews the memory. */
-  readonly #renewal: Renewal | undefined;
   readonly #soFar = new StepsSoFar<Followed>();
   /** Of the step that is running. A verb of the config finds its elements through inner steps. */
   #follower: TargetFollower | undefined;
 
-  constructor(order: MemoryOrder, isFast: boolean) {
+  constructor(order: MemoryOrder) {
     this.#order = order;
-    this.#renewal = isFast ? new Renewal(order) : undefined;
-  }
-
-  get #renews(): boolean {
-    return this.#renewal?.isNeeded ?? true;
-  }
-
-  contextOpened(context: BrowserContext): void {
-    this.#renewal?.watch(context);
   }
 
   beforeStep(ready: ReadyStep, call: Call): void {
@@ -54,19 +35,16 @@ export class TargetMemory implements Observer {
     const targets: Followed[] = targetsOfStep(ready, call);
     if (targets.length === 0) return undefined;
     this.#soFar.targets.push(...targets);
-    return {
-      wantsSightings: this.#renews,
-      found(query, seen) {
-        const target =
-          targets.find((each) => each.query === query) ??
-          targets.find((each) => describeQuery(each.query) === describeQuery(query));
-        if (target) Object.assign(target, { wasFound: true, seen });
-      },
+    return (query, seen) => {
+      const target =
+        targets.find((each) => each.query === query) ??
+        targets.find((each) => describeQuery(each.query) === describeQuery(query));
+      if (target) target.seen = seen;
     };
   }
 
   async explainFailure(error: SnaprefError, ready: ReadyStep, call: Call): Promise<void> {
-    const lost = this.#soFar.targets.find(({ index, wasFound }) => index === call.log.length && !wasFound);
+    const lost = this.#soFar.targets.find(({ index, seen }) => index === call.log.length && !seen);
     const page = call.session.contexts.get(ready.user)?.currentPage;
     if (!lost || !page || call.inner || call.parent.reason) return;
     const memory = readMemory(this.#order);
@@ -80,19 +58,14 @@ export class TargetMemory implements Observer {
   }
 
   async afterPlaybook(call: Call): Promise<void> {
-    if (!call.log.ok || !this.#renews) return;
-    const found = this.#soFar.targets.filter(({ wasFound }) => wasFound);
-    const answers = Promise.all(found.map(async ({ seen }) => seen));
+    if (!call.log.ok) return;
+    const answers = Promise.all(this.#soFar.targets.map(async ({ seen }) => seen));
     const sightings = await Deadline.run(LOOK_MS, "the page", () => answers).catch(() => undefined);
     if (!sightings) return;
-    const remembered = found.flatMap((target, index) => {
-      const [key, seen] = [keyOfTarget(target, call), sightings[index]];
-      if (seen) return { ...key, seen: comparable(seen, call) };
-      // It was found before any new code had loaded.
-      const earlier = this.#renewal?.recent?.targets[index];
-      return earlier?.target === key.target ? earlier : [];
+    const remembered = this.#soFar.targets.flatMap((target, index) => {
+      const seen = sightings[index];
+      return seen ? { ...keyOfTarget(target, call), seen: comparable(seen, call) } : [];
     });
-    const isAllNew = found.every(({ seen }) => seen);
-    writeMemory(this.#order, remembered, isAllNew ? this.#renewal?.code : undefined);
+    writeMemory(this.#order, remembered);
   }
 }

@@ -63,7 +63,7 @@ export class Jobs {
     const coverage = job.coverage && new (await import("../coverage/collect.ts")).CoverageCollector(job.coverage);
     const videos = job.setup.video ? new (await import("./videos.ts")).FailureVideos() : undefined;
     const replay = job.memory?.replays ? new (await import("../repair/replay.ts")).Replay(job.memory) : undefined;
-    const memory = replay ?? (job.memory && new TargetMemory(job.memory, job.fast !== undefined));
+    const memory = replay ?? (job.memory && new TargetMemory(job.memory));
     const live = job.live === undefined ? undefined : new (await import("../live/live-test.ts")).LiveTest(job.live);
     const observers: Observer[] = [progressOf(id, send), ...listOf(videos), ...listOf(memory), ...listOf(live)];
     if (coverage)

@@ -96,9 +96,7 @@ export class BidiNetwork {
     }: Bidi.Network.ResponseStartedParameters): void =>
       events.requestAnswered(request.request, timestamp, { status, headers: headersOf(headers) });
     session.on("network.responseStarted", answered);
-    session.on("network.responseCompleted", ({ request, response }) =>
-      events.requestFinished(request.request, response.bytesReceived),
-    );
+    session.on("network.responseCompleted", ({ request }) => events.requestFinished(request.request));
     session.on("network.fetchError", (event) => {
       const failure = this.failureIn(event);
       events.requestFailed(event.request.request, event.timestamp, failure.kind === "cancelled" ? undefined : failure);

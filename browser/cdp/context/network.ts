@@ -51,9 +51,7 @@ export function watchRequests(session: CdpSession, isWorker: boolean, context: C
   session.on("Network.responseReceived", ({ requestId, timestamp, response }) =>
     events.requestAnswered(requestId, timestamp * 1000, response),
   );
-  session.on("Network.loadingFinished", ({ requestId, encodedDataLength }) =>
-    events.requestFinished(requestId, encodedDataLength),
-  );
+  session.on("Network.loadingFinished", ({ requestId }) => events.requestFinished(requestId));
   session.on(
     "Network.loadingFailed",
     ({ requestId, errorText, canceled, blockedReason, corsErrorStatus, timestamp }) => {
