@@ -16,6 +16,7 @@ import type { Cookie } from "../../model/options.ts";
 import type { CdpBrowser } from "../browser.ts";
 import { Footprint, RAW_PROTOCOL, type Target } from "../reuse/footprint.ts";
 import type { KeptContext } from "../reuse/kept-context.ts";
+import { SMALL_WINDOW, usualSizeScript, type WindowSize } from "../reuse/small-window.ts";
 import { type CdpSession, refusedWith } from "../session.ts";
 import { CdpTab } from "../tab/tab.ts";
 import { WORLD_NAME } from "../tab/world.ts";
@@ -64,6 +65,8 @@ export class CdpContext implements ContextDriver {
   /** Only a context that may be kept has one. */
   readonly footprint: Footprint | undefined;
   #isKept = false;
+  /** Set if its tabs may begin in a small window. */
+  readonly #usualWindow: WindowSize | undefined;
 
   constructor(browser: CdpBrowser, { id, tab }: Partial<UnusedContext>, kept?: KeptContext) {
     this.browser = browser;
@@ -71,13 +74,15 @@ export class CdpContext implements ContextDriver {
     this.id = id;
     this.#spareTab = tab;
     if (!kept) return;
+    this.#usualWindow = kept.usualWindow;
+    if (kept.usualWindow) this.#scripts.set("usual window", usualSizeScript(kept.usualWindow));
     const footprint = (this.footprint = new Footprint());
     this.reuse = { wasKept: kept.tests > 0, keep: () => this.#keep(kept, footprint) };
   }
 
   start(setup: ContextSetup, events: ContextEvents): Promise<unknown> {
     this.setup = setup;
-    this.emulation = new CdpEmulation(this.browser, setup.device);
+    this.emulation = new CdpEmulation(this.browser, setup.device, this.#usualWindow);
     this.#events = events;
     this.browser.contexts.set(this.id, this);
     const owns = (frameId: string): boolean =>
@@ -98,7 +103,9 @@ export class CdpContext implements ContextDriver {
       this.adopt(spare.session, spare.info);
       return spare.info.targetId;
     }
-    return (await this.#root.send("Target.createTarget", { url: "about:blank", browserContextId: this.id })).targetId;
+    const size = this.#usualWindow && this.emulation.stubsNewTabs && SMALL_WINDOW;
+    const blank = { url: "about:blank", browserContextId: this.id, ...size };
+    return (await this.#root.send("Target.createTarget", blank)).targetId;
   }
 
   async titles(): Promise<Map<string, string>> {

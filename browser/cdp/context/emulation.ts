@@ -1,6 +1,7 @@
 import type { Protocol } from "devtools-protocol";
 import type { DeviceSystem, EmulatedDevice, Viewport } from "../../driver/browser.ts";
 import type { CdpBrowser } from "../browser.ts";
+import { growWindow, type WindowSize } from "../reuse/small-window.ts";
 import { type CdpSession, refusedWith } from "../session.ts";
 import type { TargetKind } from "./context.ts";
 
@@ -31,10 +32,17 @@ export class CdpEmulation {
   readonly #stubbed = new WeakSet<CdpSession>();
   readonly #scales = new WeakMap<CdpSession, number>();
   readonly #popupSizes = new WeakMap<CdpSession, Partial<Size>>();
+  readonly #usualWindow: WindowSize | undefined;
 
-  constructor(browser: CdpBrowser, device: EmulatedDevice) {
+  constructor(browser: CdpBrowser, device: EmulatedDevice, usualWindow?: WindowSize) {
     this.#browser = browser;
     this.device = { ...device };
+    this.#usualWindow = usualWindow;
+  }
+
+  get stubsNewTabs(): boolean {
+    const { isHeadlessShell, remote } = this.#browser;
+    return isHeadlessShell && !remote && !this.device.touch && !this.device.mobile;
   }
 
   resize(
@@ -42,10 +50,9 @@ export class CdpEmulation {
     inEveryTab: (work: (tab: CdpSession) => Promise<unknown>) => Promise<unknown>,
   ): Promise<unknown> {
     Object.assign(this.device, viewport);
-    return inEveryTab((tab) => {
+    return inEveryTab(async (tab) => {
       this.#popupSizes.delete(tab);
-      if (viewport.mobile) this.#stubbed.delete(tab);
-      return this.#setScreen(tab);
+      return (viewport.mobile && (await this.drawWhole(tab))) || this.#setScreen(tab);
     });
   }
 
@@ -56,6 +63,7 @@ export class CdpEmulation {
    */
   async drawWhole(tab: CdpSession): Promise<boolean> {
     if (!this.#stubbed.delete(tab)) return false;
+    if (this.#usualWindow) await growWindow(tab, this.#usualWindow);
     await this.#setScreen(tab);
     return true;
   }
@@ -77,11 +85,10 @@ export class CdpEmulation {
   }
 
   applyTo(session: CdpSession, kind: TargetKind): Promise<unknown> {
-    const { touch, mobile } = this.device;
-    const { isHeadlessShell, remote } = this.#browser;
+    const { touch } = this.device;
     const changeable = this.applyChangeable(session, kind);
     if (kind === "worker") return changeable;
-    if (kind === "page" && isHeadlessShell && !remote && !touch && !mobile) this.#stubbed.add(session);
+    if (kind === "page" && this.stubsNewTabs) this.#stubbed.add(session);
     return Promise.all([
       changeable,
       kind === "page" && this.#setScreen(session),

@@ -5,6 +5,7 @@ import { unlessGone } from "../../driver/errors.ts";
 import type { CdpBrowser } from "../browser.ts";
 import type { CdpSession } from "../session.ts";
 import type { Footprint } from "./footprint.ts";
+import { type WindowSize, windowOf } from "./small-window.ts";
 import { clearStorage, emptyStorage } from "./storage.ts";
 
 const WIPE_TIMEOUT_MS = 3000;
@@ -53,6 +54,8 @@ export class KeptContext {
   readonly kind: string;
   /** How many tests it has served. */
   tests = 0;
+  /** The size that the browser gives a new window. Known once it has been wiped. */
+  usualWindow: WindowSize | undefined;
   readonly #browser: CdpBrowser;
   #holder: Holder | undefined;
   /** What has begun in it since its test ended, by target id. */
@@ -134,13 +137,14 @@ export class KeptContext {
   /** Made only now, so that a context that cannot be kept has cost nothing more. It joins the test's renderer. */
   async #hold(): Promise<Holder> {
     if (this.#holder) return this.#holder;
-    const blank = { url: "about:blank", browserContextId: this.id, width: 16, height: 16 };
+    const blank = { url: "about:blank", browserContextId: this.id };
     const { targetId } = await this.#browser.root.send("Target.createTarget", blank);
     const session = this.#latecomers.get(targetId);
     if (!session) throw new SnaprefError("transport", "the browser did not hand over the new tab");
     this.#latecomers.delete(targetId);
     session.on("Inspector.targetCrashed", () => session.end(new SnaprefError("transport", "the renderer crashed")));
     session.post("Runtime.runIfWaitingForDebugger");
+    this.usualWindow = await windowOf(session);
     return (this.#holder = { session, isolate: await isolateOf(session) });
   }
 }
