@@ -1,7 +1,8 @@
 // Which attempts run under `--fast`, and what is said about that.
-import type { AttemptResult } from "../../dsl/index.ts";
+import { allSteps, type AttemptResult } from "../../dsl/index.ts";
 import type { Project } from "../../project/index.ts";
 import { passedOnlyWithoutFast } from "../../reporters/index.ts";
+import type { Test } from "../plan/suite.ts";
 import type { Job } from "../pool/protocol.ts";
 
 const ONLY_WITHOUT =
@@ -13,6 +14,12 @@ const NOTABLE_SHARE = 0.25;
 /** Coverage must see each function compiled, and whoever holds a paused test may do anything to its context. */
 export function fastOrder(project: Project, attemptNumber: number, { coverage, pause }: Job): Job["fast"] {
   return project.fast && attemptNumber === 1 ? { reuses: !coverage && !pause } : undefined;
+}
+
+/** Tests that begin at one page mostly load the same scripts, which a kept renderer compiles only once. */
+export function firstPageOf({ project, playbook }: Test): string | undefined {
+  const url = project.fast && allSteps(playbook?.steps ?? []).find(({ verb }) => verb === "navigate")?.fields.url;
+  return typeof url === "string" ? url.replace(/[?#].*/s, "") : undefined;
 }
 
 export class FastTally {

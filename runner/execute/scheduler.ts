@@ -8,7 +8,7 @@ import { readQuarantine } from "../plan/quarantine.ts";
 import { locksOf, loginsOf, relativeName, type Test } from "../plan/suite.ts";
 import type { Lane } from "../pool/pool.ts";
 import type { Job, JobResult, PauseOrder } from "../pool/protocol.ts";
-import { fastOrder, FastTally } from "./fast.ts";
+import { fastOrder, FastTally, firstPageOf } from "./fast.ts";
 import { rerunCommand } from "./rerun.ts";
 import { runInSlots, type Slot, type Slots } from "./slots.ts";
 import type { TestBed } from "./test-bed.ts";
@@ -90,6 +90,7 @@ export class Scheduler {
     if (await hooks.setUp(stop)) {
       this.mostAtOnce = await runInSlots(tests, slots, {
         locksOf,
+        keyOf: firstPageOf,
         isOver: () => this.#isOver(),
         run: (test, own) =>
           this.#runTest(test, own).catch((thrown: unknown) => void (this.error ??= SnaprefError.from(thrown))),

@@ -20,6 +20,8 @@ export interface Slot<Lane> {
 
 export interface Work<Test, Lane> {
   locksOf(test: Test): readonly string[];
+  /** Tests with the same key run faster in one slot than in several. */
+  keyOf(test: Test): string | undefined;
   /** No test starts once this is true. */
   isOver(): boolean;
   /** It must not reject. */
@@ -32,9 +34,12 @@ interface Running<Lane> {
   stepBeganAt?: number;
 }
 
+/** A test can be overtaken only by those that are fewer than this many places behind it. */
+const NEAR_PLACES = 8;
+
 /**
- * Runs each test once, in order, as a slot comes free. A test whose lock is held lets later ones go first. Gives the most
- * that ran at once.
+ * Runs each test once, in order, as a slot comes free. A test whose lock is held lets later ones go first, and a slot
+ * prefers a near one with a key that it has had. Gives the most that ran at once.
  */
 export function runInSlots<Test, Lane>(
   tests: Test[],
@@ -44,6 +49,8 @@ export function runInSlots<Test, Lane>(
   const waiting = new Set(tests);
   const running = new Map<number, Running<Lane>>();
   const pace = adapting?.pace;
+  /** By worker number. */
+  const keysHad: Set<string | undefined>[] = [];
   let most = 0;
 
   function nextFree(): Test | undefined {
@@ -52,16 +59,30 @@ export function runInSlots<Test, Lane>(
     return undefined;
   }
 
+  /** Tests with a lock keep their order. */
+  function bestFor(worker: number, next: Test): Test {
+    if (work.keyOf(next) === undefined) return next;
+    const had = (keysHad[worker] ??= new Set());
+    const from = tests.indexOf(next);
+    const near = tests
+      .slice(from, from + NEAR_PLACES)
+      .filter((test) => test === next || (waiting.has(test) && work.locksOf(test).length === 0));
+    const best = near.find((test) => had.has(work.keyOf(test))) ?? next;
+    had.add(work.keyOf(best));
+    return best;
+  }
+
   function emptiestLane(): Lane | undefined {
     const testsIn = (lane: Lane): number => [...running.values()].filter((test) => test.lane === lane).length;
     return [...new Set(lanes)].sort((one, other) => testsIn(one) - testsIn(other))[0];
   }
 
   function startNext(): boolean {
-    const [test, lane] = [work.isOver() ? undefined : nextFree(), emptiestLane()];
-    if (test === undefined || lane === undefined) return false;
+    const [next, lane] = [work.isOver() ? undefined : nextFree(), emptiestLane()];
+    if (next === undefined || lane === undefined) return false;
     let [worker, longestStepMs] = [0, 0];
     while (running.has(worker)) worker++;
+    const test = adapting ? bestFor(worker, next) : next;
     const state: Running<Lane> = { lane, locks: work.locksOf(test) };
     waiting.delete(test);
     running.set(worker, state);

@@ -12,12 +12,14 @@ function start(
   lanes: string[],
   locks: Record<number, string[]> = {},
   adapting?: Slots<string>["adapting"],
+  keys = "",
 ) {
   const running = new Map<number, Slot<string> & { end: () => void }>();
   const tests = Array.from({ length: count }, (_, number) => number);
   const run = (number: number, slot: Slot<string>) => new Promise<void>((end) => running.set(number, { ...slot, end }));
   const state = { most: 0 };
-  const work = { run, locksOf: (number: number) => locks[number] ?? [], isOver: () => false };
+  const keyOf = (number: number) => keys[number];
+  const work = { run, keyOf, locksOf: (number: number) => locks[number] ?? [], isOver: () => false };
   void runInSlots(tests, { lanes, adapting }, work).then((most) => (state.most = most));
   return {
     workers: () => [...running.values()].map(({ worker }) => worker),
@@ -39,6 +41,25 @@ function start(
     },
   };
 }
+
+test.each([
+  ["a near test of its key", "xyyxyx", {}, true, [3, 5, 2, 4]],
+  ["none that is eight places behind the next", "xyyyyyyyyxx", {}, true, [9, 2, 3]],
+  ["none that has a lock", "xyyxx", { 3: ["db"] }, true, [4, 2, 3]],
+  ["the next when tests have no keys", "", {}, true, [2, 3, 4]],
+  ["the next when --workers is given", "xyyxx", {}, false, [2, 3, 4]],
+])("a slot that comes free takes %s", async (_, keys, locks, adapts, order) => {
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const pace = new Pace({ least: 2, usual: 2, unproven: 2, most: 2 }, Infinity);
+  const adapting = adapts ? { pace, readLoad: () => ({ idleCores: 0, freeBytes: Infinity }) } : undefined;
+  const run = start(keys.length || 5, ["a", "a"], locks, adapting, keys);
+  let last = 0;
+  for (const number of order) {
+    await run.end(last);
+    expect(run.running()).toBe(`a1 a${(last = number)}`);
+  }
+});
 
 test("further tests start in the emptiest lane while the CPU has room, with their own numbers and no lock twice", async () => {
   vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });

@@ -1,7 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { loadProject } from "../../../project/index.ts";
 import type { Report } from "../../../reporters/index.ts";
+import { firstPageOf } from "../../../runner/execute/fast.ts";
+import { Loader } from "../../../runner/plan/suite.ts";
 import { project, readJson, snapref, startSnapref, writeFiles } from "../../support/cli.ts";
 import { FULL } from "../../support/sample.ts";
 import { serve } from "../../support/site.ts";
@@ -37,6 +40,11 @@ const site = await serve({
       <p style="animation: fade 999s" onanimationend="document.title += ' shadow'"></template>`,
   "/guarded": ({ html }) =>
     html("<title>Guarded</title>", 200, { "origin-agent-cluster": "?1", "cross-origin-opener-policy": "same-origin" }),
+  "/window": `<meta name=viewport content="width=device-width"><body style="margin:0">
+    <button onclick="window.open('/window')">Tab</button><button onclick="window.open('/window', '', 'width=500')">Popup</button>
+    <iframe srcdoc=Inner></iframe>
+    <div id=list role=list style="position:absolute;left:900px;top:600px;height:99px;overflow:auto"><p style="height:999px">Rows</div>
+    <script>const sizes = () => saw([outerWidth, outerHeight, innerWidth, innerHeight, frames[0].outerWidth, screenX])</script>`,
   "/never": () => {},
   "/opens": `<a href=/moving target=_blank>Open</a>`,
   "/toast": `<style>@keyframes run { to { width: 0 } }</style>
@@ -55,6 +63,48 @@ async function run(playbooks: string[], config = {}, ...flags: string[]) {
   const report: Report = readJson(cwd, "snapref-results/report.json");
   return { ...result, cwd, report, fast: report.tests.map(({ attempts }) => attempts.map(({ fast }) => fast)) };
 }
+
+test.each([
+  ["the usual window", []],
+  ["a window of the user's size", ["--window-size=1000,800"]],
+])("pages cannot tell a kept context's window from %s, and the wheel reaches all of it", async (_, launchArgs) => {
+  const wheel = "- {scroll: list, by: {y: 300}}\n- {eval: list.scrollTop, equals: 300}";
+  const playbooks = [
+    "- assert_count: list\n  equals: 1",
+    wheel,
+    `- click: button "Tab"\n- select_page: 1\n- eval: sizes()\n${wheel}`,
+    `- click: button "Popup"\n- select_page: 1\n- eval: sizes()\n${wheel}`,
+    "- viewport: 1600x1000",
+  ].map((steps) => `steps:\n- navigate: /window\n- eval: sizes()\n${steps}\n- eval: sizes()`);
+  const seenWith = async (flag: string) => {
+    site.seen.length = 0;
+    const { code, text, fast } = await run(playbooks, { launchArgs }, flag);
+    expect(code, text).toBe(0);
+    return { sizes: site.seen.splice(0), reused: fast.map(([attempt]) => attempt?.reused) };
+  };
+  const [kept, fresh] = [await seenWith("--fast"), await seenWith("--no-fast")];
+  expect(kept.reused).toEqual([false, true, true, true, true]);
+  expect(kept.sizes[2]).toMatch(launchArgs.length > 0 ? /^1000,800,1440,900,1000,/ : /^1440,900,1440,900,1440,/);
+  expect(kept.sizes).toEqual(fresh.sizes);
+});
+
+test("tests are told apart by the page that they open first, and only under --fast", async () => {
+  const cwd = project({
+    "open.yaml": "steps:\n- navigate: /shop#/cart",
+    "0.yaml": "steps:\n- request: /api\n- navigate: /admin?page=2\n- navigate: /shop",
+    "1.yaml": "steps:\n- include: open.yaml",
+    "2.yaml": "steps:\n- request: /api",
+  });
+  const firstPages = async (fast: boolean) => {
+    const loaded = await loadProject({ cwd, fast });
+    const tests = await Promise.all(
+      [0, 1, 2].map((n) => new Loader(loaded).testsOf(path.join(cwd, `${n}.yaml`), loaded)),
+    );
+    return tests.flat().map(firstPageOf);
+  };
+  expect(await firstPages(true)).toEqual(["/admin", "/shop", undefined]);
+  expect(await firstPages(false)).toEqual([undefined, undefined, undefined]);
+});
 
 test("animations end with their events in pages, frames and popups, and the page's own timing is left alone", async () => {
   const ends = `- click: button "Go"\n- wait_text: Panel slid\n- wait_text: faded\n- wait_text: Shadow moved`;
