@@ -52,7 +52,9 @@ export class CdpEmulation {
     Object.assign(this.device, viewport);
     return inEveryTab(async (tab) => {
       this.#popupSizes.delete(tab);
-      return (viewport.mobile && (await this.drawWhole(tab))) || this.#setScreen(tab);
+      if (viewport.mobile) this.#stubbed.delete(tab);
+      if (viewport.mobile && this.#usualWindow) await growWindow(tab, this.#usualWindow);
+      return this.#setScreen(tab);
     });
   }
 
@@ -62,8 +64,9 @@ export class CdpEmulation {
    * the whole surface: the wheel, touch, drags, input to another process's frame, and a recording. Says whether it grew.
    */
   async drawWhole(tab: CdpSession): Promise<boolean> {
-    if (!this.#stubbed.delete(tab)) return false;
-    if (this.#usualWindow) await growWindow(tab, this.#usualWindow);
+    const wasStub = this.#stubbed.delete(tab);
+    const windowGrew = this.#usualWindow && (await growWindow(tab, this.#usualWindow));
+    if (!wasStub && !windowGrew) return false;
     await this.#setScreen(tab);
     return true;
   }

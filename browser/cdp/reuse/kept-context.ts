@@ -5,7 +5,7 @@ import { unlessGone } from "../../driver/errors.ts";
 import type { CdpBrowser } from "../browser.ts";
 import type { CdpSession } from "../session.ts";
 import type { Footprint } from "./footprint.ts";
-import { type WindowSize, windowOf } from "./small-window.ts";
+import { type WindowSize, windowSizeOf } from "./small-window.ts";
 import { clearStorage, emptyStorage } from "./storage.ts";
 
 const WIPE_TIMEOUT_MS = 3000;
@@ -144,7 +144,8 @@ export class KeptContext {
     this.#latecomers.delete(targetId);
     session.on("Inspector.targetCrashed", () => session.end(new SnaprefError("transport", "the renderer crashed")));
     session.post("Runtime.runIfWaitingForDebugger");
-    this.usualWindow = await windowOf(session);
+    // No page can have resized this window, so it shows what the flags of the browser ask for.
+    this.usualWindow = await windowSizeOf(session);
     return (this.#holder = { session, isolate: await isolateOf(session) });
   }
 }

@@ -1,4 +1,4 @@
-// The browser paints the whole window of each new tab, although nobody sees it. A kept context opens tiny ones instead.
+// The browser paints the whole window of each new tab, although nobody sees it. A kept context opens small ones instead.
 import type { StartScript } from "../../driver/browser.ts";
 import type { CdpSession } from "../session.ts";
 
@@ -7,32 +7,32 @@ export interface WindowSize {
   height: number;
 }
 
-/** Narrower than any window that a page can ask for. */
-export const SMALL_WINDOW: WindowSize = { width: 16, height: 16 };
+/** `window.moveTo` would make a smaller one 100 pixels wide, and 100 is what a popup gets that asks for less. */
+const SIDE = 101;
+export const SMALL_WINDOW: WindowSize = { width: SIDE, height: SIDE };
 
-export async function windowOf(tab: CdpSession): Promise<WindowSize & { windowId: number }> {
+export async function windowSizeOf(tab: CdpSession): Promise<WindowSize> {
+  const { width = 0, height = 0 } = (await tab.send("Browser.getWindowForTarget", {})).bounds;
+  return { width, height };
+}
+
+/** Says whether it was small. A window in full screen is not, but is small again afterwards. */
+export async function growWindow(tab: CdpSession, usual: WindowSize): Promise<boolean> {
   const { windowId, bounds } = await tab.send("Browser.getWindowForTarget", {});
-  return { windowId, width: bounds.width ?? 0, height: bounds.height ?? 0 };
+  if (bounds.windowState !== "normal" || bounds.width !== SIDE || bounds.height !== SIDE) return false;
+  await tab.send("Browser.setWindowBounds", { windowId, bounds: usual });
+  return true;
 }
 
-/** Gives a small window its usual size. A popup takes each side that it does not ask for from its opener. */
-export async function growWindow(tab: CdpSession, usual: WindowSize): Promise<void> {
-  const { windowId, ...bounds } = await windowOf(tab);
-  if (bounds.width === SMALL_WINDOW.width) bounds.width = usual.width;
-  if (bounds.height === SMALL_WINDOW.height) bounds.height = usual.height;
-  await tab.send("Browser.setWindowBounds", { windowId, bounds });
-}
-
-/** Only `outerWidth` and `outerHeight` would tell a page of a small window. */
+/** Gives a page in a small window the usual `outerWidth` and `outerHeight`. */
 export function usualSizeScript({ width, height }: WindowSize): StartScript {
-  const sides = [
-    ["outerWidth", SMALL_WINDOW.width, width],
-    ["outerHeight", SMALL_WINDOW.height, height],
-  ];
-  const source = `for (const [name, small, usual] of ${JSON.stringify(sides)}) {
-    const { get } = Object.getOwnPropertyDescriptor(globalThis, name), { apply } = Reflect;
-    const read = (getter, self) => { const pixels = apply(getter, self, []); return pixels === small ? usual : pixels; };
-    if (get) Object.defineProperty(globalThis, name, { get: new Proxy(get, { apply: read }) });
+  const source = `{
+    const { apply } = Reflect;
+    const [width, height] = ["outerWidth", "outerHeight"].map((name) => Object.getOwnPropertyDescriptor(globalThis, name).get);
+    const isSmall = (view) => apply(width, view, []) === ${SIDE} && apply(height, view, []) === ${SIDE};
+    const unlessSmall = (get, usual) => new Proxy(get, { apply: (_, view) => (isSmall(view) ? usual : apply(get, view, [])) });
+    Object.defineProperty(globalThis, "outerWidth", { get: unlessSmall(width, ${width}) });
+    Object.defineProperty(globalThis, "outerHeight", { get: unlessSmall(height, ${height}) });
   }`;
   return { world: "page", source };
 }

@@ -42,6 +42,7 @@ const site = await serve({
     html("<title>Guarded</title>", 200, { "origin-agent-cluster": "?1", "cross-origin-opener-policy": "same-origin" }),
   "/window": `<meta name=viewport content="width=device-width"><body style="margin:0">
     <button onclick="window.open('/window')">Tab</button><button onclick="window.open('/window', '', 'width=500')">Popup</button>
+    <button onclick="document.documentElement.requestFullscreen()">Full</button>
     <iframe srcdoc=Inner></iframe>
     <div id=list role=list style="position:absolute;left:900px;top:600px;height:99px;overflow:auto"><p style="height:999px">Rows</div>
     <script>const sizes = () => saw([outerWidth, outerHeight, innerWidth, innerHeight, frames[0].outerWidth, screenX])</script>`,
@@ -75,6 +76,9 @@ test.each([
     `- click: button "Tab"\n- select_page: 1\n- eval: sizes()\n${wheel}`,
     `- click: button "Popup"\n- select_page: 1\n- eval: sizes()\n${wheel}`,
     "- viewport: 1600x1000",
+    "- eval: moveTo(0, 0)\n- screenshot: moved.png",
+    `- click: button "Full"\n- {eval: "!!document.fullscreenElement", poll: true}\n${wheel}
+- eval: document.exitFullscreen().then(() => (list.scrollTop = 0))\n${wheel}`,
   ].map((steps) => `steps:\n- navigate: /window\n- eval: sizes()\n${steps}\n- eval: sizes()`);
   const seenWith = async (flag: string) => {
     site.seen.length = 0;
@@ -83,7 +87,7 @@ test.each([
     return { sizes: site.seen.splice(0), reused: fast.map(([attempt]) => attempt?.reused) };
   };
   const [kept, fresh] = [await seenWith("--fast"), await seenWith("--no-fast")];
-  expect(kept.reused).toEqual([false, true, true, true, true]);
+  expect(kept.reused).toEqual([false, true, true, true, true, true, true]);
   expect(kept.sizes[2]).toMatch(launchArgs.length > 0 ? /^1000,800,1440,900,1000,/ : /^1440,900,1440,900,1440,/);
   expect(kept.sizes).toEqual(fresh.sizes);
 });
