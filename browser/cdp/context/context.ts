@@ -16,9 +16,10 @@ import type { Cookie } from "../../model/options.ts";
 import type { CdpBrowser } from "../browser.ts";
 import { Footprint, RAW_PROTOCOL, type Target } from "../reuse/footprint.ts";
 import type { KeptContext } from "../reuse/kept-context.ts";
-import { SMALL_WINDOW, usualSizeScript, type WindowSize } from "../reuse/small-window.ts";
+import { SMALL_WINDOW, usualSizeScript } from "../reuse/small-window.ts";
 import { type CdpSession, refusedWith } from "../session.ts";
 import { CdpTab } from "../tab/tab.ts";
+import type { Size } from "../tab/window.ts";
 import { WORLD_NAME } from "../tab/world.ts";
 import { watchConsole } from "./console.ts";
 import { CdpCoverage } from "./coverage.ts";
@@ -66,7 +67,7 @@ export class CdpContext implements ContextDriver {
   readonly footprint: Footprint | undefined;
   #isKept = false;
   /** Set if its tabs may begin in a small window. */
-  readonly #usualWindow: WindowSize | undefined;
+  readonly #usualWindow: Size | undefined;
 
   constructor(browser: CdpBrowser, { id, tab }: Partial<UnusedContext>, kept?: KeptContext) {
     this.browser = browser;

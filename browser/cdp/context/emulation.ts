@@ -1,13 +1,13 @@
 import type { Protocol } from "devtools-protocol";
 import type { DeviceSystem, EmulatedDevice, Viewport } from "../../driver/browser.ts";
 import type { CdpBrowser } from "../browser.ts";
-import { growWindow, type WindowSize } from "../reuse/small-window.ts";
+import { growWindow } from "../reuse/small-window.ts";
 import { type CdpSession, refusedWith } from "../session.ts";
+import type { Size } from "../tab/window.ts";
 import type { TargetKind } from "./context.ts";
 
 export const STUB = { width: 16, height: 16 };
 
-type Size = Pick<Viewport, "width" | "height">;
 const SMALLEST_POPUP_PX = 100;
 const LARGEST_POPUP_PX = 4096;
 
@@ -32,9 +32,9 @@ export class CdpEmulation {
   readonly #stubbed = new WeakSet<CdpSession>();
   readonly #scales = new WeakMap<CdpSession, number>();
   readonly #popupSizes = new WeakMap<CdpSession, Partial<Size>>();
-  readonly #usualWindow: WindowSize | undefined;
+  readonly #usualWindow: Size | undefined;
 
-  constructor(browser: CdpBrowser, device: EmulatedDevice, usualWindow?: WindowSize) {
+  constructor(browser: CdpBrowser, device: EmulatedDevice, usualWindow?: Size) {
     this.#browser = browser;
     this.device = { ...device };
     this.#usualWindow = usualWindow;

@@ -4,8 +4,8 @@ import { Deadline, poll, SnaprefError, Unmet } from "../../../base/index.ts";
 import { unlessGone } from "../../driver/errors.ts";
 import type { CdpBrowser } from "../browser.ts";
 import type { CdpSession } from "../session.ts";
+import { type Size, windowOf } from "../tab/window.ts";
 import type { Footprint } from "./footprint.ts";
-import { type WindowSize, windowSizeOf } from "./small-window.ts";
 import { clearStorage, emptyStorage } from "./storage.ts";
 
 const WIPE_TIMEOUT_MS = 3000;
@@ -55,7 +55,7 @@ export class KeptContext {
   /** How many tests it has served. */
   tests = 0;
   /** The size that the browser gives a new window. Known once it has been wiped. */
-  usualWindow: WindowSize | undefined;
+  usualWindow: Size | undefined;
   readonly #browser: CdpBrowser;
   #holder: Holder | undefined;
   /** What has begun in it since its test ended, by target id. */
@@ -145,7 +145,7 @@ export class KeptContext {
     session.on("Inspector.targetCrashed", () => session.end(new SnaprefError("transport", "the renderer crashed")));
     session.post("Runtime.runIfWaitingForDebugger");
     // No page can have resized this window, so it shows what the flags of the browser ask for.
-    this.usualWindow = await windowSizeOf(session);
+    this.usualWindow = (await windowOf(session)).size;
     return (this.#holder = { session, isolate: await isolateOf(session) });
   }
 }

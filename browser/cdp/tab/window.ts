@@ -6,7 +6,7 @@ import type { CdpSession } from "../session.ts";
 const LOOK_MS = 400;
 const SIZES = "[innerWidth, innerHeight, screen.availWidth, screen.availHeight]";
 
-interface Size {
+export interface Size {
   width: number;
   height: number;
 }
@@ -14,9 +14,14 @@ interface Size {
 /** What a window needs around its page, for its tabs and its address bar. */
 const borders = new WeakMap<CdpContext, Promise<Size>>();
 
-async function windowOf(context: CdpContext, targetId: string): Promise<Size & { windowId: number }> {
-  const { windowId, bounds } = await context.browser.root.send("Browser.getWindowForTarget", { targetId });
-  return { windowId, width: bounds.width ?? 0, height: bounds.height ?? 0 };
+/** Ask a tab for its own window, or the browser for that of `targetId`. */
+export async function windowOf(
+  asked: CdpSession,
+  targetId?: string,
+): Promise<{ windowId: number; size: Size; isNormal: boolean }> {
+  const { windowId, bounds } = await asked.send("Browser.getWindowForTarget", { targetId });
+  const size = { width: bounds.width ?? 0, height: bounds.height ?? 0 };
+  return { windowId, size, isNormal: bounds.windowState === "normal" };
 }
 
 /** Makes the window as large as the viewport needs and the screen allows, and gives its border. */
@@ -26,7 +31,7 @@ async function resize(context: CdpContext, session: CdpSession, targetId: string
   const expression = `new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(${SIZES}), 100)))`;
   const { result } = await session.send("Runtime.evaluate", { expression, awaitPromise: true, returnByValue: true });
   const [innerWidth, innerHeight, screenWidth, screenHeight] = result.value as [number, number, number, number];
-  const { windowId, ...outer } = await windowOf(context, targetId);
+  const { windowId, size: outer } = await windowOf(context.browser.root, targetId);
   const border = { width: outer.width - innerWidth, height: outer.height - innerHeight };
   const { width, height } = context.emulation.device;
   const scale = Math.min(1, (screenWidth - border.width) / width, (screenHeight - border.height) / height);
@@ -51,7 +56,8 @@ export async function fitWindow(
   const border = await measuring;
   let shown: number | undefined;
   async function fit(): Promise<void> {
-    const [outer, { width, height }] = [await windowOf(context, targetId), context.emulation.device];
+    const { size: outer } = await windowOf(context.browser.root, targetId);
+    const { width, height } = context.emulation.device;
     const scale = Math.min(1, (outer.width - border.width) / width, (outer.height - border.height) / height);
     if (scale !== shown && scale > 0) await context.emulation.drawAt(session, (shown = scale));
   }
