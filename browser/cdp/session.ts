@@ -5,7 +5,7 @@ import { couldNot, ProtocolSession } from "../driver/session.ts";
 
 /** How Chrome says that the document, frame or target a call was for no longer exists. */
 const GONE =
-  /cannot find (default execution )?context|uniqueContextId not found|context was destroyed|navigated or closed|no frame (for|with)|frame with the given|no (target|session) with given id|session with given id not found|not attached to an active page|promise was collected|does not belong to the document|no node with given id/i;
+  /cannot find (default execution )?context|uniqueContextId not found|context was destroyed|navigated or closed|no frame (for|with)|frame with the given|no (target|session) with given id|no target found|session with given id not found|not attached to an active page|promise was collected|does not belong to the document|no node with given id/i;
 
 /** A call that the browser refused. */
 export class CdpError extends SnaprefError {
