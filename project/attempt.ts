@@ -1,5 +1,5 @@
 import { Deadline, entryOf, type ErrorData, SnaprefError, textOf, withoutUnset } from "../base/index.ts";
-import { type BrowserContext, type HttpSettings, learnHttpSecrets, type StorageState } from "../browser/index.ts";
+import { type HttpSettings, learnHttpSecrets, type StorageState } from "../browser/index.ts";
 import {
   ALLOW_ALL,
   type AttemptResult,
@@ -84,10 +84,12 @@ function variablesSetSince(before: Record<string, unknown>, { variables, session
   return { vars: Object.fromEntries(set), secrets: [...new Set(set.flatMap((entry) => secretNames(entry)))] };
 }
 
-async function passOn(contexts: BrowserContext[], keeps: boolean): Promise<AttemptResult["fast"]> {
+async function passOn(session: Session, keeps: boolean): Promise<AttemptResult["fast"]> {
+  const contexts = [...session.contexts.values()];
   const reused = contexts.some(({ driver }) => driver.reuse?.wasKept);
   const doubts = keeps ? await Promise.all(contexts.map((context) => context.keep())) : [];
-  return { reused, not_kept: doubts.find((doubt) => doubt !== undefined) };
+  const doubt = doubts.find((each) => each !== undefined);
+  return { reused, not_kept: doubt && session.redactor.text(doubt) };
 }
 
 function tellingOfReads(policy: Policy, onRead: (file: string) => void): Policy {
@@ -158,7 +160,7 @@ export async function attemptPlaybook(
       { code, pausing: pausingOf?.(session) },
     );
     if (session.openFailure?.details.environment) throw session.openFailure;
-    if (fast) attempt.fast = await passOn([...session.contexts.values()], fast.reuses && attempt.ok);
+    if (fast) attempt.fast = await passOn(session, fast.reuses && attempt.ok);
     return { attempt, storage, variables };
   } finally {
     await session.close();

@@ -86,8 +86,9 @@ export class KeptContext {
       return await Deadline.run(WIPE_TIMEOUT_MS, "wiping the context", (deadline) =>
         this.#wipe(footprint, undo, deadline),
       );
-    } catch {
-      return "a page or a worker did not end when it was asked to";
+    } catch (error) {
+      const { errorClass, message } = SnaprefError.from(error);
+      return errorClass === "timeout" ? "a page or a worker did not end when it was asked to" : message;
     }
   }
 
