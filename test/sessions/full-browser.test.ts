@@ -1,7 +1,6 @@
-import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
+import { HAS_XVFB, virtualDisplay } from "../support/display.ts";
 import { serve } from "../support/site.ts";
 import { ownHome } from "./home.ts";
 
@@ -21,7 +20,7 @@ async function expectExtensionToRun({ json }: ReturnType<typeof ownHome>, ...fla
 
 test("an extension runs without a window", () => expectExtensionToRun(ownHome(extension, { chrome })));
 
-test.runIf(!spawnSync("Xvfb", ["-help"]).error)("--headful needs a display, and then shows a real window", async () => {
+test.runIf(HAS_XVFB)("--headful needs a display, and then shows a real window", async () => {
   const home = ownHome(extension, { chrome });
   Object.assign(home.env, { DISPLAY: "", WAYLAND_DISPLAY: "" });
   expect(await home.run("open", "desk", "--headful")).toMatchObject({
@@ -29,9 +28,7 @@ test.runIf(!spawnSync("Xvfb", ["-help"]).error)("--headful needs a display, and 
     stderr: expect.stringContaining("no display"),
   });
 
-  const display = spawn("Xvfb", ["-displayfd", "1", "-nolisten", "tcp"], { stdio: ["ignore", "pipe", "ignore"] });
-  onTestFinished(() => void display.kill());
-  home.env.DISPLAY = `:${String(await once(display.stdout, "data")).trim()}`;
+  home.env.DISPLAY = await virtualDisplay();
   await expectExtensionToRun(home, "--headful");
   expect((await home.json("exec", "desk", "eval", "navigator.userAgent")).result).not.toContain("Headless");
   await home.json("close", "desk");

@@ -194,7 +194,7 @@ export class CdpTab implements driver.TabDriver {
   }
 
   fitWindow(): Promise<() => Promise<unknown>> {
-    return fitWindow(this.#context, this.#session, this.id);
+    return fitWindow(this.#context, this.#session);
   }
 
   async historyIndex(): Promise<number> {

@@ -14,24 +14,21 @@ export interface Size {
 /** What a window needs around its page, for its tabs and its address bar. */
 const borders = new WeakMap<CdpContext, Promise<Size>>();
 
-/** Ask a tab for its own window, or the browser for that of `targetId`. */
-export async function windowOf(
-  asked: CdpSession,
-  targetId?: string,
-): Promise<{ windowId: number; size: Size; isNormal: boolean }> {
-  const { windowId, bounds } = await asked.send("Browser.getWindowForTarget", { targetId });
+/** The tab itself is asked: Headless Shell crashes if it is given the id of a tab that has closed. */
+export async function windowOf(tab: CdpSession): Promise<{ windowId: number; size: Size; isNormal: boolean }> {
+  const { windowId, bounds } = await tab.send("Browser.getWindowForTarget", {});
   const size = { width: bounds.width ?? 0, height: bounds.height ?? 0 };
   return { windowId, size, isNormal: bounds.windowState === "normal" };
 }
 
 /** Makes the window as large as the viewport needs and the screen allows, and gives its border. */
-async function resize(context: CdpContext, session: CdpSession, targetId: string): Promise<Size> {
+async function resize(context: CdpContext, session: CdpSession): Promise<Size> {
   await session.send("Emulation.clearDeviceMetricsOverride");
   // The page learns its real size only when it is next drawn.
   const expression = `new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(${SIZES}), 100)))`;
   const { result } = await session.send("Runtime.evaluate", { expression, awaitPromise: true, returnByValue: true });
   const [innerWidth, innerHeight, screenWidth, screenHeight] = result.value as [number, number, number, number];
-  const { windowId, size: outer } = await windowOf(context.browser.root, targetId);
+  const { windowId, size: outer } = await windowOf(session);
   const border = { width: outer.width - innerWidth, height: outer.height - innerHeight };
   const { width, height } = context.emulation.device;
   const scale = Math.min(1, (screenWidth - border.width) / width, (screenHeight - border.height) / height);
@@ -45,18 +42,14 @@ async function resize(context: CdpContext, session: CdpSession, targetId: string
 }
 
 /** The first tab sizes the window. Each is then drawn smaller whenever its window is too small for it. */
-export async function fitWindow(
-  context: CdpContext,
-  session: CdpSession,
-  targetId: string,
-): Promise<() => Promise<unknown>> {
+export async function fitWindow(context: CdpContext, session: CdpSession): Promise<() => Promise<unknown>> {
   if (context.browser.userAgent.includes("Headless")) return async () => {};
-  const measuring = borders.get(context) ?? resize(context, session, targetId);
+  const measuring = borders.get(context) ?? resize(context, session);
   borders.set(context, measuring);
   const border = await measuring;
   let shown: number | undefined;
   async function fit(): Promise<void> {
-    const { size: outer } = await windowOf(context.browser.root, targetId);
+    const { size: outer } = await windowOf(session);
     const { width, height } = context.emulation.device;
     const scale = Math.min(1, (outer.width - border.width) / width, (outer.height - border.height) / height);
     if (scale !== shown && scale > 0) await context.emulation.drawAt(session, (shown = scale));
