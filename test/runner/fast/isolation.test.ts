@@ -51,12 +51,13 @@ test("tests that leave traces of random kinds in random places find none of an e
   const visits = fc.record({
     place: fc.constantFrom(...PLACES),
     leave: fc.subarray(wiped, { minLength: 1 }),
-    removes: fc.boolean(),
   });
   const tests = fc.sample(fc.array(visits, { minLength: 1, maxLength: 2 }), { seed: SEED, numRuns: FULL ? 60 : 8 });
   const playbooks = [...tests, []].map((own, n) => {
     const looks = (tests[n - 1] ?? []).map(({ place }) => lookAt(place));
-    return { steps: [OPEN, ...looks, ...own.map((each) => visit(each))] };
+    // Removing a popup or a frame often costs the context. Left to chance, some seeds would reuse almost none.
+    const removes = n % 3 === 2;
+    return { steps: [OPEN, ...looks, ...own.map((each) => visit({ ...each, removes }))] };
   });
   const contexts = await runInTurn(playbooks);
   expect(contexts.filter(({ reused }) => reused).length).toBeGreaterThan(tests.length / 3);

@@ -31,8 +31,9 @@ export const WIPED = {
     `(await navigator.storageBuckets.open("a")).caches.open("a")`,
     `(await navigator.storageBuckets.keys()).length`,
   ],
+  // Shared, since one test may ask for it twice.
   lock: [
-    `new Promise((done) => navigator.locks.request("a", () => new Promise(done)))`,
+    `new Promise((done) => navigator.locks.request("a", { mode: "shared" }, () => new Promise(done)))`,
     `(await navigator.locks.query()).held.length`,
   ],
   sharedWorker: [
