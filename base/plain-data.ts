@@ -23,7 +23,10 @@ export function mapEntries<T, U>(
   map: Readonly<Record<string, T>>,
   change: (value: T, key: string) => U,
 ): Record<string, U> {
-  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
+  // Filling a copy is several times as quick as `Object.fromEntries`, and a key `__proto__` stays a plain entry.
+  const changed: Record<string, unknown> = { ...map };
+  for (const key of Object.keys(map)) changed[key] = change(changed[key] as T, key);
+  return changed as Record<string, U>;
 }
 
 /** A copy without the entries that are undefined, which would otherwise win when it is spread over another map. */

@@ -141,7 +141,8 @@ export class Deadline {
   race<T>(work: Promise<T>): Promise<T> {
     return new Promise<T>((resolve, reject) => {
       const stopListening = this.onEnd(reject);
-      void work.then(resolve, reject).finally(stopListening);
+      work.then(resolve, reject);
+      work.then(stopListening, stopListening);
     });
   }
 

@@ -40,12 +40,16 @@ export class ProtocolSession<
     return new Promise((resolve, reject) => {
       if (this.#ended) return reject(this.#ended);
       this.#pending.add(reject);
-      void this.#post(method, (params[0] as object | undefined) ?? {})
-        .then(
-          (result) => resolve(result as Commands[Method]["returnType"]),
-          (error: unknown) => reject(error instanceof SnaprefError ? error : this.#errorOf(method, error)),
-        )
-        .finally(() => this.#pending.delete(reject));
+      this.#post(method, (params[0] as object | undefined) ?? {}).then(
+        (result) => {
+          this.#pending.delete(reject);
+          resolve(result as Commands[Method]["returnType"]);
+        },
+        (error: unknown) => {
+          this.#pending.delete(reject);
+          reject(error instanceof SnaprefError ? error : this.#errorOf(method, error));
+        },
+      );
     });
   }
 

@@ -52,9 +52,9 @@ export class Dialogs {
     return new Promise((resolve, reject) => {
       this.throwIfOpen();
       this.#waiting.add(reject);
-      void work()
-        .then(resolve, reject)
-        .finally(() => this.#waiting.delete(reject));
+      const [working, forget] = [work(), (): boolean => this.#waiting.delete(reject)];
+      working.then(resolve, reject);
+      working.then(forget, forget);
     });
   }
 

@@ -2,6 +2,8 @@ import { quote, REDACTED } from "../../base/index.ts";
 import { DETAIL_KEYS, LINE_STATES, type LineDetails } from "./line.ts";
 import { INNER_KEYS, type Query, STATE_KEYS, type TextPattern } from "./query.ts";
 
+const TEXT_KINDS = ["text", "label", "placeholder", "testid"] as const;
+
 const pattern = (text: TextPattern): string =>
   typeof text === "string" ? quote(text) : `/${text.source}/${text.flags}`;
 
@@ -24,11 +26,8 @@ function inner(query: Query): string {
 /** A query as a playbook would write it: `button "Pay" within row with text "Invoice 7"`. */
 export function describeQuery(query: Query): string {
   const { ref, css, role, name, xpath, level, hasText, hasNotText, has, near, nth, within } = query;
-  const kinds = (["text", "label", "placeholder", "testid"] as const).flatMap((kind) => {
-    const text = query[kind];
-    return text === undefined ? [] : `${kind} ${pattern(text)}`;
-  });
-  const states = STATE_KEYS.flatMap((key) => (query[key] === undefined ? [] : query[key] ? key : `not ${key}`));
+  const kinds = TEXT_KINDS.map((kind) => query[kind] !== undefined && `${kind} ${pattern(query[kind])}`);
+  const states = STATE_KEYS.filter((key) => query[key] !== undefined).map((key) => (query[key] ? key : `not ${key}`));
   if (level !== undefined) states.unshift(`level ${level}`);
   return [
     ref,
@@ -37,7 +36,7 @@ export function describeQuery(query: Query): string {
     name !== undefined && (role === undefined ? `name ${pattern(name)}` : pattern(name)),
     xpath !== undefined && `xpath ${quote(xpath)}`,
     ...kinds,
-    ...describeDetails(query.details ?? {}),
+    query.details && describeDetails(query.details).join(" "),
     states.length > 0 && `(${states.join(", ")})`,
     hasText !== undefined && `with text ${pattern(hasText)}`,
     hasNotText !== undefined && `without text ${pattern(hasNotText)}`,

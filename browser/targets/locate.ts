@@ -118,7 +118,7 @@ export async function locate(
   const { length } = located.elements;
   // `text "Save"` stays ambiguous between a paragraph and a button.
   const isAmbiguous = length > 1 && prefersLines === true && query.role !== undefined;
-  if (readsLikeLine(query) && (isAmbiguous || (length === 0 && mayBeOnlyShown(query)))) {
+  if ((isAmbiguous || (length === 0 && mayBeOnlyShown(query))) && readsLikeLine(query)) {
     const byLine = await elementsOfLine(page, query, scopes, deadline);
     if (byLine.elements.length > 0) return byLine;
   }

@@ -1,10 +1,9 @@
 // From a step as written to what its verb receives: variables, validation, grants, URLs and paths.
 import path from "node:path";
-import { mapEntries, quote, SnaprefError, textOf } from "../../base/index.ts";
+import { quote, SnaprefError, textOf } from "../../base/index.ts";
 import type { Query } from "../../browser/index.ts";
 import type { Step } from "../playbook/playbook.ts";
 import { coerceMap } from "../schema/coerce.ts";
-import type { FieldSchema } from "../schema/fields.ts";
 import { checkRules, convertKinds, parseFields, parseVerbFields } from "../step/convert.ts";
 import { readShortForm } from "../step/short-form.ts";
 import { fieldsSchema, OPTION_FIELDS, OPTIONS_SCHEMA, writtenFieldsSchema } from "../step/step-keys.ts";
@@ -22,9 +21,11 @@ export interface StepOptions {
   wait_for_work?: boolean;
 }
 
+const OPTION_NAMES = Object.keys(OPTION_FIELDS) as (keyof StepOptions)[];
+
 export function resolveOptions(step: Step, reading: TargetReading): StepOptions {
-  const written = mapEntries<FieldSchema, unknown>(OPTION_FIELDS, (_, name) => step[name as keyof StepOptions]);
-  if (Object.values(written).every((value) => value === undefined)) return {};
+  if (OPTION_NAMES.every((name) => step[name] === undefined)) return {};
+  const written = Object.fromEntries(OPTION_NAMES.map((name) => [name, step[name]]));
   const options = coerceMap(OPTIONS_SCHEMA, written, reading.substitution);
   return parseFields(OPTIONS_SCHEMA, options, step.verb, reading);
 }

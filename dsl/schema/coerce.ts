@@ -55,12 +55,12 @@ export function coerceMap(
   written: Record<string, unknown>,
   substitution: Substitution = NO_SUBSTITUTION,
 ): Record<string, unknown> {
-  return Object.fromEntries(
-    Object.entries(written).flatMap(([key, item]) => {
-      const field = schemaOfEntry(schema, key) ?? {};
-      return isLeftOut(field, item) ? [] : [[substitution.text(key), coerce(field, item, substitution)]];
-    }),
-  );
+  const entries: [string, unknown][] = [];
+  for (const key of Object.keys(written)) {
+    const field = schemaOfEntry(schema, key) ?? {};
+    if (!isLeftOut(field, written[key])) entries.push([substitution.text(key), coerce(field, written[key], substitution)]);
+  }
+  return Object.fromEntries(entries);
 }
 
 function coerceScalar({ type }: FieldSchema, written: unknown): unknown {
