@@ -10,6 +10,7 @@ import { endGuard, guard, insertText, listenForInput } from "./input/guard.ts";
 import { followSecret } from "./input/held-secrets.ts";
 import { noteListeners } from "./reading/listeners.ts";
 import { finishAnimationsAtOnce, hurry } from "./dom/hurry.ts";
+import { newLook } from "./dom/look.ts";
 import { scrollEnded, watchForMotion } from "./dom/motion.ts";
 import { attachedElement, DETACHED, frameOwner, idOf, knownElement, linkFrame, onElement } from "./dom/nodes.ts";
 import { runQuery } from "./targets/query.ts";
@@ -50,6 +51,11 @@ const calls: Pick<PageApi, StartMethod> = {
   loaded,
   changed,
   pendingWork,
+  async afterAskingForWork(question, nextAction, method, args) {
+    const isIdle = (await pendingWork(question, nextAction, 1)).length === 0;
+    newLook();
+    return withResult(method, args, (answer) => ({ isIdle, answer }));
+  },
   appeared: onElement(appeared),
   isAnimating,
   nextFrame,

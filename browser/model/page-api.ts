@@ -77,6 +77,9 @@ export interface ForOnlyMatch {
   callBy?: number;
 }
 
+/** The calls with which most steps end: a check with the first, and input with the second. */
+export type ClosingMethod = "query" | "endGuard";
+
 export type Matches = (Match | FrameMark)[] | { invalid: string } | NotReady;
 
 export interface Sighted {
@@ -213,6 +216,13 @@ export interface PageApi extends InputCalls {
   changed(ms: number): Promise<void>;
   /** What the page has started and not finished. `nextAction` numbers the action that may follow. */
   pendingWork(question: WorkQuestion, nextAction: number): Promise<PendingWork[]>;
+  /** Makes a call one task later, and says whether `pendingWork` would have found nothing at that moment. */
+  afterAskingForWork(
+    question: WorkQuestion,
+    nextAction: number,
+    method: ClosingMethod,
+    args: unknown[],
+  ): Promise<{ isIdle: boolean; answer: unknown }>;
   /** Whether the action with that number made the element appear. */
   appeared(node: NodeId, action: number): boolean | NotReady;
   /** Whether a CSS animation or transition is running that will end. */
@@ -265,6 +275,7 @@ export const START_METHODS = [
   "loaded",
   "changed",
   "pendingWork",
+  "afterAskingForWork",
   "appeared",
   "isAnimating",
   "nextFrame",

@@ -60,7 +60,7 @@ export interface ElementHandle {
 /** The same for every handle of one element. */
 export const keyOf = ({ world, node }: ElementHandle): string => `${world.id}/${node}`;
 
-type Result<Method extends keyof PageApi> = Awaited<ReturnType<PageApi[Method]>>;
+export type Result<Method extends keyof PageApi> = Awaited<ReturnType<PageApi[Method]>>;
 export type AnswerOf<Method extends ElementMethod> = Exclude<Result<Method>, NotReady>;
 
 /** Makes a call about an element. The one that was made as it was found, with these very arguments, is not made again. */
@@ -83,6 +83,8 @@ export class World {
   readonly frame: Frame;
   readonly id: string;
   readonly driver: WorldDriver;
+  /** How many calls have been made to it. */
+  calls = 0;
   readonly #linked = new Map<Frame, Promise<void>>();
   #hasLaterScript = false;
 
@@ -125,6 +127,7 @@ export class World {
 
   /** The script goes with the first call that needs it, so that calls keep their order. */
   #send(method: keyof PageApi, json: string): Promise<Outcome<string | undefined>> {
+    this.calls++;
     const needsScript = !this.#hasLaterScript && !FROM_THE_START.has(method);
     this.#hasLaterScript ||= needsScript;
     const script = needsScript
@@ -135,12 +138,14 @@ export class World {
 
   /** Calls a function, given as source, in this world. It returns a text or nothing. */
   async run(source: string, ...args: unknown[]): Promise<string | undefined> {
+    this.calls++;
     return ownResult(await this.frame.page.context.dialogs.unblocked(() => this.driver.call(source, args)));
   }
 
   /** The browser's hold on an element, for the calls that need one. */
   element(node: NodeId): Promise<ElementDriver | undefined> {
     const source = `function(node) { return ${ENTRY_NAME}.element(node) }`;
+    this.calls++;
     return this.frame.page.context.dialogs.unblocked(() => this.driver.element(source, [node])).catch(unlessGone);
   }
 

@@ -4,6 +4,7 @@ import type { Frame } from "../model/frame.ts";
 import { isNotReady } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
 import type { LoggedRequest } from "../network/request-log.ts";
+import { takeIdleMoment } from "./ask-ahead.ts";
 import type { PendingWork, WorkQuestion } from "./work-api.ts";
 
 /** A script that has just arrived is still being compiled, and has not yet started what it will start. */
@@ -14,6 +15,10 @@ export const RECENT_REQUESTS = 500;
 /** Bundlers load a chunk's styles before they run it. */
 const SCRIPT_TYPES = ["Script", "Stylesheet"];
 
+export function questionFor({ context }: Page, question: WorkQuestion): WorkQuestion {
+  return { ...question, withScripts: (context.browser.driver.requestLagMs ?? 0) > 0 };
+}
+
 export async function pendingIn(
   page: Page,
   question: WorkQuestion,
@@ -21,17 +26,20 @@ export async function pendingIn(
   deadline: Deadline,
 ): Promise<PendingWork[]> {
   if (page.ended) return [];
-  const askedAt = performance.now();
   const { requestLagMs = 0 } = page.context.browser.driver;
+  const { currentWorld, children } = page.main;
+  const idleAt =
+    currentWorld && children.size === 0
+      ? takeIdleMoment(currentWorld, questionFor(page, question), nextAction)
+      : undefined;
+  const askedAt = idleAt ?? performance.now();
   const inFrame = async (frame: Frame): Promise<PendingWork[]> => {
     // A frame answers nothing until its new document has come.
     if (frame.pending?.started) return [{ kind: "document", name: frame.pending.url }];
     // A frame that never loaded anything has no work. One whose document has only just come may have no world yet.
-    if (frame.busy || !(frame.currentWorld ?? frame.documentId)) return [];
+    if (idleAt !== undefined || frame.busy || !(frame.currentWorld ?? frame.documentId)) return [];
     // A frame that has crashed must not end the wait for the others. The step reports it, if it needs that frame.
-    const asking = frame
-      .call("pendingWork", { ...question, withScripts: requestLagMs > 0 }, nextAction)
-      .catch(() => []);
+    const asking = frame.call("pendingWork", questionFor(page, question), nextAction).catch(() => []);
     const answer = await (frame.driver.isSeparate ? deadline.atMost(FRAME_PATIENCE_MS, asking) : asking);
     return answer === undefined || isNotReady(answer) ? [{ kind: "document", name: frame.url }] : answer;
   };
@@ -56,5 +64,5 @@ function loadingScripts({ context, frames }: Page, since: number): PendingWork[]
   return context.requests.entries
     .slice(-RECENT_REQUESTS)
     .filter(isLoading)
-    .map(({ url }) => ({ kind: "script", name: url }));
+    .map(({ url, finishedAt = since }) => ({ kind: "script", name: url, dueInMs: finishedAt - since }));
 }

@@ -1,10 +1,12 @@
 // Waits for the work that earlier steps set off, so that a step is never quicker than the page.
 import { Deadline, formatDuration, poll, SnaprefError, Unmet } from "../../base/index.ts";
+import type { ClosingMethod } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
 import { locate } from "../targets/locate.ts";
 import type { Query } from "../targets/query.ts";
+import { askAhead } from "./ask-ahead.ts";
 import { EndlessWork, keyOf, LONGEST_WAIT_MS } from "./endless.ts";
-import { pendingIn, RECENT_REQUESTS } from "./pending.ts";
+import { pendingIn, questionFor, RECENT_REQUESTS } from "./pending.ts";
 import { LONGEST_TIMER_MS, type PendingWork, type Waited, type WorkQuestion } from "./work-api.ts";
 
 const PAUSES_MS = [4, 8, 8, 16, 16, 16, 30, 30, 30, 50];
@@ -42,13 +44,15 @@ export class WorkWaiter {
     this.#lastAction = page && { page, documentId: navigates ? undefined : page.main.documentId };
   }
 
+  /** The step of `deadline`, which probably ends with a call of `method`, is followed by an action that waits so. */
+  foresee(page: Page, how: WorkWait, method: ClosingMethod, deadline: Deadline): void {
+    askAhead(deadline, method, questionFor(page, questionOf(how)), this.#actions + 1);
+  }
+
   /** Never fails, unless `deadline` is aborted. Gives undefined if there was nothing to wait for. */
   async wait(pages: Page[], how: WorkWait, deadline: Deadline): Promise<Waited | undefined> {
     const began = performance.now();
-    const question = {
-      longestTimerMs: LONGEST_TIMER_MS[how.forAbsence ? "absence" : "usual"],
-      hasNoClickNext: how.hasNoClickNext,
-    };
+    const question = questionOf(how);
     /** Each piece of work in words, and when it was first seen. */
     const seen = new Map<string, { words: string; at: number }>();
     let pending: PendingWork[] = [];
@@ -133,6 +137,10 @@ export class WorkWaiter {
     for (const frame of pages.flatMap((page) => page.frames.all()))
       frame.currentWorld?.post("pendingWork", { ...question, giveUp: true }, this.#actions + 1);
   }
+}
+
+function questionOf({ forAbsence, hasNoClickNext }: WorkWait): WorkQuestion {
+  return { longestTimerMs: LONGEST_TIMER_MS[forAbsence ? "absence" : "usual"], hasNoClickNext };
 }
 
 function inWords({ kind, name, delayMs = 0 }: PendingWork): string {

@@ -35,18 +35,36 @@ export function actsOnPage(ready: ReadyStep): boolean {
   return acts(ready) && ACTING.includes(ready.verb.effect);
 }
 
+/** Only a click asks what the action before it made appear. Knowing that takes a look at every element, so these are spared it. */
 const withNoClickNext = new WeakSet<Step>();
+/** For a step, the action that comes straight after it. */
+const actionAfter = new WeakMap<Step, Step>();
 
-/** Only a click asks what the action before it made appear. Knowing that takes a look at every element, so others are spared it. */
-export function foreseeClicks(steps: readonly Step[], verbs: VerbRegistry): void {
+/** Notes what follows each step, where that is sure and saves the step work. */
+export function foreseeActions(steps: readonly Step[], verbs: VerbRegistry): void {
   let mayClickNext = true;
+  let action: Step | undefined;
   for (const step of steps.toReversed()) {
     if (!mayClickNext) withNoClickNext.add(step);
+    if (action) actionAfter.set(step, action);
+    action = undefined;
     const verb = verbs.get(step.verb);
     if (verb?.isCheck && !verb.isUsers) continue;
     const isPlain = verb && !verb.isUsers && !runsParts(verb) && !step.when && verb.grant === undefined;
-    mayClickNext = !isPlain || verb.clicks !== undefined || !acts({ verb, grant: "drive" });
+    if (isPlain && acts({ verb, grant: "drive" })) action = step;
+    mayClickNext = !action || verb?.clicks !== undefined;
   }
+}
+
+/** Lets the step's last call to the page ask for the work that the next action waits for. */
+export function askAheadOfNext(ready: ReadyStep, { session, settings }: Call): void {
+  const { step, verb, user, deadline } = ready;
+  const [next, page] = [actionAfter.get(step), session.contexts.get(user)?.currentPage];
+  if (!next || !page || verb.isUsers || settings.waitForWork === false) return;
+  const how = { hasNoClickNext: withNoClickNext.has(next) };
+  if (verb.isCheck) session.work.foresee(page, how, "query", deadline);
+  // From the question on, the page takes any input for the next action's, and forgets what this one made appear.
+  else if (withNoClickNext.has(step)) session.work.foresee(page, how, "endGuard", deadline);
 }
 
 interface StepCheck {

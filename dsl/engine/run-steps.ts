@@ -5,7 +5,7 @@ import type { StepResult } from "../results/result.ts";
 import { runsParts } from "../step/verb.ts";
 import type { Call } from "./call.ts";
 import type { Outcome } from "./observer.ts";
-import { foreseeClicks } from "./page-work.ts";
+import { foreseeActions } from "./page-work.ts";
 import { mayPassLater } from "./retry.ts";
 import { openRecord } from "./step-log.ts";
 import { StepRun } from "./step-run.ts";
@@ -17,7 +17,7 @@ export async function runSteps(
   onOutcome?: (outcome: Outcome) => void,
 ): Promise<Outcome | undefined> {
   let failed: Outcome | undefined;
-  foreseeClicks(steps, call.session.verbs);
+  foreseeActions(steps, call.session.verbs);
   for (const step of steps) {
     const outcome = await runStep(step, call);
     onOutcome?.(outcome);

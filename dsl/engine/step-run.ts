@@ -20,7 +20,7 @@ import type { Call } from "./call.ts";
 import { conditionHolds } from "./condition.ts";
 import type { Outcome, ReadyStep } from "./observer.ts";
 import { OverlayWatch } from "./overlays.ts";
-import { acts, actsOnPage, addWaits, awaitWork, awaitWorkBefore } from "./page-work.ts";
+import { acts, actsOnPage, addWaits, askAheadOfNext, awaitWork, awaitWorkBefore } from "./page-work.ts";
 import { authorise, folderOf, resolveFields, resolveOptions } from "./prepare-step.ts";
 import { runTries } from "./retry.ts";
 import { openRecord, type OpenRecord } from "./step-log.ts";
@@ -143,6 +143,7 @@ export class StepRun {
     for (const observer of call.observers)
       if (observer.beforeStep) await deadline.race(Promise.resolve(observer.beforeStep(ready, call)));
     this.ready = ready;
+    askAheadOfNext(ready, call);
     if (acts(ready)) call.session.lastAction = { at: performance.now(), onPage: actsOnPage(ready) };
     try {
       const running = runChecked(ready, this.#check.matchers, context);

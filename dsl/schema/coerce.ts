@@ -58,7 +58,8 @@ export function coerceMap(
   const entries: [string, unknown][] = [];
   for (const key of Object.keys(written)) {
     const field = schemaOfEntry(schema, key) ?? {};
-    if (!isLeftOut(field, written[key])) entries.push([substitution.text(key), coerce(field, written[key], substitution)]);
+    if (!isLeftOut(field, written[key]))
+      entries.push([substitution.text(key), coerce(field, written[key], substitution)]);
   }
   return Object.fromEntries(entries);
 }

@@ -43,13 +43,17 @@ function nextTask({ messages }: WorkAnswer): Promise<unknown> {
   });
 }
 
-export async function pendingWork(question: WorkQuestion, nextAction: number): Promise<PendingWork[]> {
+export async function pendingWork(
+  question: WorkQuestion,
+  nextAction: number,
+  mostTasks: number = MOST_TASKS,
+): Promise<PendingWork[]> {
   expectAction(question.hasNoClickNext ? undefined : nextAction);
   let answer = ask(question);
   // Nobody waits for this call, so asking again later could give up on what the next action has started.
   if (question.giveUp) return [];
   for (let tasks = 0; answer; tasks++) {
-    if (tasks === MOST_TASKS) return [...answer.pending, { kind: "messages", name: "" }];
+    if (tasks === mostTasks) return [...answer.pending, { kind: "messages", name: "" }];
     const before = answer.messages;
     await nextTask(answer);
     answer = ask(question);
