@@ -61,13 +61,19 @@ export interface UsedBrowser {
   warnings: string[];
 }
 
+/** A step that has ended in the job with this id. */
+export interface ReportedStep {
+  id: number;
+  step: StepResult;
+}
+
 export type FromWorker =
   | { type: "alive" }
   | { type: "browser-spawned" | "browser-cleared"; remains: Remains }
   | { type: "browser-used"; used: UsedBrowser }
   | { type: "began"; id: number }
   | { type: "paused"; id: number; session: string; state: TestState }
-  | { type: "step"; id: number; step: StepResult }
+  | { type: "steps"; steps: ReportedStep[] }
   /** Its browsers have ended. */
   | { type: "closed" };
 

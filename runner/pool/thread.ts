@@ -11,6 +11,7 @@ import {
   type Job,
   type JobResult,
   type MachineFault,
+  type ReportedStep,
   type RunnerChoice,
   type Task,
   type ToWorker,
@@ -128,20 +129,23 @@ export class Thread {
   #receive(message: FromWorker): void {
     this.#silentMs = 0;
     if ("id" in message) this.#hearOfJob(message);
+    else if (message.type === "steps") for (const step of message.steps) this.#hearOfStep(step);
     else if (message.type === "browser-used") this.#onBrowser(message.used);
     else if (message.type === "closed") this.#ended.notify();
     else if (message.type === "browser-spawned") this.#browsers.set(message.remains.pid, message.remains);
     else if (message.type === "browser-cleared") this.#browsers.delete(message.remains.pid);
   }
 
+  #hearOfStep({ id, step }: ReportedStep): void {
+    const running = this.#running.get(id);
+    if (!step.inner) running?.steps.splice(step.index, Infinity, outline(step));
+    running?.progress?.onStep(step);
+  }
+
   #hearOfJob(message: Extract<FromWorker, { id: number }>): void {
     const { id } = message;
     const running = this.#running.get(id);
     if (!running) return;
-    if (message.type === "step") {
-      if (!message.step.inner) running.steps.splice(message.step.index, Infinity, outline(message.step));
-      return running.progress?.onStep(message.step);
-    }
     if (message.type === "paused") return running.progress?.onPause(message.session, message.state);
     running.beganAt = new Date();
     running.leaveStop = running.stop.onEnd((reason) => this.#send({ type: "interrupt", id, error: reason.toData() }));

@@ -6,23 +6,16 @@ import type { FromWorker, Job, JobResult, MachineFault, ToWorker } from "../pool
 import { TargetMemory } from "../repair/target-memory.ts";
 import { linkFrom } from "./browser-link.ts";
 import type { BrowserSupply } from "./browser-supply.ts";
+import { StepReports } from "./step-reports.ts";
 
 const BROWSER_SUSPECTED = new Set(["timeout", "transport", "product"]);
 
 type Send = (message: FromWorker) => void;
 
-/** Tells the main thread of each step. */
-function progressOf(id: number, send: Send): Observer {
-  return {
-    afterStep({ result: { captured: _captured, assert: _assert, also_matched: _matched, ...step } }) {
-      send({ type: "step", id, step });
-    },
-  };
-}
-
 export class Jobs {
   readonly #supply: BrowserSupply;
   readonly #send: Send;
+  readonly #steps: StepReports;
   readonly #browsers: BrowserSource;
   readonly #running = new Map<number, Deadline>();
   #registry: Promise<VerbRegistry> | undefined;
@@ -30,6 +23,7 @@ export class Jobs {
   constructor(supply: BrowserSupply, send: Send) {
     this.#supply = supply;
     this.#send = send;
+    this.#steps = new StepReports(send);
     this.#browsers = new BrowserSource(() => linkFrom(supply));
   }
 
@@ -45,6 +39,7 @@ export class Jobs {
       if (error instanceof SnaprefError && error.details.environment) return { fault: error.toData() };
       throw error;
     } finally {
+      this.#steps.flush();
       this.#running.delete(id);
     }
   }
@@ -65,7 +60,9 @@ export class Jobs {
     const replay = job.memory?.replays ? new (await import("../repair/replay.ts")).Replay(job.memory) : undefined;
     const memory = replay ?? (job.memory && new TargetMemory(job.memory));
     const live = job.live === undefined ? undefined : new (await import("../live/live-test.ts")).LiveTest(job.live);
-    const observers: Observer[] = [progressOf(id, send), ...listOf(videos), ...listOf(memory), ...listOf(live)];
+    // A verb of the config may end or block the thread, and a person wants to see each step as it ends.
+    const progress = this.#steps.observer(id, (job.verbsFrom ?? job.pause ?? job.live) !== undefined);
+    const observers: Observer[] = [progress, ...listOf(videos), ...listOf(memory), ...listOf(live)];
     if (coverage)
       observers.push({
         contextOpened: (context) => coverage.watch(context),
