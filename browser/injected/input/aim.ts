@@ -13,13 +13,13 @@ import {
   opensList,
 } from "./controls.ts";
 import { bounded, markupOf } from "../dom/quoting.ts";
-import { boxesOf, findPoint, isInViewport, onScreen } from "./hit.ts";
+import { boxesOf, findPoint, isInViewport, onScreen, pointOn } from "./hit.ts";
 import { editorFedBy, followsCaret, isClippedField, isUnseen, NO_EDITOR, TUCKED_AWAY_PX } from "../dom/editors.ts";
 import { styleOf } from "../dom/look.ts";
 import { isStill } from "../dom/motion.ts";
 import { captionOf } from "../targets/names.ts";
 import { attachedElement, DETACHED, idOf } from "../dom/nodes.ts";
-import { bringIntoReach, isPoint, layerOver, pointOn, scrollTo } from "./reach.ts";
+import { bringIntoReach, isPoint, layerOver, scrollTo } from "./reach.ts";
 import { roleOf } from "../targets/roles.ts";
 import { shownText } from "../dom/text.ts";
 import { contains, elementAt, parentOf, subtree } from "../dom/tree.ts";

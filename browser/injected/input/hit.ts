@@ -7,7 +7,7 @@ import { childrenOf, closest, contains, elementAt } from "../dom/tree.ts";
 import { hasArea, labelsOf, textRects } from "../dom/visibility.ts";
 
 /** The centre first, then around it. */
-const SPOTS = [0.5, 0.2, 0.8, 0.04, 0.96].flatMap((y) => [0.5, 0.2, 0.8, 0.04, 0.96].map((x) => ({ x, y })));
+const SHARES = [0.5, 0.2, 0.8, 0.04, 0.96];
 const OUTLINE_SPOTS = [0.5, 0.3, 0.7, 0.1, 0.9];
 const MOST_BOXES = 6;
 
@@ -78,20 +78,20 @@ export function onScreen({ x, y }: Point): Point {
   return { x: x - screen.x, y: y - screen.y };
 }
 
-function spotsOn(surface: Element): Point[] {
+/** The first nearly always serves, so the others are worked out only when they are asked for. */
+function* spotsOn(surface: Element): Generator<Point> {
   const screen = screenBox();
-  return boxesOf(surface)
+  const shown = boxesOf(surface)
     .map((box) => ({
       left: Math.max(box.left, screen.left),
       top: Math.max(box.top, screen.top),
       right: Math.min(box.right, screen.right),
       bottom: Math.min(box.bottom, screen.bottom),
     }))
-    .filter(({ left, top, right, bottom }) => right > left && bottom > top)
-    .slice(0, MOST_BOXES)
-    .flatMap(({ left, top, right, bottom }) =>
-      SPOTS.map(({ x, y }) => ({ x: left + (right - left) * x, y: top + (bottom - top) * y })),
-    );
+    .filter(({ left, top, right, bottom }) => right > left && bottom > top);
+  for (const { left, top, right, bottom } of shown.slice(0, MOST_BOXES))
+    for (const y of SHARES) for (const x of SHARES) yield { x: left + (right - left) * x, y: top + (bottom - top) * y };
+  yield* spotsAlong(surface);
 }
 
 /** What is pressed for `element`: itself, or one of its labels when it takes no pointer. */
@@ -115,19 +115,22 @@ function spotsAlong(shape: Element): Point[] {
     .filter(isInViewport);
 }
 
+/** `position` counts from the element's top left corner. Without it, this is the element's middle. */
+export function pointOn(element: Element, position: Point | undefined): Point {
+  const box = element.getBoundingClientRect();
+  return { x: box.left + (position?.x ?? box.width / 2), y: box.top + (position?.y ?? box.height / 2) };
+}
+
 /** A point that reaches the element. Otherwise what is in the way, or null when no part of it is in view. */
 export function findPoint(element: Element, position: Point | undefined, centreOnly: boolean): Point | Element | null {
   let cover: Element | null = null;
   for (const surface of position ? [element] : surfacesOf(element)) {
-    const box = surface.getBoundingClientRect();
-    const spots = position
-      ? [{ x: box.left + position.x, y: box.top + position.y }].filter(isInViewport)
-      : [...spotsOn(surface), ...spotsAlong(surface)];
-    for (const spot of centreOnly ? spots.slice(0, 1) : spots) {
+    for (const spot of position ? [pointOn(surface, position)].filter(isInViewport) : spotsOn(surface)) {
       const hit = elementAt(spot.x, spot.y);
       // Over an image map Firefox names the image, though it sends the press to the area. The guard sees which.
       if (reaches(element, hit) || (element instanceof HTMLAreaElement && hit === imageOf(element))) return spot;
       cover ??= hit;
+      if (centreOnly) break;
     }
   }
   return cover;

@@ -1,6 +1,6 @@
 // Scrolling until an element is out from under whatever stays in place.
 import type { Point } from "../../model/page-api.ts";
-import { boxesOf, findPoint, screenBox, surfacesOf } from "./hit.ts";
+import { boxesOf, findPoint, pointOn, screenBox, surfacesOf } from "./hit.ts";
 import { styleOf } from "../dom/look.ts";
 import { imageOf } from "../dom/shapes.ts";
 import { closest, contains, parentOf } from "../dom/tree.ts";
@@ -77,12 +77,6 @@ export function scrollFromUnder(
     }
     scroller.scrollTo({ left, top, behavior: "instant" });
   }
-}
-
-/** `position` counts from the element's top left corner. Without it, this is the element's middle. */
-export function pointOn(element: Element, position: Point | undefined): Point {
-  const box = element.getBoundingClientRect();
-  return { x: box.left + (position?.x ?? box.width / 2), y: box.top + (position?.y ?? box.height / 2) };
 }
 
 /** Scrolls, if need be, until the element can be reached. */

@@ -1,4 +1,5 @@
 // Tells what an action made appear from what was there before it, or was only drawn again.
+import { oncePerRoot } from "../dom/listening.ts";
 import { newLook } from "../dom/look.ts";
 import { allElements, closest } from "../dom/tree.ts";
 import { testIdOf } from "../targets/test-id.ts";
@@ -78,11 +79,14 @@ function noteDrawn(): void {
   }
 }
 
+const listenForFirstInput = oncePerRoot(() => {
+  for (const type of FIRST_INPUT) addEventListener(type, noteDrawn, { capture: true, passive: true });
+});
+
 /** The next input to this document is the beginning of the action with this number, or of one that need not be noted. */
 export function expectAction(action: number | undefined): void {
   expected = action;
-  // Added each time, because `document.open` removes every listener.
-  for (const type of FIRST_INPUT) addEventListener(type, noteDrawn, { capture: true, passive: true });
+  if (action !== undefined) listenForFirstInput();
 }
 
 /** Whether it shows now, did not before that action, and has not taken the place of one like it that did. */
