@@ -1,19 +1,13 @@
 // A tab, a worker or the browser can end by itself while the call that closes it is on its way.
-import { expect, onTestFinished, test } from "vitest";
-import { Deadline, DEFAULT_LIMITS, Redactor } from "../../base/index.ts";
+import { expect, test } from "vitest";
+import { Deadline } from "../../base/index.ts";
 import type { CdpBrowser } from "../../browser/cdp/browser.ts";
-import { connectTo } from "../../browser/connect.ts";
 import { GoneError } from "../../browser/driver/errors.ts";
-import { launchBrowser } from "../../browser/launch/launch.ts";
-import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
-import { project } from "../support/cli.ts";
+import { ownBrowser } from "../support/browser.ts";
 
 async function withTab() {
-  const launched = await launchBrowser({ executable: (await resolveRuntime({})).path, sharesRenderers: true });
-  onTestFinished(() => launched.close());
-  const browser = await connectTo(launched);
-  const options = { redactor: new Redactor(), limits: DEFAULT_LIMITS, downloadFolder: project(), isReusable: true };
-  const context = await browser.newContext(options);
+  const { launched, browser, newContext } = await ownBrowser({ sharesRenderers: true });
+  const context = await newContext({ isReusable: true });
   return {
     launched,
     root: (browser.driver as CdpBrowser).root,

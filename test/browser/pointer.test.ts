@@ -22,6 +22,15 @@ scenarios({
     steps: `- click: button "Want"`,
     seen: ["want"],
   },
+  "a press on a newcomer is swallowed in a document that a script has written since the last click": {
+    page: `<button id=again>Again</button><script>again.onclick = () => {
+      document.open();
+      document.write('<button id=want onmousedown=saw(id)>Want</button><div id=ad hidden onmousedown=saw(id) style="position:fixed;inset:0"></div>');
+      document.close();
+      want.addEventListener("pointermove", () => { ad.hidden = false; setTimeout(() => ad.remove(), 300) }, { once: true }) }</script>`,
+    steps: `- click: button "Again"\n- click: button "Want"`,
+    seen: ["want"],
+  },
   "a press that would land in another frame is swallowed too": {
     page: `<button id=want onclick="saw('want')">Want</button><iframe id=ad src=/ad style="position:fixed;top:0;left:500px"></iframe>
       <script>want.addEventListener("pointermove", () => { ad.style.left = 0; afterPress(() => ad.remove()); }, { once: true })</script>${afterPress}`,

@@ -1,13 +1,10 @@
 // Contexts that are opened ahead of the first tests must serve as new ones do.
-import { expect, onTestFinished, test } from "vitest";
-import { Deadline, DEFAULT_LIMITS, Redactor } from "../../base/index.ts";
+import { expect, test } from "vitest";
+import { Deadline } from "../../base/index.ts";
 import type { CdpBrowser } from "../../browser/cdp/browser.ts";
-import { connectTo } from "../../browser/connect.ts";
-import { launchBrowser } from "../../browser/launch/launch.ts";
 import type { BrowserContext } from "../../browser/model/context.ts";
-import type { ContextOptions } from "../../browser/model/options.ts";
-import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
 import { BrowserSource } from "../../project/browsers/source.ts";
+import { contextOptions, ownBrowser } from "../support/browser.ts";
 import { project, snapref } from "../support/cli.ts";
 import { serve } from "../support/site.ts";
 
@@ -16,19 +13,14 @@ const forEver = new Deadline(Infinity);
 
 /** A browser with one spare context, whose tab has a running renderer. */
 async function withSpare() {
-  const executable = (await resolveRuntime({})).path;
-  const launched = await launchBrowser({ executable, sharesRenderers: true });
-  onTestFinished(() => launched.close());
-  const browser = await connectTo(launched);
+  const { browser, newContext } = await ownBrowser({ sharesRenderers: true });
   const { root } = browser.driver as CdpBrowser;
   const tabs = async () => (await root.send("Target.getTargets")).targetInfos.map(({ targetId }) => targetId);
   const renderers = async () =>
     (await root.send("SystemInfo.getProcessInfo")).processInfo.filter(({ type, id }) => type === "renderer" && id > 0);
   browser.spares!.order(1);
   await expect.poll(renderers, { timeout: 30_000 }).toHaveLength(1);
-  const options = { redactor: new Redactor(), limits: DEFAULT_LIMITS, downloadFolder: project() };
-  const newContext = (more: Partial<ContextOptions> = {}) => browser.newContext({ ...options, ...more });
-  return { browser, spare: (await tabs())[0], tabs, renderers, options, newContext };
+  return { browser, spare: (await tabs())[0], tabs, renderers, newContext };
 }
 
 async function workingTabOf(context: BrowserContext) {
@@ -55,9 +47,9 @@ test("a spare tab whose renderer has died is passed over", async () => {
 });
 
 test("a browser that is doubted must open a new page, and ends its spares", async () => {
-  const { browser, spare, tabs, options } = await withSpare();
+  const { browser, spare, tabs } = await withSpare();
   const source = new BrowserSource(async () => ({ browser, close: async () => {} }));
-  const before = await source.newContext({ ...options, proxy: site.origin });
+  const before = await source.newContext(contextOptions({ proxy: site.origin }));
   const opened: string[] = [];
   (browser.driver as CdpBrowser).root.on("Target.attachedToTarget", ({ targetInfo }) =>
     opened.push(targetInfo.targetId),

@@ -1,21 +1,17 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Deadline, DEFAULT_LIMITS, Redactor } from "../../base/index.ts";
+import { Deadline } from "../../base/index.ts";
 import type { CdpSession } from "../../browser/cdp/session.ts";
 import { windowOf } from "../../browser/cdp/tab/window.ts";
-import { connectTo } from "../../browser/connect.ts";
-import { launchBrowser } from "../../browser/launch/launch.ts";
 import { resolveRuntime } from "../../browser/runtimes/resolve.ts";
-import { project } from "../support/cli.ts";
+import { ownBrowser } from "../support/browser.ts";
 import { HAS_XVFB, virtualDisplay } from "../support/display.ts";
 
 test.runIf(HAS_XVFB)("a window is fitted to a small screen, and its page keeps the whole viewport", async () => {
   vi.stubEnv("DISPLAY", await virtualDisplay("1000x900"));
   onTestFinished(() => void vi.unstubAllEnvs());
   const executable = (await resolveRuntime({ runtime: "chrome-for-testing" })).path;
-  const launched = await launchBrowser({ executable, headful: true });
-  onTestFinished(() => launched.close());
-  const options = { redactor: new Redactor(), limits: DEFAULT_LIMITS, downloadFolder: project() };
-  const page = await (await (await connectTo(launched)).newContext(options)).page(new Deadline(Infinity));
+  const { newContext } = await ownBrowser({ executable, headful: true });
+  const page = await (await newContext()).page(new Deadline(Infinity));
   await page.prepared;
   await page.driver.fitWindow!();
 

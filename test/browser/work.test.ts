@@ -60,12 +60,24 @@ describe("work", () =>
         messages: `const { port1, port2 } = new MessageChannel(); let left = 3000;
           port1.onmessage = () => (left-- ? port2.postMessage(0) : done()); port2.postMessage(0)`,
         "a script": `document.head.append(Object.assign(document.createElement("script"), { src: "/late.js" }))`,
-      }).map(([what, code]) => [
-        `${what}, begun as a check comes to hold`,
-        thenNext(`setTimeout(() => { start.textContent = "Started"; ${code} }, 650)`, {
-          steps: `- click: button "Start"\n- {assert_text: "#start", equals: Started}\n- click: button "Next"`,
-          routes: { "/late.js": script("done()") },
-        }),
+      }).flatMap(([what, code]) => [
+        [
+          `${what}, begun as a check comes to hold`,
+          thenNext(`setTimeout(() => { start.textContent = "Started"; ${code} }, 650)`, {
+            steps: `- click: button "Start"\n- {assert_text: "#start", equals: Started}\n- click: button "Next"`,
+            routes: { "/late.js": script("done()") },
+          }),
+        ],
+        [
+          `${what}, begun by one field before the next is filled`,
+          {
+            page: `<input id=one><input id=two oninput="saw('next')">
+              <script>const done = () => saw("done"); one.oninput = () => { ${code} }</script>`,
+            routes: { "/slow": slow(), "/late.js": script("done()") },
+            steps: `- {fill: "#one", text: a}\n- {fill: "#two", text: b}`,
+            seen: ["done", "next"],
+          },
+        ],
       ]),
     ),
     "what a long timer goes on to start": thenNext(
@@ -338,6 +350,12 @@ describe("a click", () => {
         },
       ]),
     ),
+    "goes at once on what the first of several presses added": {
+      ...pending(`box.innerHTML ||= cancel`),
+      steps: `- {press: Enter, target: button "Start", times: 3}\n- click: button "Cancel"\n- click: button "Cancel"`,
+      seen: ["1", "1"],
+      check: ({ output, receipt }) => expect(waits(output, receipt.plan)[2]?.gave_up_on).toBeUndefined(),
+    },
     "goes at once beside a twin that was there": {
       ...pending(`box.insertAdjacentHTML("beforeend", cancel)`, old),
       steps,
