@@ -51,10 +51,10 @@ const calls: Pick<PageApi, StartMethod> = {
   loaded,
   changed,
   pendingWork,
-  async afterAskingForWork(question, nextAction, method, args) {
+  async workAndQuery(question, nextAction, ...query) {
     const isIdle = (await pendingWork(question, nextAction, 1)).length === 0;
     newLook();
-    return withResult(method, args, (answer) => ({ isIdle, answer }));
+    return { isIdle, matches: await calls.query(...query) };
   },
   appeared: onElement(appeared),
   isAnimating,

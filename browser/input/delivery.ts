@@ -9,7 +9,6 @@ import type { GuardKind, GuardReport } from "./input-api.ts";
 import type { Page } from "../model/page.ts";
 import { askAllFrames, askFrame } from "../targets/frames.ts";
 import type { ElementHandle, World } from "../model/world.ts";
-import { closingCall } from "../work/ask-ahead.ts";
 
 /** A frame other than the one acted in may be a third party's that happened to move on. */
 const OTHER_FRAME_PATIENCE_MS = 5000;
@@ -102,7 +101,7 @@ export function deliverTo(
       deadline.waitingFor("the page to handle the input", () => page.notAnswering());
       try {
         await dispatch(page, deadline, send);
-        const report = await deadline.race(closingCall(world, deadline, "endGuard"));
+        const report = await deadline.race(world.call("endGuard"));
         ended = true;
         if (!isNotReady(report)) return report;
       } catch (error) {

@@ -77,9 +77,6 @@ export interface ForOnlyMatch {
   callBy?: number;
 }
 
-/** The calls with which most steps end: a check with the first, and input with the second. */
-export type ClosingMethod = "query" | "endGuard";
-
 export type Matches = (Match | FrameMark)[] | { invalid: string } | NotReady;
 
 export interface Sighted {
@@ -216,13 +213,12 @@ export interface PageApi extends InputCalls {
   changed(ms: number): Promise<void>;
   /** What the page has started and not finished. `nextAction` numbers the action that may follow. */
   pendingWork(question: WorkQuestion, nextAction: number): Promise<PendingWork[]>;
-  /** Makes a call one task later, and says whether `pendingWork` would have found nothing at that moment. */
-  afterAskingForWork(
+  /** `pendingWork` and then `query`. A page that is not idle after one task does not hold up the query any longer. */
+  workAndQuery(
     question: WorkQuestion,
     nextAction: number,
-    method: ClosingMethod,
-    args: unknown[],
-  ): Promise<{ isIdle: boolean; answer: unknown }>;
+    ...query: Parameters<PageApi["query"]>
+  ): Promise<{ isIdle: boolean; matches: Matches }>;
   /** Whether the action with that number made the element appear. */
   appeared(node: NodeId, action: number): boolean | NotReady;
   /** Whether a CSS animation or transition is running that will end. */
@@ -275,7 +271,7 @@ export const START_METHODS = [
   "loaded",
   "changed",
   "pendingWork",
-  "afterAskingForWork",
+  "workAndQuery",
   "appeared",
   "isAnimating",
   "nextFrame",

@@ -60,7 +60,7 @@ export interface ElementHandle {
 /** The same for every handle of one element. */
 export const keyOf = ({ world, node }: ElementHandle): string => `${world.id}/${node}`;
 
-export type Result<Method extends keyof PageApi> = Awaited<ReturnType<PageApi[Method]>>;
+type Result<Method extends keyof PageApi> = Awaited<ReturnType<PageApi[Method]>>;
 export type AnswerOf<Method extends ElementMethod> = Exclude<Result<Method>, NotReady>;
 
 /** Makes a call about an element. The one that was made as it was found, with these very arguments, is not made again. */

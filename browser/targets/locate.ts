@@ -4,7 +4,7 @@ import { type ElementCall, isNotReady, type Match } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
 import type { Query } from "./query.ts";
 import type { ElementHandle, World } from "../model/world.ts";
-import { closingCall } from "../work/ask-ahead.ts";
+import { queryIn } from "../work/ask-ahead.ts";
 import { type Found, gather, scopesIn } from "./frames.ts";
 import { elementsOfLine, mayBeOnlyShown, readsLikeLine } from "./by-line.ts";
 import { holding } from "./holding.ts";
@@ -90,7 +90,7 @@ export async function locate(
     deadline,
     async (world, path) => {
       const forOnlyMatch = { sights, call: isDecidedInPage(world) ? call : undefined, callBy };
-      const answer = await closingCall(world, deadline, "query", level, scopesIn(world, path, scopes), forOnlyMatch);
+      const answer = await queryIn(world, deadline, level, scopesIn(world, path, scopes), forOnlyMatch);
       if ("invalid" in answer) throw invalidTarget(query, answer.invalid);
       return answer;
     },

@@ -1,6 +1,5 @@
 // Waits for the work that earlier steps set off, so that a step is never quicker than the page.
 import { Deadline, formatDuration, poll, SnaprefError, Unmet } from "../../base/index.ts";
-import type { ClosingMethod } from "../model/page-api.ts";
 import type { Page } from "../model/page.ts";
 import { locate } from "../targets/locate.ts";
 import type { Query } from "../targets/query.ts";
@@ -44,9 +43,9 @@ export class WorkWaiter {
     this.#lastAction = page && { page, documentId: navigates ? undefined : page.main.documentId };
   }
 
-  /** The step of `deadline`, which probably ends with a call of `method`, is followed by an action that waits so. */
-  foresee(page: Page, how: WorkWait, method: ClosingMethod, deadline: Deadline): void {
-    askAhead(deadline, method, questionFor(page, questionOf(how)), this.#actions + 1);
+  /** The check of `deadline` is followed by an action that will wait in this way. */
+  foresee(page: Page, how: WorkWait, deadline: Deadline): void {
+    askAhead(deadline, questionFor(page, questionOf(how)), this.#actions + 1);
   }
 
   /** Never fails, unless `deadline` is aborted. Gives undefined if there was nothing to wait for. */

@@ -26,7 +26,7 @@ export interface PendingWork {
   /** The type of the event that led to it, if one did. */
   origin?: string;
   delayMs?: number;
-  /** For a timer: how long it has still to run. */
+  /** For a timer, or a script that has just arrived: how long it will still count as work. */
   dueInMs?: number;
   /** For a part of a loop: which loop, and how long it had been repeating when this part began. */
   loop?: { id: number; ms: number };

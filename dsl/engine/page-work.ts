@@ -37,34 +37,30 @@ export function actsOnPage(ready: ReadyStep): boolean {
 
 /** Only a click asks what the action before it made appear. Knowing that takes a look at every element, so these are spared it. */
 const withNoClickNext = new WeakSet<Step>();
-/** For a step, the action that comes straight after it. */
+/** For a check, the action that comes straight after it and is sure to wait for the page's work. */
 const actionAfter = new WeakMap<Step, Step>();
 
 /** Notes what follows each step, where that is sure and saves the step work. */
 export function foreseeActions(steps: readonly Step[], verbs: VerbRegistry): void {
   let mayClickNext = true;
-  let action: Step | undefined;
+  let waitingNext: Step | undefined;
   for (const step of steps.toReversed()) {
     if (!mayClickNext) withNoClickNext.add(step);
-    if (action) actionAfter.set(step, action);
-    action = undefined;
     const verb = verbs.get(step.verb);
-    if (verb?.isCheck && !verb.isUsers) continue;
+    const isOwnCheck = verb?.isCheck && !verb.isUsers;
     const isPlain = verb && !verb.isUsers && !runsParts(verb) && !step.when && verb.grant === undefined;
-    if (isPlain && acts({ verb, grant: "drive" })) action = step;
-    mayClickNext = !action || verb?.clicks !== undefined;
+    const isAction = !isOwnCheck && isPlain && acts({ verb, grant: "drive" });
+    if (!isOwnCheck) mayClickNext = !isAction || verb.clicks !== undefined;
+    else if (waitingNext) actionAfter.set(step, waitingNext);
+    waitingNext = isAction && step.wait_for_work === undefined ? step : undefined;
   }
 }
 
-/** Lets the step's last call to the page ask for the work that the next action waits for. */
-export function askAheadOfNext(ready: ReadyStep, { session, settings }: Call): void {
-  const { step, verb, user, deadline } = ready;
+/** Lets a check ask the page for the work that the action after it waits for. */
+export function askAheadOfNext({ step, user, deadline }: ReadyStep, { session, settings }: Call): void {
   const [next, page] = [actionAfter.get(step), session.contexts.get(user)?.currentPage];
-  if (!next || !page || verb.isUsers || settings.waitForWork === false) return;
-  const how = { hasNoClickNext: withNoClickNext.has(next) };
-  if (verb.isCheck) session.work.foresee(page, how, "query", deadline);
-  // From the question on, the page takes any input for the next action's, and forgets what this one made appear.
-  else if (withNoClickNext.has(step)) session.work.foresee(page, how, "endGuard", deadline);
+  if (next && page && settings.waitForWork !== false)
+    session.work.foresee(page, { hasNoClickNext: withNoClickNext.has(next) }, deadline);
 }
 
 interface StepCheck {

@@ -13,7 +13,7 @@ export class StepReports {
     this.#send = send;
   }
 
-  /** Follows the job with this id. With `atOnce`, none of its steps is held back. */
+  /** Follows the job with this id. With `atOnce`, each of its steps is sent as it ends. */
   observer(id: number, atOnce: boolean): Observer {
     return {
       afterStep: ({ result: { captured: _captured, assert: _assert, also_matched: _matched, ...step } }) => {

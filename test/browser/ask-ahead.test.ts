@@ -24,7 +24,7 @@ async function afterCheck(route = "/") {
   await navigate(page, site.origin + route, forEver);
   const clock = vi.spyOn(performance, "now").mockReturnValue(performance.now());
   onTestFinished(() => clock.mockRestore());
-  waiter.foresee(page, {}, "query", check);
+  waiter.foresee(page, {}, check);
   expect((await locate(page, { text: "Ready" }, check)).elements).toHaveLength(1);
   // This goes past our world, which therefore does not count it as a call.
   const run = (source: string) => page.driver.evaluate({ source });

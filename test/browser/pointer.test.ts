@@ -31,6 +31,14 @@ scenarios({
     steps: `- click: button "Again"\n- click: button "Want"`,
     seen: ["want"],
   },
+  "a click is sent once in a document that has been opened anew and given its old root": {
+    page: `<button id=again>Again</button><button>Want</button><script>again.onclick = () => {
+      const root = document.documentElement;
+      document.open(); document.close(); document.replaceChild(root, document.documentElement);
+      root.querySelectorAll("button")[1].onclick = () => saw("want") }</script>`,
+    steps: `- click: button "Again"\n- click: button "Want"`,
+    seen: ["want"],
+  },
   "a press that would land in another frame is swallowed too": {
     page: `<button id=want onclick="saw('want')">Want</button><iframe id=ad src=/ad style="position:fixed;top:0;left:500px"></iframe>
       <script>want.addEventListener("pointermove", () => { ad.style.left = 0; afterPress(() => ad.remove()); }, { once: true })</script>${afterPress}`,

@@ -356,6 +356,18 @@ describe("a click", () => {
       seen: ["1", "1"],
       check: ({ output, receipt }) => expect(waits(output, receipt.plan)[2]?.gave_up_on).toBeUndefined(),
     },
+    "goes at once on what the action added, though the page sent itself input during a check": {
+      ...pending(
+        `box.innerHTML = cancel; setTimeout(() => (dispatchEvent(new Event("input")), (start.innerText = "Started")), 300)`,
+      ),
+      steps: steps.replace("\n", `\n- {assert_text: "#start", equals: Started}\n`),
+      check: gaveUp(0),
+    },
+    "waits on what an action added that did not wait itself, after a check too": {
+      ...pending(`box.innerHTML = cancel`),
+      steps: `- assert_visible: button "Start"\n- {click: button "Start", wait_for_work: false}\n- click: button "Cancel"`,
+      check: gaveUp(1),
+    },
     "goes at once beside a twin that was there": {
       ...pending(`box.insertAdjacentHTML("beforeend", cancel)`, old),
       steps,

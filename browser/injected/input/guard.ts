@@ -6,7 +6,6 @@ import { listenForClipboard } from "../clipboard/pasting.ts";
 import { isControl, isEnabled, isTextField, textIn } from "./controls.ts";
 import { liesAt, reaches } from "./hit.ts";
 import { tellNode } from "./tell-node.ts";
-import { oncePerRoot } from "../dom/listening.ts";
 import { newLook } from "../dom/look.ts";
 import { knownElement } from "../dom/nodes.ts";
 import { roleOf } from "../targets/roles.ts";
@@ -142,12 +141,12 @@ function afterPress(event: MouseEvent): void {
   active.reacted ||= event.defaultPrevented || !active.element?.isConnected;
 }
 
-/** Runs before the page's scripts, so that these listeners come first. */
-export const listenForInput: () => void = oncePerRoot(() => {
+/** Runs before the page's scripts, so that these listeners come first. `document.open` removes them. */
+export function listenForInput(): void {
   for (const type of [...PRESS, ...EVENTS.keys, ...EVENTS.hover, "input"]) addEventListener(type, intercept, true);
   addEventListener("mousedown", afterPress);
   listenForClipboard();
-});
+}
 
 export function guard(kind: GuardKind, node: NodeId | null, beforeFirstInput?: () => void): void {
   listenForInput();

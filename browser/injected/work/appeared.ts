@@ -1,5 +1,4 @@
 // Tells what an action made appear from what was there before it, or was only drawn again.
-import { oncePerRoot } from "../dom/listening.ts";
 import { newLook } from "../dom/look.ts";
 import { allElements, closest } from "../dom/tree.ts";
 import { testIdOf } from "../targets/test-id.ts";
@@ -15,9 +14,12 @@ type Drawn = "not" | "flat" | "outside" | "in view";
 /** What a page can change on an element that it keeps. */
 type Likeness = { type: string | null; words: string };
 
+/** The elements that were drawn as an action began, with their boxes and likenesses. */
+type Before = { view: DOMRect; elements: Map<Element, { box: DOMRect; likeness: Likeness }> };
+
 let expected: number | undefined;
-/** The elements that were drawn as the numbered action began, with their boxes and likenesses. */
-let before: { action: number; view: DOMRect; elements: Map<Element, { box: DOMRect; likeness: Likeness }> } | undefined;
+/** By the action's number. While the next one is expected, the last one is still asked about. */
+const beforeActions = new Map<number, Before>();
 
 const viewNow = (): DOMRect => new DOMRect(0, 0, innerWidth, innerHeight);
 
@@ -70,31 +72,32 @@ function areAlike(one: Likeness, other: Likeness): boolean {
 function noteDrawn(): void {
   if (expected === undefined) return;
   newLook();
-  const all = allElements();
-  before = all.length > MOST_ELEMENTS ? undefined : { action: expected, view: viewNow(), elements: new Map() };
+  const [action, all] = [expected, allElements()];
   expected = undefined;
-  for (const element of before ? all : []) {
+  for (const other of beforeActions.keys()) if (other !== action - 1) beforeActions.delete(other);
+  if (all.length > MOST_ELEMENTS) return;
+  const before: Before = { view: viewNow(), elements: new Map() };
+  for (const element of all) {
     const box = boxNow(element);
-    if (box) before?.elements.set(element, { box, likeness: likenessOf(element) });
+    if (box) before.elements.set(element, { box, likeness: likenessOf(element) });
   }
+  beforeActions.set(action, before);
 }
-
-const listenForFirstInput = oncePerRoot(() => {
-  for (const type of FIRST_INPUT) addEventListener(type, noteDrawn, { capture: true, passive: true });
-});
 
 /** The next input to this document is the beginning of the action with this number, or of one that need not be noted. */
 export function expectAction(action: number | undefined): void {
   expected = action;
-  if (action !== undefined) listenForFirstInput();
+  // Added each time, because `document.open` removes every listener.
+  for (const type of FIRST_INPUT) addEventListener(type, noteDrawn, { capture: true, passive: true });
 }
 
 /** Whether it shows now, did not before that action, and has not taken the place of one like it that did. */
 export function appeared(element: Element, action: number): boolean {
   const view = viewNow();
   const drawnNow = (each: Element): Drawn => drawnAt(boxNow(each), view);
-  if (before?.action !== action || !shows(element, drawnNow)) return false;
-  const [then, likeness] = [before, likenessOf(element)];
+  const then = beforeActions.get(action);
+  if (!then || !shows(element, drawnNow)) return false;
+  const likeness = likenessOf(element);
   const drawnThen = (each: Element): Drawn => drawnAt(then.elements.get(each)?.box, then.view);
   const alike = [...then.elements].flatMap(([old, was]) =>
     old.localName === element.localName && areAlike(was.likeness, likeness) && shows(old, drawnThen) ? [old] : [],
