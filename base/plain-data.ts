@@ -23,7 +23,7 @@ export function mapEntries<T, U>(
   map: Readonly<Record<string, T>>,
   change: (value: T, key: string) => U,
 ): Record<string, U> {
-  // Filling a copy is several times as quick as `Object.fromEntries`, and a key `__proto__` stays a plain entry.
+  // Filling a copy is quicker than `Object.fromEntries`, and a key `__proto__` stays a plain entry.
   const changed: Record<string, unknown> = { ...map };
   for (const key of Object.keys(map)) changed[key] = change(changed[key] as T, key);
   return changed as Record<string, U>;

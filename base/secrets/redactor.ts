@@ -112,6 +112,7 @@ export class Redactor {
 
   /** Masks known secrets. URLs in the text also lose their user part and the values of secret-named parameters. */
   text(text: string): string {
+    // A URL's user part ends with "@", and its parameters have "=".
     const hasNothingToMask = this.#isEmpty && !/[@=]/.test(text);
     return hasNothingToMask ? text : this.textWith(text, []);
   }

@@ -142,6 +142,7 @@ export class Deadline {
     return new Promise<T>((resolve, reject) => {
       const stopListening = this.onEnd(reject);
       work.then(resolve, reject);
+      // `finally` would make further promises, for every wait of every step.
       work.then(stopListening, stopListening);
     });
   }
