@@ -77,6 +77,7 @@ export {
   quote,
   withoutIcons,
 } from "./text.ts";
+export { Batch } from "./time/batch.ts";
 export { Deadline } from "./time/deadline.ts";
 export { formatDuration, parseDuration } from "./time/duration.ts";
 export { parseTime } from "./time/iso-time.ts";

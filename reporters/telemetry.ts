@@ -1,4 +1,4 @@
-import { recordEvents, type TelemetryEvent } from "../base/index.ts";
+import { Batch, recordEvents, type TelemetryEvent } from "../base/index.ts";
 import { attemptEvents } from "../dsl/index.ts";
 import type { Reporter } from "./events.ts";
 
@@ -6,18 +6,11 @@ import type { Reporter } from "./events.ts";
 const GATHER_MS = 1000;
 
 export function telemetryReporter(): Reporter {
-  const gathered: TelemetryEvent[][] = [];
-  let timer: NodeJS.Timeout | undefined;
-  const write = (): void => {
-    clearTimeout(timer);
-    timer = undefined;
-    if (gathered.length > 0) recordEvents(gathered.splice(0).flat());
-  };
+  const batch = new Batch<TelemetryEvent[]>(GATHER_MS, (events) => recordEvents(events.flat()));
   return {
     onTestEnd({ name, attempts }) {
-      gathered.push(...attempts.map((attempt) => attemptEvents(name, attempt)));
-      timer ??= setTimeout(write, GATHER_MS).unref();
+      for (const attempt of attempts) batch.add(attemptEvents(name, attempt));
     },
-    onRunEnd: write,
+    onRunEnd: () => batch.flush(),
   };
 }

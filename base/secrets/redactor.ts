@@ -30,10 +30,6 @@ export class Redactor {
   readonly #entered = new Set<string>();
   readonly #patterns: RegExp[] = [];
 
-  get #isEmpty(): boolean {
-    return this.#known.size + this.#words.size === 0;
-  }
-
   /** A secret of under 6 characters is masked only if `declared`, and only as a whole word. */
   add(secret: string, options: { declared?: boolean } = {}): void {
     const trimmed = secret.trim();
@@ -112,9 +108,7 @@ export class Redactor {
 
   /** Masks known secrets. URLs in the text also lose their user part and the values of secret-named parameters. */
   text(text: string): string {
-    // A URL's user part ends with "@", and its parameters have "=".
-    const hasNothingToMask = this.#isEmpty && !/[@=]/.test(text);
-    return hasNothingToMask ? text : this.textWith(text, []);
+    return this.textWith(text, []);
   }
 
   /** As `text`, and masks the stretches in `spans` too. */
@@ -141,7 +135,7 @@ export class Redactor {
   /** Where the text holds secrets, in no order. */
   spans(text: string): Span[] {
     const spans: Span[] = [];
-    if (this.#isEmpty) return spans;
+    if (this.#known.size + this.#words.size === 0) return spans;
     const search = (view: DecodedText, depth: number): void => {
       for (const form of this.#forms) collect(spans, view, form, false);
       if (view.text.includes("… ")) collectStarts(spans, view, this.#forms);

@@ -14,6 +14,9 @@ type Asking = [question: WorkQuestion, nextAction: number];
 const wanted = new WeakMap<Deadline, Asking>();
 const foundIdle = new WeakMap<World, { asking: Asking; askedAt: number; calls: number }>();
 
+/** One frame can give another work, so those of a tab must be asked together. */
+const isOnlyDocument = ({ frame }: World): boolean => !frame.parent && frame.children.size === 0;
+
 /** `deadline` is that of the check before the action. */
 export function askAhead(deadline: Deadline, ...asking: Asking): void {
   wanted.set(deadline, asking);
@@ -26,8 +29,7 @@ export async function queryIn(
   ...args: Parameters<PageApi["query"]>
 ): Promise<Matches> {
   const asking = wanted.get(deadline);
-  // One frame can give another work, so those of a tab must be asked together.
-  if (!asking || world.frame.parent || world.frame.children.size > 0) return world.call("query", ...args);
+  if (!asking || !isOnlyDocument(world)) return world.call("query", ...args);
   const answering = world.call("workAndQuery", ...asking, ...args);
   const asked = { asking, askedAt: performance.now(), calls: world.calls };
   const answer = await answering;
@@ -43,6 +45,6 @@ export async function queryIn(
 export function takeIdleMoment(world: World, ...asking: Asking): number | undefined {
   const idle = foundIdle.get(world);
   foundIdle.delete(world);
-  const isFresh = idle?.calls === world.calls && performance.now() - idle.askedAt < FRESH_MS;
+  const isFresh = idle?.calls === world.calls && isOnlyDocument(world) && performance.now() - idle.askedAt < FRESH_MS;
   return isFresh && JSON.stringify(idle.asking) === JSON.stringify(asking) ? idle.askedAt : undefined;
 }

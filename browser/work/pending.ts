@@ -27,11 +27,8 @@ export async function pendingIn(
 ): Promise<PendingWork[]> {
   if (page.ended) return [];
   const { requestLagMs = 0 } = page.context.browser.driver;
-  const { currentWorld, children } = page.main;
-  const idleAt =
-    currentWorld && children.size === 0
-      ? takeIdleMoment(currentWorld, questionFor(page, question), nextAction)
-      : undefined;
+  const ownQuestion = questionFor(page, question);
+  const idleAt = page.main.currentWorld && takeIdleMoment(page.main.currentWorld, ownQuestion, nextAction);
   const askedAt = idleAt ?? performance.now();
   const inFrame = async (frame: Frame): Promise<PendingWork[]> => {
     // A frame answers nothing until its new document has come.
@@ -39,7 +36,7 @@ export async function pendingIn(
     // A frame that never loaded anything has no work. One whose document has only just come may have no world yet.
     if (idleAt !== undefined || frame.busy || !(frame.currentWorld ?? frame.documentId)) return [];
     // A frame that has crashed must not end the wait for the others. The step reports it, if it needs that frame.
-    const asking = frame.call("pendingWork", questionFor(page, question), nextAction).catch(() => []);
+    const asking = frame.call("pendingWork", ownQuestion, nextAction).catch(() => []);
     const answer = await (frame.driver.isSeparate ? deadline.atMost(FRAME_PATIENCE_MS, asking) : asking);
     return answer === undefined || isNotReady(answer) ? [{ kind: "document", name: frame.url }] : answer;
   };

@@ -1,21 +1,34 @@
 // What a worker thread does: it runs several playbooks at once, each in a fresh context of the thread's browser.
-import { Deadline, listOf, SnaprefError } from "../../base/index.ts";
+import { Batch, Deadline, listOf, SnaprefError } from "../../base/index.ts";
 import type { Observer, VerbRegistry } from "../../dsl/index.ts";
 import { attemptPlaybook, BrowserSource, registryFrom } from "../../project/index.ts";
-import type { FromWorker, Job, JobResult, MachineFault, ToWorker } from "../pool/protocol.ts";
+import type { FromWorker, Job, JobResult, MachineFault, ReportedStep, ToWorker } from "../pool/protocol.ts";
 import { TargetMemory } from "../repair/target-memory.ts";
 import { linkFrom } from "./browser-link.ts";
 import type { BrowserSupply } from "./browser-supply.ts";
-import { StepReports } from "./step-reports.ts";
 
 const BROWSER_SUSPECTED = new Set(["timeout", "transport", "product"]);
+/** Steps that end this close together share one message, because each message wakes the main thread. */
+const GATHER_MS = 100;
 
 type Send = (message: FromWorker) => void;
+
+/** Tells the main thread of each step. */
+function progressOf(id: number, job: Job, steps: Batch<ReportedStep>): Observer {
+  // A verb of the config may end or block the thread, and a person wants to see each step as it ends.
+  const atOnce = (job.verbsFrom ?? job.pause ?? job.live) !== undefined;
+  return {
+    afterStep({ result: { captured: _captured, assert: _assert, also_matched: _matched, ...step } }) {
+      steps.add({ id, step });
+      if (atOnce) steps.flush();
+    },
+  };
+}
 
 export class Jobs {
   readonly #supply: BrowserSupply;
   readonly #send: Send;
-  readonly #steps: StepReports;
+  readonly #steps: Batch<ReportedStep>;
   readonly #browsers: BrowserSource;
   readonly #running = new Map<number, Deadline>();
   #registry: Promise<VerbRegistry> | undefined;
@@ -23,7 +36,7 @@ export class Jobs {
   constructor(supply: BrowserSupply, send: Send) {
     this.#supply = supply;
     this.#send = send;
-    this.#steps = new StepReports(send);
+    this.#steps = new Batch(GATHER_MS, (steps) => send({ type: "steps", steps }));
     this.#browsers = new BrowserSource(() => linkFrom(supply));
   }
 
@@ -60,9 +73,12 @@ export class Jobs {
     const replay = job.memory?.replays ? new (await import("../repair/replay.ts")).Replay(job.memory) : undefined;
     const memory = replay ?? (job.memory && new TargetMemory(job.memory));
     const live = job.live === undefined ? undefined : new (await import("../live/live-test.ts")).LiveTest(job.live);
-    // A verb of the config may end or block the thread, and a person wants to see each step as it ends.
-    const progress = this.#steps.observer(id, (job.verbsFrom ?? job.pause ?? job.live) !== undefined);
-    const observers: Observer[] = [progress, ...listOf(videos), ...listOf(memory), ...listOf(live)];
+    const observers: Observer[] = [
+      progressOf(id, job, this.#steps),
+      ...listOf(videos),
+      ...listOf(memory),
+      ...listOf(live),
+    ];
     if (coverage)
       observers.push({
         contextOpened: (context) => coverage.watch(context),
